@@ -1,0 +1,65 @@
+import js from '@eslint/js';
+import reactHooks from 'eslint-plugin-react-hooks';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import tseslint from 'typescript-eslint';
+
+// A layer imports only from the layers after it. See docs/architecture.md.
+const LAYERS = [
+  'cli',
+  'console',
+  'demo',
+  'recording',
+  'hooks',
+  'actions',
+  'board',
+  'protocols',
+  'terminal',
+  'system',
+];
+
+const importRules = LAYERS.map((layer, depth) => ({
+  files: [`src/${layer}/**`],
+  rules: {
+    'no-restricted-imports': [
+      'error',
+      {
+        patterns: [
+          ...LAYERS.slice(0, depth).map((above) => ({
+            regex: `^(\\.\\./)+${above}/`,
+            message: `${layer}/ sits below ${above}/.`,
+          })),
+          ...(layer === 'console'
+            ? []
+            : [{ regex: '^(react|ink)($|[-/])', message: 'Only console/ draws.' }]),
+        ],
+      },
+    ],
+  },
+}));
+
+export default defineConfig(
+  { ignores: ['dist'] },
+  js.configs.recommended,
+  {
+    languageOptions: { globals: globals.node },
+    rules: { 'no-control-regex': 'off', eqeqeq: 'error', curly: ['error', 'multi-line'] },
+  },
+  {
+    files: ['src/**/*.{ts,tsx}'],
+    extends: [tseslint.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': [
+        'error',
+        { considerDefaultExhaustiveForUnions: true },
+      ],
+    },
+  },
+  { files: ['src/console/**'], extends: [reactHooks.configs.flat.recommended] },
+  { files: ['{test,bench,scripts}/**/*.{ts,tsx}'], extends: [tseslint.configs.recommended] },
+  importRules,
+);

@@ -1,0 +1,68 @@
+import { build } from 'esbuild';
+import { chmodSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { notices } from './notices.js';
+
+const root = join(import.meta.dirname, '..');
+const dist = join(root, 'dist');
+
+/** Ink loads its developer tools only when DEV=true, and they are not installed. */
+const withoutDevtools = {
+  name: 'without-devtools',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/devtools\.js$/ }, () => ({ path: 'devtools', namespace: 'empty' }));
+    bundler.onLoad({ filter: /./, namespace: 'empty' }, () => ({ contents: '' }));
+  },
+};
+
+/** Every other command lives in the second bundle. */
+const mainStaysApart = {
+  name: 'main-stays-apart',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/main\.ts$/ }, () => ({ path: './main.mjs', external: true }));
+  },
+};
+
+const shared = {
+  absWorkingDir: root,
+  bundle: true,
+  platform: 'node',
+  target: 'node20.19',
+  minify: true,
+  metafile: true,
+  legalComments: 'none',
+  // Development React keeps every frame's performance entries, and runs out of memory.
+  define: { 'process.env.NODE_ENV': '"production"' },
+  logLevel: 'warning',
+};
+
+rmSync(dist, { recursive: true, force: true });
+const results = await Promise.all([
+  // Agents call `session` and `hook` constantly, and CommonJS starts faster than the module loader.
+  build({
+    ...shared,
+    entryPoints: { popcorn: 'src/cli/entry.ts' },
+    outdir: dist,
+    outExtension: { '.js': '.cjs' },
+    format: 'cjs',
+    plugins: [mainStaysApart],
+    define: { ...shared.define, 'import.meta.dirname': '__dirname' },
+  }),
+  // Ink needs top-level await. Splitting keeps each command from loading the others.
+  build({
+    ...shared,
+    entryPoints: { main: 'src/cli/main.ts' },
+    outdir: dist,
+    outExtension: { '.js': '.mjs' },
+    format: 'esm',
+    splitting: true,
+    plugins: [withoutDevtools],
+    banner: {
+      js: "import{createRequire as __require_}from'node:module';const require=__require_(import.meta.url);",
+    },
+  }),
+]);
+chmodSync(join(dist, 'popcorn.cjs'), 0o755);
+
+const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), notices(root, inputs));

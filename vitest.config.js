@@ -1,0 +1,25 @@
+import { defineConfig } from 'vitest/config';
+
+// Tests wait for conditions, so the limits only have to catch a hang.
+const shared = {
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+  expect: { poll: { timeout: 30_000, interval: 20 } },
+};
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          ...shared,
+          name: 'unit',
+          include: ['test/**/*.test.{ts,tsx}'],
+          exclude: ['test/{outside,clients}/**'],
+        },
+      },
+      { test: { ...shared, name: 'outside', include: ['test/outside/**/*.test.ts'], testTimeout: 600_000 } },
+      { test: { ...shared, name: 'clients', include: ['test/clients/**/*.test.ts'], testTimeout: 300_000 } },
+    ],
+  },
+});
