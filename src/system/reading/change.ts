@@ -1,0 +1,54 @@
+/** The file now holds `text`. */
+export interface Write {
+  readonly op: 'write';
+  readonly path: string;
+  /** The file's modification time. */
+  readonly at: number;
+  readonly text: string;
+  /** Present when `text` is only the end of a long log: how many lines come before it, or null until they are counted. */
+  readonly linesBefore?: number | null;
+}
+
+export interface Append {
+  readonly op: 'append';
+  readonly path: string;
+  readonly at: number;
+  readonly text: string;
+}
+
+/** The lines before the end that was read have now been counted. */
+export interface Count {
+  readonly op: 'count';
+  readonly path: string;
+  readonly at: number;
+  readonly linesBefore: number;
+}
+
+export interface Remove {
+  readonly op: 'remove';
+  readonly path: string;
+  readonly at: number;
+}
+
+/** The file exists and cannot be read. */
+export interface Fault {
+  readonly op: 'fault';
+  readonly path: string;
+  readonly at: number;
+  readonly reason: string;
+}
+
+export type TextChange = Write | Append | Count;
+
+/**
+ * The one unit of input, live or replayed. Paths are relative to the project. One that starts with
+ * `@` is virtual: it holds something that is not a file in the project, such as what git reports.
+ */
+export type FileChange = TextChange | Remove | Fault;
+
+/** The virtual file that names the team on show. Its text is empty when there is none. */
+export const TEAM_PATH = '@team';
+
+export function virtualWrite(path: string, text: string, at = Date.now()): Write {
+  return { op: 'write', path, at, text };
+}
