@@ -1,0 +1,58 @@
+import { KB } from '../../system/limits.ts';
+import { CONSOLE_FOLDER, SESSIONS_FOLDER } from '../../system/project.ts';
+import { blocksFormat } from '../../system/reading/blocks.ts';
+import { fileKind, type FileKind } from '../../system/reading/kind.ts';
+import { recordsFormat } from '../../system/reading/records.ts';
+import { jsonFormat, textFormat } from '../../system/reading/whole-formats.ts';
+import { editLogFormat } from './formats/edits.ts';
+import { agentStateSchema, driverLockSchema, eventSchema, taskMetaSchema } from './formats/json.ts';
+import { ledgerOf } from './formats/ledger.ts';
+
+export const EDIT_LOG = `${SESSIONS_FOLDER}/context-store.log`;
+export const ACTIVE_TEAM = `${SESSIONS_FOLDER}/.active-team`;
+/** The teams in the project, as a virtual file. */
+export const TEAMS_PATH = '@teams';
+
+const text = (pattern: string): FileKind<string> => fileKind(pattern, textFormat);
+
+/** Every file of a Popcorn XP session. */
+export const FILES = {
+  mode: text('{team}/.runtime-mode'),
+  closed: text('{team}/.closed.json'),
+  log: fileKind('{team}/LOG.md', blocksFormat),
+  ledger: fileKind('{team}/ADVICE.md', { ...blocksFormat, problems: (doc) => ledgerOf(doc).problems }),
+  events: fileKind('{team}/events.jsonl', recordsFormat(eventSchema)),
+  // The reference hooks write the first, and the protocol's text names the second.
+  edits: fileKind([EDIT_LOG, '{team}/context-store.log'], editLogFormat, {
+    bytes: 128 * KB,
+    bookmark: `${CONSOLE_FOLDER}/edit-log-offset.json`,
+  }),
+  states: fileKind('{team}/agent-state/*.json', jsonFormat(agentStateSchema)),
+  metas: fileKind('{team}/tasks/*/meta.json', jsonFormat(taskMetaSchema)),
+  chats: fileKind('{team}/tasks/*/back-forth.md', blocksFormat),
+  driverLock: fileKind('{team}/.active-driver.json', jsonFormat(driverLockSchema)),
+  readies: text('{team}/navigator-ready-*.md'),
+  snapshots: text('{team}/snapshot-*.md'),
+  handoffs: text('{team}/handoff-*.md'),
+  retros: text('{team}/.retro-*.md'),
+  retroFile: text('{team}/RETRO.md'),
+  retroRequested: text('{team}/.retro-requested'),
+  shutdown: text('{team}/.shutdown'),
+  compactPending: text('{team}/.compact-pending-*.json'),
+  compactStop: text('{team}/.compact-stop-*.json'),
+  // The reference script moves the first only in team mode. The second is ours, for subagent mode.
+  checkpointCursor: fileKind(['{team}/.checkpoint-cursor', '{team}/.checkpoint-cursor-subagent'], textFormat),
+  reviewCursors: text('{team}/.review-cursor-*'),
+  activeTeam: text(ACTIVE_TEAM),
+} as const;
+
+export const PAIRING_KINDS: readonly FileKind[] = Object.values(FILES);
+
+/** Enough to tell who sits where, and whether the team is open. */
+export const SEAT_KINDS: readonly FileKind[] = [
+  FILES.mode,
+  FILES.closed,
+  FILES.states,
+  FILES.metas,
+  FILES.driverLock,
+];

@@ -1,0 +1,44 @@
+import { memoEach } from '../../../system/memo.ts';
+import { blocksOf, sectionsOf, type Block, type BlocksDoc } from '../../../system/reading/blocks.ts';
+import { escapeText, unescapeLines } from '../../../system/reading/escaping.ts';
+import { isoSeconds, parseTime } from '../../../system/time.ts';
+import { agentName } from '../../names.ts';
+
+export interface ChatMessage {
+  readonly at: number | null;
+  readonly from: string;
+  readonly kind: string;
+  readonly text: string;
+  /** A cursor at or past this line has read the message. */
+  readonly lastLine: number;
+}
+
+const readHead = memoEach(({ heading }: Block): Omit<ChatMessage, 'text' | 'lastLine'> | null => {
+  const [time = '', ...fields] = heading.slice(0, 1000).replaceAll('**', '').split('|');
+  const field = (name: string): string | undefined =>
+    fields
+      .map((text) => new RegExp(`^${name}\\s*[=:](.*)`, 'i').exec(text.trim())?.[1]?.trim())
+      .find(Boolean);
+  const from = field('from');
+  return from === undefined
+    ? null
+    : { at: parseTime(time), from: agentName(from), kind: field('kind') ?? 'note' };
+});
+
+export const chatOf = memoEach((doc: BlocksDoc): readonly ChatMessage[] =>
+  sectionsOf(blocksOf(doc), readHead).map(({ head, block, lines, lastLine }) => ({
+    ...head,
+    at: head.at ?? block.seenAt,
+    text: unescapeLines(lines),
+    lastLine,
+  })),
+);
+
+/** Cursors count from a header of three lines. */
+export function chatHeader(task: string): string {
+  return `# Task ${task} — tactical chat\n\nTalk the task over here. Advice that must be answered goes in ADVICE.md.\n`;
+}
+
+export function chatText(at: number, from: string, kind: string, text: string): string {
+  return `\n### ${isoSeconds(at)} | from=${from} | kind=${kind}\n${escapeText(text)}\n`;
+}

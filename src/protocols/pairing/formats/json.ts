@@ -1,0 +1,52 @@
+import * as z from 'zod/mini';
+import { looseText } from '../../../system/validate.ts';
+
+const textList = z.pipe(
+  z.optional(z.nullable(z.array(z.union([z.string(), z.number()])))),
+  z.transform((items) => items?.map(String) ?? []),
+);
+
+export const agentStateSchema = z.object({
+  role: looseText,
+  phase: looseText,
+  task_id: looseText,
+  blocked_on: looseText,
+  next_action: looseText,
+  navigator_ready: z.optional(z.nullable(z.boolean())),
+  navigator_artifact_kind: looseText,
+  write_set: textList,
+  updated_at: looseText,
+  updated_by: looseText,
+  /** The reference script keeps `updated_by` when it writes, so that holds only while this equals `updated_at`. */
+  updated_by_at: looseText,
+  /** When the agent last wrote its state itself, kept while others write in its name. */
+  own_update_at: looseText,
+});
+export type AgentState = z.infer<typeof agentStateSchema>;
+
+export const taskMetaSchema = z.object({
+  status: looseText,
+  driver: looseText,
+  navigator: looseText,
+  advisor: looseText,
+  advisor_session_default: z.optional(z.boolean()),
+  cursors: z._default(z.record(z.string(), z.coerce.number()), {}),
+  revision: z._default(z.coerce.number(), 0),
+  updated_at: looseText,
+  title: looseText,
+  done_when: looseText,
+  after: textList,
+  files: textList,
+  completion_note: looseText,
+  abandon_note: looseText,
+});
+export type TaskMeta = z.infer<typeof taskMetaSchema>;
+
+export const driverLockSchema = z.object({ task_id: looseText, agent: looseText });
+
+export const eventSchema = z.object({
+  event: z.string(),
+  recorded_at: z.string(),
+  payload: z._default(z.record(z.string(), z.unknown()), {}),
+});
+export type EventRecord = z.infer<typeof eventSchema>;

@@ -1,0 +1,295 @@
+import { memoEach } from '../../../system/memo.ts';
+import { blocksOf, type Block, type BlocksDoc } from '../../../system/reading/blocks.ts';
+import { unescapeLines } from '../../../system/reading/escaping.ts';
+import { fencedBlocks, fencedLines } from '../../../system/reading/fences.ts';
+import type { Problem } from '../../../system/validate.ts';
+import { excerpt } from '../../../system/words.ts';
+import {
+  isBoldLine,
+  isLedgerStructure,
+  outcomeAtStart,
+  OUTCOMES,
+  readAdviceLine,
+  readField,
+  resemblesObjection,
+  withoutMarks,
+  type AdviceLine,
+  type AdviceType,
+  type Closed,
+} from './advice-lines.ts';
+
+// The one reading of ADVICE.md, for the screen, the gate and the hooks. When in doubt, an objection stays open.
+
+export interface Passage {
+  readonly text: string;
+  readonly author: string | null;
+  readonly line: number;
+  readonly seenAt: number | null;
+}
+
+export interface LedgerItem extends Passage {
+  readonly id: string;
+  readonly type: AdviceType;
+  readonly status: 'OPEN' | Closed;
+  readonly resolution: Passage | null;
+}
+
+export interface Ledger {
+  readonly items: readonly LedgerItem[];
+  readonly problems: readonly Problem[];
+  /** Headings that try to resolve open advice with a word that is no outcome. */
+  readonly badOutcomes: readonly { readonly id: string; readonly line: number }[];
+  /** Lines that look like an objection and cannot be read as one. */
+  readonly suspects: readonly { readonly line: number; readonly text: string }[];
+}
+
+interface Draft {
+  readonly lines: string[];
+  readonly author: string | null;
+  readonly line: number;
+  readonly seenAt: number | null;
+}
+
+interface DraftItem extends Draft {
+  readonly id: string;
+  readonly type: AdviceType;
+  /** Its heading says neither open nor an outcome, so bullets under it may. */
+  readonly readsFields: boolean;
+  readonly isFiledAsResolved: boolean;
+  status: 'OPEN' | Closed;
+  resolution: Draft | null;
+}
+
+interface Spot {
+  readonly line: number;
+  readonly seenAt: number | null;
+  readonly isFenced: boolean;
+}
+
+const readHeading = memoEach((block: Block) => readAdviceLine(block.heading));
+const RULE = /^\s*(-{3,}|={3,})$/;
+
+function textOf({ lines }: Draft): string {
+  return unescapeLines(lines, isLedgerStructure);
+}
+
+function passage(draft: Draft): Passage {
+  return { text: textOf(draft), author: draft.author, line: draft.line, seenAt: draft.seenAt };
+}
+
+class LedgerReader {
+  readonly items = new Map<string, DraftItem>();
+  readonly problems: Problem[] = [];
+  readonly badOutcomes: { item: DraftItem; line: number; message: string }[] = [];
+  readonly suspects: { line: number; text: string; id: string | null }[] = [];
+  /** Where the lines that follow belong. */
+  #current: Draft | null = null;
+  /** Lines without a heading are entries only until the first entry that has one. */
+  #hasHeadings = false;
+  #isUnderResolved = false;
+  readonly #early = new Map<string, { said: AdviceLine; draft: Draft; counts: boolean }>();
+  readonly #repeats: { item: DraftItem; draft: Draft; resolution: Draft }[] = [];
+
+  block(block: Block, isFenced: boolean): void {
+    if (block.level > 0) this.#heading(block, { line: block.line, seenAt: block.seenAt, isFenced });
+    let fenced: Set<number> | undefined;
+    block.body.forEach((text, index) => {
+      const mayBeEntry = !this.#hasHeadings || isBoldLine(text);
+      const said = mayBeEntry && /\d/.test(text) && !text.startsWith('\\') ? readAdviceLine(text) : null;
+      const line = block.line + index + 1;
+      if (said && (said.named !== null || said.implied !== null || this.items.has(said.id.toUpperCase()))) {
+        fenced ??= fencedLines(block.body);
+        if (this.#entry(said, { line, seenAt: block.seenAt, isFenced: isFenced || fenced.has(index) })) {
+          return;
+        }
+      }
+      this.#text(text, line);
+    });
+  }
+
+  #heading(block: Block, spot: Spot): void {
+    const said = readHeading(block);
+    if (said && this.#entry(said, spot)) {
+      this.#hasHeadings ||= !spot.isFenced;
+      return;
+    }
+    const title = withoutMarks(block.heading);
+    if (
+      !spot.isFenced &&
+      block.level <= 3 &&
+      /^(open|resolved|closed|active|archived?)( (advice|items|objections))?\W*\d*\W*$/i.test(title)
+    ) {
+      this.#isUnderResolved = !/^(open|active)/i.test(title);
+      this.#current = null;
+      return;
+    }
+    if (!spot.isFenced && /^objection\b/i.test(title)) {
+      this.suspects.push({ line: spot.line, text: block.heading, id: null });
+      this.#current = null;
+    } else this.#current?.lines.push(`${'#'.repeat(block.level)} ${block.heading}`);
+  }
+
+  #text(text: string, line: number): void {
+    if (text === '') this.#current?.lines.push(text);
+    else if (RULE.test(text) && !this.#hasHeadings) this.#current = null;
+    else {
+      this.#current?.lines.push(text);
+      const buried = text.startsWith('\\') ? -1 : text.search(/(?<!\\)##? ?OBJECTION\b/);
+      const start = buried === -1 ? text : text.slice(buried);
+      if (!resemblesObjection(start)) return;
+      const said = readAdviceLine(start);
+      this.suspects.push({ line, text, id: said?.id.toUpperCase() ?? null });
+      const item = said && this.items.get(said.id.toUpperCase());
+      if (item?.status === 'OPEN' && said?.says && said.says !== 'open') {
+        this.problems.push({
+          line,
+          message: `${item.id} stays open: a resolution needs a heading, as in "### ${item.id} — FIXED"`,
+        });
+      }
+    }
+  }
+
+  /** Takes the line as advice or as a resolution, or gives false when it is only text. */
+  #entry(said: AdviceLine, spot: Spot): boolean {
+    const item = this.items.get(said.id.toUpperCase());
+    const type = said.named ?? said.implied;
+    const closes = said.says !== null && said.says !== 'open';
+    if (spot.isFenced) {
+      const raisesObjection = !item && type === 'OBJECTION' && !closes && !said.isResolving;
+      if (raisesObjection) this.#warn(spot, `${said.id} stands inside a code fence, and counts as open`);
+      else if (closes && item?.status === 'OPEN') {
+        this.#warn(spot, `${item.id} stays open: its resolution stands inside a code fence`);
+      }
+      if (!raisesObjection) return false;
+    }
+    const draft: Draft = {
+      lines: said.text === '' ? [] : [said.text],
+      author: said.author,
+      line: spot.line,
+      seenAt: spot.seenAt,
+    };
+    if (item) this.#revisit(item, said, draft);
+    else if (said.isResolving || (closes && said.named === null)) {
+      this.#early.set(said.id.toUpperCase(), { said, draft, counts: this.#isUnderResolved });
+      this.#current = draft;
+    } else if (type !== null) this.#raise(said, type, draft);
+    else return false;
+    return true;
+  }
+
+  #raise(said: AdviceLine, type: AdviceType, draft: Draft): void {
+    const key = said.id.toUpperCase();
+    const isObjection = type === 'OBJECTION' || said.implied === 'OBJECTION';
+    const item: DraftItem = {
+      ...draft,
+      id: said.id,
+      type: isObjection ? 'OBJECTION' : type,
+      readsFields: said.says === null,
+      isFiledAsResolved: this.#isUnderResolved,
+      status: said.says === null || said.says === 'open' ? 'OPEN' : said.says,
+      resolution: null,
+    };
+    if (isObjection && type !== 'OBJECTION') {
+      this.#warn(draft, `${said.id} is headed ${type} but has an objection's ID, and counts as one`);
+    }
+    const early = this.#early.get(key);
+    if (early?.counts) this.#resolve(item, early.said, early.draft);
+    else if (early) {
+      this.#warn(
+        early.draft,
+        `${said.id} stays open: this resolution comes before the advice, on line ${draft.line}`,
+      );
+    }
+    this.#early.delete(key);
+    this.items.set(key, item);
+    this.#current = item;
+  }
+
+  #resolve(item: DraftItem, { says }: AdviceLine, draft: Draft): void {
+    if (says === null || says === 'open') return;
+    item.status = says;
+    item.resolution = draft;
+  }
+
+  #revisit(item: DraftItem, said: AdviceLine, draft: Draft): void {
+    this.#current = draft;
+    if (said.says !== null && said.says !== 'open') this.#resolve(item, said, draft);
+    else if (item.resolution && (said.says === 'open' || (said.named !== null && !this.#isUnderResolved))) {
+      this.#repeats.push({ item, draft, resolution: item.resolution });
+    } else if (item.status === 'OPEN') {
+      const word = /^\p{L}*/u.exec(said.text)?.[0] ?? '';
+      const triesToResolve =
+        said.says === null &&
+        (this.#hasHeadings ? said.named === null || word !== '' : word !== '' && word === word.toUpperCase());
+      const message = `${item.id} stays open: "${excerpt(said.text, 30)}" is not one of ${OUTCOMES.join(', ')}`;
+      if (triesToResolve) this.badOutcomes.push({ item, line: draft.line, message });
+      else {
+        item.lines.push('', ...draft.lines);
+        this.#current = item;
+      }
+    }
+  }
+
+  #warn({ line }: { line: number }, message: string): void {
+    this.problems.push({ line, message });
+  }
+
+  #applyFields(item: DraftItem): void {
+    const fields = item.lines.map((line) => (line.startsWith('\\') ? null : readField(line)));
+    const [status, resolution] = (['status', 'resolution'] as const).map(
+      (name) => fields.findLast((field) => field?.name === name)?.value,
+    );
+    const stated = outcomeAtStart(withoutMarks(status ?? ''));
+    const resolved = outcomeAtStart(withoutMarks(resolution ?? ''));
+    const outcome = status === undefined || stated?.outcome === 'RESOLVED' ? (resolved ?? stated) : stated;
+    if (outcome && item.readsFields) {
+      item.status = outcome.outcome;
+      item.resolution = { ...item, author: null, lines: [resolved?.text ?? resolution ?? outcome.text] };
+    } else if (item.type !== 'OBJECTION') return;
+    else if (stated) {
+      this.#warn(item, `${item.id} stays open: its heading says open, and its Status line does not`);
+    } else if (item.readsFields && status !== undefined && !/^\W*open/i.test(status)) {
+      this.#warn(item, `${item.id} stays open: the status "${excerpt(status, 30)}" is not known`);
+    } else if (item.readsFields && item.isFiledAsResolved && status === undefined) {
+      this.#warn(item, `${item.id} stays open: it is filed as resolved, with no outcome`);
+    }
+  }
+
+  finish(): Ledger {
+    for (const item of this.items.values()) if (item.status === 'OPEN') this.#applyFields(item);
+    for (const { item, draft, resolution } of this.#repeats) {
+      if (item.resolution !== resolution || textOf(draft) === textOf(item)) continue;
+      item.status = 'OPEN';
+      item.resolution = null;
+      item.lines.push('', ...draft.lines);
+      this.#warn(draft, `${item.id} is open again: it was raised anew after its resolution`);
+    }
+    for (const { said, draft } of this.#early.values()) {
+      this.#warn(draft, `resolves ${said.id}, which was never raised`);
+    }
+    const badOutcomes = this.badOutcomes.filter(({ item }) => item.status === 'OPEN');
+    for (const bad of badOutcomes) this.#warn(bad, bad.message);
+    const suspects = this.suspects.filter(({ id }) => id === null || !this.items.has(id));
+    for (const suspect of suspects) this.#warn(suspect, 'looks like an objection, and cannot be read as one');
+    return {
+      items: [...this.items.values()].map((item) => {
+        while (RULE.test(item.lines.at(-1) ?? 'end') || item.lines.at(-1) === '') item.lines.pop();
+        const { id, type, status, resolution } = item;
+        return { id, type, status, ...passage(item), resolution: resolution && passage(resolution) };
+      }),
+      problems: this.problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)),
+      badOutcomes: badOutcomes.map(({ item, line }) => ({ id: item.id, line })),
+      suspects: suspects.map(({ line, text }) => ({ line, text })),
+    };
+  }
+}
+
+export const ledgerOf = memoEach((doc: BlocksDoc): Ledger => {
+  const blocks = blocksOf(doc);
+  const fenced = fencedBlocks(blocks);
+  const reader = new LedgerReader();
+  for (const block of blocks) reader.block(block, fenced.has(block));
+  return reader.finish();
+});
+
+export const EMPTY_LEDGER: Ledger = { items: [], problems: [], badOutcomes: [], suspects: [] };

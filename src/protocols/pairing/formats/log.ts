@@ -1,0 +1,173 @@
+import { memoEach } from '../../../system/memo.ts';
+import {
+  blocksOf,
+  plainHeading,
+  sectionsOf,
+  type Block,
+  type BlocksDoc,
+} from '../../../system/reading/blocks.ts';
+import { unescapeLines } from '../../../system/reading/escaping.ts';
+import { fencedBlocks } from '../../../system/reading/fences.ts';
+import { agentName, UNKNOWN } from '../../names.ts';
+import { boardTaskId } from '../task-id.ts';
+
+/** A heading in LOG.md that names a task. */
+export interface TaskHeader {
+  readonly task: string;
+  /** The ID as it was written. */
+  readonly typed: string;
+  readonly driver: string | null;
+  readonly navigator: string | null;
+  readonly title: string | null;
+  /** It has the `Driver …, Navigator …` form, which a claim rewrites. */
+  readonly hasSeats: boolean;
+  readonly isCorrection: boolean;
+  readonly line: number;
+}
+
+export type LogKind = 'checkpoint' | 'ready' | 'complete' | 'abandon' | 'note';
+
+export interface LogEntry {
+  readonly kind: LogKind;
+  readonly text: string;
+  /** The author, where the entry's own form gives one. */
+  readonly agent: string | null;
+  readonly task: string | null;
+  /** The driver of `task` when the entry was written. */
+  readonly driver: string | null;
+  readonly line: number;
+  readonly seenAt: number | null;
+}
+
+export interface Log {
+  readonly headers: readonly TaskHeader[];
+  readonly entries: readonly LogEntry[];
+}
+
+type Head = { readonly headers: readonly TaskHeader[] } | { readonly kind: LogKind; readonly title: string };
+
+function seatIn(heading: string, seat: 'driver' | 'navigator'): string | null {
+  const written = new RegExp(`\\b${seat}\\s*[:=]?\\s*([^,;|()]*)`, 'i').exec(heading)?.[1] ?? '';
+  const name = agentName(written.split(/\s(?:[-–—/&]|and\b|navigator\b|advisor\b)/i)[0] ?? '');
+  return /^(|pending.*|none|tbd|\?|-)$/i.test(name) || name === UNKNOWN ? null : name;
+}
+
+function headersIn(heading: string, line: number): TaskHeader[] {
+  const match =
+    /^(?:round \d+\W+)?tasks?\s*((?:#?\w[\w.-]*)(?:(?:\s*,\s*|\s+(?:and|&|\+)\s+)#?T?\d\w*)*)(.*)/i.exec(
+      heading,
+    );
+  const [, ids = '', rest = ''] = match ?? [];
+  const hasSeats = /\bdriver\s*[:=]?\s*[@(]|^\W*(\(\w+\))?\W*driver\b/i.test(rest);
+  if (!hasSeats && !/\d/.test(ids)) return [];
+  const roundDriver = /^round/i.test(heading) ? /\(@?([^(),]+)\)$/.exec(rest)?.[1] : undefined;
+  const beforeSeats = hasSeats ? rest.slice(0, rest.search(/\bdriver\s*[:=]?\s*[@(]|\bdriver\b/i)) : rest;
+  const title = beforeSeats
+    .replace(/\([^()]*\)\W*$/, '')
+    .replace(/^[\s:|,—–\ufffd-]+|[\s:|,—–\ufffd-]+$/g, '');
+  const seats = hasSeats ? rest.slice(beforeSeats.length) : '';
+  return ids.split(/\s*,\s*|\s+(?:and|&|\+)\s+/).flatMap((written) => {
+    const typed = written.replace(/^#|[.-]+$/g, '');
+    const task = boardTaskId(typed);
+    const driver = hasSeats ? seatIn(seats, 'driver') : roundDriver ? agentName(roundDriver) : null;
+    const navigator = hasSeats ? seatIn(seats, 'navigator') : null;
+    return task
+      ? [
+          {
+            task,
+            typed,
+            driver,
+            navigator,
+            title: title || null,
+            hasSeats,
+            isCorrection: /\(corrected\)/i.test(rest),
+            line,
+          },
+        ]
+      : [];
+  });
+}
+
+const ENTRY_HEADINGS: readonly (readonly [LogKind, RegExp])[] = [
+  ['checkpoint', /^checkpoints?\b(?:\s*#?\d+\b)?/i],
+  ['ready', /^(?:navigator )?ready\b/i],
+  ['complete', /^task(?: #?T?\d\w*)? (?:completed?|done)\b/i],
+  ['abandon', /^task(?: #?T?\d\w*)? abandoned\b/i],
+];
+
+const readHead = memoEach((block: Block): Head | null => {
+  if (block.heading === 'Checkpoint') return { kind: 'checkpoint', title: '' };
+  const heading = plainHeading(block.heading);
+  for (const [kind, pattern] of ENTRY_HEADINGS) {
+    if (pattern.test(heading)) return { kind, title: heading.replace(pattern, '').replace(/^[\s:—–-]+/, '') };
+  }
+  const headers = headersIn(heading, block.line);
+  if (headers.length > 0) return { headers };
+  return block.level === 2 || block.level === 3 ? { kind: 'note', title: heading } : null;
+});
+
+/** The task and author that an entry's first words give, in the forms that `session` writes. */
+function signature(kind: LogKind, text: string): { task?: string; agent?: string; text?: string } {
+  if (kind === 'ready') {
+    return /^@(?<agent>.{1,100}?) task (?<task>\S+) (?<text>[^]*)/.exec(text)?.groups ?? {};
+  }
+  if (kind !== 'complete' && kind !== 'abandon') return {};
+  return /^Task (?<task>T\S+) (?:by @(?<agent>.{1,100}?) )?— ?(?<text>[^]*)/.exec(text)?.groups ?? {};
+}
+
+export const logOf = memoEach((doc: BlocksDoc): Log => {
+  const blocks = blocksOf(doc);
+  const fenced = fencedBlocks(blocks);
+  const headers: TaskHeader[] = [];
+  const entries: LogEntry[] = [];
+  // Entries land under whichever header is last, even a placeholder, so they go to the last task being driven.
+  let driven: TaskHeader[] = [];
+  let lastDriven: TaskHeader | undefined;
+  for (const { head, block, lines } of sectionsOf(blocks, (each) =>
+    fenced.has(each) ? null : readHead(each),
+  )) {
+    const body = unescapeLines(lines);
+    const spot = { line: block.line, seenAt: block.seenAt };
+    if ('headers' in head) {
+      for (const header of head.headers) {
+        headers.push(header);
+        const driver = header.driver ?? (header.hasSeats ? null : lastDriven?.driver);
+        if (driver) {
+          driven = [
+            ...driven.filter(({ task }) => task !== header.task).slice(-8),
+            (lastDriven = { ...header, driver }),
+          ];
+        }
+      }
+      const task = head.headers[0]?.task ?? null;
+      if (body !== '') entries.push({ kind: 'note', text: body, agent: null, task, driver: null, ...spot });
+      continue;
+    }
+    if (head.kind === 'note' && body === '') continue;
+    const signed = signature(head.kind, body);
+    const current = driven.at(-1) ?? lastDriven;
+    const task = signed.task === undefined ? (current?.task ?? null) : boardTaskId(signed.task);
+    const text = [head.title, signed.text ?? body].filter(Boolean).join('\n');
+    const agent = signed.agent === undefined ? null : agentName(signed.agent);
+    entries.push({ kind: head.kind, text, agent, task, driver: current?.driver ?? null, ...spot });
+    if (head.kind === 'complete' || head.kind === 'abandon') {
+      driven = driven.filter((header) => header.task !== task);
+    }
+  }
+  return { headers, entries };
+});
+
+export const EMPTY_LOG: Log = { headers: [], entries: [] };
+
+/** The agent whose name starts a checkpoint, as in `expert: …` or `@expert …`. */
+export function namedAuthor(text: string, agents: readonly string[]): string | null {
+  const start = agentName(text.slice(0, 200).replace(/^[[*(]+/, '')).toLowerCase();
+  const isNamed = (name: string): boolean =>
+    start.startsWith(name.toLowerCase()) && /^([\s:,\])*—–]|$)/.test(start.slice(name.length));
+  return agents.filter(isNamed).sort((a, b) => b.length - a.length)[0] ?? null;
+}
+
+export function headerText(task: string, driver: string | null, navigator: string | null): string {
+  const seat = (name: string | null): string => (name ? `@${name}` : '(pending claim)');
+  return `## Task ${task} — Driver ${seat(driver)}, Navigator ${seat(navigator)}`;
+}

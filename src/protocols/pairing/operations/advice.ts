@@ -1,0 +1,134 @@
+import { Refusal } from '../../../system/errors.ts';
+import { checkMessageSize, checkRoomFor } from '../../../system/limits.ts';
+import { isOneOf } from '../../../system/lists.ts';
+import { escapeText } from '../../../system/reading/escaping.ts';
+import { excerpt, listed, oneLine } from '../../../system/words.ts';
+import { agentName } from '../../names.ts';
+import { FILES } from '../files.ts';
+import {
+  ADVICE_TYPES,
+  ID_PREFIXES,
+  isLedgerStructure,
+  OUTCOMES,
+  readAdviceLine,
+  type AdviceType,
+} from '../formats/advice-lines.ts';
+import { adviceTaskPart, blockingAdvice, nextAdviceId, type Advice } from '../rules/advice.ts';
+import type { Session } from '../session.ts';
+import { checkLine, checkText } from './checks.ts';
+import { changeTeam, type Actor, type TeamWrite } from './team-write.ts';
+
+function readableAdvice(session: Session): readonly Advice[] {
+  if (session.ledgerFault === null) return session.advice;
+  throw new Refusal(
+    `${session.folder}/ADVICE.md cannot be read: ${session.ledgerFault}. It may hold an objection, so mend it first.`,
+  );
+}
+
+/** The gate. */
+export function refuseIfBlocked(session: Session, what: string): void {
+  const blocking = blockingAdvice(readableAdvice(session));
+  if (blocking.length === 0) return;
+  const quoted = blocking.slice(0, 10).map(({ id, text }) => `\n  ${id}: ${excerpt(text, 300)}`);
+  throw new Refusal(
+    `${what} is blocked by open objections. Answer each with: ${session.command} resolve ID FIXED|REJECTED "why"${quoted.join('')}`,
+  );
+}
+
+function appendEntry(write: TeamWrite, id: string, heading: string, text: string): void {
+  // The protocol has agents start the text by repeating the ID, and that can be taken for nothing else.
+  const repeatsId = (line: string): boolean =>
+    /^\w/.test(line) &&
+    !line.includes('#') &&
+    readAdviceLine(line)?.id === id &&
+    readAdviceLine(line)?.says === null;
+  write.batch.append(
+    write.path('ADVICE.md'),
+    `\n### ${escapeText(heading, () => false)}\n${escapeText(text, isLedgerStructure, repeatsId)}\n`,
+  );
+}
+
+function checkType(type: string): AdviceType {
+  if (isOneOf(ADVICE_TYPES, type)) return type;
+  throw new Refusal(
+    `${JSON.stringify(excerpt(type, 40))} is not a type of advice. Use ${listed(ADVICE_TYPES, 'or')}, in capitals.`,
+  );
+}
+
+/** The part of a well-formed ID that names its task. */
+function checkId(id: string, type: AdviceType): string {
+  const [, prefix, taskPart] = /^([A-Z]{3})-(\w{1,64})-\d{1,9}$/.exec(id) ?? [];
+  if (prefix === ID_PREFIXES[type] && taskPart !== undefined) return taskPart;
+  throw new Refusal(
+    `${JSON.stringify(excerpt(id, 80))} is not an ID for ${type}. Use ${ID_PREFIXES[type]}-TASK-NUMBER, as in ${ID_PREFIXES[type]}-3-01.`,
+  );
+}
+
+export interface NewAdvice {
+  readonly type: string;
+  /** A chosen ID, or the task whose next free ID is to be taken. */
+  readonly id: string | { readonly nextFor: string | null };
+  readonly author: string;
+  readonly text: string;
+}
+
+/** Raises advice and gives its ID. The same ID and text again is a harmless retry. */
+export async function raiseAdvice(actor: Actor, advice: NewAdvice): Promise<string> {
+  const type = checkType(advice.type);
+  const taskPart =
+    typeof advice.id === 'string' ? checkId(advice.id, type) : adviceTaskPart(advice.id.nextFor);
+  const author = checkLine(advice.author, 'author');
+  const text = checkText(advice.text, 'advice');
+  return changeTeam(actor, { reads: [FILES.ledger] }, (write) => {
+    const ledger = readableAdvice(write.session);
+    const free = nextAdviceId(ledger, type, taskPart);
+    const id = typeof advice.id === 'string' ? advice.id : free;
+    const used = ledger.find((item) => item.id.toUpperCase() === id.toUpperCase());
+    if (used && oneLine(used.text) === oneLine(text)) return id;
+    if (used) {
+      throw new Refusal(
+        `${id} is taken by other advice: ${excerpt(used.text)}. The next free ID is ${free}.`,
+      );
+    }
+    checkRoomFor('advice', ledger.length);
+    appendEntry(write, id, `${type} ${id} — open${author && ` (by ${author})`}`, text);
+    write.event('advice', { id, type, ...(author && { agent: agentName(author) }) });
+    return id;
+  });
+}
+
+export interface Resolved {
+  readonly id: string;
+  readonly status: string;
+  /** False when it had been resolved before, and the first resolution stands. */
+  readonly isNew: boolean;
+}
+
+export async function resolveAdvice(
+  actor: Actor,
+  typedId: string,
+  typedOutcome: string,
+  detail: string,
+): Promise<Resolved> {
+  const canonical = (word: string): string => word.trim().replace(/:$/, '').toUpperCase();
+  const outcome = canonical(typedOutcome);
+  if (!isOneOf(OUTCOMES, outcome)) {
+    throw new Refusal(
+      `${JSON.stringify(excerpt(typedOutcome, 40))} is not an outcome. Use ${listed(OUTCOMES, 'or')}.`,
+    );
+  }
+  checkMessageSize(detail);
+  return changeTeam(actor, { reads: [FILES.ledger] }, (write) => {
+    const item = readableAdvice(write.session).find(({ id }) => id.toUpperCase() === canonical(typedId));
+    if (!item) {
+      throw new Refusal(
+        `There is no advice ${excerpt(typedId, 80)}. List what is open with: ${write.session.command} advice-status open`,
+      );
+    }
+    const { id, status } = item;
+    if (status !== 'OPEN') return { id, status, isNew: false };
+    appendEntry(write, id, `${id} — ${outcome}`, detail.trim() === '' ? '(no detail)' : detail);
+    write.event('resolve', { id, outcome });
+    return { id, status: outcome, isNew: true };
+  });
+}

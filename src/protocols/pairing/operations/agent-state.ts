@@ -1,0 +1,141 @@
+import { checkMessageSize, KB } from '../../../system/limits.ts';
+import { checkAgent, isTeammate } from '../../names.ts';
+import { FILES } from '../files.ts';
+import { lineCount } from '../formats/edits.ts';
+import { checkpointSummary } from '../formats/events.ts';
+import { namedAuthor } from '../formats/log.ts';
+import { readyText } from '../formats/notes.ts';
+import { checkpointCursorName } from '../rules/due.ts';
+import { boardTaskId, checkTaskId } from '../task-id.ts';
+import { checkPaths, checkRole, checkText, checkWord } from './checks.ts';
+import { changeTeam, NO_READY, type Actor } from './team-write.ts';
+
+// What an agent says about its own work: its state, its write set, READY and checkpoints.
+
+export interface StateChange {
+  readonly agent: string;
+  readonly role: string;
+  readonly phase: string;
+  /** As typed, or empty. */
+  readonly task: string;
+  readonly blockedOn: string;
+  readonly nextAction: string;
+}
+
+export async function declareState(actor: Actor, change: StateChange): Promise<void> {
+  const [agent, role, phase] = [
+    checkAgent(change.agent),
+    checkRole(change.role),
+    checkWord(change.phase, 'phase'),
+  ];
+  const task = change.task === '' ? null : checkTaskId(change.task);
+  checkMessageSize(change.blockedOn + change.nextAction);
+  await changeTeam(actor, { reads: [FILES.states] }, (write) => {
+    const before = write.session.teammate(agent)?.declared;
+    const changesRole = (before?.role ?? role) !== role;
+    const changesTask = task !== null && before?.task !== boardTaskId(task);
+    write.setState(agent, {
+      role,
+      phase,
+      task_id: change.task,
+      blocked_on: change.blockedOn,
+      next_action: change.nextAction,
+      ...((changesRole || changesTask || phase === 'completed') && NO_READY),
+      ...(changesRole && { write_set: [] }),
+    });
+    write.event('state', { agent, role, phase, task: task ?? '', next_action: change.nextAction });
+  });
+}
+
+export async function declareWriteSet(
+  actor: Actor,
+  typedAgent: string,
+  typedTask: string,
+  paths: readonly string[],
+): Promise<void> {
+  const [agent, task] = [checkAgent(typedAgent), checkTaskId(typedTask)];
+  checkPaths(paths);
+  await changeTeam(actor, { reads: [FILES.states] }, (write) => {
+    const changesTask = write.session.teammate(agent)?.declared?.task !== boardTaskId(task);
+    write.setState(agent, { task_id: typedTask, write_set: paths, ...(changesTask && NO_READY) });
+    write.event('writeset', { task, agent, paths });
+  });
+}
+
+export async function publishReady(
+  actor: Actor,
+  typedAgent: string,
+  typedTask: string,
+  typedKind: string,
+  notes: string,
+): Promise<void> {
+  const [agent, task, kind] = [
+    checkAgent(typedAgent),
+    checkTaskId(typedTask),
+    checkWord(typedKind, 'kind of READY'),
+  ];
+  checkText(notes, 'READY note');
+  await changeTeam(actor, { reads: [FILES.states] }, (write) => {
+    const isAdvisor = write.session.teammate(agent)?.declared?.role === 'advisor';
+    write.batch.replace(
+      write.path(`navigator-ready-${agent}-${task}.md`),
+      readyText(agent, typedTask, kind, notes),
+    );
+    write.setState(agent, {
+      role: isAdvisor ? 'advisor' : 'navigator',
+      phase: 'waiting_on_driver',
+      task_id: typedTask,
+      blocked_on: 'driver checkpoint',
+      next_action: notes,
+      navigator_ready: true,
+      navigator_artifact_kind: kind,
+      navigator_artifact_status: 'published',
+      write_set: [],
+    });
+    write.logEntry('Navigator READY', `@${agent} task ${typedTask} ${kind}: ${notes}`);
+    write.event('ready', { task, agent, kind });
+  });
+}
+
+export interface CheckpointAuthor {
+  readonly name: string;
+  /** False when the text names nobody, and the checkpoint is only taken to be the driver's. */
+  readonly isCertain: boolean;
+}
+
+/** Logs a checkpoint. Its author is the agent whose name starts it, else `caller`, else the driver. */
+export async function logCheckpoint(
+  actor: Actor,
+  text: string,
+  caller: string | null,
+): Promise<CheckpointAuthor | null> {
+  checkText(text, 'checkpoint');
+  return changeTeam(
+    actor,
+    { reads: [FILES.states, FILES.driverLock, FILES.edits, FILES.activeTeam], tailBytes: KB },
+    (write) => {
+      const { session } = write;
+      const { driverLock, teammates } = session;
+      const driver =
+        driverLock?.agent ??
+        teammates.find(({ role, phase }) => role === 'driver' && phase === 'driving')?.name ??
+        null;
+      const named =
+        namedAuthor(text, [...teammates.map(({ name }) => name), ...(driver ? [driver] : [])]) ??
+        (isTeammate(caller) ? caller : null);
+      const agent = named ?? driver;
+      const lines = lineCount(session.editLog) ?? 0;
+      write.logEntry('Checkpoint', text);
+      if (session.mode === 'team' || lines > 0) {
+        write.batch.replace(write.path(checkpointCursorName(session)), `${lines}\n`);
+      }
+      const task = driverLock?.task ?? session.teammate(agent)?.task;
+      write.event('checkpoint', {
+        ...(agent && { agent }),
+        ...(task && { task }),
+        summary: checkpointSummary(text),
+      });
+      return agent === null ? null : { name: agent, isCertain: named !== null };
+    },
+  );
+}

@@ -1,0 +1,80 @@
+import { Refusal } from '../../../system/errors.ts';
+import { exists } from '../../../system/files/read.ts';
+import { KB } from '../../../system/limits.ts';
+import { checkAgent } from '../../names.ts';
+import { FILES, SEAT_KINDS } from '../files.ts';
+import { chatText } from '../formats/chat.ts';
+import { lineCount } from '../formats/edits.ts';
+import { checkTaskId } from '../task-id.ts';
+import { checkText, checkWord } from './checks.ts';
+import { oneTask } from './tasks.ts';
+import { changeTeam, type Actor, type TeamWrite } from './team-write.ts';
+
+export function hasChat(write: TeamWrite, task: string): boolean {
+  return exists(write.batch.root, write.path(`tasks/${task}/back-forth.md`));
+}
+
+export function appendChat(
+  write: TeamWrite,
+  task: string,
+  from: string,
+  kind: string,
+  message: string,
+): void {
+  write.batch.append(write.path(`tasks/${task}/back-forth.md`), chatText(write.now, from, kind, message));
+  write.event('chat', { task, from, kind, message });
+}
+
+export async function postChat(
+  actor: Actor,
+  typedTask: string,
+  from: string,
+  kind: string,
+  message: string,
+): Promise<void> {
+  const checked = [checkAgent(from), checkWord(kind, 'kind'), checkText(message, 'message')] as const;
+  const task = checkTaskId(typedTask);
+  await changeTeam(actor, { reads: [] }, (write) => {
+    if (!hasChat(write, task)) {
+      throw new Refusal(
+        `There is no task ${task}. Create it with: ${write.session.command} task-init ${task}`,
+      );
+    }
+    appendChat(write, task, ...checked);
+  });
+}
+
+export async function acknowledgeChat(
+  actor: Actor,
+  typedAgent: string,
+  typedTask: string,
+  line: number,
+): Promise<void> {
+  const [agent, task] = [checkAgent(typedAgent), checkTaskId(typedTask)];
+  await changeTeam(actor, { ...oneTask(actor, task), changesSeats: true }, (write) => {
+    write.setMeta(task, { cursors: { ...write.meta(task).cursors, [agent]: line } });
+    write.event('cursor_ack', { task, agent, line });
+  });
+}
+
+/** Moves an advisor's cursor to the end of the edit log in team mode, or of its task's chat. False when it is on no task. */
+export async function markReviewed(actor: Actor, typedAgent: string): Promise<boolean> {
+  const agent = checkAgent(typedAgent);
+  return changeTeam(
+    actor,
+    { reads: [...SEAT_KINDS, FILES.chats, FILES.edits, FILES.activeTeam], tailBytes: KB },
+    (write) => {
+      const { session } = write;
+      const task = session.teammate(agent)?.task ?? null;
+      const chat = session.chatFile(task)?.doc;
+      const line =
+        session.mode === 'team'
+          ? lineCount(session.editLog)
+          : chat && chat.lines + (chat.openText.endsWith('\n') ? 0 : 1);
+      if (typeof line !== 'number') return false;
+      write.batch.replace(write.path(`.review-cursor-${agent}`), `${line}\n`);
+      write.event('review', { task, agent, line });
+      return true;
+    },
+  );
+}

@@ -1,0 +1,44 @@
+import { Failure, Refusal } from '../../../system/errors.ts';
+import { checkMessageSize } from '../../../system/limits.ts';
+import { isOneOf } from '../../../system/lists.ts';
+import { excerpt } from '../../../system/words.ts';
+import { ROLES, type Role } from '../rules/tasks.ts';
+
+export function checkText(text: string, what: string): string {
+  if (text.trim() === '') throw new Failure(`The ${what} is empty. Give it some text.`);
+  checkMessageSize(text);
+  return text;
+}
+
+/** For a word that stands inside a heading, such as a chat message's kind. */
+export function checkWord(word: string, what: string): string {
+  if (/^[^\s|#\x00-\x1f\x7f-\x9f]{1,64}$/.test(word)) return word;
+  throw new Refusal(
+    `The ${what} must be one word without | or #, and ${JSON.stringify(excerpt(word, 80))} is not.`,
+  );
+}
+
+export function checkLine(text: string, what: string): string {
+  if (/^[^\x00-\x08\x0a-\x1f\u2028\u2029]{0,500}$/.test(text)) return text.trim();
+  throw new Refusal(`The ${what} must be one line of at most 500 characters.`);
+}
+
+export function checkRole(typed: string): Role {
+  const role = typed.toLowerCase();
+  if (isOneOf(ROLES, role)) return role;
+  throw new Refusal(`${JSON.stringify(excerpt(typed, 40))} is not a role. Use driver, navigator or advisor.`);
+}
+
+export function checkCount(typed: string, what: string): number {
+  if (/^\d{1,15}$/.test(typed)) return Number(typed);
+  throw new Refusal(
+    `The ${what} must be a whole number of 0 or more, and ${JSON.stringify(excerpt(typed, 40))} is not.`,
+  );
+}
+
+export function checkPaths(paths: readonly string[]): readonly string[] {
+  const bad = paths.find((path) => path.trim() === '' || /[\x00-\x1f]/.test(path));
+  if (bad !== undefined) throw new Refusal(`${JSON.stringify(excerpt(bad))} is not a path.`);
+  checkMessageSize(paths.join(''));
+  return paths;
+}

@@ -1,0 +1,44 @@
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { attempt } from '../../../system/errors.ts';
+import { exists, readText } from '../../../system/files/read.ts';
+import { commandPath } from '../../../system/package.ts';
+import { FLAT_TEAM } from '../../../system/project.ts';
+import { shellWord } from '../../../system/words.ts';
+
+const WRAPPER_MARK = '# Written by popcorn init. If it gets overwritten, run: popcorn doctor --fix';
+
+/**
+ * The script that agents call. It takes its project and team from where it lies, so it survives a
+ * move, and it falls back on the PATH when the package has gone, as npx's copy may.
+ */
+export function wrapperText(team: string): string {
+  const [up, name] = team === FLAT_TEAM ? ['..', '.'] : ['../..', '"${here##*/}"'];
+  return `#!/bin/sh
+${WRAPPER_MARK}
+case $0 in */*) here=\${0%/*} ;; *) here=. ;; esac
+here=$(CDPATH= cd -P -- "$here" && pwd) || exit 1
+set -- session --dir "$here/${up}" --team ${name} "$@"
+node=${shellWord(process.execPath)}
+popcorn=${shellWord(commandPath())}
+[ -x "$node" ] || node=node
+[ -f "$popcorn" ] && exec "$node" "$popcorn" "$@"
+[ -x "$here/${up}/node_modules/.bin/popcorn" ] && exec "$here/${up}/node_modules/.bin/popcorn" "$@"
+command -v popcorn >/dev/null && exec popcorn "$@"
+echo "popcorn is no longer at $popcorn. Install it again, then run: popcorn doctor --fix" >&2
+exit 1
+`;
+}
+
+/** What keeps agents from using the wrapper at `path`, or null. One for the reference script is left alone. */
+export function wrapperFault(root: string, path: string): string | null {
+  if (!exists(root, path)) return 'is missing';
+  const text = attempt(() => readText(root, path)) ?? '';
+  const isOurs = text.includes(WRAPPER_MARK) && text.endsWith('\nexit 1\n');
+  if (!text.startsWith('#!') || !(isOurs || /^exec .*\/session"? "\$@"\s*$/m.test(text))) {
+    return 'has been overwritten';
+  }
+  if ((statSync(join(root, path)).mode & 0o100) === 0) return 'is not executable';
+  const command = /^popcorn='?(.*?)'?$/m.exec(text)?.[1]?.replaceAll(`'\\''`, "'");
+  return isOurs && !existsSync(command ?? '') ? 'calls a copy of popcorn that is gone' : null;
+}

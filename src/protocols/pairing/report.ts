@@ -1,0 +1,122 @@
+import { LIMITS } from '../../system/limits.ts';
+import { memoEach } from '../../system/memo.ts';
+import { fileOf, filesOf, type Warning } from '../../system/reading/files.ts';
+import { excerpt } from '../../system/words.ts';
+import { agentName, isTeammate } from '../names.ts';
+import { bystander, type Hold, type Member, type Report, type Sign } from '../report.ts';
+import { agentTeamOf } from '../teams/roster.ts';
+import { FILES } from './files.ts';
+import { editsOf } from './formats/edits.ts';
+import type { SessionEvent } from './formats/events.ts';
+import { isOffPhase, isWorking } from './rules/declared.ts';
+import { dueFrom } from './rules/due.ts';
+import { pairingNeeds } from './rules/needs.ts';
+import { MODES, type Session } from './session.ts';
+import { pairingStrands } from './timeline.ts';
+
+function members(session: Session): Member[] {
+  const { isClosed } = session;
+  const seated = session.teammates.map((agent): Member => {
+    const { name, role, phase, task } = agent;
+    return {
+      name,
+      role,
+      phase,
+      task,
+      due: dueFrom(session, agent),
+      isOff: isClosed || isOffPhase(phase),
+      isExpected: true,
+    };
+  });
+  const listed = session.mode === 'team' ? (agentTeamOf(session.files)?.members ?? []) : [];
+  const others = new Set([
+    ...listed.map(({ name }) => name),
+    ...editsOf(session.editLog).map(({ agent }) => agent),
+  ]);
+  const unseated = [...others].filter((name) => isTeammate(name) && !session.teammate(name));
+  return [...seated, ...unseated.map((name) => bystander(name, isClosed))];
+}
+
+const QUIET_EVENTS: Record<string, string> = {
+  cursor_ack: 'cursor',
+  review: 'review',
+  writeset: 'write set',
+  task_claim_retry: 'claim',
+  handoff: 'handoff',
+  snapshot: 'snapshot',
+};
+
+const eventSigns = memoEach((events: readonly SessionEvent[]): Sign[] =>
+  events.flatMap(({ name, agent, by, at }) => {
+    const what = Object.hasOwn(QUIET_EVENTS, name) ? QUIET_EVENTS[name] : undefined;
+    return what && agent !== null && by === agent && at !== null ? [{ agent, at, what }] : [];
+  }),
+);
+
+function signs(session: Session): Sign[] {
+  // These repeat what an event may have said, so they add nothing to a sparkline.
+  const states = session.teammates.flatMap(({ name, declared }) =>
+    declared?.ownUpdateAt ? [{ agent: name, at: declared.ownUpdateAt, what: 'state', times: 0 }] : [],
+  );
+  const cursors = filesOf(session.files, FILES.reviewCursors).map(({ key, at }) => ({
+    agent: agentName(key),
+    at,
+    what: 'review',
+    times: 0,
+  }));
+  return [...eventSigns(session.events), ...states, ...cursors];
+}
+
+export function writeSetHolds(session: Session): Hold[] {
+  if (session.isClosed) return [];
+  return session.teammates
+    .filter((agent) => agent.role === 'driver' && (agent.phase === null || isWorking(agent)))
+    .flatMap(({ name, writeSet, seatedAt, declared, task }) => {
+      const since = seatedAt ?? declared?.updatedAt ?? null;
+      return writeSet.map((scope): Hold => ({
+        scope,
+        agent: name,
+        source: 'write_set',
+        origin: `${session.team} ${task ?? ''}`,
+        since,
+        expiresAt: null,
+        task,
+      }));
+    });
+}
+
+function warnings(session: Session): Warning[] {
+  const mode = fileOf(session.files, FILES.mode);
+  const written = mode?.doc?.trim().toLowerCase() ?? '';
+  const isUnknownMode = mode !== undefined && written !== '' && !MODES.some((known) => known === written);
+  const amounts = {
+    tasks: session.tasks.length,
+    advice: session.advice.length,
+    agents: session.teammates.length,
+  };
+  const over = (['tasks', 'advice', 'agents'] as const).filter((what) => amounts[what] > LIMITS[what]);
+  return [
+    ...(isUnknownMode
+      ? [
+          {
+            file: mode.path,
+            line: 1,
+            message: `"${excerpt(written, 30)}" is neither team nor subagent, and is read as subagent`,
+          },
+        ]
+      : []),
+    ...over.map((what) => ({
+      file: session.folder,
+      line: null,
+      message: `is over the limit for ${what} (${amounts[what]} of ${LIMITS[what]}), and may be slow`,
+    })),
+  ];
+}
+
+export const pairingReport = memoEach((session: Session): Report => ({
+  members: members(session),
+  strands: pairingStrands(session),
+  signs: signs(session),
+  needs: pairingNeeds(session),
+  warnings: warnings(session),
+}));

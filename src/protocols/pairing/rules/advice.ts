@@ -1,0 +1,78 @@
+import { memoLast } from '../../../system/memo.ts';
+import { ID_PREFIXES, type AdviceType } from '../formats/advice-lines.ts';
+import { payloadText, type SessionEvent } from '../formats/events.ts';
+import type { Ledger, LedgerItem, Passage } from '../formats/ledger.ts';
+import { boardTaskId } from '../task-id.ts';
+
+export interface Dated extends Passage {
+  readonly at: number | null;
+  readonly event: SessionEvent | null;
+}
+
+export interface Advice extends Omit<LedgerItem, 'resolution'>, Dated {
+  /** The task that its ID names. An open objection blocks every task, whichever that is. */
+  readonly task: string | null;
+  readonly isBlocking: boolean;
+  readonly resolution: Dated | null;
+}
+
+/** The ledger's items with their times: from events, from having seen them arrive, or for the last from the file's own. */
+export const adviceOf = memoLast(
+  (
+    ledger: Ledger,
+    events: readonly SessionEvent[],
+    writtenAt: number | null,
+    lastLine: number,
+  ): readonly Advice[] => {
+    const eventFor = new Map<string, SessionEvent>();
+    for (const event of events) {
+      if (event.name === 'advice' || event.name === 'resolve') {
+        eventFor.set(`${event.name} ${payloadText(event, 'id')}`, event);
+      }
+    }
+    const dated = ({ text, author, line, seenAt }: Passage, key: string): Dated => {
+      const event = eventFor.get(key) ?? null;
+      const at = event?.at ?? seenAt ?? (line === lastLine ? writtenAt : null);
+      return {
+        text,
+        author: author ?? (key.startsWith('resolve') ? (event?.by ?? null) : null),
+        line,
+        seenAt,
+        at,
+        event,
+      };
+    };
+    return ledger.items.map(({ id, type, status, resolution, ...raised }) => ({
+      id,
+      type,
+      status,
+      ...dated(raised, `advice ${id}`),
+      task: boardTaskId(/^[A-Z]{3}-(\w+)-\d+$/.exec(id)?.[1] ?? ''),
+      isBlocking: type === 'OBJECTION' && status === 'OPEN',
+      resolution: resolution && dated(resolution, `resolve ${id}`),
+    }));
+  },
+);
+
+export function openAdvice(advice: readonly Advice[]): Advice[] {
+  return advice.filter(({ status }) => status === 'OPEN');
+}
+
+/** The gate: while any of these is open, no task can be completed. */
+export function blockingAdvice(advice: readonly Advice[]): Advice[] {
+  return advice.filter(({ isBlocking }) => isBlocking);
+}
+
+/** The next unused ID of `type` for a task, as in `OBJ-2-03`. */
+export function nextAdviceId(advice: readonly Advice[], type: AdviceType, taskPart: string): string {
+  const start = `${ID_PREFIXES[type]}-${taskPart}-`;
+  const highest = advice
+    .filter(({ id }) => id.toUpperCase().startsWith(start.toUpperCase()))
+    .reduce((most, { id }) => Math.max(most, Number(id.slice(start.length)) || 0), 0);
+  return start + String(highest + 1).padStart(2, '0');
+}
+
+/** A task's ID as it stands inside an advice ID: `T2` gives `2`. */
+export function adviceTaskPart(task: string | null): string {
+  return task?.slice(1).replace(/\W/g, '_') || '0';
+}

@@ -1,0 +1,83 @@
+import { fileOf, filesOf } from '../../../system/reading/files.ts';
+import { excerpt } from '../../../system/words.ts';
+import { agentName, UNKNOWN } from '../../names.ts';
+import { FILES } from '../files.ts';
+import { isSubstantial } from '../formats/notes.ts';
+import type { Session } from '../session.ts';
+import { boardTaskId } from '../task-id.ts';
+import { blockingAdvice } from './advice.ts';
+import { owesHandoff, owesRetro } from './hand-ins.ts';
+import { seatsIn } from './tasks.ts';
+
+export type CloseCode =
+  | 'open_objection'
+  | 'ledger_unreadable'
+  | 'driver_lock'
+  | 'task_active'
+  | 'compaction_pending'
+  | 'handoff_missing'
+  | 'retro_missing';
+
+export interface CloseReason {
+  readonly code: CloseCode;
+  readonly subject: string;
+  readonly text: string;
+}
+
+/** Why the session may not be closed. None means that close-check passes. */
+export function closeReasons(session: Session): CloseReason[] {
+  const { files, driverLock, ledgerFault } = session;
+  const reasons: CloseReason[] = [];
+  const add = (code: CloseCode, subject: string, text: string): number =>
+    reasons.push({ code, subject, text });
+  const agentsWith = (kind: typeof FILES.compactStop): string[] =>
+    filesOf(files, kind).map(({ key }) => agentName(key));
+
+  for (const { id, text } of blockingAdvice(session.advice)) {
+    add('open_objection', id, `${id} is open: ${excerpt(text)}`);
+  }
+  if (ledgerFault !== null) {
+    add(
+      'ledger_unreadable',
+      'ADVICE.md',
+      `ADVICE.md cannot be read (${ledgerFault}), and may hold an objection`,
+    );
+  }
+  if (driverLock) {
+    add(
+      'driver_lock',
+      driverLock.agent ?? UNKNOWN,
+      `${driverLock.agent ?? 'someone'} holds the driver lock for ${driverLock.task ?? 'a task'}`,
+    );
+  }
+  for (const { key, doc } of filesOf(files, FILES.metas)) {
+    const held = doc?.value ? Object.values(seatsIn(doc.value)).filter(Boolean) : [];
+    if (doc?.value?.status !== 'in_progress' && held.length === 0) continue;
+    add(
+      'task_active',
+      boardTaskId(key) ?? key,
+      `${key} is in progress${held.length > 0 ? `, with ${held.join(', ')} seated` : ''}`,
+    );
+  }
+  for (const agent of agentsWith(FILES.compactPending)) {
+    add('compaction_pending', agent, `${agent} is in the middle of a compaction`);
+  }
+  for (const agent of agentsWith(FILES.compactStop)) {
+    if (owesHandoff(session, agent)) {
+      add('handoff_missing', agent, `${agent} was compacted, and has written no handoff of 5 lines`);
+    }
+  }
+  for (const { name, declared } of session.teammates) {
+    if (declared && owesRetro(session, name)) add('retro_missing', name, `${name} has handed in no retro`);
+  }
+  return reasons;
+}
+
+export function hasRetroFile(session: Session): boolean {
+  return isSubstantial(fileOf(session.files, FILES.retroFile)?.doc);
+}
+
+/** Closing wants RETRO.md too, but only in subagent mode. */
+export function lacksRetroFile(session: Session): boolean {
+  return session.mode === 'subagent' && !hasRetroFile(session);
+}

@@ -1,0 +1,67 @@
+import { memoEach } from '../../../system/memo.ts';
+import type { ReadFile } from '../../../system/reading/files.ts';
+import type { JsonDoc } from '../../../system/reading/whole-formats.ts';
+import { parseTime } from '../../../system/time.ts';
+import { agentName } from '../../names.ts';
+import type { AgentState } from '../formats/json.ts';
+import { boardTaskId } from '../task-id.ts';
+
+export const PHASES = [
+  'driving',
+  'navigating',
+  'waiting_on_driver',
+  'waiting_on_verification',
+  'completed',
+  'bench',
+  'shutdown',
+] as const;
+
+/** What an agent's state file says, before it is compared with the seats. */
+export interface Declared {
+  readonly name: string;
+  readonly role: string | null;
+  readonly phase: string | null;
+  readonly task: string | null;
+  readonly updatedAt: number | null;
+  /** When the agent itself last wrote the file. */
+  readonly ownUpdateAt: number | null;
+  /** Null when the file cannot be read. */
+  readonly state: AgentState | null;
+}
+
+export type StateFile = ReadFile<JsonDoc<AgentState>>;
+
+export function isOffPhase(phase: string | null): boolean {
+  return phase === 'bench' || phase === 'shutdown';
+}
+
+export function isWaitingPhase(phase: string | null): boolean {
+  return phase?.startsWith('waiting') ?? false;
+}
+
+export function isWorking({ phase }: Pick<Declared, 'phase'>): boolean {
+  return phase !== null && phase !== 'completed' && !isOffPhase(phase);
+}
+
+export function ownUpdateOf(name: string, state: AgentState): string {
+  const isByAnother = state.updated_by !== '' && agentName(state.updated_by) !== name;
+  return isByAnother && [state.updated_at, ''].includes(state.updated_by_at)
+    ? state.own_update_at
+    : state.updated_at;
+}
+
+export const declaredOf = memoEach((files: readonly StateFile[]): readonly Declared[] =>
+  files.map(({ key, doc }) => {
+    const name = agentName(key);
+    const state = doc?.value ?? null;
+    return {
+      name,
+      role: state?.role.trim().toLowerCase() || null,
+      phase: state?.phase.trim().toLowerCase() || null,
+      task: boardTaskId(state?.task_id ?? ''),
+      updatedAt: parseTime(state?.updated_at),
+      ownUpdateAt: state && parseTime(ownUpdateOf(name, state)),
+      state,
+    };
+  }),
+);

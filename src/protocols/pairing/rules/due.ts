@@ -1,0 +1,162 @@
+import { isPresent } from '../../../system/lists.ts';
+import { filesOf } from '../../../system/reading/files.ts';
+import { count, listed, shellWord } from '../../../system/words.ts';
+import { agentName } from '../../names.ts';
+import type { Due } from '../../report.ts';
+import { FILES } from '../files.ts';
+import type { ChatMessage } from '../formats/chat.ts';
+import { editsPast, type Edit } from '../formats/edits.ts';
+import type { Session } from '../session.ts';
+import { blockingAdvice, openAdvice } from './advice.ts';
+import { isOffPhase, isWaitingPhase, isWorking } from './declared.ts';
+import { owesHandoff, owesRetro, readyOf } from './hand-ins.ts';
+import type { Teammate } from './teammates.ts';
+
+function cursorIn(text: string | null | undefined): number {
+  return Number.parseInt(text ?? '', 10) || 0;
+}
+
+export function checkpointCursorName(session: Session): string {
+  return session.mode === 'team' ? '.checkpoint-cursor' : '.checkpoint-cursor-subagent';
+}
+
+/** The edits made since the last checkpoint. */
+export function editsSinceCheckpoint(session: Session): Edit[] {
+  const cursors = filesOf(session.files, FILES.checkpointCursor);
+  const cursor = cursors.find(({ path }) => path.endsWith(checkpointCursorName(session))) ?? cursors[0];
+  const edits = editsPast(session.editLog, cursorIn(cursor?.doc));
+  if (session.mode === 'team' || edits.length === 0) return edits;
+  // In subagent mode the reference script moves no cursor, and only its checkpoint's time is left to go by.
+  const untracked =
+    session.logEntries.findLast(({ kind, event }) => kind === 'checkpoint' && event === null)?.at ??
+    -Infinity;
+  return edits.filter(({ at }) => at > untracked);
+}
+
+function unreadChat(session: Session, { name, task }: Teammate, cursor: number): ChatMessage[] {
+  return session.chat(task).filter(({ from, lastLine }) => from !== name && lastLine > cursor);
+}
+
+export function chatCursor(session: Session, agent: string, task: string | null): number {
+  const cursors = Object.entries(session.task(task)?.meta?.cursors ?? {});
+  return cursors.find(([name]) => agentName(name) === agent)?.[1] ?? 0;
+}
+
+/** An advisor has one cursor file, and a review of one task's chat says nothing about the next. */
+function reviewCursor(session: Session, { name, task, seatedAt }: Teammate): number {
+  const file = session.fileFor(FILES.reviewCursors, name);
+  const cursor = cursorIn(file?.doc);
+  if (!file || session.mode === 'team') return cursor;
+  const review = session.events.findLast((event) => event.name === 'review' && event.agent === name);
+  if (review?.payload.line === cursor) return review.task === task ? cursor : 0;
+  const isForEarlierTask =
+    file.at < (seatedAt ?? 0) || cursor > (session.chatFile(task)?.doc?.lines ?? 0) + 1;
+  return isForEarlierTask ? 0 : cursor;
+}
+
+type Rule = (session: Session, agent: Teammate, as: string) => Due | false;
+
+export function retroRequest(session: Session, agent: string): string {
+  return `Hand in your retro, about the process and not the code: ${session.command} retro ${shellWord(agent)} "what helped, what got in the way, what to change"`;
+}
+
+export function shutdownRequest(session: Session, { name, role }: Teammate): string {
+  const open = blockingAdvice(session.advice).map(({ id }) => id);
+  const first = open.length > 0 ? `Resolve ${listed(open.slice(0, 5))} first. ` : '';
+  return `The session is shutting down. ${first}Finish your step, then run: ${session.command} state ${shellWord(name)} ${role ?? 'navigator'} shutdown -`;
+}
+
+const LIFECYCLE: readonly Rule[] = [
+  (session, { name }) =>
+    owesRetro(session, name) && {
+      code: 'retro_due',
+      summary: 'retro not handed in',
+      request: retroRequest(session, name),
+    },
+  (session, agent) =>
+    session.isShuttingDown &&
+    agent.phase !== 'shutdown' && {
+      code: 'shutdown',
+      summary: 'has not shut down',
+      request: shutdownRequest(session, agent),
+    },
+  (session, { name }, as) =>
+    owesHandoff(session, name) && {
+      code: 'handoff_due',
+      summary: 'handoff due after compaction',
+      request: `Your context was compacted. Run ${session.command} handoff ${as}, fill in the file that it names, and stop.`,
+    },
+];
+
+const WORK: readonly Rule[] = [
+  (session, agent, as) =>
+    agent.role === 'navigator' &&
+    agent.task !== null &&
+    isWorking(agent) &&
+    readyOf(session, agent) === null && {
+      code: 'ready_due',
+      summary: `READY for ${agent.task} not published`,
+      request: `Publish READY for ${agent.task}: ${session.command} ready ${as} ${agent.task} risk_check "the main risk"`,
+    },
+  (session, agent, as) => {
+    if (agent.role !== 'navigator' || agent.task === null || !isWaitingPhase(agent.phase)) return false;
+    const cursor = chatCursor(session, agent.name, agent.task);
+    const unread = unreadChat(session, agent, cursor).length;
+    return (
+      unread > 0 && {
+        code: 'chat_unread',
+        summary: `${unread} unread in ${agent.task} chat`,
+        request: `Read ${count(unread, 'new message')}: ${session.command} chat-read ${agent.task} ${cursor}. Then: ${session.command} cursor-ack ${as} ${agent.task} LINE`,
+      }
+    );
+  },
+  (session, { name, role }) => {
+    const edits =
+      role === 'driver' ? editsSinceCheckpoint(session).filter(({ agent }) => agent === name).length : 0;
+    return (
+      edits > 0 && {
+        code: 'checkpoint_due',
+        summary: `${count(edits, 'edit')} without a checkpoint`,
+        request: `Log a checkpoint for your ${count(edits, 'edit')}: ${session.command} log ${shellWord(`${name}: what changed`)}`,
+      }
+    );
+  },
+  (session, agent, as) => {
+    if (agent.role !== 'advisor') return false;
+    const cursor = reviewCursor(session, agent);
+    const behind =
+      session.mode === 'team'
+        ? editsPast(session.editLog, cursor).length
+        : unreadChat(session, agent, cursor).length;
+    const what = count(behind, session.mode === 'team' ? 'edit' : 'message');
+    return (
+      behind > 0 && {
+        code: 'review_due',
+        summary: `${what} to review`,
+        request: `Review the ${what} since your last look, then run: ${session.command} review ${as}`,
+      }
+    );
+  },
+  (session, { role }) => {
+    const open = role === 'driver' ? openAdvice(session.advice) : [];
+    const blocking = blockingAdvice(open);
+    const ids = listed((blocking.length > 0 ? blocking : open).slice(0, 5).map(({ id }) => id));
+    return (
+      open.length > 0 && {
+        code: 'open_advice',
+        summary: count(open.length, 'open advice item'),
+        request: `Answer ${ids}${blocking.length > 0 ? ', which blocks completion' : ''}: ${session.command} resolve ID FIXED|REJECTED|INCORPORATED|NOTED "why"`,
+      }
+    );
+  },
+];
+
+/** Everything that is due from an agent, most pressing first. */
+export function dueFrom(session: Session, agent: Teammate): Due[] {
+  const { declared } = agent;
+  if (session.isClosed || declared === null || (declared.role === null && declared.phase === null)) return [];
+  const isAtWork = !isOffPhase(agent.phase) && session.retrosRequestedAt === null;
+  return [...LIFECYCLE, ...(isAtWork ? WORK : [])]
+    .map((rule) => rule(session, agent, shellWord(agent.name)))
+    .filter(isPresent);
+}

@@ -1,0 +1,80 @@
+import { unescapeLines } from '../../../system/reading/escaping.ts';
+import { linesOf } from '../../../system/words.ts';
+import { filesOf } from '../../../system/reading/files.ts';
+import { agentName } from '../../names.ts';
+import { FILES } from '../files.ts';
+import { hasRealText, isSubstantial, textsUnder } from '../formats/notes.ts';
+import type { Session } from '../session.ts';
+import { boardTaskId } from '../task-id.ts';
+import type { Teammate } from './teammates.ts';
+
+// What agents hand in: READY notes, snapshots, handoffs and retros.
+
+export interface Ready {
+  readonly agent: string;
+  readonly task: string | null;
+  readonly kind: string;
+  readonly notes: string;
+}
+
+export function readiesOf(session: Session): Ready[] {
+  return filesOf(session.files, FILES.readies).map(({ key, doc }) => {
+    // Names and task IDs may both hold "-T", and a number after it is the likelier ID.
+    const [, agent = key, task = ''] = /^(.*)-(T\d.*)$/i.exec(key) ?? /^(.*?)-(T.+)$/.exec(key) ?? [];
+    const [kind = ''] = textsUnder(doc ?? '', /^artifact type/i);
+    const [notes = doc?.trim() ?? ''] = textsUnder(doc ?? '', /^notes/i);
+    return { agent: agentName(agent), task: boardTaskId(task), kind, notes };
+  });
+}
+
+/** The agent's READY for the task it is on. */
+export function readyOf(session: Session, { name, task, declared }: Teammate): Ready | null {
+  const own = readiesOf(session).filter(({ agent }) => agent === name);
+  const state = declared?.task === task ? declared.state : null;
+  // The reference script carries the flag over to the next task, so it counts only where no note says otherwise.
+  if (own.length === 0 && state?.navigator_ready) {
+    return { agent: name, task, kind: state.navigator_artifact_kind, notes: '' };
+  }
+  return own.find((ready) => ready.task === task) ?? null;
+}
+
+export function snapshotsOf(session: Session): { agent: string; tasks: (string | null)[]; text: string }[] {
+  return filesOf(session.files, FILES.snapshots).map(({ key, doc }) => ({
+    agent: agentName(key),
+    tasks: textsUnder(doc ?? '', /^task$/i).map(boardTaskId),
+    text: doc?.trim() ?? '',
+  }));
+}
+
+export function handoffOf(session: Session, agent: string): string | null {
+  const text = session.fileFor(FILES.handoffs, agent)?.doc;
+  return text && isSubstantial(text) ? text.trim() : null;
+}
+
+export function retroOf(session: Session, agent: string): string | null {
+  const text = session.fileFor(FILES.retros, agent)?.doc;
+  return text && hasRealText(text) ? unescapeLines(linesOf(text.trim())) : null;
+}
+
+export function owesRetro(session: Session, agent: string): boolean {
+  return (
+    session.retrosRequestedAt !== null &&
+    retroOf(session, agent) === null &&
+    handoffOf(session, agent) === null
+  );
+}
+
+export function owesHandoff(session: Session, agent: string): boolean {
+  return session.fileFor(FILES.compactStop, agent) !== undefined && handoffOf(session, agent) === null;
+}
+
+/** Everyone who is asked for a retro or has given one. */
+export function retroRoll(session: Session): { agent: string; retro: string | null; hasHandoff: boolean }[] {
+  const asked = session.teammates.filter(({ declared }) => declared !== null).map(({ name }) => name);
+  const given = filesOf(session.files, FILES.retros).map(({ key }) => agentName(key));
+  return [...new Set([...asked, ...given])].map((agent) => ({
+    agent,
+    retro: retroOf(session, agent),
+    hasHandoff: handoffOf(session, agent) !== null,
+  }));
+}

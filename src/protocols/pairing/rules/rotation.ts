@@ -1,0 +1,86 @@
+import { memoLast } from '../../../system/memo.ts';
+import { payloadText, type SessionEvent } from '../formats/events.ts';
+import type { Log } from '../formats/log.ts';
+import type { Task } from './tasks.ts';
+
+/** One agent's turn at the keyboard. */
+export interface Drive {
+  readonly task: string;
+  readonly driver: string;
+  readonly at: number | null;
+  /** The lead chose this driver against the rotation. */
+  readonly isOverride: boolean;
+}
+
+function drivesInEvents(events: readonly SessionEvent[]): Drive[] {
+  const drives: Drive[] = [];
+  for (const event of events) {
+    const isClaim = event.name === 'task_claim' && payloadText(event, 'role') === 'driver';
+    const driver = isClaim
+      ? event.agent
+      : event.name === 'task_correct'
+        ? payloadText(event, 'driver')
+        : null;
+    if (!driver || event.task === null) continue;
+    const last = drives.at(-1);
+    const isResumed = last?.task === event.task && last.driver === driver;
+    if (!isResumed) {
+      drives.push({
+        task: event.task,
+        driver,
+        at: event.at,
+        isOverride: event.payload.override_rotation === true,
+      });
+    }
+  }
+  return drives;
+}
+
+/** How far down LOG.md each task's work reaches. It is the only order there is for a turn that has no event. */
+function logPositions(log: Log, tasks: readonly Task[]): Map<string, number> {
+  const positions = new Map<string, number>();
+  for (const { kind, task, line } of log.entries.toReversed()) {
+    if (task && (kind === 'complete' || kind === 'abandon')) positions.set(task, line);
+  }
+  for (const { task, line, driver } of log.headers) {
+    if (driver !== null) positions.set(task, Math.max(line, positions.get(task) ?? 0));
+  }
+  const end = Math.max(log.headers.at(-1)?.line ?? 0, log.entries.at(-1)?.line ?? 0) + 1;
+  for (const { id, status, driver } of tasks) {
+    if (status === 'in_progress' && driver) positions.set(id, end + (positions.get(id) ?? end));
+  }
+  return positions;
+}
+
+/** Who drove, in the order of driving. */
+export const drivesOf = memoLast(
+  (tasks: readonly Task[], log: Log, events: readonly SessionEvent[]): readonly Drive[] => {
+    const drives = drivesInEvents(events);
+    const known = new Set(drives.map(({ task, driver }) => `${task} ${driver}`));
+    const positions = logPositions(log, tasks);
+    const position = (task: string): number => positions.get(task) ?? 0;
+    const corrected = new Map(
+      log.headers.filter(({ isCorrection }) => isCorrection).map(({ task, driver }) => [task, driver]),
+    );
+    const untimed = tasks
+      .flatMap(({ id, driver: seated }) => {
+        const driver = seated ?? corrected.get(id);
+        return driver && !known.has(`${id} ${driver}`)
+          ? [{ task: id, driver, at: null, isOverride: false }]
+          : [];
+      })
+      .sort((a, b) => position(a.task) - position(b.task));
+    for (const drive of untimed) {
+      drives.splice(drives.findLastIndex(({ task }) => position(task) <= position(drive.task)) + 1, 0, drive);
+    }
+    return drives;
+  },
+);
+
+/** The earlier turn that forbids `agent` to drive `task` now, if there is one. */
+export function rotationConflict(drives: readonly Drive[], task: string, agent: string): Drive | null {
+  const last = drives.at(-1);
+  if (last?.task === task && last.driver === agent) return null;
+  const previous = drives.findLast((drive) => drive.task !== task);
+  return previous?.driver === agent ? previous : null;
+}

@@ -1,0 +1,182 @@
+import { groupBy, isOneOf, isPresent } from '../../../system/lists.ts';
+import { memoLast } from '../../../system/memo.ts';
+import type { ReadFile } from '../../../system/reading/files.ts';
+import type { JsonDoc } from '../../../system/reading/whole-formats.ts';
+import { agentName } from '../../names.ts';
+import type { AgentTeam } from '../../teams/roster.ts';
+import { payloadText, type SessionEvent } from '../formats/events.ts';
+import type { TaskMeta } from '../formats/json.ts';
+import type { Log, TaskHeader } from '../formats/log.ts';
+import { boardTaskId, compareTaskIds } from '../task-id.ts';
+import { isWorking, type Declared } from './declared.ts';
+
+export const ROLES = ['driver', 'navigator', 'advisor'] as const;
+export type Role = (typeof ROLES)[number];
+export type Seats = Record<Role, string | null>;
+
+const STATUSES = ['open', 'in_progress', 'done', 'abandoned'] as const;
+export type TaskStatus = (typeof STATUSES)[number];
+
+export interface Task extends Readonly<Seats> {
+  readonly id: string;
+  readonly title: string | null;
+  readonly doneWhen: string | null;
+  /** Null when the files do not say, as in team mode once everyone has moved on. */
+  readonly status: TaskStatus | null;
+  readonly after: readonly string[];
+  /** The write set that the lead gave it. */
+  readonly files: readonly string[];
+  /** Null for a task known only from LOG.md, agents' state or Agent Teams. */
+  readonly meta: TaskMeta | null;
+}
+
+export type MetaFile = ReadFile<JsonDoc<TaskMeta>>;
+
+export function isFinished(status: string | null | undefined): boolean {
+  return status === 'done' || status === 'abandoned';
+}
+
+export function seatsIn(meta: TaskMeta): Seats {
+  return {
+    driver: agentName(meta.driver) || null,
+    navigator: agentName(meta.navigator) || null,
+    advisor: agentName(meta.advisor) || null,
+  };
+}
+
+export const NO_SEATS: Seats = { driver: null, navigator: null, advisor: null };
+
+/** Who sat where by a task's events, up to its end. `meta.json` forgets that. */
+export function seatsFromEvents(events: readonly SessionEvent[]): Seats {
+  const seats = { ...NO_SEATS };
+  for (const event of events) {
+    if (event.name === 'task_complete' || event.name === 'task_abandon') break;
+    const role = payloadText(event, 'role');
+    if (event.name === 'task_claim' && isOneOf(ROLES, role)) seats[role] = event.agent;
+    if (event.name === 'task_release') {
+      for (const held of ROLES) if (seats[held] === event.agent) seats[held] = null;
+    }
+  }
+  return seats;
+}
+
+function headerSeats(headers: readonly TaskHeader[]): Seats {
+  const last = headers.findLast(({ driver, navigator }) => driver ?? navigator);
+  // An `(auto)` header knows only the driver, so an earlier header for the same driver may name the navigator.
+  const navigator = headers.findLast(
+    (header) => header.driver === last?.driver && header.navigator,
+  )?.navigator;
+  return { driver: last?.driver ?? null, navigator: navigator ?? null, advisor: null };
+}
+
+function firstSeats(...sources: Seats[]): Seats {
+  const seat = (role: Role): string | null => sources.find((seats) => seats[role] !== null)?.[role] ?? null;
+  return { driver: seat('driver'), navigator: seat('navigator'), advisor: seat('advisor') };
+}
+
+function declaredSeats(agents: readonly Declared[], written: Seats): Seats {
+  const seat = (role: Role): string | null => {
+    const names = agents.filter((agent) => agent.role === role).map(({ name }) => name);
+    return names.find((name) => name === written[role]) ?? names[0] ?? null;
+  };
+  return { driver: seat('driver'), navigator: seat('navigator'), advisor: seat('advisor') };
+}
+
+const AGENT_TEAM_STATUSES: Record<string, TaskStatus> = {
+  pending: 'open',
+  in_progress: 'in_progress',
+  completed: 'done',
+};
+
+/** Every task that any file names. Where a task has a `meta.json`, that wins. */
+export const tasksOf = memoLast(
+  (
+    metas: readonly MetaFile[],
+    log: Log,
+    events: readonly SessionEvent[],
+    declared: readonly Declared[],
+    agentTeam: AgentTeam | null,
+  ): readonly Task[] => {
+    const metasOf = groupBy(metas, ({ key }) => boardTaskId(key));
+    const headersOf = groupBy(log.headers, ({ task }) => task);
+    const entriesOf = groupBy(log.entries, ({ task }) => task);
+    const eventsOf = groupBy(events, ({ task }) => task);
+    const agentsOn = groupBy(declared, ({ task }) => task);
+    const listed = new Map(agentTeam?.tasks.map((task) => [boardTaskId(task.id), task]));
+    const lastDriven = log.headers.findLast(({ driver }) => driver !== null);
+    const ids = new Set(
+      [...metasOf.keys(), ...headersOf.keys(), ...agentsOn.keys(), ...listed.keys()].filter(isPresent),
+    );
+
+    function withMeta(id: string, meta: TaskMeta, written: Seats): Seats & Pick<Task, 'status'> {
+      const status = isOneOf(STATUSES, meta.status) ? meta.status : null;
+      if (!isFinished(status)) {
+        return {
+          status,
+          ...firstSeats(
+            ...(metasOf.get(id) ?? []).map(({ doc }) => (doc?.value ? seatsIn(doc.value) : NO_SEATS)),
+          ),
+        };
+      }
+      const corrected = headersOf.get(id)?.at(-1)?.isCorrection ? written : NO_SEATS;
+      return { status, ...firstSeats(corrected, seatsFromEvents(eventsOf.get(id) ?? []), written) };
+    }
+
+    function withoutMeta(id: string, written: Seats): Seats & Pick<Task, 'status'> {
+      const entries = entriesOf.get(id) ?? [];
+      const agents = agentsOn.get(id) ?? [];
+      const working = agents.filter(isWorking);
+      const ready = {
+        ...NO_SEATS,
+        navigator: entries.findLast(({ kind }) => kind === 'ready')?.agent ?? null,
+      };
+      const owner = { ...NO_SEATS, driver: listed.get(id)?.owner ?? null };
+      const seats = firstSeats(
+        declaredSeats(working, written),
+        written,
+        declaredSeats(agents, written),
+        ready,
+        owner,
+      );
+      const ending = entries.findLast(({ kind }) => kind === 'complete' || kind === 'abandon');
+      const inAgentTeam = AGENT_TEAM_STATUSES[listed.get(id)?.status ?? ''];
+      const driver = declared.find(({ name }) => name === seats.driver);
+
+      let status: TaskStatus | null = null;
+      if (ending) status = ending.kind === 'abandon' ? 'abandoned' : 'done';
+      else if (inAgentTeam === 'done' || (driver?.task === id && driver.phase === 'completed')) {
+        status = 'done';
+      } else if (working.some(({ role }) => role !== 'advisor')) status = 'in_progress';
+      else if (inAgentTeam) status = inAgentTeam;
+      else if (seats.driver === null) status = 'open';
+      else if (!driver && lastDriven?.task === id) status = 'in_progress';
+      return { status, ...seats };
+    }
+
+    return [...ids].sort(compareTaskIds).map((id): Task => {
+      const meta =
+        metasOf.get(id)?.find(({ key }) => key === id)?.doc?.value ??
+        metasOf.get(id)?.[0]?.doc?.value ??
+        null;
+      const headers = headersOf.get(id) ?? [];
+      const written = headerSeats(headers);
+      return {
+        id,
+        title:
+          meta?.title || listed.get(id)?.subject || (headers.findLast(({ title }) => title)?.title ?? null),
+        doneWhen: meta?.done_when || null,
+        after: (meta?.after.length ? meta.after : (listed.get(id)?.blockedBy ?? []))
+          .map(boardTaskId)
+          .filter(isPresent),
+        files: meta?.files ?? [],
+        meta,
+        ...(meta ? withMeta(id, meta, written) : withoutMeta(id, written)),
+      };
+    });
+  },
+);
+
+/** The tasks that `task` waits for and that have not ended. */
+export function blockersOf(task: Pick<Task, 'after'>, tasks: readonly Task[]): string[] {
+  return task.after.filter((id) => !isFinished(tasks.find((other) => other.id === id)?.status));
+}

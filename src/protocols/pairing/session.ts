@@ -1,0 +1,176 @@
+import { memoEach } from '../../system/memo.ts';
+import { teamFolder } from '../../system/project.ts';
+import { blocksOf, type BlocksDoc } from '../../system/reading/blocks.ts';
+import { fileOf, filesOf, shelfOf, type Files, type ReadFile } from '../../system/reading/files.ts';
+import type { FileKind } from '../../system/reading/kind.ts';
+import { shellWord } from '../../system/words.ts';
+import { agentName } from '../names.ts';
+import { agentTeamOf } from '../teams/roster.ts';
+import { EDIT_LOG, FILES } from './files.ts';
+import { chatOf, type ChatMessage } from './formats/chat.ts';
+import { NO_EDITS, type EditLog } from './formats/edits.ts';
+import { eventsOf, type SessionEvent } from './formats/events.ts';
+import { EMPTY_LEDGER, ledgerOf, type Ledger } from './formats/ledger.ts';
+import { EMPTY_LOG, logOf, type Log } from './formats/log.ts';
+import { adviceOf, type Advice } from './rules/advice.ts';
+import { declaredOf } from './rules/declared.ts';
+import { datedLog, type DatedLogEntry } from './rules/log-times.ts';
+import { drivesOf, type Drive } from './rules/rotation.ts';
+import { tasksOf, type Task } from './rules/tasks.ts';
+import { teammatesOf, type Teammate } from './rules/teammates.ts';
+import { boardTaskId } from './task-id.ts';
+
+export const MODES = ['subagent', 'team'] as const;
+export type Mode = (typeof MODES)[number];
+
+const NO_EVENTS: readonly SessionEvent[] = [];
+
+/**
+ * One team's files, understood. Each part is worked out when it is first asked for, and again only
+ * when a file behind it has changed, so a command pays only for the parts that it uses.
+ */
+export class Session {
+  readonly files: Files;
+  readonly team: string;
+
+  constructor(files: Files, team: string) {
+    this.files = files;
+    this.team = team;
+  }
+
+  get folder(): string {
+    return teamFolder(this.team);
+  }
+
+  /** How an agent calls this team's wrapper from the project's root. */
+  get command(): string {
+    return shellWord(`${this.folder}/session`);
+  }
+
+  get mode(): Mode {
+    return fileOf(this.files, FILES.mode)?.doc?.trim().toLowerCase() === 'team' ? 'team' : 'subagent';
+  }
+
+  get isClosed(): boolean {
+    return fileOf(this.files, FILES.closed) !== undefined;
+  }
+
+  get isShuttingDown(): boolean {
+    return fileOf(this.files, FILES.shutdown) !== undefined;
+  }
+
+  get retrosRequestedAt(): number | null {
+    return fileOf(this.files, FILES.retroRequested)?.at ?? null;
+  }
+
+  get events(): readonly SessionEvent[] {
+    const doc = fileOf(this.files, FILES.events)?.doc;
+    return doc ? eventsOf(doc) : NO_EVENTS;
+  }
+
+  get ledger(): Ledger {
+    const doc = fileOf(this.files, FILES.ledger)?.doc;
+    return doc ? ledgerOf(doc) : EMPTY_LEDGER;
+  }
+
+  /** Why ADVICE.md cannot be read. Nobody can then say that nothing blocks. */
+  get ledgerFault(): string | null {
+    return fileOf(this.files, FILES.ledger)?.fault ?? null;
+  }
+
+  get advice(): readonly Advice[] {
+    const file = fileOf(this.files, FILES.ledger);
+    return adviceOf(
+      this.ledger,
+      this.events,
+      file?.at ?? null,
+      (file?.doc && blocksOf(file.doc).at(-1)?.line) ?? 0,
+    );
+  }
+
+  get log(): Log {
+    const doc = fileOf(this.files, FILES.log)?.doc;
+    return doc ? logOf(doc) : EMPTY_LOG;
+  }
+
+  get logEntries(): readonly DatedLogEntry[] {
+    return datedLog(this.log, this.events, this.teammates, fileOf(this.files, FILES.log)?.at ?? null);
+  }
+
+  get tasks(): readonly Task[] {
+    const agentTeam = this.mode === 'team' ? agentTeamOf(this.files) : null;
+    return tasksOf(
+      filesOf(this.files, FILES.metas),
+      this.log,
+      this.events,
+      declaredOf(filesOf(this.files, FILES.states)),
+      agentTeam,
+    );
+  }
+
+  get teammates(): readonly Teammate[] {
+    return teammatesOf(declaredOf(filesOf(this.files, FILES.states)), this.tasks, this.events);
+  }
+
+  get drives(): readonly Drive[] {
+    return drivesOf(this.tasks, this.log, this.events);
+  }
+
+  /** The task being driven, else any that has begun. */
+  get currentTask(): Task | null {
+    const begun = this.tasks.filter(({ status }) => status === 'in_progress');
+    const lastDriven = this.drives.findLast(({ task }) =>
+      begun.some(({ id, driver }) => id === task && driver !== null),
+    );
+    return begun.find(({ id }) => id === lastDriven?.task) ?? begun[0] ?? null;
+  }
+
+  get driverLock(): { readonly task: string | null; readonly agent: string | null } | null {
+    const file = fileOf(this.files, FILES.driverLock);
+    const lock = file?.doc?.value;
+    return file
+      ? { task: boardTaskId(lock?.task_id ?? ''), agent: agentName(lock?.agent ?? '') || null }
+      : null;
+  }
+
+  get editLog(): EditLog {
+    return editLogOf(this.files);
+  }
+
+  task(id: string | null): Task | undefined {
+    return this.tasks.find((task) => task.id === id);
+  }
+
+  teammate(name: string | null): Teammate | undefined {
+    return this.teammates.find((teammate) => teammate.name === name);
+  }
+
+  chatFile(task: string | null): ReadFile<BlocksDoc> | undefined {
+    return shelfOf(this.files, FILES.chats).get(`${this.folder}/tasks/${task ?? ''}/back-forth.md`);
+  }
+
+  chat(task: string | null): readonly ChatMessage[] {
+    const doc = this.chatFile(task)?.doc;
+    return doc ? chatOf(doc) : [];
+  }
+
+  /** The file of a kind that is kept for each agent, such as its retro. */
+  fileFor<Doc>(kind: FileKind<Doc>, agent: string): ReadFile<Doc> | undefined {
+    return filesOf(this.files, kind).find(({ key }) => agentName(key) === agent);
+  }
+}
+
+export const sessionOf = memoEach((files: Files): Session | null =>
+  files.team === null ? null : new Session(files, files.team),
+);
+
+/** The edit log. The one in the sessions folder belongs to whichever team is active, or to agents in no team. */
+export function editLogOf(files: Files): EditLog {
+  const active = fileOf(files, FILES.activeTeam)?.doc?.trim().normalize() ?? '';
+  const isOurs = active === '' || files.team === null || active === files.team.normalize();
+  const logs = filesOf(files, FILES.edits).filter(
+    ({ path, doc }) => doc !== null && (isOurs || path !== EDIT_LOG),
+  );
+  const written = logs.filter(({ doc }) => doc?.lines !== 0 || doc.last !== null);
+  return (written.length > 0 ? written : logs).toSorted((a, b) => b.at - a.at)[0]?.doc ?? NO_EDITS;
+}

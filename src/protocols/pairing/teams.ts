@@ -1,0 +1,99 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { attempt, Failure, Refusal } from '../../system/errors.ts';
+import { exists, namesIn, readText } from '../../system/files/read.ts';
+import { FLAT_TEAM, SESSIONS_FOLDER, teamFolder } from '../../system/project.ts';
+import { fileKind } from '../../system/reading/kind.ts';
+import { jsonFormat } from '../../system/reading/whole-formats.ts';
+import { excerpt, listed } from '../../system/words.ts';
+import { ACTIVE_TEAM, TEAMS_PATH } from './files.ts';
+
+/** A team that exists, in its project. */
+export interface Team {
+  readonly root: string;
+  readonly team: string;
+}
+
+const teamListSchema = z.array(z.object({ name: z.string(), isActive: z.boolean(), isClosed: z.boolean() }));
+export type TeamSummary = z.infer<typeof teamListSchema>[number];
+export const TEAM_LIST = fileKind(TEAMS_PATH, jsonFormat(teamListSchema));
+
+const TEAM_SIGNS = ['LOG.md', 'ADVICE.md', 'events.jsonl', '.runtime-mode', 'agent-state', 'tasks'];
+
+function isFolderName(name: string): boolean {
+  return name === FLAT_TEAM || /^[^./\\\x00-\x1f][^/\\\x00-\x1f]{0,200}$/.test(name);
+}
+
+function teamNames(root: string): string[] {
+  const isTeam = (name: string): boolean =>
+    TEAM_SIGNS.some((sign) => exists(root, `${teamFolder(name)}/${sign}`));
+  return [FLAT_TEAM, ...namesIn(root, SESSIONS_FOLDER).filter(isFolderName)].filter(isTeam);
+}
+
+/** The team's folder name, which may spell its accents another way than `name` does. */
+function existingTeam(root: string, name: string): string | null {
+  if (!isFolderName(name)) return null;
+  if (exists(root, teamFolder(name))) return name;
+  return namesIn(root, SESSIONS_FOLDER).find((folder) => folder.normalize() === name.normalize()) ?? null;
+}
+
+export function activeTeam(root: string): string | null {
+  const name = attempt(() => readText(root, ACTIVE_TEAM))?.trim() ?? '';
+  return name === '' ? null : existingTeam(root, name);
+}
+
+export function listTeams(root: string): TeamSummary[] {
+  const active = activeTeam(root);
+  return teamNames(root).map((name) => ({
+    name,
+    isActive: name === active,
+    isClosed: exists(root, `${teamFolder(name)}/.closed.json`),
+  }));
+}
+
+export function namedTeam(root: string, name: string): string {
+  const team = existingTeam(root, name);
+  if (team !== null) return team;
+  const others = teamNames(root);
+  const hint =
+    others.length > 0 ? `This project has ${listed(others)}.` : 'Start one with popcorn init TEAM.';
+  throw new Refusal(`There is no team named ${JSON.stringify(excerpt(name))}. ${hint}`);
+}
+
+function lastChanged(root: string, team: string): number {
+  const signs = [...TEAM_SIGNS, '.closed.json'];
+  return Math.max(
+    ...signs.map((sign) => attempt(() => statSync(join(root, teamFolder(team), sign)).mtimeMs) ?? 0),
+  );
+}
+
+/** The team to look at when none is named: the active one, else the one changed last. */
+export function teamToShow(root: string): string | null {
+  const byAge = (): string | undefined =>
+    teamNames(root)
+      .map((name) => ({ name, at: lastChanged(root, name) }))
+      .sort((a, b) => b.at - a.at)[0]?.name;
+  return activeTeam(root) ?? byAge() ?? null;
+}
+
+/** The team to write to. It is never guessed. */
+export function teamToChange(root: string, named: string | undefined): Team {
+  const team = named === undefined ? activeTeam(root) : namedTeam(root, named);
+  if (team === null) {
+    throw new Failure(
+      `No team is active in ${root}. Start one with popcorn init TEAM, or name one with --team.`,
+    );
+  }
+  return { root, team };
+}
+
+/** Whether something happening at `path` could add, close or switch a team. */
+export function affectsTeams(path: string): boolean {
+  const [folder, name, ...deeper] = path.split('/');
+  return (
+    folder === SESSIONS_FOLDER &&
+    deeper.length === 0 &&
+    (name === undefined || path === ACTIVE_TEAM || !name.startsWith('.'))
+  );
+}

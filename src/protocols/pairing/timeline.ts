@@ -1,0 +1,212 @@
+import { groupBy, isPresent } from '../../system/lists.ts';
+import { memoEach, memoLast } from '../../system/memo.ts';
+import type { BlocksDoc } from '../../system/reading/blocks.ts';
+import { fileOf, filesOf, type ReadFile } from '../../system/reading/files.ts';
+import { wholeSeconds } from '../../system/time.ts';
+import { entry, type Entry, type Strand } from '../report.ts';
+import { FILES } from './files.ts';
+import { chatOf } from './formats/chat.ts';
+import { editsOf, type Edit, type EditLog } from './formats/edits.ts';
+import { payloadText, type SessionEvent } from './formats/events.ts';
+import type { Advice } from './rules/advice.ts';
+import type { DatedLogEntry } from './rules/log-times.ts';
+import type { Drive } from './rules/rotation.ts';
+import type { Session } from './session.ts';
+import { boardTaskId } from './task-id.ts';
+
+/** Whether the file ends in the middle of a line, or in a heading that has no text yet. */
+function isUnfinished(doc: BlocksDoc | null | undefined): boolean {
+  const last = doc?.open.at(-1);
+  return (
+    last !== undefined &&
+    last.level > 2 &&
+    (!doc?.openText.endsWith('\n') || last.body.every((line) => line === ''))
+  );
+}
+
+/** Gives each entry that has no time the place of the one before it, or of its task's start if that is later. */
+function inFileOrder(entries: readonly Entry[], drives: readonly Drive[]): Entry[] {
+  const startOf = new Map(drives.toReversed().map(({ task, at }) => [task, at]));
+  let order = 0;
+  return entries.map((each) => {
+    order = each.at === null ? Math.max(order, (startOf.get(each.task ?? '') ?? -999) + 999) : each.order;
+    return each.at === null ? { ...each, order } : each;
+  });
+}
+
+const adviceStrand = memoLast(
+  (advice: readonly Advice[], drives: readonly Drive[], unfinished: boolean): Strand => {
+    const entries = advice.flatMap(({ id, type, task, status, resolution, ...raised }) =>
+      [raised, resolution].filter(isPresent).map((passage) => {
+        const isRaised = passage === raised;
+        const text = `${id} ${isRaised ? '' : `${status} `}${passage.text}`;
+        const { at, author: agent, event, line } = passage;
+        const kind = isRaised ? 'advice' : 'resolution';
+        const isOwn = (event?.by ?? agent) === agent;
+        return {
+          line,
+          entry: entry({
+            at,
+            order: event?.order,
+            kind,
+            label: isRaised ? type.toLowerCase() : 'resolved',
+            agent,
+            task,
+            text,
+            isOwn,
+            key: kind,
+          }),
+        };
+      }),
+    );
+    const inOrder = entries.sort((a, b) => a.line - b.line).map((each) => each.entry);
+    return { source: 'advice', entries: inFileOrder(inOrder, drives), isUnfinished: unfinished };
+  },
+);
+
+const logStrand = memoLast(
+  (log: readonly DatedLogEntry[], drives: readonly Drive[], unfinished: boolean): Strand => {
+    const entries = log.map(({ kind, text, agent, task, at, event }) =>
+      entry({
+        at,
+        order: event?.order,
+        kind,
+        agent,
+        task,
+        text,
+        isOwn: (event?.by ?? agent) === agent,
+        key: kind,
+      }),
+    );
+    return { source: 'log', entries: inFileOrder(entries, drives), isUnfinished: unfinished };
+  },
+);
+
+/** Events that no other file tells, as a kind and a sentence. */
+function describe(event: SessionEvent): readonly [string, string] | null {
+  const field = (name: string): string => payloadText(event, name);
+  const task = event.task ?? 'the task';
+  const by = event.by !== null && event.by !== event.agent ? ` (by ${event.by})` : '';
+  switch (event.name) {
+    case 'task_init':
+      return ['task', `${task} created${field('title') && `: ${field('title')}`}`];
+    case 'task_claim':
+      return [
+        'claim',
+        `${field('role')} of ${task}${by}${event.payload.override_rotation === true ? ', overriding rotation' : ''}`,
+      ];
+    case 'task_release':
+      return ['release', `left ${task}${by}`];
+    case 'task_correct':
+      return ['task', `${task} corrected: ${field('driver')} drove, ${field('navigator')} navigated`];
+    case 'state':
+      return ['state', `${field('phase')}${field('next_action') && `: ${field('next_action')}`}${by}`];
+    case 'retro_request':
+      return ['retro', 'retros requested'];
+    case 'retro':
+      return ['retro', 'handed in a retro'];
+    case 'compaction':
+      return ['compaction', field('stage') === 'done' ? 'context compacted' : 'compacting its context'];
+    case 'gate_gave_way':
+      return ['gate', `stopped with ${field('objections')} still open`];
+    case 'shutdown':
+      return ['shutdown', 'shutdown requested'];
+    case 'session_close':
+      return ['close', event.payload.forced === true ? 'session closed by force' : 'session closed'];
+    default:
+      return null;
+  }
+}
+
+const eventEntry = memoEach((event: SessionEvent): Entry | null => {
+  const [kind, text] = describe(event) ?? [];
+  const { at, order, task, agent, by } = event;
+  return kind && text
+    ? entry({ at, order, kind, agent: agent ?? by, task, text, isOwn: agent === null || by === agent })
+    : null;
+});
+
+const eventStrand = memoEach((events: readonly SessionEvent[]): Strand => ({
+  source: 'events',
+  entries: events.map(eventEntry).filter(isPresent),
+}));
+
+const chatEvents = memoEach((events: readonly SessionEvent[]) =>
+  groupBy(
+    events.filter(({ name }) => name === 'chat'),
+    ({ task }) => task,
+  ),
+);
+const chatStrands = new WeakMap<BlocksDoc, { events: number; strand: Strand }>();
+
+function chatStrand({ path, key, doc }: ReadFile<BlocksDoc>, allEvents: readonly SessionEvent[]): Strand {
+  const task = boardTaskId(key);
+  const events = chatEvents(allEvents).get(task) ?? [];
+  const known = doc && chatStrands.get(doc);
+  if (known?.events === events.length) return known.strand;
+  // A message's time is to the second. Its event places it among the others of that second.
+  const waiting = groupBy(events.toReversed(), ({ agent, at }) => `${agent ?? ''} ${at ?? ''}`);
+  const entries = (doc ? chatOf(doc) : []).map(({ at, from, kind, text }) => {
+    const event = waiting.get(`${from} ${at ?? ''}`)?.pop();
+    return entry({
+      at,
+      order: event?.order,
+      kind: 'chat',
+      label: kind,
+      agent: from,
+      task,
+      text,
+      isOwn: (event?.by ?? from) === from,
+    });
+  });
+  const strand = { source: path, entries: inFileOrder(entries, []), isUnfinished: isUnfinished(doc) };
+  if (doc) chatStrands.set(doc, { events: events.length, strand });
+  return strand;
+}
+
+const editEntries = new WeakMap<Edit, Entry>();
+
+function editEntry(edit: Edit, drives: readonly Drive[], isOwn: boolean): Entry {
+  const { at, agent, path, isEdit, softLock } = edit;
+  const known = editEntries.get(edit);
+  const drive = drives.findLast((each) =>
+    each.at === null ? each.driver === agent : each.at <= wholeSeconds(at),
+  );
+  if (known?.isOwn === isOwn && known.task === (drive?.task ?? null)) return known;
+  const text = softLock === null ? path : `${path} (soft lock: ${softLock})`;
+  const made = entry({
+    at,
+    order: at + 999,
+    kind: isEdit ? 'edit' : 'read',
+    agent,
+    task: drive?.task ?? null,
+    text,
+    isOwn,
+  });
+  editEntries.set(edit, made);
+  return made;
+}
+
+export const editStrand = memoLast((log: EditLog, drives: readonly Drive[], isClosed: boolean): Strand => {
+  // What closing has wiped stays on the timeline, but is no sign of life: a fresh look at the files could not see it.
+  const cleared = isClosed ? log.cleared.map((edit) => editEntry(edit, drives, false)) : [];
+  return {
+    source: 'edits',
+    entries: [...cleared, ...editsOf(log).map((edit) => editEntry(edit, drives, true))],
+  };
+});
+
+const allChats = memoLast((chats: readonly ReadFile<BlocksDoc>[], events: readonly SessionEvent[]) =>
+  chats.map((file) => chatStrand(file, events)),
+);
+
+export function pairingStrands(session: Session): Strand[] {
+  const { files, drives, events } = session;
+  return [
+    eventStrand(events),
+    logStrand(session.logEntries, drives, isUnfinished(fileOf(files, FILES.log)?.doc)),
+    ...allChats(filesOf(files, FILES.chats), events),
+    adviceStrand(session.advice, drives, isUnfinished(fileOf(files, FILES.ledger)?.doc)),
+    editStrand(session.editLog, drives, session.isClosed),
+  ];
+}

@@ -1,0 +1,32 @@
+import * as z from 'zod/mini';
+import { fileOf, type Files } from '../../system/reading/files.ts';
+import { fileKind } from '../../system/reading/kind.ts';
+import { jsonFormat } from '../../system/reading/whole-formats.ts';
+
+// Claude Code's Agent Teams keep their files outside the project, so they reach the board as one virtual file.
+
+export const AGENT_TEAM_PATH = '@agent-team';
+
+const agentTeamSchema = z.nullable(
+  z.object({
+    name: z.string(),
+    members: z.array(z.object({ name: z.string(), pane: z.nullable(z.string()) })),
+    tasks: z.array(
+      z.object({
+        id: z.string(),
+        subject: z.string(),
+        status: z.string(),
+        owner: z.nullable(z.string()),
+        blockedBy: z.array(z.string()),
+      }),
+    ),
+  }),
+);
+
+export type AgentTeam = NonNullable<z.infer<typeof agentTeamSchema>>;
+
+export const AGENT_TEAM = fileKind(AGENT_TEAM_PATH, jsonFormat(agentTeamSchema));
+
+export function agentTeamOf(files: Files): AgentTeam | null {
+  return fileOf(files, AGENT_TEAM)?.doc?.value ?? null;
+}
