@@ -1,0 +1,55 @@
+import { mkdirSync, realpathSync } from 'node:fs';
+import * as z from 'zod/mini';
+import { attempt } from '../../system/errors.ts';
+import { Batch } from '../../system/files/batch.ts';
+import { withLock } from '../../system/files/lock.ts';
+import { readText } from '../../system/files/read.ts';
+import { fileOf, type Files } from '../../system/reading/files.ts';
+import { fileKind } from '../../system/reading/kind.ts';
+import { jsonFormat } from '../../system/reading/whole-formats.ts';
+import { stateFolder } from '../../system/user-folders.ts';
+import { jsonText, parseJson } from '../../system/validate.ts';
+import { agentKey } from '../names.ts';
+
+// Which tmux pane each agent is bound to. A binding decides where popcorn types, so it is kept
+// in the user's state folder, where no agent can change it.
+
+const FILE = 'panes.json';
+export const PANES_PATH = '@panes';
+
+/** `server` tells the tmux server apart from a later one, which would reuse the pane's ID. */
+const bindingsSchema = z.record(z.string(), z.object({ pane: z.string(), server: z.string() }));
+const fileSchema = z.object({ version: z.literal(1), projects: z.record(z.string(), bindingsSchema) });
+export type Binding = z.infer<typeof bindingsSchema>[string];
+
+export const PANES = fileKind(PANES_PATH, jsonFormat(bindingsSchema));
+
+function allBindings(): z.infer<typeof fileSchema>['projects'] {
+  return (
+    parseJson(attempt(() => readText(realpathSync.native(stateFolder()), FILE)) ?? '', fileSchema).value
+      ?.projects ?? {}
+  );
+}
+
+export function readBindings(root: string): Record<string, Binding> {
+  return allBindings()[root] ?? {};
+}
+
+export function bindingOf(files: Files, agent: string): Binding | null {
+  return (
+    Object.entries(fileOf(files, PANES)?.doc?.value ?? {}).find(([key]) => key === agentKey(agent))?.[1] ??
+    null
+  );
+}
+
+export async function writeBinding(root: string, agent: string, binding: Binding | null): Promise<void> {
+  mkdirSync(stateFolder(), { recursive: true });
+  const folder = realpathSync.native(stateFolder());
+  await withLock(folder, FILE, () => {
+    const projects = {
+      ...allBindings(),
+      [root]: { ...readBindings(root), [agentKey(agent)]: binding ?? undefined },
+    };
+    new Batch(folder).replace(FILE, jsonText({ version: 1, projects })).commit();
+  });
+}
