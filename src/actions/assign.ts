@@ -1,0 +1,120 @@
+import { queueMessage } from '../protocols/inbox/operations.ts';
+import { LEAD } from '../protocols/names.ts';
+import { PAIRING_KINDS } from '../protocols/pairing/files.ts';
+import { appendChat } from '../protocols/pairing/operations/chat.ts';
+import { benchAgent, writeSeats } from '../protocols/pairing/operations/seats.ts';
+import { createTask } from '../protocols/pairing/operations/tasks.ts';
+import { changeTeam, NO_WORK, type TeamWrite } from '../protocols/pairing/operations/team-write.ts';
+import { ROLES, type Role } from '../protocols/pairing/rules/tasks.ts';
+import type { Team } from '../protocols/pairing/teams.ts';
+import { Refusal } from '../system/errors.ts';
+import { KB } from '../system/limits.ts';
+import { planAssignment, type Assignment, type AssignRequest } from './assignment.ts';
+
+function announcement({ task, title, doneWhen, files, seats, overridesRotation }: Assignment): string {
+  const seated = ROLES.flatMap((role) => (seats[role] === null ? [] : `${role} @${seats[role]}`)).join(', ');
+  return [
+    `${task}${title && ` ${title}`}: ${seated || 'nobody seated'}.${overridesRotation ? ' The lead has overridden the rotation.' : ''}`,
+    ...(doneWhen ? [`Done when: ${doneWhen}`] : []),
+    ...(files.length > 0 ? [`Write set: ${files.join(', ')}`] : []),
+  ].join('\n');
+}
+
+function firstStep({ task, title, seats }: Assignment, role: Role): Record<string, unknown> {
+  if (role === 'driver') return { phase: 'driving', next_action: title || `Start ${task}` };
+  const action =
+    role === 'navigator' ? `Read ahead, and publish READY for ${task}` : `Review ${task} as it goes`;
+  return {
+    phase: 'navigating',
+    blocked_on: role === 'navigator' ? (seats.driver ?? '') : '',
+    next_action: action,
+  };
+}
+
+function seatAgents(write: TeamWrite, plan: Assignment): void {
+  const { task, before, seats, changed } = plan;
+  const text = announcement(plan);
+  const tell = (to: string): string =>
+    queueMessage(write.batch, { from: LEAD, to, category: 'ASSIGN', text, team: write.session.team, task });
+  let revision = write.findMeta(task)?.revision ?? 0;
+  for (const agent of changed.flatMap((role) => before[role] ?? [])) {
+    write.event('task_release', { task, agent });
+    revision += 1;
+    if (Object.values(seats).includes(agent)) continue;
+    benchAgent(write, task, agent);
+    tell(agent);
+  }
+  for (const role of changed) {
+    const agent = seats[role];
+    if (agent === null) continue;
+    const isDriver = role === 'driver';
+    write.event('task_claim', {
+      task,
+      agent,
+      role,
+      prev_revision: revision++,
+      ...(isDriver && plan.overridesRotation && { override_rotation: true }),
+    });
+    // An agent that drives one task and is to navigate the next keeps its state as driver.
+    const drivesAnother =
+      !isDriver &&
+      write.session.tasks.some(
+        (other) => other.id !== task && other.status === 'in_progress' && other.driver === agent,
+      );
+    if (!drivesAnother) {
+      write.setState(agent, {
+        ...NO_WORK,
+        role,
+        task_id: task,
+        write_set: isDriver ? plan.files : [],
+        ...firstStep(plan, role),
+      });
+    }
+    tell(agent);
+  }
+  writeSeats(write, task, seats, revision);
+  appendChat(write, task, LEAD, 'assign', text);
+}
+
+/** Creates or describes a task and seats its pair, all or nothing. */
+export function assign(team: Team, request: AssignRequest): Promise<Assignment> {
+  return changeTeam(
+    { ...team, by: LEAD },
+    { reads: PAIRING_KINDS, tailBytes: KB, changesSeats: true },
+    (write) => {
+      const plan = planAssignment(write.session, request);
+      if (plan.refusal !== null) throw new Refusal(plan.refusal);
+      const { task, title, doneWhen, after, files, seats, changed } = plan;
+      const meta = write.findMeta(task);
+      createTask(write, task, title);
+      write.setMeta(task, {
+        title,
+        done_when: doneWhen,
+        after,
+        files,
+        revision: meta ? meta.revision + 1 : 0,
+      });
+      // A task of team mode gets its first meta.json here, which must keep those who are already at work.
+      if (changed.length > 0) seatAgents(write, plan);
+      else if (!meta && plan.existing?.status === 'in_progress') writeSeats(write, task, seats, 0);
+      else if (meta) write.event('task_update', { task, title });
+
+      const widensWriteSet =
+        request.files !== undefined &&
+        seats.driver !== null &&
+        !changed.includes('driver') &&
+        files.join() !== plan.existing?.files.join();
+      if (widensWriteSet && seats.driver !== null) {
+        write.setState(seats.driver, { task_id: task, write_set: files });
+        queueMessage(write.batch, {
+          from: LEAD,
+          to: seats.driver,
+          category: 'ASSIGN',
+          text: announcement(plan),
+          team: team.team,
+        });
+      }
+      return plan;
+    },
+  );
+}

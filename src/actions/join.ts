@@ -1,0 +1,88 @@
+import { findAgent, knownAgent, type Board } from '../board/board.ts';
+import { POPCORN } from '../protocols/inbox/messages.ts';
+import { agentKey, isTeammate, LEAD, UNKNOWN } from '../protocols/names.ts';
+import { editsOf } from '../protocols/pairing/formats/edits.ts';
+import { editLogOf } from '../protocols/pairing/session.ts';
+import { covers } from '../protocols/scope.ts';
+import { appendToRegistry, registryOf } from '../protocols/scopes/registry.ts';
+import { Refusal } from '../system/errors.ts';
+import { checkRoomFor } from '../system/limits.ts';
+import type { Place } from '../system/reading/load.ts';
+import { duration, MINUTE } from '../system/time.ts';
+import { listed, shellWord } from '../system/words.ts';
+import { changeHolds } from './reserve.ts';
+
+/** An identity that a new session has grounds to take up. */
+export interface Candidate {
+  readonly name: string;
+  readonly evidence: string;
+}
+
+/** Who left each uncommitted path: its last editor, else whoever holds or last held it. */
+function previousOwner(board: Board, path: string): string | undefined {
+  const editor = editsOf(editLogOf(board.files)).findLast(
+    (edit) => edit.isEdit && edit.path === path && isTeammate(edit.agent),
+  );
+  const holds = [...registryOf(board.files).pastHolds, ...board.holds];
+  return editor?.agent ?? holds.findLast(({ scope }) => covers(scope, path))?.agent;
+}
+
+export function adoptionCandidates(board: Board, uncommitted: readonly string[]): Candidate[] {
+  const owners = uncommitted.map((path) => ({ path, owner: agentKey(previousOwner(board, path) ?? '') }));
+  return board.agents.flatMap(({ name, task, isOff }) => {
+    const paths = owners.filter(({ owner }) => owner === agentKey(name)).map(({ path }) => path);
+    const seatedOn = !isOff && board.session?.task(task)?.status === 'in_progress' ? task : null;
+    const unfinished =
+      seatedOn ?? board.holds.find((hold) => hold.agent === name && hold.task !== null)?.task;
+    const evidence = [
+      ...(paths.length > 0
+        ? [
+            `uncommitted changes to ${listed(paths.length > 4 ? [...paths.slice(0, 3), `${paths.length - 3} more`] : paths)}`,
+          ]
+        : []),
+      ...(unfinished ? [`unfinished task ${unfinished}`] : []),
+    ];
+    return evidence.length > 0 ? [{ name, evidence: evidence.join('; ') }] : [];
+  });
+}
+
+export function register(place: Place, name: string, role: string | null): Promise<void> {
+  return changeHolds(place, (board, batch) => {
+    if ([LEAD, UNKNOWN, POPCORN].includes(agentKey(name))) {
+      throw new Refusal(`${name} is not a name that an agent can take.`);
+    }
+    // A name that is only on a roster or a mailbox is waiting for its agent.
+    if (findAgent(board, name)?.lastSign) {
+      throw new Refusal(
+        `The name ${name} is taken. Choose another, or take it up with --adopt ${shellWord(name)}.`,
+      );
+    }
+    checkRoomFor('agents', board.agents.length);
+    appendToRegistry(batch, { type: 'join', agent: name, role });
+  });
+}
+
+export function adopt(
+  place: Place,
+  typed: string,
+  role: string | null,
+  uncommitted: readonly string[],
+): Promise<Candidate> {
+  return changeHolds(place, (board, batch) => {
+    const { name, lastSign } = knownAgent(board, typed);
+    const silence = board.now - (lastSign?.at ?? 0);
+    if (silence < board.thresholds.idleMinutes * MINUTE) {
+      throw new Refusal(
+        `${name} is active: it was heard from ${duration(silence)} ago. Register another name.`,
+      );
+    }
+    const candidate = adoptionCandidates(board, uncommitted).find((each) => each.name === name);
+    if (!candidate) {
+      throw new Refusal(
+        `Nothing shows that you continue ${name}'s work: it has no uncommitted changes and no unfinished task. Register a new name.`,
+      );
+    }
+    appendToRegistry(batch, { type: 'adopt', agent: name, role, evidence: candidate.evidence });
+    return candidate;
+  });
+}

@@ -1,0 +1,55 @@
+import { sameAgent } from '../protocols/names.ts';
+import { NEED_KINDS, type Need } from '../protocols/report.ts';
+import type { Incursion } from '../protocols/scopes/incursions.ts';
+import { loadConfig } from '../system/config.ts';
+import { Refusal } from '../system/errors.ts';
+import type { Files } from '../system/reading/files.ts';
+import type { Place } from '../system/reading/load.ts';
+import { excerpt, listed } from '../system/words.ts';
+import { agentsAt, livenessNeeds, type Agent } from './agents.ts';
+import { factsOf, type Facts } from './facts.ts';
+import { incursionNeed, incursionsAt } from './holds.ts';
+import { loadProject } from './sources.ts';
+
+/** Everything that a screen, `status` or a report shows, across all protocols, at one moment. */
+export interface Board extends Facts {
+  readonly now: number;
+  readonly agents: readonly Agent[];
+  /** Most urgent first. */
+  readonly needs: readonly Need[];
+  readonly incursions: readonly Incursion[];
+}
+
+export function boardAt(files: Files, now: number): Board {
+  const facts = factsOf(files);
+  const agents = agentsAt(facts, now);
+  const incursions = incursionsAt(facts.holds, now);
+  const rank = ({ kind }: Need): number => NEED_KINDS.indexOf(kind);
+  const needs = [...facts.standingNeeds, ...livenessNeeds(agents, facts), ...incursions.map(incursionNeed)];
+  return { ...facts, now, agents, incursions, needs: needs.sort((a, b) => rank(a) - rank(b)) };
+}
+
+/** The board as the files are now. */
+export function loadBoard(place: Place): Board {
+  return boardAt(loadProject(place, loadConfig().thresholds), Date.now());
+}
+
+export function findAgent({ agents }: Board, name: string | null): Agent | undefined {
+  return agents.find((agent) => agent.name === name) ?? agents.find((agent) => sameAgent(agent.name, name));
+}
+
+export function knownAgent(board: Board, name: string): Agent {
+  const agent = findAgent(board, name);
+  if (agent) return agent;
+  const names = board.agents.map((each) => each.name);
+  const hint =
+    names.length > 0
+      ? `There ${names.length > 1 ? 'are' : 'is'} ${listed(names.slice(0, 20))}.`
+      : 'No agent has joined yet.';
+  throw new Refusal(`There is no agent named ${excerpt(name, 64)}. ${hint}`);
+}
+
+/** Whether the project uses any protocol at all. */
+export function isEmpty({ session, agents, mail, loops }: Board): boolean {
+  return session === null && agents.length === 0 && mail.mailboxes.length === 0 && loops.length === 0;
+}

@@ -1,0 +1,89 @@
+import { mailOf, type Mail } from '../protocols/comms/mail.ts';
+import { mailReport } from '../protocols/comms/report.ts';
+import { messagesOf } from '../protocols/inbox/messages.ts';
+import { inboxReport } from '../protocols/inbox/report.ts';
+import { loopReport, loopsOf, type Loop } from '../protocols/loop/report.ts';
+import { isTeammate } from '../protocols/names.ts';
+import { pairingReport } from '../protocols/pairing/report.ts';
+import { editLogOf, sessionOf, type Session } from '../protocols/pairing/session.ts';
+import { TEAM_LIST, type TeamSummary } from '../protocols/pairing/teams.ts';
+import { editStrand } from '../protocols/pairing/timeline.ts';
+import { presencesOf, type Presence } from '../protocols/presence/presence.ts';
+import {
+  bystander,
+  type Hold,
+  type Member,
+  type Need,
+  type Report,
+  type Strand,
+} from '../protocols/report.ts';
+import { registryOf } from '../protocols/scopes/registry.ts';
+import { defaultConfig, type Thresholds } from '../system/config.ts';
+import { memoEach } from '../system/memo.ts';
+import { fileOf, warningsOf, type Files, type Warning } from '../system/reading/files.ts';
+import { mergeMembers } from './agents.ts';
+import { holdsOf, silentIncursionNeeds } from './holds.ts';
+import { trackMessages, type TrackedMessage } from './messages.ts';
+import { signsIn, type SignsByAgent } from './signs.ts';
+import { THRESHOLDS } from './sources.ts';
+
+/** The part of the board that does not depend on the clock. It is worked out once for each state of the files. */
+export interface Facts {
+  readonly files: Files;
+  readonly session: Session | null;
+  readonly teams: readonly TeamSummary[];
+  readonly thresholds: Thresholds;
+  readonly members: readonly Member[];
+  readonly presences: readonly Presence[];
+  readonly signs: SignsByAgent;
+  readonly strands: readonly Strand[];
+  readonly standingNeeds: readonly Need[];
+  readonly messages: readonly TrackedMessage[];
+  readonly holds: readonly Hold[];
+  readonly mail: Mail;
+  readonly loops: readonly Loop[];
+  readonly warnings: readonly Warning[];
+}
+
+const NO_DRIVES: readonly never[] = [];
+
+export const factsOf = memoEach((files: Files): Facts => {
+  const session = sessionOf(files);
+  const mail = mailOf(files);
+  const inbox = messagesOf(files);
+  const presences = presencesOf(files);
+  const heard = presences.filter(({ isHere, agent }) => isHere && isTeammate(agent));
+  const reports: Report[] = [
+    session ? pairingReport(session) : { strands: [editStrand(editLogOf(files), NO_DRIVES, false)] },
+    registryOf(files),
+    mailReport(mail),
+    inboxReport(inbox),
+    loopReport(files),
+    {
+      members: heard.map(({ agent }) => bystander(agent, session?.isClosed)),
+      signs: presences.flatMap(({ signs }) => signs),
+    },
+  ];
+  const signs = signsIn(reports);
+  const messages = trackMessages(inbox, signs, session);
+  const needs = reports.flatMap((report) => report.needs ?? []);
+  return {
+    files,
+    session,
+    teams: fileOf(files, TEAM_LIST)?.doc?.value ?? [],
+    thresholds: fileOf(files, THRESHOLDS)?.doc?.value ?? defaultConfig().thresholds,
+    members: mergeMembers(reports.flatMap((report) => report.members ?? [])),
+    presences,
+    signs,
+    strands: reports.flatMap((report) => report.strands ?? []),
+    standingNeeds: [...needs, ...silentIncursionNeeds(files, messages, needs)],
+    messages,
+    holds: holdsOf(files),
+    mail,
+    loops: loopsOf(files),
+    warnings: [
+      ...files.kinds.flatMap((kind) => warningsOf(files, kind)),
+      ...reports.flatMap((report) => report.warnings ?? []),
+    ],
+  };
+});

@@ -1,0 +1,50 @@
+import type { Entry, Strand } from '../protocols/report.ts';
+import { groupBy } from '../system/lists.ts';
+
+const identity = ({ key, text }: Entry): string => `${key}\n${text}`;
+
+/** The entries that `now` has beyond `before`. One that has only grown gives just its new text. */
+function additions(before: readonly Entry[], now: readonly Entry[]): Entry[] {
+  // The edit log's window slides, and its lines repeat, so there only the entry itself can mark the place.
+  const last = before.at(-1);
+  const place = last ? now.lastIndexOf(last) : -1;
+  if (place !== -1 && place < before.length) return now.slice(place + 1);
+
+  const known = groupBy(before, identity);
+  const added = now.filter((entry) => known.get(identity(entry))?.pop() === undefined);
+  const gone = groupBy([...known.values()].flat(), ({ key }) => key);
+  return added.map((entry) => {
+    const start = gone.get(entry.key)?.findLast(({ text }) => entry.text.startsWith(text));
+    return start ? { ...entry, text: entry.text.slice(start.text.length).trimStart() } : entry;
+  });
+}
+
+/** Turns successive timelines into the entries that are new, so that none is missed or given twice. */
+export class Feed {
+  readonly #given = new Map<string, readonly Entry[]>();
+  /** Whether the last call held back an entry that is still being written. */
+  isHolding = false;
+
+  /** Another team's log may repeat this one's words, and is news all the same. */
+  forgetTeam(): void {
+    for (const source of ['log', 'advice', 'events']) this.#given.delete(source);
+  }
+
+  next(strands: readonly Strand[], { takeUnfinished = false } = {}): Entry[] {
+    this.isHolding = false;
+    const fresh = strands.flatMap(({ source, entries, isUnfinished }) => {
+      const before = this.#given.get(source) ?? [];
+      if (before === entries) return [];
+      const added = additions(before, entries);
+      if (isUnfinished && !takeUnfinished && added.length > 0 && entries.length > before.length) {
+        this.isHolding = true;
+        this.#given.set(source, entries.slice(0, -1));
+        return added.slice(0, -1);
+      }
+      // A file that is saved by emptying it first must not have its entries given again.
+      if (entries.length > 0 || source === 'edits') this.#given.set(source, entries);
+      return added;
+    });
+    return fresh.sort((a, b) => a.order - b.order);
+  }
+}

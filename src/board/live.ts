@@ -1,0 +1,80 @@
+import { sessionOf } from '../protocols/pairing/session.ts';
+import { affectsTeams, teamToShow } from '../protocols/pairing/teams.ts';
+import type { Thresholds } from '../system/config.ts';
+import { Follower } from '../system/following/follower.ts';
+import type { FileChange } from '../system/reading/change.ts';
+import { noFiles, readChanges, type Files } from '../system/reading/files.ts';
+import { SECOND } from '../system/time.ts';
+import { agentTeamFile, BOARD_KINDS, virtualFiles } from './sources.ts';
+
+export interface LiveOptions {
+  readonly root: string;
+  /** Null follows whichever team is active. */
+  readonly team: string | null;
+  readonly thresholds: Thresholds;
+  readonly poll?: boolean;
+  readonly tailBytes?: number;
+}
+
+/** Agent Teams' files lie outside the project, where nothing is watched. */
+const AGENT_TEAM_EVERY = 2 * SECOND;
+
+/** A project's files, kept up to date. */
+export class LiveProject {
+  files: Files = noFiles(BOARD_KINDS);
+  readonly #root: string;
+  readonly #follower: Follower;
+  #team: string | null;
+  #agentTeamTimer: NodeJS.Timeout | undefined;
+
+  constructor(
+    { root, team, thresholds, poll, tailBytes }: LiveOptions,
+    onChanges: (changes: readonly FileChange[]) => void,
+  ) {
+    this.#root = root;
+    this.#team = team;
+    this.#follower = new Follower({
+      root,
+      kinds: BOARD_KINDS,
+      poll,
+      tailBytes,
+      affectsSurvey: affectsTeams,
+      survey: () => {
+        const shown = this.#team ?? teamToShow(root);
+        return { team: shown, virtual: virtualFiles({ root, team: shown }, thresholds) };
+      },
+      onChanges: (changes) => {
+        this.files = readChanges(this.files, changes);
+        onChanges(changes);
+      },
+    });
+  }
+
+  get isPolling(): boolean {
+    return this.#follower.isPolling;
+  }
+
+  /** Looks at everything now, without waiting to be told of a change. */
+  refresh(): void {
+    this.#follower.sweep();
+  }
+
+  start(): void {
+    this.#follower.start();
+    this.#agentTeamTimer = setInterval(() => {
+      if (sessionOf(this.files)?.mode === 'team') {
+        this.#follower.supply(agentTeamFile({ root: this.#root, team: this.files.team }));
+      }
+    }, AGENT_TEAM_EVERY);
+  }
+
+  stop(): void {
+    this.#follower.stop();
+    clearInterval(this.#agentTeamTimer);
+  }
+
+  show(team: string | null): void {
+    this.#team = team;
+    this.refresh();
+  }
+}

@@ -1,0 +1,58 @@
+import { OUTBOXES } from '../protocols/comms/outbox.ts';
+import { INBOXES } from '../protocols/inbox/messages.ts';
+import { LOOP_KINDS, surveyLoops } from '../protocols/loop/report.ts';
+import { PAIRING_KINDS, TEAMS_PATH } from '../protocols/pairing/files.ts';
+import { readSession } from '../protocols/pairing/operations/team-write.ts';
+import { listTeams, TEAM_LIST } from '../protocols/pairing/teams.ts';
+import { PANES, PANES_PATH, readBindings } from '../protocols/presence/panes.ts';
+import { PRESENCE } from '../protocols/presence/presence.ts';
+import { REGISTRY } from '../protocols/scopes/registry.ts';
+import { readAgentTeam } from '../protocols/teams/claude-files.ts';
+import { AGENT_TEAM, AGENT_TEAM_PATH } from '../protocols/teams/roster.ts';
+import { thresholdsSchema, type Thresholds } from '../system/config.ts';
+import { virtualWrite } from '../system/reading/change.ts';
+import { readChanges, type Files } from '../system/reading/files.ts';
+import { fileKind, type FileKind } from '../system/reading/kind.ts';
+import { loadFiles, type LoadOptions, type Place } from '../system/reading/load.ts';
+import { jsonFormat } from '../system/reading/whole-formats.ts';
+
+const THRESHOLDS_PATH = '@thresholds';
+export const THRESHOLDS = fileKind(THRESHOLDS_PATH, jsonFormat(thresholdsSchema));
+
+/** Everything that the board is made from, and so everything that is watched and recorded. */
+export const BOARD_KINDS: readonly FileKind[] = [
+  ...PAIRING_KINDS,
+  INBOXES,
+  PRESENCE,
+  REGISTRY,
+  OUTBOXES,
+  ...LOOP_KINDS,
+  TEAM_LIST,
+  AGENT_TEAM,
+  PANES,
+  THRESHOLDS,
+];
+
+export function agentTeamFile({ root, team }: Place): Record<string, string> {
+  const isTeamMode = team !== null && readSession({ root, team }, []).mode === 'team';
+  return { [AGENT_TEAM_PATH]: JSON.stringify(isTeamMode ? readAgentTeam(root) : null) };
+}
+
+/** What the board knows beyond the project's files. It enters as virtual files, so that a recording holds it too. */
+export function virtualFiles(place: Place, thresholds: Thresholds): Record<string, string> {
+  return {
+    [THRESHOLDS_PATH]: JSON.stringify(thresholds),
+    [TEAMS_PATH]: JSON.stringify(listTeams(place.root)),
+    [PANES_PATH]: JSON.stringify(readBindings(place.root)),
+    ...agentTeamFile(place),
+    ...surveyLoops(place.root),
+  };
+}
+
+/** One look at everything. */
+export function loadProject(place: Place, thresholds: Thresholds, options?: LoadOptions): Files {
+  const virtual = Object.entries(virtualFiles(place, thresholds)).map(([path, text]) =>
+    virtualWrite(path, text),
+  );
+  return readChanges(loadFiles(place, BOARD_KINDS, options), virtual);
+}

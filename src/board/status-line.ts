@@ -1,0 +1,19 @@
+import { printableLine } from '../terminal/sanitize.ts';
+import { excerpt } from '../system/words.ts';
+import { isEmpty, type Board } from './board.ts';
+import { headlineOf } from './headline.ts';
+
+/** The board in one line for the tmux status bar, where `#` would start a style or a command. */
+export function statusLine(board: Board): string {
+  if (isEmpty(board)) return 'popcorn: no session';
+  const { team, task, progress, blocking, isInDoubt } = headlineOf(board);
+  const parts = [
+    team ?? 'popcorn',
+    board.session?.isClosed ? 'closed' : task && excerpt(task, 32),
+    progress,
+    blocking > 0 && `${blocking} blocking`,
+    isInDoubt && 'ledger unclear',
+    board.needs.length > 0 && `${board.needs.length} for you`,
+  ];
+  return printableLine(parts.filter(Boolean).join(' | ')).replaceAll('#', '##');
+}

@@ -1,0 +1,60 @@
+import type { Command } from 'commander';
+
+export interface CommandModule {
+  /** Gives the command its arguments, options and action. */
+  readonly define: (command: Command) => void;
+}
+
+/** Every command. Only the one that was asked for is loaded. */
+export const CATALOG: Record<
+  string,
+  { readonly summary: string; readonly load: () => Promise<CommandModule> }
+> = {
+  demo: { summary: 'Open the console on a scripted session', load: () => import('./commands/demo.ts') },
+  init: { summary: 'Start a team', load: () => import('./commands/init.ts') },
+  status: { summary: 'Print one look at the board', load: () => import('./commands/status.ts') },
+  feed: { summary: 'Print the timeline, then follow it', load: () => import('./commands/feed.ts') },
+  assign: { summary: 'Create a task, or seat a pair on one', load: () => import('./commands/assign.ts') },
+  nudge: { summary: 'Send an agent a message that reaches it', load: () => import('./commands/nudge.ts') },
+  bind: { summary: "Type an agent's nudges into a tmux pane", load: () => import('./commands/bind.ts') },
+  retro: { summary: 'Ask for retros, read them, draft RETRO.md', load: () => import('./commands/retro.ts') },
+  brief: {
+    summary: 'Print a prompt that starts or resumes an agent',
+    load: () => import('./commands/brief.ts'),
+  },
+  session: {
+    summary: "The agents' command for a Popcorn XP session",
+    load: () => import('./commands/session.ts'),
+  },
+  doctor: {
+    summary: 'Find, and on request mend, what wedges a session',
+    load: () => import('./commands/doctor.ts'),
+  },
+  hooks: {
+    summary: 'Install or remove the hooks of Claude Code or Codex',
+    load: () => import('./commands/hooks.ts'),
+  },
+  hook: { summary: 'Answer one hook event from stdin', load: () => import('./commands/hook.ts') },
+  record: { summary: 'Record a session without a screen', load: () => import('./commands/record.ts') },
+  replay: { summary: 'Play a recording in the console', load: () => import('./commands/replay.ts') },
+  export: {
+    summary: 'Turn a recording into a cast, a web page or a review',
+    load: () => import('./commands/export.ts'),
+  },
+  comms: {
+    summary: 'Walkie-talkie mailboxes between agent sessions',
+    load: () => import('./commands/comms.ts'),
+  },
+  agent: {
+    summary: 'Identities, reservations and messages of independent agents',
+    load: () => import('./commands/agent.ts'),
+  },
+  loop: {
+    summary: 'Supervise a cheap executor through three gates',
+    load: () => import('./commands/loop.ts'),
+  },
+  completion: {
+    summary: 'Print a completion script for bash, zsh or fish',
+    load: () => import('./commands/completion.ts'),
+  },
+};

@@ -1,0 +1,16 @@
+import type { Command } from 'commander';
+import { briefFor } from '../../actions/brief.ts';
+import { loadBoard } from '../../board/board.ts';
+import { checkAgent } from '../../protocols/names.ts';
+import { activePlace, withExample, withTeam } from '../options.ts';
+import { print } from '../output.ts';
+
+export function define(command: Command): void {
+  withExample(
+    withTeam(command),
+    'POPCORN_AGENT=expert claude "$(popcorn brief expert)"',
+    'popcorn brief lead',
+  )
+    .argument('<agent>', "an agent's name, or lead")
+    .action((agent: string) => print(briefFor(loadBoard(activePlace(command)), checkAgent(agent))));
+}

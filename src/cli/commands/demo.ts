@@ -1,0 +1,3 @@
+import type { Command } from 'commander';
+
+export const define: (command: Command) => void = () => undefined;

@@ -1,0 +1,22 @@
+import { Option, type Command } from 'commander';
+import { loadBoard } from '../../board/board.ts';
+import { statusJson } from '../../board/status.ts';
+import { statusLine } from '../../board/status-line.ts';
+import { placeToShow, withExample, withTeam } from '../options.ts';
+import { print, printJson } from '../output.ts';
+
+export function define(command: Command): void {
+  withExample(
+    withTeam(command),
+    'popcorn status --json',
+    `tmux set -g status-right '#(popcorn status --line --dir #{q:pane_current_path})'`,
+  )
+    .addOption(new Option('--json', 'everything, for scripts').conflicts('line'))
+    .option('--line', 'one line, escaped for the tmux status bar')
+    .action(async ({ json, line }: { json?: boolean; line?: boolean }) => {
+      const board = loadBoard(placeToShow(command));
+      if (json) printJson(statusJson(board));
+      else if (line) print(statusLine(board));
+      else await Promise.resolve();
+    });
+}

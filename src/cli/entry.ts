@@ -1,0 +1,28 @@
+#!/usr/bin/env node
+import { reportError } from './output.ts';
+
+// Agents call `session` and `hook` constantly, so those two start without the argument parser or a second bundle.
+
+/** Splits off any `--dir` and `--team` that stand before the command. */
+function leadingOptions(args: readonly string[]): { options: string[]; rest: string[] } {
+  let end = 0;
+  while (/^--(dir|team)(=|$)/.test(args[end] ?? '')) end += args[end]?.includes('=') ? 1 : 2;
+  return { options: args.slice(0, end), rest: args.slice(end) };
+}
+
+async function run(args: readonly string[]): Promise<void> {
+  const { options, rest } = leadingOptions(args);
+  const [command, ...after] = rest;
+  if (command === 'session') return (await import('./session/run.ts')).runSession([...options, ...after]);
+  if (
+    command === 'hook' &&
+    options.length === 0 &&
+    after.length === 1 &&
+    (after[0] === 'claude' || after[0] === 'codex')
+  ) {
+    return (await import('./run-hook.ts')).runHook(after[0]);
+  }
+  return (await import('./main.ts')).main(args);
+}
+
+run(process.argv.slice(2)).catch(reportError);

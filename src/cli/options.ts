@@ -1,0 +1,67 @@
+import { Option, type Command } from 'commander';
+import { activeTeam, namedTeam, teamToChange, teamToShow, type Team } from '../protocols/pairing/teams.ts';
+import { findProject, type Project } from '../system/project.ts';
+import type { Place } from '../system/reading/load.ts';
+
+// What several commands share: --dir, --team, and an example under the help.
+
+export function withExample(command: Command, ...examples: string[]): Command {
+  return command.addHelpText(
+    'after',
+    `\nExample${examples.length > 1 ? 's' : ''}:\n${examples.map((example) => `  ${example}`).join('\n')}`,
+  );
+}
+
+export function withProject(command: Command): Command {
+  return command.option('--dir <project>', 'the project (default: found from the current folder)');
+}
+
+export function withTeam(command: Command): Command {
+  return withProject(command).option('--team <name>', 'the team (default: the active one)');
+}
+
+function placeOptions(command: Command): { dir?: string; team?: string } {
+  return command.optsWithGlobals();
+}
+
+export function projectOf(command: Command): Project {
+  return findProject(placeOptions(command).dir);
+}
+
+/** The project, and the team that `--team` names; null when it names none. */
+export function namedPlace(command: Command): Place {
+  const { root } = projectOf(command);
+  const { team } = placeOptions(command);
+  return { root, team: team === undefined ? null : namedTeam(root, team) };
+}
+
+/** For looking: with no active team, the one that changed last. */
+export function placeToShow(command: Command): Place {
+  const { root, team } = namedPlace(command);
+  return { root, team: team ?? teamToShow(root) };
+}
+
+/** For what works with or without a team. */
+export function activePlace(command: Command): Place {
+  const { root, team } = namedPlace(command);
+  return { root, team: team ?? activeTeam(root) };
+}
+
+export function teamOf(command: Command): Team {
+  return teamToChange(projectOf(command).root, placeOptions(command).team);
+}
+
+export function commaList(value: string, previous: readonly string[] = []): string[] {
+  return [
+    ...previous,
+    ...value
+      .split(',')
+      .map((word) => word.trim())
+      .filter(Boolean),
+  ];
+}
+
+/** `--as`, with which an independent agent says who it is. */
+export function asOption(description: string, check: (typed: string) => string): Option {
+  return new Option('--as <name>', description).env('POPCORN_AGENT').argParser(check).makeOptionMandatory();
+}

@@ -1,0 +1,76 @@
+import { isEmpty, boardAt } from '../board/board.ts';
+import { factsOf } from '../board/facts.ts';
+import { Feed } from '../board/feed.ts';
+import { LiveProject } from '../board/live.ts';
+import { jsonTime } from '../board/status.ts';
+import type { Entry } from '../protocols/report.ts';
+import { loadConfig } from '../system/config.ts';
+import { MB } from '../system/limits.ts';
+import { warningText } from '../system/reading/files.ts';
+import type { Place } from '../system/reading/load.ts';
+import { clockTime, SECOND } from '../system/time.ts';
+import { printableJson } from '../terminal/sanitize.ts';
+import { notify, printLines } from './output.ts';
+import { untilSignal } from './signals.ts';
+
+/** One operation writes several files. Waiting this long lets an entry be printed with its time and author. */
+const SETTLE = 40;
+/** How long a half-written entry is held back, in case its file simply has no final line break. */
+const PATIENCE = 2 * SECOND;
+
+function asJson({ at, kind, agent, task, text }: Entry): string {
+  return printableJson({ at: jsonTime(at), kind, agent, task, text });
+}
+
+function asText({ at, label, agent, task, text }: Entry): string {
+  const start = `${at === null ? '--:--' : clockTime(at)}  ${(agent ?? '-').padEnd(10)} ${(task ?? '-').padEnd(4)} ${label.padEnd(11)} `;
+  return start + text.replaceAll('\n', '\n         | ');
+}
+
+export async function runFeed(
+  place: Place,
+  { json, once, poll }: { json?: boolean; once?: boolean; poll?: boolean },
+): Promise<void> {
+  const config = loadConfig();
+  const warned = new Set<string>();
+  const feed = new Feed();
+  let team: string | null = null;
+  let settling: NodeJS.Timeout | undefined;
+  let waiting: NodeJS.Timeout | undefined;
+
+  function flush(takeUnfinished: boolean): void {
+    clearTimeout(settling);
+    clearTimeout(waiting);
+    settling = undefined;
+    if (live.files.team !== team) feed.forgetTeam();
+    team = live.files.team;
+    const { strands, warnings } = factsOf(live.files);
+    printLines(feed.next(strands, { takeUnfinished }).map(json ? asJson : asText));
+    if (feed.isHolding) waiting = setTimeout(flush, PATIENCE, true);
+    for (const text of warnings.map(warningText).filter((each) => !warned.has(each))) {
+      warned.add(text);
+      notify(`warning: ${text}`);
+    }
+  }
+
+  const live = new LiveProject(
+    { ...place, thresholds: config.thresholds, poll: poll ?? config.poll, tailBytes: 8 * MB },
+    (changes) => {
+      // The edit log keeps a bounded window, which a burst could push lines out of while we wait.
+      if (changes.some(({ op, path }) => op === 'append' && path.endsWith('context-store.log'))) flush(false);
+      else settling ??= setTimeout(flush, SETTLE, false);
+    },
+  );
+  const ended = once ? null : untilSignal();
+  live.refresh();
+  flush(once === true);
+  if (isEmpty(boardAt(live.files, Date.now()))) {
+    notify(`There is no session in ${place.root}. Start one with: popcorn init TEAM`);
+  }
+  if (ended === null) return;
+  live.start();
+  await ended;
+  live.refresh();
+  flush(true);
+  live.stop();
+}

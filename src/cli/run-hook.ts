@@ -1,0 +1,1 @@
+export const runHook: (client: string) => Promise<void> = () => Promise.resolve();

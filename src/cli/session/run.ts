@@ -1,0 +1,90 @@
+import { agentName, callingAgent, isTeammate } from '../../protocols/names.ts';
+import { teamToChange } from '../../protocols/pairing/teams.ts';
+import { Failure, Refusal } from '../../system/errors.ts';
+import { exists } from '../../system/files/read.ts';
+import { findProject, teamFolder } from '../../system/project.ts';
+import { excerpt } from '../../system/words.ts';
+import { print } from '../output.ts';
+import { heardFrom } from '../speaker.ts';
+import { SUBCOMMANDS, usageOf } from './subcommands.ts';
+
+function help(): string {
+  return [
+    'Usage: popcorn session [--dir PROJECT] [--team NAME] SUBCOMMAND ...',
+    '',
+    "The agents' command for a Popcorn XP session. .popcorn-xp/TEAM/session runs it for that team.",
+    '',
+    ...[...SUBCOMMANDS].flatMap(([name, { summary }]) => [`  ${usageOf(name)}`, `      ${summary}`]),
+    '',
+    'Example:',
+    '  popcorn session task-start 1 craftsman "Parse fractions" -- src/quantity.ts',
+  ].join('\n');
+}
+
+/** Options stand only before the subcommand. After it, every word is the subcommand's own. */
+function splitOptions(args: readonly string[]): { options: Map<string, string>; words: string[] } {
+  const options = new Map<string, string>();
+  const words = [...args];
+  for (let match; (match = /^--(dir|team)(?:=(.*))?$/s.exec(words[0] ?? ''));) {
+    words.shift();
+    const value = match[2] ?? words.shift();
+    if (value === undefined) throw new Failure(`--${match[1] ?? ''} needs a value.`);
+    options.set(match[1] ?? '', value);
+  }
+  return { options, words };
+}
+
+function checkArguments(name: string, usage: string, args: readonly string[]): void {
+  const parameters = usage.match(/\[[^\]]*\]|\S+/g) ?? [];
+  const required = parameters.filter((parameter) => !parameter.startsWith('['));
+  const missing = required.find(
+    (parameter, index) => args[index] === undefined || (args[index] === '' && !parameter.endsWith('...')),
+  );
+  if (missing !== undefined) {
+    throw new Failure(`${name} needs ${missing.replace('...', '')}. Usage: session ${usageOf(name)}`);
+  }
+  if (usage.includes('...')) return;
+  const flag = /\[(--\w+)\]/.exec(usage)?.[1];
+  const unknown = args
+    .slice(flag === undefined ? parameters.length : 0)
+    .find((arg) => arg !== flag && (flag !== undefined || arg.startsWith('-')));
+  if (unknown !== undefined) {
+    throw new Refusal(`${name} does not take ${excerpt(unknown, 40)}. Usage: session ${usageOf(name)}`);
+  }
+}
+
+export async function runSession(argv: readonly string[]): Promise<void> {
+  const { options, words } = splitOptions(argv);
+  const [name, ...args] = words;
+  if (name === undefined) throw new Failure(`session needs a subcommand.\n\n${help()}`);
+  if (['help', '--help', '-h'].includes(name)) {
+    print(help());
+    return;
+  }
+  const subcommand = SUBCOMMANDS.get(name);
+  if (!subcommand) {
+    throw new Refusal(`${excerpt(name, 40)} is not a subcommand of session. See: session help`);
+  }
+  const { usage, summary } = subcommand;
+  if (args.length === 1 && args[0] === '--help' && !usage.startsWith('TEXT')) {
+    print(`Usage: session ${usageOf(name)}`, summary);
+    return;
+  }
+  checkArguments(name, usage, args);
+
+  const team = teamToChange(findProject(options.get('dir')).root, options.get('team'));
+  const by = callingAgent();
+  const named = args[usage.split(' ').indexOf('AGENT')];
+  let speaker = named === undefined ? by : agentName(named);
+  await subcommand.run({
+    team,
+    caller: { ...team, by },
+    arg: (index) => args[index] ?? '',
+    rest: (from) => args.slice(from),
+    text: (from) => args.slice(from).join(' '),
+    spokenBy: (agent) => (speaker = agent),
+  });
+  if (isTeammate(speaker) && !exists(team.root, `${teamFolder(team.team)}/.closed.json`)) {
+    await heardFrom(team, speaker, name);
+  }
+}

@@ -1,0 +1,1 @@
+export const hookStanding: (root: string) => string[] = () => [];
