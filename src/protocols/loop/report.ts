@@ -1,16 +1,82 @@
+import { memoEach, memoLast } from '../../system/memo.ts';
 import type { Files } from '../../system/reading/files.ts';
-import type { FileKind } from '../../system/reading/kind.ts';
-import type { Report } from '../report.ts';
+import { isoSeconds, parseTime } from '../../system/time.ts';
+import { count, excerpt } from '../../system/words.ts';
+import { entry, type Entry, type Need, type Report } from '../report.ts';
+import { loopsOf, type Loop } from './loops.ts';
+import { findingText, GATE_NAMES, type LoopEvent } from './summary.ts';
 
-export interface Loop {
-  readonly id: string;
-  readonly gate: 'spec' | 'plan' | 'qa' | 'merge' | 'done';
-  readonly state: 'running' | 'review' | 'failed' | 'done' | 'aborted';
+export { LOOP_KINDS, loopsOf, type Loop } from './loops.ts';
+export { surveyLoops } from './survey.ts';
+
+/** Where a loop stands, as the rest of a sentence that starts with its ID. It holds no age. */
+export function standingOf({ gate, state, reason, blockers, isAsking, corrections, branch }: Loop): string {
+  const name = GATE_NAMES[gate];
+  const why = reason === null ? '' : `: ${excerpt(reason, 240)}`;
+  if (state === 'done') return `is merged${why}`;
+  if (state === 'aborted') return `was aborted, and its work is on ${branch}`;
+  if (state === 'running') return `is running${why}`;
+  if (isAsking) return `has stopped after ${count(corrections, 'correction')} at the ${name} gate${why}`;
+  if (state === 'failed') return `failed at the ${name} gate${why}`;
+  const [blocker] = blockers;
+  if (blocker) return `is blocked at the ${name} gate by ${excerpt(findingText(blocker), 240)}`;
+  if (gate === 'merge') return reason === null ? 'is ready to merge' : `is not merged${why}`;
+  return `awaits your ${name} review${why}`;
 }
 
-export const LOOP_KINDS: readonly FileKind[] = [];
+function needOf(loop: Loop): Need {
+  const { id, since } = loop;
+  const text = `Loop ${id} ${standingOf(loop)}`;
+  return { kind: 'gate_review', subject: id, text, since, remedy: { action: 'review', loop: id } };
+}
 
-export const surveyLoops: (root: string) => Record<string, string> = () => ({});
-export const loopsOf: (files: Files) => readonly Loop[] = () => [];
-export const loopReport: (files: Files) => Report = () => ({});
-export const loopJson: (loop: Loop) => object = (loop) => loop;
+const entriesIn = memoEach((history: readonly LoopEvent[]) =>
+  memoLast((id: string): Entry[] =>
+    history.map(({ at, type, text }, index) =>
+      entry({
+        at: parseTime(at),
+        kind: 'loop',
+        label: type,
+        agent: null,
+        text: `${id}: ${text}`,
+        isOwn: false,
+        key: `loop ${id} ${index}`,
+      }),
+    ),
+  ),
+);
+
+export function loopReport(files: Files): Report {
+  const loops = loopsOf(files);
+  return {
+    strands: loops.map(({ id, history }) => ({ source: `loop ${id}`, entries: entriesIn(history)(id) })),
+    needs: loops.filter(({ state }) => state === 'review' || state === 'failed').map(needOf),
+  };
+}
+
+/** A loop in `status --json`. Scripts depend on it: add keys freely, and never change or remove one. */
+export function loopJson(loop: Loop): object {
+  const { id, gate, state, objective, backend, model, branch, worktree, reason, digest, corrections } = loop;
+  return {
+    id,
+    gate,
+    state,
+    objective,
+    backend,
+    model,
+    branch,
+    worktree,
+    reason,
+    since: loop.since === null ? null : isoSeconds(loop.since),
+    digest,
+    corrections,
+    findings: loop.findings.map(({ severity, code, text, number, reference }) => ({
+      severity,
+      code,
+      text,
+      number: number ?? null,
+      reference: reference ?? null,
+    })),
+    usage: loop.usage,
+  };
+}

@@ -1,0 +1,44 @@
+import { basename, join } from 'node:path';
+import { CONSOLE_FOLDER, realPathSoFar } from '../../system/project.ts';
+import { stateFolder } from '../../system/user-folders.ts';
+import { digestOf } from './digest.ts';
+
+// A loop lives in two places. The project holds copies for people to read, which agents could forge.
+// The user's state folder holds the worktree, and the record from which everything is decided.
+
+export const LOOPS_FOLDER = `${CONSOLE_FOLDER}/loops`;
+export const SUMMARY_FILE = 'state.json';
+export const RECORD_FILE = 'record.json';
+export const CLAIM_FILE = 'runner.json';
+
+export const TEXT_FILES = {
+  packet: 'packet.md',
+  spec: 'spec.md',
+  plan: 'plan.md',
+  diff: 'changes.diff',
+  verification: 'verify.log',
+  log: 'executor.log',
+  retro: 'retro.md',
+} as const;
+export type TextName = keyof typeof TEXT_FILES;
+
+/** A file of the loop's folder in the project, relative to the project. */
+export function shownPath(id: string, file: string): string {
+  return `${LOOPS_FOLDER}/${id}/${file}`;
+}
+
+function ofProject(what: 'loops' | 'worktrees', root: string): string {
+  const name = `${basename(root)
+    .replace(/[^\w-]/g, '_')
+    .slice(0, 40)}-${digestOf(root).slice(0, 12)}`;
+  return realPathSoFar(join(stateFolder(), what, name));
+}
+
+/** Holds one private folder for each of the project's loops. */
+export function recordsFolder(root: string): string {
+  return ofProject('loops', root);
+}
+
+export function worktreeFolder(root: string, id: string): string {
+  return join(ofProject('worktrees', root), id);
+}

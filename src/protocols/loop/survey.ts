@@ -1,0 +1,69 @@
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { attempt } from '../../system/errors.ts';
+import { isDead } from '../../system/files/owner.ts';
+import { exists, namesIn, readText } from '../../system/files/read.ts';
+import { stateFolder } from '../../system/user-folders.ts';
+import { parseJson } from '../../system/validate.ts';
+import { fileDigest } from './digest.ts';
+import { CLAIM_FILE, RECORD_FILE, recordsFolder, shownPath, SUMMARY_FILE } from './places.ts';
+import { isOver, REVIEW_GATES, summarySchema, type Summary } from './summary.ts';
+import { INTERRUPTED, reopenedText } from './wording.ts';
+
+// The copy in the project cannot know that its runner died, that approved content has changed, or
+// that it was tampered with. The survey tells the board where the truth differs from the copy.
+
+export const SURVEY_PATH = '@loops';
+
+export const surveySchema = z.array(
+  /** `copy` is the revision that this corrects. Once the copy has moved on, the correction is out of date. */
+  z.object({ copy: z.nullable(z.int()), summary: summarySchema }),
+);
+
+export const approvalSchema = z.object({
+  gate: z.enum(REVIEW_GATES),
+  digest: z.string(),
+  /** Digests by path, which show a change without running git. Null is a file that must not exist. */
+  files: z.array(z.tuple([z.string(), z.nullable(z.string())])),
+});
+export type Approval = z.infer<typeof approvalSchema>;
+
+/** The process that works on a loop, and the one that it has started. */
+export const claimSchema = z.object({
+  version: z.literal(1),
+  runner: z.string(),
+  child: z.nullable(z.string()),
+});
+
+const approvalsSchema = z.object({ approvals: z.array(approvalSchema) });
+
+function readJson<Value>(folder: string, path: string, schema: z.ZodMiniType<Value>): Value | null {
+  return parseJson(attempt(() => readText(folder, path)) ?? '', schema).value;
+}
+
+function presentSummary(folder: string): Summary | null {
+  const summary = readJson(folder, RECORD_FILE, summarySchema);
+  if (summary === null || isOver(summary)) return summary;
+  if (summary.state === 'running') {
+    const claim = readJson(folder, CLAIM_FILE, claimSchema);
+    return claim && !isDead(claim.runner) ? summary : { ...summary, state: 'failed', reason: INTERRUPTED };
+  }
+  const outdated = readJson(folder, RECORD_FILE, approvalsSchema)?.approvals.find(({ files }) =>
+    files.some(([path, digest]) => fileDigest(summary.worktree, path) !== digest),
+  );
+  if (!outdated) return summary;
+  return { ...summary, gate: outdated.gate, state: 'review', reason: reopenedText(outdated.gate) };
+}
+
+/** What the board needs from outside the project, as a virtual file. It runs no program. */
+export function surveyLoops(root: string): Record<string, string> {
+  const records = exists(stateFolder(), 'loops') ? recordsFolder(root) : null;
+  const corrections = (records === null ? [] : namesIn(records, '.')).flatMap((id) => {
+    // The copy is read first, so that a step which ends meanwhile outdates what is found here.
+    const copy = readJson(root, shownPath(id, SUMMARY_FILE), summarySchema);
+    const summary = presentSummary(join(records ?? '', id));
+    const agrees = summary === null || JSON.stringify(summary) === JSON.stringify(copy);
+    return agrees ? [] : [{ copy: copy?.revision ?? null, summary }];
+  });
+  return { [SURVEY_PATH]: JSON.stringify(corrections) };
+}
