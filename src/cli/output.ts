@@ -1,5 +1,6 @@
 import { writeSync } from 'node:fs';
 import { errorCode, messageOf } from '../system/errors.ts';
+import { pause } from '../system/time.ts';
 import { printable, printableJson } from '../terminal/sanitize.ts';
 
 /** Writes without `process.stdout`, which takes several milliseconds to set up and may drop output at exit. */
@@ -13,7 +14,7 @@ export function writeAll(fd: 1 | 2, text: string): void {
       if (errorCode(error) === 'EPIPE' && fd === 1) process.exit();
       if (errorCode(error) !== 'EAGAIN' && fd === 2) return;
       if (errorCode(error) !== 'EAGAIN') throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+      pause(2);
     }
   }
 }

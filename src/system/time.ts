@@ -46,3 +46,8 @@ export function duration(length: number): string {
 export function delay(length: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, length));
 }
+
+/** Blocks the whole process. Only for the few milliseconds that synchronous code has to wait. */
+export function pause(length: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, length);
+}

@@ -68,12 +68,24 @@ export function presencesOf(files: Files): Presence[] {
   });
 }
 
+function pathOf(agent: string): string {
+  return `${CONSOLE_FOLDER}/presence/${agentKey(checkName(agent))}.json`;
+}
+
+function readPresence(root: string, agent: string): PresenceFile | null {
+  const text = attempt(() => readText(root, pathOf(agent)));
+  return text ? parseJson(text, presenceSchema).value : null;
+}
+
+export function standingOf(root: string, agent: string): Standing | null {
+  return readPresence(root, agent)?.standing ?? null;
+}
+
 /** Marks the agent as alive. Two at once may count as one, which only flattens a sparkline. */
 export function heartbeat({ root, team }: Place, agent: string, what: string, fromHook?: Standing): void {
-  const path = `${CONSOLE_FOLDER}/presence/${agentKey(checkName(agent))}.json`;
   const now = Date.now();
   const minute = isoSeconds(now - (now % MINUTE));
-  const before = parseJson(attempt(() => readText(root, path)) ?? '', presenceSchema).value;
+  const before = readPresence(root, agent);
   const minutes = Object.fromEntries(
     Object.entries({ ...before?.minutes, [minute]: (before?.minutes[minute] ?? 0) + 1 }).slice(-MINUTES_KEPT),
   );
@@ -88,5 +100,5 @@ export function heartbeat({ root, team }: Place, agent: string, what: string, fr
     standing: fromHook ?? 'working',
     minutes,
   };
-  ownBatch(root).replace(path, jsonLine(presence)).commit();
+  ownBatch(root).replace(pathOf(agent), jsonLine(presence)).commit();
 }

@@ -7,7 +7,7 @@ import { confined } from '../../../system/files/confine.ts';
 import { encode } from '../../../system/files/encoding.ts';
 import { findLine, overwriteLine } from '../../../system/files/in-place.ts';
 import { namesIn, readBytes, readRange, withFile } from '../../../system/files/read.ts';
-import { MINUTE } from '../../../system/time.ts';
+import { MINUTE, pause } from '../../../system/time.ts';
 
 // Agents append to LOG.md without any lock, so renaming a new file over it would lose what they add
 // meanwhile. Headers are padded, and overwritten in place. Where one does not fit, the old file
@@ -75,7 +75,7 @@ export function rewriteHeader(batch: Batch, folder: string, line: number, header
       rename();
       // What cannot be carried over now stays in the link, for the next write.
       attempt(() => carryOverLog(batch.root, folder));
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, STRAGGLER_WAIT);
+      pause(STRAGGLER_WAIT);
       attempt(() => carryOverLog(batch.root, folder));
     };
   });

@@ -1,0 +1,15 @@
+import type { Team } from '../protocols/pairing/teams.ts';
+import type { Project } from '../system/project.ts';
+import type { Place } from '../system/reading/load.ts';
+import type { HookEvent } from './event.ts';
+
+/** One event, with where it happened and who it is from. */
+export interface HookCall {
+  readonly event: HookEvent;
+  readonly project: Project;
+  readonly place: Place;
+  /** Null when the agent cannot be told. */
+  readonly agent: string | null;
+  /** The open team, when the agent belongs to it. */
+  readonly team: Team | null;
+}

@@ -1,0 +1,32 @@
+import { situation } from '../actions/brief.ts';
+import { FILES, SEAT_KINDS } from '../protocols/pairing/files.ts';
+import { readSession } from '../protocols/pairing/operations/team-write.ts';
+import { owesHandoff } from '../protocols/pairing/rules/hand-ins.ts';
+import { shellWord } from '../system/words.ts';
+import type { HookCall } from './call.ts';
+
+/** A short statement of the session's state, for an agent that is starting. */
+export function greeting({ place: { root, team }, agent, event }: HookCall): string {
+  const brief = `popcorn brief ${agent === null ? 'NAME' : shellWord(agent)}`;
+  if (team === null) return `popcorn: other agents share this repository. Before you edit, run: ${brief}`;
+  const session = readSession({ root, team }, [
+    ...SEAT_KINDS,
+    FILES.log,
+    FILES.ledger,
+    FILES.compactStop,
+    FILES.handoffs,
+  ]);
+  const whoAreYou =
+    event.agent_id === ''
+      ? 'If you lead this team, run: popcorn brief lead'
+      : `If you are one of this team, say who with: ${session.command} state NAME ROLE PHASE TASK`;
+  const handoff =
+    agent !== null && owesHandoff(session, agent)
+      ? [`Your context was compacted. Write your handoff now: ${session.command} handoff ${shellWord(agent)}`]
+      : [];
+  return [
+    ...situation(session, agent),
+    ...handoff,
+    agent === null ? whoAreYou : `For the protocol and what is due from you, run: ${brief}`,
+  ].join('\n');
+}
