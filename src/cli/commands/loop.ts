@@ -1,3 +1,171 @@
-import type { Command } from 'commander';
+import { Argument, type Command } from 'commander';
+import { announceAccepted } from '../../protocols/loop/detached.ts';
+import { TEXT_FILES, type TextName } from '../../protocols/loop/places.ts';
+import { BACKENDS, readRecord } from '../../protocols/loop/record.ts';
+import { loopJson } from '../../protocols/loop/report.ts';
+import { retroOf } from '../../protocols/loop/retro.ts';
+import { withRunner, type Runner, type Supervisor } from '../../protocols/loop/runner.ts';
+import { abort, stopRunner } from '../../protocols/loop/steps/abort.ts';
+import { approve } from '../../protocols/loop/steps/approve.ts';
+import { addFinding, allowDeletions, withdrawFinding } from '../../protocols/loop/steps/findings.ts';
+import { merge } from '../../protocols/loop/steps/merge.ts';
+import { reject, type Rejection } from '../../protocols/loop/steps/reject.ts';
+import { resume, type ResumeRequest } from '../../protocols/loop/steps/resume.ts';
+import { start, type StartRequest } from '../../protocols/loop/steps/start.ts';
+import { Failure } from '../../system/errors.ts';
+import { listed } from '../../system/words.ts';
+import { loadLoop, loadLoops, loopLines, loopRows, textsUnderReview } from '../loop-view.ts';
+import { projectOf, withExample, withProject } from '../options.ts';
+import { notify, print, printJson, printLines } from '../output.ts';
 
-export const define: (command: Command) => void = () => undefined;
+/** Runs a step with progress on stderr, then prints where the loop stands. */
+async function supervise(
+  command: Command,
+  id: string,
+  step: (root: string, supervisor: Supervisor) => Promise<void>,
+): Promise<void> {
+  const { root } = projectOf(command);
+  // The command may have been typed inside the worktree, which a merge or an abort removes.
+  process.chdir(root);
+  const interruption = new AbortController();
+  // Every signal is taken, not only the first: a second Ctrl-C must not cut short the ending of the executor.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => interruption.abort());
+  await step(root, { accepted: announceAccepted, progress: notify, signal: interruption.signal });
+  printLines(loopLines(root, loadLoop(root, id)));
+}
+
+function takeStep(
+  command: Command,
+  id: string,
+  step: (runner: Runner) => Promise<void> | void,
+): Promise<void> {
+  return supervise(command, id, (root, supervisor) => withRunner(root, id, supervisor, step));
+}
+
+function show(id: string, name: TextName | undefined, { json }: { json?: boolean }, command: Command): void {
+  const { root } = projectOf(command);
+  const loop = loadLoop(root, id);
+  if (json)
+    {printJson({ ...loopJson(loop), adrs: loop.adrs, history: loop.history, texts: loop.texts }); return;}
+  if (name === undefined) {
+    const texts = textsUnderReview(loop).flatMap((each) =>
+      loop.texts[each] ? [loop.texts[each].trimEnd(), ''] : [],
+    );
+    printLines([...texts, ...loopLines(root, loop)]); return;
+  }
+  const text = loop.texts[name];
+  if (text === null) throw new Failure(`Loop ${id} has no ${name} yet.`);
+  print(text.trimEnd());
+}
+
+function list({ json }: { json?: boolean }, command: Command): void {
+  const loops = loadLoops(projectOf(command).root);
+  if (json) printJson(loops.map(loopJson));
+  else printLines(loops.length > 0 ? loopRows(loops) : ['No loops. Start one with popcorn loop start.']);
+}
+
+function repeated(value: string, previous: readonly string[] = []): string[] {
+  return [...previous, value];
+}
+
+const START_EXAMPLE = 'csv-export --objective "Export the report as CSV" --verify "npm ci && npm test"';
+
+export function define(loop: Command): void {
+  withExample(loop, `popcorn loop start ${START_EXAMPLE}`, 'popcorn loop approve csv-export');
+  const subcommand = (name: string, summary: string, example: string): Command =>
+    withExample(withProject(loop.command(name).description(summary)), `popcorn loop ${name} ${example}`);
+  const onLoop = (name: string, summary: string, example = ''): Command =>
+    subcommand(name, summary, `csv-export ${example}`.trim()).argument('<id>');
+
+  subcommand('start', 'Start a loop, and run it up to its first gate', START_EXAMPLE)
+    .argument('<id>', 'names the loop and its branch')
+    .requiredOption('--objective <text>', 'what to build')
+    .requiredOption('--verify <command>', 'proves the work; it must pass in a fresh checkout')
+    .option('--backend <name>', `${listed(BACKENDS, 'or')} (default: the first that is installed)`)
+    .option('--model <name>', "the executor's model (default: the backend's cheapest)")
+    .option('--run <command>', 'your own executor, which gets the packet on stdin')
+    .option('--constraint <text>', 'a rule for the executor; repeat it for more', repeated)
+    .option(
+      '--allow-delete <path>',
+      'a file, folder or glob that may be deleted; repeat it for more',
+      repeated,
+    )
+    .option('--time-limit <minutes>', 'for each run (default: loop.timeLimitMinutes in the config)', Number)
+    .action((id: string, request: StartRequest, command: Command) =>
+      supervise(command, id, (root, supervisor) => start(root, id, supervisor, request)),
+    );
+
+  onLoop('approve', 'Approve the gate, and run on to the next')
+    .option('--seen <digest>', 'refuse unless the content still has this digest, from show --json')
+    .action((id: string, { seen }: { seen?: string }, command: Command) =>
+      takeStep(command, id, (runner) => approve(runner, seen)),
+    );
+
+  onLoop(
+    'reject',
+    'Send the work back with a correction packet',
+    '--feedback "Quote fields that hold commas"',
+  )
+    .requiredOption('--feedback <text>', 'what is wrong')
+    .option('--again', 'go on after three corrections at this gate')
+    .action((id: string, rejection: Rejection, command: Command) =>
+      takeStep(command, id, (runner) => reject(runner, rejection)),
+    );
+
+  onLoop(
+    'finding',
+    'Add a finding of your own',
+    '"Writes to the database directly" --severity moderate --reference ADR-7',
+  )
+    .argument('<text>')
+    .requiredOption('--severity <level>', 'moderate goes back to the executor; minor is yours to fix')
+    .option('--reference <source>', 'the ADR or convention; a moderate finding needs one')
+    .action((id: string, text: string, options: { severity: string; reference?: string }, command: Command) =>
+      takeStep(command, id, (runner) => addFinding(runner, { ...options, text })),
+    );
+
+  onLoop('withdraw', 'Withdraw one of your findings', '1')
+    .argument('<number>')
+    .action((id: string, number: string, _: unknown, command: Command) =>
+      takeStep(command, id, (runner) => withdrawFinding(runner, number)),
+    );
+
+  onLoop('allow-delete', 'Allow the deletion of files', 'src/old-export.ts')
+    .argument('<paths...>', 'files, folders or globs, from the top of the repository')
+    .action((id: string, paths: string[], _: unknown, command: Command) =>
+      takeStep(command, id, (runner) => allowDeletions(runner, paths)),
+    );
+
+  onLoop('merge', 'Verify the merged result, then move the main branch').action(
+    (id: string, _: unknown, command: Command) => takeStep(command, id, merge),
+  );
+
+  onLoop('resume', 'Take up a failed or interrupted step, or check the gate again', '--time-limit 40')
+    .option('--review', 'review the worktree as it is, without running the executor')
+    .option('--model <name>', 'use this model from now on')
+    .option('--time-limit <minutes>', 'use this time limit from now on', Number)
+    .option('--run <command>', 'use this executor from now on')
+    .option('--verify <command>', 'use this verification from now on')
+    .action((id: string, request: ResumeRequest, command: Command) =>
+      takeStep(command, id, (runner) => resume(runner, request)),
+    );
+
+  onLoop('abort', 'End the loop, and keep its work on its branch').action(
+    async (id: string, _: unknown, command: Command) => {
+      await stopRunner(projectOf(command).root, id);
+      await takeStep(command, id, abort);
+    },
+  );
+
+  onLoop('retro', "Print the retro of the loop's history so far").action(
+    (id: string, _: unknown, command: Command) =>
+      print(retroOf(readRecord(projectOf(command).root, id)).trimEnd()),
+  );
+
+  onLoop('show', 'Print what is under review, and where the loop stands', 'diff')
+    .addArgument(new Argument('[text]', 'print only this').choices(Object.keys(TEXT_FILES)))
+    .option('--json', 'for scripts')
+    .action(show);
+
+  subcommand('list', "List the project's loops", '--json').option('--json', 'for scripts').action(list);
+}

@@ -1,4 +1,4 @@
-import { KB, MB } from '../../system/limits.ts';
+import { KB } from '../../system/limits.ts';
 import { compareText } from '../../system/lists.ts';
 import { memoEach } from '../../system/memo.ts';
 import { fileOf, filesOf, shelfOf, type Files } from '../../system/reading/files.ts';
@@ -36,8 +36,6 @@ export interface Loop extends Omit<Summary, 'version' | 'revision' | 'since'> {
   readonly texts: Readonly<Record<TextName, string | null>>;
 }
 
-/** A longer diff is cut in the loop's folder, and says so. */
-export const MOST_DIFF_BYTES = 8 * MB;
 const LOG_TAIL = 64 * KB;
 
 const whole = (file: string): FileKind<string> => fileKind(shownPath('*', file), textFormat);

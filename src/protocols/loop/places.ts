@@ -9,7 +9,6 @@ import { digestOf } from './digest.ts';
 export const LOOPS_FOLDER = `${CONSOLE_FOLDER}/loops`;
 export const SUMMARY_FILE = 'state.json';
 export const RECORD_FILE = 'record.json';
-export const CLAIM_FILE = 'runner.json';
 
 export const TEXT_FILES = {
   packet: 'packet.md',

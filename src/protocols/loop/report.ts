@@ -14,7 +14,7 @@ export function standingOf({ gate, state, reason, blockers, isAsking, correction
   const name = GATE_NAMES[gate];
   const why = reason === null ? '' : `: ${excerpt(reason, 240)}`;
   if (state === 'done') return `is merged${why}`;
-  if (state === 'aborted') return `was aborted, and its work is on ${branch}`;
+  if (state === 'aborted') return `was aborted, and keeps its branch ${branch}${why}`;
   if (state === 'running') return `is running${why}`;
   if (isAsking) return `has stopped after ${count(corrections, 'correction')} at the ${name} gate${why}`;
   if (state === 'failed') return `failed at the ${name} gate${why}`;

@@ -20,7 +20,7 @@ export const GATE_NAMES: Record<Gate, string> = {
 /** After this many corrections at one gate, the loop stops and asks. */
 export const MOST_CORRECTIONS = 3;
 
-const findingSchema = z.object({
+export const findingSchema = z.object({
   severity: z.enum(['CRITICAL', 'MODERATE', 'MINOR', 'WARNING']),
   /** Which check raised it, or `supervisor`. */
   code: z.string(),

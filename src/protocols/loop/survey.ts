@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { attempt } from '../../system/errors.ts';
-import { isDead } from '../../system/files/owner.ts';
 import { exists, namesIn, readText } from '../../system/files/read.ts';
 import { stateFolder } from '../../system/user-folders.ts';
 import { parseJson } from '../../system/validate.ts';
+import { runnerOf } from './claim.ts';
 import { fileDigest } from './digest.ts';
-import { CLAIM_FILE, RECORD_FILE, recordsFolder, shownPath, SUMMARY_FILE } from './places.ts';
+import { RECORD_FILE, recordsFolder, shownPath, SUMMARY_FILE } from './places.ts';
 import { isOver, REVIEW_GATES, summarySchema, type Summary } from './summary.ts';
 import { INTERRUPTED, reopenedText } from './wording.ts';
 
@@ -28,13 +28,6 @@ export const approvalSchema = z.object({
 });
 export type Approval = z.infer<typeof approvalSchema>;
 
-/** The process that works on a loop, and the one that it has started. */
-export const claimSchema = z.object({
-  version: z.literal(1),
-  runner: z.string(),
-  child: z.nullable(z.string()),
-});
-
 const approvalsSchema = z.object({ approvals: z.array(approvalSchema) });
 
 function readJson<Value>(folder: string, path: string, schema: z.ZodMiniType<Value>): Value | null {
@@ -45,23 +38,29 @@ function presentSummary(folder: string): Summary | null {
   const summary = readJson(folder, RECORD_FILE, summarySchema);
   if (summary === null || isOver(summary)) return summary;
   if (summary.state === 'running') {
-    const claim = readJson(folder, CLAIM_FILE, claimSchema);
-    return claim && !isDead(claim.runner) ? summary : { ...summary, state: 'failed', reason: INTERRUPTED };
+    return runnerOf(folder) !== null ? summary : { ...summary, state: 'failed', reason: INTERRUPTED };
   }
   const outdated = readJson(folder, RECORD_FILE, approvalsSchema)?.approvals.find(({ files }) =>
     files.some(([path, digest]) => fileDigest(summary.worktree, path) !== digest),
   );
   if (!outdated) return summary;
-  return { ...summary, gate: outdated.gate, state: 'review', reason: reopenedText(outdated.gate) };
+  return {
+    ...summary,
+    gate: outdated.gate,
+    state: 'review',
+    reason: reopenedText(outdated.gate),
+    findings: [],
+  };
 }
 
 /** What the board needs from outside the project, as a virtual file. It runs no program. */
 export function surveyLoops(root: string): Record<string, string> {
-  const records = exists(stateFolder(), 'loops') ? recordsFolder(root) : null;
-  const corrections = (records === null ? [] : namesIn(records, '.')).flatMap((id) => {
+  if (!exists(stateFolder(), 'loops')) return { [SURVEY_PATH]: '[]' };
+  const records = recordsFolder(root);
+  const corrections = namesIn(records, '.').flatMap((id) => {
     // The copy is read first, so that a step which ends meanwhile outdates what is found here.
     const copy = readJson(root, shownPath(id, SUMMARY_FILE), summarySchema);
-    const summary = presentSummary(join(records ?? '', id));
+    const summary = presentSummary(join(records, id));
     const agrees = summary === null || JSON.stringify(summary) === JSON.stringify(copy);
     return agrees ? [] : [{ copy: copy?.revision ?? null, summary }];
   });

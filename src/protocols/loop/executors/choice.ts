@@ -1,0 +1,73 @@
+import { accessSync, constants } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import * as z from 'zod/mini';
+import { loadConfig, readUserJson } from '../../../system/config.ts';
+import { attempt, Failure, Refusal } from '../../../system/errors.ts';
+import { isOneOf } from '../../../system/lists.ts';
+import { packagePath } from '../../../system/package.ts';
+import { excerpt, listed } from '../../../system/words.ts';
+import { BACKENDS, type BackendName } from '../record.ts';
+
+/** The program that shows each backend to be there. Those that were tried against the real client come first. */
+const PROGRAMS = [
+  ['claude', 'claude'],
+  ['codex', 'codex'],
+  ['copilot', 'copilot'],
+  ['agy', 'agy'],
+  ['llama', 'llama-server'],
+] as const;
+
+const PROJECT_TABLES = ['cheapest_models.json', 'plugins/agent-loops/references/cheapest_models.json'];
+
+function isOnPath(program: string): boolean {
+  const isRunnable = (path: string): boolean =>
+    attempt(() => (accessSync(path, constants.X_OK), true)) ?? false;
+  return (process.env.PATH ?? '').split(delimiter).some((folder) => isRunnable(join(folder, program)));
+}
+
+function detectBackend(): BackendName {
+  const found = PROGRAMS.find(([, program]) => isOnPath(program));
+  if (found) return found[0];
+  const programs = PROGRAMS.map(([, program]) => program);
+  throw new Failure(
+    `No backend was found: ${listed(programs)} are not on the PATH. Install one, or give --backend or --run.`,
+  );
+}
+
+export function chooseBackend(given: string | undefined, run: string | undefined): BackendName {
+  if (given === undefined) return run === undefined ? detectBackend() : 'command';
+  if (!isOneOf(BACKENDS, given)) {
+    throw new Refusal(`There is no backend named ${excerpt(given, 40)}. Choose ${listed(BACKENDS, 'or')}.`);
+  }
+  if (given === 'command' && run === undefined) throw new Failure('The backend command needs --run CMD.');
+  if (given !== 'command' && run !== undefined) {
+    throw new Refusal(`--run is for the backend command. Leave out --run, or --backend ${given}.`);
+  }
+  return given;
+}
+
+function modelInTable(path: string, backend: BackendName): string | undefined {
+  // Only this backend's entry has to be sound.
+  const schema = z.object({ [backend]: z.optional(z.object({ model: z.string() })) });
+  return readUserJson(path, schema)?.[backend]?.model;
+}
+
+/** The name becomes a client's argument and may come from a file that agents write, so it cannot be an option. */
+export function checkModel(model: string): string {
+  if (/^[^\s-][^\x00-\x1f]{0,199}$/.test(model)) return model;
+  throw new Refusal(`${JSON.stringify(excerpt(model, 80))} is not a model's name. Give one with --model.`);
+}
+
+export function chooseModel(root: string, backend: BackendName, given: string | undefined): string | null {
+  if (given !== undefined) return checkModel(given);
+  if (backend === 'command') return null;
+  const model =
+    PROJECT_TABLES.reduce<string | undefined>(
+      (found, table) => found ?? modelInTable(join(root, table), backend),
+      undefined,
+    ) ??
+    loadConfig().loop.models[backend] ??
+    modelInTable(packagePath('data', 'cheapest_models.json'), backend);
+  if (model === undefined) throw new Failure(`No model is known for ${backend}. Give one with --model.`);
+  return checkModel(model);
+}

@@ -1,0 +1,69 @@
+import * as z from 'zod/mini';
+import { parseJson } from '../../../system/validate.ts';
+import { excerpt } from '../../../system/words.ts';
+import type { Executor } from './executor.ts';
+import { runProgram } from './program.ts';
+
+const text = z.optional(z.string());
+const eventSchema = z.object({
+  type: z.string(),
+  message: text,
+  error: z.optional(z.object({ message: z.string() })),
+  usage: z.optional(z.object({ input_tokens: z.number(), output_tokens: z.number() })),
+  item: z.optional(
+    z.object({
+      text,
+      message: text,
+      changes: z.optional(z.array(z.object({ kind: z.string(), path: z.string() }))),
+    }),
+  ),
+});
+type CodexEvent = z.infer<typeof eventSchema>;
+
+const SETTINGS = [
+  'sandbox_workspace_write.exclude_slash_tmp=true',
+  'sandbox_workspace_write.exclude_tmpdir_env_var=true',
+  'web_search="disabled"',
+  'approval_policy="never"',
+];
+
+/** What a person would want to read of an event, if anything. */
+function wordsOf({ type, message, error, item }: CodexEvent): string | undefined {
+  if (type !== 'item.completed') return message ?? error?.message;
+  return item?.text ?? item?.message ?? item?.changes?.map(({ kind, path }) => `${kind} ${path}`).join('\n');
+}
+
+/** Codex in its sandbox, without its shell tool. */
+export const codex: Executor = async ({ model, folder, packet, limit, log }) => {
+  // Only the end of the turn decides: an `error` item may be a mere warning.
+  const endings: CodexEvent[] = [];
+  const read = (line: string): void => {
+    const event = parseJson(line, eventSchema).value;
+    if (event?.type === 'turn.completed' || event?.type === 'turn.failed') endings.push(event);
+    const words = event ? wordsOf(event) : line;
+    if (words) log(words);
+  };
+  const failure = await runProgram(
+    {
+      program: 'codex',
+      args: [
+        ...['exec', '--model', model, '--sandbox', 'workspace-write', '-C', folder, '--json'],
+        ...['--disable', 'shell_tool', ...SETTINGS.flatMap((setting) => ['-c', setting]), '-'],
+      ],
+      cwd: folder,
+      input: packet,
+      onStdout: (lines) => lines.split('\n').forEach(read),
+      onStderr: log,
+    },
+    limit,
+  );
+  const ending = endings.at(-1);
+  const usage = { inputTokens: ending?.usage?.input_tokens, outputTokens: ending?.usage?.output_tokens };
+  if (ending?.type === 'turn.failed') {
+    return { failure: `codex reported an error: ${excerpt(ending.error?.message ?? '', 300)}` };
+  }
+  if (failure !== null || !ending) {
+    return { failure: `codex ${failure ?? 'ended without finishing its turn'}`, usage };
+  }
+  return { failure: null, usage };
+};

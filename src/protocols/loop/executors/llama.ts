@@ -1,0 +1,82 @@
+import http from 'node:http';
+import https from 'node:https';
+import * as z from 'zod/mini';
+import { loadConfig } from '../../../system/config.ts';
+import { errorCode, messageOf } from '../../../system/errors.ts';
+import { LIMITS, MB } from '../../../system/limits.ts';
+import { parseJson } from '../../../system/validate.ts';
+import { excerpt } from '../../../system/words.ts';
+import type { Executor } from './executor.ts';
+import { applyFiles, projectContext, REPLY_FORMAT, REPLY_RULES } from './llama-files.ts';
+import { whenStopped, type Limit } from './program.ts';
+
+const completionSchema = z.object({
+  choices: z.array(
+    z.object({ finish_reason: z.nullish(z.string()), message: z.object({ content: z.nullish(z.string()) }) }),
+  ),
+  usage: z.optional(z.object({ prompt_tokens: z.number(), completion_tokens: z.number() })),
+});
+
+/** Not `fetch`, which gives up after five minutes without a reply: a local model can take longer. */
+async function post(url: string, body: object, limit: Limit): Promise<string> {
+  const stop = new AbortController();
+  const cancel = whenStopped(limit, (cause) => stop.abort(cause));
+  try {
+    const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
+      const options = {
+        method: 'POST',
+        headers: { 'content-type': 'application/json' },
+        signal: stop.signal,
+      };
+      (url.startsWith('https:') ? https : http)
+        .request(url, options, resolve)
+        .on('error', reject)
+        .end(JSON.stringify(body));
+    });
+    let text = '';
+    for await (const chunk of response.setEncoding('utf8')) {
+      text += String(chunk);
+      if (text.length > LIMITS.fileBytes) throw new Error(`answered with over ${LIMITS.fileBytes / MB} MB`);
+    }
+    if (response.statusCode !== 200) {
+      throw new Error(`answered ${response.statusCode ?? 0}: ${excerpt(text, 300)}`);
+    }
+    return text;
+  } catch (error) {
+    if (stop.signal.aborted) throw new Error(String(stop.signal.reason), { cause: error });
+    const code = errorCode(error);
+    if (code === undefined) throw error;
+    throw new Error(`cannot be reached (${code}). Start it, or set loop.llamaUrl in the config`, {
+      cause: error,
+    });
+  } finally {
+    cancel();
+  }
+}
+
+/** A llama.cpp server. It only returns text, so we show it the project and write the files that it sends. */
+export const llama: Executor = async (job) => {
+  const url = `${loadConfig().loop.llamaUrl.replace(/(\/v1)?\/*$/, '')}/v1/chat/completions`;
+  const messages = [
+    { role: 'system', content: REPLY_RULES },
+    { role: 'user', content: `${job.packet}\n${await projectContext(job)}` },
+  ];
+  let text: string;
+  try {
+    text = await post(url, { model: job.model, messages, response_format: REPLY_FORMAT }, job.limit);
+  } catch (error) {
+    return { failure: `the llama server at ${url} ${messageOf(error)}` };
+  }
+  const completion = parseJson(text, completionSchema).value;
+  const [choice] = completion?.choices ?? [];
+  if (!choice) return { failure: `the llama server's answer is no chat completion: ${excerpt(text, 300)}` };
+  const usage = {
+    inputTokens: completion?.usage?.prompt_tokens,
+    outputTokens: completion?.usage?.completion_tokens,
+  };
+  const failure =
+    choice.finish_reason === 'stop'
+      ? applyFiles(job, choice.message.content ?? '')
+      : `llama's reply was cut short (finish_reason ${choice.finish_reason ?? 'is missing'}), so nothing was written`;
+  return { failure, usage };
+};

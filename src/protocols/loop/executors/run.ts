@@ -1,0 +1,124 @@
+import { mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { Failure } from '../../../system/errors.ts';
+import { confined } from '../../../system/files/confine.ts';
+import { excerpt, listed } from '../../../system/words.ts';
+import { fileDigest } from '../digest.ts';
+import { changesBetween, filesIn, snapshot } from '../git/content.ts';
+import { judgeGitUse, markBeforeRun } from '../git/use.ts';
+import { RunLog } from '../log.ts';
+import { packetFor } from '../packets.ts';
+import { shownPath, TEXT_FILES } from '../places.ts';
+import { workFolder, type BackendName, type Order } from '../record.ts';
+import type { Runner } from '../runner.ts';
+import type { ReviewGate, Usage } from '../summary.ts';
+import { usageText } from '../wording.ts';
+import { claude } from './claude.ts';
+import { codex } from './codex.ts';
+import { STAGES, type Executor, type Outcome } from './executor.ts';
+import { llama } from './llama.ts';
+import { agy, command, copilot } from './plain.ts';
+
+const EXECUTORS: Record<BackendName, Executor> = { claude, codex, copilot, agy, llama, command };
+
+const ACTIVITIES: Record<ReviewGate, string> = {
+  spec: 'writing the spec',
+  plan: 'writing the plan',
+  qa: 'building',
+};
+
+/** Names all that a run can change. The documents are named apart, because git may ignore them. */
+function contentOf({ record: { worktree, documents } }: Runner, tree: string): string {
+  return [tree, fileDigest(worktree, documents.spec), fileDigest(worktree, documents.plan)].join(' ');
+}
+
+/** The build owes no document. Its notes are welcome, and stay out of the work. */
+function outputFor({ root, record }: Runner, gate: ReviewGate): string {
+  if (gate === 'qa') return join(root, shownPath(record.id, 'notes.md'));
+  const output = confined(record.worktree, record.documents[gate]);
+  mkdirSync(dirname(output), { recursive: true });
+  return output;
+}
+
+async function warnOfEarlyWork(
+  runner: Runner,
+  gate: ReviewGate,
+  before: string,
+  after: string,
+): Promise<void> {
+  if (gate === 'qa' || before === after) return;
+  const documents = Object.values(runner.record.documents);
+  const paths = (await changesBetween(runner.record, before, after))
+    .map(({ path }) => path)
+    .filter((path) => !documents.includes(path));
+  if (paths.length === 0) return;
+  const text = `${excerpt(listed(paths), 300)} changed while only the ${gate} was asked for`;
+  runner.raise({ severity: 'WARNING', code: 'early_work', text }, gate);
+}
+
+async function execute(
+  runner: Runner,
+  gate: ReviewGate,
+  packet: string,
+  tree: string,
+  log: RunLog,
+): Promise<Outcome> {
+  const { record, supervisor } = runner;
+  const started = performance.now();
+  const outcome = await EXECUTORS[record.backend]({
+    stage: STAGES[gate],
+    packet,
+    folder: workFolder(record),
+    output: outputFor(runner, gate),
+    model: record.model ?? '',
+    command: record.run ?? '',
+    listFiles: async () => filesIn(record, `${tree}:${record.prefix}`),
+    limit: { minutes: record.timeLimitMinutes, interruption: supervisor.signal },
+    log: log.write,
+  });
+  const { inputTokens = null, outputTokens = null, costUsd = null } = outcome.usage ?? {};
+  const usage: Usage = {
+    milliseconds: Math.round(performance.now() - started),
+    inputTokens,
+    outputTokens,
+    costUsd,
+  };
+  log.close(`${outcome.failure ?? 'ended'} (${usageText(usage)})`);
+  runner.note({
+    type: 'run',
+    text: `${record.backend} ran the ${STAGES[gate]} stage (${usageText(usage)})`,
+    usage,
+  });
+  if (outcome.warning) runner.raise({ severity: 'WARNING', code: 'denied', text: outcome.warning }, gate);
+  return outcome;
+}
+
+/** Has the executor carry out an order, and fails with the cause unless it did some work. */
+export async function runExecutor(runner: Runner, order: Order): Promise<void> {
+  const { gate, correction } = order;
+  const { backend, model } = runner.record;
+  const before = await snapshot(runner);
+  const contentBefore = order.contentBefore ?? contentOf(runner, before);
+  const packet = await packetFor(runner.record, order, before);
+  const activity = `${backend}${model ? ` (${model})` : ''} is ${correction ? `making correction ${correction.number}` : ACTIVITIES[gate]}`;
+  await markBeforeRun(runner);
+  runner.set({ order: { ...order, contentBefore } });
+  runner.show(TEXT_FILES.packet, packet.text).show(packet.file, packet.text).begin(activity);
+
+  const log = new RunLog(runner, TEXT_FILES.log, activity);
+  const { failure } = await execute(runner, gate, packet.text, before, log);
+  await judgeGitUse(runner);
+  const after = await snapshot(runner);
+  await warnOfEarlyWork(runner, gate, before, after);
+
+  // When git use was the fault, the files may have been right all along.
+  const mayBeUnchanged = correction?.findings.some(({ code }) => code === 'git_use') ?? false;
+  const isIdle = contentOf(runner, after) === contentBefore && !mayBeUnchanged;
+  if (failure !== null || isIdle) {
+    runner.set({ errors: log.end });
+    const cause = failure ?? `the ${STAGES[gate]} run changed nothing`;
+    const lastWords = excerpt(log.end.trimEnd().split('\n').at(-1) ?? '', 200);
+    throw new Failure(cause.includes(lastWords) ? cause : `${cause}; its last output was "${lastWords}"`);
+  }
+  runner.set({ order: null, errors: '', delivered: [...new Set([...runner.record.delivered, gate])] }).save();
+}

@@ -1,0 +1,35 @@
+import { duration } from '../../../system/time.ts';
+import { runProgram, shellCommand } from '../executors/program.ts';
+import { changesBetween, snapshot } from '../git/content.ts';
+import { RunLog } from '../log.ts';
+import { TEXT_FILES } from '../places.ts';
+import { workFolder } from '../record.ts';
+import type { Runner } from '../runner.ts';
+
+/** Runs the user's `--verify` in `cwd`. Gives why it failed, or null when it passed. */
+export async function verify(runner: Runner, cwd: string, subject: string): Promise<string | null> {
+  const { record, supervisor } = runner;
+  runner.show(TEXT_FILES.verification, '').begin(`verifying ${subject}`);
+  const log = new RunLog(runner, TEXT_FILES.verification, `verifying ${subject}`);
+  const started = performance.now();
+  const cause = await runProgram(
+    { ...shellCommand(record.verify), cwd, onStdout: log.write, onStderr: log.write },
+    { minutes: record.timeLimitMinutes, interruption: supervisor.signal },
+  );
+  const took = duration(performance.now() - started);
+  log.close(`${cause ?? 'passed'} (${took})`);
+  // An interruption is no verdict on the work.
+  supervisor.signal.throwIfAborted();
+  const failure = cause && `the verification of ${subject} failed: it ${cause}`;
+  runner.set({ errors: failure === null ? '' : log.end });
+  runner.note({ type: 'verify', text: failure ?? `the verification of ${subject} passed (${took})` });
+  return failure;
+}
+
+export async function verifyWorktree(runner: Runner): Promise<void> {
+  const before = await snapshot(runner);
+  const failure = await verify(runner, workFolder(runner.record), 'the worktree');
+  const digest = await snapshot(runner);
+  const touched = digest === before ? [] : await changesBetween(runner.record, before, digest);
+  runner.set({ verified: { digest, failure, touched: touched.map(({ path }) => path) } });
+}

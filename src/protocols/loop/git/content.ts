@@ -1,0 +1,82 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { git, tryGit } from '../../../system/git.ts';
+import { MB } from '../../../system/limits.ts';
+import { excerpt } from '../../../system/words.ts';
+import type { LoopRecord } from '../record.ts';
+import type { Runner } from '../runner.ts';
+import { withKnownPrograms } from './programs.ts';
+import { inWorktree, tipOf } from './worktree.ts';
+
+const MOST_DIFF = 8 * MB;
+
+export interface Change {
+  readonly path: string;
+  readonly isDeletion: boolean;
+}
+
+async function branchTip({ top, branch, base }: LoopRecord): Promise<string> {
+  return (await tipOf(top, branch)) ?? base;
+}
+
+/**
+ * Everything in the worktree that git does not ignore, as a tree: what is reviewed, approved and merged.
+ * It is staged in an index of our own, so the worktree's stays as the executor found it.
+ */
+export async function snapshot({ record, folder }: Runner): Promise<string> {
+  const index = join(folder, 'index');
+  // Only the runner uses this index, so a lock on it was left by one that was killed.
+  rmSync(`${index}.lock`, { force: true });
+  const env = await withKnownPrograms(record, record.worktree, {
+    ...inWorktree(record),
+    GIT_INDEX_FILE: index,
+  });
+  await git(record.worktree, ['read-tree', '--reset', await branchTip(record)], env);
+  await git(record.worktree, ['add', '--all'], env);
+  return git(record.worktree, ['write-tree'], env);
+}
+
+/** Where the branch left the main one. It moves on when the supervisor merges the main branch in. */
+export async function forkPoint({ top, branch, mainBranch, base }: LoopRecord): Promise<string> {
+  const { ok, stdout } = await tryGit(top, [
+    'merge-base',
+    `refs/heads/${mainBranch}`,
+    `refs/heads/${branch}`,
+  ]);
+  return ok ? stdout.trim() : base;
+}
+
+/** A file that was moved counts as deleted from where it was. */
+export async function changesBetween({ top }: LoopRecord, from: string, to: string): Promise<Change[]> {
+  const listing = await git(top, ['diff-tree', '-r', '-z', '--no-renames', '--name-status', from, to]);
+  return [...listing.matchAll(/(\w)\0([^\0]+)\0/g)].map(([, status, path = '']) => ({
+    path,
+    isDeletion: status === 'D',
+  }));
+}
+
+/** Made in the main worktree, where the executor's `.gitattributes` cannot pass code off as binary. */
+export async function diffBetween({ top }: LoopRecord, from: string, to: string): Promise<string> {
+  const options = [
+    '-r',
+    '--patch-with-stat',
+    '--find-renames',
+    '--no-ext-diff',
+    '--no-textconv',
+    '--no-color',
+  ];
+  const diff = await git(top, ['diff-tree', ...options, from, to]);
+  if (diff.length <= MOST_DIFF) return diff && `${diff}\n`;
+  return `${diff.slice(0, MOST_DIFF)}\n[Cut at ${MOST_DIFF / MB} MB. All of it: git diff ${from} ${to}]\n`;
+}
+
+export async function filesIn({ top }: LoopRecord, tree: string): Promise<string[]> {
+  return (await git(top, ['ls-tree', '-r', '-z', '--name-only', tree])).split('\0').filter(Boolean);
+}
+
+/** A commit of `tree` on top of the loop's branch. No branch moves. */
+export async function commitOf(record: LoopRecord, tree: string, body: string): Promise<string> {
+  const tip = await branchTip(record);
+  if ((await git(record.top, ['rev-parse', `${tip}^{tree}`])) === tree) return tip;
+  return git(record.top, ['commit-tree', tree, '-p', tip, '-m', excerpt(record.objective, 72), '-m', body]);
+}

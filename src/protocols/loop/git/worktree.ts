@@ -1,0 +1,76 @@
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { Refusal } from '../../../system/errors.ts';
+import { git, tryGit } from '../../../system/git.ts';
+import type { LoopRecord } from '../record.ts';
+import { withKnownPrograms, type GitEnvironment } from './programs.ts';
+
+/** The commit that a branch is at, or null when there is no such branch. */
+export async function tipOf(cwd: string, branch: string): Promise<string | null> {
+  const { ok, stdout } = await tryGit(cwd, [
+    'rev-parse',
+    '--verify',
+    '--quiet',
+    `refs/heads/${branch}^{commit}`,
+  ]);
+  return ok ? stdout.trim() : null;
+}
+
+/** The branch that is checked out in `cwd`, or null when HEAD is detached. */
+export async function branchIn(cwd: string, env?: GitEnvironment): Promise<string | null> {
+  const { ok, stdout } = await tryGit(cwd, ['symbolic-ref', '--quiet', 'HEAD'], env);
+  return ok ? stdout.trim().replace(/^refs\/heads\//, '') : null;
+}
+
+/** Names the worktree to git outright, because an executor may have redirected its `.git` pointer. */
+export function inWorktree({ gitFolder, worktree }: LoopRecord): GitEnvironment {
+  return { GIT_DIR: gitFolder ?? '', GIT_WORK_TREE: worktree };
+}
+
+export function hasWorktree({ gitFolder, worktree }: LoopRecord): boolean {
+  return gitFolder !== null && existsSync(gitFolder) && existsSync(worktree);
+}
+
+export function requireWorktree(record: LoopRecord): void {
+  if (hasWorktree(record)) return;
+  const { id, worktree, gitFolder } = record;
+  throw new Refusal(
+    gitFolder === null
+      ? `Loop ${id} has no worktree yet. Make it with popcorn loop resume ${id}.`
+      : `The worktree of loop ${id}, ${worktree}, has been removed or pruned. End the loop with popcorn loop abort ${id}.`,
+  );
+}
+
+/** Removes one of our checkouts in whatever state it is. `git worktree prune` would touch the user's too. */
+export async function removeCheckout({ top }: LoopRecord, folder: string): Promise<void> {
+  rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  await tryGit(top, ['worktree', 'remove', '--force', '--force', folder]);
+}
+
+/** Checks out into `folder`, in place of what an interrupted attempt may have left there. */
+export async function addCheckout(
+  record: LoopRecord,
+  folder: string,
+  what: readonly string[],
+): Promise<void> {
+  await removeCheckout(record, folder);
+  mkdirSync(dirname(folder), { recursive: true });
+  await git(
+    record.top,
+    ['worktree', 'add', '--quiet', folder, ...what],
+    await withKnownPrograms(record, record.top),
+  );
+}
+
+/** Makes the loop's branch and worktree, and gives the worktree's own git folder. */
+export async function createWorktree(record: LoopRecord): Promise<string> {
+  const { top, branch, base, worktree } = record;
+  const hasBranch = (await tipOf(top, branch)) !== null;
+  await addCheckout(record, worktree, hasBranch ? [branch] : ['-b', branch, base]);
+  return git(worktree, ['rev-parse', '--absolute-git-dir']);
+}
+
+/** Where the merged result is verified. No loop's ID holds a plus. */
+export function trialFolder({ worktree }: LoopRecord): string {
+  return `${worktree}+merge`;
+}

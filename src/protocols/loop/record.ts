@@ -1,0 +1,113 @@
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { readUserJson } from '../../system/config.ts';
+import { Refusal } from '../../system/errors.ts';
+import { exists, namesIn } from '../../system/files/read.ts';
+import { excerpt, listed } from '../../system/words.ts';
+import { RECORD_FILE, recordsFolder } from './places.ts';
+import { findingSchema, REVIEW_GATES, summarySchema } from './summary.ts';
+import { approvalSchema } from './survey.ts';
+
+// The whole truth about a loop, kept out of the agents' reach.
+
+export const BACKENDS = ['claude', 'codex', 'copilot', 'agy', 'llama', 'command'] as const;
+export type BackendName = (typeof BACKENDS)[number];
+
+const reviewGate = z.enum(REVIEW_GATES);
+
+/** All that git keeps for one worktree. An executor must leave it as it found it. */
+const gitMarksSchema = z.object({
+  pointer: z.string(),
+  head: z.string(),
+  tip: z.string(),
+  index: z.string(),
+});
+export type GitMarks = z.infer<typeof gitMarksSchema>;
+
+const correctionSchema = z.object({
+  number: z.int(),
+  feedback: z.string(),
+  findings: z.array(findingSchema),
+  errors: z.string(),
+});
+export type Correction = z.infer<typeof correctionSchema>;
+
+/** A run that the executor owes. It stays until one succeeds, which is what makes a loop resumable. */
+const orderSchema = z.object({
+  gate: reviewGate,
+  correction: z.nullable(correctionSchema),
+  /** The content before the first attempt, so that an interrupted attempt's work counts. */
+  contentBefore: z.nullable(z.string()),
+});
+export type Order = z.infer<typeof orderSchema>;
+
+const recordSchema = z.extend(summarySchema, {
+  backend: z.enum(BACKENDS),
+  run: z.nullable(z.string()),
+  verify: z.string(),
+  timeLimitMinutes: z.number(),
+  constraints: z.array(z.string()),
+  allowedDeletions: z.array(z.string()),
+
+  /** The top of the main worktree, and the project's place below it. */
+  top: z.string(),
+  prefix: z.string(),
+  /** The commit at which the branch began. */
+  base: z.string(),
+  /** The worktree's own git folder; null until the worktree is complete. */
+  gitFolder: z.nullable(z.string()),
+  /** The git settings that name programs, as they were before any executor ran. */
+  gitPrograms: z.record(z.string(), z.string()),
+
+  order: z.nullable(orderSchema),
+  /** Set while a run is under way, and until it has been judged. */
+  beforeRun: z.nullable(z.object({ own: gitMarksSchema, shared: z.record(z.string(), z.string()) })),
+  /** What a rejection puts back, after an executor has used git. */
+  gitToRestore: z.nullable(gitMarksSchema),
+  /** The gates for which the executor has delivered. */
+  delivered: z.array(reviewGate),
+  approvals: z.array(approvalSchema),
+  /** What the last look at this gate's content found. */
+  checked: z.array(findingSchema),
+  /** Findings that no look can repeat. One without a gate shows at every gate. */
+  raised: z.array(z.object({ gate: z.nullable(reviewGate), finding: findingSchema })),
+  /** The last verification of the worktree, and the files that it changed itself. */
+  verified: z.nullable(
+    z.object({ digest: z.string(), failure: z.nullable(z.string()), touched: z.array(z.string()) }),
+  ),
+  /** The end of the last failed verification or run, for the next correction packet. */
+  errors: z.string(),
+  /** The verified merge commit, from just before the main branch moves to it. */
+  landing: z.nullable(z.string()),
+});
+export type LoopRecord = Readonly<z.infer<typeof recordSchema>>;
+
+/** An ID becomes a folder's name and a branch's. */
+export function checkLoopId(id: string): string {
+  if (/^[a-z\d][\w.-]{0,63}$/i.test(id) && !/\.\.|\.$|\.lock$/.test(id)) return id;
+  throw new Refusal(
+    `${JSON.stringify(excerpt(id, 80))} is not a valid loop ID. Start with a letter or digit, and use up to 64 letters, digits and _ . -`,
+  );
+}
+
+export function recordFolder(root: string, id: string): string {
+  return join(recordsFolder(root), checkLoopId(id));
+}
+
+export function findRecord(root: string, id: string): LoopRecord | null {
+  return readUserJson(join(recordFolder(root, id), RECORD_FILE), recordSchema);
+}
+
+export function readRecord(root: string, id: string): LoopRecord {
+  const record = findRecord(root, id);
+  if (record) return record;
+  const folder = recordsFolder(root);
+  const ids = namesIn(folder, '.').filter((name) => exists(folder, `${name}/${RECORD_FILE}`));
+  const hint = ids.length > 0 ? `It has ${listed(ids.slice(0, 20))}.` : 'Start one with popcorn loop start.';
+  throw new Refusal(`This project has no loop named ${id} in ${folder}. ${hint}`);
+}
+
+/** Where the executor and the verification run: the project's place in the worktree. */
+export function workFolder({ worktree, prefix }: LoopRecord): string {
+  return join(worktree, prefix, '.');
+}

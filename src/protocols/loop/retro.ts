@@ -1,0 +1,67 @@
+import { unique } from '../../system/lists.ts';
+import { duration, isoSeconds, parseTime } from '../../system/time.ts';
+import { count, excerpt, shellWord } from '../../system/words.ts';
+import { bullets, document } from './markdown.ts';
+import {
+  correctionsAt,
+  findingText,
+  GATE_NAMES,
+  isOver,
+  REVIEW_GATES,
+  totalUsage,
+  type LoopEvent,
+  type Summary,
+} from './summary.ts';
+import { usageText } from './wording.ts';
+
+/** For each check that sent work back, a constraint that would have told the executor beforehand. */
+const LESSONS: Record<string, string> = {
+  missing: 'Write the document to exactly the path that the packet gives.',
+  placeholder: 'Settle every open question yourself, and state the assumption instead of a placeholder.',
+  no_files: 'Start the plan with the path of every file that it touches.',
+  no_verification: 'End the plan with a Verification section that names the tests.',
+  verification: 'Read the existing tests before you write code, and trace each one through your change.',
+  deletion: 'Keep every existing file where it is, even one that looks unused.',
+  git_use: 'Leave your changes uncommitted and unstaged.',
+};
+
+function feedbackOf({ text }: LoopEvent): string {
+  return text.slice(text.indexOf(': ') + 2);
+}
+
+function suggestions(rejections: readonly LoopEvent[]): string {
+  if (rejections.length === 0) return 'No work was sent back, so the corrections suggest no change.';
+  const constraints = rejections.flatMap((rejection) => [
+    ...(rejection.findings ?? []).map(
+      ({ code, text, reference }) => LESSONS[code] ?? `Follow ${reference ?? 'this'}: ${text}`,
+    ),
+    feedbackOf(rejection),
+  ]);
+  const options = unique(constraints).map((text) => `--constraint ${shellWord(excerpt(text, 240))}`);
+  return `Each of these had to be said in a correction. Say those that apply at the start:\n\n${bullets(options)}`;
+}
+
+/** The retrospective, from nothing but the loop's history. */
+export function retroOf(loop: Summary): string {
+  const { id, objective, backend, model, history, gate, state } = loop;
+  const timeOf = (event: LoopEvent | undefined): number => parseTime(event?.at) ?? 0;
+  const rejections = history.filter(({ type }) => type === 'reject');
+  const runs = history.filter(({ type }) => type === 'run');
+  const ending = history.findLast(({ type }) => type === 'merge' || type === 'abort');
+  const outcome = [
+    `Objective: ${objective}`,
+    `Outcome: ${isOver(loop) && ending ? ending.text : `not over yet (${GATE_NAMES[gate]} gate, ${state})`}`,
+    `Executor: ${backend}${model ? ` (${model})` : ''}, ${count(runs.length, 'run')}, ${usageText(totalUsage(runs))}`,
+    `From first step to last: ${duration(timeOf(history.at(-1)) - timeOf(history[0]))}`,
+    `Corrections: ${REVIEW_GATES.map((each) => `${GATE_NAMES[each]} ${correctionsAt(loop, each)}`).join(', ')}`,
+  ];
+  const corrections = rejections.map(({ text, findings = [] }) =>
+    [text, ...findings.map(findingText)].join('\n'),
+  );
+  return document(`Retro: ${id}`, [
+    ['Summary', bullets(outcome)],
+    ['Corrections', bullets(corrections)],
+    ['For the Next Packet', suggestions(rejections)],
+    ['History', bullets(history.map((event) => `${isoSeconds(timeOf(event))} ${excerpt(event.text, 240)}`))],
+  ]);
+}

@@ -1,0 +1,149 @@
+import { Failure, messageOf, Refusal } from '../../system/errors.ts';
+import { Batch } from '../../system/files/batch.ts';
+import { ownBatch } from '../../system/files/own-folder.ts';
+import { localPid } from '../../system/files/owner.ts';
+import { isoMillis } from '../../system/time.ts';
+import { jsonText } from '../../system/validate.ts';
+import { claim, runnerOf } from './claim.ts';
+import { RECORD_FILE, shownPath, SUMMARY_FILE } from './places.ts';
+import { readRecord, recordFolder, type LoopRecord } from './record.ts';
+import { gateToCorrect, isOver, summarySchema, type Finding, type LoopEvent } from './summary.ts';
+import { INTERRUPTED } from './wording.ts';
+
+/** Whoever runs the command or presses the key. */
+export interface Supervisor {
+  /** The step will not be refused out of hand, and what is left may take long. */
+  accepted(): void;
+  progress(text: string): void;
+  /** Asks the step to stop. The loop can then be resumed. */
+  readonly signal: AbortSignal;
+}
+
+type NewEvent = Pick<LoopEvent, 'type' | 'text'> & Partial<LoopEvent>;
+
+/** The one process that may change a loop, for the length of one step. */
+export class Runner {
+  readonly root: string;
+  readonly folder: string;
+  readonly supervisor: Supervisor;
+  #record: LoopRecord;
+  readonly #texts = new Map<string, string>();
+
+  constructor(root: string, record: LoopRecord, supervisor: Supervisor) {
+    this.root = root;
+    this.folder = recordFolder(root, record.id);
+    this.supervisor = supervisor;
+    this.#record = record;
+  }
+
+  get record(): LoopRecord {
+    return this.#record;
+  }
+
+  /** Changes the record in memory. Nothing is written before `save`, so a refusal leaves no trace. */
+  set(changes: Partial<LoopRecord>): this {
+    const record = { ...this.#record, ...changes };
+    const here = gateToCorrect(record.gate);
+    const raised = record.raised.filter(({ gate }) => (gate ?? here) === here);
+    const hasMoved = record.state !== this.#record.state || record.reason !== this.#record.reason;
+    this.#record = {
+      ...record,
+      findings: [...record.checked, ...raised.map(({ finding }) => finding)],
+      since: hasMoved ? isoMillis(Date.now()) : record.since,
+    };
+    return this;
+  }
+
+  /** Adds to the loop's history. */
+  note(event: NewEvent): this {
+    const { history, gate } = this.#record;
+    return this.set({ history: [...history, { at: isoMillis(Date.now()), gate, ...event }] });
+  }
+
+  /** Adds a finding to one gate, or to all of them. */
+  raise(finding: Finding, gate: LoopRecord['raised'][number]['gate']): this {
+    const isKnown = this.#record.raised.some(
+      (known) => known.gate === gate && JSON.stringify(known.finding) === JSON.stringify(finding),
+    );
+    return isKnown ? this : this.set({ raised: [...this.#record.raised, { gate, finding }] });
+  }
+
+  /** Puts a text in the loop's folder in the project. */
+  show(file: string, text: string): this {
+    this.#texts.set(file, text);
+    return this;
+  }
+
+  save(): void {
+    const record = { ...this.#record, revision: this.#record.revision + 1 };
+    const batch = ownBatch(this.root);
+    for (const [file, text] of this.#texts) batch.replace(shownPath(record.id, file), Buffer.from(text));
+    batch.replace(shownPath(record.id, SUMMARY_FILE), jsonText(summarySchema.parse(record)));
+    // The copies go first: if they cannot be written, the step is refused with the record as it was.
+    batch.commit();
+    new Batch(this.folder).replace(RECORD_FILE, jsonText(record), 0o600).commit();
+    this.#record = record;
+    this.#texts.clear();
+  }
+
+  /** Saves that a long piece of work begins. */
+  begin(activity: string): void {
+    this.set({ state: 'running', reason: activity }).save();
+    this.supervisor.accepted();
+    this.supervisor.progress(`${this.#record.id}: ${activity}`);
+  }
+
+  fail(reason: string): this {
+    return this.set({ state: 'failed', reason }).note({ type: 'fail', text: `failed: ${reason}` });
+  }
+}
+
+export function claimOrRefuse(root: string, id: string): () => void {
+  const folder = recordFolder(root, id);
+  const release = claim(folder);
+  if (release) return release;
+  const pid = localPid(runnerOf(folder) ?? '');
+  throw new Refusal(
+    `Loop ${id} is running${pid === null ? '' : ` in process ${pid}`}. Wait for its gate, or end it with popcorn loop abort ${id}.`,
+  );
+}
+
+/** Runs `step`. Whatever goes wrong in the middle of it leaves a failed loop that knows its cause. */
+export async function guarded(runner: Runner, step: (runner: Runner) => Promise<void> | void): Promise<void> {
+  const { revision, id } = runner.record;
+  try {
+    await step(runner);
+  } catch (error) {
+    if (runner.record.state !== 'running' || runner.record.revision === revision) throw error;
+    const reason = runner.supervisor.signal.aborted ? INTERRUPTED : messageOf(error).replace(/\.$/, '');
+    runner.fail(reason).save();
+    throw new Failure(`Loop ${id} failed: ${reason}.\nTry again with popcorn loop resume ${id}.`);
+  }
+}
+
+/** Takes one step of a loop that is not over. */
+export async function withRunner(
+  root: string,
+  id: string,
+  supervisor: Supervisor,
+  step: (runner: Runner) => Promise<void> | void,
+): Promise<void> {
+  readRecord(root, id);
+  const release = claimOrRefuse(root, id);
+  try {
+    const runner = new Runner(root, readRecord(root, id), supervisor);
+    const { state, branch } = runner.record;
+    if (isOver(runner.record)) {
+      throw new Refusal(
+        state === 'done'
+          ? `Loop ${id} is already merged.`
+          : `Loop ${id} was aborted. Its work is on ${branch}.`,
+      );
+    }
+    // We hold the claim, so whoever wrote this has died.
+    if (state === 'running') runner.fail(INTERRUPTED);
+    await guarded(runner, step);
+  } finally {
+    release();
+  }
+}

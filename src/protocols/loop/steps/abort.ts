@@ -1,0 +1,60 @@
+import { existsSync } from 'node:fs';
+import { attempt, messageOf } from '../../../system/errors.ts';
+import { localPid } from '../../../system/files/owner.ts';
+import { git } from '../../../system/git.ts';
+import { delay, SECOND } from '../../../system/time.ts';
+import { runnerOf } from '../claim.ts';
+import { commitOf, snapshot } from '../git/content.ts';
+import { requireNotLanded } from '../git/merging.ts';
+import { removeCheckout, trialFolder } from '../git/worktree.ts';
+import { TEXT_FILES } from '../places.ts';
+import { recordFolder } from '../record.ts';
+import { retroOf } from '../retro.ts';
+import type { Runner } from '../runner.ts';
+import { GATE_NAMES } from '../summary.ts';
+
+const PATIENCE = 20 * SECOND;
+
+/** Asks a step that is under way to stop, and waits until it has. */
+export async function stopRunner(root: string, id: string): Promise<void> {
+  const folder = recordFolder(root, id);
+  const runner = runnerOf(folder);
+  const pid = localPid(runner ?? '');
+  if (pid === null) return;
+  // A suspended process has to be woken to take the request.
+  for (const signal of ['SIGTERM', 'SIGCONT']) attempt(() => process.kill(pid, signal));
+  const deadline = Date.now() + PATIENCE;
+  while (runnerOf(folder) === runner && Date.now() < deadline) await delay(25);
+}
+
+/** Commits the worktree to the branch and removes it. Gives why it had to stay, if it did. */
+async function shelve(runner: Runner): Promise<string | null> {
+  const { record } = runner;
+  const { id, top, branch, gate, worktree, gitFolder } = record;
+  if (gitFolder !== null && existsSync(worktree)) {
+    try {
+      const body = `Unfinished: loop ${id} was aborted at the ${GATE_NAMES[gate]} gate.`;
+      await git(top, [
+        'update-ref',
+        `refs/heads/${branch}`,
+        await commitOf(record, await snapshot(runner), body),
+      ]);
+    } catch (error) {
+      return `${worktree} was kept, because its work could not be committed: ${messageOf(error)}`;
+    }
+  }
+  await removeCheckout(record, worktree);
+  return null;
+}
+
+/** Ends the loop. Its branch stays, with all the work so far. */
+export async function abort(runner: Runner): Promise<void> {
+  const { gate } = runner.record;
+  await requireNotLanded(runner.record);
+  await removeCheckout(runner.record, trialFolder(runner.record));
+  const reason = await shelve(runner);
+  runner
+    .set({ state: 'aborted', reason })
+    .note({ type: 'abort', text: `aborted at the ${GATE_NAMES[gate]} gate` });
+  runner.show(TEXT_FILES.retro, retroOf(runner.record)).save();
+}

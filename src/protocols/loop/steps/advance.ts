@@ -1,0 +1,32 @@
+import { mkdirSync } from 'node:fs';
+import { runExecutor } from '../executors/run.ts';
+import { findAdrs } from '../gates/adrs.ts';
+import { awaitReview, look, reopenIfChanged } from '../gates/review.ts';
+import { verifyWorktree } from '../gates/verify.ts';
+import { createWorktree } from '../git/worktree.ts';
+import { workFolder } from '../record.ts';
+import type { Runner } from '../runner.ts';
+import { gateToCorrect } from '../summary.ts';
+
+async function prepareWorktree(runner: Runner): Promise<void> {
+  runner.begin(`making a worktree on ${runner.record.branch}`);
+  const gitFolder = await createWorktree(runner.record);
+  mkdirSync(workFolder(runner.record), { recursive: true });
+  runner.set({ gitFolder, adrs: await findAdrs(runner.record) }).save();
+}
+
+/** Does whatever is still owed for the present gate, and stops there. It can pick up after any interruption. */
+export async function advance(runner: Runner): Promise<void> {
+  if (runner.record.gitFolder === null) await prepareWorktree(runner);
+  const { order, delivered } = runner.record;
+  const gate = gateToCorrect(runner.record.gate);
+  if (order?.gate === gate) await runExecutor(runner, order);
+  // After a gate has reopened, work that was delivered for the later ones is reviewed again, not redone.
+  else if (!delivered.includes(gate)) {
+    await runExecutor(runner, { gate, correction: null, contentBefore: null });
+  }
+  if (await reopenIfChanged(runner)) return;
+  if (gate === 'qa') await verifyWorktree(runner);
+  await look(runner);
+  awaitReview(runner);
+}

@@ -1,0 +1,24 @@
+import { posix } from 'node:path';
+import { Failure, Refusal } from '../../../system/errors.ts';
+import { checkMessageSize } from '../../../system/limits.ts';
+import { excerpt } from '../../../system/words.ts';
+import { normalScope } from '../../scope.ts';
+
+const MOST_MINUTES = 24 * 60;
+
+export function checkText(text: string, option: string): string {
+  if (text.trim() === '') throw new Failure(`${option} needs some text.`);
+  checkMessageSize(text);
+  return text.trim();
+}
+
+export function checkMinutes(minutes: number): number {
+  if (minutes > 0 && minutes <= MOST_MINUTES) return minutes;
+  throw new Refusal(`The time limit must be a number of minutes above 0, and at most ${MOST_MINUTES}.`);
+}
+
+export function checkDeletable(written: string): string {
+  const scope = normalScope(checkText(written, 'A path'));
+  if (!posix.isAbsolute(scope) && scope.split('/')[0] !== '..') return scope;
+  throw new Refusal(`${excerpt(written, 80)} lies outside the repository. Give a path from its top.`);
+}

@@ -1,0 +1,50 @@
+import { Refusal } from '../../../system/errors.ts';
+import { count } from '../../../system/words.ts';
+import { look, requireSameGate } from '../gates/review.ts';
+import { restoreGit } from '../git/use.ts';
+import type { Runner } from '../runner.ts';
+import { correctionsAt, GATE_NAMES, gateToCorrect, isBlocking, MOST_CORRECTIONS } from '../summary.ts';
+import { advance } from './advance.ts';
+import { checkText } from './checks.ts';
+
+export interface Rejection {
+  readonly feedback: string;
+  /** The supervisor's answer when the loop has stopped to ask. */
+  readonly again?: boolean;
+}
+
+/** Sends the gate's work back with a correction packet, and runs the executor on it. */
+export async function reject(runner: Runner, rejection: Rejection): Promise<void> {
+  const feedback = checkText(rejection.feedback, '--feedback');
+  await requireSameGate(runner);
+  const { id, worktree, reason, errors, history, approvals } = runner.record;
+  const gate = gateToCorrect(runner.record.gate);
+  const corrections = correctionsAt(runner.record, gate);
+  if (corrections >= MOST_CORRECTIONS && rejection.again !== true) {
+    throw new Refusal(
+      [
+        `Loop ${id} has stopped after ${count(corrections, 'correction')} at the ${GATE_NAMES[gate]} gate. How should it go on?`,
+        `  Fix it yourself in ${worktree}, then: popcorn loop resume ${id} --review`,
+        `  Send it back once more: popcorn loop reject ${id} --feedback TEXT --again`,
+        `  End it, and keep the branch: popcorn loop abort ${id}`,
+      ].join('\n'),
+    );
+  }
+
+  await look(runner);
+  const findings = runner.record.findings.filter(isBlocking);
+  await restoreGit(runner);
+  const number = history.filter(({ type }) => type === 'reject').length + 1;
+  const correction = { number, feedback, findings, errors: `${reason ?? ''}\n${errors}`.trim() };
+  runner.set({
+    gate,
+    order: { gate, correction, contentBefore: null },
+    approvals: approvals.filter((approval) => approval.gate !== gate),
+    checked: [],
+    // MINOR findings are the supervisor's own to fix, so they stay behind.
+    raised: runner.record.raised.filter(
+      (raised) => raised.gate !== gate || raised.finding.severity === 'MINOR',
+    ),
+  });
+  await advance(runner.note({ type: 'reject', text: `${GATE_NAMES[gate]} rejected: ${feedback}`, findings }));
+}

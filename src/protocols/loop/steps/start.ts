@@ -1,0 +1,138 @@
+import { mkdirSync } from 'node:fs';
+import { loadConfig } from '../../../system/config.ts';
+import { causeOf, Refusal } from '../../../system/errors.ts';
+import { git, tryGit } from '../../../system/git.ts';
+import { isInside } from '../../../system/project.ts';
+import { isoMillis } from '../../../system/time.ts';
+import { excerpt } from '../../../system/words.ts';
+import { chooseBackend, chooseModel } from '../executors/choice.ts';
+import { configuredPrograms } from '../git/programs.ts';
+import { branchIn, tipOf } from '../git/worktree.ts';
+import { worktreeFolder } from '../places.ts';
+import { findRecord, recordFolder, type LoopRecord } from '../record.ts';
+import { claimOrRefuse, guarded, Runner, type Supervisor } from '../runner.ts';
+import { advance } from './advance.ts';
+import { checkDeletable, checkMinutes, checkText } from './checks.ts';
+
+export interface StartRequest {
+  readonly objective: string;
+  readonly verify: string;
+  readonly backend?: string;
+  readonly model?: string;
+  readonly run?: string;
+  readonly timeLimit?: number;
+  readonly constraint?: readonly string[];
+  readonly allowDelete?: readonly string[];
+}
+
+type Origin = Pick<LoopRecord, 'top' | 'prefix' | 'mainBranch' | 'branch' | 'base' | 'gitPrograms'>;
+
+async function originOf(root: string, id: string): Promise<Origin> {
+  const found = await tryGit(root, ['rev-parse', '--show-toplevel']);
+  if (!found.ok) {
+    throw new Refusal(`A loop needs a git repository, and ${root} is in none: ${found.stderr.trim()}`);
+  }
+  const top = found.stdout.replace(/\n$/, '');
+  const mainBranch = await branchIn(top);
+  if (mainBranch === null) {
+    throw new Refusal('HEAD is detached. Check out the branch that the loop should merge into.');
+  }
+  const base = await tipOf(top, mainBranch);
+  if (base === null) {
+    throw new Refusal(`${mainBranch} has no commit for the loop to start from. Make one first.`);
+  }
+  const branch = `popcorn/${id}`;
+  if ((await tipOf(top, branch)) !== null) {
+    throw new Refusal(`The branch ${branch} already exists. Choose another ID, or delete the branch.`);
+  }
+  const prefix = await git(root, ['rev-parse', '--show-prefix']);
+  return { top, prefix, mainBranch, branch, base, gitPrograms: await configuredPrograms(top) };
+}
+
+async function newRecord(root: string, id: string, request: StartRequest): Promise<LoopRecord> {
+  const backend = chooseBackend(request.backend, request.run);
+  const settings = {
+    objective: checkText(request.objective, '--objective'),
+    backend,
+    model: chooseModel(root, backend, request.model),
+    run: request.run === undefined ? null : checkText(request.run, '--run'),
+    verify: checkText(request.verify, '--verify'),
+    timeLimitMinutes: checkMinutes(request.timeLimit ?? loadConfig().loop.timeLimitMinutes),
+    constraints: (request.constraint ?? []).map((text) => checkText(text, '--constraint')),
+    allowedDeletions: (request.allowDelete ?? []).map(checkDeletable),
+  };
+  const origin = await originOf(root, id);
+  const worktree = worktreeFolder(root, id);
+  if (
+    isInside(origin.top, worktree) &&
+    !(await tryGit(origin.top, ['check-ignore', '--quiet', worktree])).ok
+  ) {
+    throw new Refusal(
+      `The worktree ${worktree} would lie inside the repository. Set XDG_STATE_HOME to a folder outside it.`,
+    );
+  }
+  const now = isoMillis(Date.now());
+  // Named for the loop, so that loops which run side by side do not conflict over them.
+  const documentPath = (name: string): string =>
+    `${origin.prefix}docs/${name}s/${now.slice(0, 10)}-${id}-${name}.md`;
+  return {
+    version: 1,
+    revision: 0,
+    id,
+    ...settings,
+    ...origin,
+    worktree,
+    documents: { spec: documentPath('spec'), plan: documentPath('plan') },
+    gate: 'spec',
+    state: 'running',
+    reason: null,
+    since: now,
+    digest: null,
+    findings: [],
+    adrs: [],
+    history: [{ at: now, type: 'start', gate: 'spec', text: `started: ${excerpt(settings.objective, 240)}` }],
+    gitFolder: null,
+    order: null,
+    beforeRun: null,
+    gitToRestore: null,
+    delivered: [],
+    approvals: [],
+    checked: [],
+    raised: [],
+    verified: null,
+    errors: '',
+    landing: null,
+  };
+}
+
+function requireUnused(root: string, id: string): void {
+  if (findRecord(root, id) === null) return;
+  throw new Refusal(
+    `There already is a loop named ${id}. See it with popcorn loop show ${id}, or choose another ID.`,
+  );
+}
+
+export async function start(
+  root: string,
+  id: string,
+  supervisor: Supervisor,
+  request: StartRequest,
+): Promise<void> {
+  requireUnused(root, id);
+  const record = await newRecord(root, id, request);
+  const folder = recordFolder(root, id);
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    throw new Refusal(
+      `Cannot make ${folder}: ${causeOf(error)}. Set XDG_STATE_HOME to a folder that you can write.`,
+    );
+  }
+  const release = claimOrRefuse(root, id);
+  try {
+    requireUnused(root, id);
+    await guarded(new Runner(root, record, supervisor), advance);
+  } finally {
+    release();
+  }
+}
