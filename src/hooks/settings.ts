@@ -69,10 +69,12 @@ function readSettings(root: string, client: Client): { text: string | null; sett
 /** `groups` with our entry replaced by `wanted` where it stands, because Codex trusts an entry by its place too. */
 function withOurs(groups: readonly Group[], wanted: Group | null): Group[] {
   const place = groups.findIndex(({ hooks = [] }) => hooks.length > 0 && hooks.every(isOurs));
-  const others = groups.flatMap((group, index): Group | Group[] => {
-    if (index === place) return wanted ?? [];
-    if (!group.hooks?.some(isOurs)) return group;
-    return group.hooks.every(isOurs) ? [] : { ...group, hooks: group.hooks.filter((hook) => !isOurs(hook)) };
+  const others = groups.flatMap((group, index): Group[] => {
+    if (index === place) return wanted ? [wanted] : [];
+    if (!group.hooks?.some(isOurs)) return [group];
+    return group.hooks.every(isOurs)
+      ? []
+      : [{ ...group, hooks: group.hooks.filter((hook) => !isOurs(hook)) }];
   });
   return place === -1 && wanted ? [...others, wanted] : others;
 }

@@ -51,3 +51,10 @@ export function delay(length: number): Promise<void> {
 export function pause(length: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, length);
 }
+
+/** A position in a recording: `4:05`, `1:04:05`. */
+export function stopwatch(length: number): string {
+  const seconds = Math.max(0, Math.floor(length / SECOND));
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  return `${hours > 0 ? `${hours}:${pad2(minutes)}` : minutes}:${pad2(seconds % 60)}`;
+}

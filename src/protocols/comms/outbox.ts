@@ -1,12 +1,7 @@
 import { isOneOf, unique } from '../../system/lists.ts';
 import { memoEach } from '../../system/memo.ts';
-import {
-  blocksFormat,
-  blocksOf,
-  sectionsOf,
-  type Block,
-  type BlocksDoc,
-} from '../../system/reading/blocks.ts';
+import { blocksFormat, blocksOf, type Block, type BlocksDoc } from '../../system/reading/blocks.ts';
+import { sectionsOf } from '../../system/reading/sections.ts';
 import { escapeText, unescapeLines } from '../../system/reading/escaping.ts';
 import { fencedBlocks } from '../../system/reading/fences.ts';
 import { fileKind } from '../../system/reading/kind.ts';

@@ -20,7 +20,7 @@ function isUnfinished(doc: BlocksDoc | null | undefined): boolean {
   return (
     last !== undefined &&
     last.level > 2 &&
-    (!doc?.openText.endsWith('\n') || last.body.every((line) => line === ''))
+    (doc?.endsMidLine === true || last.body.every((line) => line === ''))
   );
 }
 

@@ -1,6 +1,7 @@
 import { groupBy } from '../lists.ts';
 import { memoEach } from '../memo.ts';
 import { emptyTrail, extended, itemsOf, type Trail } from '../trail.ts';
+import { textAfter, type TextChange } from './change.ts';
 import type { Format } from './kind.ts';
 
 /** A Markdown heading and the lines under it. Every protocol's entries are made of these. */
@@ -17,31 +18,37 @@ export interface Block {
 }
 
 export interface BlocksDoc {
-  readonly closed: Trail<Block>;
-  /** The blocks that an append could still change, made from `openText`. */
-  readonly open: readonly Block[];
-  readonly openText: string;
-  readonly openLine: number;
+  readonly closed: Trail<Draft>;
+  /** The blocks that an append could still change. */
+  readonly open: readonly Draft[];
+  readonly length: number;
   /** The number of line breaks, which is what the protocols' cursors count. */
   readonly lines: number;
+  readonly endsMidLine: boolean;
 }
-
-const HEADING = /^\s{0,3}(#{1,6})(?:[ \t]+|(?<=##)(?![#\\]))(?=\S)/;
 
 interface Draft extends Block {
   readonly body: string[];
   seenAt: number | null;
+  /** For a block from which reading can start again: the text from its heading up to the next such block. */
+  source: string | null;
 }
 
-/** Splits `text`, which starts on line `firstLine`. Only the last finished heading and what follows stay open. */
-function split(
-  text: string,
-  firstLine: number,
-): { blocks: Draft[]; closedCount: number; openOffset: number; openLine: number; lines: number } {
-  let current: Draft = { level: 0, heading: '', line: firstLine - 1, body: [], seenAt: null };
-  const blocks = firstLine === 1 ? [current] : [];
-  const cut = { closedCount: 0, openOffset: 0, openLine: firstLine };
+const HEADING = /^\s{0,3}(#{1,6})(?:[ \t]+|(?<=##)(?![#\\]))(?=\S)/;
+
+/** Splits `text`, which starts on line `firstLine` or, with 0, at the start of the file. */
+function split(text: string, firstLine: number): { blocks: Draft[]; lines: number } {
+  let current: Draft = {
+    level: 0,
+    heading: '',
+    line: Math.max(0, firstLine - 1),
+    body: [],
+    seenAt: null,
+    source: null,
+  };
+  const blocks = [current];
   const rawLines = text.split('\n');
+  let start = { block: current, offset: 0 };
   let offset = 0;
   rawLines.forEach((raw, index) => {
     const isFinished = index < rawLines.length - 1;
@@ -53,53 +60,76 @@ function split(
         if (isFinished || piece !== '') current.body.push(piece.trimEnd());
         return;
       }
-      const line = firstLine + index;
-      if (isFinished && pieceIndex === 0 && line > 1) {
-        Object.assign(cut, { closedCount: blocks.length, openOffset: offset, openLine: line });
-      }
+      const [level, heading] = [match[1]?.length ?? 0, piece.slice(match[0].length).trimEnd()];
       current = {
-        level: match[1]?.length ?? 0,
-        heading: piece.slice(match[0].length).trimEnd(),
-        line,
+        level,
+        heading,
+        line: Math.max(1, firstLine) + index,
         body: [],
         seenAt: null,
+        source: null,
       };
       blocks.push(current);
+      if (!isFinished || pieceIndex > 0) return;
+      start.block.source = text.slice(start.offset, offset);
+      start = { block: current, offset };
     });
     offset += raw.length + 1;
   });
-  return { blocks, ...cut, lines: firstLine + rawLines.length - 2 };
+  start.block.source = text.slice(start.offset);
+  return {
+    blocks: firstLine === 0 ? blocks : blocks.slice(1),
+    lines: Math.max(1, firstLine) + rawLines.length - 2,
+  };
+}
+
+/** The blocks that a change has to read again: from the last that starts early enough to be left whole by it. */
+function affected(doc: BlocksDoc, change: TextChange): { kept: Trail<Draft>; stale: readonly Draft[] } {
+  if (change.op === 'append') return { kept: doc.closed, stale: doc.open };
+  const all = [...itemsOf(doc.closed), ...doc.open];
+  let [first, offset] = [all.length, doc.length];
+  while (change.op === 'splice' && first > 0) {
+    const source = all[(first -= 1)]?.source ?? '';
+    offset -= source.length;
+    if (source !== '' && offset + source.indexOf('\n') < change.start) break;
+  }
+  const cut = change.op === 'splice' ? first : 0;
+  return { kept: extended(emptyTrail(), all.slice(0, cut)), stale: all.slice(cut) };
 }
 
 const contentOf = (block: Block): string => `${block.heading}\n${block.body.join('\n').trim()}`;
 
+/** Blocks that were there before keep their time, so that neither an append nor a rewrite makes them look new. */
+function dateBlocks(blocks: readonly Draft[], stale: readonly Block[], change: TextChange): void {
+  const earlier = groupBy(change.op === 'append' ? [] : stale.toReversed(), contentOf);
+  blocks.forEach((block, index) => {
+    const same = change.op === 'append' ? stale[index] : earlier.get(contentOf(block))?.pop();
+    block.seenAt = same ? same.seenAt : change.at;
+  });
+}
+
 export const blocksFormat: Format<BlocksDoc> = {
+  takesSplices: true,
   read(previous, change) {
     if (previous && (change.op === 'count' || (change.op === 'append' && change.text === ''))) {
       return previous;
     }
-    const base = change.op === 'append' ? previous : null;
-    const text = (base?.openText ?? '') + (change.op === 'count' ? '' : change.text);
-    const { blocks, closedCount, openOffset, openLine, lines } = split(text, base?.openLine ?? 1);
-    if (base) {
-      blocks.forEach((block, index) => {
-        const earlier = base.open[index];
-        block.seenAt = earlier ? earlier.seenAt : change.at;
-      });
-    } else if (previous) {
-      // A rewrite must not make old entries look new.
-      const earlier = groupBy(blocksOf(previous).toReversed(), contentOf);
-      for (const block of blocks) {
-        const same = earlier.get(contentOf(block))?.pop();
-        block.seenAt = same ? same.seenAt : change.at;
-      }
-    }
+    const { kept, stale } = previous ? affected(previous, change) : { kept: emptyTrail<Draft>(), stale: [] };
+    const before = change.op === 'write' ? '' : stale.map(({ source }) => source ?? '').join('');
+    const offset = change.op === 'write' ? 0 : (previous?.length ?? 0) - before.length;
+    const text = textAfter(
+      before,
+      change.op === 'splice' ? { ...change, start: change.start - offset, end: change.end - offset } : change,
+    );
+    const { blocks, lines } = split(text, stale[0]?.line ?? 0);
+    if (previous) dateBlocks(blocks, stale, change);
+    const firstOpen = blocks.findLastIndex(({ source }) => source !== null);
     return {
-      closed: extended(base?.closed ?? emptyTrail(), blocks.slice(0, closedCount)),
-      open: blocks.slice(closedCount),
-      openText: text.slice(openOffset),
-      openLine,
+      closed: extended(kept, blocks.slice(0, firstOpen)),
+      open: blocks.slice(firstOpen),
+      length: offset + text.length,
       lines,
+      endsMidLine: text !== '' && !text.endsWith('\n'),
     };
   },
 };
@@ -107,50 +137,5 @@ export const blocksFormat: Format<BlocksDoc> = {
 export const blocksOf = memoEach((doc: BlocksDoc): readonly Block[] => [...itemsOf(doc.closed), ...doc.open]);
 
 export function splitBlocks(text: string): readonly Block[] {
-  return split(text, 1).blocks;
-}
-
-/** The block's lines as they stood in the file, for one whose heading turns out to be part of another's text. */
-export function blockLines({ level, heading, body }: Block): readonly string[] {
-  return level === 0 ? body : [`${'#'.repeat(level)} ${heading}`, ...body];
-}
-
-/** The last line of the block that holds any text. */
-export function lastLineOf({ line, body }: Block): number {
-  return line + body.findLastIndex((text) => text !== '') + 1;
-}
-
-export interface Section<Head> {
-  readonly head: Head;
-  readonly block: Block;
-  /** The body, with every block that follows it and starts no section. */
-  readonly lines: readonly string[];
-  readonly lastLine: number;
-}
-
-/** Groups blocks into entries. `readHead` says which headings start one; any other heading is just text. */
-export function sectionsOf<Head>(
-  blocks: readonly Block[],
-  readHead: (block: Block) => Head | null,
-): Section<Head>[] {
-  const sections: { head: Head; block: Block; lines: string[]; lastLine: number }[] = [];
-  for (const block of blocks) {
-    const head = block.level === 0 ? null : readHead(block);
-    const current = sections.at(-1);
-    if (head !== null) {
-      sections.push({ head, block, lines: [...block.body], lastLine: lastLineOf(block) });
-    } else if (current) {
-      for (const line of blockLines(block)) current.lines.push(line);
-      current.lastLine = lastLineOf(block);
-    }
-  }
-  return sections;
-}
-
-/** A heading without the emphasis and code marks that people put in it. Very long ones are cut. */
-export function plainHeading(heading: string): string {
-  return heading
-    .slice(0, 1000)
-    .replace(/[*`]|(?<![\p{L}\p{N}])_+|_+(?![\p{L}\p{N}_])/gu, '')
-    .trim();
+  return split(text, 0).blocks;
 }

@@ -16,6 +16,16 @@ export interface Append {
   readonly text: string;
 }
 
+/** A part of the text was replaced. Offsets count UTF-16 code units. Only for formats that say they can take it. */
+export interface Splice {
+  readonly op: 'splice';
+  readonly path: string;
+  readonly at: number;
+  readonly start: number;
+  readonly end: number;
+  readonly text: string;
+}
+
 /** The lines before the end that was read have now been counted. */
 export interface Count {
   readonly op: 'count';
@@ -38,7 +48,7 @@ export interface Fault {
   readonly reason: string;
 }
 
-export type TextChange = Write | Append | Count;
+export type TextChange = Write | Append | Splice | Count;
 
 /**
  * The one unit of input, live or replayed. Paths are relative to the project. One that starts with
@@ -51,4 +61,17 @@ export const TEAM_PATH = '@team';
 
 export function virtualWrite(path: string, text: string, at = Date.now()): Write {
   return { op: 'write', path, at, text };
+}
+
+export function textAfter(before: string, change: TextChange): string {
+  switch (change.op) {
+    case 'write':
+      return change.text;
+    case 'append':
+      return before + change.text;
+    case 'splice':
+      return before.slice(0, change.start) + change.text + before.slice(change.end);
+    case 'count':
+      return before;
+  }
 }

@@ -6,6 +6,8 @@ import type { TextChange } from './change.ts';
 /** Turns a file's changes into a document. Pure: `previous` is never modified. */
 export interface Format<Doc> {
   read(previous: Doc | null, change: TextChange): Doc;
+  /** Whether a rewrite may come as the part that changed, which keeps recordings small and quick. */
+  readonly takesSplices?: boolean;
   /** What in the document could not be understood. Each becomes a warning. */
   problems?(doc: Doc): readonly Problem[];
 }

@@ -26,7 +26,7 @@ export function recordsFormat<Value>(schema: z.ZodMiniType<Value>): Format<Recor
   return {
     read(previous, change) {
       const doc = change.op === 'write' ? empty() : (previous ?? empty());
-      if (change.op === 'count' || change.text === '') return doc;
+      if (change.op === 'count' || change.op === 'splice' || change.text === '') return doc;
       const lines = (doc.rest + change.text).split('\n');
       const rest = lines.pop() ?? '';
       const records: Value[] = [];

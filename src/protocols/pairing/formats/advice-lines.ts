@@ -1,5 +1,5 @@
 import { isOneOf } from '../../../system/lists.ts';
-import { plainHeading } from '../../../system/reading/blocks.ts';
+import { plainHeading } from '../../../system/reading/sections.ts';
 import { unescapeLines } from '../../../system/reading/escaping.ts';
 import { agentName } from '../../names.ts';
 

@@ -1,5 +1,6 @@
 import { memoEach } from '../../../system/memo.ts';
-import { blocksOf, sectionsOf, type Block, type BlocksDoc } from '../../../system/reading/blocks.ts';
+import { blocksOf, type Block, type BlocksDoc } from '../../../system/reading/blocks.ts';
+import { sectionsOf } from '../../../system/reading/sections.ts';
 import { escapeText, unescapeLines } from '../../../system/reading/escaping.ts';
 import { isoSeconds, parseTime } from '../../../system/time.ts';
 import { agentName } from '../../names.ts';

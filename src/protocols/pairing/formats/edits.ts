@@ -65,7 +65,7 @@ export const editLogFormat: Format<EditLog> = {
   read(previous, change) {
     const before = previous ?? NO_EDITS;
     if (change.op === 'count') return { ...before, linesBefore: change.linesBefore };
-    if (change.op === 'append' && change.text === '') return before;
+    if (change.op === 'splice' || (change.op === 'append' && change.text === '')) return before;
     const cleared =
       change.text === '' ? [...before.cleared, ...before.window].slice(-WINDOW) : before.cleared;
     const log =

@@ -1,11 +1,6 @@
 import { memoEach } from '../../../system/memo.ts';
-import {
-  blocksOf,
-  plainHeading,
-  sectionsOf,
-  type Block,
-  type BlocksDoc,
-} from '../../../system/reading/blocks.ts';
+import { blocksOf, type Block, type BlocksDoc } from '../../../system/reading/blocks.ts';
+import { plainHeading, sectionsOf } from '../../../system/reading/sections.ts';
 import { unescapeLines } from '../../../system/reading/escaping.ts';
 import { fencedBlocks } from '../../../system/reading/fences.ts';
 import { agentName, UNKNOWN } from '../../names.ts';
@@ -23,6 +18,7 @@ export interface TaskHeader {
   readonly hasSeats: boolean;
   readonly isCorrection: boolean;
   readonly line: number;
+  readonly seenAt: number | null;
 }
 
 export type LogKind = 'checkpoint' | 'ready' | 'complete' | 'abandon' | 'note';
@@ -52,7 +48,7 @@ function seatIn(heading: string, seat: 'driver' | 'navigator'): string | null {
   return /^(|pending.*|none|tbd|\?|-)$/i.test(name) || name === UNKNOWN ? null : name;
 }
 
-function headersIn(heading: string, line: number): TaskHeader[] {
+function headersIn(heading: string, { line, seenAt }: Block): TaskHeader[] {
   const match =
     /^(?:round \d+\W+)?tasks?\s*((?:#?\w[\w.-]*)(?:(?:\s*,\s*|\s+(?:and|&|\+)\s+)#?T?\d\w*)*)(.*)/i.exec(
       heading,
@@ -82,6 +78,7 @@ function headersIn(heading: string, line: number): TaskHeader[] {
             hasSeats,
             isCorrection: /\(corrected\)/i.test(rest),
             line,
+            seenAt,
           },
         ]
       : [];
@@ -101,7 +98,7 @@ const readHead = memoEach((block: Block): Head | null => {
   for (const [kind, pattern] of ENTRY_HEADINGS) {
     if (pattern.test(heading)) return { kind, title: heading.replace(pattern, '').replace(/^[\s:—–-]+/, '') };
   }
-  const headers = headersIn(heading, block.line);
+  const headers = headersIn(heading, block);
   if (headers.length > 0) return { headers };
   return block.level === 2 || block.level === 3 ? { kind: 'note', title: heading } : null;
 });

@@ -68,9 +68,7 @@ export async function markReviewed(actor: Actor, typedAgent: string): Promise<bo
       const task = session.teammate(agent)?.task ?? null;
       const chat = session.chatFile(task)?.doc;
       const line =
-        session.mode === 'team'
-          ? lineCount(session.editLog)
-          : chat && chat.lines + (chat.openText.endsWith('\n') ? 0 : 1);
+        session.mode === 'team' ? lineCount(session.editLog) : chat && chat.lines + Number(chat.endsMidLine);
       if (typeof line !== 'number') return false;
       write.batch.replace(write.path(`.review-cursor-${agent}`), `${line}\n`);
       write.event('review', { task, agent, line });
