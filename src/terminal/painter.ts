@@ -1,0 +1,127 @@
+import { parseRow, type Row } from './cells.ts';
+import { isSimple } from './width.ts';
+
+export interface Size {
+  readonly columns: number;
+  readonly rows: number;
+}
+
+/** Rewriting this many unchanged cells is cheaper than moving the cursor over them. */
+const BRIDGE = 3;
+const LEAST_WORTH_SCROLLING = 4;
+
+/** The longest run of rows that stand `shift` rows higher in the new frame than in the old. */
+function findScroll(
+  before: readonly Row[],
+  after: readonly string[],
+): { top: number; bottom: number; shift: number } | null {
+  let best = null;
+  let mostSaved = LEAST_WORTH_SCROLLING - 1;
+  for (let shift = -8; shift <= 8; shift += 1) {
+    let [top, saved] = [0, 0];
+    for (let y = 0; y < after.length && shift !== 0; y += 1) {
+      if (after[y] !== before[y + shift]?.source) [top, saved] = [y + 1, 0];
+      else if (after[y] !== before[y]?.source) saved += 1;
+      if (saved > mostSaved) {
+        [mostSaved, best] = [
+          saved,
+          { top: Math.min(top, top + shift), bottom: Math.max(y, y + shift), shift },
+        ];
+      }
+    }
+  }
+  return best;
+}
+
+/** Turns each frame into the few bytes that change the last one into it. It needs autowrap off. */
+export class Painter {
+  #rows: Row[] = [];
+  #columns = 0;
+  #style = '';
+  #cursor: { x: number; y: number } | null = null;
+  #output = '';
+
+  /** The screen no longer holds the last frame, so the next is painted whole. */
+  reset(): void {
+    this.#rows = [];
+  }
+
+  paint(frame: string, { columns, rows }: Size): string {
+    const lines = frame.split('\n');
+    const sources = Array.from({ length: rows }, (_, y) => lines[y] ?? '');
+    const blank = parseRow('', columns);
+    this.#output = '';
+    if (this.#rows.length !== rows || this.#columns !== columns) {
+      this.#output = '\x1b[0m\x1b[2J';
+      [this.#rows, this.#columns, this.#style, this.#cursor] = [sources.map(() => blank), columns, '', null];
+    } else this.#scroll(sources, blank);
+    sources.forEach((source, y) => {
+      const before = this.#rows[y] ?? blank;
+      if (before.source !== source) this.#paintRow(y, before, (this.#rows[y] = parseRow(source, columns)));
+    });
+    return this.#output;
+  }
+
+  #scroll(sources: readonly string[], blank: Row): void {
+    const scroll = findScroll(this.#rows, sources);
+    if (!scroll) return;
+    const { top, bottom, shift } = scroll;
+    this.#setStyle('');
+    this.#output += `\x1b[${top + 1};${bottom + 1}r\x1b[${top + 1}H\x1b[${Math.abs(shift)}${shift > 0 ? 'M' : 'L'}\x1b[r`;
+    this.#cursor = null;
+    const before = this.#rows;
+    this.#rows = before.map((row, y) =>
+      y < top || y > bottom
+        ? row
+        : y + shift < top || y + shift > bottom
+          ? blank
+          : (before[y + shift] ?? blank),
+    );
+  }
+
+  #paintRow(y: number, before: Row, after: Row): void {
+    // Terminals disagree on how wide some characters are. A row with any is wiped, so that none leaves a trace.
+    const isUncertain = !isSimple(before.chars.join('')) || !isSimple(after.chars.join(''));
+    if (isUncertain) {
+      this.#moveTo(0, y);
+      this.#setStyle('');
+      this.#output += '\x1b[2K';
+    }
+    const { chars, styles } = after;
+    const old = isUncertain ? parseRow('', chars.length) : before;
+    chars.forEach((char, x) => {
+      const style = styles[x] ?? '';
+      if (char === '' || (char === old.chars[x] && style === old.styles[x])) return;
+      const from =
+        this.#cursor?.y === y && this.#cursor.x <= x && x - this.#cursor.x <= BRIDGE ? this.#cursor.x : x;
+      const canBridge =
+        !isUncertain && styles.slice(from, x).every((each, index) => this.#fits(chars[from + index], each));
+      if (canBridge && from < x) this.#output += chars.slice(from, x).join('');
+      else this.#moveTo(x, y);
+      if (!this.#fits(char, style)) this.#setStyle(style);
+      this.#output += char;
+      // After such a character the cursor is placed anew, which keeps every border straight.
+      this.#cursor = (!isUncertain || isSimple(char)) && x + 1 < chars.length ? { x: x + 1, y } : null;
+    });
+  }
+
+  /** Whether the cell can be written in the present style. */
+  #fits(char: string | undefined, style: string): boolean {
+    return (
+      style === this.#style || (char === ' ' && style === '' && !/(^|;)(4|7|4\d|10\d)(;|$)/.test(this.#style))
+    );
+  }
+
+  #setStyle(style: string): void {
+    if (style !== this.#style) {
+      this.#output += this.#style === '' || style === '' ? `\x1b[${style}m` : `\x1b[0;${style}m`;
+    }
+    this.#style = style;
+  }
+
+  #moveTo(x: number, y: number): void {
+    if (this.#cursor?.y !== y) this.#output += `\x1b[${y + 1};${x + 1}H`;
+    else if (this.#cursor.x !== x) this.#output += `\x1b[${x + 1}G`;
+    this.#cursor = { x, y };
+  }
+}
