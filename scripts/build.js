@@ -1,5 +1,5 @@
 import { build } from 'esbuild';
-import { chmodSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { notices } from './notices.js';
 
@@ -64,5 +64,13 @@ const results = await Promise.all([
 ]);
 chmodSync(join(dist, 'popcorn.cjs'), 0o755);
 
+// The HTML export carries the player inside it.
+const player = 'node_modules/asciinema-player/dist/bundle/asciinema-player';
+copyFileSync(join(root, `${player}.min.js`), join(dist, 'player.js'));
+copyFileSync(join(root, `${player}.css`), join(dist, 'player.css'));
+
 const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
-writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), notices(root, inputs));
+writeFileSync(
+  join(dist, 'THIRD-PARTY-NOTICES.txt'),
+  notices(root, [...inputs, player, 'node_modules/solid-js/']),
+);

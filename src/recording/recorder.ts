@@ -1,0 +1,125 @@
+import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { LiveProject, type LiveOptions } from '../board/live.ts';
+import { causeOf, errorCode, Refusal } from '../system/errors.ts';
+import { TEAM_PATH, textAfter, type FileChange } from '../system/reading/change.ts';
+import type { Files } from '../system/reading/files.ts';
+import { Selection } from '../system/reading/kind.ts';
+import { SECOND } from '../system/time.ts';
+import { headerLine, stepLine } from './format.ts';
+import { splicesFor } from './splices.ts';
+
+export interface Sink {
+  readonly write: (text: string) => void;
+  readonly close: () => void;
+}
+
+/** A new file. One that exists is never overwritten. */
+export function fileSink(path: string): Sink {
+  try {
+    const fd = openSync(path, 'ax');
+    return { write: (text) => writeFileSync(fd, text), close: () => closeSync(fd) };
+  } catch (error) {
+    throw new Refusal(
+      errorCode(error) === 'EEXIST'
+        ? `${path} exists, and is never overwritten. Choose another name.`
+        : `Cannot write ${path}: ${causeOf(error)}.`,
+    );
+  }
+}
+
+export interface RecorderEvents {
+  readonly onChange?: (files: Files) => void;
+  /** The recording has stopped, because it could not be written. What it holds so far still plays. */
+  readonly onFault: (cause: string) => void;
+}
+
+/** Writes a project's starting state, then each change as it is seen. */
+export class Recorder {
+  readonly #sink: Sink;
+  readonly #events: RecorderEvents;
+  readonly #live: LiveProject;
+  readonly #texts = new Map<string, string>();
+  readonly #ticker: NodeJS.Timeout;
+  #startedAt: number | null = null;
+  #writtenAt = 0;
+  #isStopped = false;
+
+  constructor(options: LiveOptions, sink: Sink, events: RecorderEvents, label: string | null = null) {
+    this.#sink = sink;
+    this.#events = events;
+    this.#live = new LiveProject(options, (changes) => this.#record(changes));
+    const startedAt = Date.now();
+    this.#write(headerLine({ startedAt, label }));
+    this.#live.refresh();
+    this.#startedAt = startedAt;
+    this.#live.start();
+    // Ticks give a killed recording its length, and show a remote watcher that the link is up.
+    this.#ticker = setInterval(() => {
+      if (Date.now() - this.#writtenAt >= SECOND / 2) {
+        this.#write(stepLine({ t: this.#elapsed(), op: 'tick' }));
+      }
+    }, SECOND);
+    if (this.#isStopped) this.#halt();
+  }
+
+  show(team: string | null): void {
+    this.#live.show(team);
+  }
+
+  stop(): void {
+    if (this.#isStopped) return;
+    this.#live.refresh();
+    this.#write(stepLine({ t: this.#elapsed(), op: 'end' }));
+    this.#halt();
+    this.#sink.close();
+  }
+
+  #halt(): void {
+    this.#isStopped = true;
+    clearInterval(this.#ticker);
+    this.#live.stop();
+  }
+
+  /** The starting state is all at time 0. */
+  #elapsed(): number {
+    return this.#startedAt === null ? 0 : Math.max(1, Date.now() - this.#startedAt);
+  }
+
+  #record(changes: readonly FileChange[]): void {
+    const { files } = this.#live;
+    const selection = new Selection(files.kinds, files.team);
+    const t = this.#elapsed();
+    this.#write(
+      changes
+        .flatMap((change) => this.#compact(change, selection))
+        .map((change) => stepLine({ t, ...change }))
+        .join(''),
+    );
+    this.#events.onChange?.(files);
+  }
+
+  #compact(change: FileChange, selection: Selection): FileChange[] {
+    const { path } = change;
+    const before = this.#texts.get(path);
+    if (path === TEAM_PATH) this.#texts.clear();
+    if (change.op === 'remove' || change.op === 'fault') this.#texts.delete(path);
+    else if (
+      selection.match(path)?.kind.format.takesSplices &&
+      (change.op === 'write' || before !== undefined)
+    ) {
+      this.#texts.set(path, textAfter(before ?? '', change));
+    }
+    return change.op === 'write' && before ? splicesFor(before, change) : [change];
+  }
+
+  #write(text: string): void {
+    if (this.#isStopped) return;
+    try {
+      this.#sink.write(text);
+      this.#writtenAt = Date.now();
+    } catch (error) {
+      this.#halt();
+      this.#events.onFault(causeOf(error));
+    }
+  }
+}
