@@ -4,7 +4,8 @@ import { Feed } from '../board/feed.ts';
 import { LiveProject } from '../board/live.ts';
 import { jsonTime } from '../board/status.ts';
 import type { Entry } from '../protocols/report.ts';
-import { loadConfig } from '../system/config.ts';
+import { fileSink, Recorder } from '../recording/recorder.ts';
+import { loadConfig, type Thresholds } from '../system/config.ts';
 import { MB } from '../system/limits.ts';
 import { warningText } from '../system/reading/files.ts';
 import type { Place } from '../system/reading/load.ts';
@@ -27,11 +28,26 @@ function asText({ at, label, agent, task, text }: Entry): string {
   return start + text.replaceAll('\n', '\n         | ');
 }
 
-export async function runFeed(
-  place: Place,
-  { json, once, poll }: { json?: boolean; once?: boolean; poll?: boolean },
-): Promise<void> {
+export interface FeedOptions {
+  readonly json?: boolean;
+  readonly once?: boolean;
+  readonly poll?: boolean;
+  /** Record to this file too, under `label`. */
+  readonly record?: string;
+  readonly label?: string;
+  readonly thresholds?: Thresholds;
+  /** Runs once following has begun. The feed ends with it. */
+  readonly until?: () => Promise<void>;
+}
+
+export async function runFeed(place: Place, options: FeedOptions): Promise<void> {
   const config = loadConfig();
+  const { json, once, record, until, poll = config.poll, thresholds = config.thresholds } = options;
+  const onFault = (cause: string): void => notify(`warning: recording stopped: ${cause}`);
+  const recorder =
+    record === undefined
+      ? null
+      : new Recorder({ ...place, thresholds, poll }, fileSink(record), { onFault }, options.label);
   const warned = new Set<string>();
   const feed = new Feed();
   let team: string | null = null;
@@ -53,14 +69,11 @@ export async function runFeed(
     }
   }
 
-  const live = new LiveProject(
-    { ...place, thresholds: config.thresholds, poll: poll ?? config.poll, tailBytes: 8 * MB },
-    (changes) => {
-      // The edit log keeps a bounded window, which a burst could push lines out of while we wait.
-      if (changes.some(({ op, path }) => op === 'append' && path.endsWith('context-store.log'))) flush(false);
-      else settling ??= setTimeout(flush, SETTLE, false);
-    },
-  );
+  const live = new LiveProject({ ...place, thresholds, poll, tailBytes: 8 * MB }, (changes) => {
+    // The edit log keeps a bounded window, which a burst could push lines out of while we wait.
+    if (changes.some(({ op, path }) => op === 'append' && path.endsWith('context-store.log'))) flush(false);
+    else settling ??= setTimeout(flush, SETTLE, false);
+  });
   const ended = once ? null : untilSignal();
   live.refresh();
   flush(once === true);
@@ -69,7 +82,8 @@ export async function runFeed(
   }
   if (ended === null) return;
   live.start();
-  await ended;
+  await Promise.race([ended, ...(until ? [until()] : [])]);
+  recorder?.stop();
   live.refresh();
   flush(true);
   live.stop();

@@ -45,13 +45,16 @@ function takeStep(
 function show(id: string, name: TextName | undefined, { json }: { json?: boolean }, command: Command): void {
   const { root } = projectOf(command);
   const loop = loadLoop(root, id);
-  if (json)
-    {printJson({ ...loopJson(loop), adrs: loop.adrs, history: loop.history, texts: loop.texts }); return;}
+  if (json) {
+    printJson({ ...loopJson(loop), adrs: loop.adrs, history: loop.history, texts: loop.texts });
+    return;
+  }
   if (name === undefined) {
     const texts = textsUnderReview(loop).flatMap((each) =>
       loop.texts[each] ? [loop.texts[each].trimEnd(), ''] : [],
     );
-    printLines([...texts, ...loopLines(root, loop)]); return;
+    printLines([...texts, ...loopLines(root, loop)]);
+    return;
   }
   const text = loop.texts[name];
   if (text === null) throw new Failure(`Loop ${id} has no ${name} yet.`);

@@ -2,6 +2,8 @@ import { Option, type Command } from 'commander';
 import { loadBoard } from '../../board/board.ts';
 import { statusJson } from '../../board/status.ts';
 import { statusLine } from '../../board/status-line.ts';
+import { loadConfig } from '../../system/config.ts';
+import { needsAscii, toAscii } from '../../terminal/ascii.ts';
 import { placeToShow, withExample, withTeam } from '../options.ts';
 import { print, printJson } from '../output.ts';
 
@@ -17,6 +19,10 @@ export function define(command: Command): void {
       const board = loadBoard(placeToShow(command));
       if (json) printJson(statusJson(board));
       else if (line) print(statusLine(board));
-      else await Promise.resolve();
+      else {
+        const { statusLines } = await import('../../console/status-tables.tsx');
+        const text = statusLines(board, process.stdout.isTTY ? process.stdout.columns : 120).join('\n');
+        print((loadConfig().ascii ?? (process.stdout.isTTY && needsAscii())) ? toAscii(text) : text);
+      }
     });
 }

@@ -1,0 +1,152 @@
+import { LiveProject, type LiveOptions } from '../board/live.ts';
+import type { Player } from '../recording/player.ts';
+import { fileSink, Recorder } from '../recording/recorder.ts';
+import type { Files } from '../system/reading/files.ts';
+import { SECOND } from '../system/time.ts';
+
+/** Where the console's files and its clock come from: a project as it is now, or a recording. */
+export interface Source {
+  readonly files: Files;
+  readonly now: number;
+  /** A word for the header, such as `demo`. */
+  readonly label: string | null;
+  readonly warnings: readonly string[];
+  readonly live: LiveSource | null;
+  readonly player: Player | null;
+  /** Calls `onChange` whenever the files or the clock have moved on. */
+  start(onChange: () => void): void;
+  stop(): void;
+}
+
+export class LiveSource implements Source {
+  readonly live = this;
+  readonly player = null;
+  readonly warnings: string[] = [];
+  readonly label: string | null;
+  /** The file being recorded to. */
+  recordingTo: string | null = null;
+  #options: LiveOptions;
+  readonly #project: LiveProject;
+  #recorder: Recorder | null = null;
+  #clock: NodeJS.Timeout | undefined;
+  #onChange: () => void = () => undefined;
+
+  constructor(options: LiveOptions, label: string | null = null) {
+    this.#options = options;
+    this.label = label;
+    this.#project = new LiveProject(options, () => this.#onChange());
+    this.#project.refresh();
+  }
+
+  get root(): string {
+    return this.#options.root;
+  }
+
+  get files(): Files {
+    return this.#project.files;
+  }
+
+  get now(): number {
+    return Date.now();
+  }
+
+  get isPolling(): boolean {
+    return this.#project.isPolling;
+  }
+
+  start(onChange: () => void): void {
+    this.#onChange = onChange;
+    this.#project.start();
+    this.#clock = setInterval(onChange, SECOND);
+  }
+
+  stop(): void {
+    clearInterval(this.#clock);
+    this.#project.stop();
+    this.stopRecording();
+  }
+
+  /** After an action, so that its result is on the screen with the message that reports it. */
+  refresh(): void {
+    this.#project.refresh();
+  }
+
+  /** Null follows whichever team is active. */
+  show(team: string | null): void {
+    this.#options = { ...this.#options, team };
+    this.#project.show(team);
+    this.#recorder?.show(team);
+  }
+
+  startRecording(path: string): void {
+    const sink = fileSink(path);
+    const onFault = (cause: string): void => {
+      this.warnings.push(`${path}: recording stopped: ${cause}`);
+      this.recordingTo = null;
+    };
+    this.recordingTo = path;
+    this.#recorder = new Recorder(this.#options, sink, { onFault }, this.label);
+  }
+
+  stopRecording(): void {
+    this.#recorder?.stop();
+    [this.#recorder, this.recordingTo] = [null, null];
+  }
+}
+
+const REPLAY_FRAME = 100;
+/** A stream keeps growing, and its key moments are looked for again this often. */
+const SEARCH_AGAIN_AFTER = 10 * SECOND;
+
+export class ReplaySource implements Source {
+  readonly live = null;
+  readonly player: Player;
+  #clock: NodeJS.Timeout | undefined;
+  #search: NodeJS.Timeout | undefined;
+
+  constructor(player: Player) {
+    this.player = player;
+  }
+
+  get files(): Files {
+    return this.player.files;
+  }
+
+  get now(): number {
+    return this.player.now;
+  }
+
+  get label(): string | null {
+    return this.player.recording.header?.label ?? null;
+  }
+
+  get warnings(): readonly string[] {
+    return this.player.recording.warnings;
+  }
+
+  start(onChange: () => void): void {
+    const { player } = this;
+    let shown = '';
+    player.seek(player.position);
+    this.#clock = setInterval(() => {
+      player.advance();
+      const state = [
+        player.position,
+        player.recording.changes.length,
+        player.link,
+        player.moments.length,
+      ].join();
+      if (state !== shown) onChange();
+      shown = state;
+    }, REPLAY_FRAME);
+    const search = (): void => {
+      this.#search = setTimeout(search, player.searchOn() ? 10 : SEARCH_AGAIN_AFTER);
+    };
+    this.#search = setTimeout(search, 10);
+  }
+
+  stop(): void {
+    clearInterval(this.#clock);
+    clearTimeout(this.#search);
+  }
+}

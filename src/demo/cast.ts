@@ -1,0 +1,118 @@
+import { assign } from '../actions/assign.ts';
+import type { AssignRequest } from '../actions/assignment.ts';
+import { requestRetros, requestShutdown } from '../actions/close-out.ts';
+import { nudge } from '../actions/nudge.ts';
+import { loadBoard } from '../board/board.ts';
+import { takeQueued } from '../protocols/inbox/operations.ts';
+import { LEAD } from '../protocols/names.ts';
+import { EDIT_LOG, FILES, SEAT_KINDS } from '../protocols/pairing/files.ts';
+import { editLine } from '../protocols/pairing/formats/edits.ts';
+import { raiseAdvice, resolveAdvice } from '../protocols/pairing/operations/advice.ts';
+import { declareState, logCheckpoint, publishReady } from '../protocols/pairing/operations/agent-state.ts';
+import { acknowledgeChat, markReviewed, postChat } from '../protocols/pairing/operations/chat.ts';
+import { submitRetro } from '../protocols/pairing/operations/hand-ins.ts';
+import { closeTeam } from '../protocols/pairing/operations/lifecycle.ts';
+import { draftRetro } from '../protocols/pairing/operations/retro-draft.ts';
+import { completeTask } from '../protocols/pairing/operations/tasks.ts';
+import { changeTeam, readSession } from '../protocols/pairing/operations/team-write.ts';
+import type { Team } from '../protocols/pairing/teams.ts';
+
+export const AGENTS = ['craftsman', 'expert', 'scout'];
+
+/** The demo's agents and its lead. Whatever they do goes through the real operations. */
+export class Cast {
+  readonly #team: Team;
+
+  constructor(team: Team) {
+    this.#team = team;
+  }
+
+  assign(request: AssignRequest): Promise<unknown> {
+    return assign(this.#team, request);
+  }
+
+  nudge(agent: string, text: string): Promise<unknown> {
+    return nudge(this.#team.root, loadBoard(this.#team), { agent, text });
+  }
+
+  requestRetros(): Promise<unknown> {
+    return requestRetros(this.#team);
+  }
+
+  draftRetro(): Promise<unknown> {
+    return draftRetro({ ...this.#team, by: LEAD });
+  }
+
+  close(): Promise<unknown> {
+    return closeTeam({ ...this.#team, by: LEAD }, false);
+  }
+
+  state(agent: string, role: string, phase: string, task: string, nextAction: string): Promise<unknown> {
+    return declareState(this.#team, { agent, role, phase, task, blockedOn: '', nextAction });
+  }
+
+  edit(agent: string, path: string): Promise<unknown> {
+    return changeTeam(this.#team, { reads: [] }, ({ batch, now }) =>
+      batch.append(EDIT_LOG, editLine(now, agent, path, null)),
+    );
+  }
+
+  log(text: string): Promise<unknown> {
+    return logCheckpoint(this.#team, text, null);
+  }
+
+  chat(task: string, agent: string, kind: string, text: string): Promise<unknown> {
+    return postChat(this.#team, task, agent, kind, text);
+  }
+
+  read(agent: string, task: string): Promise<unknown> {
+    return acknowledgeChat(
+      this.#team,
+      agent,
+      task,
+      readSession(this.#team, [FILES.chats]).chatFile(task)?.doc?.lines ?? 0,
+    );
+  }
+
+  ready(agent: string, task: string, kind: string, notes: string): Promise<unknown> {
+    return publishReady(this.#team, agent, task, kind, notes);
+  }
+
+  review(agent: string): Promise<unknown> {
+    return markReviewed(this.#team, agent);
+  }
+
+  advise(type: string, id: string, author: string, text: string): Promise<unknown> {
+    return raiseAdvice(this.#team, { type, id, author, text });
+  }
+
+  resolve(by: string, id: string, outcome: string, detail: string): Promise<unknown> {
+    return resolveAdvice({ ...this.#team, by }, id, outcome, detail);
+  }
+
+  complete(task: string, agent: string, note: string): Promise<unknown> {
+    return completeTask(this.#team, task, agent, 'done', note);
+  }
+
+  retro(agent: string, text: string): Promise<unknown> {
+    return submitRetro(this.#team, agent, text);
+  }
+
+  async shutDown(): Promise<void> {
+    await requestShutdown(this.#team);
+    for (const { name, role } of readSession(this.#team, SEAT_KINDS).teammates) {
+      await this.state(name, role ?? 'navigator', 'shutdown', '', '');
+    }
+  }
+
+  /** Each agent takes its messages, and answers any nudge. */
+  async checkInboxes(): Promise<void> {
+    for (const agent of AGENTS) {
+      for (const { category, task } of await takeQueued(this.#team, agent, 'session')) {
+        if (category === 'NUDGE' && task !== null) {
+          await this.chat(task, agent, 'answer', 'Seen. I am on it.');
+        }
+      }
+    }
+  }
+}
