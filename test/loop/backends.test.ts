@@ -47,7 +47,7 @@ test('claude is detected and given file tools only, and its usage and denials ar
   );
   expect(project.lastPacket()).toContain('Say hello');
   expect(project.read('../env')).not.toContain('POPCORN_AGENT');
-  expect(codes(project.shown())).toContain('WARNING denied');
+  expect(codes(project.shown())).toContain('WARNING executor');
 });
 
 test('codex runs in its sandbox without a shell, and an error item is only a warning', () => {
@@ -58,6 +58,7 @@ test('codex runs in its sandbox without a shell, and an error item is only a war
   project.ok(...startArgs('greet', '--model', 'small'));
   const { usage, worktree, texts } = project.loop();
   expect(usage).toMatchObject({ inputTokens: 2000, outputTokens: 200, costUsd: null });
+  expect(project.lastPacket()).toContain('## README.md\n\n```\nA scratch project.');
   expect(texts.log).toContain('\nclamping a timeout\n');
   expect(argsOf(project)).toBe(
     `exec --model small --sandbox workspace-write -C ${worktree} --json --disable shell_tool -c sandbox_workspace_write.exclude_slash_tmp=true -c sandbox_workspace_write.exclude_tmpdir_env_var=true -c web_search="disabled" -c approval_policy="never" -`,

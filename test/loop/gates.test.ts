@@ -91,6 +91,9 @@ test('a failed verification blocks approval, and its output goes back with the r
   expect(project.refused('loop', 'approve', 'greet')).toContain(
     'CRITICAL: the verification of the worktree failed',
   );
+  expect(project.status().attention[0].text).toMatch(
+    /^Loop greet is blocked at the QA gate: the verification/,
+  );
   project.script({ build: 'mv greting.txt greeting.txt' });
   project.ok('loop', 'reject', 'greet', '--feedback', 'Mind the name');
   expect(project.lastPacket()).toMatch(/Error Logs[^]*greeting.txt: No such file[^]*\+\+\+ b\/greting.txt/);

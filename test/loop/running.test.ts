@@ -90,7 +90,9 @@ test('a merge that is interrupted before or after the main branch moves is resum
   await finishing.exited;
   expect(project.refused('loop', 'abort', 'greet')).toContain('already on main');
 
+  project.git('worktree', 'add', '--detach', `${project.shown().worktree}+merge`);
   project.write('../go-on', '').ok('loop', 'resume', 'greet');
+  expect(project.git('worktree', 'list').split('\n')).toHaveLength(1);
   expect(project.git('log', '--merges', '--format=%s')).toBe('Merge loop greet: Say hello');
   expect(project.loop()).toMatchObject({
     state: 'done',

@@ -4,7 +4,7 @@ import { readUserJson } from '../../system/config.ts';
 import { Refusal } from '../../system/errors.ts';
 import { exists, namesIn } from '../../system/files/read.ts';
 import { excerpt, listed } from '../../system/words.ts';
-import { RECORD_FILE, recordsFolder } from './places.ts';
+import { RECORD_FILE, recordsFolder, shownPath, SUMMARY_FILE } from './places.ts';
 import { findingSchema, REVIEW_GATES, summarySchema } from './summary.ts';
 import { approvalSchema } from './survey.ts';
 
@@ -102,9 +102,14 @@ export function readRecord(root: string, id: string): LoopRecord {
   const record = findRecord(root, id);
   if (record) return record;
   const folder = recordsFolder(root);
+  if (exists(root, shownPath(id, SUMMARY_FILE))) {
+    throw new Refusal(
+      `Loop ${id} has no record in ${folder}. Run this as the user who started it, with the same XDG_STATE_HOME. If the record is lost, remove ${shownPath(id, '')}.`,
+    );
+  }
   const ids = namesIn(folder, '.').filter((name) => exists(folder, `${name}/${RECORD_FILE}`));
   const hint = ids.length > 0 ? `It has ${listed(ids.slice(0, 20))}.` : 'Start one with popcorn loop start.';
-  throw new Refusal(`This project has no loop named ${id} in ${folder}. ${hint}`);
+  throw new Refusal(`This project has no loop named ${id}. ${hint}`);
 }
 
 /** Where the executor and the verification run: the project's place in the worktree. */

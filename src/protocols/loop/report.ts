@@ -4,7 +4,7 @@ import { isoSeconds, parseTime } from '../../system/time.ts';
 import { count, excerpt } from '../../system/words.ts';
 import { entry, type Entry, type Need, type Report } from '../report.ts';
 import { loopsOf, type Loop } from './loops.ts';
-import { findingText, GATE_NAMES, type LoopEvent } from './summary.ts';
+import { GATE_NAMES, type LoopEvent } from './summary.ts';
 
 export { LOOP_KINDS, loopsOf, type Loop } from './loops.ts';
 export { surveyLoops } from './survey.ts';
@@ -18,15 +18,14 @@ export function standingOf({ gate, state, reason, blockers, isAsking, correction
   if (state === 'running') return `is running${why}`;
   if (isAsking) return `has stopped after ${count(corrections, 'correction')} at the ${name} gate${why}`;
   if (state === 'failed') return `failed at the ${name} gate${why}`;
-  const [blocker] = blockers;
-  if (blocker) return `is blocked at the ${name} gate by ${excerpt(findingText(blocker), 240)}`;
+  if (blockers.length > 0) return `is blocked at the ${name} gate${why}`;
   if (gate === 'merge') return reason === null ? 'is ready to merge' : `is not merged${why}`;
   return `awaits your ${name} review${why}`;
 }
 
 function needOf(loop: Loop): Need {
-  const { id, since } = loop;
-  const text = `Loop ${id} ${standingOf(loop)}`;
+  const { id, since, reason, blockers } = loop;
+  const text = `Loop ${id} ${standingOf({ ...loop, reason: reason ?? blockers[0]?.text ?? null })}`;
   return { kind: 'gate_review', subject: id, text, since, remedy: { action: 'review', loop: id } };
 }
 

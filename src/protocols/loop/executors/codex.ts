@@ -1,6 +1,8 @@
 import * as z from 'zod/mini';
+import { KB } from '../../../system/limits.ts';
 import { parseJson } from '../../../system/validate.ts';
 import { excerpt } from '../../../system/words.ts';
+import { packetWithFiles } from './context.ts';
 import type { Executor } from './executor.ts';
 import { runProgram } from './program.ts';
 
@@ -20,6 +22,8 @@ const eventSchema = z.object({
 });
 type CodexEvent = z.infer<typeof eventSchema>;
 
+const ROOM = { named: 256 * KB, others: 64 * KB };
+
 const SETTINGS = [
   'sandbox_workspace_write.exclude_slash_tmp=true',
   'sandbox_workspace_write.exclude_tmpdir_env_var=true',
@@ -33,8 +37,10 @@ function wordsOf({ type, message, error, item }: CodexEvent): string | undefined
   return item?.text ?? item?.message ?? item?.changes?.map(({ kind, path }) => `${kind} ${path}`).join('\n');
 }
 
-/** Codex in its sandbox, without its shell tool. */
-export const codex: Executor = async ({ model, folder, packet, limit, log }) => {
+/** Codex in its sandbox, without its shell tool. That is also its only way to read a file, so we show it the project. */
+export const codex: Executor = async (job) => {
+  const { model, folder, limit, log } = job;
+  let warning: string | undefined;
   // Only the end of the turn decides: an `error` item may be a mere warning.
   const endings: CodexEvent[] = [];
   const read = (line: string): void => {
@@ -42,6 +48,9 @@ export const codex: Executor = async ({ model, folder, packet, limit, log }) => 
     if (event?.type === 'turn.completed' || event?.type === 'turn.failed') endings.push(event);
     const words = event ? wordsOf(event) : line;
     if (words) log(words);
+    if (words?.startsWith('Model metadata for')) {
+      warning = `codex does not know ${model}, and gives such a model no edit tool. Choose another with --model`;
+    }
   };
   const failure = await runProgram(
     {
@@ -51,7 +60,7 @@ export const codex: Executor = async ({ model, folder, packet, limit, log }) => 
         ...['--disable', 'shell_tool', ...SETTINGS.flatMap((setting) => ['-c', setting]), '-'],
       ],
       cwd: folder,
-      input: packet,
+      input: await packetWithFiles(job, ROOM),
       onStdout: (lines) => lines.split('\n').forEach(read),
       onStderr: log,
     },
@@ -65,5 +74,5 @@ export const codex: Executor = async ({ model, folder, packet, limit, log }) => 
   if (failure !== null || !ending) {
     return { failure: `codex ${failure ?? 'ended without finishing its turn'}`, usage };
   }
-  return { failure: null, usage };
+  return { failure: null, usage, warning };
 };

@@ -3,12 +3,16 @@ import https from 'node:https';
 import * as z from 'zod/mini';
 import { loadConfig } from '../../../system/config.ts';
 import { errorCode, messageOf } from '../../../system/errors.ts';
-import { LIMITS, MB } from '../../../system/limits.ts';
+import { KB, LIMITS, MB } from '../../../system/limits.ts';
 import { parseJson } from '../../../system/validate.ts';
 import { excerpt } from '../../../system/words.ts';
+import { packetWithFiles } from './context.ts';
 import type { Executor } from './executor.ts';
-import { applyFiles, projectContext, REPLY_FORMAT, REPLY_RULES } from './llama-files.ts';
+import { applyFiles, REPLY_FORMAT, REPLY_RULES } from './llama-files.ts';
 import { whenStopped, type Limit } from './program.ts';
+
+/** A local model's context is small. */
+const ROOM = { named: 48 * KB, others: 0 };
 
 const completionSchema = z.object({
   choices: z.array(
@@ -59,7 +63,7 @@ export const llama: Executor = async (job) => {
   const url = `${loadConfig().loop.llamaUrl.replace(/(\/v1)?\/*$/, '')}/v1/chat/completions`;
   const messages = [
     { role: 'system', content: REPLY_RULES },
-    { role: 'user', content: `${job.packet}\n${await projectContext(job)}` },
+    { role: 'user', content: await packetWithFiles(job, ROOM) },
   ];
   let text: string;
   try {

@@ -89,7 +89,6 @@ async function execute(
     text: `${record.backend} ran the ${STAGES[gate]} stage (${usageText(usage)})`,
     usage,
   });
-  if (outcome.warning) runner.raise({ severity: 'WARNING', code: 'denied', text: outcome.warning }, gate);
   return outcome;
 }
 
@@ -106,7 +105,7 @@ export async function runExecutor(runner: Runner, order: Order): Promise<void> {
   runner.show(TEXT_FILES.packet, packet.text).show(packet.file, packet.text).begin(activity);
 
   const log = new RunLog(runner, TEXT_FILES.log, activity);
-  const { failure } = await execute(runner, gate, packet.text, before, log);
+  const { failure, warning } = await execute(runner, gate, packet.text, before, log);
   await judgeGitUse(runner);
   const after = await snapshot(runner);
   await warnOfEarlyWork(runner, gate, before, after);
@@ -117,8 +116,10 @@ export async function runExecutor(runner: Runner, order: Order): Promise<void> {
   if (failure !== null || isIdle) {
     runner.set({ errors: log.end });
     const cause = failure ?? `the ${STAGES[gate]} run changed nothing`;
+    if (warning !== undefined) throw new Failure(`${cause}; ${warning}`);
     const lastWords = excerpt(log.end.trimEnd().split('\n').at(-1) ?? '', 200);
     throw new Failure(cause.includes(lastWords) ? cause : `${cause}; its last output was "${lastWords}"`);
   }
+  if (warning !== undefined) runner.raise({ severity: 'WARNING', code: 'executor', text: warning }, gate);
   runner.set({ order: null, errors: '', delivered: [...new Set([...runner.record.delivered, gate])] }).save();
 }

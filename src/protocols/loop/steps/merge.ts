@@ -88,6 +88,8 @@ async function runPostMerge(runner: Runner, command: string): Promise<string | n
 /** Gives why the worktree was kept, if it was. */
 async function cleanUp(runner: Runner): Promise<string | null> {
   const { record } = runner;
+  // It is still there if an earlier attempt was killed just as the main branch moved.
+  await removeCheckout(record, trialFolder(record));
   if (hasWorktree(record) && (await snapshot(runner)) !== approvedTree(record)) {
     return `${record.worktree} was kept, because it holds changes that came after the merge`;
   }
