@@ -1,0 +1,78 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+
+function toolCall({ write, text, run, spawn }) {
+  if (write) return { name: 'Write', input: { file_path: write, content: text } };
+  if (run) return { name: 'Bash', input: { command: run } };
+  const input = {
+    subagent_type: spawn,
+    description: 'Take part',
+    prompt: 'Take part.',
+    run_in_background: false,
+  };
+  return { name: 'Agent', input };
+}
+
+function content(step, number) {
+  if (step.say)
+    {return [
+      { type: 'text', text: '' },
+      { type: 'text_delta', text: step.say },
+    ];}
+  const { name, input } = toolCall(step);
+  return [
+    { type: 'tool_use', id: `toolu_${number}`, name, input: {} },
+    { type: 'input_json_delta', partial_json: JSON.stringify(input) },
+  ];
+}
+
+/** How Claude Code is started, and how its model speaks. */
+export const claude = {
+  name: 'claude',
+  // The package's own launcher for installs that ran no scripts.
+  launcher: '@anthropic-ai/claude-code/cli-wrapper.cjs',
+  path: '/v1/messages',
+  isSubagent: (headers) => 'x-claude-code-agent-id' in headers,
+
+  events(step, number) {
+    const [content_block, delta] = content(step, number);
+    const usage = { input_tokens: 1000, output_tokens: 100 };
+    const message = {
+      id: `msg_${number}`,
+      type: 'message',
+      role: 'assistant',
+      model: 'claude-haiku-4-5',
+      content: [],
+      usage,
+    };
+    return [
+      { type: 'message_start', message },
+      { type: 'content_block_start', index: 0, content_block },
+      { type: 'content_block_delta', index: 0, delta },
+      { type: 'content_block_stop', index: 0 },
+      { type: 'message_delta', delta: { stop_reason: step.say ? 'end_turn' : 'tool_use' }, usage },
+      { type: 'message_stop' },
+    ];
+  },
+
+  configure({ env }, url) {
+    Object.assign(env, {
+      CLAUDE_CONFIG_DIR: join(env.HOME, '.claude'),
+      ANTHROPIC_BASE_URL: url,
+      ANTHROPIC_API_KEY: 'not-a-key',
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      SHELL: join(env.PATH, 'bash'),
+    });
+    fs.mkdirSync(env.CLAUDE_CONFIG_DIR);
+  },
+
+  sessionArgs: [
+    '-p',
+    '--permission-mode',
+    'acceptEdits',
+    '--allowedTools',
+    'Bash',
+    '--output-format',
+    'json',
+  ],
+};

@@ -1,0 +1,41 @@
+import { spawn } from 'node:child_process';
+import fs from 'node:fs';
+import { networkInterfaces } from 'node:os';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { running } from '../support/project.ts';
+import { claude } from './claude.ts';
+import { codex } from './codex.ts';
+import { ScriptedModel } from './model.ts';
+
+export const CLIENTS = [claude, codex];
+
+const prefix = process.env.POPCORN_CLIENTS_PREFIX;
+if (!prefix || Object.keys(networkInterfaces()).join() !== 'lo') {
+  throw new Error(
+    'These tests start real agent clients. Run them with npm run test:clients, which isolates them.',
+  );
+}
+
+/** Puts the client on the project's PATH, and gives the scripted model that it will talk to. */
+export async function connect(project, client) {
+  const model = await ScriptedModel.start(client);
+  const launcher = join(prefix, 'node_modules', client.launcher);
+  const script = `#!/bin/sh\nexec node ${JSON.stringify(launcher)} "$@"\n`;
+  fs.writeFileSync(join(project.env.PATH, client.name), script, { mode: 0o755 });
+  client.configure(project, model.url);
+  return model;
+}
+
+/** Waits for a process that must succeed, without blocking the model, and gives its stdout. */
+export async function succeeded(child) {
+  expect(await child.exited, `${child.stdout}\n${child.stderr}`).toBe(0);
+  return child.stdout;
+}
+
+export function runClient(project, client, args, env = {}) {
+  const started = running(spawn(client.name, args, { cwd: project.root, env: { ...project.env, ...env } }));
+  // A client that is only asked for its version may be gone before it is given the prompt.
+  started.child.stdin.on('error', () => undefined).end('Do your part.');
+  return succeeded(started);
+}
