@@ -111,7 +111,7 @@ test('only the deletions that were allowed pass', () => {
 
 test('a moderate finding goes back, and a minor one is fixed by hand and verified again', () => {
   const project = new LoopProject().reach('qa');
-  const finding = (...args) => project.run('loop', 'finding', 'greet', ...args).exit;
+  const finding = (...args) => project.run('loop', 'finding', 'greet', '--text', ...args).exit;
   expect(finding('No full stop', '--severity', 'moderate')).toBe(1);
   expect(finding('No full stop', '--severity', 'moderate', '--reference', 'ADR-1')).toBe(0);
   expect(finding('Trailing space', '--severity', 'minor')).toBe(0);
@@ -161,10 +161,10 @@ test('a change after approval shows on the board at once, and no decision passes
   expect(texts.diff).toContain('+unseen');
 
   fs.writeFileSync(project.inWorktree('smuggled.txt'), 'changed again\n');
-  expect(project.run('loop', 'approve', 'greet', '--seen', digest).stderr).toContain(
+  expect(project.run('loop', 'approve', 'greet', '--digest', digest).stderr).toContain(
     'changed since you read it',
   );
-  project.ok('loop', 'approve', 'greet', '--seen', project.shown().digest);
+  project.ok('loop', 'approve', 'greet', '--digest', project.shown().digest);
 });
 
 test('a forged state in the project passes no gate, and does not fool the board', () => {

@@ -7,7 +7,12 @@ import { retroOf } from '../../protocols/loop/retro.ts';
 import { withRunner, type Runner, type Supervisor } from '../../protocols/loop/runner.ts';
 import { abort, stopRunner } from '../../protocols/loop/steps/abort.ts';
 import { approve } from '../../protocols/loop/steps/approve.ts';
-import { addFinding, allowDeletions, withdrawFinding } from '../../protocols/loop/steps/findings.ts';
+import {
+  addFinding,
+  allowDeletions,
+  withdrawFinding,
+  type NewFinding,
+} from '../../protocols/loop/steps/findings.ts';
 import { merge } from '../../protocols/loop/steps/merge.ts';
 import { reject, type Rejection } from '../../protocols/loop/steps/reject.ts';
 import { resume, type ResumeRequest } from '../../protocols/loop/steps/resume.ts';
@@ -99,9 +104,9 @@ export function define(loop: Command): void {
     );
 
   onLoop('approve', 'Approve the gate, and run on to the next')
-    .option('--seen <digest>', 'refuse unless the content still has this digest, from show --json')
-    .action((id: string, { seen }: { seen?: string }, command: Command) =>
-      takeStep(command, id, (runner) => approve(runner, seen)),
+    .option('--digest <digest>', 'refuse unless the content still has this digest, from show --json')
+    .action((id: string, { digest }: { digest?: string }, command: Command) =>
+      takeStep(command, id, (runner) => approve(runner, digest)),
     );
 
   onLoop(
@@ -118,13 +123,13 @@ export function define(loop: Command): void {
   onLoop(
     'finding',
     'Add a finding of your own',
-    '"Writes to the database directly" --severity moderate --reference ADR-7',
+    '--text "Writes to the database directly" --severity moderate --reference ADR-7',
   )
-    .argument('<text>')
+    .requiredOption('--text <text>', 'what is wrong')
     .requiredOption('--severity <level>', 'moderate goes back to the executor; minor is yours to fix')
     .option('--reference <source>', 'the ADR or convention; a moderate finding needs one')
-    .action((id: string, text: string, options: { severity: string; reference?: string }, command: Command) =>
-      takeStep(command, id, (runner) => addFinding(runner, { ...options, text })),
+    .action((id: string, finding: NewFinding, command: Command) =>
+      takeStep(command, id, (runner) => addFinding(runner, finding)),
     );
 
   onLoop('withdraw', 'Withdraw one of your findings', '1')

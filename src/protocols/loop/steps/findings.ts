@@ -24,7 +24,7 @@ export async function addFinding(runner: Runner, { text, reference, ...given }: 
   const finding: Finding = {
     severity,
     code: 'supervisor',
-    text: checkText(text, 'A finding'),
+    text: checkText(text, '--text'),
     number: history.filter(({ type }) => type === 'finding').length + 1,
     reference: reference === undefined ? undefined : checkText(reference, '--reference'),
   };
