@@ -14,11 +14,12 @@ function toolCall({ write, text, run, spawn }) {
 }
 
 function content(step, number) {
-  if (step.say)
-    {return [
+  if (step.say) {
+    return [
       { type: 'text', text: '' },
       { type: 'text_delta', text: step.say },
-    ];}
+    ];
+  }
   const { name, input } = toolCall(step);
   return [
     { type: 'tool_use', id: `toolu_${number}`, name, input: {} },

@@ -8,8 +8,9 @@ function toolCall({ write, text, run }) {
 }
 
 function item(step, call_id, model) {
-  if (step.say)
-    {return { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: step.say }] };}
+  if (step.say) {
+    return { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: step.say }] };
+  }
   const { name, input } = toolCall(step);
   // Every later model reaches its tools only through a script.
   if (model !== 'gpt-5.5') {

@@ -72,8 +72,9 @@ export const REPLAY = inGroup('Replay', { needs: 'replay' }, [
     keys: ['s'],
     does: 'Skip quiet stretches, or stop doing so',
     hint: ['skip quiet'],
-    run: withPlayer((player) =>
-      (player.skipsQuiet = !player.skipsQuiet) ? 'Skipping quiet stretches.' : 'Playing quiet stretches.',
-    ),
+    run: withPlayer((player) => {
+      player.skipsQuiet = !player.skipsQuiet;
+      return player.skipsQuiet ? 'Skipping quiet stretches.' : 'Playing quiet stretches.';
+    }),
   },
 ]);

@@ -1,6 +1,6 @@
 import { isOneOf } from '../../../system/lists.ts';
 import { plainHeading } from '../../../system/reading/sections.ts';
-import { unescapeLines } from '../../../system/reading/escaping.ts';
+import { escapeText, unescapeLines } from '../../../system/reading/escaping.ts';
 import { agentName } from '../../names.ts';
 
 // One line of ADVICE.md, in the canonical form or as agents type it.
@@ -124,6 +124,8 @@ export function readAdviceLine(line: string): AdviceLine | null {
   };
 }
 
+export const BULLET = /^\s*[-*+]/;
+
 /** A `- Status:` or `- Resolution:` line. */
 export function readField(line: string): { name: 'status' | 'resolution'; value: string } | null {
   const match = /status|resolution/i.test(line.slice(0, 24))
@@ -152,11 +154,21 @@ export function isLedgerStructure(line: string): boolean {
   if (
     resemblesObjection(line) ||
     /#\s*OBJECTION\b/i.test(line) ||
-    (/^\s*[-*+]/.test(line) && readField(line) !== null)
+    (BULLET.test(line) && readField(line) !== null)
   ) {
     return true;
   }
   return (
     /^\s*(-{3,}|={3,})$/.test(line.trimEnd()) || (isBoldLine(line.trimEnd()) && readAdviceLine(line) !== null)
   );
+}
+
+/** An entry as it is appended to the ledger. */
+export function ledgerEntry(id: string, heading: string, text: string): string {
+  // The protocol has agents start the text by repeating the ID, and that can be taken for nothing else.
+  const repeatsId = (line: string): boolean => {
+    const said = /^\w[^#]*$/.test(line) ? readAdviceLine(line) : null;
+    return said?.id === id && said.says === null;
+  };
+  return `\n### ${escapeText(heading)}\n${escapeText(text, isLedgerStructure, repeatsId)}\n`;
 }

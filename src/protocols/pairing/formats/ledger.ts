@@ -5,6 +5,7 @@ import { fencedBlocks, fencedLines } from '../../../system/reading/fences.ts';
 import type { Problem } from '../../../system/validate.ts';
 import { excerpt } from '../../../system/words.ts';
 import {
+  BULLET,
   isBoldLine,
   isLedgerStructure,
   outcomeAtStart,
@@ -235,7 +236,10 @@ class LedgerReader {
   }
 
   #applyFields(item: DraftItem): void {
-    const fields = item.lines.map((line) => (line.startsWith('\\') ? null : readField(line)));
+    // Under a heading that says open, only a bullet looks like an edit in place.
+    const isField = (line: string): boolean =>
+      item.readsFields ? !line.startsWith('\\') : BULLET.test(line);
+    const fields = item.lines.filter(isField).map(readField);
     const [status, resolution] = (['status', 'resolution'] as const).map(
       (name) => fields.findLast((field) => field?.name === name)?.value,
     );

@@ -1,16 +1,14 @@
 import { Refusal } from '../../../system/errors.ts';
 import { checkMessageSize, checkRoomFor } from '../../../system/limits.ts';
 import { isOneOf } from '../../../system/lists.ts';
-import { escapeText } from '../../../system/reading/escaping.ts';
 import { excerpt, listed, oneLine } from '../../../system/words.ts';
 import { agentName } from '../../names.ts';
 import { FILES } from '../files.ts';
 import {
   ADVICE_TYPES,
   ID_PREFIXES,
-  isLedgerStructure,
+  ledgerEntry,
   OUTCOMES,
-  readAdviceLine,
   type AdviceType,
 } from '../formats/advice-lines.ts';
 import { adviceTaskPart, blockingAdvice, nextAdviceId, type Advice } from '../rules/advice.ts';
@@ -36,16 +34,7 @@ export function refuseIfBlocked(session: Session, what: string): void {
 }
 
 function appendEntry(write: TeamWrite, id: string, heading: string, text: string): void {
-  // The protocol has agents start the text by repeating the ID, and that can be taken for nothing else.
-  const repeatsId = (line: string): boolean =>
-    /^\w/.test(line) &&
-    !line.includes('#') &&
-    readAdviceLine(line)?.id === id &&
-    readAdviceLine(line)?.says === null;
-  write.batch.append(
-    write.path('ADVICE.md'),
-    `\n### ${escapeText(heading, () => false)}\n${escapeText(text, isLedgerStructure, repeatsId)}\n`,
-  );
+  write.batch.append(write.path('ADVICE.md'), ledgerEntry(id, heading, text));
 }
 
 function checkType(type: string): AdviceType {

@@ -31,7 +31,12 @@ interface Seat {
 function mainSeat(seats: readonly Seat[], declared: Declared | null): Seat | undefined {
   const isDeclared = ({ task, role }: Seat): boolean => task.id === declared?.task && role === declared.role;
   const binding = seats.filter(({ task }) => task.meta !== null || declared === null);
-  return binding.find(({ role }) => role === 'driver') ?? seats.find(isDeclared) ?? binding[0];
+  return (
+    binding.find(({ role }) => role === 'driver') ??
+    binding.find(isDeclared) ??
+    binding[0] ??
+    seats.find(isDeclared)
+  );
 }
 
 function seatedSince(events: readonly SessionEvent[], task: string | null): number | null {

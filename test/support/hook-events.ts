@@ -1,0 +1,26 @@
+// Events in the shapes that Claude Code and Codex send. `npm run test:clients` checks them against the real clients.
+
+export const edit = (project, path, name = 'PreToolUse') => ({
+  hook_event_name: name,
+  tool_name: 'Edit',
+  tool_input: { file_path: project.path(path), old_string: 'a', new_string: 'b' },
+});
+export const patch = (lines, name = 'PreToolUse') => ({
+  hook_event_name: name,
+  tool_name: 'apply_patch',
+  tool_input: { command: `*** Begin Patch\n${lines}\n*** End Patch\n` },
+});
+export const bash = (command, name = 'PostToolUse') => ({
+  hook_event_name: name,
+  tool_name: 'Bash',
+  tool_input: { command },
+});
+export const subagent = (type, id = `id-of-${type}`) => ({ agent_id: id, agent_type: type });
+
+/** Sends one event, and gives the exit code, stderr, and the context for the model. */
+export function hook(project, event, { client = 'claude', ...options } = {}) {
+  const input = JSON.stringify({ session_id: 'main-session', cwd: project.root, ...event });
+  const { exit, stdout, stderr } = project.run('hook', client, { input, ...options });
+  const output = stdout === '' ? {} : JSON.parse(stdout);
+  return { exit, stderr, output, context: output.hookSpecificOutput?.additionalContext ?? '' };
+}
