@@ -9,6 +9,8 @@ const shared = {
 
 export default defineConfig({
   test: {
+    // Most of a test's time goes to the processes that it waits for.
+    maxWorkers: '100%',
     projects: [
       {
         test: {
