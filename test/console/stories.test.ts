@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { LoopProject, PLAN } from '../loop/support.ts';
 import { pairProject, Project, TEAM, teamProject } from '../support/project.ts';
 import { writeRecording } from '../support/recording.ts';
 import { Terminal } from '../support/terminal.ts';
@@ -181,4 +182,27 @@ test('the demo shows an objection, an idle agent, a rotation and a close-out, an
   await lead.type('n', 'Hello', 'enter').shows('nudge answered Hello');
   await lead.type('q').exited;
   expect(fs.readdirSync(project.env.TMPDIR)).toEqual([]);
+});
+
+test('a loop is reviewed, sent back, approved and merged by key, and outlives the console', async () => {
+  const project = new LoopProject({ build: 'echo hullo > greeting.txt' }).reach('spec');
+  const first = await new Terminal(project).shows('greet');
+  await first.type('!').shows('The project gets a file that says hello');
+  project.script({
+    plan: `while ! test -e ${project.base}/go; do sleep 0.05; done; printf '${PLAN}' > "$POPCORN_OUTPUT"`,
+  });
+  await first.type('a', 'y').shows('running');
+  first.pty.kill('SIGHUP');
+  await first.exited;
+  project.write('../go', '');
+
+  const lead = await new Terminal(project).shows('greet');
+  await lead.type('7').shows('Look for the word');
+  await lead.type('a', 'y').shows('+hullo', 'CRITICAL');
+  project.script({ build: 'echo hello > greeting.txt' });
+  await lead.type('x', 'Spell it right', 'enter').shows('+hello', 'a approve');
+  expect(project.lastPacket()).toContain('Spell it right');
+  await lead.type('a', 'y').shows('m merge');
+  await lead.type('m', 'y').shows(/greet +done/);
+  expect(project.read('greeting.txt')).toBe('hello\n');
 });

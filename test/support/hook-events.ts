@@ -1,4 +1,14 @@
-// Events in the shapes that Claude Code and Codex send. `npm run test:clients` checks them against the real clients.
+import { REPOSITORY } from './project.ts';
+
+/** What a real client sent in one session, recorded by `npm run test:clients`. */
+export const eventsFile = (client) => `${REPOSITORY}/test/fixtures/${client}-events.jsonl`;
+export const parseEvents = (text) =>
+  text
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+
+// The fields of those events that the hook reads.
 
 export const edit = (project, path, name = 'PreToolUse') => ({
   hook_event_name: name,

@@ -47,7 +47,7 @@ export function strayStates(session: Session): Finding[] {
   return session.teammates.flatMap(({ name, role, phase, task, declared }): Finding[] => {
     if (!declared?.state || declared.phase === 'shutdown') return [];
     const seatless =
-      declared.role === 'driver' &&
+      role === 'driver' &&
       isWorking(declared) &&
       session.task(task)?.meta &&
       session.task(task)?.driver !== name;
