@@ -69,6 +69,7 @@ test('a headless session is watched through ssh, with every key working, until t
   }
 
   const pid = Number(project.read('../ssh.pid'));
+  expect(pid).toBeGreaterThan(1);
   process.kill(pid, 'SIGSTOP');
   await lead.shows('link silent');
   process.kill(pid, 'SIGKILL');

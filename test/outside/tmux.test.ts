@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { mkdirSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { pairProject, POPCORN } from '../support/project.ts';
 
@@ -10,8 +11,11 @@ process.stdin.on('data', (line) => fs.appendFileSync(process.argv[2], line));`;
 /** A tmux server on a socket in the project's own temporary folder, which popcorn finds through TMUX_TMPDIR. */
 function withTmux() {
   const project = pairProject().write('../client.cjs', CLIENT);
+  // Named outright, because tmux falls back to the user's own server when TMUX_TMPDIR is missing.
+  const sockets = `${project.env.TMUX_TMPDIR}/tmux-${process.getuid()}`;
+  mkdirSync(sockets, { mode: 0o700 });
   const tmux = (...args) =>
-    execFileSync('tmux', ['-f', '/dev/null', ...args], {
+    execFileSync('tmux', ['-S', `${sockets}/default`, '-f', '/dev/null', ...args], {
       cwd: project.root,
       env: project.env,
       encoding: 'utf8',
