@@ -1,3 +1,4 @@
+import { isBlocking } from '../../protocols/loop/summary.ts';
 import type { App } from '../app.ts';
 import {
   confirmAbort,
@@ -47,7 +48,11 @@ export const LOOPS = inGroup('Loops', { writes: true, view: 'loops' }, [
     id: 'approve',
     keys: ['a'],
     does: 'Approve this gate',
-    hint: ['approve', when(['review'], ['merge'])],
+    hint: [
+      'approve',
+      (app, subject) =>
+        when(['review'], ['merge'])(app, subject) && !loopOf(app, subject).findings.some(isBlocking),
+    ],
     run: (app, subject) => confirmApprove(app, loopOf(app, subject)),
   },
   {

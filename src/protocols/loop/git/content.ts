@@ -55,17 +55,27 @@ export async function changesBetween({ top }: LoopRecord, from: string, to: stri
   }));
 }
 
-/** Made in the main worktree, where the executor's `.gitattributes` cannot pass code off as binary. */
-export async function diffBetween({ top }: LoopRecord, from: string, to: string): Promise<string> {
-  const options = [
-    '-r',
-    '--patch-with-stat',
-    '--find-renames',
-    '--no-ext-diff',
-    '--no-textconv',
-    '--no-color',
-  ];
-  const diff = await git(top, ['diff-tree', ...options, from, to]);
+const DIFF_OPTIONS = [
+  '-r',
+  '--patch-with-stat',
+  '--find-renames',
+  '--no-ext-diff',
+  '--no-textconv',
+  '--no-color',
+];
+
+/**
+ * The work comes first, then the spec and the plan, which the reviewer has read already.
+ * Made in the main worktree, where the executor's `.gitattributes` cannot pass code off as binary.
+ */
+export async function diffBetween({ top, documents }: LoopRecord, from: string, to: string): Promise<string> {
+  const parts = await Promise.all(
+    ['literal,exclude', 'literal'].map((magic) => {
+      const paths = [documents.spec, documents.plan].map((path) => `:(${magic})${path}`);
+      return git(top, ['diff-tree', ...DIFF_OPTIONS, from, to, '--', ...paths]);
+    }),
+  );
+  const diff = parts.filter(Boolean).join('\n\n');
   if (diff.length <= MOST_DIFF) return diff && `${diff}\n`;
   return `${diff.slice(0, MOST_DIFF)}\n[Cut at ${MOST_DIFF / MB} MB. All of it: git diff ${from} ${to}]\n`;
 }
