@@ -1,4 +1,5 @@
 import { build } from 'esbuild';
+import { execFileSync } from 'node:child_process';
 import { chmodSync, copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { notices } from './notices.js';
@@ -41,7 +42,7 @@ const results = await Promise.all([
   // Agents call `session` and `hook` constantly, and CommonJS starts faster than the module loader.
   build({
     ...shared,
-    entryPoints: { popcorn: 'src/cli/entry.ts' },
+    entryPoints: { popcorn: 'src/cli/entry.ts', 'agent-commands': 'src/cli/agent-commands.ts' },
     outdir: dist,
     outExtension: { '.js': '.cjs' },
     format: 'cjs',
@@ -63,6 +64,8 @@ const results = await Promise.all([
   }),
 ]);
 chmodSync(join(dist, 'popcorn.cjs'), 0o755);
+// The first run keeps the bytecode, and whoever runs it later may not be allowed to write here.
+execFileSync(process.execPath, [join(dist, 'popcorn.cjs'), 'session', 'help']);
 
 // The HTML export carries the player inside it.
 const player = 'node_modules/asciinema-player/dist/bundle/asciinema-player';

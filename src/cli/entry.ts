@@ -1,7 +1,11 @@
 #!/usr/bin/env node
+import type * as AgentCommands from './agent-commands.ts';
+import { loadCompiled } from './compiled.ts';
 import { reportError } from './output.ts';
 
-// Agents call `session` and `hook` constantly, so those two start without the argument parser or a second bundle.
+// Agents call `session` and `hook` constantly, so those two start from a bundle of their own, without the argument parser.
+const agentCommands = (): typeof AgentCommands =>
+  loadCompiled(`${import.meta.dirname}/agent-commands.cjs`) as typeof AgentCommands;
 
 /** Splits off any `--dir` and `--team` that stand before the command. */
 function leadingOptions(args: readonly string[]): { options: string[]; rest: string[] } {
@@ -13,14 +17,14 @@ function leadingOptions(args: readonly string[]): { options: string[]; rest: str
 async function run(args: readonly string[]): Promise<void> {
   const { options, rest } = leadingOptions(args);
   const [command, ...after] = rest;
-  if (command === 'session') return (await import('./session/run.ts')).runSession([...options, ...after]);
+  if (command === 'session') return (await agentCommands().session()).runSession([...options, ...after]);
   if (
     command === 'hook' &&
     options.length === 0 &&
     after.length === 1 &&
     (after[0] === 'claude' || after[0] === 'codex')
   ) {
-    return (await import('./run-hook.ts')).runHook(after[0]);
+    return (await agentCommands().hook()).runHook(after[0]);
   }
   return (await import('./main.ts')).main(args);
 }

@@ -28,7 +28,7 @@ export function isTeammate(name: string | null): name is string {
 
 /** Names become file names and parts of headings, so they hold nothing that could leave a folder or end a field. */
 export function isName(name: string): boolean {
-  if (Buffer.byteLength(name) > LIMITS.nameBytes || name.includes('..')) return false;
+  if (name === '' || Buffer.byteLength(name) > LIMITS.nameBytes || name.includes('..')) return false;
   // Unicode classes take a millisecond to compile, which the usual name need not pay.
   return /^\w[\w.:+-]*$/.test(name) || /^[\p{L}\p{N}_](?: ?[\p{L}\p{M}\p{N}_.:+-])*$/u.test(name);
 }

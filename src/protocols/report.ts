@@ -22,14 +22,17 @@ export interface Entry {
 
 type EntryFields = Pick<Entry, 'at' | 'kind' | 'agent' | 'text'> & Partial<Entry>;
 
-export function entry({ at, kind, agent, text, ...rest }: EntryFields): Entry {
-  const {
-    order = at ?? 0,
-    label = kind,
-    task = null,
-    isOwn = true,
-    key = `${kind} ${agent ?? ''} ${at ?? ''}`,
-  } = rest;
+export function entry({
+  at,
+  kind,
+  agent,
+  text,
+  order = at ?? 0,
+  label = kind,
+  task = null,
+  isOwn = true,
+  key = `${kind} ${agent ?? ''} ${at ?? ''}`,
+}: EntryFields): Entry {
   return { at, order, kind, label, agent, task, text, isOwn, key };
 }
 

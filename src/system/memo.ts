@@ -4,8 +4,11 @@ export function memoEach<Value extends object, Result>(
 ): (value: Value) => Result {
   const results = new WeakMap<Value, Result>();
   return (value) => {
-    if (!results.has(value)) results.set(value, compute(value));
-    return results.get(value) as Result;
+    const known = results.get(value);
+    if (known !== undefined || results.has(value)) return known as Result;
+    const result = compute(value);
+    results.set(value, result);
+    return result;
   };
 }
 

@@ -8,7 +8,7 @@ import { FILES } from './files.ts';
 import { chatOf } from './formats/chat.ts';
 import { editsOf, type Edit, type EditLog } from './formats/edits.ts';
 import { payloadText, type SessionEvent } from './formats/events.ts';
-import type { Advice } from './rules/advice.ts';
+import type { Advice, Dated } from './rules/advice.ts';
 import type { DatedLogEntry } from './rules/log-times.ts';
 import type { Drive } from './rules/rotation.ts';
 import type { Session } from './session.ts';
@@ -34,31 +34,27 @@ function inFileOrder(entries: readonly Entry[], drives: readonly Drive[]): Entry
   });
 }
 
+/** The raising of a piece of advice, or its resolution. */
+function adviceEntry(advice: Advice, passage: Dated): { line: number; entry: Entry } {
+  const { id, type, task, status } = advice;
+  const { at, author: agent, event, line } = passage;
+  const isRaised = passage === advice;
+  const kind = isRaised ? 'advice' : 'resolution';
+  const label = isRaised ? type.toLowerCase() : 'resolved';
+  const text = `${id} ${isRaised ? '' : `${status} `}${passage.text}`;
+  const isOwn = (event?.by ?? agent) === agent;
+  return {
+    line,
+    entry: entry({ at, order: event?.order, kind, label, agent, task, text, isOwn, key: kind }),
+  };
+}
+
 const adviceStrand = memoLast(
   (advice: readonly Advice[], drives: readonly Drive[], unfinished: boolean): Strand => {
-    const entries = advice.flatMap(({ id, type, task, status, resolution, ...raised }) =>
-      [raised, resolution].filter(isPresent).map((passage) => {
-        const isRaised = passage === raised;
-        const text = `${id} ${isRaised ? '' : `${status} `}${passage.text}`;
-        const { at, author: agent, event, line } = passage;
-        const kind = isRaised ? 'advice' : 'resolution';
-        const isOwn = (event?.by ?? agent) === agent;
-        return {
-          line,
-          entry: entry({
-            at,
-            order: event?.order,
-            kind,
-            label: isRaised ? type.toLowerCase() : 'resolved',
-            agent,
-            task,
-            text,
-            isOwn,
-            key: kind,
-          }),
-        };
-      }),
-    );
+    const entries = [
+      ...advice.map((each) => adviceEntry(each, each)),
+      ...advice.map((each) => each.resolution && adviceEntry(each, each.resolution)).filter(isPresent),
+    ];
     const inOrder = entries.sort((a, b) => a.line - b.line).map((each) => each.entry);
     return { source: 'advice', entries: inFileOrder(inOrder, drives), isUnfinished: unfinished };
   },

@@ -39,6 +39,8 @@ export function escapeText(text: string, isStructure = nothingElse, isHarmless =
 
 /** The text of an entry from its lines, without the blank ones around it. */
 export function unescapeLines(lines: readonly string[], isStructure = nothingElse): string {
+  const whole = lines.join('\n');
+  if (!whole.includes('\\')) return whole.replace(/^\n+|(?<!\n)\n+$/g, '');
   const first = lines.findIndex((line) => line !== '');
   return lines
     .slice(Math.max(first, 0), lines.findLastIndex((line) => line !== '') + 1)

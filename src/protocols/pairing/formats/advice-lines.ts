@@ -44,8 +44,10 @@ const START =
 const CANONICAL =
   /^(?:(OBJECTION|SMELL|STEER|FYI) )?((?:OBJ|SML|STR|FYI)-\w+-\d+) — (open|FIXED|REJECTED|INCORPORATED|NOTED)(?: \(by (.*)\))?$/;
 
+const TYPE_BY_PREFIX = new Map(ADVICE_TYPES.map((type) => [`${ID_PREFIXES[type]}-`, type]));
+
 function impliedType(id: string): AdviceType | null {
-  return ADVICE_TYPES.find((type) => id.startsWith(`${ID_PREFIXES[type]}-`)) ?? null;
+  return TYPE_BY_PREFIX.get(id.slice(0, 4)) ?? null;
 }
 
 /** The outcome with which `text` starts. A title that merely begins with such a word, as in "Fixed point overflows", is none. */
@@ -86,7 +88,7 @@ function readCanonical(line: string): AdviceLine | null {
     implied: impliedType(id),
     isResolving: false,
     says: says as 'open' | Outcome,
-    author: agentName(unescapeLines([author ?? ''])) || null,
+    author: (author && agentName(unescapeLines([author]))) || null,
     text: '',
   };
 }

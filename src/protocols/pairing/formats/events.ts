@@ -29,7 +29,8 @@ const known = new WeakMap<EventRecord, SessionEvent>();
 
 function readEvent(record: EventRecord, index: number): SessionEvent {
   const at = parseTime(record.recorded_at);
-  const name = (field: string): string | null => agentName(payloadText(record, field)) || null;
+  const name = (field: string): string | null =>
+    (field in record.payload && agentName(payloadText(record, field))) || null;
   const agent = name('agent') ?? name('from');
   const task = boardTaskId(payloadText(record, 'task'));
   const event = {

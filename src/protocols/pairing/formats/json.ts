@@ -44,9 +44,13 @@ export type TaskMeta = z.infer<typeof taskMetaSchema>;
 
 export const driverLockSchema = z.object({ task_id: looseText, agent: looseText });
 
+const isObject = (value: unknown): boolean =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
 export const eventSchema = z.object({
   event: z.string(),
   recorded_at: z.string(),
-  payload: z._default(z.record(z.string(), z.unknown()), {}),
+  // Not z.record, which copies every field of thousands of events to check nothing.
+  payload: z._default(z.custom<Record<string, unknown>>(isObject, 'must be an object'), {}),
 });
 export type EventRecord = z.infer<typeof eventSchema>;

@@ -182,7 +182,10 @@ class LedgerReader {
     const key = said.id.toUpperCase();
     const isObjection = type === 'OBJECTION' || said.implied === 'OBJECTION';
     const item: DraftItem = {
-      ...draft,
+      lines: draft.lines,
+      author: draft.author,
+      line: draft.line,
+      seenAt: draft.seenAt,
       id: said.id,
       type: isObjection ? 'OBJECTION' : type,
       readsFields: said.says === null,
@@ -277,9 +280,18 @@ class LedgerReader {
     for (const suspect of suspects) this.#warn(suspect, 'looks like an objection, and cannot be read as one');
     return {
       items: [...this.items.values()].map((item) => {
-        while (RULE.test(item.lines.at(-1) ?? 'end') || item.lines.at(-1) === '') item.lines.pop();
-        const { id, type, status, resolution } = item;
-        return { id, type, status, ...passage(item), resolution: resolution && passage(resolution) };
+        while (item.lines.at(-1) === '' || RULE.test(item.lines.at(-1) ?? 'end')) item.lines.pop();
+        const { id, type, status, author, line, seenAt, resolution } = item;
+        return {
+          id,
+          type,
+          status,
+          text: textOf(item),
+          author,
+          line,
+          seenAt,
+          resolution: resolution && passage(resolution),
+        };
       }),
       problems: this.problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)),
       badOutcomes: badOutcomes.map(({ item, line }) => ({ id: item.id, line })),

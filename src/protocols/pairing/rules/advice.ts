@@ -42,15 +42,28 @@ export const adviceOf = memoLast(
         event,
       };
     };
-    return ledger.items.map(({ id, type, status, resolution, ...raised }) => ({
-      id,
-      type,
-      status,
-      ...dated(raised, `advice ${id}`),
-      task: boardTaskId(/^[A-Z]{3}-(\w+)-\d+$/.exec(id)?.[1] ?? ''),
-      isBlocking: type === 'OBJECTION' && status === 'OPEN',
-      resolution: resolution && dated(resolution, `resolve ${id}`),
-    }));
+    return ledger.items.map((item) => {
+      const { id, type, status, resolution } = item;
+      const { text, author, line, seenAt, at, event } = dated(item, `advice ${id}`);
+      const task = boardTaskId(/^[A-Z]{3}-(\w+)-\d+$/.exec(id)?.[1] ?? '');
+      const isBlocking = type === 'OBJECTION' && status === 'OPEN';
+      const resolved = resolution && dated(resolution, `resolve ${id}`);
+      // Spelled out, because a spread costs several milliseconds for each thousand items.
+      return {
+        id,
+        type,
+        status,
+        text,
+        author,
+        line,
+        seenAt,
+        at,
+        event,
+        task,
+        isBlocking,
+        resolution: resolved,
+      };
+    });
   },
 );
 

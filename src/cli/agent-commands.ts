@@ -1,0 +1,4 @@
+// The entry of the bundle for the two commands that agents call constantly. Each sets up only its own modules.
+
+export const session = (): Promise<typeof import('./session/run.ts')> => import('./session/run.ts');
+export const hook = (): Promise<typeof import('./run-hook.ts')> => import('./run-hook.ts');

@@ -1,0 +1,45 @@
+import { accessSync, constants, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { Script } from 'node:vm';
+import { attempt } from '../system/errors.ts';
+
+// Compiling a bundle takes longer than most of its commands do, and Node 20 has no compile cache of its own.
+// So V8's bytecode is kept beside the bundle, one file for each version of V8. A build removes them all.
+
+type Wrapper = (module: { exports: unknown }, require: (id: string) => unknown, folder: string) => void;
+
+/** Compiles every function, and not only those that the first command happens to call. */
+function compileWhole(source: string, filename: string): Script {
+  const { setFlagsFromString } = process.getBuiltinModule('node:v8');
+  setFlagsFromString('--no-lazy');
+  try {
+    return new Script(source, { filename });
+  } finally {
+    setFlagsFromString('--lazy');
+  }
+}
+
+function compile(source: string, filename: string): Script {
+  const cache = `${filename}.${process.arch}-${process.versions.v8}.cache`;
+  const cachedData = attempt(() => readFileSync(cache));
+  const canKeep = (): boolean => attempt(() => (accessSync(dirname(cache), constants.W_OK), true)) === true;
+  if (cachedData || !canKeep()) return new Script(source, { filename, cachedData });
+
+  const script = compileWhole(source, filename);
+  // V8 does not check that bytecode is whole, so it reaches the disk before it gets its name.
+  const draft = `${cache}.${process.pid}`;
+  attempt(() => {
+    writeFileSync(draft, script.createCachedData(), { flush: true });
+    renameSync(draft, cache);
+  });
+  attempt(() => rmSync(draft, { force: true }));
+  return script;
+}
+
+/** The exports of a CommonJS bundle that needs nothing but Node's own modules. */
+export function loadCompiled(path: string): unknown {
+  const source = `(function(module,require,__dirname){${readFileSync(path, 'utf8')}\n})`;
+  const module = { exports: {} };
+  (compile(source, path).runInThisContext() as Wrapper)(module, process.getBuiltinModule, dirname(path));
+  return module.exports;
+}
