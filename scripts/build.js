@@ -3,18 +3,10 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { notices } from './notices.js';
+import { lazyStringWidth, withoutDevtools, yogaWithoutFetch } from './plugins.js';
 
 const root = join(import.meta.dirname, '..');
 const dist = join(root, 'dist');
-
-/** Ink loads its developer tools only when DEV=true, and they are not installed. */
-const withoutDevtools = {
-  name: 'without-devtools',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^\.\/devtools\.js$/ }, () => ({ path: 'devtools', namespace: 'empty' }));
-    bundler.onLoad({ filter: /./, namespace: 'empty' }, () => ({ contents: '' }));
-  },
-};
 
 /** Every other command lives in the second bundle. */
 const mainStaysApart = {
@@ -57,7 +49,7 @@ const results = await Promise.all([
     outExtension: { '.js': '.mjs' },
     format: 'esm',
     splitting: true,
-    plugins: [withoutDevtools],
+    plugins: [withoutDevtools, yogaWithoutFetch, lazyStringWidth],
     banner: {
       js: "import{createRequire as __require_}from'node:module';const require=__require_(import.meta.url);",
     },

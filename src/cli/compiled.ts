@@ -1,5 +1,5 @@
 import { accessSync, constants, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { Script } from 'node:vm';
 import { attempt } from '../system/errors.ts';
 
@@ -19,8 +19,9 @@ function compileWhole(source: string, filename: string): Script {
   }
 }
 
-function compile(source: string, filename: string): Script {
-  const cache = `${filename}.${process.arch}-${process.versions.v8}.cache`;
+function compile(source: string, path: string): Script {
+  const filename = basename(path);
+  const cache = `${path}.${process.arch}-${process.versions.v8}.cache`;
   const cachedData = attempt(() => readFileSync(cache));
   const canKeep = (): boolean => attempt(() => (accessSync(dirname(cache), constants.W_OK), true)) === true;
   if (cachedData || !canKeep()) return new Script(source, { filename, cachedData });
@@ -40,6 +41,6 @@ function compile(source: string, filename: string): Script {
 export function loadCompiled(path: string): unknown {
   const source = `(function(module,require,__dirname){${readFileSync(path, 'utf8')}\n})`;
   const module = { exports: {} };
-  (compile(source, path).runInThisContext() as Wrapper)(module, process.getBuiltinModule, dirname(path));
+  (compile(source, path).runInThisContext() as Wrapper)(module, (id) => process.getBuiltinModule(id), dirname(path));
   return module.exports;
 }

@@ -4,7 +4,7 @@ import { causeOf, Refusal, UserError } from '../system/errors.ts';
 import { decoderFor, encodingOf, type Decode } from '../system/files/encoding.ts';
 import { MB } from '../system/limits.ts';
 import type { FileChange } from '../system/reading/change.ts';
-import { noFiles, readChanges, type Files } from '../system/reading/files.ts';
+import { noFiles, readChanges, withNothingDerived, type Files } from '../system/reading/files.ts';
 import { parseHeader, parseStep, type Header } from './format.ts';
 
 export type TimedChange = FileChange & { readonly t: number };
@@ -86,12 +86,12 @@ export class Recording {
     const canPlayOn = this.#last.applied <= count && this.#last.applied >= nearest * SNAPSHOT_EVERY;
     let { applied, files } = canPlayOn
       ? this.#last
-      : { applied: nearest * SNAPSHOT_EVERY, files: this.#snapshots[nearest] ?? noFiles(BOARD_KINDS) };
+      : { applied: nearest * SNAPSHOT_EVERY, files: withNothingDerived(this.#snapshots[nearest] ?? noFiles(BOARD_KINDS)) };
     while (applied < count) {
       const next = Math.min(count, (Math.floor(applied / SNAPSHOT_EVERY) + 1) * SNAPSHOT_EVERY);
       files = readChanges(files, this.changes.slice(applied, next));
       applied = next;
-      if (applied === this.#snapshots.length * SNAPSHOT_EVERY) this.#snapshots.push(files);
+      if (applied === this.#snapshots.length * SNAPSHOT_EVERY) this.#snapshots.push(withNothingDerived(files));
     }
     this.#last = { applied, files };
     return files;

@@ -1,4 +1,5 @@
-import { graphemes, isSimple, widthOf } from './width.ts';
+import { isSimple } from './simple-text.ts';
+import { graphemes, widthOf } from './width.ts';
 
 /** One row of a frame. A wide character's second cell holds the empty string. */
 export interface Row {

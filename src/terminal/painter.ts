@@ -1,5 +1,5 @@
 import { parseRow, type Row } from './cells.ts';
-import { isSimple } from './width.ts';
+import { isSimple } from './simple-text.ts';
 
 export interface Size {
   readonly columns: number;

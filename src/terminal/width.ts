@@ -1,14 +1,7 @@
 import stringWidth from 'string-width';
-
-/** Latin letters and the symbols that popcorn draws: one cell each, in every terminal. */
-const SIMPLE =
-  /^[ -~\xa0-\xac\xae-\u024f\u2013-\u2026\u2190-\u2193\u2500-\u25a1\u25b8\u25cb-\u25d0\u2713\u2717]*$/;
+import { isSimple } from './simple-text.ts';
 
 let segmenter: Intl.Segmenter | undefined;
-
-export function isSimple(text: string): boolean {
-  return SIMPLE.test(text);
-}
 
 /** The characters of `text` as a reader counts them. */
 export function graphemes(text: string): string[] {

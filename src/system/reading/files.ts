@@ -69,6 +69,14 @@ export function readChanges(files: Files, changes: readonly FileChange[]): Files
   return { kinds: files.kinds, team, shelves };
 }
 
+/** The same files as new values. What is derived from a value lives as long as it does, so this has none of that. */
+export function withNothingDerived({ kinds, team, shelves }: Files): Files {
+  const copy = (doc: unknown): unknown => (typeof doc === 'object' && doc !== null ? { ...doc } : doc);
+  const copies = (shelf: Shelf<unknown>): Shelf<unknown> =>
+    new Map([...shelf].map(([path, file]) => [path, { ...file, doc: copy(file.doc) }]));
+  return { kinds, team, shelves: new Map([...shelves].map(([kind, shelf]) => [kind, copies(shelf)])) };
+}
+
 const EMPTY_SHELF: Shelf<never> = new Map();
 
 export function shelfOf<Doc>(files: Files, kind: FileKind<Doc>): Shelf<Doc> {

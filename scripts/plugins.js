@@ -1,0 +1,40 @@
+// esbuild plugins that keep what the console never needs away from its first frame. None changes a result.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+/** Ink loads its developer tools only when DEV=true, and they are not installed. */
+export const withoutDevtools = {
+  name: 'without-devtools',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/devtools\.js$/ }, () => ({ path: 'devtools', namespace: 'empty' }));
+    bundler.onLoad({ filter: /./, namespace: 'empty' }, () => ({ contents: '' }));
+  },
+};
+
+/** Where there is a `fetch`, Yoga uses it to decode its own WebAssembly, and that loads Node's whole HTTP client. */
+export const yogaWithoutFetch = {
+  name: 'yoga-without-fetch',
+  setup(bundler) {
+    bundler.onLoad({ filter: /yoga-wasm-base64-esm\.js$/ }, ({ path }) => ({
+      contents: `const fetch = undefined;\n${readFileSync(path, 'utf8')}`,
+    }));
+  },
+};
+
+/** string-width compiles patterns for every emoji as it loads, so it is loaded only when text needs it. */
+export const lazyStringWidth = {
+  name: 'lazy-string-width',
+  setup(bundler) {
+    const namespace = 'lazy-string-width';
+    const simpleText = join(import.meta.dirname, '../src/terminal/simple-text.ts');
+    bundler.onResolve({ filter: /^string-width$/ }, ({ kind, resolveDir }) =>
+      kind === 'import-statement' ? { path: resolveDir, namespace } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace }, ({ path }) => ({
+      resolveDir: path,
+      contents: `import { isSimple } from ${JSON.stringify(simpleText)};
+        export default (text, options) =>
+          typeof text === 'string' && !options && isSimple(text) ? text.length : require('string-width').default(text, options);`,
+    }));
+  },
+};
