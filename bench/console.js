@@ -87,22 +87,18 @@ export async function peers() {
         ({ ticks }) => (ticks.length > 0 ? `${median(ticks)}, ${Math.max(...ticks)}` : '-'),
         verdict('under 100', median(popcorn.ticks) < 100),
       ),
-      row(
-        'Idle CPU, with ages ticking',
-        ({ cpu }) => `${cpu.toFixed(2)}%`,
-        verdict('under 0.5%', popcorn.cpu < 0.5),
-      ),
+      row('CPU in the minute after a change', ({ cpu }) => `${cpu.toFixed(2)}%`, ''),
       row(
         'Memory, idle',
         ({ memory }) => `${memory.toFixed(0)} MB`,
         verdict('under 150 MB', popcorn.memory < 150),
       ),
       [
-        'Writes in a quiet minute; CPU',
+        'Idle minute: writes; CPU',
         `${quiet.ticks.length}; ${quiet.cpu.toFixed(2)}%`,
         '',
         '',
-        verdict('only as the minute turns', quiet.ticks.length <= 2),
+        verdict('only as the minute turns; under 0.5%', quiet.ticks.length <= 2 && quiet.cpu < 0.5),
       ],
     ],
   );
@@ -114,7 +110,7 @@ async function flood(root, perSecond, until) {
   let written = 0;
   const timer = setInterval(() => {
     while (written < ((performance.now() - started) * perSecond) / 1000)
-      append(root, somePath((written += 1)));
+      {append(root, somePath((written += 1)));}
   }, 2);
   await until;
   clearInterval(timer);

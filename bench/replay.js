@@ -28,19 +28,19 @@ function writeRecording(path) {
         `${JSON.stringify({ event: name, recorded_at: at, payload: { task: 'T6', ...payload } })}\n`,
       );
     if (number % 1000 === 0)
-      add(
+      {add(
         t,
         'append',
         `${TEAM}/ADVICE.md`,
         number % 2000 === 0
           ? `\n### OBJ-6-${number - 1000} — FIXED\nDone\n`
           : `\n### OBJECTION OBJ-6-${number} — open (by bo)\nWrong\n`,
-      );
+      );}
     else if (number % 1000 === 1)
-      add(t, 'splice', `${TEAM}/LOG.md`, 'X', { start: logLength - 3, end: logLength - 2 });
+      {add(t, 'splice', `${TEAM}/LOG.md`, 'X', { start: logLength - 3, end: logLength - 2 });}
     else if (turn < 10) add(t, 'append', EDIT_LOG, editLine(`src/file-${number}.ts`, 'ada', START + t));
     else if (turn < 15)
-      add(
+      {add(
         t,
         'write',
         '.popcorn-xp/.console/presence/ada.json',
@@ -54,20 +54,20 @@ function writeRecording(path) {
           standing: 'working',
           minutes: { [at]: 3 },
         }),
-      );
+      );}
     else if (turn === 15)
-      logLength += lines[add(t, 'append', `${TEAM}/LOG.md`, `\n### Checkpoint\n${step}\n`) - 1].text.length;
+      {logLength += lines[add(t, 'append', `${TEAM}/LOG.md`, `\n### Checkpoint\n${step}\n`) - 1].text.length;}
     else if (turn === 16) event('checkpoint', { agent: 'ada', summary: step });
     else if (turn === 17)
-      add(
+      {add(
         t,
         'append',
         `${TEAM}/tasks/T6/back-forth.md`,
         `\n### ${at} | from=bo | kind=note\nStep ${number} looks right.\n`,
-      );
+      );}
     else if (turn === 18) event('chat', { from: 'bo', kind: 'note', message: `Step ${number} looks right.` });
     else
-      add(
+      {add(
         t,
         'write',
         `${TEAM}/agent-state/ada.json`,
@@ -79,7 +79,7 @@ function writeRecording(path) {
           write_set: ['src'],
           updated_at: at,
         }),
-      );
+      );}
   }
   fs.writeFileSync(path, lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
 }
@@ -89,6 +89,8 @@ export async function replay() {
   writeRecording(path);
   const watched = new Watched([process.execPath, POPCORN, 'replay', path, '--at', '0'], SCRATCH);
   const open = (await watched.shows('Driver · ada')) - watched.startedAt;
+  // The recording is indexed just after it opens, and a seek would wait for that.
+  await sleep(1500);
   const seeks = [];
   for (let round = 0; round < 40; round += 1) {
     // To either end, or five-minute steps in from it.

@@ -3,18 +3,10 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { notices } from './notices.js';
-import { lazyStringWidth, withoutDevtools, yogaWithoutFetch } from './plugins.js';
+import { builtinsWithoutImport, lazyStringWidth, withoutDevtools, yogaWithoutFetch } from './plugins.js';
 
 const root = join(import.meta.dirname, '..');
 const dist = join(root, 'dist');
-
-/** Every other command lives in the second bundle. */
-const mainStaysApart = {
-  name: 'main-stays-apart',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^\.\/main\.ts$/ }, () => ({ path: './main.mjs', external: true }));
-  },
-};
 
 const shared = {
   absWorkingDir: root,
@@ -25,39 +17,36 @@ const shared = {
   metafile: true,
   legalComments: 'none',
   // Development React keeps every frame's performance entries, and runs out of memory.
-  define: { 'process.env.NODE_ENV': '"production"' },
+  define: {
+    'process.env.NODE_ENV': '"production"',
+    'import.meta.dirname': '__dirname',
+    'import.meta.url': '__url',
+  },
   logLevel: 'warning',
 };
 
+/** A bundle as src/cli/compiled.ts runs it: the body of an async function, because Ink needs top-level await. */
+function bundle(name) {
+  return build({
+    ...shared,
+    stdin: { contents: `import * as all from './src/cli/${name}.ts'; provide(all);`, resolveDir: root },
+    outfile: join(dist, `${name}.bundle.js`),
+    format: 'esm',
+    plugins: [builtinsWithoutImport, withoutDevtools, yogaWithoutFetch, lazyStringWidth],
+  });
+}
+
+const command = join(dist, 'popcorn.cjs');
 rmSync(dist, { recursive: true, force: true });
 const results = await Promise.all([
-  // Agents call `session` and `hook` constantly, and CommonJS starts faster than the module loader.
-  build({
-    ...shared,
-    entryPoints: { popcorn: 'src/cli/entry.ts', 'agent-commands': 'src/cli/agent-commands.ts' },
-    outdir: dist,
-    outExtension: { '.js': '.cjs' },
-    format: 'cjs',
-    plugins: [mainStaysApart],
-    define: { ...shared.define, 'import.meta.dirname': '__dirname' },
-  }),
-  // Ink needs top-level await. Splitting keeps each command from loading the others.
-  build({
-    ...shared,
-    entryPoints: { main: 'src/cli/main.ts' },
-    outdir: dist,
-    outExtension: { '.js': '.mjs' },
-    format: 'esm',
-    splitting: true,
-    plugins: [withoutDevtools, yogaWithoutFetch, lazyStringWidth],
-    banner: {
-      js: "import{createRequire as __require_}from'node:module';const require=__require_(import.meta.url);",
-    },
-  }),
+  // CommonJS starts faster than the module loader.
+  build({ ...shared, entryPoints: ['src/cli/entry.ts'], outfile: command, format: 'cjs' }),
+  bundle('agent-commands'),
+  bundle('main'),
 ]);
-chmodSync(join(dist, 'popcorn.cjs'), 0o755);
-// The first run keeps the bytecode, and whoever runs it later may not be allowed to write here.
-execFileSync(process.execPath, [join(dist, 'popcorn.cjs'), 'session', 'help']);
+chmodSync(command, 0o755);
+// A bundle's first run keeps its bytecode, and whoever runs it later may not be allowed to write here.
+for (const args of [['session', 'help'], ['--version']]) execFileSync(process.execPath, [command, ...args]);
 
 // The HTML export carries the player inside it.
 const player = 'node_modules/asciinema-player/dist/bundle/asciinema-player';

@@ -1,6 +1,23 @@
-// esbuild plugins that keep what the console never needs away from its first frame. None changes a result.
+// esbuild plugins that make popcorn start sooner. None changes a result.
 import { readFileSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
 import { join } from 'node:path';
+
+/** V8's cached bytecode is for scripts, and a script cannot import. */
+export const builtinsWithoutImport = {
+  name: 'builtins-without-import',
+  setup(bundler) {
+    const namespace = 'builtin';
+    bundler.onResolve({ filter: /^[a-z]/ }, ({ path }) =>
+      isBuiltin(path)
+        ? { path: path.replace(/^(node:)?/, 'node:'), namespace, sideEffects: false }
+        : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace }, ({ path }) => ({
+      contents: `module.exports = globalThis.process.getBuiltinModule('${path}');`,
+    }));
+  },
+};
 
 /** Ink loads its developer tools only when DEV=true, and they are not installed. */
 export const withoutDevtools = {

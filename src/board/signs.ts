@@ -1,6 +1,6 @@
 import { agentKey } from '../protocols/names.ts';
 import type { Report, Sign, Strand } from '../protocols/report.ts';
-import { groupBy } from '../system/lists.ts';
+import { groupBy, isPresent } from '../system/lists.ts';
 import { memoEach } from '../system/memo.ts';
 import { MINUTE } from '../system/time.ts';
 
@@ -16,9 +16,11 @@ function byAgent(signs: readonly Sign[]): Map<string, Sign[]> {
 
 const signsInStrand = memoEach(({ entries }: Strand) =>
   byAgent(
-    entries.flatMap(({ isOwn, agent, at, kind }) =>
-      isOwn && agent !== null && at !== null ? [{ agent, at, what: kind }] : [],
-    ),
+    entries
+      .map(
+        ({ isOwn, agent, at, kind }) => isOwn && agent !== null && at !== null && { agent, at, what: kind },
+      )
+      .filter(isPresent),
   ),
 );
 

@@ -1,12 +1,13 @@
 import { accessSync, constants, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
 import { attempt } from '../system/errors.ts';
 
 // Compiling a bundle takes longer than most of its commands do, and Node 20 has no compile cache of its own.
 // So V8's bytecode is kept beside the bundle, one file for each version of V8. A build removes them all.
 
-type Wrapper = (module: { exports: unknown }, require: (id: string) => unknown, folder: string) => void;
+type Wrapper = (provide: (exports: unknown) => void, folder: string, url: string) => Promise<void>;
 
 /** Compiles every function, and not only those that the first command happens to call. */
 function compileWhole(source: string, filename: string): Script {
@@ -37,10 +38,12 @@ function compile(source: string, path: string): Script {
   return script;
 }
 
-/** The exports of a CommonJS bundle that needs nothing but Node's own modules. */
-export function loadCompiled(path: string): unknown {
-  const source = `(function(module,require,__dirname){${readFileSync(path, 'utf8')}\n})`;
-  const module = { exports: {} };
-  (compile(source, path).runInThisContext() as Wrapper)(module, (id) => process.getBuiltinModule(id), dirname(path));
-  return module.exports;
+/** The exports of a bundle beside this one. scripts/build.js gives it no imports, and has it call `provide`. */
+export function loadCompiled(name: string): Promise<unknown> {
+  const path = `${import.meta.dirname}/${name}.bundle.js`;
+  const source = `(async function(provide,__dirname,__url){'use strict';${readFileSync(path, 'utf8')}\n})`;
+  const run = compile(source, path).runInThisContext() as Wrapper;
+  return new Promise(
+    (resolve, reject) => void run(resolve, import.meta.dirname, pathToFileURL(path).href).catch(reject),
+  );
 }

@@ -1,4 +1,5 @@
 import { constants } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
 import type { Config } from '../system/config.ts';
 import { clamp } from '../system/lists.ts';
 import type { Size } from '../terminal/painter.ts';
@@ -133,6 +134,8 @@ class TerminalHost implements Host {
 
 /** Runs the console until the lead quits, a signal comes or the terminal hangs up. Gives the exit code. */
 export async function runConsole(source: Source, options: ConsoleOptions): Promise<number> {
+  // Left to itself, V8 lets garbage grow to four times what is in use.
+  setFlagsFromString('--heap-growing-percent=30');
   let host: TerminalHost | undefined;
   try {
     return await new Promise<number>((finish, fail) => {

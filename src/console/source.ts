@@ -3,6 +3,7 @@ import type { Player } from '../recording/player.ts';
 import { fileSink, Recorder } from '../recording/recorder.ts';
 import type { Files } from '../system/reading/files.ts';
 import { SECOND } from '../system/time.ts';
+import { AGE_STEP } from './phrases.ts';
 
 /** Where the console's files and its clock come from: a project as it is now, or a recording. */
 export interface Source {
@@ -57,11 +58,16 @@ export class LiveSource implements Source {
   start(onChange: () => void): void {
     this.#onChange = onChange;
     this.#project.start();
-    this.#clock = setInterval(onChange, SECOND);
+    // On the clock's own steps, so that all ages move in one frame and the minute turns on time.
+    const tick = (): void => {
+      this.#clock = setTimeout(tick, AGE_STEP - (Date.now() % AGE_STEP));
+      onChange();
+    };
+    tick();
   }
 
   stop(): void {
-    clearInterval(this.#clock);
+    clearTimeout(this.#clock);
     this.#project.stop();
     this.stopRecording();
   }
@@ -128,6 +134,7 @@ export class ReplaySource implements Source {
     const { player } = this;
     let shown = '';
     player.seek(player.position);
+    const startedAt = player.soughtAt;
     this.#clock = setInterval(() => {
       player.advance();
       const state = [
@@ -140,7 +147,9 @@ export class ReplaySource implements Source {
       shown = state;
     }, REPLAY_FRAME);
     const search = (): void => {
-      this.#search = setTimeout(search, player.searchOn() ? 10 : SEARCH_AGAIN_AFTER);
+      // One seek is often followed by another, which should not have to wait for the search.
+      const isSeeking = player.soughtAt > startedAt && performance.now() - player.soughtAt < SECOND / 2;
+      this.#search = setTimeout(search, isSeeking || player.searchOn() ? 10 : SEARCH_AGAIN_AFTER);
     };
     this.#search = setTimeout(search, 10);
   }

@@ -31,7 +31,7 @@ export function entry({
   label = kind,
   task = null,
   isOwn = true,
-  key = `${kind} ${agent ?? ''} ${at ?? ''}`,
+  key = `${kind} ${agent ?? ''} ${(at ?? 0) / 1000}`,
 }: EntryFields): Entry {
   return { at, order, kind, label, agent, task, text, isOwn, key };
 }

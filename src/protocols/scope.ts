@@ -6,6 +6,7 @@ import { memoLast } from '../system/memo.ts';
 
 /** One spelling for each scope: `./src//lib/` is `src/lib`. */
 export function normalScope(written: string): string {
+  if (/^([\w-][\w.-]*\/)*[\w-][\w.-]*$/.test(written)) return written;
   return posix.normalize(written.trim().normalize()).replace(/(.)\/$/, '$1');
 }
 

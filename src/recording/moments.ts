@@ -130,6 +130,11 @@ export function* findMoments(recording: Recording): Generator<number, Moment[]> 
   const found = new Map<string, Moment>();
   const heard = new Map<string, Set<number>>();
   const total = recording.changes.length;
+  // First the snapshots, which every seek needs.
+  for (let count = 0; count < total; count += SNAPSHOT_EVERY * 10) {
+    recording.filesAfter(Math.min(total, count + SNAPSHOT_EVERY * 10));
+    yield 0;
+  }
   // Often enough that the edit log's window and the heartbeats' half hour drop nothing in between.
   const stops = new Set(teamEnds(recording));
   for (let count = SNAPSHOT_EVERY * 2; count < total; count += SNAPSHOT_EVERY * 2) stops.add(count);

@@ -24,6 +24,8 @@ export class Player {
   moments: readonly Moment[] = [];
   /** For a stream: whether the clock keeps to its newest moment. */
   isAtEdge: boolean;
+  /** When the reviewer last moved the clock by hand. */
+  soughtAt = -Infinity;
   #stream: { heardAt: number; isOpen: boolean } | null;
   #movedAt = performance.now();
   #search: { steps: Generator<number, Moment[]>; covers: number } | null = null;
@@ -80,7 +82,7 @@ export class Player {
 
   seek(position: number): void {
     this.position = clamp(position, 0, this.recording.duration);
-    this.#movedAt = performance.now();
+    this.#movedAt = this.soughtAt = performance.now();
     this.isAtEdge = this.#stream !== null && this.isAtEnd;
   }
 

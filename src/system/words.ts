@@ -15,6 +15,7 @@ export function linesOf(text: string): string[] {
 
 /** The lines of `text` trimmed and joined by spaces. */
 export function oneLine(text: string): string {
+  if (!/[\r\n]/.test(text)) return text.trim();
   return linesOf(text)
     .map((line) => line.trim())
     .filter(Boolean)

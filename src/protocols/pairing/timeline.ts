@@ -2,7 +2,7 @@ import { groupBy, isPresent } from '../../system/lists.ts';
 import { memoEach, memoLast } from '../../system/memo.ts';
 import type { BlocksDoc } from '../../system/reading/blocks.ts';
 import { fileOf, filesOf, type ReadFile } from '../../system/reading/files.ts';
-import { wholeSeconds } from '../../system/time.ts';
+import { SECOND, wholeSeconds } from '../../system/time.ts';
 import { entry, type Entry, type Strand } from '../report.ts';
 import { FILES } from './files.ts';
 import { chatOf } from './formats/chat.ts';
@@ -141,9 +141,9 @@ function chatStrand({ path, key, doc }: ReadFile<BlocksDoc>, allEvents: readonly
   const known = doc && chatStrands.get(doc);
   if (known?.events === events.length) return known.strand;
   // A message's time is to the second. Its event places it among the others of that second.
-  const waiting = groupBy(events.toReversed(), ({ agent, at }) => `${agent ?? ''} ${at ?? ''}`);
+  const waiting = groupBy(events.toReversed(), ({ agent, at }) => `${agent ?? ''} ${(at ?? 0) / SECOND}`);
   const entries = (doc ? chatOf(doc) : []).map(({ at, from, kind, text }) => {
-    const event = waiting.get(`${from} ${at ?? ''}`)?.pop();
+    const event = waiting.get(`${from} ${(at ?? 0) / SECOND}`)?.pop();
     return entry({
       at,
       order: event?.order,

@@ -28,7 +28,8 @@ const readHead = memoEach(({ heading }: Block): Omit<ChatMessage, 'text' | 'last
 
 export const chatOf = memoEach((doc: BlocksDoc): readonly ChatMessage[] =>
   sectionsOf(blocksOf(doc), readHead).map(({ head, block, lines, lastLine }) => ({
-    ...head,
+    from: head.from,
+    kind: head.kind,
     at: head.at ?? block.seenAt,
     text: unescapeLines(lines),
     lastLine,

@@ -124,7 +124,7 @@ export const logOf = memoEach((doc: BlocksDoc): Log => {
     fenced.has(each) ? null : readHead(each),
   )) {
     const body = unescapeLines(lines);
-    const spot = { line: block.line, seenAt: block.seenAt };
+    const { line, seenAt } = block;
     if ('headers' in head) {
       for (const header of head.headers) {
         headers.push(header);
@@ -137,7 +137,8 @@ export const logOf = memoEach((doc: BlocksDoc): Log => {
         }
       }
       const task = head.headers[0]?.task ?? null;
-      if (body !== '') entries.push({ kind: 'note', text: body, agent: null, task, driver: null, ...spot });
+      if (body !== '')
+        {entries.push({ kind: 'note', text: body, agent: null, task, driver: null, line, seenAt });}
       continue;
     }
     if (head.kind === 'note' && body === '') continue;
@@ -146,7 +147,7 @@ export const logOf = memoEach((doc: BlocksDoc): Log => {
     const task = signed.task === undefined ? (current?.task ?? null) : boardTaskId(signed.task);
     const text = [head.title, signed.text ?? body].filter(Boolean).join('\n');
     const agent = signed.agent === undefined ? null : agentName(signed.agent);
-    entries.push({ kind: head.kind, text, agent, task, driver: current?.driver ?? null, ...spot });
+    entries.push({ kind: head.kind, text, agent, task, driver: current?.driver ?? null, line, seenAt });
     if (head.kind === 'complete' || head.kind === 'abandon') {
       driven = driven.filter((header) => header.task !== task);
     }

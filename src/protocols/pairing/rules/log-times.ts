@@ -10,9 +10,13 @@ export interface DatedLogEntry extends LogEntry {
   readonly event: SessionEvent | null;
 }
 
+const KIND_OF_EVENT = new Map(
+  Object.entries({ ready: 'ready', task_complete: 'complete', task_abandon: 'abandon' }),
+);
+
 function keyOfEvent(event: SessionEvent): string | null {
   if (event.name === 'checkpoint') return `checkpoint ${payloadText(event, 'summary')}`;
-  const kind = { ready: 'ready', task_complete: 'complete', task_abandon: 'abandon' }[event.name];
+  const kind = KIND_OF_EVENT.get(event.name);
   return kind ? `${kind} ${event.task ?? ''} ${kind === 'abandon' ? '' : (event.agent ?? '')}` : null;
 }
 
@@ -45,9 +49,14 @@ export const datedLog = memoLast(
       (last?.line ?? 0) > (log.headers.at(-1)?.line ?? 0) && (writtenAt ?? 0) - seatChange > 5 * SECOND;
     return log.entries.map((entry) => {
       const event = waiting.get(keyOfEntry(entry))?.pop() ?? null;
-      const isCheckpoint = entry.kind === 'checkpoint';
+      const { kind, text, driver, line, seenAt } = entry;
+      const isCheckpoint = kind === 'checkpoint';
       return {
-        ...entry,
+        kind,
+        text,
+        driver,
+        line,
+        seenAt,
         event,
         at: event?.at ?? entry.seenAt ?? (entry === last && isLastWrite ? writtenAt : null),
         task: (isCheckpoint ? event?.task : null) ?? entry.task,
