@@ -46,9 +46,9 @@ async function appends(viewer) {
 }
 
 /** A minute in which nothing is written. With `at` hours ago, no age on the screen changes either. */
-async function idle(viewer, at) {
+async function idle(viewer, at, settling = 10_000) {
   const watched = await opened(viewer, makeProject({ at }));
-  await sleep(10_000);
+  await sleep(settling);
   const [before, written] = [usage(watched.pty.pid), watched.writes.length];
   await sleep(60_000);
   const after = usage(watched.pty.pid);
@@ -67,7 +67,7 @@ export async function peers() {
     };
   }
   const [quiet, ...idles] = await Promise.all([
-    idle(VIEWERS.popcorn, Date.now() - 1_800_000),
+    idle(VIEWERS.popcorn, Date.now() - 1_800_000, 70_000),
     ...Object.values(VIEWERS).map((viewer) => idle(viewer, Date.now())),
   ]);
   Object.values(results).forEach((result, index) => Object.assign(result, idles[index]));
