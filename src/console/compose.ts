@@ -32,6 +32,8 @@ function footerLine(app: App, dialog: DialogScene | undefined, width: number): L
         : keyed(`view-${view.id}`, name),
     ];
   });
+  // A side pane has no room for their names, and should still say that there are other views.
+  const viewKeys = app.usedViews.map(({ id }) => app.keyOf(`view-${id}`) ?? '').join('');
   const { subject } = app.navigation;
   const apt = keymap
     .offered(app)
@@ -44,7 +46,7 @@ function footerLine(app: App, dialog: DialogScene | undefined, width: number): L
     ' ',
     ...fitting(
       [
-        ...(views.length > 1 ? views : []),
+        ...(views.length < 2 ? [] : width < 72 ? [[1.5, hint(viewKeys, 'views')] as const] : views),
         ...actions,
         [20, keyed('palette', 'commands')],
         [0, keyed('help', 'help')],

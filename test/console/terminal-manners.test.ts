@@ -41,7 +41,7 @@ test('resizing leaves no debris', async () => {
     [41, 13],
     [80, 24],
   ])
-    terminal.resize(...size);
+    {terminal.resize(...size);}
   const fresh = await open(project, [], { size: [80, 24] });
   await expect.poll(() => terminal.screen === fresh.screen).toBe(true);
 });
@@ -55,7 +55,7 @@ test("wide text keeps the borders straight, and agents' text never acts on the t
     'e\u0301\u0301'.repeat(90),
     '\x1b]0;owned\x07\x1b[2J\x1b[31mred\b\b\u202eend',
   ])
-    project.session('log', `ada: ${text}`);
+    {project.session('log', `ada: ${text}`);}
   await terminal.shows(/red\W+end/);
   expect(hasStraightBorders(terminal)).toBe(true);
   expect([terminal.title, terminal.raw.includes('owned')]).toEqual([
@@ -225,4 +225,9 @@ test('polling takes over when file watches run out', async () => {
   ).shows('polling');
   project.session('log', 'ada: seen anyway');
   await terminal.shows('seen anyway');
+});
+
+test('DEV=true, which would make Ink load its developer tools, changes nothing', async () => {
+  const lead = await new Terminal(pairProject(), [], { env: { DEV: 'true' } }).shows('Driver · ada');
+  expect(await lead.type('q').exited).toBe(0);
 });
