@@ -7,14 +7,24 @@ import { join } from 'node:path';
 export const builtinsWithoutImport = {
   name: 'builtins-without-import',
   setup(bundler) {
-    const namespace = 'builtin';
-    bundler.onResolve({ filter: /^[a-z]/ }, ({ path }) =>
-      isBuiltin(path)
+    bundler.onResolve({ filter: /^[a-z]/ }, ({ path, kind }) => {
+      const namespace = kind === 'require-call' ? 'required-builtin' : 'imported-builtin';
+      return isBuiltin(path)
         ? { path: path.replace(/^(node:)?/, 'node:'), namespace, sideEffects: false }
-        : undefined,
-    );
-    bundler.onLoad({ filter: /./, namespace }, ({ path }) => ({
-      contents: `module.exports = globalThis.process.getBuiltinModule('${path}');`,
+        : null;
+    });
+    const load = (path) => `globalThis.process.getBuiltinModule('${path}')`;
+    bundler.onLoad({ filter: /./, namespace: 'required-builtin' }, ({ path }) => ({
+      contents: `module.exports = ${load(path)};`,
+    }));
+    // Marked pure, so that only the names in use are ever read.
+    bundler.onLoad({ filter: /./, namespace: 'imported-builtin' }, async ({ path }) => ({
+      contents: [
+        `const builtin = ${load(path)}, read = (name) => builtin[name]; export default builtin;`,
+        ...Object.keys(await import(path))
+          .filter((name) => /^(?!default$)\w+$/.test(name))
+          .map((name) => `const _${name} = /* @__PURE__ */ read('${name}'); export { _${name} as ${name} };`),
+      ].join('\n'),
     }));
   },
 };

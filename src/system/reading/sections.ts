@@ -39,8 +39,8 @@ export function sectionsOf<Head>(
 
 /** A heading without the emphasis and code marks that people put in it. Very long ones are cut. */
 export function plainHeading(heading: string): string {
-  return heading
-    .slice(0, 1000)
-    .replace(/[*`]|(?<![\p{L}\p{N}])_+|_+(?![\p{L}\p{N}_])/gu, '')
-    .trim();
+  const start = heading.slice(0, 1000);
+  // Unicode classes take milliseconds to compile, and only underscores need them.
+  const marks = start.includes('_') ? /[*`]|(?<![\p{L}\p{N}])_+|_+(?![\p{L}\p{N}_])/gu : /[*`]/g;
+  return start.replace(marks, '').trim();
 }
