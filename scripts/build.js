@@ -25,13 +25,15 @@ const shared = {
   logLevel: 'warning',
 };
 
-/** A bundle as src/cli/compiled.ts runs it: the body of an async function, because Ink needs top-level await. */
+/** A bundle as src/cli/compiled.ts runs it: one async function, because Ink needs top-level await. */
 function bundle(name) {
   return build({
     ...shared,
     stdin: { contents: `import * as all from './src/cli/${name}.ts'; provide(all);`, resolveDir: root },
     outfile: join(dist, `${name}.bundle.js`),
     format: 'esm',
+    banner: { js: "(async function(provide,__dirname,__url){'use strict';" },
+    footer: { js: '})' },
     plugins: [builtinsWithoutImport, withoutDevtools, yogaWithoutFetch, lazyStringWidth],
   });
 }
@@ -45,8 +47,8 @@ const results = await Promise.all([
   bundle('main'),
 ]);
 chmodSync(command, 0o755);
-// A bundle's first run keeps its bytecode, and whoever runs it later may not be allowed to write here.
-for (const args of [['session', 'help'], ['--version']]) execFileSync(process.execPath, [command, ...args]);
+// This leaves both bundles' bytecode, since whoever runs them later may not be allowed to write here.
+execFileSync(process.execPath, ['scripts/rehearse.js'], { cwd: root, env: { HOME: dist }, stdio: 'pipe' });
 
 // The HTML export carries the player inside it.
 const player = 'node_modules/asciinema-player/dist/bundle/asciinema-player';

@@ -1,6 +1,5 @@
 import { accessSync, constants, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
 import { attempt } from '../system/errors.ts';
 
@@ -38,12 +37,11 @@ function compile(source: string, path: string): Script {
   return script;
 }
 
-/** The exports of a bundle beside this one. scripts/build.js gives it no imports, and has it call `provide`. */
+/** The exports of a bundle beside this one. scripts/build.js makes it one function, which hands them over. */
 export function loadCompiled(name: string): Promise<unknown> {
   const path = `${import.meta.dirname}/${name}.bundle.js`;
-  const source = `(async function(provide,__dirname,__url){'use strict';${readFileSync(path, 'utf8')}\n})`;
-  const run = compile(source, path).runInThisContext() as Wrapper;
+  const run = compile(readFileSync(path, 'utf8'), path).runInThisContext() as Wrapper;
   return new Promise(
-    (resolve, reject) => void run(resolve, import.meta.dirname, pathToFileURL(path).href).catch(reject),
+    (resolve, reject) => void run(resolve, import.meta.dirname, `file://${path}`).catch(reject),
   );
 }

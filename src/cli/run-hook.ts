@@ -25,9 +25,9 @@ function readStdin(): string {
 }
 
 /** Answers one event. Whatever goes wrong here, the agent carries on. */
-export async function runHook(client: Client, dir?: string): Promise<void> {
+export async function runHook(client: Client, dir?: string, readInput = readStdin): Promise<void> {
   try {
-    const event = parseEvent(readStdin());
+    const event = parseEvent(readInput());
     if (event === null) return;
     const { exit, stdout, stderr } = renderReply(event, await answerEvent(client, event, dir));
     if (stdout) writeAll(1, `${printableJson(stdout)}\n`);

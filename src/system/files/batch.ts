@@ -31,7 +31,7 @@ export function stage(target: string, content: Buffer, undos: Undo[], mode?: num
   const old = lstatSync(target, { throwIfNoEntry: false });
   if (old && !old.isFile()) throw new Error('it is not a regular file');
   const staged = stagedPath(target);
-  rmSync(staged, { force: true });
+  if (lstatSync(staged, { throwIfNoEntry: false })) rmSync(staged);
   undos.push(() => rmSync(staged, { force: true }));
   writeFileSync(staged, content, { flag: 'wx' });
   const wanted = mode ?? old?.mode;
