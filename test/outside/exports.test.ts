@@ -32,10 +32,10 @@ test('the page plays in Chromium with no network, jumps to a key moment, and kee
   const url = pathToFileURL(project.path('out.html')).href;
   await page.goto(url);
 
-  const screen = () => page.locator('#player').innerText();
+  const screen = async () => (await page.locator('#player').innerText()).replace(/\s+/g, ' ');
   await expect.poll(screen).toContain('Nothing needs you');
   await page.locator('nav button.stall').first().click();
-  await expect.poll(screen).toMatch(/1 blocking[^]*idle 5m/);
+  await expect.poll(screen).toMatch(/ferry.*1 blocking.*Driver · ada.*idle 5m/);
   expect(await page.locator('nav button.objection').innerText()).toContain('</script><img src=x');
   expect([await page.title(), await page.locator('img').count(), errors]).toEqual(['ferry', 0, []]);
   expect(requests.filter((each) => each !== url && !/^(data|blob):/.test(each))).toEqual([]);

@@ -17,15 +17,18 @@ body { margin: 0; padding: 1.5rem; background: #14161b; color: #e4e7ec; font: 15
 h1 { margin: 0; font-size: 1.3rem; } h2 { margin: 0 0 .5rem; font-size: 1rem; } header p { margin: .2rem 0 1rem; color: #9aa3b2; }
 main { display: grid; grid-template-columns: minmax(0, 1fr) 22rem; gap: 1.5rem; align-items: start; }
 @media (max-width: 60rem) { main { grid-template-columns: minmax(0, 1fr); } }
+#player .ap-overlay-start { display: none; }
 ol { margin: 0; padding: 0; list-style: none; max-height: 80vh; overflow-y: auto; }
 nav button { width: 100%; padding: .45rem .6rem; border: 0; border-left: 3px solid #6cb6ff; margin-bottom: .3rem; background: #1d2129;
   color: inherit; font: inherit; text-align: left; cursor: pointer; overflow-wrap: anywhere; }
 nav button:hover, nav button:focus-visible { background: #2a3140; } nav time { color: #9aa3b2; font-variant-numeric: tabular-nums; }
 nav .objection { border-color: #ff7b72; } nav .resolution { border-color: #7ed491; } nav .stall { border-color: #f0c05a; }`;
 
+// A seek shows the first frame. The player's own poster would be wiped by the next seek, and later frames build on it.
 const SCRIPT = `
 const data = JSON.parse(document.getElementById('cast').textContent);
-const player = AsciinemaPlayer.create({ data }, document.getElementById('player'), { preload: true, poster: 'npt:0.1', controls: true });
+const player = AsciinemaPlayer.create({ data }, document.getElementById('player'), { preload: true, controls: true });
+player.seek(0.001);
 for (const button of document.querySelectorAll('nav button')) {
   button.addEventListener('click', async () => { await player.pause(); await player.seek(Number(button.dataset.seconds)); });
 }`;
