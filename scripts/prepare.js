@@ -4,10 +4,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 const root = join(import.meta.dirname, '..');
-const { dependencies, devDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
-const installed = Object.keys({ ...dependencies, ...devDependencies }).every((name) =>
-  existsSync(join(root, 'node_modules', name)),
-);
+const { devDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const installed = Object.keys(devDependencies).every((name) => existsSync(join(root, 'node_modules', name)));
 
 if (!installed) {
   // During `npm install -g`, npm's own settings would send this install to the global folder too.
