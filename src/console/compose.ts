@@ -26,14 +26,15 @@ function footerLine(app: App, dialog: DialogScene | undefined, width: number): L
   const views = app.usedViews.map((view, index): Ranked => {
     const name = view.id === 'pair' && !app.board.session ? 'Board' : view.name;
     return [
-      index < 3 ? 2.5 : 5.5,
+      view === app.view ? 0.5 : index < 3 ? 2.5 : 5.5,
       view === app.view
         ? [keycap(app.keyOf(`view-${view.id}`) ?? ''), strong(` ${name}`)]
         : keyed(`view-${view.id}`, name),
     ];
   });
   // A side pane has no room for their names, and should still say that there are other views.
-  const viewKeys = app.usedViews.map(({ id }) => app.keyOf(`view-${id}`) ?? '').join('');
+  const viewKeys = app.usedViews.map(({ id }) => app.keyOf(`view-${id}`) ?? '');
+  const viewRange = hint(`${viewKeys[0] ?? ''}-${viewKeys.at(-1) ?? ''}`, 'views');
   const { subject } = app.navigation;
   const apt = keymap
     .offered(app)
@@ -46,7 +47,7 @@ function footerLine(app: App, dialog: DialogScene | undefined, width: number): L
     ' ',
     ...fitting(
       [
-        ...(views.length < 2 ? [] : width < 72 ? [[1.5, hint(viewKeys, 'views')] as const] : views),
+        ...(views.length < 2 ? [] : width < 72 ? [[1.2, viewRange] as const] : views),
         ...actions,
         [20, keyed('palette', 'commands')],
         [0, keyed('help', 'help')],

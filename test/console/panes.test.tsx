@@ -109,7 +109,7 @@ test('the Timeline is searched as one types, filtered by agent, and cleared by E
 
 test('Holds is a tree, with stale and invading agents marked', () => {
   expect(screen('5')).toMatch(
-    /lib\/ +│\n│ ╰ time +cobalt.*\n│ ╰ zones +amber.*STALE overlaps cobalt.*\n│ {3}╰ a\.ts +cobalt.*INVADING/,
+    /lib\/ +│\n│ ├ time +cobalt.*\n│ ╰ zones +amber.*STALE overlaps cobalt.*\n│ {3}╰ a\.ts +cobalt.*INVADING/,
   );
 });
 

@@ -1,6 +1,7 @@
 import type { Agent } from '../../board/agents.ts';
 import type { Board } from '../../board/board.ts';
 import { sameAgent } from '../../protocols/names.ts';
+import { clamp } from '../../system/lists.ts';
 import { cell, muted, warning, type Line } from '../../terminal/line.ts';
 import type { Look } from '../look.ts';
 import { listRows, type Detail, type Pane } from '../pane.ts';
@@ -66,6 +67,9 @@ export function agentsPane({ board, now }: Look): Pane {
   );
   const line = ({ name, role, liveness, lastSign, activity, due }: Agent, width: number): Line => {
     const { text, tone } = LIVENESS[liveness];
+    // A line is cut at its end, where the newest minute is, so the oldest go instead.
+    const room = width - nameWidth - stateWidth - ageWidth - signWidth - 7;
+    const minutes = width >= 72 ? activity.length : clamp(room, 1, 6);
     return [
       { text: `${text} `, tone },
       cell(name, nameWidth, liveness === 'off' ? 'muted' : 'text'),
@@ -73,7 +77,7 @@ export function agentsPane({ board, now }: Look): Pane {
       cell(liveness, stateWidth, tone),
       cell(lastSign ? age(now, lastSign.at) : '', ageWidth),
       cell(lastSign?.what ?? 'never', signWidth, 'muted'),
-      muted(`${sparkline(activity.slice(width >= 72 ? 0 : -6))} `),
+      muted(`${sparkline(activity.slice(-minutes))} `),
       width >= nameWidth + 40 && warning(due.map(({ summary }) => summary).join('; ')),
     ];
   };

@@ -34,11 +34,15 @@ function treeOf(holds: readonly Hold[]): Branch[] {
   let above: string[] = [];
   return nodes
     .sort((a, b) => compareText(sortable(a.path), sortable(b.path)))
-    .map(({ path, hold }) => {
+    .map(({ path, hold }, index, all) => {
       above = above.filter((folder) => path.startsWith(`${folder}/`));
       const parent = above.at(-1);
+      const next = all.find((other, at) => at > index && !other.path.startsWith(`${path}/`));
+      const twig = next?.path.startsWith(`${parent ?? ''}/`) ? '├' : '╰';
       const label =
-        parent === undefined ? path : `${'  '.repeat(above.length - 1)}╰ ${path.slice(parent.length + 1)}`;
+        parent === undefined
+          ? path
+          : `${'  '.repeat(above.length - 1)}${twig} ${path.slice(parent.length + 1)}`;
       above.push(path);
       return { path, label: hold ? label : `${label}/`, hold };
     });

@@ -54,7 +54,7 @@ function gatesLine({ gate }: Loop): Line {
   return GATES.slice(0, -1).map((each, index) => {
     const passed = index < GATES.indexOf(gate);
     return {
-      text: `${passed ? '✓' : each === gate ? '●' : '·'} ${GATE_NAMES[each]}  `,
+      text: `${passed ? '✓' : each === gate ? '●' : '·'} ${GATE_NAMES[each]} `,
       tone: passed ? 'good' : each === gate ? 'strong' : 'muted',
     };
   });
