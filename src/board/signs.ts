@@ -48,7 +48,7 @@ export function lastSign(signs: SignsByAgent, agent: string, now: number): Sign 
   return latest.reduce<Sign | null>((best, sign) => (sign && sign.at >= (best?.at ?? 0) ? sign : best), null);
 }
 
-export const ACTIVITY_MINUTES = 12;
+const ACTIVITY_MINUTES = 12;
 
 /** Signs of life in each of the last minutes, oldest first. */
 export function activityOf(signs: SignsByAgent, agent: string, now: number): number[] {

@@ -18,8 +18,9 @@ function leadingOptions(args: readonly string[]): { options: string[]; rest: str
 async function run(args: readonly string[]): Promise<void> {
   const { options, rest } = leadingOptions(args);
   const [command, ...after] = rest;
-  if (command === 'session')
-    {return (await (await agentCommands()).session()).runSession([...options, ...after]);}
+  if (command === 'session') {
+    return (await (await agentCommands()).session()).runSession([...options, ...after]);
+  }
   if (
     command === 'hook' &&
     options.length === 0 &&

@@ -33,7 +33,7 @@ function nameIn(command: string, pattern: string): string | null {
   return teammateName(new RegExp(pattern).exec(command)?.[1]?.replace(/^['"]|['"]$/g, ''));
 }
 
-export function hasState({ root, team }: Place, agent: string): boolean {
+function hasState({ root, team }: Place, agent: string): boolean {
   return team !== null && exists(root, `${teamFolder(team)}/agent-state/${agent}.json`);
 }
 

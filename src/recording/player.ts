@@ -4,7 +4,7 @@ import { SECOND } from '../system/time.ts';
 import { findMoments, type Moment } from './moments.ts';
 import type { Recording } from './recording.ts';
 
-export const SPEEDS = [0.5, 1, 2, 4, 8, 16, 32, 64];
+const SPEEDS = [0.5, 1, 2, 4, 8, 16, 32, 64];
 /** With quiet stretches skipped, this is the longest wait for the next change, in real time. */
 const LONGEST_WAIT = 2 * SECOND;
 /** A recorder writes at least every other second. */

@@ -86,12 +86,16 @@ export class Recording {
     const canPlayOn = this.#last.applied <= count && this.#last.applied >= nearest * SNAPSHOT_EVERY;
     let { applied, files } = canPlayOn
       ? this.#last
-      : { applied: nearest * SNAPSHOT_EVERY, files: withNothingDerived(this.#snapshots[nearest] ?? noFiles(BOARD_KINDS)) };
+      : {
+          applied: nearest * SNAPSHOT_EVERY,
+          files: withNothingDerived(this.#snapshots[nearest] ?? noFiles(BOARD_KINDS)),
+        };
     while (applied < count) {
       const next = Math.min(count, (Math.floor(applied / SNAPSHOT_EVERY) + 1) * SNAPSHOT_EVERY);
       files = readChanges(files, this.changes.slice(applied, next));
       applied = next;
-      if (applied === this.#snapshots.length * SNAPSHOT_EVERY) this.#snapshots.push(withNothingDerived(files));
+      if (applied === this.#snapshots.length * SNAPSHOT_EVERY)
+        this.#snapshots.push(withNothingDerived(files));
     }
     this.#last = { applied, files };
     return files;

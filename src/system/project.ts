@@ -30,7 +30,7 @@ function nearest(start: string, isWanted: (folder: string) => boolean): string |
   }
 }
 
-export function gitTopLevel(start: string): string | null {
+function gitTopLevel(start: string): string | null {
   return nearest(start, (folder) => existsSync(join(folder, '.git')));
 }
 

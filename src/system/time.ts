@@ -1,6 +1,6 @@
 export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
-export const HOUR = 60 * MINUTE;
+const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
 /** UTC to the second, as the protocols write it: `2026-12-25T03:49:52Z`. */

@@ -103,7 +103,7 @@ function typedText(row: string): string {
 }
 
 /** Why typing into the pane now could do harm, or null when it is safe. `screen` has its colours. */
-export function paneHazard(pane: Pane, screen: string): string | null {
+function paneHazard(pane: Pane, screen: string): string | null {
   if (pane.isDead) return 'its program has ended';
   if (pane.isInMode) return 'it is in copy mode, which would swallow the text';
   if (pane.isDiverted) return 'its input is switched off or synchronised with other panes';

@@ -9,7 +9,7 @@ import { packagePath } from '../system/package.ts';
 import { configFolder } from '../system/user-folders.ts';
 
 /** What a piece of text means. A theme says how each meaning looks. */
-export const TONES = [
+const TONES = [
   'text',
   'muted',
   'strong',
@@ -54,7 +54,7 @@ function themeFolders(): string[] {
   return [join(configFolder(), 'themes'), packagePath('themes')];
 }
 
-export function themeNames(): string[] {
+function themeNames(): string[] {
   return unique(
     themeFolders().flatMap((folder) =>
       namesIn(folder, '.').flatMap((name) => /^(.+)\.json$/.exec(name)?.[1] ?? []),

@@ -13,7 +13,7 @@ import { Menu, type Choice } from '../dialogs/menu.ts';
 import type { Subject } from '../pane.ts';
 
 /** The selected agent, by default the driver. */
-export function agentOf({ board }: App, { agent, task }: Subject): Agent {
+function agentOf({ board }: App, { agent, task }: Subject): Agent {
   const { session, agents } = board;
   const driver = session?.task(task ?? null)?.driver ?? session?.currentTask?.driver ?? null;
   const found =

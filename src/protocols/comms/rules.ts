@@ -21,11 +21,7 @@ function settles(reply: Post, post: Post): boolean {
 }
 
 /** Whom an entry names, or whose entry it answers. Nobody means every peer. */
-export function addressees({
-  to,
-  parent,
-  author,
-}: Pick<Post, 'to' | 'parent' | 'author'>): readonly string[] {
+function addressees({ to, parent, author }: Pick<Post, 'to' | 'parent' | 'author'>): readonly string[] {
   if (to.length > 0) return to;
   return parent && !sameAgent(parent.author, author) ? [parent.author] : [];
 }
@@ -132,7 +128,7 @@ export const claimsOf = memoEach((mail: Mail): { claims: Claim[]; warnings: Warn
 });
 
 /** A grill's questions, or a reply's answers, by their number. */
-export function numberedLines(text: string): Map<number, string> {
+function numberedLines(text: string): Map<number, string> {
   const numbered = new Map<number, string>();
   let current: number | null = null;
   for (const line of linesOf(text)) {

@@ -6,7 +6,7 @@ import { digestOf } from './digest.ts';
 // A loop lives in two places. The project holds copies for people to read, which agents could forge.
 // The user's state folder holds the worktree, and the record from which everything is decided.
 
-export const LOOPS_FOLDER = `${CONSOLE_FOLDER}/loops`;
+const LOOPS_FOLDER = `${CONSOLE_FOLDER}/loops`;
 export const SUMMARY_FILE = 'state.json';
 export const RECORD_FILE = 'record.json';
 

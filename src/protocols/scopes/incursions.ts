@@ -54,7 +54,7 @@ export function groundOf(edit: EditMade, holds: readonly Hold[]): Hold | undefin
 /** An explanation may come a little before the edit that it explains. */
 const NOTICE_HOLDS_FOR = 30 * MINUTE;
 
-export function isExplained(edit: EditMade, hold: Hold, messages: readonly Message[]): boolean {
+function isExplained(edit: EditMade, hold: Hold, messages: readonly Message[]): boolean {
   return messages.some(
     ({ category, from, to, at, text }) =>
       category === 'INFO' &&

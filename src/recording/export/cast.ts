@@ -30,7 +30,7 @@ function frameTimes({ changes, duration }: Recording, moments: readonly Moment[]
   return [...times].filter((t) => t <= duration).sort((a, b) => a - b);
 }
 
-export function momentLabel({ kind, text }: Moment): string {
+function momentLabel({ kind, text }: Moment): string {
   return printableLine(`${kind}: ${text}`);
 }
 

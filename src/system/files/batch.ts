@@ -11,7 +11,7 @@ import { readRange, withFile } from './read.ts';
 /** The ending of a file that is about to be renamed into place. One left by a killed process is litter. */
 export const STAGED_ENDING = '.px-tmp';
 
-export function stagedPath(target: string): string {
+function stagedPath(target: string): string {
   return join(dirname(target), `.${basename(target).slice(0, 100)}.${process.pid}${STAGED_ENDING}`);
 }
 

@@ -137,8 +137,9 @@ export const logOf = memoEach((doc: BlocksDoc): Log => {
         }
       }
       const task = head.headers[0]?.task ?? null;
-      if (body !== '')
-        {entries.push({ kind: 'note', text: body, agent: null, task, driver: null, line, seenAt });}
+      if (body !== '') {
+        entries.push({ kind: 'note', text: body, agent: null, task, driver: null, line, seenAt });
+      }
       continue;
     }
     if (head.kind === 'note' && body === '') continue;

@@ -22,7 +22,7 @@ export function paddedHeader(header: string): string {
   return header + ' '.repeat(Math.max(0, PADDED_BYTES - Buffer.byteLength(header)));
 }
 
-export function oldLogsIn(root: string, folder: string): string[] {
+function oldLogsIn(root: string, folder: string): string[] {
   return namesIn(root, folder).filter((name) => OLD_LOG.test(name));
 }
 

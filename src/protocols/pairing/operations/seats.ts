@@ -10,7 +10,7 @@ import { changeTeam, NO_WORK, type Access, type Actor, type TeamWrite } from './
 
 const DRIVER_LOCK = '.active-driver.json';
 
-export const CLAIM_ACCESS: Access = {
+const CLAIM_ACCESS: Access = {
   reads: [...SEAT_KINDS, FILES.log, FILES.events, FILES.shutdown],
   changesSeats: true,
 };
