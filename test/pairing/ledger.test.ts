@@ -24,6 +24,9 @@ describe('headings as agents type them', () => {
     '### OBJECTION OBJ-1-01 — Fixed fares round up (by bo)',
     '**OBJECTION OBJ-1-01 — open** (by bo)',
     '### SMELL OBJ-1-01 — open (by bo)',
+    '### [T1] OBJECTION OBJ-1-01 — open (by bo)',
+    '### Task 1: OBJECTION OBJ-1-01 — open (by bo)',
+    '### 2026-12-25 BLOCKING OBJ-1-01 — open (by bo)',
   ])('%s raises an objection', (heading) => {
     expect(read(`### FYI FYI-1-01 — open\nFirst\n\n${heading}\nZone 0 is free\n`).advice[1]).toMatchObject({
       id: 'OBJ-1-01',
@@ -47,6 +50,29 @@ describe('headings as agents type them', () => {
     });
   });
 
+  test.each(['### O1 — OBJECTION — open', '### O1 (objection) — open', '## Objections\n### O1 — open'])(
+    '%j takes its type from around the ID',
+    (text) => expect(read(`${text}\nZone 0\n`).advice).toMatchObject([{ id: 'O1', blocking: true }]),
+  );
+
+  test('a heading that is only about an objection changes nothing', () => {
+    const about = '### Notes on OBJECTION OBJ-1-01 — FIXED\n';
+    expect(read(OPEN + about)).toMatchObject({ statuses: ['OBJ-1-01 OPEN'], unreadable: 0 });
+    expect(read(`${OPEN}### OBJ-1-01 — FIXED\n### OBJ-1-01 — verified\n`).statuses).toEqual([
+      'OBJ-1-01 FIXED',
+    ]);
+  });
+
+  test.each(['FIXED', 'Fixed by @ada', 'FIXED: in cents now'])(
+    'a heading edited in place to say %s is resolved',
+    (words) => {
+      expect(read(`### OBJECTION OBJ-1-01 — ${words}\n`)).toMatchObject({
+        statuses: ['OBJ-1-01 FIXED'],
+        warnedLines: [],
+      });
+    },
+  );
+
   test('informal IDs count, and IDs compare whole', () => {
     const text = `${OPEN}### OBJECTION OBJ-T1-01 — open (by bo (nav))\n### OBJECTION O1 — open\n### OBJ-1-01 — FIXED\n### O1 — NOTED\n`;
     expect(read(text).statuses).toEqual(['OBJ-1-01 FIXED', 'OBJ-T1-01 OPEN', 'O1 NOTED']);
@@ -68,6 +94,17 @@ describe('when in doubt an objection stays open, with a warning', () => {
       `${OPEN}### OBJ-1-01 — FIXED\n### OBJECTION OBJ-1-01 — open\nStill free on Sundays\n`,
       5,
     ],
+    [
+      'a title that starts with an outcome',
+      '### OBJECTION OBJ-1-01 — Rejected by the server when empty\n',
+      1,
+    ],
+    ['such a title in capitals', 'OBJ-1-01: REJECTED orders are still charged\n', 1],
+    ...['OPEN again', 'still open', 'NOT FIXED'].map((words) => [
+      `"${words}"`,
+      `${OPEN}### OBJ-1-01 — FIXED\n### OBJ-1-01 — ${words}\n`,
+      5,
+    ]),
     ['an unknown status', '### OBJECTION OBJ-1-01 — from @bo\n- Status: maybe\n', 1],
     ['being filed as resolved with no outcome', '## Resolved\n### OBJECTION OBJ-1-01 — from @bo\n', 2],
   ])('after %s', (_, text, line) => {
@@ -84,6 +121,9 @@ describe('when in doubt an objection stays open, with a warning', () => {
     'OBJECTION OBJ-2-01: typed under another entry',
     'text### OBJECTION OBJ-2-01 — open',
     '| OBJ-2-01 | open |',
+    '### A serious OBJECTION',
+    Buffer.from('\n### OBJECTION OBJ-2-01 - open \n').toString('utf16le'),
+    Buffer.from('### OBJECTION OBJ-2-01 - open', 'utf16le').toString(),
   ])('%s needs the lead', (line) => {
     expect(read(`### FYI FYI-1-01 — open\nFirst\n${line}\n`)).toMatchObject({
       unreadable: 1,
@@ -109,6 +149,11 @@ describe('older layouts', () => {
       'OBJ-1-1 RESOLVED',
       'OBJ-2-1 OPEN',
     ]);
+  });
+
+  test("an unreadable entry's bullets are not the objection's above it", () => {
+    const text = '### OBJECTION OBJ-1-01 — from @bo\n- Status: OPEN\n\n### SMELL — naming\n- Status: NOTED\n';
+    expect(read(text).statuses).toEqual(['OBJ-1-01 OPEN']);
   });
 
   test('sections have bullets that are edited in place', () => {

@@ -32,6 +32,8 @@ export interface AdviceLine {
   readonly author: string | null;
   /** What else the line holds. */
   readonly text: string;
+  /** Its words, where the outcome runs on into a sentence that could be a title: "Rejected by the server". */
+  readonly asTitle: string | null;
 }
 
 const DASHES = '\\-\u2010-\u2015\u2212';
@@ -41,6 +43,7 @@ const LEADING_MARKS = new RegExp(
 const SEPARATOR = new RegExp(`^[\\s:|,=>→·\\]\ufffd${DASHES}]+`);
 const START =
   /^(?:(resolve[ds]?|resolution(?: (?:of|for))?|re)\b[\s:]+)?(?:(objection|smell|steer|fyi)(?![\w-])[\s:#[\]—–]*(?:- )?)?([a-z]\w*(?:[-.]\w+)*)/i;
+const TYPE_AFTER_ID = /^[([]?(objection|smell|steer|fyi)(?:[)\]]|(?!\s*\w))/i;
 const CANONICAL =
   /^(?:(OBJECTION|SMELL|STEER|FYI) )?((?:OBJ|SML|STR|FYI)-\w+-\d+) — (open|FIXED|REJECTED|INCORPORATED|NOTED)(?: \(by (.*)\))?$/;
 
@@ -90,6 +93,7 @@ function readCanonical(line: string): AdviceLine | null {
     says: says as 'open' | Outcome,
     author: (author && agentName(unescapeLines([author]))) || null,
     text: '',
+    asTitle: null,
   };
 }
 
@@ -112,18 +116,39 @@ export function readAdviceLine(line: string): AdviceLine | null {
   const [, bareId = typedId, joined = ''] =
     /^(.*\d)-(open|fixed|rejected|incorporated|noted|resolved)$/i.exec(typedId) ?? [];
   const id = bareId.replace(/^(obj|sml|str|fyi)(?=-)/i, (prefix) => prefix.toUpperCase());
-  const rest = (joined + plain.slice(start.length)).replace(SEPARATOR, '');
+  const afterId = (joined + plain.slice(start.length)).replace(SEPARATOR, '');
+  const [typeAfter = '', lateType] = (type === undefined && TYPE_AFTER_ID.exec(afterId)) || [];
+  const rest = afterId.slice(typeAfter.length).replace(SEPARATOR, '');
   const verdict = rest.replace(/^[([]/, '');
   const closed = outcomeAtStart(withoutMarks(verdict));
   const open = /^(?:status\W*)?(?:re-?)?open(?:ed)?\b(?!\s+(?!by\b|from\b)\w)[)\]]?/i.exec(verdict);
   return {
     id,
-    named: (type?.toUpperCase() as AdviceType | undefined) ?? null,
+    named: ((type ?? lateType)?.toUpperCase() as AdviceType | undefined) ?? null,
     implied: impliedType(id),
     isResolving: resolving !== undefined,
     says: closed?.outcome ?? (open ? 'open' : null),
+    asTitle:
+      closed && /^[a-z]+ +(?!by \S+$|(fixed|rejected|incorporated|noted)\b)\w/i.test(authorIn(rest).text)
+        ? authorIn(rest).text
+        : null,
     ...authorIn(closed?.text ?? (open ? verdict.slice(open[0].length).replace(SEPARATOR, '') : rest)),
   };
+}
+
+/** Reads a heading in which something else, such as a date or a name, stands before an objection. */
+export function readLateObjection(heading: string): AdviceLine | null {
+  const start = heading.search(/\b(objection\W+\S*\d|obj-\w+-\d)/i);
+  return start > 0 ? readAdviceLine(heading.slice(start)) : null;
+}
+
+/** Whether the line holds an objection in another encoding than its file's, as `>>` leaves in a UTF-16 file. */
+export function hidesMisencodedObjection(line: string): boolean {
+  if (!/\0|[\u2d00-\u7fff]{2}/.test(line)) return false;
+  const bytes = Buffer.from(line, 'utf16le');
+  return [line.replaceAll('\0', ''), bytes.toString('latin1'), bytes.swap16().toString('latin1')].some(
+    (reading) => /OBJECTION|OBJ-\w+-\d/.test(reading) && !line.includes('OBJ'),
+  );
 }
 
 export const BULLET = /^\s*[-*+]/;

@@ -6,12 +6,14 @@ import type { Problem } from '../../../system/validate.ts';
 import { excerpt } from '../../../system/words.ts';
 import {
   BULLET,
+  hidesMisencodedObjection,
   isBoldLine,
   isLedgerStructure,
   outcomeAtStart,
   OUTCOMES,
   readAdviceLine,
   readField,
+  readLateObjection,
   resemblesObjection,
   withoutMarks,
   type AdviceLine,
@@ -69,6 +71,12 @@ interface Spot {
 
 const readHeading = memoEach((block: Block) => readAdviceLine(block.heading));
 const RULE = /^\s*(-{3,}|={3,})$/;
+const SECTION = /^(open|resolved|closed|active|archived?)( (advice|items|objections))?\W*\d*\W*$/i;
+const SAYS_UNRESOLVED = /\b(open|not (fixed|resolved)|unresolved|still)\b/i;
+
+function closes({ says }: AdviceLine): boolean {
+  return says !== null && says !== 'open';
+}
 
 function textOf({ lines }: Draft): string {
   return unescapeLines(lines, isLedgerStructure);
@@ -88,6 +96,7 @@ class LedgerReader {
   /** Lines without a heading are entries only until the first entry that has one. */
   #hasHeadings = false;
   #isUnderResolved = false;
+  #isUnderObjections = false;
   readonly #early = new Map<string, { said: AdviceLine; draft: Draft; counts: boolean }>();
   readonly #repeats: { item: DraftItem; draft: Draft; resolution: Draft }[] = [];
 
@@ -108,24 +117,35 @@ class LedgerReader {
     });
   }
 
+  #headingSays(block: Block): AdviceLine | null {
+    const own = readHeading(block);
+    if (own && (own.named ?? own.implied ?? this.items.get(own.id.toUpperCase()))) return own;
+    if (own?.says === 'open' && this.#isUnderObjections) return { ...own, named: 'OBJECTION' };
+    // Such a heading may only be about an objection, so it can raise one and never resolve one.
+    const late = readLateObjection(block.heading);
+    return late && !this.items.has(late.id.toUpperCase()) && !closes(late) ? late : own;
+  }
+
   #heading(block: Block, spot: Spot): void {
-    const said = readHeading(block);
+    const said = this.#headingSays(block);
     if (said && this.#entry(said, spot)) {
       this.#hasHeadings ||= !spot.isFenced;
       return;
     }
     const title = withoutMarks(block.heading);
-    if (
-      !spot.isFenced &&
-      block.level <= 3 &&
-      /^(open|resolved|closed|active|archived?)( (advice|items|objections))?\W*\d*\W*$/i.test(title)
-    ) {
+    if (!spot.isFenced && block.level <= 2) this.#isUnderObjections = /^(open )?objections\b/i.test(title);
+    if (!spot.isFenced && block.level <= 3 && SECTION.test(title)) {
       this.#isUnderResolved = !/^(open|active)/i.test(title);
       this.#current = null;
-      return;
-    }
-    if (!spot.isFenced && /^objection\b/i.test(title)) {
-      this.suspects.push({ line: spot.line, text: block.heading, id: null });
+    } else if (
+      !spot.isFenced &&
+      (/^objection\b/i.test(title) || (block.level > 1 && /\bOBJECTION\b/.test(title)))
+    ) {
+      this.suspects.push({
+        line: spot.line,
+        text: block.heading,
+        id: readLateObjection(block.heading)?.id.toUpperCase() ?? null,
+      });
       this.#current = null;
     } else this.#current?.lines.push(`${'#'.repeat(block.level)} ${block.heading}`);
   }
@@ -133,7 +153,9 @@ class LedgerReader {
   #text(text: string, line: number): void {
     if (text === '') this.#current?.lines.push(text);
     else if (RULE.test(text) && !this.#hasHeadings) this.#current = null;
-    else {
+    else if (hidesMisencodedObjection(text)) {
+      this.suspects.push({ line, text: 'it is in another encoding than the rest of the file', id: null });
+    } else {
       this.#current?.lines.push(text);
       const buried = text.startsWith('\\') ? -1 : text.search(/(?<!\\)##? ?OBJECTION\b/);
       const start = buried === -1 ? text : text.slice(buried);
@@ -154,11 +176,21 @@ class LedgerReader {
   #entry(said: AdviceLine, spot: Spot): boolean {
     const item = this.items.get(said.id.toUpperCase());
     const type = said.named ?? said.implied;
-    const closes = said.says !== null && said.says !== 'open';
+    if (
+      !item &&
+      type === 'OBJECTION' &&
+      said.asTitle !== null &&
+      !said.isResolving &&
+      !this.#isUnderResolved &&
+      !spot.isFenced
+    ) {
+      this.#warn(spot, `${said.id} counts as open: its outcome may only be the start of a title`);
+      return this.#entry({ ...said, says: 'open', text: said.asTitle, asTitle: null }, spot);
+    }
     if (spot.isFenced) {
-      const raisesObjection = !item && type === 'OBJECTION' && !closes && !said.isResolving;
+      const raisesObjection = !item && type === 'OBJECTION' && !closes(said) && !said.isResolving;
       if (raisesObjection) this.#warn(spot, `${said.id} stands inside a code fence, and counts as open`);
-      else if (closes && item?.status === 'OPEN') {
+      else if (closes(said) && item?.status === 'OPEN') {
         this.#warn(spot, `${item.id} stays open: its resolution stands inside a code fence`);
       }
       if (!raisesObjection) return false;
@@ -170,7 +202,7 @@ class LedgerReader {
       seenAt: spot.seenAt,
     };
     if (item) this.#revisit(item, said, draft);
-    else if (said.isResolving || (closes && said.named === null)) {
+    else if (said.isResolving || (closes(said) && said.named === null)) {
       this.#early.set(said.id.toUpperCase(), { said, draft, counts: this.#isUnderResolved });
       this.#current = draft;
     } else if (type !== null) this.#raise(said, type, draft);
@@ -217,8 +249,13 @@ class LedgerReader {
 
   #revisit(item: DraftItem, said: AdviceLine, draft: Draft): void {
     this.#current = draft;
-    if (said.says !== null && said.says !== 'open') this.#resolve(item, said, draft);
-    else if (item.resolution && (said.says === 'open' || (said.named !== null && !this.#isUnderResolved))) {
+    if (closes(said)) this.#resolve(item, said, draft);
+    else if (
+      item.resolution &&
+      (said.says === 'open' ||
+        SAYS_UNRESOLVED.test(said.text) ||
+        (said.named !== null && !this.#isUnderResolved))
+    ) {
       this.#repeats.push({ item, draft, resolution: item.resolution });
     } else if (item.status === 'OPEN') {
       const word = /^\p{L}*/u.exec(said.text)?.[0] ?? '';
@@ -242,7 +279,12 @@ class LedgerReader {
     // Under a heading that says open, only a bullet looks like an edit in place.
     const isField = (line: string): boolean =>
       item.readsFields ? !line.startsWith('\\') : BULLET.test(line);
-    const fields = item.lines.filter(isField).map(readField);
+    // Bullets under a later heading that could not be read are another entry's.
+    const end = item.lines.findIndex((line) => /^#{1,3} (?!\W*resolution)/i.test(line));
+    const fields = item.lines
+      .slice(0, end === -1 ? undefined : end)
+      .filter(isField)
+      .map(readField);
     const [status, resolution] = (['status', 'resolution'] as const).map(
       (name) => fields.findLast((field) => field?.name === name)?.value,
     );
