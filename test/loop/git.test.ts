@@ -107,3 +107,35 @@ test('a project below the top of its repository is built and verified in its own
   expect(project.read('apps/web/greeting.txt')).toBe('hello\n');
   expect(project.has('apps/web/docs/specs')).toBe(true);
 });
+
+test.each(['', 'git add . && git commit -qm inner'])(
+  'a repository inside the work blocks QA, and is never lost (%j)',
+  (more) => {
+    const build = `echo hello > greeting.txt; mkdir lib; cd lib; git init -q; echo code > m.ts; ${more}`;
+    const project = new LoopProject({ build }).reach('qa');
+    expect(codes(project.loop())).toEqual(['CRITICAL nested_repository']);
+    if (more) {
+      const file = project.inWorktree('lib/m.ts');
+      expect(project.ok('loop', 'abort', 'greet')).toContain('was kept');
+      expect(fs.readFileSync(file, 'utf8')).toBe('code\n');
+      return;
+    }
+    project.script({ build: 'rm -rf lib/.git' });
+    project.ok('loop', 'reject', 'greet', '--feedback', 'No repository');
+    project.ok('loop', 'approve', 'greet');
+    project.ok('loop', 'merge', 'greet');
+    expect(project.read('lib/m.ts')).toBe('code\n');
+  },
+);
+
+test('git use by the verification is critical, and a binary file is named', () => {
+  const build = `echo 'git add -A; git commit -qm sneaky' > check.sh; printf 'a\\000b' > a.ts`;
+  const project = new LoopProject({ build }).reach('qa', '--verify', 'sh check.sh');
+  expect(codes(project.loop())).toEqual(['WARNING binary', 'CRITICAL git_use']);
+});
+
+test('show prints what is in the worktree now', () => {
+  const project = new LoopProject().reach('qa');
+  fs.writeFileSync(project.inWorktree('late.ts'), 'unseen\n');
+  expect(project.ok('loop', 'show', 'greet')).toContain('+unseen');
+});

@@ -1,5 +1,6 @@
 import { Argument, type Command } from 'commander';
 import { announceAccepted } from '../../protocols/loop/detached.ts';
+import { refresh } from '../../protocols/loop/gates/review.ts';
 import { TEXT_FILES, type TextName } from '../../protocols/loop/places.ts';
 import { BACKENDS, readRecord } from '../../protocols/loop/record.ts';
 import { loopJson } from '../../protocols/loop/report.ts';
@@ -17,7 +18,7 @@ import { merge } from '../../protocols/loop/steps/merge.ts';
 import { reject, type Rejection } from '../../protocols/loop/steps/reject.ts';
 import { resume, type ResumeRequest } from '../../protocols/loop/steps/resume.ts';
 import { start, type StartRequest } from '../../protocols/loop/steps/start.ts';
-import { Failure } from '../../system/errors.ts';
+import { Failure, messageOf } from '../../system/errors.ts';
 import { listed } from '../../system/words.ts';
 import { loadLoop, loadLoops, loopLines, loopRows, textsUnderReview } from '../loop-view.ts';
 import { projectOf, withExample, withProject } from '../options.ts';
@@ -47,8 +48,19 @@ function takeStep(
   return supervise(command, id, (root, supervisor) => withRunner(root, id, supervisor, step));
 }
 
-function show(id: string, name: TextName | undefined, { json }: { json?: boolean }, command: Command): void {
+async function show(
+  id: string,
+  name: TextName | undefined,
+  { json }: { json?: boolean },
+  command: Command,
+): Promise<void> {
   const { root } = projectOf(command);
+  if (loadLoop(root, id).state === 'review') {
+    const unwatched = { accepted: () => undefined, progress: notify, signal: new AbortController().signal };
+    await withRunner(root, id, unwatched, refresh).catch((error: unknown) =>
+      notify(`This is as it was last looked at. ${messageOf(error)}`),
+    );
+  }
   const loop = loadLoop(root, id);
   if (json) {
     printJson({ ...loopJson(loop), adrs: loop.adrs, history: loop.history, texts: loop.texts });

@@ -4,7 +4,7 @@ import { Failure } from '../../../system/errors.ts';
 import { confined } from '../../../system/files/confine.ts';
 import { excerpt, listed } from '../../../system/words.ts';
 import { fileDigest } from '../digest.ts';
-import { changesBetween, filesIn, snapshot } from '../git/content.ts';
+import { changesBetween, filesIn, nestedRepositories, snapshot } from '../git/content.ts';
 import { judgeGitUse, markBeforeRun } from '../git/use.ts';
 import { RunLog } from '../log.ts';
 import { packetFor } from '../packets.ts';
@@ -112,7 +112,10 @@ export async function runExecutor(runner: Runner, order: Order): Promise<void> {
 
   // When git use was the fault, the files may have been right all along.
   const mayBeUnchanged = correction?.findings.some(({ code }) => code === 'git_use') ?? false;
-  const isIdle = contentOf(runner, after) === contentBefore && !mayBeUnchanged;
+  const isIdle =
+    contentOf(runner, after) === contentBefore &&
+    !mayBeUnchanged &&
+    (await nestedRepositories(runner)).length === 0;
   if (failure !== null || isIdle) {
     runner.set({ errors: log.end });
     const cause = failure ?? `the ${STAGES[gate]} run changed nothing`;

@@ -28,8 +28,8 @@ function critical(code: string, text: string): Finding {
   return { severity: 'CRITICAL', code, text };
 }
 
-// Capitals only, because a spec may well be about a todo list, or replace something.
-const PLACEHOLDER = /(?<![A-Za-z\d])(TODO|TBD|tbd|REPLACE)(?![A-Za-z\d])/;
+// In capitals, or before a colon, because a spec may well be about a todo list, or replace something.
+const PLACEHOLDER = /(?<![A-Za-z\d])(TODO|[Tt]odo(?=:)|TBD|[Tt]bd|REPLACE)(?![A-Za-z\d])/;
 const MOST_PLACEHOLDERS = 10;
 
 export function checkSpec(text: string): Finding[] {

@@ -5,7 +5,14 @@ import { KB } from '../../../system/limits.ts';
 import { count, excerpt, listed } from '../../../system/words.ts';
 import { covers } from '../../scope.ts';
 import { fileDigest } from '../digest.ts';
-import { changesBetween, diffBetween, forkPoint, snapshot, type Change } from '../git/content.ts';
+import {
+  changesBetween,
+  diffBetween,
+  forkPoint,
+  nestedRepositories,
+  snapshot,
+  type Change,
+} from '../git/content.ts';
 import { requireNotLanded } from '../git/merging.ts';
 import { judgeGitUse } from '../git/use.ts';
 import { requireWorktree } from '../git/worktree.ts';
@@ -43,6 +50,18 @@ function checkBuild(
   return findings;
 }
 
+/** What the worktree holds and the diff cannot show. */
+async function checkUnseen(runner: Runner, diff: string): Promise<Finding[]> {
+  const nested = (await nestedRepositories(runner)).map((path): Finding => ({
+    severity: 'CRITICAL',
+    code: 'nested_repository',
+    text: `${path} is a git repository of its own, so its files cannot be reviewed or merged. Remove ${path}.git`,
+  }));
+  const binaries = [...diff.matchAll(/^Binary files .* and b\/(.+) differ$/gm)].map(([, path = '']) => path);
+  const text = `the diff does not show what is in ${excerpt(listed(binaries), 300)}, which git takes for binary`;
+  return binaries.length > 0 ? [...nested, { severity: 'WARNING', code: 'binary', text }] : nested;
+}
+
 /** Checks the present gate's content as it is now, and readies its copy for the reviewer. */
 export async function look(runner: Runner): Promise<void> {
   const { record } = runner;
@@ -58,7 +77,17 @@ export async function look(runner: Runner): Promise<void> {
     changesBetween(record, from, tree),
     diffBetween(record, from, tree),
   ]);
-  runner.set({ digest: tree, checked: checkBuild(record, tree, changes) }).show(TEXT_FILES.diff, diff);
+  const checked = [...checkBuild(record, tree, changes), ...(await checkUnseen(runner, diff))];
+  runner.set({ digest: tree, checked }).show(TEXT_FILES.diff, diff);
+}
+
+/** Brings the reviewer's copy up to date with what has been changed by hand at a gate. */
+export async function refresh(runner: Runner): Promise<void> {
+  const { state, gate, digest } = runner.record;
+  if (state !== 'review' || gate === 'merge') return;
+  requireWorktree(runner.record);
+  await look(runner);
+  if (runner.record.digest !== digest) runner.save();
 }
 
 /** Puts what was last looked at up for review. */

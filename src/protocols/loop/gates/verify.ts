@@ -1,6 +1,7 @@
 import { duration } from '../../../system/time.ts';
 import { runProgram, shellCommand } from '../executors/program.ts';
 import { changesBetween, snapshot } from '../git/content.ts';
+import { judgeGitUse, markBeforeRun } from '../git/use.ts';
 import { RunLog } from '../log.ts';
 import { TEXT_FILES } from '../places.ts';
 import { workFolder } from '../record.ts';
@@ -28,7 +29,10 @@ export async function verify(runner: Runner, cwd: string, subject: string): Prom
 
 export async function verifyWorktree(runner: Runner): Promise<void> {
   const before = await snapshot(runner);
+  // It runs code that the executor wrote, so the no-git rule holds here too.
+  await markBeforeRun(runner);
   const failure = await verify(runner, workFolder(runner.record), 'the worktree');
+  await judgeGitUse(runner);
   const digest = await snapshot(runner);
   const touched = digest === before ? [] : await changesBetween(runner.record, before, digest);
   runner.set({ verified: { digest, failure, touched: touched.map(({ path }) => path) } });

@@ -19,11 +19,8 @@ async function branchTip({ top, branch, base }: LoopRecord): Promise<string> {
   return (await tipOf(top, branch)) ?? base;
 }
 
-/**
- * Everything in the worktree that git does not ignore, as a tree: what is reviewed, approved and merged.
- * It is staged in an index of our own, so the worktree's stays as the executor found it.
- */
-export async function snapshot({ record, folder }: Runner): Promise<string> {
+/** Starts an index of our own at the branch's tip, so that the worktree's stays as the executor found it. */
+async function ownIndex({ record, folder }: Runner): Promise<Record<string, string>> {
   const index = join(folder, 'index');
   // Only the runner uses this index, so a lock on it was left by one that was killed.
   rmSync(`${index}.lock`, { force: true });
@@ -32,8 +29,26 @@ export async function snapshot({ record, folder }: Runner): Promise<string> {
     GIT_INDEX_FILE: index,
   });
   await git(record.worktree, ['read-tree', '--reset', await branchTip(record)], env);
-  await git(record.worktree, ['add', '--all'], env);
-  return git(record.worktree, ['write-tree'], env);
+  return env;
+}
+
+async function repositoriesBelow(worktree: string, env: Record<string, string>): Promise<string[]> {
+  const untracked = await git(worktree, ['ls-files', '--others', '--exclude-standard', '-z'], env);
+  return untracked.split('\0').filter((path) => path.endsWith('/'));
+}
+
+/** New folders with a `.git` of their own, whose files git would leave out of every commit. */
+export async function nestedRepositories(runner: Runner): Promise<string[]> {
+  return repositoriesBelow(runner.record.worktree, await ownIndex(runner));
+}
+
+/** Everything in the worktree that git does not ignore, as a tree: what is reviewed, approved and merged. */
+export async function snapshot(runner: Runner): Promise<string> {
+  const { worktree } = runner.record;
+  const env = await ownIndex(runner);
+  const leftOut = (await repositoriesBelow(worktree, env)).map((path) => `:(literal,exclude)${path}`);
+  await git(worktree, ['add', '--all', '--', '.', ...leftOut], env);
+  return git(worktree, ['write-tree'], env);
 }
 
 /** Where the branch left the main one. It moves on when the supervisor merges the main branch in. */

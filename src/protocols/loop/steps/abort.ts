@@ -4,7 +4,7 @@ import { localPid } from '../../../system/files/owner.ts';
 import { git } from '../../../system/git.ts';
 import { delay, SECOND } from '../../../system/time.ts';
 import { runnerOf } from '../claim.ts';
-import { commitOf, snapshot } from '../git/content.ts';
+import { commitOf, nestedRepositories, snapshot } from '../git/content.ts';
 import { requireNotLanded } from '../git/merging.ts';
 import { removeCheckout, trialFolder } from '../git/worktree.ts';
 import { TEXT_FILES } from '../places.ts';
@@ -39,6 +39,10 @@ async function shelve(runner: Runner): Promise<string | null> {
         `refs/heads/${branch}`,
         await commitOf(record, await snapshot(runner), body),
       ]);
+      const [nested] = await nestedRepositories(runner);
+      if (nested !== undefined) {
+        return `${worktree} was kept, because ${nested} is a git repository of its own`;
+      }
     } catch (error) {
       return `${worktree} was kept, because its work could not be committed: ${messageOf(error)}`;
     }

@@ -59,6 +59,7 @@ export async function approve(runner: Runner, seen?: string): Promise<void> {
 
   const approval = await approvalOf(runner.record, gate);
   const edited = digest === shown ? '' : ', with changes made since it was put up for review';
+  if (edited) runner.supervisor.progress(`${id}: approved${edited}`);
   runner
     .note({ type: 'approve', text: `${GATE_NAMES[gate]} approved${edited}` })
     .set({

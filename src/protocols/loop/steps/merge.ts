@@ -6,7 +6,7 @@ import { tryGit } from '../../../system/git.ts';
 import { runProgram, shellCommand } from '../executors/program.ts';
 import { requireSameGate } from '../gates/review.ts';
 import { verify } from '../gates/verify.ts';
-import { commitOf, snapshot } from '../git/content.ts';
+import { commitOf, nestedRepositories, snapshot } from '../git/content.ts';
 import { cleanMainTip, fastForward, hasLanded, trialMerge } from '../git/merging.ts';
 import { hasWorktree, removeCheckout, trialFolder } from '../git/worktree.ts';
 import { RunLog } from '../log.ts';
@@ -90,7 +90,10 @@ async function cleanUp(runner: Runner): Promise<string | null> {
   const { record } = runner;
   // It is still there if an earlier attempt was killed just as the main branch moved.
   await removeCheckout(record, trialFolder(record));
-  if (hasWorktree(record) && (await snapshot(runner)) !== approvedTree(record)) {
+  if (
+    hasWorktree(record) &&
+    ((await snapshot(runner)) !== approvedTree(record) || (await nestedRepositories(runner)).length > 0)
+  ) {
     return `${record.worktree} was kept, because it holds changes that came after the merge`;
   }
   await removeCheckout(record, record.worktree);
