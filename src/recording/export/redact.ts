@@ -1,5 +1,6 @@
 import { attempt, messageOf, Refusal } from '../../system/errors.ts';
 import { textAfter } from '../../system/reading/change.ts';
+import { SEQUENCE } from '../../terminal/sanitize.ts';
 import { Recording, type TimedChange } from '../recording.ts';
 
 // Secrets are masked in the files, before anything is drawn: on the screen one could be cut in two,
@@ -17,8 +18,30 @@ export function parsePatterns(sources: readonly string[]): RegExp[] {
 
 const hide = (secret: string): string => secret.replace(/[^\r\n]/g, '•');
 
+/** What a file holds and a screen leaves out: escape sequences, and our own backslash between two `#`. */
+const UNSEEN = new RegExp(`${SEQUENCE.source}|(?<=#)\\\\(?=\\\\*#)`, 'g');
+/** Masked, these would put events at the wrong time. */
+const TIMES = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z/g;
+
+/** Each pattern sees the text unmasked, both as it is stored and as it is shown. */
 function maskText(text: string, patterns: readonly RegExp[]): string {
-  return patterns.reduce((masked, pattern) => masked.replace(pattern, hide), text);
+  const shown = text.replace(UNSEEN, '');
+  const isSecret = new Uint8Array(text.length);
+  const mark = (reading: string, placeOf: (index: number) => number): void => {
+    for (const { index, 0: match } of patterns.flatMap((pattern) => [...reading.matchAll(pattern)])) {
+      if (match !== '') isSecret.fill(1, placeOf(index), placeOf(index + match.length - 1) + 1);
+    }
+  };
+  mark(text, (index) => index);
+  if (shown !== text) {
+    const isUnseen = new Uint8Array(text.length);
+    for (const { index, 0: match } of text.matchAll(UNSEEN)) isUnseen.fill(1, index, index + match.length);
+    const places = [...isUnseen.keys()].filter((index) => !isUnseen[index]);
+    mark(shown, (index) => places[index] ?? 0);
+  }
+  if (!isSecret.includes(1)) return text;
+  for (const { index, 0: time } of text.matchAll(TIMES)) isSecret.fill(0, index, index + time.length);
+  return text.replace(/[^\r\n]/g, (char, index: number) => (isSecret[index] ? '•' : char));
 }
 
 /** Masks inside string values only, so that the JSON still parses. */
