@@ -8,7 +8,7 @@ import { queueMessage } from '../protocols/inbox/operations.ts';
 import { LEAD, sameAgent } from '../protocols/names.ts';
 import { checkPaths } from '../protocols/pairing/operations/checks.ts';
 import type { Hold } from '../protocols/report.ts';
-import { normalScope, overlaps, sameScope } from '../protocols/scope.ts';
+import { leadsOutside, normalScope, overlaps, sameScope } from '../protocols/scope.ts';
 import { isExpired } from '../protocols/scopes/incursions.ts';
 import { appendToRegistry, REGISTRY_PATH } from '../protocols/scopes/registry.ts';
 import { Refusal } from '../system/errors.ts';
@@ -28,7 +28,7 @@ export function checkScope(project: Project, typed: string): string {
     typed.length > 1000 || typed.startsWith('~')
       ? null
       : projectPath(project, resolve(project.checkout, typed.trim()));
-  if (scope === null) {
+  if (scope === null || leadsOutside(scope)) {
     throw new Refusal(`${excerpt(typed)} is outside the repository. Give a path relative to its top.`);
   }
   return normalScope(scope);
@@ -111,7 +111,11 @@ export async function reserve(
       (hold) => !takenOver.includes(hold) && !isExpired(hold, board.now) && overlaps(hold.scope, scope),
     );
     const isRenewal = board.holds.some(
-      (hold) => hold.source === 'reservation' && sameAgent(hold.agent, agent) && sameScope(hold.scope, scope),
+      (hold) =>
+        hold.source === 'reservation' &&
+        !isExpired(hold, board.now) &&
+        sameAgent(hold.agent, agent) &&
+        sameScope(hold.scope, scope),
     );
     const news = isRenewal ? [] : overlapped;
     for (const hold of news) {

@@ -15,6 +15,11 @@ export function isGlob(scope: string): boolean {
   return /[*?]|\{.*,.*\}/.test(scope);
 }
 
+/** Whether a scope in its normal spelling, or one of a glob's alternatives, lies outside the repository. */
+export function leadsOutside(scope: string): boolean {
+  return /^(\{(.*,)?)?[/~]|(^|[/{,])\.\.($|[/},])/.test(scope);
+}
+
 /** The folder that `src/*` and `src/**` stand for, or the scope itself. */
 function withoutOpenEnd(scope: string): string {
   return scope.replace(/(^|\/)(\*\*\/)*\*{1,2}$/, '') || '.';

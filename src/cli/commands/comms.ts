@@ -38,6 +38,7 @@ async function publish(
 ): Promise<void> {
   const [project, place] = [projectOf(command), activePlace(command)];
   checkHasMailbox(readMail(command));
+  if (project.checkout !== project.root) notify(`The mailbox is in the main worktree, ${project.root}.`);
   const mailbox = path === undefined ? undefined : checkMailbox(place.root, path);
   const { header, file, risks } = await post(place, {
     as,
@@ -142,10 +143,10 @@ export function define(comms: Command): void {
 
   subcommand('audit', 'Check git history for edited or deleted entries', '').action(
     async (_, command: Command) => {
-      const { violations, notes } = await auditMailboxes(
-        projectOf(command).root,
-        unique(readMail(command).posts.map(({ file }) => file)),
-      );
+      // A linked worktree has a history of its own.
+      const root = projectOf(command).checkout;
+      const { posts } = mailOf(loadFiles({ root, team: null }, [OUTBOXES]));
+      const { violations, notes } = await auditMailboxes(root, unique(posts.map(({ file }) => file)));
       printLines([...violations, ...notes.map((note) => `note: ${note}`)]);
       if (violations.length > 0) {
         throw new Failure(

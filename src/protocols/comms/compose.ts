@@ -1,10 +1,11 @@
 import { Failure, Refusal } from '../../system/errors.ts';
 import type { Batch } from '../../system/files/batch.ts';
 import { checkMessageSize } from '../../system/limits.ts';
+import { MINUTE } from '../../system/time.ts';
 import { excerpt, listed } from '../../system/words.ts';
 import { sameAgent } from '../names.ts';
 import type { Hold } from '../report.ts';
-import { overlaps } from '../scope.ts';
+import { leadsOutside, overlaps } from '../scope.ts';
 import { checkHandle } from './init.ts';
 import type { Mail, Mailbox, Post } from './mail.ts';
 import {
@@ -15,6 +16,7 @@ import {
   postType,
   stampOf,
   type OutboxEntry,
+  type PostType,
 } from './outbox.ts';
 import { References } from './references.ts';
 import { claimsOf, grillBlocking, missingRisks, releasedBy, surfaceOf } from './rules.ts';
@@ -85,6 +87,9 @@ function checkClaim(entry: Entry, holds: readonly Hold[]): void {
     throw new Failure('A CLAIM names its paths. Give them with --files.');
   }
   for (const scope of surfaceOf(entry)) {
+    if (leadsOutside(scope)) {
+      throw new Refusal(`${excerpt(scope)} is outside the repository. Give a path relative to its top.`);
+    }
     const held = holds.find((hold) => !sameAgent(hold.agent, entry.author) && overlaps(hold.scope, scope));
     if (held) {
       throw new Refusal(
@@ -111,6 +116,15 @@ function checkRelease(entry: Entry, mail: Mail): string[] {
     );
   }
   return released;
+}
+
+/** Stamps are to the minute and have no zone, and still have to put an entry after those that it must follow. */
+function stampFor(type: PostType, parent: Post | null, { posts }: Mailbox): string {
+  const minuteAfter = ({ stamp }: Post): string =>
+    stampOf((new Date(stamp.replace(' ', 'T')).getTime() || 0) + MINUTE);
+  // A grill blocks only the releases that come after it.
+  const releases = type === 'GRILL' ? posts.filter((post) => post.type === 'RELEASE').map(minuteAfter) : [];
+  return [stampOf(Date.now()), parent?.stamp ?? '', ...releases].sort().at(-1) ?? '';
 }
 
 /** Checks a draft against the mail and everyone's holds, and adds it to the batch. Gives its header and its file. */
@@ -151,8 +165,7 @@ export function compose(
 
   const risks = type === 'EVIDENCE' && parent?.type === 'GRILL' ? missingRisks(parent, draft.body ?? '') : [];
   const isUnique = parent !== null && new References(mailbox.posts).find(headerOf(parent)).length === 1;
-  // A peer in a zone ahead of ours stamps its entries later than our clock reads.
-  const [stamp = ''] = [stampOf(Date.now()), parent?.stamp ?? ''].sort().slice(-1);
+  const stamp = stampFor(type, parent, mailbox);
   const body = [draft.body?.trimEnd() ?? '', risks.join('\n')].filter(Boolean).join('\n\n');
   const entry: Entry = {
     stamp,

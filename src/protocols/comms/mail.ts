@@ -96,8 +96,14 @@ function link(posts: readonly Post[], warnings: Warning[]): void {
       (post.file !== reply.file || post.line < reply.line) &&
       !(reply.replies.length > 0 && isAncestor(reply, post));
     const candidates = likeliest(reply, references.find(reply.re, couldPrecede));
-    const [parent] = candidates;
-    if (parent && candidates.length === 1) {
+    const [first] = candidates;
+    // An entry that is repeated within its minute must not take away the answer that the first already had.
+    const areRepeats = candidates.every(
+      (post) => post.author === first?.author && headerOf(post) === headerOf(first),
+    );
+    const parent =
+      candidates.find(({ replies }) => !replies.some(({ author }) => author === reply.author)) ?? first;
+    if (parent && areRepeats) {
       reply.parent = parent;
       parent.replies.push(reply);
     } else {

@@ -1,4 +1,5 @@
 import { memoEach } from '../../system/memo.ts';
+import { fencedLines } from '../../system/reading/fences.ts';
 import type { Warning } from '../../system/reading/files.ts';
 import { linesOf } from '../../system/words.ts';
 import { sameAgent } from '../names.ts';
@@ -14,7 +15,9 @@ export interface OpenItem {
 }
 
 function settles(reply: Post, post: Post): boolean {
-  if (sameAgent(reply.author, post.author)) return false;
+  if (sameAgent(reply.author, post.author) && !post.to.some((name) => sameAgent(name, post.author))) {
+    return false;
+  }
   return post.type === 'GRILL'
     ? reply.type === 'EVIDENCE'
     : reply.type !== 'QUESTION' && reply.type !== 'GRILL';
@@ -87,7 +90,8 @@ export function releasedBy(release: Surfaced & Pick<Post, 'author'>, claims: rea
   if (within.length > 0 || release.files.length > 0) return within;
   return own.filter(
     ({ subject }) =>
-      subject.toLowerCase() === release.subject.toLowerCase() || /^(all|everything)\b/i.test(release.subject),
+      subject.toLowerCase() === release.subject.toLowerCase() ||
+      /^(all|everything)( (of )?(my )?(claims|files|paths|surfaces|done))?\W*$/i.test(release.subject),
   );
 }
 
@@ -127,14 +131,17 @@ export const claimsOf = memoEach((mail: Mail): { claims: Claim[]; warnings: Warn
   return { claims, warnings };
 });
 
+const NUMBERED = /^[\s*#>(-]{0,8}(?:q(?:uestion)?\s?|a)?(\d{1,2})(?:[.):]|\s[—–-])(?!\d)\**\s*(.*)/i;
+
 /** A grill's questions, or a reply's answers, by their number. */
 function numberedLines(text: string): Map<number, string> {
   const numbered = new Map<number, string>();
   let current: number | null = null;
-  for (const line of linesOf(text)) {
-    const match = /^[\s*#>(-]{0,8}(?:q(?:uestion)?\s?|a)?(\d{1,2})(?:[.):]|\s[—–-])(?!\d)\**\s*(.*)/i.exec(
-      line,
-    );
+  const lines = linesOf(text);
+  // Pasted test output has numbers of its own.
+  const fenced = fencedLines(lines);
+  for (const [index, line] of lines.entries()) {
+    const match = fenced.has(index) ? null : NUMBERED.exec(line);
     if (match) numbered.set((current = Number(match[1])), match[2] ?? '');
     else if (current !== null && numbered.get(current) === '') numbered.set(current, line.trim());
   }

@@ -109,13 +109,13 @@ const registryIn = memoEach((records: readonly RegistryRecord[]): Registry => {
       pastHolds.push(same);
     }
     if (record.type === 'reserve') {
-      // Reserving again extends the hold, and keeps its age.
+      // Reserving again extends the hold, and keeps its age unless it had expired.
       holds.push({
         scope: record.scope,
         agent,
         source: 'reservation',
         origin: 'reservation',
-        since: same?.since ?? at,
+        since: same && (same.expiresAt ?? Infinity) > at ? same.since : at,
         expiresAt: parseTime(record.expires_at),
         task: record.task ?? same?.task ?? null,
       });
