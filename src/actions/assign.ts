@@ -99,12 +99,12 @@ export function assign(team: Team, request: AssignRequest): Promise<Assignment> 
       else if (!meta && plan.existing?.status === 'in_progress') writeSeats(write, task, seats, 0);
       else if (meta) write.event('task_update', { task, title });
 
-      const widensWriteSet =
+      const changesWriteSet =
         request.files !== undefined &&
         seats.driver !== null &&
         !changed.includes('driver') &&
-        files.join() !== plan.existing?.files.join();
-      if (widensWriteSet && seats.driver !== null) {
+        files.join() !== write.session.teammate(seats.driver)?.writeSet.join();
+      if (changesWriteSet && seats.driver !== null) {
         write.setState(seats.driver, { task_id: task, write_set: files });
         queueMessage(write.batch, {
           from: LEAD,

@@ -3,7 +3,8 @@ import type { Session } from '../protocols/pairing/session.ts';
 
 // The protocols in few words, as a brief teaches them.
 
-export function seatRules({ command, mode }: Session, as: string, agent: Teammate | undefined): string[] {
+export function seatRules(session: Session, as: string, agent: Teammate | undefined): string[] {
+  const { command, mode } = session;
   const task = agent?.task ?? 'TASK';
   const bySeat: Record<string, string[]> = {
     driver: [
@@ -26,6 +27,9 @@ export function seatRules({ command, mode }: Session, as: string, agent: Teammat
   return [
     `"session" below means ${command}. Read LOG.md and ADVICE.md beside it before you start and before you finish, and never edit them by hand.`,
     `Say when your seat or phase changes: session state ${as} ROLE driving|navigating|waiting_on_driver|waiting_on_verification|completed|bench|shutdown ${task} - "next action"`,
+    ...(own && !session.task(task)?.meta
+      ? [`${task} has no folder yet, which the commands below need. First run: session task-init ${task}`]
+      : []),
     ...(own ?? [
       'You have no seat yet. The lead will give you one; then run popcorn brief again.',
       ...Object.values(bySeat).flat(),

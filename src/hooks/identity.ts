@@ -14,7 +14,11 @@ const GENERIC_TYPE =
 const learned = new Memory('names', { agent: z.string() });
 
 const NAME = String.raw`("[^"$\n]+"|'[^'\n]+'|[^\s"'$;&|<>]+)`;
-const SESSION = String.raw`(?:^|[\s/])session['"]?\s+(?:--(?:dir|team)[ =]\S+\s+)*`;
+// Only where a command starts, so that the same words inside a message or a search name nobody.
+const START = String.raw`(?:^|[;&|(\n])\s*(?:\w+=\S*\s+|(?:(?:ba)?sh|env|npx|node|exec|then|do)\s+)*`;
+const OPTIONS = String.raw`(?:--(?:dir|team)[ =]\S+\s+)*`;
+const PROGRAM = String.raw`(?:\S*/session['"]?|['"][^'"\n]*/session['"]|(?:\S*popcorn\S*\s+${OPTIONS})?session|"?\$\{?\w+\}?"?)`;
+const SESSION = String.raw`${START}${PROGRAM}\s+${OPTIONS}`;
 const PATTERNS = {
   /** An agent's own word on who it is, which may correct what was learned before. */
   declares: String.raw`${SESSION}state\s+${NAME}`,
@@ -77,12 +81,10 @@ export function identify(place: Place, event: HookEvent): Identity | null {
   const caller = callingAgent();
   if (caller !== null && !isTeammate(caller)) return null;
   const name = caller ?? learnedName(place, event) ?? byType;
-  return name === null
-    ? null
-    : {
-        name,
-        isInTeam: hasState(place, name) || (name === (caller ?? byType) && !isIndependent(place, name)),
-      };
+  if (name === null) return null;
+  // A lead's own conversation may have an agent type too, so a type alone puts a main session in no team.
+  const isSentIn = caller !== null || (name === byType && event.agent_type.startsWith('popcorn-xp:'));
+  return { name, isInTeam: hasState(place, name) || (isSentIn && !isIndependent(place, name)) };
 }
 
 function isIndependent(place: Place, name: string): boolean {

@@ -191,8 +191,9 @@ describe('doctor', () => {
       'overwritten',
       'OBJ-1-01 is wedged',
       'driver lock',
-    ])
+    ]) {
       expect(stdout).toContain(fault);
+    }
     expect(project.snapshot()).toEqual(before);
 
     const copies = /are in (.+)/.exec(project.ok('doctor', '--fix'))[1];
@@ -204,5 +205,36 @@ describe('doctor', () => {
       tasks: [{ title: 'Price a trip', driver: 'ada', navigator: 'bo' }],
       advice: [{ blocking: true }],
     });
+  });
+});
+
+test("assigning a task's files again restores the driver's write set", () => {
+  const project = pairProject();
+  project.session('writeset', 'ada', '1', 'other');
+  project.ok('assign', '1', '--files', 'src/fare.ts');
+  expect(project.json(`${TEAM}/agent-state/ada.json`).write_set).toEqual(['src/fare.ts']);
+});
+
+test('the brief for a task with no folder gives commands that work', () => {
+  const project = teamProject('--mode', 'team');
+  project.session('state', 'ada', 'driver', 'driving', '1');
+  expect(project.ok('brief', 'ada')).toMatch(/session task-init T1[^]*task-start T1[^]*task-complete T1/);
+  project.session('task-init', 'T1');
+  project.session('task-start', 'T1', 'ada', 'Go', '--', 'src');
+  project.session('task-complete', 'T1', 'ada', 'done');
+});
+
+test('doctor fails on an endless compaction and on a ledger that cannot be read', () => {
+  const project = teamProject().write(`${TEAM}/.compact-pending-ada.json`, {});
+  expect(project.run('doctor').exit).toBe(0);
+  expect(project.run('doctor', { minutesLater: 20 }).exit).toBe(1);
+  project.ok('doctor', '--fix', { minutesLater: 20 });
+  expect(project.status().closeCheck.ok).toBe(true);
+
+  fs.rmSync(project.path(`${TEAM}/ADVICE.md`));
+  fs.mkdirSync(project.path(`${TEAM}/ADVICE.md`));
+  expect(project.run('doctor')).toMatchObject({
+    exit: 1,
+    stdout: expect.stringMatching(/problem: \S+ADVICE.md/),
   });
 });

@@ -8,6 +8,7 @@ import { ownBatch } from '../../system/files/own-folder.ts';
 import { exists, readBytes } from '../../system/files/read.ts';
 import { CONSOLE_FOLDER, SESSIONS_FOLDER, teamFolder } from '../../system/project.ts';
 import { isoMillis } from '../../system/time.ts';
+import { endlessCompactions } from './compactions.ts';
 import type { Finding } from './finding.ts';
 import { litter } from './litter.ts';
 import { strayDriverLock, strayStates } from './seats.ts';
@@ -23,7 +24,10 @@ function rounds({ root }: Team): Check[] {
       ...tornJson(session),
       ...(session.isClosed ? [] : [...wedgedAdvice(session), ...brokenWrapper(root, session)]),
     ],
-    (session) => (session.isClosed ? [] : [...strayDriverLock(session), ...strayStates(session)]),
+    (session) =>
+      session.isClosed
+        ? []
+        : [...strayDriverLock(session), ...strayStates(session), ...endlessCompactions(session)],
   ];
 }
 

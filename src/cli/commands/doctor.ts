@@ -6,7 +6,7 @@ import { ACTIVE_TEAM } from '../../protocols/pairing/files.ts';
 import { activeTeam } from '../../protocols/pairing/teams.ts';
 import { attempt } from '../../system/errors.ts';
 import { readText } from '../../system/files/read.ts';
-import { warningText } from '../../system/reading/files.ts';
+import { warningText, type Warning } from '../../system/reading/files.ts';
 import { count, excerpt } from '../../system/words.ts';
 import { placeToShow, withExample, withTeam } from '../options.ts';
 import { print, printLines } from '../output.ts';
@@ -28,13 +28,20 @@ export function define(command: Command): void {
         ({ file, line }) => !findings.some(({ fault }) => fault.startsWith(`${file}:${line ?? ''}:`)),
       );
       const named = attempt(() => readText(root, ACTIVE_TEAM))?.trim();
-      const problems = findings.filter(({ isHarmless }) => !isHarmless).length;
+      const isWedging = ({ file, message }: Warning): boolean =>
+        /\/(ADVICE\.md|LOG\.md|events\.jsonl)$/.test(file) && message.startsWith('cannot be read:');
+      const problems =
+        findings.filter(({ isHarmless }) => !isHarmless).length + unmendable.filter(isWedging).length;
       printLines([
         ...findings.map(
           ({ fault, cure, isHarmless }) =>
             `${isHarmless ? 'note' : 'problem'}: ${fault}\n  --fix will ${cure}`,
         ),
-        ...unmendable.map((warning) => `warning: ${warningText(warning)}`),
+        ...unmendable.map((warning) =>
+          isWedging(warning)
+            ? `problem: ${warningText(warning)}\n  Put a readable file in its place; --fix cannot.`
+            : `warning: ${warningText(warning)}`,
+        ),
         ...(named && activeTeam(root) === null
           ? [`warning: ${ACTIVE_TEAM} names ${excerpt(named)}, which does not exist. Run popcorn init TEAM.`]
           : []),

@@ -2,7 +2,7 @@ import { Refusal } from '../../../system/errors.ts';
 import { exists, namesIn } from '../../../system/files/read.ts';
 import { checkMessageSize, checkRoomFor } from '../../../system/limits.ts';
 import { teamFolder } from '../../../system/project.ts';
-import { checkAgent } from '../../names.ts';
+import { checkAgent, sameAgent } from '../../names.ts';
 import { FILES, SEAT_KINDS } from '../files.ts';
 import { chatHeader } from '../formats/chat.ts';
 import { headerText } from '../formats/log.ts';
@@ -54,7 +54,7 @@ export async function correctTask(
   typedNavigator: string,
 ): Promise<void> {
   const [task, driver, navigator] = [checkTaskId(typed), checkAgent(typedDriver), checkAgent(typedNavigator)];
-  if (driver === navigator) throw new Refusal(`${driver} cannot both drive and navigate ${task}.`);
+  if (sameAgent(driver, navigator)) throw new Refusal(`${driver} cannot both drive and navigate ${task}.`);
   await changeTeam(actor, { reads: [FILES.log] }, (write) => {
     write.appendHeader(`${headerText(task, driver, navigator)} (corrected)`);
     write.event('task_correct', { task, driver, navigator });

@@ -1,4 +1,5 @@
 import { filesOf } from '../../../system/reading/files.ts';
+import { sameAgent } from '../../names.ts';
 import { FILES } from '../files.ts';
 import type { Session } from '../session.ts';
 import { boardTaskId } from '../task-id.ts';
@@ -48,12 +49,12 @@ export function claimRefusal(session: Session, claim: Claim, seats: Seats): stri
   if (seats[role] === agent) return null;
   if (seats[role] !== null) return `${seats[role]} is the ${role} of ${task}, and must release it first.`;
   const otherHalf = role === 'driver' ? seats.navigator : role === 'navigator' ? seats.driver : null;
-  if (otherHalf === agent) {
+  if (sameAgent(otherHalf, agent)) {
     return `${agent} cannot both drive and navigate ${task}. Another agent must take one seat.`;
   }
 
   const others = [...unfinishedTasks(session), ...bindingDriverLock(session)].filter(({ id }) => id !== task);
-  const held = others.find((other) => other[role] === agent);
+  const held = others.find((other) => sameAgent(other[role], agent));
   if (held) return `${agent} is the ${role} of ${held.id}, and must complete or release that first.`;
   if (role !== 'driver') return null;
   const driven = others.find(({ driver }) => driver !== null);

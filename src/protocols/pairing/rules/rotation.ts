@@ -1,4 +1,5 @@
 import { memoLast } from '../../../system/memo.ts';
+import { sameAgent } from '../../names.ts';
 import { payloadText, type SessionEvent } from '../formats/events.ts';
 import type { Log } from '../formats/log.ts';
 import type { Task } from './tasks.ts';
@@ -82,5 +83,5 @@ export function rotationConflict(drives: readonly Drive[], task: string, agent: 
   const last = drives.at(-1);
   if (last?.task === task && last.driver === agent) return null;
   const previous = drives.findLast((drive) => drive.task !== task);
-  return previous?.driver === agent ? previous : null;
+  return previous && sameAgent(previous.driver, agent) ? previous : null;
 }
