@@ -5,14 +5,11 @@ import { fencedBlocks, fencedLines } from '../../../system/reading/fences.ts';
 import type { Problem } from '../../../system/validate.ts';
 import { excerpt } from '../../../system/words.ts';
 import {
-  BULLET,
   hidesMisencodedObjection,
   isBoldLine,
   isLedgerStructure,
-  outcomeAtStart,
   OUTCOMES,
   readAdviceLine,
-  readField,
   readLateObjection,
   resemblesObjection,
   withoutMarks,
@@ -20,6 +17,7 @@ import {
   type AdviceType,
   type Closed,
 } from './advice-lines.ts';
+import { verdictOfFields, type Fielded } from './status-fields.ts';
 
 // The one reading of ADVICE.md, for the screen, the gate and the hooks. When in doubt, an objection stays open.
 
@@ -53,12 +51,9 @@ interface Draft {
   readonly seenAt: number | null;
 }
 
-interface DraftItem extends Draft {
+interface DraftItem extends Draft, Omit<Fielded, 'lines'> {
   readonly id: string;
   readonly type: AdviceType;
-  /** Its heading says neither open nor an outcome, so bullets under it may. */
-  readonly readsFields: boolean;
-  readonly isFiledAsResolved: boolean;
   status: 'OPEN' | Closed;
   resolution: Draft | null;
 }
@@ -276,32 +271,12 @@ class LedgerReader {
   }
 
   #applyFields(item: DraftItem): void {
-    // Under a heading that says open, only a bullet looks like an edit in place.
-    const isField = (line: string): boolean =>
-      item.readsFields ? !line.startsWith('\\') : BULLET.test(line);
-    // Bullets under a later heading that could not be read are another entry's.
-    const end = item.lines.findIndex((line) => /^#{1,3} (?!\W*resolution)/i.test(line));
-    const fields = item.lines
-      .slice(0, end === -1 ? undefined : end)
-      .filter(isField)
-      .map(readField);
-    const [status, resolution] = (['status', 'resolution'] as const).map(
-      (name) => fields.findLast((field) => field?.name === name)?.value,
-    );
-    const stated = outcomeAtStart(withoutMarks(status ?? ''));
-    const resolved = outcomeAtStart(withoutMarks(resolution ?? ''));
-    const outcome = status === undefined || stated?.outcome === 'RESOLVED' ? (resolved ?? stated) : stated;
-    if (outcome && item.readsFields) {
-      item.status = outcome.outcome;
-      item.resolution = { ...item, author: null, lines: [resolved?.text ?? resolution ?? outcome.text] };
-    } else if (item.type !== 'OBJECTION') return;
-    else if (stated) {
-      this.#warn(item, `${item.id} stays open: its heading says open, and its Status line does not`);
-    } else if (item.readsFields && status !== undefined && !/^\W*open/i.test(status)) {
-      this.#warn(item, `${item.id} stays open: the status "${excerpt(status, 30)}" is not known`);
-    } else if (item.readsFields && item.isFiledAsResolved && status === undefined) {
-      this.#warn(item, `${item.id} stays open: it is filed as resolved, with no outcome`);
-    }
+    const verdict = verdictOfFields(item);
+    if (verdict && 'outcome' in verdict) {
+      item.status = verdict.outcome;
+      item.resolution = { ...item, author: null, lines: [verdict.text] };
+    } else if (verdict && item.type === 'OBJECTION')
+      {this.#warn(item, `${item.id} stays open: ${verdict.doubt}`);}
   }
 
   finish(): Ledger {
