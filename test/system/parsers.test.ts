@@ -195,7 +195,7 @@ describe('what we write reads back as it was, and forges nothing', () => {
       // The reference script's gate matches a heading anywhere in a line.
       expect(text.match(/##/g)).toHaveLength(3);
     });
-    fc.assert(property, seeded(1000));
+    fc.assert(property, { ...seeded(1000), examples: [[':', '##', '```OBJECTION \n```']] });
   });
 
   test('in a chat and in the log', () => {

@@ -25,7 +25,9 @@ function mayBeEscaped(line: string, isStructure: IsStructure): boolean {
  */
 export function escapeText(text: string, isStructure = nothingElse, isHarmless = nothingElse): string {
   const lines = linesOf(text).map((line) => line.replace(/#(\\*)(?=#)/g, '#$1\\'));
-  const keepFences = !hasUnclosedFence(lines);
+  const keepFences =
+    !hasUnclosedFence(lines) &&
+    !lines.some((line) => FENCE.test(line.slice(0, 200)) && isStructure(line.slice(0, 1000)));
   return lines
     .map((line) => {
       if (!mayBeEscaped(line, isStructure)) return line;
