@@ -109,8 +109,9 @@ async function flood(root, perSecond, until) {
   const started = performance.now();
   let written = 0;
   const timer = setInterval(() => {
-    while (written < ((performance.now() - started) * perSecond) / 1000)
-      {append(root, somePath((written += 1)));}
+    while (written < ((performance.now() - started) * perSecond) / 1000) {
+      append(root, somePath((written += 1)));
+    }
   }, 2);
   await until;
   clearInterval(timer);

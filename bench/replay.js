@@ -27,20 +27,20 @@ function writeRecording(path) {
         `${TEAM}/events.jsonl`,
         `${JSON.stringify({ event: name, recorded_at: at, payload: { task: 'T6', ...payload } })}\n`,
       );
-    if (number % 1000 === 0)
-      {add(
+    if (number % 1000 === 0) {
+      add(
         t,
         'append',
         `${TEAM}/ADVICE.md`,
         number % 2000 === 0
           ? `\n### OBJ-6-${number - 1000} — FIXED\nDone\n`
           : `\n### OBJECTION OBJ-6-${number} — open (by bo)\nWrong\n`,
-      );}
-    else if (number % 1000 === 1)
-      {add(t, 'splice', `${TEAM}/LOG.md`, 'X', { start: logLength - 3, end: logLength - 2 });}
-    else if (turn < 10) add(t, 'append', EDIT_LOG, editLine(`src/file-${number}.ts`, 'ada', START + t));
-    else if (turn < 15)
-      {add(
+      );
+    } else if (number % 1000 === 1) {
+      add(t, 'splice', `${TEAM}/LOG.md`, 'X', { start: logLength - 3, end: logLength - 2 });
+    } else if (turn < 10) add(t, 'append', EDIT_LOG, editLine(`src/file-${number}.ts`, 'ada', START + t));
+    else if (turn < 15) {
+      add(
         t,
         'write',
         '.popcorn-xp/.console/presence/ada.json',
@@ -54,20 +54,21 @@ function writeRecording(path) {
           standing: 'working',
           minutes: { [at]: 3 },
         }),
-      );}
-    else if (turn === 15)
-      {logLength += lines[add(t, 'append', `${TEAM}/LOG.md`, `\n### Checkpoint\n${step}\n`) - 1].text.length;}
-    else if (turn === 16) event('checkpoint', { agent: 'ada', summary: step });
-    else if (turn === 17)
-      {add(
+      );
+    } else if (turn === 15) {
+      logLength += lines[add(t, 'append', `${TEAM}/LOG.md`, `\n### Checkpoint\n${step}\n`) - 1].text.length;
+    } else if (turn === 16) event('checkpoint', { agent: 'ada', summary: step });
+    else if (turn === 17) {
+      add(
         t,
         'append',
         `${TEAM}/tasks/T6/back-forth.md`,
         `\n### ${at} | from=bo | kind=note\nStep ${number} looks right.\n`,
-      );}
-    else if (turn === 18) event('chat', { from: 'bo', kind: 'note', message: `Step ${number} looks right.` });
-    else
-      {add(
+      );
+    } else if (turn === 18) {
+      event('chat', { from: 'bo', kind: 'note', message: `Step ${number} looks right.` });
+    } else {
+      add(
         t,
         'write',
         `${TEAM}/agent-state/ada.json`,
@@ -79,7 +80,8 @@ function writeRecording(path) {
           write_set: ['src'],
           updated_at: at,
         }),
-      );}
+      );
+    }
   }
   fs.writeFileSync(path, lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
 }

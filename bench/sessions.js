@@ -32,8 +32,9 @@ export function sessionFiles({ tasks = 6, advice = 20, agents = 3, at = Date.now
     for (const [agent, role] of [
       [driver, 'driver'],
       [navigator, 'navigator'],
-    ])
+    ]) {
       event('task_claim', { task, agent, role });
+    }
     for (let step = 0; step < 3; step += 1) {
       const text = `${driver}: step ${step} of ${task} is in, and the tests pass.`;
       add('LOG.md', `\n### Checkpoint\n${text}\n`);
@@ -66,8 +67,9 @@ export function sessionFiles({ tasks = 6, advice = 20, agents = 3, at = Date.now
     });
   add('agent-state/ada.json', state('driver', 'driving', { write_set: ['src'] }));
   add('agent-state/bo.json', state('navigator', 'waiting_on_driver', { navigator_ready: true }));
-  for (let number = 2; number < agents; number += 1)
+  for (let number = 2; number < agents; number += 1) {
     add(`agent-state/extra${number}.json`, state('advisor', 'bench', { task_id: '' }));
+  }
   return files;
 }
 

@@ -13,7 +13,9 @@ function notice(folder) {
 /** The licence of every package that has code among the bundle's `inputs`. */
 export function notices(root, inputs) {
   const folders = new Set(
-    inputs.map((path) => /^(?:node_modules\/.*)?node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0]).filter(Boolean),
+    inputs
+      .map((path) => /^(?:node_modules\/.*)?node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0])
+      .filter(Boolean),
   );
   const sections = [...folders].sort().map((folder) => notice(join(root, folder)));
   return `${['popcorn bundles the packages below.', ...sections].join(`\n\n${'-'.repeat(78)}\n\n`)}\n`;

@@ -94,8 +94,9 @@ export class Recording {
       const next = Math.min(count, (Math.floor(applied / SNAPSHOT_EVERY) + 1) * SNAPSHOT_EVERY);
       files = readChanges(files, this.changes.slice(applied, next));
       applied = next;
-      if (applied === this.#snapshots.length * SNAPSHOT_EVERY)
+      if (applied === this.#snapshots.length * SNAPSHOT_EVERY) {
         this.#snapshots.push(withNothingDerived(files));
+      }
     }
     this.#last = { applied, files };
     return files;

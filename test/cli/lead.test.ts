@@ -105,8 +105,9 @@ test('a brief gives the seat, the transport and the present state', () => {
     'zones load',
     'Tariffs are cached',
     'session chat T1',
-  ])
+  ]) {
     expect(brief).toContain(part);
+  }
   expect(project.ok('brief', 'bo')).toContain('As navigator you edit nothing');
   expect(project.ok('brief', 'lead')).toContain('popcorn assign');
   expect(new Project().ok('brief', 'dee')).toMatch(/agent join[^]*Excuse[^]*Red flags[^]*comms grill/);
@@ -154,8 +155,9 @@ describe('the command line', () => {
     for (const command of commands.flatMap((each) => [
       each,
       ...(each.name() === 'session' ? [] : each.commands),
-    ]))
+    ])) {
       expect(helpOf(command), command.name()).toMatch(/Examples?:\n +\S/);
+    }
   });
 
   test('exits 1 for a missing argument and 2 for an unknown word, and takes --dir on either side', () => {
@@ -168,8 +170,9 @@ describe('the command line', () => {
     for (const args of [
       ['--dir', project.root, 'status', '--line'],
       ['status', '--line', '--dir', project.root],
-    ])
+    ]) {
       expect(project.ok(...args, { cwd: project.base })).toContain('ferry');
+    }
   });
 
   test.each([

@@ -40,8 +40,9 @@ test('resizing leaves no debris', async () => {
     [150, 45],
     [41, 13],
     [80, 24],
-  ])
-    {terminal.resize(...size);}
+  ]) {
+    terminal.resize(...size);
+  }
   const fresh = await open(project, [], { size: [80, 24] });
   await expect.poll(() => terminal.screen === fresh.screen).toBe(true);
 });
@@ -54,8 +55,9 @@ test("wide text keeps the borders straight, and agents' text never acts on the t
     '👨‍👩‍👧 ❤️ 🇯🇵 🚢 '.repeat(9),
     'e\u0301\u0301'.repeat(90),
     '\x1b]0;owned\x07\x1b[2J\x1b[31mred\b\b\u202eend',
-  ])
-    {project.session('log', `ada: ${text}`);}
+  ]) {
+    project.session('log', `ada: ${text}`);
+  }
   await terminal.shows(/red\W+end/);
   expect(hasStraightBorders(terminal)).toBe(true);
   expect([terminal.title, terminal.raw.includes('owned')]).toEqual([

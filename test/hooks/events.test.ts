@@ -132,8 +132,9 @@ describe('nudges', () => {
   test('arrive once, at a tool call or a stop, and only to their agent', () => {
     const project = settledPair();
     project.ok('nudge', 'ada', 'Zones first');
-    for (const other of [BO, subagent('general-purpose'), {}])
+    for (const other of [BO, subagent('general-purpose'), {}]) {
       expect(hook(project, { ...bash('ls'), ...other }).context).toBe('');
+    }
     expect(hook(project, { ...bash('ls'), ...ADA }).output.hookSpecificOutput).toEqual({
       hookEventName: 'PostToolUse',
       additionalContext: expect.stringContaining('> Zones first'),

@@ -152,7 +152,7 @@ test('a detached step outlives the process group that asked for it', async () =>
   process.kill(-caller.child.pid, 'SIGHUP');
   await caller.exited;
   project.write('../go', '');
-  await expect.poll(() => project.shown().state).toBe('review');
+  await expect.poll(() => project.loop().state).toBe('review');
 });
 
 test("a detached step that is refused throws the command's own message", async () => {

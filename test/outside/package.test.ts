@@ -52,8 +52,9 @@ test.each(Object.keys(SOURCES))('installed globally from %s, everything works', 
     ['init', 'ferry'],
     ['assign', '--driver', 'ada', '--navigator', 'bo'],
     ['hooks', 'install', 'claude'],
-  ])
+  ]) {
     expect(run(popcorn, args)).toMatchObject({ status: 0, stderr: '' });
+  }
   expect(run(project.path(`${TEAM}/session`), ['log', 'ada: through the wrapper']).status).toBe(0);
   const { command } = project.json('.claude/settings.local.json').hooks.PreToolUse[0].hooks[0];
   expect(

@@ -16,8 +16,9 @@ function freePort() {
 
 /** Starts an sshd of the test's own on loopback, and gives the command that logs in to it. */
 async function startSshd({ base, env }) {
-  for (const key of ['host', 'user'])
+  for (const key of ['host', 'user']) {
     execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', `${base}/${key}`]);
+  }
   const port = await freePort();
   const settings = [
     `ListenAddress=127.0.0.1:${port}`,

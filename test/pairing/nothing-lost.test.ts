@@ -46,11 +46,12 @@ test('eight processes write at once: each write is there once, and one claim win
     `${TEAM}/ADVICE.md`,
     '.popcorn-xp/.console/inbox/bo.jsonl',
   ].map((path) => project.read(path));
-  for (const mark of range(16).map((index) => `<${index >> 1}.${index & 1}>`))
+  for (const mark of range(16).map((index) => `<${index >> 1}.${index & 1}>`)) {
     expect(
       files.map((text) => occurrences(text, mark)),
       mark,
     ).toEqual([1, 1, 2, 1]);
+  }
   expect(Object.values(project.json(`${TEAM}/tasks/T2/meta.json`).cursors)).toEqual(range(8).map(() => 2));
   expectWholeFiles(project);
 });
@@ -59,8 +60,9 @@ test('checkpoints appended with >> survive while headers are rewritten, in place
   const project = teamProject();
   const log = project.path(`${TEAM}/LOG.md`);
   // As the reference script writes them: with no padding, so a long name does not fit.
-  for (const task of range(12))
+  for (const task of range(12)) {
     project.append(`${TEAM}/LOG.md`, `\n## Task T${task} — Driver @a, Navigator @b\n`);
+  }
   for (const task of range(12)) project.session('task-init', `${task}`);
   const script =
     'n=0; while [ ! -e stop ]; do n=$((n+1)); printf "\\n### Checkpoint\\n<%s>\\n" $n >> "$0"; [ $((n % 10)) = 0 ] && sleep 0.002; done; echo $n';
@@ -113,8 +115,9 @@ test.each([
         project.run('session', ...killed, {
           env: { NODE_OPTIONS: `--require ${project.path('../kill.cjs')}` },
         }).exit === 0
-      )
+      ) {
         break;
+      }
       project.session(...next);
       expectWholeFiles(project);
       expect(occurrences(project.read(`${TEAM}/LOG.md`), 'kept')).toBe(1);

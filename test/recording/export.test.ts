@@ -83,6 +83,7 @@ test('the shipped demo recording is labelled as scripted, and has every kind of 
   const project = new Project();
   project.ok('export', DEMO_RECORDING, '-o', 'demo.md');
   const review = project.read('demo.md');
-  for (const part of ['(scripted demo)', ': objection', ': stall', ': nudge', ': resolution', ': rotation'])
+  for (const part of ['(scripted demo)', ': objection', ': stall', ': nudge', ': resolution', ': rotation']) {
     expect(review).toContain(part);
+  }
 });

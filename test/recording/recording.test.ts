@@ -90,8 +90,9 @@ test('seeking both ways across snapshots gives the same files as playing', () =>
   const recording = new Recording('long');
   const step = (t, op, path, text) => `${JSON.stringify({ t, op, path, at: t, text })}\n`;
   recording.add(HEADER + step(0, 'write', '@team', 'ferry'));
-  for (let t = 1; t <= 3500; t += 1)
+  for (let t = 1; t <= 3500; t += 1) {
     recording.add(step(t, 'append', `${TEAM}/LOG.md`, `\n### Checkpoint\n${t}\n`));
+  }
   for (const t of [3500, 999, 2001, 1500, 3499, 1]) {
     expect(timelineOf(boardAt(recording.filesAt(t), 0).strands).map(({ text }) => Number(text))).toEqual(
       Array.from({ length: t }, (_, index) => index + 1),
@@ -111,8 +112,9 @@ test("recording ends at the team's close, keeps the edits that closing wipes, an
     .write(`${TEAM}/stray.txt`, 'SECRET')
     .write('../outside.md', 'SECRET');
   fs.symlinkSync(project.path('../outside.md'), project.path(`${TEAM}/handoff-ada.md`));
-  for (let index = 0; index < 500; index += 1)
+  for (let index = 0; index < 500; index += 1) {
     project.append(`${TEAM}/LOG.md`, `\n### Checkpoint\nA long history, entry ${index}\n`);
+  }
   project.append('.popcorn-xp/context-store.log', '10:00:00  EDIT       ada  src/fare.ts (marked dirty)\n');
   const recorder = await startRecording(project);
   project.session('task-release', '1', 'bo');

@@ -26,7 +26,7 @@ function readStream(player: Player, untilFirstState: boolean): Promise<void> {
         if (!isOpen || (untilFirstState && recording.changes.length > 0)) resolve();
       } catch (error) {
         process.stdin.destroy();
-        reject(error);
+        reject(error instanceof Error ? error : new Error(String(error)));
       }
     };
     process.stdin.setEncoding('utf8').on('data', (text: string) => take(true, () => recording.add(text)));

@@ -2,7 +2,7 @@ import { Failure, messageOf, Refusal } from '../../system/errors.ts';
 import { Batch } from '../../system/files/batch.ts';
 import { ownBatch } from '../../system/files/own-folder.ts';
 import { localPid } from '../../system/files/owner.ts';
-import { isoMillis } from '../../system/time.ts';
+import { delay, isoMillis, SECOND } from '../../system/time.ts';
 import { jsonText } from '../../system/validate.ts';
 import { claim, runnerOf } from './claim.ts';
 import { RECORD_FILE, shownPath, SUMMARY_FILE } from './places.ts';
@@ -121,6 +121,19 @@ export async function guarded(runner: Runner, step: (runner: Runner) => Promise<
   }
 }
 
+/** At a gate, the claim is held only for a moment: by `show`, or by a step that has just arrived there. */
+async function waitOutGlance(root: string, id: string): Promise<void> {
+  const { state, history } = readRecord(root, id);
+  const deadline = Date.now() + 10 * SECOND;
+  while (state !== 'running' && runnerOf(recordFolder(root, id)) !== null && Date.now() < deadline) {
+    await delay(25);
+    const now = readRecord(root, id);
+    if (now.state !== state || now.history.length !== history.length) {
+      throw new Refusal(`Loop ${id} has just been moved on by another step. See popcorn loop show ${id}.`);
+    }
+  }
+}
+
 /** Takes one step of a loop that is not over. */
 export async function withRunner(
   root: string,
@@ -128,7 +141,7 @@ export async function withRunner(
   supervisor: Supervisor,
   step: (runner: Runner) => Promise<void> | void,
 ): Promise<void> {
-  readRecord(root, id);
+  await waitOutGlance(root, id);
   const release = claimOrRefuse(root, id);
   try {
     const runner = new Runner(root, readRecord(root, id), supervisor);

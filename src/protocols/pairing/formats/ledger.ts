@@ -275,8 +275,9 @@ class LedgerReader {
     if (verdict && 'outcome' in verdict) {
       item.status = verdict.outcome;
       item.resolution = { ...item, author: null, lines: [verdict.text] };
-    } else if (verdict && item.type === 'OBJECTION')
-      {this.#warn(item, `${item.id} stays open: ${verdict.doubt}`);}
+    } else if (verdict && item.type === 'OBJECTION') {
+      this.#warn(item, `${item.id} stays open: ${verdict.doubt}`);
+    }
   }
 
   finish(): Ledger {

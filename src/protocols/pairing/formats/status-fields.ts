@@ -28,7 +28,8 @@ export function verdictOfFields({ lines, readsFields, isFiledAsResolved }: Field
   const resolved = outcomeAtStart(withoutMarks(resolution ?? ''));
   const closing = status === undefined || stated?.outcome === 'RESOLVED' ? (resolved ?? stated) : stated;
   if (closing) return { outcome: closing.outcome, text: resolved?.text ?? resolution ?? closing.text };
-  if (status === undefined)
-    {return isFiledAsResolved ? { doubt: 'it is filed as resolved, with no outcome' } : null;}
+  if (status === undefined) {
+    return isFiledAsResolved ? { doubt: 'it is filed as resolved, with no outcome' } : null;
+  }
   return /^\W*open/i.test(status) ? null : { doubt: `the status "${excerpt(status, 30)}" is not known` };
 }
