@@ -6,7 +6,7 @@ import { growth } from './growth.js';
 import { replay } from './replay.js';
 
 const PARTS = { commands, peers, load, replay, growth, frames };
-/** A hundred thousand frames take about half an hour, so that part runs only when it is named. */
+/** A hundred thousand frames take over an hour, so that part runs only when it is named. */
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS).slice(0, -1);
 const unknown = chosen.find((name) => !Object.hasOwn(PARTS, name));
 if (unknown) throw new Error(`${unknown} is not one of: ${Object.keys(PARTS).join(', ')}`);
