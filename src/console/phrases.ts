@@ -1,6 +1,6 @@
 import type { Agent, Liveness } from '../board/agents.ts';
 import type { MessageState } from '../board/messages.ts';
-import { clockTime, duration, SECOND } from '../system/time.ts';
+import { clockTime, duration, MINUTE, SECOND } from '../system/time.ts';
 import { cell, muted, paragraph, type Line, type Styled } from '../terminal/line.ts';
 import type { Tone } from '../terminal/theme.ts';
 import { widthOf } from '../terminal/width.ts';
@@ -13,6 +13,11 @@ export const AGE_STEP = 5 * SECOND;
 export function age(now: number, at: number | null | undefined): string {
   if (typeof at !== 'number') return '?';
   return now - at < AGE_STEP ? 'now' : duration(now - at);
+}
+
+/** The width of a column of ages: `59m`, or `23h59m`. */
+export function ageColumn(now: number, times: readonly (number | null | undefined)[]): number {
+  return times.some((at) => now - (at ?? now) >= 60 * MINUTE) ? 6 : 3;
 }
 
 export function ago(now: number, at: number | null | undefined): string {

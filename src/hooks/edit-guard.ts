@@ -1,4 +1,3 @@
-import { sameAgent } from '../protocols/names.ts';
 import { FILES } from '../protocols/pairing/files.ts';
 import { isInWriteSet } from '../protocols/pairing/rules/needs.ts';
 import type { Teammate } from '../protocols/pairing/rules/teammates.ts';
@@ -22,7 +21,7 @@ function otherDriver(session: Session, agent: Teammate): Teammate | undefined {
 
 /** Why the agent may not edit these paths, or null. One that has no place in the team is left alone. */
 export function editRefusal(session: Session, name: string, paths: readonly string[]): string | null {
-  const agent = session.teammate(name) ?? session.teammates.find((each) => sameAgent(each.name, name));
+  const agent = session.teammate(name);
   if (!agent || paths.length === 0) return null;
   const { command } = session;
   const { role, task, writeSet } = agent;

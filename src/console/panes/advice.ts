@@ -5,7 +5,7 @@ import { duration } from '../../system/time.ts';
 import { cell, danger, good, muted, paragraph, warning, type Line } from '../../terminal/line.ts';
 import type { Look } from '../look.ts';
 import { listRows, type Detail, type Pane } from '../pane.ts';
-import { age, ago, joined, widest } from '../phrases.ts';
+import { age, ageColumn, ago, joined, widest } from '../phrases.ts';
 
 /** Blocking first, then the rest that is open, then what is resolved, newest first. */
 const queueOf = memoEach((advice: readonly Advice[]) => {
@@ -49,6 +49,10 @@ export function adviceDetail(item: Advice, session: Session, now: number): Detai
 export function advicePane({ now }: Look, session: Session): Pane {
   const { items, open, idWidth, authorWidth } = queueOf(session.advice);
   const task = session.currentTask?.id ?? 'all';
+  const ageWidth = ageColumn(
+    now,
+    items.map(({ status, at }) => (status === 'OPEN' ? at : null)),
+  );
   const line = ({ id, type, status, isBlocking, at, author, text }: Advice, width: number): Line => {
     const isOpen = status === 'OPEN';
     const state = isBlocking
@@ -59,7 +63,7 @@ export function advicePane({ now }: Look, session: Session): Pane {
       cell(id, idWidth, isBlocking ? 'danger' : isOpen ? 'text' : 'muted'),
       (width >= 50 || isBlocking) &&
         cell(state, width >= 50 ? 7 + Math.max(2, task.length) : 6, isBlocking ? 'danger' : 'muted'),
-      cell(isOpen ? age(now, at) : '', 3 + Number(now - (at ?? now) > 3_600_000 && isOpen) * 3, 'muted'),
+      cell(isOpen ? age(now, at) : '', ageWidth, 'muted'),
       width >= 54 && cell(author ?? '', authorWidth, 'muted'),
       isOpen ? text : muted(text),
     ];

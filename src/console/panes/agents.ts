@@ -5,7 +5,7 @@ import { clamp } from '../../system/lists.ts';
 import { cell, muted, warning, type Line } from '../../terminal/line.ts';
 import type { Look } from '../look.ts';
 import { listRows, type Detail, type Pane } from '../pane.ts';
-import { age, ago, labelled, LIVENESS, sparkline, widest } from '../phrases.ts';
+import { age, ageColumn, ago, labelled, LIVENESS, sparkline, widest } from '../phrases.ts';
 
 const SEAT_ORDER = ['driver', 'navigator', 'advisor'];
 
@@ -58,12 +58,9 @@ export function agentsPane({ board, now }: Look): Pane {
     agents.map(({ lastSign }) => lastSign?.what ?? 'never'),
     10,
   );
-  const ageWidth = Math.max(
-    3,
-    widest(
-      agents.map(({ lastSign }) => age(now, lastSign?.at)),
-      6,
-    ),
+  const ageWidth = ageColumn(
+    now,
+    agents.map(({ lastSign }) => lastSign?.at),
   );
   const line = ({ name, role, liveness, lastSign, activity, due }: Agent, width: number): Line => {
     const { text, tone } = LIVENESS[liveness];

@@ -37,8 +37,9 @@ function treeOf(holds: readonly Hold[]): Branch[] {
     .map(({ path, hold }, index, all) => {
       above = above.filter((folder) => path.startsWith(`${folder}/`));
       const parent = above.at(-1);
-      const next = all.find((other, at) => at > index && !other.path.startsWith(`${path}/`));
-      const twig = next?.path.startsWith(`${parent ?? ''}/`) ? '├' : '╰';
+      let next = index + 1;
+      while (all[next]?.path.startsWith(`${path}/`)) next += 1;
+      const twig = all[next]?.path.startsWith(`${parent ?? ''}/`) ? '├' : '╰';
       const label =
         parent === undefined
           ? path

@@ -4,7 +4,7 @@ import { warningText } from '../../system/reading/files.ts';
 import { cell, danger, keycap, muted, paragraph, spread, warning, type Line } from '../../terminal/line.ts';
 import type { Look } from '../look.ts';
 import { listRows, type Pane, type Subject } from '../pane.ts';
-import { age, ago, joined } from '../phrases.ts';
+import { age, ageColumn, ago, joined } from '../phrases.ts';
 import { adviceDetail } from './advice.ts';
 
 /** A remedy is the command of the same name, with this as its subject. */
@@ -73,7 +73,7 @@ function subjectOf(item: Item, { board, now }: Look): Subject {
   return { ...remedySubject(need, board), detail };
 }
 
-function lineOf(item: Item, { board, now, keyOf, focus }: Look, width: number): Line {
+function lineOf(item: Item, { board, now, keyOf, focus }: Look, width: number, ageWidth: number): Line {
   if (!('need' in item)) {
     return [warning('! '), muted(item.warning.replace(`${board.session?.folder ?? '\0'}/`, ''))];
   }
@@ -85,11 +85,7 @@ function lineOf(item: Item, { board, now, keyOf, focus }: Look, width: number): 
       : [' ', (focus === 'needs' ? keycap : muted)(key), width >= 56 && muted(` ${remedyLabel(need)}`)];
   const since = need.since === null ? '' : age(now, need.since);
   return spread(
-    [
-      signOf(need),
-      (width >= 56 || since !== '') && cell(since, Math.max(3, since.length), 'muted'),
-      need.text,
-    ],
+    [signOf(need), (width >= 56 || since !== '') && cell(since, ageWidth, 'muted'), need.text],
     remedy,
     width,
   );
@@ -103,6 +99,10 @@ export function needsPane(look: Look): Pane {
     ...board.warnings.map((each) => ({ warning: warningText(each), file: each.file })),
     ...look.warnings.map((text) => ({ warning: text })),
   ];
+  const ageWidth = ageColumn(
+    look.now,
+    needs.map(({ since }) => since),
+  );
   const first = needs.length > 0 && look.focus !== 'needs' ? keyOf('remedy') : null;
   return {
     id: 'needs',
@@ -114,7 +114,7 @@ export function needsPane(look: Look): Pane {
     rows: (width) =>
       listRows(items, {
         id: (item) => ('need' in item ? `${item.need.kind} ${item.need.subject}` : item.warning),
-        line: (item) => lineOf(item, look, width),
+        line: (item) => lineOf(item, look, width, ageWidth),
         subject: (item) => subjectOf(item, look),
       }),
     whenEmpty: board.session?.isClosed ? 'This team is closed.' : 'Nothing needs you.',

@@ -4,7 +4,7 @@ import { blocksOf, type BlocksDoc } from '../../system/reading/blocks.ts';
 import { fileOf, filesOf, shelfOf, type Files, type ReadFile } from '../../system/reading/files.ts';
 import type { FileKind } from '../../system/reading/kind.ts';
 import { shellWord } from '../../system/words.ts';
-import { agentName } from '../names.ts';
+import { agentName, sameAgent } from '../names.ts';
 import { agentTeamOf } from '../teams/roster.ts';
 import { EDIT_LOG, FILES } from './files.ts';
 import { chatOf, type ChatMessage } from './formats/chat.ts';
@@ -142,7 +142,10 @@ export class Session {
   }
 
   teammate(name: string | null): Teammate | undefined {
-    return this.teammates.find((teammate) => teammate.name === name);
+    const { teammates } = this;
+    return (
+      teammates.find((each) => each.name === name) ?? teammates.find((each) => sameAgent(each.name, name))
+    );
   }
 
   chatFile(task: string | null): ReadFile<BlocksDoc> | undefined {

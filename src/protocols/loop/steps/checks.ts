@@ -1,8 +1,7 @@
-import { posix } from 'node:path';
 import { Failure, Refusal } from '../../../system/errors.ts';
 import { checkMessageSize } from '../../../system/limits.ts';
 import { excerpt } from '../../../system/words.ts';
-import { normalScope } from '../../scope.ts';
+import { leadsOutside, normalScope } from '../../scope.ts';
 
 const MOST_MINUTES = 24 * 60;
 
@@ -19,6 +18,6 @@ export function checkMinutes(minutes: number): number {
 
 export function checkDeletable(written: string): string {
   const scope = normalScope(checkText(written, 'A path'));
-  if (!posix.isAbsolute(scope) && scope.split('/')[0] !== '..') return scope;
+  if (!leadsOutside(scope)) return scope;
   throw new Refusal(`${excerpt(written, 80)} lies outside the repository. Give a path from its top.`);
 }
