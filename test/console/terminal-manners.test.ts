@@ -23,7 +23,7 @@ function hasStraightBorders({ emulator: { buffer, cols, rows } }) {
 test('a new line redraws only what changed, and the scrollback is left alone', async () => {
   const project = pairProject();
   const terminal = await shell(project);
-  await terminal.type(`echo before; CI=true node ${POPCORN}`, 'enter').shows('Driver · ada');
+  await terminal.type(`echo before; CI=true node ${POPCORN}`, 'enter').shows('Driver · ada', '? help');
   const drawn = terminal.raw.length;
   project.session('log', 'ada: one more line');
   await terminal.shows('one more line');
