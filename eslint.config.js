@@ -10,12 +10,15 @@ const LAYERS = [
   'console',
   'demo',
   'recording',
+  'doctor',
   'hooks',
   'actions',
+  'briefs',
   'board',
+  'clients',
   'protocols',
-  'terminal',
-  'system',
+  'files',
+  'platform',
 ];
 
 const importRules = LAYERS.map((layer, depth) => ({

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { notices } from './notices.js';
-import { builtinsWithoutImport, lazyStringWidth, withoutDevtools, yogaWithoutFetch } from './plugins.js';
+import { plugins } from './plugins.js';
 
 const root = join(import.meta.dirname, '..');
 const dist = join(root, 'dist');
@@ -34,7 +34,7 @@ function bundle(name) {
     format: 'esm',
     banner: { js: "(async function(provide,__dirname,__url){'use strict';" },
     footer: { js: '})' },
-    plugins: [builtinsWithoutImport, withoutDevtools, yogaWithoutFetch, lazyStringWidth],
+    plugins,
   });
 }
 

@@ -4,7 +4,7 @@ import { isBuiltin } from 'node:module';
 import { join } from 'node:path';
 
 /** V8's cached bytecode is for scripts, and a script cannot import. */
-export const builtinsWithoutImport = {
+const builtinsWithoutImport = {
   name: 'builtins-without-import',
   setup(bundler) {
     bundler.onResolve({ filter: /^[a-z]/ }, ({ path, kind }) => {
@@ -30,7 +30,7 @@ export const builtinsWithoutImport = {
 };
 
 /** Ink loads its developer tools only when DEV=true, and they are not installed. */
-export const withoutDevtools = {
+const withoutDevtools = {
   name: 'without-devtools',
   setup(bundler) {
     bundler.onResolve({ filter: /^\.\/devtools\.js$/ }, () => ({ path: 'devtools', namespace: 'empty' }));
@@ -39,7 +39,7 @@ export const withoutDevtools = {
 };
 
 /** Where there is a `fetch`, Yoga uses it to decode its own WebAssembly, and that loads Node's whole HTTP client. */
-export const yogaWithoutFetch = {
+const yogaWithoutFetch = {
   name: 'yoga-without-fetch',
   setup(bundler) {
     bundler.onLoad({ filter: /yoga-wasm-base64-esm\.js$/ }, ({ path }) => ({
@@ -49,11 +49,11 @@ export const yogaWithoutFetch = {
 };
 
 /** string-width compiles patterns for every emoji as it loads, so it is loaded only when text needs it. */
-export const lazyStringWidth = {
+const lazyStringWidth = {
   name: 'lazy-string-width',
   setup(bundler) {
     const namespace = 'lazy-string-width';
-    const simpleText = join(import.meta.dirname, '../src/terminal/simple-text.ts');
+    const simpleText = join(import.meta.dirname, '../src/console/terminal/simple-text.ts');
     bundler.onResolve({ filter: /^string-width$/ }, ({ kind, resolveDir }) =>
       kind === 'import-statement' ? { path: resolveDir, namespace } : undefined,
     );
@@ -65,3 +65,5 @@ export const lazyStringWidth = {
     }));
   },
 };
+
+export const plugins = [builtinsWithoutImport, withoutDevtools, yogaWithoutFetch, lazyStringWidth];

@@ -1,4 +1,4 @@
-import { queueMessage } from '../protocols/inbox/operations.ts';
+import { queueMessage } from '../protocols/messages/operations.ts';
 import { LEAD } from '../protocols/names.ts';
 import { PAIRING_KINDS } from '../protocols/pairing/files.ts';
 import { appendChat } from '../protocols/pairing/operations/chat.ts';
@@ -7,8 +7,8 @@ import { createTask } from '../protocols/pairing/operations/tasks.ts';
 import { changeTeam, NO_WORK, type TeamWrite } from '../protocols/pairing/operations/team-write.ts';
 import { ROLES, type Role } from '../protocols/pairing/rules/tasks.ts';
 import type { Team } from '../protocols/pairing/teams.ts';
-import { Refusal } from '../system/errors.ts';
-import { KB } from '../system/limits.ts';
+import { Refusal } from '../platform/errors.ts';
+import { KB } from '../platform/limits.ts';
 import { planAssignment, type Assignment, type AssignRequest } from './assignment.ts';
 
 function announcement({ task, title, doneWhen, files, seats, overridesRotation }: Assignment): string {

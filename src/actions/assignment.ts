@@ -12,9 +12,9 @@ import {
 } from '../protocols/pairing/rules/tasks.ts';
 import type { Session } from '../protocols/pairing/session.ts';
 import { boardTaskId, checkTaskId, taskNumber } from '../protocols/pairing/task-id.ts';
-import { Refusal } from '../system/errors.ts';
-import { unique } from '../system/lists.ts';
-import { listed } from '../system/words.ts';
+import { Refusal } from '../platform/errors.ts';
+import { unique } from '../platform/lists.ts';
+import { listed } from '../platform/words.ts';
 
 // Works out what an assignment would do, without writing. The console shows this as the lead types.
 

@@ -1,5 +1,5 @@
-import type { Category } from '../protocols/inbox/messages.ts';
-import { queueMessage } from '../protocols/inbox/operations.ts';
+import type { Category } from '../protocols/messages/messages.ts';
+import { queueMessage } from '../protocols/messages/operations.ts';
 import { LEAD } from '../protocols/names.ts';
 import {
   CLOSE_CHECK_KINDS,

@@ -1,15 +1,15 @@
 import { findAgent, knownAgent, type Board } from '../board/board.ts';
-import { POPCORN } from '../protocols/inbox/messages.ts';
+import { POPCORN } from '../protocols/messages/messages.ts';
 import { agentKey, isTeammate, LEAD, UNKNOWN } from '../protocols/names.ts';
 import { editsOf } from '../protocols/pairing/formats/edits.ts';
 import { editLogOf } from '../protocols/pairing/session.ts';
-import { covers } from '../protocols/scope.ts';
-import { appendToRegistry, registryOf } from '../protocols/scopes/registry.ts';
-import { Refusal } from '../system/errors.ts';
-import { checkRoomFor } from '../system/limits.ts';
-import type { Place } from '../system/reading/load.ts';
-import { duration, MINUTE } from '../system/time.ts';
-import { listed, shellWord } from '../system/words.ts';
+import { covers } from '../protocols/holds/scope.ts';
+import { appendToRegistry, registryOf } from '../protocols/holds/registry.ts';
+import { Refusal } from '../platform/errors.ts';
+import { checkRoomFor } from '../platform/limits.ts';
+import type { Place } from '../files/reading/load.ts';
+import { duration, MINUTE } from '../platform/time.ts';
+import { listed, shellWord } from '../platform/words.ts';
 import { changeHolds } from './reserve.ts';
 
 /** An identity that a new session has grounds to take up. */

@@ -1,6 +1,6 @@
 import type { Agent } from '../board/agents.ts';
 import { knownAgent, type Board } from '../board/board.ts';
-import { markDelivered, queueMessage } from '../protocols/inbox/operations.ts';
+import { markDelivered, queueMessage } from '../protocols/messages/operations.ts';
 import { LEAD } from '../protocols/names.ts';
 import { appendChat, hasChat } from '../protocols/pairing/operations/chat.ts';
 import { checkText } from '../protocols/pairing/operations/checks.ts';
@@ -8,10 +8,10 @@ import { changeTeam } from '../protocols/pairing/operations/team-write.ts';
 import { writeBinding } from '../protocols/presence/panes.ts';
 import { writeToTeamInbox } from '../protocols/teams/claude-files.ts';
 import { agentTeamOf } from '../protocols/teams/roster.ts';
-import { messageOf } from '../system/errors.ts';
-import { Batch } from '../system/files/batch.ts';
-import { checkSafeToType, findPane, typeIntoPane } from '../system/tmux.ts';
-import { printableLine } from '../terminal/sanitize.ts';
+import { messageOf } from '../platform/errors.ts';
+import { Batch } from '../files/batch.ts';
+import { checkSafeToType, findPane, typeIntoPane } from '../platform/tmux.ts';
+import { printableLine } from '../platform/sanitize.ts';
 
 export interface Nudge {
   readonly agent: string;

@@ -1,14 +1,14 @@
 import { knownAgent, type Board } from '../board/board.ts';
-import { compose, type Draft } from '../protocols/comms/compose.ts';
-import { PEER_CATEGORIES } from '../protocols/inbox/messages.ts';
-import { queueMessage } from '../protocols/inbox/operations.ts';
+import { compose, type Draft } from '../protocols/mail/compose.ts';
+import { PEER_CATEGORIES } from '../protocols/messages/messages.ts';
+import { queueMessage } from '../protocols/messages/operations.ts';
 import { LEAD, sameAgent } from '../protocols/names.ts';
 import { checkText } from '../protocols/pairing/operations/checks.ts';
-import { isExpired } from '../protocols/scopes/incursions.ts';
-import { Refusal } from '../system/errors.ts';
-import { isOneOf } from '../system/lists.ts';
-import type { Place } from '../system/reading/load.ts';
-import { excerpt, listed } from '../system/words.ts';
+import { isExpired } from '../protocols/holds/incursions.ts';
+import { Refusal } from '../platform/errors.ts';
+import { isOneOf } from '../platform/lists.ts';
+import type { Place } from '../files/reading/load.ts';
+import { excerpt, listed } from '../platform/words.ts';
 import { changeHolds, enrol } from './reserve.ts';
 
 function recipients(board: Board, from: string, to: string): string[] {

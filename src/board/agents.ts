@@ -4,9 +4,9 @@ import { bindingOf, type Binding } from '../protocols/presence/panes.ts';
 import type { Presence } from '../protocols/presence/presence.ts';
 import { nudgeRemedy, type Member, type Need, type Sign } from '../protocols/report.ts';
 import { agentTeamOf } from '../protocols/teams/roster.ts';
-import type { Thresholds } from '../system/config.ts';
-import { compareText } from '../system/lists.ts';
-import { MINUTE } from '../system/time.ts';
+import type { Thresholds } from '../platform/config.ts';
+import { compareText } from '../platform/lists.ts';
+import { MINUTE } from '../platform/time.ts';
 import type { Facts } from './facts.ts';
 import { activityOf, lastSign } from './signs.ts';
 

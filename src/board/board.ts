@@ -1,11 +1,11 @@
 import { sameAgent } from '../protocols/names.ts';
 import { NEED_KINDS, type Need } from '../protocols/report.ts';
-import type { Incursion } from '../protocols/scopes/incursions.ts';
-import { loadConfig } from '../system/config.ts';
-import { Refusal } from '../system/errors.ts';
-import type { Files } from '../system/reading/files.ts';
-import type { Place } from '../system/reading/load.ts';
-import { excerpt, listed } from '../system/words.ts';
+import type { Incursion } from '../protocols/holds/incursions.ts';
+import { loadConfig } from '../platform/config.ts';
+import { Refusal } from '../platform/errors.ts';
+import type { Files } from '../files/reading/files.ts';
+import type { Place } from '../files/reading/load.ts';
+import { excerpt, listed } from '../platform/words.ts';
 import { agentsAt, livenessNeeds, type Agent } from './agents.ts';
 import { factsOf, type Facts } from './facts.ts';
 import { incursionNeed, incursionsAt } from './holds.ts';
@@ -25,7 +25,7 @@ export function boardAt(files: Files, now: number): Board {
   const agents = agentsAt(facts, now);
   const incursions = incursionsAt(facts.holds, now);
   const rank = ({ kind }: Need): number => NEED_KINDS.indexOf(kind);
-  const needs = [...facts.standingNeeds, ...livenessNeeds(agents, facts), ...incursions.map(incursionNeed)];
+  const needs = [...facts.needsInFiles, ...livenessNeeds(agents, facts), ...incursions.map(incursionNeed)];
   return { ...facts, now, agents, incursions, needs: needs.sort((a, b) => rank(a) - rank(b)) };
 }
 

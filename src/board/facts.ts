@@ -1,13 +1,13 @@
-import { mailOf, type Mail } from '../protocols/comms/mail.ts';
-import { mailReport } from '../protocols/comms/report.ts';
-import { messagesOf } from '../protocols/inbox/messages.ts';
-import { inboxReport } from '../protocols/inbox/report.ts';
+import { mailOf, type Mail } from '../protocols/mail/mail.ts';
+import { mailReport } from '../protocols/mail/report.ts';
+import { messagesOf } from '../protocols/messages/messages.ts';
+import { inboxReport } from '../protocols/messages/report.ts';
 import { loopReport, loopsOf, type Loop } from '../protocols/loop/report.ts';
 import { isTeammate } from '../protocols/names.ts';
 import { pairingReport } from '../protocols/pairing/report.ts';
 import { editLogOf, sessionOf, type Session } from '../protocols/pairing/session.ts';
 import { TEAM_LIST, type TeamSummary } from '../protocols/pairing/teams.ts';
-import { editStrand } from '../protocols/pairing/timeline.ts';
+import { editHistory } from '../protocols/pairing/timeline.ts';
 import { presencesOf, type Presence } from '../protocols/presence/presence.ts';
 import {
   bystander,
@@ -15,12 +15,12 @@ import {
   type Member,
   type Need,
   type Report,
-  type Strand,
+  type History,
 } from '../protocols/report.ts';
-import { registryOf } from '../protocols/scopes/registry.ts';
-import { defaultConfig, type Thresholds } from '../system/config.ts';
-import { memoEach } from '../system/memo.ts';
-import { fileOf, warningsOf, type Files, type Warning } from '../system/reading/files.ts';
+import { registryOf } from '../protocols/holds/registry.ts';
+import { defaultConfig, type Thresholds } from '../platform/config.ts';
+import { memoEach } from '../platform/memo.ts';
+import { fileOf, warningsOf, type Files, type Warning } from '../files/reading/files.ts';
 import { mergeMembers } from './agents.ts';
 import { holdsOf, silentIncursionNeeds } from './holds.ts';
 import { trackMessages, type TrackedMessage } from './messages.ts';
@@ -36,8 +36,8 @@ export interface Facts {
   readonly members: readonly Member[];
   readonly presences: readonly Presence[];
   readonly signs: SignsByAgent;
-  readonly strands: readonly Strand[];
-  readonly standingNeeds: readonly Need[];
+  readonly histories: readonly History[];
+  readonly needsInFiles: readonly Need[];
   readonly messages: readonly TrackedMessage[];
   readonly holds: readonly Hold[];
   readonly mail: Mail;
@@ -54,7 +54,7 @@ export const factsOf = memoEach((files: Files): Facts => {
   const presences = presencesOf(files);
   const heard = presences.filter(({ isHere, agent }) => isHere && isTeammate(agent));
   const reports: Report[] = [
-    session ? pairingReport(session) : { strands: [editStrand(editLogOf(files), NO_DRIVES, false)] },
+    session ? pairingReport(session) : { histories: [editHistory(editLogOf(files), NO_DRIVES, false)] },
     registryOf(files),
     mailReport(mail),
     inboxReport(inbox),
@@ -75,8 +75,8 @@ export const factsOf = memoEach((files: Files): Facts => {
     members: mergeMembers(reports.flatMap((report) => report.members ?? [])),
     presences,
     signs,
-    strands: reports.flatMap((report) => report.strands ?? []),
-    standingNeeds: [...needs, ...silentIncursionNeeds(files, messages, needs)],
+    histories: reports.flatMap((report) => report.histories ?? []),
+    needsInFiles: [...needs, ...silentIncursionNeeds(files, messages, needs)],
     messages,
     holds: holdsOf(files),
     mail,

@@ -1,5 +1,5 @@
-import type { Entry, Strand } from '../protocols/report.ts';
-import { groupBy } from '../system/lists.ts';
+import type { Entry, History } from '../protocols/report.ts';
+import { groupBy } from '../platform/lists.ts';
 
 const identity = ({ key, text }: Entry): string => `${key}\n${text}`;
 
@@ -30,9 +30,9 @@ export class Feed {
     for (const source of ['log', 'advice', 'events']) this.#given.delete(source);
   }
 
-  next(strands: readonly Strand[], { takeUnfinished = false } = {}): Entry[] {
+  next(histories: readonly History[], { takeUnfinished = false } = {}): Entry[] {
     this.isHolding = false;
-    const fresh = strands.flatMap(({ source, entries, isUnfinished }) => {
+    const fresh = histories.flatMap(({ source, entries, isUnfinished }) => {
       const before = this.#given.get(source) ?? [];
       if (before === entries) return [];
       const added = additions(before, entries);

@@ -1,5 +1,5 @@
-import { mailOf } from '../protocols/comms/mail.ts';
-import { claimsOf } from '../protocols/comms/rules.ts';
+import { mailOf } from '../protocols/mail/mail.ts';
+import { claimsOf } from '../protocols/mail/rules.ts';
 import { isTeammate, sameAgent } from '../protocols/names.ts';
 import { editsOf } from '../protocols/pairing/formats/edits.ts';
 import { writeSetHolds } from '../protocols/pairing/report.ts';
@@ -10,11 +10,11 @@ import {
   isExpired,
   silentIncursions,
   type Incursion,
-} from '../protocols/scopes/incursions.ts';
-import { registryOf } from '../protocols/scopes/registry.ts';
-import { memoEach } from '../system/memo.ts';
-import type { Files } from '../system/reading/files.ts';
-import { shellWord } from '../system/words.ts';
+} from '../protocols/holds/incursions.ts';
+import { registryOf } from '../protocols/holds/registry.ts';
+import { memoEach } from '../platform/memo.ts';
+import type { Files } from '../files/reading/files.ts';
+import { shellWord } from '../platform/words.ts';
 import type { Facts } from './facts.ts';
 
 /** The one model of holds: reservations, mailbox claims and drivers' write sets. */

@@ -1,10 +1,10 @@
 import { sessionOf } from '../protocols/pairing/session.ts';
 import { affectsTeams, teamToShow } from '../protocols/pairing/teams.ts';
-import type { Thresholds } from '../system/config.ts';
-import { Follower } from '../system/following/follower.ts';
-import type { FileChange } from '../system/reading/change.ts';
-import { noFiles, readChanges, type Files } from '../system/reading/files.ts';
-import { SECOND } from '../system/time.ts';
+import type { Thresholds } from '../platform/config.ts';
+import { Follower } from '../files/following/follower.ts';
+import type { FileChange } from '../files/reading/change.ts';
+import { noFiles, readChanges, type Files } from '../files/reading/files.ts';
+import { SECOND } from '../platform/time.ts';
 import { agentTeamFile, BOARD_KINDS, virtualFiles } from './sources.ts';
 
 export interface LiveOptions {

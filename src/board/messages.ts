@@ -1,8 +1,8 @@
-import type { Message } from '../protocols/inbox/messages.ts';
+import type { Message } from '../protocols/messages/messages.ts';
 import { agentKey, sameAgent } from '../protocols/names.ts';
 import type { Session } from '../protocols/pairing/session.ts';
-import { SECOND } from '../system/time.ts';
-import { oneLine } from '../system/words.ts';
+import { SECOND } from '../platform/time.ts';
+import { oneLine } from '../platform/words.ts';
 import type { SignsByAgent } from './signs.ts';
 
 export type MessageState = 'queued' | 'delivered' | 'answered';

@@ -1,8 +1,8 @@
 import { agentKey } from '../protocols/names.ts';
-import type { Report, Sign, Strand } from '../protocols/report.ts';
-import { groupBy, isPresent } from '../system/lists.ts';
-import { memoEach } from '../system/memo.ts';
-import { MINUTE } from '../system/time.ts';
+import type { Report, Sign, History } from '../protocols/report.ts';
+import { groupBy, isPresent } from '../platform/lists.ts';
+import { memoEach } from '../platform/memo.ts';
+import { MINUTE } from '../platform/time.ts';
 
 /** Each agent's signs of life, in runs that are each in order of time. */
 export type SignsByAgent = ReadonlyMap<string, readonly (readonly Sign[])[]>;
@@ -14,7 +14,7 @@ function byAgent(signs: readonly Sign[]): Map<string, Sign[]> {
   );
 }
 
-const signsInStrand = memoEach(({ entries }: Strand) =>
+const signsInHistory = memoEach(({ entries }: History) =>
   byAgent(
     entries
       .map(
@@ -26,8 +26,8 @@ const signsInStrand = memoEach(({ entries }: Strand) =>
 
 export function signsIn(reports: readonly Report[]): SignsByAgent {
   const runs = new Map<string, Sign[][]>();
-  for (const { strands = [], signs = [] } of reports) {
-    for (const group of [byAgent(signs), ...strands.map(signsInStrand)]) {
+  for (const { histories = [], signs = [] } of reports) {
+    for (const group of [byAgent(signs), ...histories.map(signsInHistory)]) {
       for (const [agent, run] of group) {
         if (!runs.has(agent)) runs.set(agent, []);
         runs.get(agent)?.push(run);

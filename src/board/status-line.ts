@@ -1,5 +1,5 @@
-import { printableLine } from '../terminal/sanitize.ts';
-import { excerpt } from '../system/words.ts';
+import { printableLine } from '../platform/sanitize.ts';
+import { excerpt } from '../platform/words.ts';
 import { isEmpty, type Board } from './board.ts';
 import { headlineOf } from './headline.ts';
 

@@ -2,8 +2,8 @@ import { loopJson } from '../protocols/loop/report.ts';
 import { lineCount } from '../protocols/pairing/formats/edits.ts';
 import { closeReasons } from '../protocols/pairing/rules/close-check.ts';
 import { editLogOf } from '../protocols/pairing/session.ts';
-import { isExpired } from '../protocols/scopes/incursions.ts';
-import { isoSeconds } from '../system/time.ts';
+import { isExpired } from '../protocols/holds/incursions.ts';
+import { isoSeconds } from '../platform/time.ts';
 import type { Board } from './board.ts';
 
 export function jsonTime(at: number | null | undefined): string | null {

@@ -1,21 +1,21 @@
-import type { Entry, Strand } from '../protocols/report.ts';
-import { memoEach } from '../system/memo.ts';
+import type { Entry, History } from '../protocols/report.ts';
+import { memoEach } from '../platform/memo.ts';
 
 const byOrder = (a: Entry, b: Entry): number => a.order - b.order;
 
 /** Every protocol's entries as one list, oldest first. */
-export const timelineOf = memoEach((strands: readonly Strand[]): readonly Entry[] =>
-  strands.flatMap(({ entries }) => entries).sort(byOrder),
+export const timelineOf = memoEach((histories: readonly History[]): readonly Entry[] =>
+  histories.flatMap(({ entries }) => entries).sort(byOrder),
 );
 
 /** The newest `amount` entries that match, oldest first. It looks only as far back as it has to. */
 export function latestEntries(
-  strands: readonly Strand[],
+  histories: readonly History[],
   amount: number,
   matches: (entry: Entry) => boolean,
 ): Entry[] {
   const found: Entry[] = [];
-  for (const { entries } of strands) {
+  for (const { entries } of histories) {
     const own: Entry[] = [];
     for (let index = entries.length - 1; index >= 0 && own.length < amount; index -= 1) {
       const entry = entries[index];

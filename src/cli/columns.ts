@@ -1,5 +1,5 @@
 import type { Agent } from '../board/agents.ts';
-import { duration } from '../system/time.ts';
+import { duration } from '../platform/time.ts';
 
 /** Rows as lines of aligned columns, for output that agents read. */
 export function columns(rows: readonly (readonly string[])[]): string[] {

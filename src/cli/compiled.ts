@@ -1,7 +1,7 @@
 import { accessSync, constants, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { Script } from 'node:vm';
-import { attempt } from '../system/errors.ts';
+import { attempt } from '../platform/errors.ts';
 
 // Compiling a bundle takes longer than most of its commands do, and Node 20 has no compile cache of its own.
 // So V8's bytecode is kept beside the bundle, one file for each version of V8. A build removes them all.

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import type { ConsoleOptions } from '../console/run.ts';
 import type { Source } from '../console/source.ts';
-import { loadConfig } from '../system/config.ts';
+import { loadConfig } from '../platform/config.ts';
 import { reportError } from './output.ts';
 
 export interface ScreenFlags {
@@ -31,8 +31,8 @@ export function hasScreen(): boolean {
 /** The flags, else the config file, else what the terminal suggests. */
 export async function consoleOptions(flags: ScreenFlags): Promise<ConsoleOptions> {
   const [{ needsAscii }, { colourDepth, loadTheme, paletteOf }] = await Promise.all([
-    import('../terminal/ascii.ts'),
-    import('../terminal/theme.ts'),
+    import('../console/terminal/ascii.ts'),
+    import('../console/terminal/theme.ts'),
   ]);
   const config = loadConfig();
   return {

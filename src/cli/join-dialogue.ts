@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import type { Candidate } from '../actions/join.ts';
-import { Refusal } from '../system/errors.ts';
+import { Refusal } from '../platform/errors.ts';
 import { notify } from './output.ts';
 
 export type JoinChoice = { readonly adopt: string } | { readonly register: string };

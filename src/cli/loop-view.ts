@@ -4,11 +4,11 @@ import { checkLoopId } from '../protocols/loop/record.ts';
 import { LOOP_KINDS, loopsOf, standingOf, surveyLoops, type Loop } from '../protocols/loop/report.ts';
 import { findingText, isOver } from '../protocols/loop/summary.ts';
 import { usageText } from '../protocols/loop/wording.ts';
-import { Refusal } from '../system/errors.ts';
-import { virtualWrite } from '../system/reading/change.ts';
-import { readChanges } from '../system/reading/files.ts';
-import { loadFiles } from '../system/reading/load.ts';
-import { excerpt } from '../system/words.ts';
+import { Refusal } from '../platform/errors.ts';
+import { virtualWrite } from '../files/reading/change.ts';
+import { readChanges } from '../files/reading/files.ts';
+import { loadFiles } from '../files/reading/load.ts';
+import { excerpt } from '../platform/words.ts';
 import { columns } from './columns.ts';
 
 // Loops as the command line prints them, from the same reading as the console's.

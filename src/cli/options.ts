@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import { activeTeam, namedTeam, teamToChange, teamToShow, type Team } from '../protocols/pairing/teams.ts';
-import { findProject, type Project } from '../system/project.ts';
-import type { Place } from '../system/reading/load.ts';
+import { findProject, type Project } from '../platform/project.ts';
+import type { Place } from '../files/reading/load.ts';
 
 // What several commands share: --dir, --team, and an example under the help.
 

@@ -1,7 +1,7 @@
 import { writeSync } from 'node:fs';
-import { errorCode, messageOf } from '../system/errors.ts';
-import { pause } from '../system/time.ts';
-import { printable, printableJson } from '../terminal/sanitize.ts';
+import { errorCode, messageOf } from '../platform/errors.ts';
+import { pause } from '../platform/time.ts';
+import { printable, printableJson } from '../platform/sanitize.ts';
 
 /** Writes without `process.stdout`, which takes several milliseconds to set up and may drop output at exit. */
 export function writeAll(fd: 1 | 2, text: string): void {

@@ -5,12 +5,12 @@ import { LiveProject } from '../board/live.ts';
 import { jsonTime } from '../board/status.ts';
 import type { Entry } from '../protocols/report.ts';
 import { fileSink, Recorder } from '../recording/recorder.ts';
-import { loadConfig, type Thresholds } from '../system/config.ts';
-import { MB } from '../system/limits.ts';
-import { warningText } from '../system/reading/files.ts';
-import type { Place } from '../system/reading/load.ts';
-import { clockTime, SECOND } from '../system/time.ts';
-import { printableJson } from '../terminal/sanitize.ts';
+import { loadConfig, type Thresholds } from '../platform/config.ts';
+import { MB } from '../platform/limits.ts';
+import { warningText } from '../files/reading/files.ts';
+import type { Place } from '../files/reading/load.ts';
+import { clockTime, SECOND } from '../platform/time.ts';
+import { printableJson } from '../platform/sanitize.ts';
 import { notify, printLines } from './output.ts';
 import { untilSignal } from './signals.ts';
 
@@ -60,8 +60,8 @@ export async function runFeed(place: Place, options: FeedOptions): Promise<void>
     settling = undefined;
     if (live.files.team !== team) feed.forgetTeam();
     team = live.files.team;
-    const { strands, warnings } = factsOf(live.files);
-    printLines(feed.next(strands, { takeUnfinished }).map(json ? asJson : asText));
+    const { histories, warnings } = factsOf(live.files);
+    printLines(feed.next(histories, { takeUnfinished }).map(json ? asJson : asText));
     if (feed.isHolding) waiting = setTimeout(flush, PATIENCE, true);
     for (const text of warnings.map(warningText).filter((each) => !warned.has(each))) {
       warned.add(text);

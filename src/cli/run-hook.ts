@@ -1,11 +1,11 @@
 import { readSync } from 'node:fs';
 import { answerEvent } from '../hooks/answer.ts';
 import { parseEvent, renderReply, type Client } from '../hooks/event.ts';
-import { errorCode, messageOf } from '../system/errors.ts';
-import { decodeWhole } from '../system/files/encoding.ts';
-import { KB } from '../system/limits.ts';
-import { pause } from '../system/time.ts';
-import { printableJson } from '../terminal/sanitize.ts';
+import { errorCode, messageOf } from '../platform/errors.ts';
+import { decodeWhole } from '../platform/encoding.ts';
+import { KB } from '../platform/limits.ts';
+import { pause } from '../platform/time.ts';
+import { printableJson } from '../platform/sanitize.ts';
 import { notify, writeAll } from './output.ts';
 
 /** Reads without `process.stdin`, which takes several milliseconds to set up. */

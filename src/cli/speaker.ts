@@ -1,7 +1,7 @@
-import { messageText, takeQueued } from '../protocols/inbox/operations.ts';
+import { messageText, takeQueued } from '../protocols/messages/operations.ts';
 import { heartbeat } from '../protocols/presence/presence.ts';
-import { messageOf } from '../system/errors.ts';
-import type { Place } from '../system/reading/load.ts';
+import { messageOf } from '../platform/errors.ts';
+import type { Place } from '../files/reading/load.ts';
 import { notify } from './output.ts';
 
 /**

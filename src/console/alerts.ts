@@ -1,7 +1,7 @@
 import type { Board } from '../board/board.ts';
-import type { Config } from '../system/config.ts';
-import { SECOND } from '../system/time.ts';
-import { alertSequence, titleSequence } from '../terminal/notices.ts';
+import type { Config } from '../platform/config.ts';
+import { SECOND } from '../platform/time.ts';
+import { alertSequence, titleSequence } from './terminal/notices.ts';
 
 /** A pair takes its seats one after the other, and what is wrong only in between should ring no bell. */
 const GRACE = 2 * SECOND;

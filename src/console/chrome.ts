@@ -2,8 +2,8 @@ import { headlineOf } from '../board/headline.ts';
 import type { Board } from '../board/board.ts';
 import type { MomentKind } from '../recording/moments.ts';
 import type { Player } from '../recording/player.ts';
-import { clockTime, stopwatch } from '../system/time.ts';
-import { count } from '../system/words.ts';
+import { clockTime, stopwatch } from '../platform/time.ts';
+import { count } from '../platform/words.ts';
 import {
   danger,
   good,
@@ -15,9 +15,9 @@ import {
   warning,
   type Line,
   type Styled,
-} from '../terminal/line.ts';
-import { shorten } from '../terminal/width.ts';
-import { printableLine } from '../terminal/sanitize.ts';
+} from './terminal/line.ts';
+import { shorten } from './terminal/width.ts';
+import { printableLine } from '../platform/sanitize.ts';
 import type { Source } from './source.ts';
 
 // The lines above and below the panes.

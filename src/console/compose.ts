@@ -1,4 +1,4 @@
-import { keycap, muted, strong, type Line } from '../terminal/line.ts';
+import { keycap, muted, strong, type Line } from './terminal/line.ts';
 import type { App } from './app.ts';
 import { fitting, headerLine, objectionBanner, scrubBar, type Ranked } from './chrome.ts';
 import type { DialogScene } from './dialogs/dialog.ts';

@@ -1,5 +1,5 @@
 import { execa } from 'execa';
-import { Refusal } from '../system/errors.ts';
+import { Refusal } from '../platform/errors.ts';
 
 /** Runs the user's editor on a file. The editor's name may hold arguments; the path stays one word. */
 export async function runEditor(path: string): Promise<void> {

@@ -1,4 +1,4 @@
-import type { Size } from '../terminal/painter.ts';
+import type { Size } from './terminal/painter.ts';
 import type { Pane } from './pane.ts';
 
 export interface Shape {

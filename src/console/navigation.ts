@@ -1,5 +1,5 @@
-import { clamp } from '../system/lists.ts';
-import type { Input } from '../terminal/keys.ts';
+import { clamp } from '../platform/lists.ts';
+import type { Input } from './terminal/keys.ts';
 import type { App } from './app.ts';
 import { objectionBanner } from './chrome.ts';
 import { place, shapeOf, type Band } from './layout.ts';

@@ -1,8 +1,8 @@
 import type { Moment } from '../recording/moments.ts';
 import { Player } from '../recording/player.ts';
 import type { Recording } from '../recording/recording.ts';
-import { defaultConfig } from '../system/config.ts';
-import type { Size } from '../terminal/painter.ts';
+import { defaultConfig } from '../platform/config.ts';
+import type { Size } from './terminal/painter.ts';
 import { App, type Host } from './app.ts';
 import { Renderer, type Appearance } from './renderer.tsx';
 import { ReplaySource } from './source.ts';

@@ -1,7 +1,7 @@
-import type { Post } from '../protocols/comms/mail.ts';
+import type { Post } from '../protocols/mail/mail.ts';
 import type { Hold, Need } from '../protocols/report.ts';
-import { clamp } from '../system/lists.ts';
-import type { Line } from '../terminal/line.ts';
+import { clamp } from '../platform/lists.ts';
+import type { Line } from './terminal/line.ts';
 
 export interface Detail {
   readonly title: string;

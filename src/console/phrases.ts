@@ -1,9 +1,9 @@
 import type { Agent, Liveness } from '../board/agents.ts';
 import type { MessageState } from '../board/messages.ts';
-import { clockTime, duration, MINUTE, SECOND } from '../system/time.ts';
-import { cell, muted, paragraph, type Line, type Styled } from '../terminal/line.ts';
-import type { Tone } from '../terminal/theme.ts';
-import { widthOf } from '../terminal/width.ts';
+import { clockTime, duration, MINUTE, SECOND } from '../platform/time.ts';
+import { cell, muted, paragraph, type Line, type Styled } from './terminal/line.ts';
+import type { Tone } from './terminal/theme.ts';
+import { widthOf } from './terminal/width.ts';
 
 // Words and signs that several panes share. State always has a word or a shape, never colour alone.
 

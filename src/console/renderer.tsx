@@ -1,5 +1,5 @@
-import { toAscii } from '../terminal/ascii.ts';
-import type { Palette } from '../terminal/theme.ts';
+import { toAscii } from './terminal/ascii.ts';
+import type { Palette } from './terminal/theme.ts';
 import type { App } from './app.ts';
 import { Canvas } from './canvas.ts';
 import { Console } from './components/Console.tsx';

@@ -1,9 +1,9 @@
 import { constants } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
-import type { Config } from '../system/config.ts';
-import { clamp } from '../system/lists.ts';
-import type { Size } from '../terminal/painter.ts';
-import { Screen } from '../terminal/screen.ts';
+import type { Config } from '../platform/config.ts';
+import { clamp } from '../platform/lists.ts';
+import type { Size } from './terminal/painter.ts';
+import { Screen } from './terminal/screen.ts';
 import { Alerts } from './alerts.ts';
 import { App, type Host } from './app.ts';
 import { Renderer, type Appearance } from './renderer.tsx';

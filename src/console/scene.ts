@@ -1,5 +1,5 @@
-import { clamp } from '../system/lists.ts';
-import { fit, muted, paragraph, strong, type Line } from '../terminal/line.ts';
+import { clamp } from '../platform/lists.ts';
+import { fit, muted, paragraph, strong, type Line } from './terminal/line.ts';
 import { isBoxed, type Placed, type Shape } from './layout.ts';
 import { firstShown, selectedIndex, type Cursor, type Rows } from './pane.ts';
 

@@ -1,8 +1,8 @@
 import { LiveProject, type LiveOptions } from '../board/live.ts';
 import type { Player } from '../recording/player.ts';
 import { fileSink, Recorder } from '../recording/recorder.ts';
-import type { Files } from '../system/reading/files.ts';
-import { SECOND } from '../system/time.ts';
+import type { Files } from '../files/reading/files.ts';
+import { SECOND } from '../platform/time.ts';
 import { AGE_STEP } from './phrases.ts';
 
 /** Where the console's files and its clock come from: a project as it is now, or a recording. */

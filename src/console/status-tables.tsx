@@ -5,10 +5,10 @@ import { isEmpty, type Board } from '../board/board.ts';
 import { headlineOf } from '../board/headline.ts';
 import { openAdvice } from '../protocols/pairing/rules/advice.ts';
 import { closeReasons } from '../protocols/pairing/rules/close-check.ts';
-import { warningText } from '../system/reading/files.ts';
-import { duration } from '../system/time.ts';
-import { printableLine } from '../terminal/sanitize.ts';
-import { padded, widthOf } from '../terminal/width.ts';
+import { warningText } from '../files/reading/files.ts';
+import { duration } from '../platform/time.ts';
+import { printableLine } from '../platform/sanitize.ts';
+import { padded, widthOf } from './terminal/width.ts';
 import { Canvas } from './canvas.ts';
 
 // ink-table is CommonJS, and where its class ends up depends on the bundler.

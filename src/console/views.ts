@@ -1,5 +1,5 @@
 import { isEmpty, type Board } from '../board/board.ts';
-import { paragraph } from '../terminal/line.ts';
+import { paragraph } from './terminal/line.ts';
 import type { Band, Shape } from './layout.ts';
 import type { Look } from './look.ts';
 import { textRows, type Pane } from './pane.ts';

@@ -3,7 +3,7 @@ import type { AssignRequest } from '../actions/assignment.ts';
 import { requestRetros, requestShutdown } from '../actions/close-out.ts';
 import { nudge } from '../actions/nudge.ts';
 import { loadBoard } from '../board/board.ts';
-import { takeQueued } from '../protocols/inbox/operations.ts';
+import { takeQueued } from '../protocols/messages/operations.ts';
 import { LEAD } from '../protocols/names.ts';
 import { EDIT_LOG, FILES, SEAT_KINDS } from '../protocols/pairing/files.ts';
 import { editLine } from '../protocols/pairing/formats/edits.ts';

@@ -2,9 +2,9 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { initTeam } from '../protocols/pairing/operations/init.ts';
-import type { Thresholds } from '../system/config.ts';
-import { UserError } from '../system/errors.ts';
-import { delay, SECOND } from '../system/time.ts';
+import type { Thresholds } from '../platform/config.ts';
+import { UserError } from '../platform/errors.ts';
+import { delay, SECOND } from '../platform/time.ts';
 import { AGENTS, Cast } from './cast.ts';
 import { SCRIPT } from './script.ts';
 

@@ -1,6 +1,6 @@
 import type { Team } from '../protocols/pairing/teams.ts';
-import type { Project } from '../system/project.ts';
-import type { Place } from '../system/reading/load.ts';
+import type { Project } from '../platform/project.ts';
+import type { Place } from '../files/reading/load.ts';
 import type { HookEvent } from './event.ts';
 
 /** One event, with where it happened and who it is from. */

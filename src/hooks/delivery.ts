@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
-import { messageText, takeForRelay, takeQueued } from '../protocols/inbox/operations.ts';
+import { messageText, takeForRelay, takeQueued } from '../protocols/messages/operations.ts';
 import { standingOf } from '../protocols/presence/presence.ts';
-import { unique } from '../system/lists.ts';
-import { shellWord } from '../system/words.ts';
+import { unique } from '../platform/lists.ts';
+import { shellWord } from '../platform/words.ts';
 import type { HookCall } from './call.ts';
 import { REPLY_ROOM } from './event.ts';
 import { Memory } from './memory.ts';

@@ -2,7 +2,7 @@ import { FILES } from '../protocols/pairing/files.ts';
 import { isInWriteSet } from '../protocols/pairing/rules/needs.ts';
 import type { Teammate } from '../protocols/pairing/rules/teammates.ts';
 import type { Session } from '../protocols/pairing/session.ts';
-import { listed, shellWord } from '../system/words.ts';
+import { listed, shellWord } from '../platform/words.ts';
 
 /** The agent who drives instead of this one: by its seat, else by having said so first. */
 function otherDriver(session: Session, agent: Teammate): Teammate | undefined {

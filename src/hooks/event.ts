@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { looseText, parseJson } from '../system/validate.ts';
+import { looseText, parseJson } from '../platform/validate.ts';
 
 export const CLIENTS = ['claude', 'codex'] as const;
 export type Client = (typeof CLIENTS)[number];

@@ -6,9 +6,9 @@ import { blockingAdvice, openAdvice, type Advice } from '../protocols/pairing/ru
 import { dueFrom } from '../protocols/pairing/rules/due.ts';
 import type { Session } from '../protocols/pairing/session.ts';
 import type { Team } from '../protocols/pairing/teams.ts';
-import { KB } from '../system/limits.ts';
-import { isoMillis, MINUTE, parseTime } from '../system/time.ts';
-import { excerpt } from '../system/words.ts';
+import { KB } from '../platform/limits.ts';
+import { isoMillis, MINUTE, parseTime } from '../platform/time.ts';
+import { excerpt } from '../platform/words.ts';
 import type { Reply } from './event.ts';
 import { Memory } from './memory.ts';
 

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
 import { agentName, callingAgent, isName, isTeammate, sameAgent } from '../protocols/names.ts';
-import { REGISTRY, registryOf } from '../protocols/scopes/registry.ts';
-import { exists } from '../system/files/read.ts';
-import { teamFolder } from '../system/project.ts';
-import { loadFiles, type Place } from '../system/reading/load.ts';
+import { REGISTRY, registryOf } from '../protocols/holds/registry.ts';
+import { exists } from '../files/read.ts';
+import { teamFolder } from '../platform/project.ts';
+import { loadFiles, type Place } from '../files/reading/load.ts';
 import { toolInput, type HookEvent } from './event.ts';
 import { Memory } from './memory.ts';
 

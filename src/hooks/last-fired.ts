@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { isoMillis, parseTime, SECOND } from '../system/time.ts';
+import { isoMillis, parseTime, SECOND } from '../platform/time.ts';
 import type { Client } from './event.ts';
 import { Memory } from './memory.ts';
 

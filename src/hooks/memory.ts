@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
-import { attempt } from '../system/errors.ts';
-import { ownBatch } from '../system/files/own-folder.ts';
-import { readText } from '../system/files/read.ts';
-import { CONSOLE_FOLDER } from '../system/project.ts';
-import { jsonLine, parseJson } from '../system/validate.ts';
+import { attempt } from '../platform/errors.ts';
+import { ownBatch } from '../files/own-folder.ts';
+import { readText } from '../files/read.ts';
+import { CONSOLE_FOLDER } from '../platform/project.ts';
+import { jsonLine, parseJson } from '../platform/validate.ts';
 
 /** What the hook remembers from one event to the next, as one small file for each key. */
 export class Memory<Shape extends z.core.$ZodLooseShape> {

@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
-import { Refusal } from '../system/errors.ts';
-import { Batch } from '../system/files/batch.ts';
-import { readText } from '../system/files/read.ts';
-import { commandPath } from '../system/package.ts';
-import { parseJson } from '../system/validate.ts';
-import { shellWord } from '../system/words.ts';
+import { Refusal } from '../platform/errors.ts';
+import { Batch } from '../files/batch.ts';
+import { readText } from '../files/read.ts';
+import { commandPath } from '../platform/package.ts';
+import { parseJson } from '../platform/validate.ts';
+import { shellWord } from '../platform/words.ts';
 import type { Client } from './event.ts';
 
 export const SETTINGS_FILES: Record<Client, string> = {

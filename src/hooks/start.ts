@@ -1,8 +1,8 @@
-import { situation } from '../actions/brief.ts';
+import { situation } from '../briefs/brief.ts';
 import { FILES, SEAT_KINDS } from '../protocols/pairing/files.ts';
 import { readSession } from '../protocols/pairing/operations/team-write.ts';
 import { owesHandoff } from '../protocols/pairing/rules/hand-ins.ts';
-import { shellWord } from '../system/words.ts';
+import { shellWord } from '../platform/words.ts';
 import type { HookCall } from './call.ts';
 
 /** A short statement of the session's state, for an agent that is starting. */

@@ -1,6 +1,6 @@
-import { Refusal } from '../system/errors.ts';
-import { LIMITS } from '../system/limits.ts';
-import { excerpt } from '../system/words.ts';
+import { Refusal } from '../platform/errors.ts';
+import { LIMITS } from '../platform/limits.ts';
+import { excerpt } from '../platform/words.ts';
 
 /** The human at the console, or the agent that leads for them. */
 export const LEAD = 'lead';

@@ -1,4 +1,4 @@
-import type { Warning } from '../system/reading/files.ts';
+import type { Warning } from '../files/reading/files.ts';
 
 // What every protocol hands to the board. The board merges these, and knows no protocol's files.
 
@@ -16,7 +16,7 @@ export interface Entry {
   readonly text: string;
   /** Whether the agent did this itself, which makes it a sign of life. */
   readonly isOwn: boolean;
-  /** With `text`, tells this entry from others of its strand after their file is rewritten. */
+  /** With `text`, tells this entry from others of its history after their file is rewritten. */
   readonly key: string;
 }
 
@@ -37,7 +37,7 @@ export function entry({
 }
 
 /** The entries of one source, oldest first. It stays the same value until that source changes. */
-export interface Strand {
+export interface History {
   readonly source: string;
   readonly entries: readonly Entry[];
   /** The last entry is still being written. */
@@ -93,8 +93,14 @@ export const NEED_KINDS = [
   'objection',
   'escalation',
   'permission_prompt',
+  'failed',
+  'exited',
   'gate_gave_way',
   'unreadable',
+  'hooks_broken',
+  'unwakeable',
+  'standstill',
+  'dismissed',
   'silent_incursion',
   'outside_write_set',
   'soft_lock',
@@ -106,6 +112,9 @@ export const NEED_KINDS = [
   'no_navigator',
   'rotation',
   'incursion',
+  'unreviewed',
+  'uncommitted',
+  'context_low',
   'handoff_due',
   'idle',
   'retro_due',
@@ -152,7 +161,7 @@ export interface Hold {
 
 export interface Report {
   readonly members?: readonly Member[];
-  readonly strands?: readonly Strand[];
+  readonly histories?: readonly History[];
   readonly signs?: readonly Sign[];
   readonly needs?: readonly Need[];
   /** Beyond those of the files' own formats, which the board collects itself. */

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
-import { Refusal } from '../system/errors.ts';
-import type { FileChange } from '../system/reading/change.ts';
-import { isoMillis, parseTime } from '../system/time.ts';
-import { parseJson, type Parsed } from '../system/validate.ts';
-import { printableJson } from '../terminal/sanitize.ts';
+import { Refusal } from '../platform/errors.ts';
+import type { FileChange } from '../files/reading/change.ts';
+import { isoMillis, parseTime } from '../platform/time.ts';
+import { parseJson, type Parsed } from '../platform/validate.ts';
+import { printableJson } from '../platform/sanitize.ts';
 
 // A recording is JSON lines: a header, then one line for each change. docs/replay.md describes them.
 

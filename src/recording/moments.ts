@@ -1,9 +1,9 @@
 import { boardAt, findAgent } from '../board/board.ts';
 import { factsOf, type Facts } from '../board/facts.ts';
 import { agentKey } from '../protocols/names.ts';
-import { TEAM_PATH } from '../system/reading/change.ts';
-import { MINUTE, SECOND } from '../system/time.ts';
-import { excerpt } from '../system/words.ts';
+import { TEAM_PATH } from '../files/reading/change.ts';
+import { MINUTE, SECOND } from '../platform/time.ts';
+import { excerpt } from '../platform/words.ts';
 import { SNAPSHOT_EVERY, type Recording } from './recording.ts';
 
 export type MomentKind = 'objection' | 'resolution' | 'rotation' | 'stall' | 'nudge';

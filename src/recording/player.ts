@@ -1,6 +1,6 @@
-import { clamp } from '../system/lists.ts';
-import type { Files } from '../system/reading/files.ts';
-import { SECOND } from '../system/time.ts';
+import { clamp } from '../platform/lists.ts';
+import type { Files } from '../files/reading/files.ts';
+import { SECOND } from '../platform/time.ts';
 import { findMoments, type Moment } from './moments.ts';
 import type { Recording } from './recording.ts';
 

@@ -1,10 +1,10 @@
 import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { LiveProject, type LiveOptions } from '../board/live.ts';
-import { causeOf, errorCode, Refusal } from '../system/errors.ts';
-import { TEAM_PATH, textAfter, type FileChange } from '../system/reading/change.ts';
-import type { Files } from '../system/reading/files.ts';
-import { Selection } from '../system/reading/kind.ts';
-import { SECOND } from '../system/time.ts';
+import { causeOf, errorCode, Refusal } from '../platform/errors.ts';
+import { TEAM_PATH, textAfter, type FileChange } from '../files/reading/change.ts';
+import type { Files } from '../files/reading/files.ts';
+import { Selection } from '../files/reading/kind.ts';
+import { SECOND } from '../platform/time.ts';
 import { headerLine, stepLine } from './format.ts';
 import { splicesFor } from './splices.ts';
 

@@ -1,10 +1,10 @@
 import { closeSync, fstatSync, openSync, readSync, constants } from 'node:fs';
 import { BOARD_KINDS } from '../board/sources.ts';
-import { causeOf, Refusal, UserError } from '../system/errors.ts';
-import { decoderFor, encodingOf, type Decode } from '../system/files/encoding.ts';
-import { MB } from '../system/limits.ts';
-import type { FileChange } from '../system/reading/change.ts';
-import { noFiles, readChanges, withNothingDerived, type Files } from '../system/reading/files.ts';
+import { causeOf, Refusal, UserError } from '../platform/errors.ts';
+import { decoderFor, encodingOf, type Decode } from '../platform/encoding.ts';
+import { MB } from '../platform/limits.ts';
+import type { FileChange } from '../files/reading/change.ts';
+import { noFiles, readChanges, withNothingDerived, type Files } from '../files/reading/files.ts';
 import { parseHeader, parseStep, type Header } from './format.ts';
 
 export type TimedChange = FileChange & { readonly t: number };

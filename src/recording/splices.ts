@@ -1,4 +1,4 @@
-import type { Append, Splice, Write } from '../system/reading/change.ts';
+import type { Append, Splice, Write } from '../files/reading/change.ts';
 
 /** How much of the old text's end is looked for, to tell an append that came with a rewrite. */
 const ANCHOR = 200;

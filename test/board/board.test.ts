@@ -197,7 +197,7 @@ test('edits are dated back from the file across midnight, and an entry with no t
     .map((time) => `${time}  EDIT       lead   a (1).md   (marked dirty)\n`)
     .join('');
   const timeline = timelineOf(
-    boardFrom({ [EDITS]: lines, 'LOG.md': '### Checkpoint\nOne\n### Checkpoint\nTwo\n' }).strands,
+    boardFrom({ [EDITS]: lines, 'LOG.md': '### Checkpoint\nOne\n### Checkpoint\nTwo\n' }).histories,
   );
   expect(timeline.map(({ at, text }) => [at && (at - NOON) / 60_000, text])).toEqual([
     [null, 'One'],

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { CATALOG } from '../../src/cli/catalog.ts';
 import { buildProgram } from '../../src/cli/program.ts';
-import { widthOf } from '../../src/terminal/width.ts';
+import { widthOf } from '../../src/console/terminal/width.ts';
 import { pairProject, Project, TEAM, teamProject } from '../support/project.ts';
 
 const seats = (project) =>

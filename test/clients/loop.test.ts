@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { LoopProject, PLAN, SPEC, VERIFY } from '../loop/support.ts';
+import { LoopProject, PLAN, SPEC, VERIFY } from '../protocols/loop/support.ts';
 import { codex } from './codex.ts';
 import { CLIENTS, connect, succeeded } from './support.ts';
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { COMMANDS, keyLabel } from '../../src/console/commands/keymap.ts';
-import { groupBy } from '../../src/system/lists.ts';
+import { groupBy } from '../../src/platform/lists.ts';
 import { REPOSITORY } from '../support/project.ts';
 
 const PAGE = `${REPOSITORY}/docs/keys.md`;

@@ -4,10 +4,10 @@ import { App } from '../../src/console/app.ts';
 import { Console } from '../../src/console/components/Console.tsx';
 import { composeScene } from '../../src/console/compose.ts';
 import { offscreenHost } from '../../src/console/offscreen.ts';
-import { defaultConfig } from '../../src/system/config.ts';
-import { decodeInput } from '../../src/terminal/keys.ts';
-import { paletteOf } from '../../src/terminal/theme.ts';
-import { widthOf } from '../../src/terminal/width.ts';
+import { defaultConfig } from '../../src/platform/config.ts';
+import { decodeInput } from '../../src/console/terminal/keys.ts';
+import { paletteOf } from '../../src/console/terminal/theme.ts';
+import { widthOf } from '../../src/console/terminal/width.ts';
 import { chatLine, editLine, filesFrom, minutesAgo, NOON, PAIR, state } from '../support/board.ts';
 
 const reservation = (minutes, agent, scope) =>

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { LoopProject, PLAN } from '../loop/support.ts';
+import { LoopProject, PLAN } from '../protocols/loop/support.ts';
 import { pairProject, Project, TEAM, teamProject } from '../support/project.ts';
 import { writeRecording } from '../support/recording.ts';
 import { Terminal } from '../support/terminal.ts';

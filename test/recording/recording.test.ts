@@ -16,8 +16,8 @@ import { closeTeam } from '../../src/protocols/pairing/operations/lifecycle.ts';
 import { releaseSeat } from '../../src/protocols/pairing/operations/seats.ts';
 import { Recorder } from '../../src/recording/recorder.ts';
 import { Recording } from '../../src/recording/recording.ts';
-import { UserError } from '../../src/system/errors.ts';
-import { noFiles, readChanges } from '../../src/system/reading/files.ts';
+import { UserError } from '../../src/platform/errors.ts';
+import { noFiles, readChanges } from '../../src/files/reading/files.ts';
 import { pairProject, Project, scratchFolder, TEAM } from '../support/project.ts';
 import { seeded, trickyText } from '../support/properties.ts';
 
@@ -94,7 +94,7 @@ test('seeking both ways across snapshots gives the same files as playing', () =>
     recording.add(step(t, 'append', `${TEAM}/LOG.md`, `\n### Checkpoint\n${t}\n`));
   }
   for (const t of [3500, 999, 2001, 1500, 3499, 1]) {
-    expect(timelineOf(boardAt(recording.filesAt(t), 0).strands).map(({ text }) => Number(text))).toEqual(
+    expect(timelineOf(boardAt(recording.filesAt(t), 0).histories).map(({ text }) => Number(text))).toEqual(
       Array.from({ length: t }, (_, index) => index + 1),
     );
   }
@@ -136,7 +136,7 @@ test("recording ends at the team's close, keeps the edits that closing wipes, an
   expect(JSON.parse(project.ok('replay', '-', '--json', { input: text }))).toEqual(project.status());
   const recording = new Recording('test');
   recording.add(text);
-  expect(timelineOf(boardAt(recording.filesAt(Infinity), Date.now()).strands)).toContainEqual(
+  expect(timelineOf(boardAt(recording.filesAt(Infinity), Date.now()).histories)).toContainEqual(
     expect.objectContaining({ kind: 'edit', text: 'src/fare.ts' }),
   );
   expect(project.refused('record', '-o', '../session.jsonl')).toContain('never overwritten');

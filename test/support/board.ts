@@ -1,7 +1,7 @@
 import { boardAt } from '../../src/board/board.ts';
 import { BOARD_KINDS } from '../../src/board/sources.ts';
 import { statusJson } from '../../src/board/status.ts';
-import { noFiles, readChanges } from '../../src/system/reading/files.ts';
+import { noFiles, readChanges } from '../../src/files/reading/files.ts';
 import { TEAM } from './project.ts';
 
 export const NOON = Date.parse('2026-03-09T12:00:00Z');

@@ -12,13 +12,13 @@ import {
 import { send } from '../../actions/send.ts';
 import { loadBoard } from '../../board/board.ts';
 import { jsonTime } from '../../board/status.ts';
-import { acknowledge, messageText, readInbox, takeQueued } from '../../protocols/inbox/operations.ts';
+import { acknowledge, messageText, readInbox, takeQueued } from '../../protocols/messages/operations.ts';
 import { checkAgent, checkName, sameAgent } from '../../protocols/names.ts';
 import { checkLine } from '../../protocols/pairing/operations/checks.ts';
-import { overlaps } from '../../protocols/scope.ts';
-import { Refusal } from '../../system/errors.ts';
-import { uncommittedPaths } from '../../system/git.ts';
-import { duration } from '../../system/time.ts';
+import { overlaps } from '../../protocols/holds/scope.ts';
+import { Refusal } from '../../platform/errors.ts';
+import { uncommittedPaths } from '../../platform/git.ts';
+import { duration } from '../../platform/time.ts';
 import { agentRow, columns } from '../columns.ts';
 import { askWhoToBe, describeCandidates, type JoinChoice } from '../join-dialogue.ts';
 import { activePlace, asOption, projectOf, withExample, withProject } from '../options.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { briefFor } from '../../actions/brief.ts';
+import { briefFor } from '../../briefs/brief.ts';
 import { loadBoard } from '../../board/board.ts';
 import { checkAgent } from '../../protocols/names.ts';
 import { activePlace, withExample, withTeam } from '../options.ts';

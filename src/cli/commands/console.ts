@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { Refusal } from '../../system/errors.ts';
-import { excerpt } from '../../system/words.ts';
+import { Refusal } from '../../platform/errors.ts';
+import { excerpt } from '../../platform/words.ts';
 import { consoleOptions, hasScreen, showConsole, withScreen, type ScreenFlags } from '../console-options.ts';
 import { namedPlace, withExample, withTeam } from '../options.ts';
 

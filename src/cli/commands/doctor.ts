@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
-import { examine, mend } from '../../actions/doctor/doctor.ts';
+import { examine, mend } from '../../doctor/doctor.ts';
 import { loadBoard } from '../../board/board.ts';
-import { hookStanding } from '../../hooks/standing.ts';
+import { describeHooks } from '../../hooks/installation.ts';
 import { ACTIVE_TEAM } from '../../protocols/pairing/files.ts';
 import { activeTeam } from '../../protocols/pairing/teams.ts';
-import { attempt } from '../../system/errors.ts';
-import { readText } from '../../system/files/read.ts';
-import { warningText, type Warning } from '../../system/reading/files.ts';
-import { count, excerpt } from '../../system/words.ts';
+import { attempt } from '../../platform/errors.ts';
+import { readText } from '../../files/read.ts';
+import { warningText, type Warning } from '../../files/reading/files.ts';
+import { count, excerpt } from '../../platform/words.ts';
 import { placeToShow, withExample, withTeam } from '../options.ts';
 import { print, printLines } from '../output.ts';
 
@@ -45,7 +45,7 @@ export function define(command: Command): void {
         ...(named && activeTeam(root) === null
           ? [`warning: ${ACTIVE_TEAM} names ${excerpt(named)}, which does not exist. Run popcorn init TEAM.`]
           : []),
-        ...hookStanding(root),
+        ...describeHooks(root),
         `doctor: ${problems > 0 ? count(problems, 'problem') : team ? `nothing wedges team ${team.team}` : 'this project has no team'}`,
       ]);
       if (problems > 0) process.exitCode = 1;

@@ -1,17 +1,17 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, extname, resolve } from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
-import { castText } from '../../recording/export/cast.ts';
-import { htmlText } from '../../recording/export/html.ts';
+import { castText } from '../../console/export/cast.ts';
+import { htmlText } from '../../console/export/html.ts';
 import { parsePatterns, redacted } from '../../recording/export/redact.ts';
 import { reviewText } from '../../recording/export/review.ts';
 import { allMoments } from '../../recording/moments.ts';
 import { openRecording } from '../../recording/recording.ts';
-import { Refusal } from '../../system/errors.ts';
-import { Batch } from '../../system/files/batch.ts';
-import { SECOND } from '../../system/time.ts';
-import type { Size } from '../../terminal/painter.ts';
-import { loadTheme, paletteOf } from '../../terminal/theme.ts';
+import { Refusal } from '../../platform/errors.ts';
+import { Batch } from '../../files/batch.ts';
+import { SECOND } from '../../platform/time.ts';
+import type { Size } from '../../console/terminal/painter.ts';
+import { loadTheme, paletteOf } from '../../console/terminal/theme.ts';
 import { withExample } from '../options.ts';
 import { notify, print, writeAll } from '../output.ts';
 

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { earlierRecommendations, initTeam } from '../../protocols/pairing/operations/init.ts';
 import { activeTeam } from '../../protocols/pairing/teams.ts';
-import { teamFolder } from '../../system/project.ts';
-import { shellWord } from '../../system/words.ts';
+import { teamFolder } from '../../platform/project.ts';
+import { shellWord } from '../../platform/words.ts';
 import { commaList, projectOf, withExample, withProject } from '../options.ts';
 import { notify, print } from '../output.ts';
 

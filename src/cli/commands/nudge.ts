@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { nudge } from '../../actions/nudge.ts';
 import { loadBoard } from '../../board/board.ts';
 import { agentName } from '../../protocols/names.ts';
-import { loadConfig } from '../../system/config.ts';
+import { loadConfig } from '../../platform/config.ts';
 import { activePlace, withExample, withTeam } from '../options.ts';
 import { print } from '../output.ts';
 

@@ -6,7 +6,7 @@ import { draftRetro } from '../../protocols/pairing/operations/retro-draft.ts';
 import { readSession } from '../../protocols/pairing/operations/team-write.ts';
 import { retroRoll } from '../../protocols/pairing/rules/hand-ins.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
-import { listed } from '../../system/words.ts';
+import { listed } from '../../platform/words.ts';
 import { placeToShow, teamOf, withExample, withTeam } from '../options.ts';
 import { print } from '../output.ts';
 

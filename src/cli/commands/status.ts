@@ -2,8 +2,8 @@ import { Option, type Command } from 'commander';
 import { loadBoard } from '../../board/board.ts';
 import { statusJson } from '../../board/status.ts';
 import { statusLine } from '../../board/status-line.ts';
-import { loadConfig } from '../../system/config.ts';
-import { needsAscii, toAscii } from '../../terminal/ascii.ts';
+import { loadConfig } from '../../platform/config.ts';
+import { needsAscii, toAscii } from '../../console/terminal/ascii.ts';
 import { placeToShow, withExample, withTeam } from '../options.ts';
 import { print, printJson } from '../output.ts';
 

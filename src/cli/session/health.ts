@@ -2,9 +2,9 @@ import { loadBoard } from '../../board/board.ts';
 import { openAdvice } from '../../protocols/pairing/rules/advice.ts';
 import { strictFaults } from '../../protocols/pairing/rules/health.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
-import { Failure } from '../../system/errors.ts';
-import { warningText } from '../../system/reading/files.ts';
-import { count, excerpt } from '../../system/words.ts';
+import { Failure } from '../../platform/errors.ts';
+import { warningText } from '../../files/reading/files.ts';
+import { count, excerpt } from '../../platform/words.ts';
 import { agentRow, columns } from '../columns.ts';
 import { printLines } from '../output.ts';
 

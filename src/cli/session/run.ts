@@ -1,9 +1,9 @@
 import { agentName, callingAgent, isTeammate } from '../../protocols/names.ts';
 import { teamToChange } from '../../protocols/pairing/teams.ts';
-import { Failure, Refusal } from '../../system/errors.ts';
-import { exists } from '../../system/files/read.ts';
-import { findProject, teamFolder } from '../../system/project.ts';
-import { excerpt } from '../../system/words.ts';
+import { Failure, Refusal } from '../../platform/errors.ts';
+import { exists } from '../../files/read.ts';
+import { findProject, teamFolder } from '../../platform/project.ts';
+import { excerpt } from '../../platform/words.ts';
 import { print } from '../output.ts';
 import { heardFrom } from '../speaker.ts';
 import { SUBCOMMANDS, usageOf } from './subcommands.ts';

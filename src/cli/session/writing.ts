@@ -25,9 +25,9 @@ import {
 } from '../../protocols/pairing/operations/tasks.ts';
 import { changeTeam } from '../../protocols/pairing/operations/team-write.ts';
 import { PHASES } from '../../protocols/pairing/rules/declared.ts';
-import { Refusal } from '../../system/errors.ts';
-import { isOneOf } from '../../system/lists.ts';
-import { excerpt } from '../../system/words.ts';
+import { Refusal } from '../../platform/errors.ts';
+import { isOneOf } from '../../platform/lists.ts';
+import { excerpt } from '../../platform/words.ts';
 import { notify, print } from '../output.ts';
 import type { Subcommand } from './subcommand.ts';
 

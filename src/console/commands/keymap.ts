@@ -1,6 +1,6 @@
-import { configPath, type Config } from '../../system/config.ts';
-import { Refusal } from '../../system/errors.ts';
-import { isKeyName } from '../../terminal/keys.ts';
+import { configPath, type Config } from '../../platform/config.ts';
+import { Refusal } from '../../platform/errors.ts';
+import { isKeyName } from '../terminal/keys.ts';
 import type { App } from '../app.ts';
 import type { Command } from './command.ts';
 import { LEADING } from './leading.ts';

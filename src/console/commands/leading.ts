@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { newTaskId } from '../../actions/assignment.ts';
-import { acknowledge } from '../../protocols/inbox/operations.ts';
+import { acknowledge } from '../../protocols/messages/operations.ts';
 import { LEAD } from '../../protocols/names.ts';
-import { Refusal } from '../../system/errors.ts';
-import { confined } from '../../system/files/confine.ts';
-import { isoSeconds } from '../../system/time.ts';
+import { Refusal } from '../../platform/errors.ts';
+import { confined } from '../../files/confine.ts';
+import { isoSeconds } from '../../platform/time.ts';
 import type { App } from '../app.ts';
 import { openRaise, openResolve } from '../forms/advice.ts';
 import { copyBrief, goToPane, openBind, openNudge } from '../forms/agents.ts';

@@ -1,5 +1,5 @@
 import type { Player } from '../../recording/player.ts';
-import { MINUTE, SECOND } from '../../system/time.ts';
+import { MINUTE, SECOND } from '../../platform/time.ts';
 import type { App } from '../app.ts';
 import { inGroup } from './command.ts';
 

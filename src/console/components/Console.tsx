@@ -1,6 +1,6 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
-import type { Palette } from '../../terminal/theme.ts';
+import type { Palette } from '../terminal/theme.ts';
 import type { Scene } from '../scene.ts';
 import { Frame } from './Frame.tsx';
 import { Lines, PaletteContext } from './Lines.tsx';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { clip, fit, lineWidth, spread, textOf, type Line, type Styled } from '../../terminal/line.ts';
+import { clip, fit, lineWidth, spread, textOf, type Line, type Styled } from '../terminal/line.ts';
 import { innerSize, type FrameScene } from '../scene.ts';
 import { Lines } from './Lines.tsx';
 

@@ -1,7 +1,7 @@
 import { Box, Text, Transform } from 'ink';
 import { createContext, useContext, type ReactElement } from 'react';
-import { fit, paint, type Line } from '../../terminal/line.ts';
-import { paletteOf, type Palette } from '../../terminal/theme.ts';
+import { fit, paint, type Line } from '../terminal/line.ts';
+import { paletteOf, type Palette } from '../terminal/theme.ts';
 
 export const PaletteContext = createContext<Palette>(paletteOf({}, 'none'));
 

@@ -1,4 +1,4 @@
-import { paragraph } from '../../terminal/line.ts';
+import { paragraph } from '../terminal/line.ts';
 import type { App } from '../app.ts';
 import type { Dialog } from './dialog.ts';
 

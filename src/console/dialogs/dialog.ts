@@ -1,5 +1,5 @@
-import type { Input } from '../../terminal/keys.ts';
-import type { Line } from '../../terminal/line.ts';
+import type { Input } from '../terminal/keys.ts';
+import type { Line } from '../terminal/line.ts';
 
 export type KeyInput = Extract<Input, { type: 'key' | 'paste' }>;
 export type Hint = readonly [key: string, does: string];

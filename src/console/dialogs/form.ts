@@ -1,6 +1,6 @@
-import { messageOf } from '../../system/errors.ts';
-import { clamp } from '../../system/lists.ts';
-import { cell, keycap, muted, paragraph, strong, type Line } from '../../terminal/line.ts';
+import { messageOf } from '../../platform/errors.ts';
+import { clamp } from '../../platform/lists.ts';
+import { cell, keycap, muted, paragraph, strong, type Line } from '../terminal/line.ts';
 import type { App } from '../app.ts';
 import { windowStart, type Dialog, type DialogScene, type KeyInput } from './dialog.ts';
 import { TextField } from './text-field.ts';

@@ -1,5 +1,5 @@
-import { clamp } from '../../system/lists.ts';
-import { keycap, muted, spread, textOf, type Line } from '../../terminal/line.ts';
+import { clamp } from '../../platform/lists.ts';
+import { keycap, muted, spread, textOf, type Line } from '../terminal/line.ts';
 import { windowStart, type Dialog, type DialogScene, type KeyInput } from './dialog.ts';
 import { TextField } from './text-field.ts';
 

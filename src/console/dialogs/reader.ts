@@ -1,5 +1,5 @@
-import { clamp } from '../../system/lists.ts';
-import type { Line } from '../../terminal/line.ts';
+import { clamp } from '../../platform/lists.ts';
+import type { Line } from '../terminal/line.ts';
 import type { App } from '../app.ts';
 import type { Detail, Subject } from '../pane.ts';
 import type { Dialog, DialogScene, KeyInput } from './dialog.ts';

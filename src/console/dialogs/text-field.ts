@@ -1,6 +1,6 @@
-import { muted, type Line } from '../../terminal/line.ts';
-import { printable } from '../../terminal/sanitize.ts';
-import { graphemes, widthOf } from '../../terminal/width.ts';
+import { muted, type Line } from '../terminal/line.ts';
+import { printable } from '../../platform/sanitize.ts';
+import { graphemes, widthOf } from '../terminal/width.ts';
 import type { KeyInput } from './dialog.ts';
 
 /** A line of text being typed, with the editing keys of a shell. A paste keeps its line breaks. */

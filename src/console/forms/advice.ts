@@ -7,8 +7,8 @@ import {
   nextAdviceId,
   openAdvice,
 } from '../../protocols/pairing/rules/advice.ts';
-import { Refusal } from '../../system/errors.ts';
-import { muted, paragraph } from '../../terminal/line.ts';
+import { Refusal } from '../../platform/errors.ts';
+import { muted, paragraph } from '../terminal/line.ts';
 import type { App } from '../app.ts';
 import { Form } from '../dialogs/form.ts';
 import type { Subject } from '../pane.ts';

@@ -1,12 +1,12 @@
-import { briefFor } from '../../actions/brief.ts';
+import { briefFor } from '../../briefs/brief.ts';
 import { bindPane, nudge } from '../../actions/nudge.ts';
 import { suggestedNudge, type Agent } from '../../board/agents.ts';
 import { findAgent } from '../../board/board.ts';
-import { Refusal } from '../../system/errors.ts';
-import { jumpToPane, listPanes } from '../../system/tmux.ts';
-import { cell, muted, paragraph } from '../../terminal/line.ts';
-import { clipboardSequence } from '../../terminal/notices.ts';
-import { printable } from '../../terminal/sanitize.ts';
+import { Refusal } from '../../platform/errors.ts';
+import { jumpToPane, listPanes } from '../../platform/tmux.ts';
+import { cell, muted, paragraph } from '../terminal/line.ts';
+import { clipboardSequence } from '../terminal/notices.ts';
+import { printable } from '../../platform/sanitize.ts';
 import type { App } from '../app.ts';
 import { Form } from '../dialogs/form.ts';
 import { Menu, type Choice } from '../dialogs/menu.ts';

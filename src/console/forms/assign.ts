@@ -9,9 +9,9 @@ import {
 } from '../../actions/assignment.ts';
 import { isFinished, ROLES } from '../../protocols/pairing/rules/tasks.ts';
 import type { Session } from '../../protocols/pairing/session.ts';
-import { messageOf } from '../../system/errors.ts';
-import { unique } from '../../system/lists.ts';
-import { paragraph } from '../../terminal/line.ts';
+import { messageOf } from '../../platform/errors.ts';
+import { unique } from '../../platform/lists.ts';
+import { paragraph } from '../terminal/line.ts';
 import type { App } from '../app.ts';
 import { Form, type Changed, type Field } from '../dialogs/form.ts';
 

@@ -1,6 +1,6 @@
 import { timelineOf } from '../../board/timeline.ts';
-import { unique } from '../../system/lists.ts';
-import { cell, good, keycap, muted } from '../../terminal/line.ts';
+import { unique } from '../../platform/lists.ts';
+import { cell, good, keycap, muted } from '../terminal/line.ts';
 import type { App } from '../app.ts';
 import type { Dialog } from '../dialogs/dialog.ts';
 import { Form } from '../dialogs/form.ts';
@@ -33,7 +33,7 @@ export function openSearch(app: App): void {
 const ANY = '(any)';
 
 export function openFilter(app: App): void {
-  const entries = timelineOf(app.board.strands);
+  const entries = timelineOf(app.board.histories);
   const names = ['agent', 'task', 'kind'] as const;
   const fields = names.map((name) => ({
     name,

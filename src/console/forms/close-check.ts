@@ -13,8 +13,8 @@ import {
 } from '../../protocols/pairing/rules/close-check.ts';
 import { shutdownRequest } from '../../protocols/pairing/rules/due.ts';
 import type { Session } from '../../protocols/pairing/session.ts';
-import { count, listed } from '../../system/words.ts';
-import { danger, good, muted, strong, warning } from '../../terminal/line.ts';
+import { count, listed } from '../../platform/words.ts';
+import { danger, good, muted, strong, warning } from '../terminal/line.ts';
 import type { App } from '../app.ts';
 import { confirm } from '../dialogs/confirm.ts';
 import { Menu, type Choice } from '../dialogs/menu.ts';

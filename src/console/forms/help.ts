@@ -1,5 +1,5 @@
-import { groupBy } from '../../system/lists.ts';
-import { cell, keycap, muted, paragraph, strong, type Line } from '../../terminal/line.ts';
+import { groupBy } from '../../platform/lists.ts';
+import { cell, keycap, muted, paragraph, strong, type Line } from '../terminal/line.ts';
 import type { App } from '../app.ts';
 import { MARKS } from '../chrome.ts';
 import { Menu } from '../dialogs/menu.ts';

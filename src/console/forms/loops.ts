@@ -1,8 +1,8 @@
 import { runDetached } from '../../protocols/loop/detached.ts';
 import type { Loop } from '../../protocols/loop/report.ts';
 import { GATE_NAMES } from '../../protocols/loop/summary.ts';
-import { Refusal } from '../../system/errors.ts';
-import { paragraph } from '../../terminal/line.ts';
+import { Refusal } from '../../platform/errors.ts';
+import { paragraph } from '../terminal/line.ts';
 import type { App } from '../app.ts';
 import { confirm } from '../dialogs/confirm.ts';
 import { Form } from '../dialogs/form.ts';

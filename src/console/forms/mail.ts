@@ -1,10 +1,10 @@
 import { checkScope } from '../../actions/reserve.ts';
 import { post } from '../../actions/send.ts';
-import { checkHasMailbox } from '../../protocols/comms/compose.ts';
-import { POST_TYPES, type PostType } from '../../protocols/comms/outbox.ts';
-import { grillDraft } from '../../protocols/comms/texts.ts';
-import { unique } from '../../system/lists.ts';
-import { muted } from '../../terminal/line.ts';
+import { checkHasMailbox } from '../../protocols/mail/compose.ts';
+import { POST_TYPES, type PostType } from '../../protocols/mail/outbox.ts';
+import { grillDraft } from '../../protocols/mail/texts.ts';
+import { unique } from '../../platform/lists.ts';
+import { muted } from '../terminal/line.ts';
 import type { App } from '../app.ts';
 import { Form } from '../dialogs/form.ts';
 import type { Subject } from '../pane.ts';

@@ -1,8 +1,8 @@
 import type { Advice } from '../../protocols/pairing/rules/advice.ts';
 import type { Session } from '../../protocols/pairing/session.ts';
-import { memoEach } from '../../system/memo.ts';
-import { duration } from '../../system/time.ts';
-import { cell, danger, good, muted, paragraph, warning, type Line } from '../../terminal/line.ts';
+import { memoEach } from '../../platform/memo.ts';
+import { duration } from '../../platform/time.ts';
+import { cell, danger, good, muted, paragraph, warning, type Line } from '../terminal/line.ts';
 import type { Look } from '../look.ts';
 import { listRows, type Detail, type Pane } from '../pane.ts';
 import { age, ageColumn, ago, joined, widest } from '../phrases.ts';

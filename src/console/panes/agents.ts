@@ -1,8 +1,8 @@
 import type { Agent } from '../../board/agents.ts';
 import type { Board } from '../../board/board.ts';
 import { sameAgent } from '../../protocols/names.ts';
-import { clamp } from '../../system/lists.ts';
-import { cell, muted, warning, type Line } from '../../terminal/line.ts';
+import { clamp } from '../../platform/lists.ts';
+import { cell, muted, warning, type Line } from '../terminal/line.ts';
 import type { Look } from '../look.ts';
 import { listRows, type Detail, type Pane } from '../pane.ts';
 import { age, ageColumn, ago, labelled, LIVENESS, sparkline, widest } from '../phrases.ts';

@@ -2,11 +2,11 @@ import { filterEntries, timelineOf, type TimelineFilter } from '../../board/time
 import { lineCount } from '../../protocols/pairing/formats/edits.ts';
 import { editLogOf } from '../../protocols/pairing/session.ts';
 import type { Entry } from '../../protocols/report.ts';
-import { memoLast } from '../../system/memo.ts';
-import { isoSeconds } from '../../system/time.ts';
-import { count } from '../../system/words.ts';
-import { cell, muted, paragraph, warning } from '../../terminal/line.ts';
-import type { Tone } from '../../terminal/theme.ts';
+import { memoLast } from '../../platform/memo.ts';
+import { isoSeconds } from '../../platform/time.ts';
+import { count } from '../../platform/words.ts';
+import { cell, muted, paragraph, warning } from '../terminal/line.ts';
+import type { Tone } from '../terminal/theme.ts';
 import type { Look } from '../look.ts';
 import { listRows, type Pane, type Rows, type Subject } from '../pane.ts';
 import { joined, timeOfDay } from '../phrases.ts';
@@ -73,7 +73,7 @@ function describeFilter({ agent, task, kind, search }: TimelineFilter): string {
 }
 
 export function timelinePane({ board, filter }: Look): Pane {
-  const all = timelineOf(board.strands);
+  const all = timelineOf(board.histories);
   const entries = filtered(all, filter);
   const narrowedBy = describeFilter(filter);
   const editLines = lineCount(editLogOf(board.files));

@@ -1,9 +1,9 @@
 import { lapseOf } from '../../actions/reserve.ts';
 import type { Board } from '../../board/board.ts';
 import type { Hold } from '../../protocols/report.ts';
-import { compareText } from '../../system/lists.ts';
-import { duration } from '../../system/time.ts';
-import { cell, danger, muted, warning, type Line } from '../../terminal/line.ts';
+import { compareText } from '../../platform/lists.ts';
+import { duration } from '../../platform/time.ts';
+import { cell, danger, muted, warning, type Line } from '../terminal/line.ts';
 import type { Look } from '../look.ts';
 import { listRows, type Detail, type Pane } from '../pane.ts';
 import { ago, labelled, widest } from '../phrases.ts';

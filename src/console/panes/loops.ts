@@ -1,10 +1,10 @@
 import { standingOf, type Loop } from '../../protocols/loop/report.ts';
 import { findingText, GATE_NAMES, GATES, isBlocking } from '../../protocols/loop/summary.ts';
 import { usageText } from '../../protocols/loop/wording.ts';
-import { memoLast } from '../../system/memo.ts';
-import { count, linesOf } from '../../system/words.ts';
-import { cell, keycap, muted, paragraph, type Line } from '../../terminal/line.ts';
-import type { Tone } from '../../terminal/theme.ts';
+import { memoLast } from '../../platform/memo.ts';
+import { count, linesOf } from '../../platform/words.ts';
+import { cell, keycap, muted, paragraph, type Line } from '../terminal/line.ts';
+import type { Tone } from '../terminal/theme.ts';
 import type { Look } from '../look.ts';
 import { listRows, textRows, type Pane, type Rows } from '../pane.ts';
 import { age, labelled, widest } from '../phrases.ts';

@@ -1,8 +1,8 @@
-import type { Mail, Post } from '../../protocols/comms/mail.ts';
-import { openItems, risksIn } from '../../protocols/comms/rules.ts';
-import { memoEach } from '../../system/memo.ts';
-import { count, listed } from '../../system/words.ts';
-import { cell, danger, muted, paragraph, warning, type Line } from '../../terminal/line.ts';
+import type { Mail, Post } from '../../protocols/mail/mail.ts';
+import { openItems, risksIn } from '../../protocols/mail/rules.ts';
+import { memoEach } from '../../platform/memo.ts';
+import { count, listed } from '../../platform/words.ts';
+import { cell, danger, muted, paragraph, warning, type Line } from '../terminal/line.ts';
 import type { Look } from '../look.ts';
 import { listRows, textRows, type Pane } from '../pane.ts';
 import { heading, labelled, widest } from '../phrases.ts';

@@ -1,6 +1,6 @@
 import type { TrackedMessage } from '../../board/messages.ts';
-import { awaitsAck } from '../../protocols/inbox/messages.ts';
-import { cell, paragraph, warning } from '../../terminal/line.ts';
+import { awaitsAck } from '../../protocols/messages/messages.ts';
+import { cell, paragraph, warning } from '../terminal/line.ts';
 import type { Look } from '../look.ts';
 import { listRows, type Detail, type Pane } from '../pane.ts';
 import { ago, labelled, MESSAGE_TONES, timeOfDay, widest } from '../phrases.ts';

@@ -1,7 +1,7 @@
 import type { Board } from '../../board/board.ts';
 import { NEED_KINDS, type Need, type Remedy } from '../../protocols/report.ts';
-import { warningText } from '../../system/reading/files.ts';
-import { cell, danger, keycap, muted, paragraph, spread, warning, type Line } from '../../terminal/line.ts';
+import { warningText } from '../../files/reading/files.ts';
+import { cell, danger, keycap, muted, paragraph, spread, warning, type Line } from '../terminal/line.ts';
 import type { Look } from '../look.ts';
 import { listRows, type Pane, type Subject } from '../pane.ts';
 import { age, ageColumn, ago, joined } from '../phrases.ts';

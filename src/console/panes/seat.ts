@@ -3,8 +3,8 @@ import { latestEntries } from '../../board/timeline.ts';
 import { readyOf } from '../../protocols/pairing/rules/hand-ins.ts';
 import type { Role } from '../../protocols/pairing/rules/tasks.ts';
 import type { Session } from '../../protocols/pairing/session.ts';
-import { isPresent } from '../../system/lists.ts';
-import { cell, muted, strong, warning, type Line } from '../../terminal/line.ts';
+import { isPresent } from '../../platform/lists.ts';
+import { cell, muted, strong, warning, type Line } from '../terminal/line.ts';
 import type { Look } from '../look.ts';
 import { textRows, type Pane } from '../pane.ts';
 import { livenessLine, MESSAGE_TONES } from '../phrases.ts';
@@ -81,7 +81,7 @@ export function seatPane(look: Look, session: Session, role: Role): Pane {
     facts: () => facts,
     rows: (width) =>
       entryRows(
-        latestEntries(board.strands, SCROLLBACK, (entry) => entry.agent === name && entry.kind !== 'state'),
+        latestEntries(board.histories, SCROLLBACK, (entry) => entry.agent === name && entry.kind !== 'state'),
         width,
         { showsAgent: false },
       ),

@@ -3,9 +3,9 @@ import { blockersOf, ROLES, type Task } from '../../protocols/pairing/rules/task
 import { FILES } from '../../protocols/pairing/files.ts';
 import { hasRealText } from '../../protocols/pairing/formats/notes.ts';
 import type { Session } from '../../protocols/pairing/session.ts';
-import { memoLast } from '../../system/memo.ts';
-import { linesOf } from '../../system/words.ts';
-import { cell, muted, paragraph, strong, type Line, type Styled } from '../../terminal/line.ts';
+import { memoLast } from '../../platform/memo.ts';
+import { linesOf } from '../../platform/words.ts';
+import { cell, muted, paragraph, strong, type Line, type Styled } from '../terminal/line.ts';
 import type { Look } from '../look.ts';
 import { listRows, textRows, type Pane } from '../pane.ts';
 import { heading, labelled, timeOfDay, widest } from '../phrases.ts';

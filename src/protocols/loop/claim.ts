@@ -1,8 +1,8 @@
 import { lutimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt } from '../../system/errors.ts';
-import { ABANDONED_AFTER, holderOf, isAbandoned, release, tryLock } from '../../system/files/lock.ts';
-import { isDead, localPid } from '../../system/files/owner.ts';
+import { attempt } from '../../platform/errors.ts';
+import { ABANDONED_AFTER, holderOf, isAbandoned, release, tryLock } from '../../files/lock.ts';
+import { isDead, localPid } from '../../files/owner.ts';
 
 // One process at a time works on a loop: its runner. It holds this lock for as long as its step lasts.
 

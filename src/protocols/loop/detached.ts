@@ -2,9 +2,9 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { closeSync, fstatSync, mkdtempSync, openSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { causeOf, Refusal } from '../../system/errors.ts';
-import { readRange } from '../../system/files/read.ts';
-import { commandPath } from '../../system/package.ts';
+import { causeOf, Refusal } from '../../platform/errors.ts';
+import { readRange } from '../../files/read.ts';
+import { commandPath } from '../../platform/package.ts';
 
 const ACCEPTED = 'popcorn-loop-accepted';
 

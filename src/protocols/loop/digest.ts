@@ -1,5 +1,5 @@
-import { attempt } from '../../system/errors.ts';
-import { readBytes } from '../../system/files/read.ts';
+import { attempt } from '../../platform/errors.ts';
+import { readBytes } from '../../files/read.ts';
 
 export function digestOf(content: string | Buffer): string {
   // Loaded on first use, because hooks import this file and seldom call it.

@@ -1,7 +1,7 @@
-import { attempt } from '../../system/errors.ts';
-import { Batch } from '../../system/files/batch.ts';
-import { KB, MB } from '../../system/limits.ts';
-import { isoSeconds } from '../../system/time.ts';
+import { attempt } from '../../platform/errors.ts';
+import { Batch } from '../../files/batch.ts';
+import { KB, MB } from '../../platform/limits.ts';
+import { isoSeconds } from '../../platform/time.ts';
 import { shownPath } from './places.ts';
 import type { Runner } from './runner.ts';
 

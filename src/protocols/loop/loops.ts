@@ -1,10 +1,10 @@
-import { KB } from '../../system/limits.ts';
-import { compareText } from '../../system/lists.ts';
-import { memoEach } from '../../system/memo.ts';
-import { fileOf, filesOf, shelfOf, type Files } from '../../system/reading/files.ts';
-import { fileKind, type FileKind } from '../../system/reading/kind.ts';
-import { jsonFormat, textFormat, textTailFormat } from '../../system/reading/whole-formats.ts';
-import { parseTime } from '../../system/time.ts';
+import { KB } from '../../platform/limits.ts';
+import { compareText } from '../../platform/lists.ts';
+import { memoEach } from '../../platform/memo.ts';
+import { fileOf, filesOf, filesByPath, type Files } from '../../files/reading/files.ts';
+import { fileKind, type FileKind } from '../../files/reading/kind.ts';
+import { jsonFormat, textFormat, textTailFormat } from '../../files/reading/whole-formats.ts';
+import { parseTime } from '../../platform/time.ts';
 import { shownPath, SUMMARY_FILE, TEXT_FILES, type TextName } from './places.ts';
 import {
   correctionsAt,
@@ -69,7 +69,7 @@ function summariesOf(files: Files): Summary[] {
 
 function loopOf(files: Files, summary: Summary): Loop {
   const text = (name: TextName): string | null =>
-    shelfOf(files, TEXTS[name]).get(shownPath(summary.id, TEXT_FILES[name]))?.doc ?? null;
+    filesByPath(files, TEXTS[name]).get(shownPath(summary.id, TEXT_FILES[name]))?.doc ?? null;
   const corrections = correctionsAt(summary, gateToCorrect(summary.gate));
   const isWaiting = !isOver(summary) && summary.state !== 'running' && summary.gate !== 'merge';
   return {

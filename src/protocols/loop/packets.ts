@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { KB } from '../../system/limits.ts';
-import { listed } from '../../system/words.ts';
-import { printable } from '../../terminal/sanitize.ts';
+import { KB } from '../../platform/limits.ts';
+import { listed } from '../../platform/words.ts';
+import { printable } from '../../platform/sanitize.ts';
 import { STAGES } from './executors/executor.ts';
 import { readDocument } from './gates/documents.ts';
 import { diffBetween, forkPoint } from './git/content.ts';

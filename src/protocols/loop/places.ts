@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
-import { CONSOLE_FOLDER, realPathSoFar } from '../../system/project.ts';
-import { stateFolder } from '../../system/user-folders.ts';
+import { CONSOLE_FOLDER, realPathSoFar } from '../../platform/project.ts';
+import { stateFolder } from '../../platform/user-folders.ts';
 import { digestOf } from './digest.ts';
 
 // A loop lives in two places. The project holds copies for people to read, which agents could forge.

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { readUserJson } from '../../system/config.ts';
-import { Refusal } from '../../system/errors.ts';
-import { exists, namesIn } from '../../system/files/read.ts';
-import { excerpt, listed } from '../../system/words.ts';
+import { readUserJson } from '../../platform/config.ts';
+import { Refusal } from '../../platform/errors.ts';
+import { exists, namesIn } from '../../files/read.ts';
+import { excerpt, listed } from '../../platform/words.ts';
 import { RECORD_FILE, recordsFolder, shownPath, SUMMARY_FILE } from './places.ts';
 import { findingSchema, REVIEW_GATES, summarySchema } from './summary.ts';
 import { approvalSchema } from './survey.ts';

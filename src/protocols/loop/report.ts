@@ -1,7 +1,7 @@
-import { memoEach, memoLast } from '../../system/memo.ts';
-import type { Files } from '../../system/reading/files.ts';
-import { isoSeconds, parseTime } from '../../system/time.ts';
-import { count, excerpt } from '../../system/words.ts';
+import { memoEach, memoLast } from '../../platform/memo.ts';
+import type { Files } from '../../files/reading/files.ts';
+import { isoSeconds, parseTime } from '../../platform/time.ts';
+import { count, excerpt } from '../../platform/words.ts';
 import { entry, type Entry, type Need, type Report } from '../report.ts';
 import { loopsOf, type Loop } from './loops.ts';
 import { GATE_NAMES, type LoopEvent } from './summary.ts';
@@ -48,7 +48,7 @@ const entriesIn = memoEach((history: readonly LoopEvent[]) =>
 export function loopReport(files: Files): Report {
   const loops = loopsOf(files);
   return {
-    strands: loops.map(({ id, history }) => ({ source: `loop ${id}`, entries: entriesIn(history)(id) })),
+    histories: loops.map(({ id, history }) => ({ source: `loop ${id}`, entries: entriesIn(history)(id) })),
     needs: loops.filter(({ state }) => state === 'review' || state === 'failed').map(needOf),
   };
 }

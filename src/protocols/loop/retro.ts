@@ -1,6 +1,6 @@
-import { unique } from '../../system/lists.ts';
-import { duration, isoSeconds, parseTime } from '../../system/time.ts';
-import { count, excerpt, shellWord } from '../../system/words.ts';
+import { unique } from '../../platform/lists.ts';
+import { duration, isoSeconds, parseTime } from '../../platform/time.ts';
+import { count, excerpt, shellWord } from '../../platform/words.ts';
 import { bullets, document } from './markdown.ts';
 import {
   correctionsAt,

@@ -1,9 +1,9 @@
-import { Failure, messageOf, Refusal } from '../../system/errors.ts';
-import { Batch } from '../../system/files/batch.ts';
-import { ownBatch } from '../../system/files/own-folder.ts';
-import { localPid } from '../../system/files/owner.ts';
-import { delay, isoMillis, SECOND } from '../../system/time.ts';
-import { jsonText } from '../../system/validate.ts';
+import { Failure, messageOf, Refusal } from '../../platform/errors.ts';
+import { Batch } from '../../files/batch.ts';
+import { ownBatch } from '../../files/own-folder.ts';
+import { localPid } from '../../files/owner.ts';
+import { delay, isoMillis, SECOND } from '../../platform/time.ts';
+import { jsonText } from '../../platform/validate.ts';
 import { claim, runnerOf } from './claim.ts';
 import { RECORD_FILE, shownPath, SUMMARY_FILE } from './places.ts';
 import { readRecord, recordFolder, type LoopRecord } from './record.ts';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { attempt } from '../../system/errors.ts';
-import { exists, namesIn, readText } from '../../system/files/read.ts';
-import { stateFolder } from '../../system/user-folders.ts';
-import { parseJson } from '../../system/validate.ts';
+import { attempt } from '../../platform/errors.ts';
+import { exists, namesIn, readText } from '../../files/read.ts';
+import { stateFolder } from '../../platform/user-folders.ts';
+import { parseJson } from '../../platform/validate.ts';
 import { runnerOf } from './claim.ts';
 import { fileDigest } from './digest.ts';
 import { RECORD_FILE, recordsFolder, shownPath, SUMMARY_FILE } from './places.ts';

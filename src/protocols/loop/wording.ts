@@ -1,4 +1,4 @@
-import { duration } from '../../system/time.ts';
+import { duration } from '../../platform/time.ts';
 import { GATE_NAMES, type ReviewGate, type Usage } from './summary.ts';
 
 // Sentences that the board and the commands share.

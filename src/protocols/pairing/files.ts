@@ -1,9 +1,9 @@
-import { KB } from '../../system/limits.ts';
-import { CONSOLE_FOLDER, SESSIONS_FOLDER } from '../../system/project.ts';
-import { blocksFormat } from '../../system/reading/blocks.ts';
-import { fileKind, type FileKind } from '../../system/reading/kind.ts';
-import { recordsFormat } from '../../system/reading/records.ts';
-import { jsonFormat, textFormat } from '../../system/reading/whole-formats.ts';
+import { KB } from '../../platform/limits.ts';
+import { CONSOLE_FOLDER, SESSIONS_FOLDER } from '../../platform/project.ts';
+import { blocksFormat } from '../../files/reading/blocks.ts';
+import { fileKind, type FileKind } from '../../files/reading/kind.ts';
+import { recordsFormat } from '../../files/reading/records.ts';
+import { jsonFormat, textFormat } from '../../files/reading/whole-formats.ts';
 import { editLogFormat } from './formats/edits.ts';
 import { agentStateSchema, driverLockSchema, eventSchema, taskMetaSchema } from './formats/json.ts';
 import { ledgerOf } from './formats/ledger.ts';

@@ -1,7 +1,7 @@
-import { LIMITS } from '../../system/limits.ts';
-import { memoEach } from '../../system/memo.ts';
-import { fileOf, filesOf, type Warning } from '../../system/reading/files.ts';
-import { excerpt } from '../../system/words.ts';
+import { LIMITS } from '../../platform/limits.ts';
+import { memoEach } from '../../platform/memo.ts';
+import { fileOf, filesOf, type Warning } from '../../files/reading/files.ts';
+import { excerpt } from '../../platform/words.ts';
 import { agentName, isTeammate } from '../names.ts';
 import { bystander, type Hold, type Member, type Report, type Sign } from '../report.ts';
 import { agentTeamOf } from '../teams/roster.ts';
@@ -12,7 +12,7 @@ import { isOffPhase, isWorking } from './rules/declared.ts';
 import { dueFrom } from './rules/due.ts';
 import { pairingNeeds } from './rules/needs.ts';
 import { MODES, type Session } from './session.ts';
-import { pairingStrands } from './timeline.ts';
+import { pairingHistories } from './timeline.ts';
 
 function members(session: Session): Member[] {
   const { isClosed } = session;
@@ -115,7 +115,7 @@ function warnings(session: Session): Warning[] {
 
 export const pairingReport = memoEach((session: Session): Report => ({
   members: members(session),
-  strands: pairingStrands(session),
+  histories: pairingHistories(session),
   signs: signs(session),
   needs: pairingNeeds(session),
   warnings: warnings(session),

@@ -1,9 +1,9 @@
-import { memoEach } from '../../system/memo.ts';
-import { teamFolder } from '../../system/project.ts';
-import { blocksOf, type BlocksDoc } from '../../system/reading/blocks.ts';
-import { fileOf, filesOf, shelfOf, type Files, type ReadFile } from '../../system/reading/files.ts';
-import type { FileKind } from '../../system/reading/kind.ts';
-import { shellWord } from '../../system/words.ts';
+import { memoEach } from '../../platform/memo.ts';
+import { teamFolder } from '../../platform/project.ts';
+import { blocksOf, type BlocksDoc } from '../../files/reading/blocks.ts';
+import { fileOf, filesOf, filesByPath, type Files, type ReadFile } from '../../files/reading/files.ts';
+import type { FileKind } from '../../files/reading/kind.ts';
+import { shellWord } from '../../platform/words.ts';
 import { agentName, sameAgent } from '../names.ts';
 import { agentTeamOf } from '../teams/roster.ts';
 import { EDIT_LOG, FILES } from './files.ts';
@@ -149,7 +149,7 @@ export class Session {
   }
 
   chatFile(task: string | null): ReadFile<BlocksDoc> | undefined {
-    return shelfOf(this.files, FILES.chats).get(`${this.folder}/tasks/${task ?? ''}/back-forth.md`);
+    return filesByPath(this.files, FILES.chats).get(`${this.folder}/tasks/${task ?? ''}/back-forth.md`);
   }
 
   chat(task: string | null): readonly ChatMessage[] {

@@ -1,6 +1,6 @@
-import { Refusal } from '../../system/errors.ts';
-import { compareText } from '../../system/lists.ts';
-import { excerpt } from '../../system/words.ts';
+import { Refusal } from '../../platform/errors.ts';
+import { compareText } from '../../platform/lists.ts';
+import { excerpt } from '../../platform/words.ts';
 
 /** The ID as file names hold it: `3`, `t3` and `T3` give `T3`, and `1nav` gives `T1nav`. */
 export function diskTaskId(typed: string): string {

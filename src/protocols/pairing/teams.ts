@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { attempt, Failure, Refusal } from '../../system/errors.ts';
-import { exists, namesIn, readText } from '../../system/files/read.ts';
-import { FLAT_TEAM, SESSIONS_FOLDER, teamFolder } from '../../system/project.ts';
-import { fileKind } from '../../system/reading/kind.ts';
-import { jsonFormat } from '../../system/reading/whole-formats.ts';
-import { excerpt, listed } from '../../system/words.ts';
+import { attempt, Failure, Refusal } from '../../platform/errors.ts';
+import { exists, namesIn, readText } from '../../files/read.ts';
+import { FLAT_TEAM, SESSIONS_FOLDER, teamFolder } from '../../platform/project.ts';
+import { fileKind } from '../../files/reading/kind.ts';
+import { jsonFormat } from '../../files/reading/whole-formats.ts';
+import { excerpt, listed } from '../../platform/words.ts';
 import { ACTIVE_TEAM, TEAMS_PATH } from './files.ts';
 
 /** A team that exists, in its project. */

@@ -1,9 +1,9 @@
-import { groupBy, isPresent } from '../../system/lists.ts';
-import { memoEach, memoLast } from '../../system/memo.ts';
-import type { BlocksDoc } from '../../system/reading/blocks.ts';
-import { fileOf, filesOf, type ReadFile } from '../../system/reading/files.ts';
-import { SECOND, wholeSeconds } from '../../system/time.ts';
-import { entry, type Entry, type Strand } from '../report.ts';
+import { groupBy, isPresent } from '../../platform/lists.ts';
+import { memoEach, memoLast } from '../../platform/memo.ts';
+import type { BlocksDoc } from '../../files/reading/blocks.ts';
+import { fileOf, filesOf, type ReadFile } from '../../files/reading/files.ts';
+import { SECOND, wholeSeconds } from '../../platform/time.ts';
+import { entry, type Entry, type History } from '../report.ts';
 import { FILES } from './files.ts';
 import { chatOf } from './formats/chat.ts';
 import { editsOf, type Edit, type EditLog } from './formats/edits.ts';
@@ -49,8 +49,8 @@ function adviceEntry(advice: Advice, passage: Dated): { line: number; entry: Ent
   };
 }
 
-const adviceStrand = memoLast(
-  (advice: readonly Advice[], drives: readonly Drive[], unfinished: boolean): Strand => {
+const adviceHistory = memoLast(
+  (advice: readonly Advice[], drives: readonly Drive[], unfinished: boolean): History => {
     const entries = [
       ...advice.map((each) => adviceEntry(each, each)),
       ...advice.map((each) => each.resolution && adviceEntry(each, each.resolution)).filter(isPresent),
@@ -60,8 +60,8 @@ const adviceStrand = memoLast(
   },
 );
 
-const logStrand = memoLast(
-  (log: readonly DatedLogEntry[], drives: readonly Drive[], unfinished: boolean): Strand => {
+const logHistory = memoLast(
+  (log: readonly DatedLogEntry[], drives: readonly Drive[], unfinished: boolean): History => {
     const entries = log.map(({ kind, text, agent, task, at, event }) =>
       entry({
         at,
@@ -122,7 +122,7 @@ const eventEntry = memoEach((event: SessionEvent): Entry | null => {
     : null;
 });
 
-const eventStrand = memoEach((events: readonly SessionEvent[]): Strand => ({
+const eventHistory = memoEach((events: readonly SessionEvent[]): History => ({
   source: 'events',
   entries: events.map(eventEntry).filter(isPresent),
 }));
@@ -133,13 +133,13 @@ const chatEvents = memoEach((events: readonly SessionEvent[]) =>
     ({ task }) => task,
   ),
 );
-const chatStrands = new WeakMap<BlocksDoc, { events: number; strand: Strand }>();
+const chatHistories = new WeakMap<BlocksDoc, { events: number; history: History }>();
 
-function chatStrand({ path, key, doc }: ReadFile<BlocksDoc>, allEvents: readonly SessionEvent[]): Strand {
+function chatHistory({ path, key, doc }: ReadFile<BlocksDoc>, allEvents: readonly SessionEvent[]): History {
   const task = boardTaskId(key);
   const events = chatEvents(allEvents).get(task) ?? [];
-  const known = doc && chatStrands.get(doc);
-  if (known?.events === events.length) return known.strand;
+  const known = doc && chatHistories.get(doc);
+  if (known?.events === events.length) return known.history;
   // A message's time is to the second. Its event places it among the others of that second.
   const waiting = groupBy(events.toReversed(), ({ agent, at }) => `${agent ?? ''} ${(at ?? 0) / SECOND}`);
   const entries = (doc ? chatOf(doc) : []).map(({ at, from, kind, text }) => {
@@ -155,9 +155,9 @@ function chatStrand({ path, key, doc }: ReadFile<BlocksDoc>, allEvents: readonly
       isOwn: (event?.by ?? from) === from,
     });
   });
-  const strand = { source: path, entries: inFileOrder(entries, []), isUnfinished: isUnfinished(doc) };
-  if (doc) chatStrands.set(doc, { events: events.length, strand });
-  return strand;
+  const history = { source: path, entries: inFileOrder(entries, []), isUnfinished: isUnfinished(doc) };
+  if (doc) chatHistories.set(doc, { events: events.length, history });
+  return history;
 }
 
 const editEntries = new WeakMap<Edit, Entry>();
@@ -183,7 +183,7 @@ function editEntry(edit: Edit, drives: readonly Drive[], isOwn: boolean): Entry 
   return made;
 }
 
-export const editStrand = memoLast((log: EditLog, drives: readonly Drive[], isClosed: boolean): Strand => {
+export const editHistory = memoLast((log: EditLog, drives: readonly Drive[], isClosed: boolean): History => {
   // What closing has wiped stays on the timeline, but is no sign of life: a fresh look at the files could not see it.
   const cleared = isClosed ? log.cleared.map((edit) => editEntry(edit, drives, false)) : [];
   return {
@@ -193,16 +193,16 @@ export const editStrand = memoLast((log: EditLog, drives: readonly Drive[], isCl
 });
 
 const allChats = memoLast((chats: readonly ReadFile<BlocksDoc>[], events: readonly SessionEvent[]) =>
-  chats.map((file) => chatStrand(file, events)),
+  chats.map((file) => chatHistory(file, events)),
 );
 
-export function pairingStrands(session: Session): Strand[] {
+export function pairingHistories(session: Session): History[] {
   const { files, drives, events } = session;
   return [
-    eventStrand(events),
-    logStrand(session.logEntries, drives, isUnfinished(fileOf(files, FILES.log)?.doc)),
+    eventHistory(events),
+    logHistory(session.logEntries, drives, isUnfinished(fileOf(files, FILES.log)?.doc)),
     ...allChats(filesOf(files, FILES.chats), events),
-    adviceStrand(session.advice, drives, isUnfinished(fileOf(files, FILES.ledger)?.doc)),
-    editStrand(session.editLog, drives, session.isClosed),
+    adviceHistory(session.advice, drives, isUnfinished(fileOf(files, FILES.ledger)?.doc)),
+    editHistory(session.editLog, drives, session.isClosed),
   ];
 }

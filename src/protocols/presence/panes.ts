@@ -1,14 +1,14 @@
 import { mkdirSync, realpathSync } from 'node:fs';
 import * as z from 'zod/mini';
-import { attempt } from '../../system/errors.ts';
-import { Batch } from '../../system/files/batch.ts';
-import { withLock } from '../../system/files/lock.ts';
-import { readText } from '../../system/files/read.ts';
-import { fileOf, type Files } from '../../system/reading/files.ts';
-import { fileKind } from '../../system/reading/kind.ts';
-import { jsonFormat } from '../../system/reading/whole-formats.ts';
-import { stateFolder } from '../../system/user-folders.ts';
-import { jsonText, parseJson } from '../../system/validate.ts';
+import { attempt } from '../../platform/errors.ts';
+import { Batch } from '../../files/batch.ts';
+import { withLock } from '../../files/lock.ts';
+import { readText } from '../../files/read.ts';
+import { fileOf, type Files } from '../../files/reading/files.ts';
+import { fileKind } from '../../files/reading/kind.ts';
+import { jsonFormat } from '../../files/reading/whole-formats.ts';
+import { stateFolder } from '../../platform/user-folders.ts';
+import { jsonText, parseJson } from '../../platform/validate.ts';
 import { agentKey } from '../names.ts';
 
 // Which tmux pane each agent is bound to. A binding decides where popcorn types, so it is kept

@@ -1,14 +1,14 @@
 import * as z from 'zod/mini';
-import { attempt } from '../../system/errors.ts';
-import { ownBatch } from '../../system/files/own-folder.ts';
-import { readText } from '../../system/files/read.ts';
-import { CONSOLE_FOLDER } from '../../system/project.ts';
-import { filesOf, type Files } from '../../system/reading/files.ts';
-import { fileKind } from '../../system/reading/kind.ts';
-import type { Place } from '../../system/reading/load.ts';
-import { jsonFormat } from '../../system/reading/whole-formats.ts';
-import { isoMillis, isoSeconds, MINUTE, parseTime } from '../../system/time.ts';
-import { jsonLine, parseJson } from '../../system/validate.ts';
+import { attempt } from '../../platform/errors.ts';
+import { ownBatch } from '../../files/own-folder.ts';
+import { readText } from '../../files/read.ts';
+import { CONSOLE_FOLDER } from '../../platform/project.ts';
+import { filesOf, type Files } from '../../files/reading/files.ts';
+import { fileKind } from '../../files/reading/kind.ts';
+import type { Place } from '../../files/reading/load.ts';
+import { jsonFormat } from '../../files/reading/whole-formats.ts';
+import { isoMillis, isoSeconds, MINUTE, parseTime } from '../../platform/time.ts';
+import { jsonLine, parseJson } from '../../platform/validate.ts';
 import { agentKey, checkName } from '../names.ts';
 import type { Sign } from '../report.ts';
 

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { fileOf, type Files } from '../../system/reading/files.ts';
-import { fileKind } from '../../system/reading/kind.ts';
-import { jsonFormat } from '../../system/reading/whole-formats.ts';
+import { fileOf, type Files } from '../../files/reading/files.ts';
+import { fileKind } from '../../files/reading/kind.ts';
+import { jsonFormat } from '../../files/reading/whole-formats.ts';
 
 // Claude Code's Agent Teams keep their files outside the project, so they reach the board as one virtual file.
 

@@ -1,6 +1,6 @@
-import { attempt, messageOf, Refusal } from '../../system/errors.ts';
-import { textAfter } from '../../system/reading/change.ts';
-import { SEQUENCE } from '../../terminal/sanitize.ts';
+import { attempt, messageOf, Refusal } from '../../platform/errors.ts';
+import { textAfter } from '../../files/reading/change.ts';
+import { SEQUENCE } from '../../platform/sanitize.ts';
 import { Recording, type TimedChange } from '../recording.ts';
 
 // Secrets are masked in the files, before anything is drawn: on the screen one could be cut in two,

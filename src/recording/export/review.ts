@@ -1,10 +1,10 @@
 import { factsOf, type Facts } from '../../board/facts.ts';
 import { retroRoll } from '../../protocols/pairing/rules/hand-ins.ts';
 import type { Session } from '../../protocols/pairing/session.ts';
-import { groupBy } from '../../system/lists.ts';
-import { duration, isoSeconds, stopwatch } from '../../system/time.ts';
-import { excerpt, oneLine } from '../../system/words.ts';
-import { printable } from '../../terminal/sanitize.ts';
+import { groupBy } from '../../platform/lists.ts';
+import { duration, isoSeconds, stopwatch } from '../../platform/time.ts';
+import { excerpt, oneLine } from '../../platform/words.ts';
+import { printable } from '../../platform/sanitize.ts';
 import { teamEnds, type Moment } from '../moments.ts';
 import type { Recording } from '../recording.ts';
 

@@ -1,11 +1,11 @@
 import { accessSync, constants } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import * as z from 'zod/mini';
-import { loadConfig, readUserJson } from '../../../system/config.ts';
-import { attempt, Failure, Refusal } from '../../../system/errors.ts';
-import { isOneOf } from '../../../system/lists.ts';
-import { packagePath } from '../../../system/package.ts';
-import { excerpt, listed } from '../../../system/words.ts';
+import { loadConfig, readUserJson } from '../../../platform/config.ts';
+import { attempt, Failure, Refusal } from '../../../platform/errors.ts';
+import { isOneOf } from '../../../platform/lists.ts';
+import { packagePath } from '../../../platform/package.ts';
+import { excerpt, listed } from '../../../platform/words.ts';
 import { BACKENDS, type BackendName } from '../record.ts';
 
 /** The program that shows each backend to be there. Those that were tried against the real client come first. */

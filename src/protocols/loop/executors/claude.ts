@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
-import { MB } from '../../../system/limits.ts';
-import { unique } from '../../../system/lists.ts';
-import { parseJson } from '../../../system/validate.ts';
-import { count, excerpt, listed } from '../../../system/words.ts';
+import { MB } from '../../../platform/limits.ts';
+import { unique } from '../../../platform/lists.ts';
+import { parseJson } from '../../../platform/validate.ts';
+import { count, excerpt, listed } from '../../../platform/words.ts';
 import type { Executor, Outcome } from './executor.ts';
 import { runProgram } from './program.ts';
 

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { KB } from '../../../system/limits.ts';
-import { parseJson } from '../../../system/validate.ts';
-import { excerpt } from '../../../system/words.ts';
+import { KB } from '../../../platform/limits.ts';
+import { parseJson } from '../../../platform/validate.ts';
+import { excerpt } from '../../../platform/words.ts';
 import { packetWithFiles } from './context.ts';
 import type { Executor } from './executor.ts';
 import { runProgram } from './program.ts';

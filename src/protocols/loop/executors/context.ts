@@ -1,6 +1,6 @@
-import { attempt } from '../../../system/errors.ts';
-import { readText } from '../../../system/files/read.ts';
-import { KB } from '../../../system/limits.ts';
+import { attempt } from '../../../platform/errors.ts';
+import { readText } from '../../../files/read.ts';
+import { KB } from '../../../platform/limits.ts';
 import { fenced } from '../markdown.ts';
 import type { Job } from './executor.ts';
 

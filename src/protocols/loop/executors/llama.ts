@@ -1,11 +1,11 @@
 import http from 'node:http';
 import https from 'node:https';
 import * as z from 'zod/mini';
-import { loadConfig } from '../../../system/config.ts';
-import { errorCode, messageOf } from '../../../system/errors.ts';
-import { KB, LIMITS, MB } from '../../../system/limits.ts';
-import { parseJson } from '../../../system/validate.ts';
-import { excerpt } from '../../../system/words.ts';
+import { loadConfig } from '../../../platform/config.ts';
+import { errorCode, messageOf } from '../../../platform/errors.ts';
+import { KB, LIMITS, MB } from '../../../platform/limits.ts';
+import { parseJson } from '../../../platform/validate.ts';
+import { excerpt } from '../../../platform/words.ts';
 import { packetWithFiles } from './context.ts';
 import type { Executor } from './executor.ts';
 import { applyFiles, REPLY_FORMAT, REPLY_RULES } from './llama-files.ts';

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
-import { attempt } from '../../../system/errors.ts';
-import { groupBy } from '../../../system/lists.ts';
+import { attempt } from '../../../platform/errors.ts';
+import { groupBy } from '../../../platform/lists.ts';
 
 /** The processes below `leader` or in its session, where the system has `/proc`. Some may have left its group. */
 function offspringOf(leader: number): number[] {

@@ -2,9 +2,9 @@ import { execa } from 'execa';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MB } from '../../../system/limits.ts';
-import { MINUTE, SECOND } from '../../../system/time.ts';
-import { count } from '../../../system/words.ts';
+import { MB } from '../../../platform/limits.ts';
+import { MINUTE, SECOND } from '../../../platform/time.ts';
+import { count } from '../../../platform/words.ts';
 import { INTERRUPTED } from '../wording.ts';
 import { ProcessTree } from './process-tree.ts';
 

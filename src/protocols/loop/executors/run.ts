@@ -1,8 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { Failure } from '../../../system/errors.ts';
-import { confined } from '../../../system/files/confine.ts';
-import { excerpt, listed } from '../../../system/words.ts';
+import { Failure } from '../../../platform/errors.ts';
+import { confined } from '../../../files/confine.ts';
+import { excerpt, listed } from '../../../platform/words.ts';
 import { fileDigest } from '../digest.ts';
 import { changesBetween, filesIn, nestedRepositories, snapshot } from '../git/content.ts';
 import { judgeGitUse, markBeforeRun } from '../git/use.ts';

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
-import { attempt } from '../../../system/errors.ts';
-import { readText } from '../../../system/files/read.ts';
-import { excerpt } from '../../../system/words.ts';
+import { attempt } from '../../../platform/errors.ts';
+import { readText } from '../../../files/read.ts';
+import { excerpt } from '../../../platform/words.ts';
 import { filesIn } from '../git/content.ts';
 import type { LoopRecord } from '../record.ts';
 

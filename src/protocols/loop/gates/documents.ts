@@ -1,8 +1,8 @@
-import { messageOf } from '../../../system/errors.ts';
-import { decodeWhole } from '../../../system/files/encoding.ts';
-import { readBytes } from '../../../system/files/read.ts';
-import { fencedLines } from '../../../system/reading/fences.ts';
-import { excerpt, linesOf } from '../../../system/words.ts';
+import { messageOf } from '../../../platform/errors.ts';
+import { decodeWhole } from '../../../platform/encoding.ts';
+import { readBytes } from '../../../files/read.ts';
+import { fencedLines } from '../../../files/reading/fences.ts';
+import { excerpt, linesOf } from '../../../platform/words.ts';
 import { digestOf } from '../digest.ts';
 import type { LoopRecord } from '../record.ts';
 import type { Finding } from '../summary.ts';

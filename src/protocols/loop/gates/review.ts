@@ -1,9 +1,9 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt, Refusal } from '../../../system/errors.ts';
-import { KB } from '../../../system/limits.ts';
-import { count, excerpt, listed } from '../../../system/words.ts';
-import { covers } from '../../scope.ts';
+import { attempt, Refusal } from '../../../platform/errors.ts';
+import { KB } from '../../../platform/limits.ts';
+import { count, excerpt, listed } from '../../../platform/words.ts';
+import { covers } from '../../holds/scope.ts';
 import { fileDigest } from '../digest.ts';
 import {
   changesBetween,

@@ -1,4 +1,4 @@
-import { duration } from '../../../system/time.ts';
+import { duration } from '../../../platform/time.ts';
 import { runProgram, shellCommand } from '../executors/program.ts';
 import { changesBetween, snapshot } from '../git/content.ts';
 import { judgeGitUse, markBeforeRun } from '../git/use.ts';

@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { git, tryGit } from '../../../system/git.ts';
-import { MB } from '../../../system/limits.ts';
-import { excerpt } from '../../../system/words.ts';
+import { git, tryGit } from '../../../platform/git.ts';
+import { MB } from '../../../platform/limits.ts';
+import { excerpt } from '../../../platform/words.ts';
 import type { LoopRecord } from '../record.ts';
 import type { Runner } from '../runner.ts';
 import { withKnownPrograms } from './programs.ts';

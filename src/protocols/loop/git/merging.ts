@@ -1,7 +1,7 @@
-import { Refusal } from '../../../system/errors.ts';
-import { git, tryGit } from '../../../system/git.ts';
-import { SESSIONS_FOLDER } from '../../../system/project.ts';
-import { excerpt, listed, shellWord } from '../../../system/words.ts';
+import { Refusal } from '../../../platform/errors.ts';
+import { git, tryGit } from '../../../platform/git.ts';
+import { SESSIONS_FOLDER } from '../../../platform/project.ts';
+import { excerpt, listed, shellWord } from '../../../platform/words.ts';
 import type { LoopRecord } from '../record.ts';
 import { withKnownPrograms } from './programs.ts';
 import { addCheckout, branchIn, tipOf } from './worktree.ts';

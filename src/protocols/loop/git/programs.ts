@@ -1,4 +1,4 @@
-import { tryGit } from '../../../system/git.ts';
+import { tryGit } from '../../../platform/git.ts';
 import type { LoopRecord } from '../record.ts';
 
 // Staging, checking out and merging run the filters and merge drivers that git's config names, and an

@@ -1,10 +1,10 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt } from '../../../system/errors.ts';
-import { namesIn, readText } from '../../../system/files/read.ts';
-import { git, tryGit } from '../../../system/git.ts';
-import { gitCommonFolder, realPathSoFar } from '../../../system/project.ts';
-import { listed } from '../../../system/words.ts';
+import { attempt } from '../../../platform/errors.ts';
+import { namesIn, readText } from '../../../files/read.ts';
+import { git, tryGit } from '../../../platform/git.ts';
+import { gitCommonFolder, realPathSoFar } from '../../../platform/project.ts';
+import { listed } from '../../../platform/words.ts';
 import { digestOf, fileDigest } from '../digest.ts';
 import type { GitMarks, LoopRecord } from '../record.ts';
 import type { Runner } from '../runner.ts';

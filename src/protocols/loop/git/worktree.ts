@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { Refusal } from '../../../system/errors.ts';
-import { git, tryGit } from '../../../system/git.ts';
+import { Refusal } from '../../../platform/errors.ts';
+import { git, tryGit } from '../../../platform/git.ts';
 import type { LoopRecord } from '../record.ts';
 import { withKnownPrograms, type GitEnvironment } from './programs.ts';
 

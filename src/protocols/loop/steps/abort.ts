@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { attempt, messageOf } from '../../../system/errors.ts';
-import { localPid } from '../../../system/files/owner.ts';
-import { git } from '../../../system/git.ts';
-import { delay, SECOND } from '../../../system/time.ts';
+import { attempt, messageOf } from '../../../platform/errors.ts';
+import { localPid } from '../../../files/owner.ts';
+import { git } from '../../../platform/git.ts';
+import { delay, SECOND } from '../../../platform/time.ts';
 import { runnerOf } from '../claim.ts';
 import { commitOf, nestedRepositories, snapshot } from '../git/content.ts';
 import { requireNotLanded } from '../git/merging.ts';
@@ -28,7 +28,7 @@ export async function stopRunner(root: string, id: string): Promise<void> {
 }
 
 /** Commits the worktree to the branch and removes it. Gives why it had to stay, if it did. */
-async function shelve(runner: Runner): Promise<string | null> {
+async function withFile(runner: Runner): Promise<string | null> {
   const { record } = runner;
   const { id, top, branch, gate, worktree, gitFolder } = record;
   if (gitFolder !== null && existsSync(worktree)) {
@@ -56,7 +56,7 @@ export async function abort(runner: Runner): Promise<void> {
   const { gate } = runner.record;
   await requireNotLanded(runner.record);
   await removeCheckout(runner.record, trialFolder(runner.record));
-  const reason = await shelve(runner);
+  const reason = await withFile(runner);
   runner
     .set({ state: 'aborted', reason })
     .note({ type: 'abort', text: `aborted at the ${GATE_NAMES[gate]} gate` });

@@ -1,5 +1,5 @@
-import { Failure, Refusal } from '../../../system/errors.ts';
-import { isOneOf } from '../../../system/lists.ts';
+import { Failure, Refusal } from '../../../platform/errors.ts';
+import { isOneOf } from '../../../platform/lists.ts';
 import { approvalOf, awaitReview, look, requireSameGate } from '../gates/review.ts';
 import { verifyWorktree } from '../gates/verify.ts';
 import type { LoopRecord } from '../record.ts';

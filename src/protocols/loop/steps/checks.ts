@@ -1,7 +1,7 @@
-import { Failure, Refusal } from '../../../system/errors.ts';
-import { checkMessageSize } from '../../../system/limits.ts';
-import { excerpt } from '../../../system/words.ts';
-import { leadsOutside, normalScope } from '../../scope.ts';
+import { Failure, Refusal } from '../../../platform/errors.ts';
+import { checkMessageSize } from '../../../platform/limits.ts';
+import { excerpt } from '../../../platform/words.ts';
+import { leadsOutside, normalScope } from '../../holds/scope.ts';
 
 const MOST_MINUTES = 24 * 60;
 

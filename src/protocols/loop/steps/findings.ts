@@ -1,6 +1,6 @@
-import { Failure, Refusal } from '../../../system/errors.ts';
-import { isOneOf, unique } from '../../../system/lists.ts';
-import { listed } from '../../../system/words.ts';
+import { Failure, Refusal } from '../../../platform/errors.ts';
+import { isOneOf, unique } from '../../../platform/lists.ts';
+import { listed } from '../../../platform/words.ts';
 import { look, requireSameGate } from '../gates/review.ts';
 import type { Runner } from '../runner.ts';
 import { findingText, gateToCorrect, type Finding } from '../summary.ts';

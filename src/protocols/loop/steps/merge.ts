@@ -1,8 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { loadConfig } from '../../../system/config.ts';
-import { Refusal } from '../../../system/errors.ts';
-import { tryGit } from '../../../system/git.ts';
+import { loadConfig } from '../../../platform/config.ts';
+import { Refusal } from '../../../platform/errors.ts';
+import { tryGit } from '../../../platform/git.ts';
 import { runProgram, shellCommand } from '../executors/program.ts';
 import { requireSameGate } from '../gates/review.ts';
 import { verify } from '../gates/verify.ts';

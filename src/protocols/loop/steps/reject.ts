@@ -1,5 +1,5 @@
-import { Refusal } from '../../../system/errors.ts';
-import { count } from '../../../system/words.ts';
+import { Refusal } from '../../../platform/errors.ts';
+import { count } from '../../../platform/words.ts';
 import { look, requireSameGate } from '../gates/review.ts';
 import { restoreGit } from '../git/use.ts';
 import type { Runner } from '../runner.ts';

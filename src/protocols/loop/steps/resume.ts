@@ -1,5 +1,5 @@
-import { Refusal } from '../../../system/errors.ts';
-import { unique } from '../../../system/lists.ts';
+import { Refusal } from '../../../platform/errors.ts';
+import { unique } from '../../../platform/lists.ts';
 import { checkModel } from '../executors/choice.ts';
 import { reopenIfChanged } from '../gates/review.ts';
 import { judgeGitUse } from '../git/use.ts';

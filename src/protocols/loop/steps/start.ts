@@ -1,10 +1,10 @@
 import { mkdirSync } from 'node:fs';
-import { loadConfig } from '../../../system/config.ts';
-import { causeOf, Refusal } from '../../../system/errors.ts';
-import { git, tryGit } from '../../../system/git.ts';
-import { isInside } from '../../../system/project.ts';
-import { isoMillis } from '../../../system/time.ts';
-import { excerpt } from '../../../system/words.ts';
+import { loadConfig } from '../../../platform/config.ts';
+import { causeOf, Refusal } from '../../../platform/errors.ts';
+import { git, tryGit } from '../../../platform/git.ts';
+import { isInside } from '../../../platform/project.ts';
+import { isoMillis } from '../../../platform/time.ts';
+import { excerpt } from '../../../platform/words.ts';
 import { chooseBackend, chooseModel } from '../executors/choice.ts';
 import { configuredPrograms } from '../git/programs.ts';
 import { branchIn, tipOf } from '../git/worktree.ts';

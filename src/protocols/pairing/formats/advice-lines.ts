@@ -1,6 +1,6 @@
-import { isOneOf } from '../../../system/lists.ts';
-import { plainHeading } from '../../../system/reading/sections.ts';
-import { escapeText, unescapeLines } from '../../../system/reading/escaping.ts';
+import { isOneOf } from '../../../platform/lists.ts';
+import { plainHeading } from '../../../files/reading/sections.ts';
+import { escapeText, unescapeLines } from '../../../files/reading/escaping.ts';
 import { agentName } from '../../names.ts';
 
 // One line of ADVICE.md, in the canonical form or as agents type it.

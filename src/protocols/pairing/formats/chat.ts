@@ -1,8 +1,8 @@
-import { memoEach } from '../../../system/memo.ts';
-import { blocksOf, type Block, type BlocksDoc } from '../../../system/reading/blocks.ts';
-import { sectionsOf } from '../../../system/reading/sections.ts';
-import { escapeText, unescapeLines } from '../../../system/reading/escaping.ts';
-import { isoSeconds, parseTime } from '../../../system/time.ts';
+import { memoEach } from '../../../platform/memo.ts';
+import { blocksOf, type Block, type BlocksDoc } from '../../../files/reading/blocks.ts';
+import { sectionsOf } from '../../../files/reading/sections.ts';
+import { escapeText, unescapeLines } from '../../../files/reading/escaping.ts';
+import { isoSeconds, parseTime } from '../../../platform/time.ts';
 import { agentName } from '../../names.ts';
 
 export interface ChatMessage {

@@ -1,6 +1,6 @@
-import { memoEach } from '../../../system/memo.ts';
-import type { Format } from '../../../system/reading/kind.ts';
-import { DAY, isoSeconds, MINUTE, SECOND } from '../../../system/time.ts';
+import { memoEach } from '../../../platform/memo.ts';
+import type { Format } from '../../../files/reading/kind.ts';
+import { DAY, isoSeconds, MINUTE, SECOND } from '../../../platform/time.ts';
 import { agentName, isTeammate } from '../../names.ts';
 
 /** A line of context-store.log. */

@@ -1,7 +1,7 @@
-import { memoEach } from '../../../system/memo.ts';
-import { recordsOf, type RecordsDoc } from '../../../system/reading/records.ts';
-import { parseTime } from '../../../system/time.ts';
-import { excerpt } from '../../../system/words.ts';
+import { memoEach } from '../../../platform/memo.ts';
+import { recordsOf, type RecordsDoc } from '../../../files/reading/records.ts';
+import { parseTime } from '../../../platform/time.ts';
+import { excerpt } from '../../../platform/words.ts';
 import { agentName } from '../../names.ts';
 import { boardTaskId } from '../task-id.ts';
 import type { EventRecord } from './json.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { looseText } from '../../../system/validate.ts';
+import { looseText } from '../../../platform/validate.ts';
 
 const textList = z.pipe(
   z.optional(z.nullable(z.array(z.union([z.string(), z.number()])))),

@@ -1,9 +1,9 @@
-import { memoEach } from '../../../system/memo.ts';
-import { blocksOf, type Block, type BlocksDoc } from '../../../system/reading/blocks.ts';
-import { unescapeLines } from '../../../system/reading/escaping.ts';
-import { fencedBlocks, fencedLines } from '../../../system/reading/fences.ts';
-import type { Problem } from '../../../system/validate.ts';
-import { excerpt } from '../../../system/words.ts';
+import { memoEach } from '../../../platform/memo.ts';
+import { blocksOf, type Block, type BlocksDoc } from '../../../files/reading/blocks.ts';
+import { unescapeLines } from '../../../files/reading/escaping.ts';
+import { fencedBlocks, fencedLines } from '../../../files/reading/fences.ts';
+import type { Problem } from '../../../platform/validate.ts';
+import { excerpt } from '../../../platform/words.ts';
 import {
   hidesMisencodedObjection,
   isBoldLine,

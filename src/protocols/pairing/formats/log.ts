@@ -1,8 +1,8 @@
-import { memoEach } from '../../../system/memo.ts';
-import { blocksOf, type Block, type BlocksDoc } from '../../../system/reading/blocks.ts';
-import { plainHeading, sectionsOf } from '../../../system/reading/sections.ts';
-import { unescapeLines } from '../../../system/reading/escaping.ts';
-import { fencedBlocks } from '../../../system/reading/fences.ts';
+import { memoEach } from '../../../platform/memo.ts';
+import { blocksOf, type Block, type BlocksDoc } from '../../../files/reading/blocks.ts';
+import { plainHeading, sectionsOf } from '../../../files/reading/sections.ts';
+import { unescapeLines } from '../../../files/reading/escaping.ts';
+import { fencedBlocks } from '../../../files/reading/fences.ts';
 import { agentName, UNKNOWN } from '../../names.ts';
 import { boardTaskId } from '../task-id.ts';
 

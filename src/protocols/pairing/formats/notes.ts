@@ -1,6 +1,6 @@
-import { splitBlocks } from '../../../system/reading/blocks.ts';
-import { escapeText, unescapeLines } from '../../../system/reading/escaping.ts';
-import { linesOf } from '../../../system/words.ts';
+import { splitBlocks } from '../../../files/reading/blocks.ts';
+import { escapeText, unescapeLines } from '../../../files/reading/escaping.ts';
+import { linesOf } from '../../../platform/words.ts';
 
 // The free-form files: READY notes, snapshots, handoffs and retros.
 

@@ -1,4 +1,4 @@
-import { excerpt } from '../../../system/words.ts';
+import { excerpt } from '../../../platform/words.ts';
 import { BULLET, outcomeAtStart, readField, withoutMarks, type Closed } from './advice-lines.ts';
 
 // Advice that is resolved by editing the `- Status:` and `- Resolution:` bullets under it.

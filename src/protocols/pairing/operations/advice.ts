@@ -1,7 +1,7 @@
-import { Refusal } from '../../../system/errors.ts';
-import { checkMessageSize, checkRoomFor } from '../../../system/limits.ts';
-import { isOneOf } from '../../../system/lists.ts';
-import { excerpt, listed, oneLine } from '../../../system/words.ts';
+import { Refusal } from '../../../platform/errors.ts';
+import { checkMessageSize, checkRoomFor } from '../../../platform/limits.ts';
+import { isOneOf } from '../../../platform/lists.ts';
+import { excerpt, listed, oneLine } from '../../../platform/words.ts';
 import { agentName } from '../../names.ts';
 import { FILES } from '../files.ts';
 import {

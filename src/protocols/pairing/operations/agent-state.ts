@@ -1,4 +1,4 @@
-import { checkMessageSize, KB } from '../../../system/limits.ts';
+import { checkMessageSize, KB } from '../../../platform/limits.ts';
 import { checkAgent, isTeammate } from '../../names.ts';
 import { FILES } from '../files.ts';
 import { lineCount } from '../formats/edits.ts';

@@ -1,6 +1,6 @@
-import { Refusal } from '../../../system/errors.ts';
-import { exists } from '../../../system/files/read.ts';
-import { KB } from '../../../system/limits.ts';
+import { Refusal } from '../../../platform/errors.ts';
+import { exists } from '../../../files/read.ts';
+import { KB } from '../../../platform/limits.ts';
 import { checkAgent } from '../../names.ts';
 import { FILES, SEAT_KINDS } from '../files.ts';
 import { chatText } from '../formats/chat.ts';

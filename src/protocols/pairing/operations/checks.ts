@@ -1,7 +1,7 @@
-import { Failure, Refusal } from '../../../system/errors.ts';
-import { checkMessageSize } from '../../../system/limits.ts';
-import { isOneOf } from '../../../system/lists.ts';
-import { excerpt } from '../../../system/words.ts';
+import { Failure, Refusal } from '../../../platform/errors.ts';
+import { checkMessageSize } from '../../../platform/limits.ts';
+import { isOneOf } from '../../../platform/lists.ts';
+import { excerpt } from '../../../platform/words.ts';
 import { ROLES, type Role } from '../rules/tasks.ts';
 
 export function checkText(text: string, what: string): string {

@@ -1,8 +1,8 @@
-import { readText } from '../../../system/files/read.ts';
-import { escapeText } from '../../../system/reading/escaping.ts';
-import { isoSeconds } from '../../../system/time.ts';
-import { jsonText } from '../../../system/validate.ts';
-import { linesOf } from '../../../system/words.ts';
+import { readText } from '../../../files/read.ts';
+import { escapeText } from '../../../files/reading/escaping.ts';
+import { isoSeconds } from '../../../platform/time.ts';
+import { jsonText } from '../../../platform/validate.ts';
+import { linesOf } from '../../../platform/words.ts';
 import { checkAgent } from '../../names.ts';
 import { handoffTemplate, hasRealText, snapshotTemplate, textsUnder } from '../formats/notes.ts';
 import { boardTaskId, checkTaskId } from '../task-id.ts';

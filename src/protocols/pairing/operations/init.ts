@@ -1,11 +1,11 @@
 import { mkdirSync } from 'node:fs';
-import { attempt, causeOf, Refusal, UserError } from '../../../system/errors.ts';
-import type { Batch } from '../../../system/files/batch.ts';
-import { confined } from '../../../system/files/confine.ts';
-import { exists, readText } from '../../../system/files/read.ts';
-import { unique } from '../../../system/lists.ts';
-import { SESSIONS_FOLDER, teamFolder } from '../../../system/project.ts';
-import { linesOf } from '../../../system/words.ts';
+import { attempt, causeOf, Refusal, UserError } from '../../../platform/errors.ts';
+import type { Batch } from '../../../files/batch.ts';
+import { confined } from '../../../files/confine.ts';
+import { exists, readText } from '../../../files/read.ts';
+import { unique } from '../../../platform/lists.ts';
+import { SESSIONS_FOLDER, teamFolder } from '../../../platform/project.ts';
+import { linesOf } from '../../../platform/words.ts';
 import { checkAgent, checkName, LEAD } from '../../names.ts';
 import { ACTIVE_TEAM, FILES } from '../files.ts';
 import { textsUnder } from '../formats/notes.ts';

@@ -1,13 +1,13 @@
 import { linkSync, lstatSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { attempt } from '../../../system/errors.ts';
-import { appendWhole } from '../../../system/files/append.ts';
-import { stage, type Batch } from '../../../system/files/batch.ts';
-import { confined } from '../../../system/files/confine.ts';
-import { encode } from '../../../system/files/encoding.ts';
-import { findLine, overwriteLine } from '../../../system/files/in-place.ts';
-import { namesIn, readBytes, readRange, withFile } from '../../../system/files/read.ts';
-import { MINUTE, pause } from '../../../system/time.ts';
+import { attempt } from '../../../platform/errors.ts';
+import { appendWhole } from '../../../files/append.ts';
+import { stage, type Batch } from '../../../files/batch.ts';
+import { confined } from '../../../files/confine.ts';
+import { encode } from '../../../platform/encoding.ts';
+import { findLine, overwriteLine } from '../../../files/in-place.ts';
+import { namesIn, readBytes, readRange, withFile } from '../../../files/read.ts';
+import { MINUTE, pause } from '../../../platform/time.ts';
 
 // Agents append to LOG.md without any lock, so renaming a new file over it would lose what they add
 // meanwhile. Headers are padded, and overwritten in place. Where one does not fit, the old file

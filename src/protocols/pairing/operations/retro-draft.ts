@@ -1,8 +1,8 @@
-import { isPresent } from '../../../system/lists.ts';
-import { escapeText } from '../../../system/reading/escaping.ts';
-import { fileOf } from '../../../system/reading/files.ts';
-import { isoSeconds } from '../../../system/time.ts';
-import { excerpt, oneLine } from '../../../system/words.ts';
+import { isPresent } from '../../../platform/lists.ts';
+import { escapeText } from '../../../files/reading/escaping.ts';
+import { fileOf } from '../../../files/reading/files.ts';
+import { isoSeconds } from '../../../platform/time.ts';
+import { excerpt, oneLine } from '../../../platform/words.ts';
 import { FILES, PAIRING_KINDS } from '../files.ts';
 import { retroRoll } from '../rules/hand-ins.ts';
 import type { Role } from '../rules/tasks.ts';

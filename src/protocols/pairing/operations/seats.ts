@@ -1,5 +1,5 @@
-import { Refusal } from '../../../system/errors.ts';
-import { jsonText } from '../../../system/validate.ts';
+import { Refusal } from '../../../platform/errors.ts';
+import { jsonText } from '../../../platform/validate.ts';
 import { checkAgent } from '../../names.ts';
 import { FILES, SEAT_KINDS } from '../files.ts';
 import { claimRefusal, type Claim } from '../rules/claims.ts';

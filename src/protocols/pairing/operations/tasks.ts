@@ -1,7 +1,7 @@
-import { Refusal } from '../../../system/errors.ts';
-import { exists, namesIn } from '../../../system/files/read.ts';
-import { checkMessageSize, checkRoomFor } from '../../../system/limits.ts';
-import { teamFolder } from '../../../system/project.ts';
+import { Refusal } from '../../../platform/errors.ts';
+import { exists, namesIn } from '../../../files/read.ts';
+import { checkMessageSize, checkRoomFor } from '../../../platform/limits.ts';
+import { teamFolder } from '../../../platform/project.ts';
 import { checkAgent, sameAgent } from '../../names.ts';
 import { FILES, SEAT_KINDS } from '../files.ts';
 import { chatHeader } from '../formats/chat.ts';

@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { causeOf, errorCode, Refusal } from '../../../system/errors.ts';
-import { confined } from '../../../system/files/confine.ts';
+import { causeOf, errorCode, Refusal } from '../../../platform/errors.ts';
+import { confined } from '../../../files/confine.ts';
 import {
   ABANDONED_AFTER,
   keepTrying,
@@ -9,9 +9,9 @@ import {
   release,
   tryLock,
   type Holder,
-} from '../../../system/files/lock.ts';
-import { teamFolder } from '../../../system/project.ts';
-import { SECOND } from '../../../system/time.ts';
+} from '../../../files/lock.ts';
+import { teamFolder } from '../../../platform/project.ts';
+import { SECOND } from '../../../platform/time.ts';
 import type { Team } from '../teams.ts';
 
 // There are two locks. Every write of ours takes the write lock, which names its owner. A change of

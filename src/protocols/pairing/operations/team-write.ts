@@ -1,12 +1,12 @@
-import { attempt, Refusal } from '../../../system/errors.ts';
-import { Batch } from '../../../system/files/batch.ts';
-import { checkRoomFor } from '../../../system/limits.ts';
-import { escapeText } from '../../../system/reading/escaping.ts';
-import { filesOf, shelfOf } from '../../../system/reading/files.ts';
-import type { FileKind } from '../../../system/reading/kind.ts';
-import { loadFiles, type LoadOptions } from '../../../system/reading/load.ts';
-import { isoSeconds } from '../../../system/time.ts';
-import { jsonLine, jsonText } from '../../../system/validate.ts';
+import { attempt, Refusal } from '../../../platform/errors.ts';
+import { Batch } from '../../../files/batch.ts';
+import { checkRoomFor } from '../../../platform/limits.ts';
+import { escapeText } from '../../../files/reading/escaping.ts';
+import { filesOf, filesByPath } from '../../../files/reading/files.ts';
+import type { FileKind } from '../../../files/reading/kind.ts';
+import { loadFiles, type LoadOptions } from '../../../files/reading/load.ts';
+import { isoSeconds } from '../../../platform/time.ts';
+import { jsonLine, jsonText } from '../../../platform/validate.ts';
 import { FILES } from '../files.ts';
 import type { TaskMeta } from '../formats/json.ts';
 import { headerText } from '../formats/log.ts';
@@ -72,7 +72,7 @@ export class TeamWrite {
   }
 
   appendHeader(header: string): void {
-    const isFirstLine = shelfOf(this.session.files, FILES.log).size === 0;
+    const isFirstLine = filesByPath(this.session.files, FILES.log).size === 0;
     this.batch.append(this.path('LOG.md'), `${isFirstLine ? '' : '\n'}${paddedHeader(header)}\n`);
   }
 
@@ -90,7 +90,7 @@ export class TeamWrite {
 
   /** The task's `meta.json`, or null when it has none. */
   findMeta(task: string): TaskMeta | null {
-    const file = shelfOf(this.session.files, FILES.metas).get(this.path(`tasks/${task}/meta.json`));
+    const file = filesByPath(this.session.files, FILES.metas).get(this.path(`tasks/${task}/meta.json`));
     if (file && !file.doc?.value) {
       throw new Refusal(`${file.path} cannot be read. Mend it with popcorn doctor --fix.`);
     }
@@ -105,7 +105,7 @@ export class TeamWrite {
 
   setMeta(task: string, fields: Fields): void {
     const path = this.path(`tasks/${task}/meta.json`);
-    const doc = shelfOf(this.session.files, FILES.metas).get(path)?.doc;
+    const doc = filesByPath(this.session.files, FILES.metas).get(path)?.doc;
     this.#merge(
       path,
       doc?.value ? doc.text : null,

@@ -1,10 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt } from '../../../system/errors.ts';
-import { exists, readText } from '../../../system/files/read.ts';
-import { commandPath } from '../../../system/package.ts';
-import { FLAT_TEAM } from '../../../system/project.ts';
-import { shellWord } from '../../../system/words.ts';
+import { attempt } from '../../../platform/errors.ts';
+import { exists, readText } from '../../../files/read.ts';
+import { commandPath } from '../../../platform/package.ts';
+import { FLAT_TEAM } from '../../../platform/project.ts';
+import { shellWord } from '../../../platform/words.ts';
 
 const WRAPPER_MARK = '# Written by popcorn init. If it gets overwritten, run: popcorn doctor --fix';
 

@@ -1,4 +1,4 @@
-import { memoLast } from '../../../system/memo.ts';
+import { memoLast } from '../../../platform/memo.ts';
 import { ID_PREFIXES, type AdviceType } from '../formats/advice-lines.ts';
 import { payloadText, type SessionEvent } from '../formats/events.ts';
 import type { Ledger, LedgerItem, Passage } from '../formats/ledger.ts';

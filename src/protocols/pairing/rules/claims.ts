@@ -1,4 +1,4 @@
-import { filesOf } from '../../../system/reading/files.ts';
+import { filesOf } from '../../../files/reading/files.ts';
 import { sameAgent } from '../../names.ts';
 import { FILES } from '../files.ts';
 import type { Session } from '../session.ts';

@@ -1,5 +1,5 @@
-import { fileOf, filesOf } from '../../../system/reading/files.ts';
-import { excerpt } from '../../../system/words.ts';
+import { fileOf, filesOf } from '../../../files/reading/files.ts';
+import { excerpt } from '../../../platform/words.ts';
 import { agentName, UNKNOWN } from '../../names.ts';
 import { FILES } from '../files.ts';
 import { isSubstantial } from '../formats/notes.ts';

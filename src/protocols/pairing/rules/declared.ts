@@ -1,7 +1,7 @@
-import { memoEach } from '../../../system/memo.ts';
-import type { ReadFile } from '../../../system/reading/files.ts';
-import type { JsonDoc } from '../../../system/reading/whole-formats.ts';
-import { parseTime } from '../../../system/time.ts';
+import { memoEach } from '../../../platform/memo.ts';
+import type { ReadFile } from '../../../files/reading/files.ts';
+import type { JsonDoc } from '../../../files/reading/whole-formats.ts';
+import { parseTime } from '../../../platform/time.ts';
 import { agentName } from '../../names.ts';
 import type { AgentState } from '../formats/json.ts';
 import { boardTaskId } from '../task-id.ts';

@@ -1,6 +1,6 @@
-import { isPresent } from '../../../system/lists.ts';
-import { filesOf } from '../../../system/reading/files.ts';
-import { count, listed, shellWord } from '../../../system/words.ts';
+import { isPresent } from '../../../platform/lists.ts';
+import { filesOf } from '../../../files/reading/files.ts';
+import { count, listed, shellWord } from '../../../platform/words.ts';
 import { agentName } from '../../names.ts';
 import type { Due } from '../../report.ts';
 import { FILES } from '../files.ts';

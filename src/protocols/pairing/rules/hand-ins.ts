@@ -1,6 +1,6 @@
-import { unescapeLines } from '../../../system/reading/escaping.ts';
-import { linesOf } from '../../../system/words.ts';
-import { filesOf } from '../../../system/reading/files.ts';
+import { unescapeLines } from '../../../files/reading/escaping.ts';
+import { linesOf } from '../../../platform/words.ts';
+import { filesOf } from '../../../files/reading/files.ts';
 import { agentName } from '../../names.ts';
 import { FILES } from '../files.ts';
 import { hasRealText, isSubstantial, textsUnder } from '../formats/notes.ts';

@@ -1,4 +1,4 @@
-import { excerpt } from '../../../system/words.ts';
+import { excerpt } from '../../../platform/words.ts';
 import type { Session } from '../session.ts';
 import { blockingAdvice } from './advice.ts';
 import { dueFrom } from './due.ts';

@@ -1,6 +1,6 @@
-import { groupBy } from '../../../system/lists.ts';
-import { memoLast } from '../../../system/memo.ts';
-import { SECOND } from '../../../system/time.ts';
+import { groupBy } from '../../../platform/lists.ts';
+import { memoLast } from '../../../platform/memo.ts';
+import { SECOND } from '../../../platform/time.ts';
 import { checkpointSummary, payloadText, type SessionEvent } from '../formats/events.ts';
 import { namedAuthor, type Log, type LogEntry } from '../formats/log.ts';
 import type { Teammate } from './teammates.ts';

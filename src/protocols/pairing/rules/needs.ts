@@ -1,10 +1,10 @@
-import { groupBy } from '../../../system/lists.ts';
-import { fileOf } from '../../../system/reading/files.ts';
-import { wholeSeconds } from '../../../system/time.ts';
-import { excerpt, listed } from '../../../system/words.ts';
+import { groupBy } from '../../../platform/lists.ts';
+import { fileOf } from '../../../files/reading/files.ts';
+import { wholeSeconds } from '../../../platform/time.ts';
+import { excerpt, listed } from '../../../platform/words.ts';
 import { isTeammate, LEAD } from '../../names.ts';
 import { nudgeRemedy, type Need } from '../../report.ts';
-import { covers, normalScope } from '../../scope.ts';
+import { covers, normalScope } from '../../holds/scope.ts';
 import { FILES } from '../files.ts';
 import { editsOf, type Edit } from '../formats/edits.ts';
 import { payloadText } from '../formats/events.ts';

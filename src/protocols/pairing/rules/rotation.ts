@@ -1,4 +1,4 @@
-import { memoLast } from '../../../system/memo.ts';
+import { memoLast } from '../../../platform/memo.ts';
 import { sameAgent } from '../../names.ts';
 import { payloadText, type SessionEvent } from '../formats/events.ts';
 import type { Log } from '../formats/log.ts';

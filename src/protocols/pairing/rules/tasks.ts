@@ -1,7 +1,7 @@
-import { groupBy, isOneOf, isPresent } from '../../../system/lists.ts';
-import { memoLast } from '../../../system/memo.ts';
-import type { ReadFile } from '../../../system/reading/files.ts';
-import type { JsonDoc } from '../../../system/reading/whole-formats.ts';
+import { groupBy, isOneOf, isPresent } from '../../../platform/lists.ts';
+import { memoLast } from '../../../platform/memo.ts';
+import type { ReadFile } from '../../../files/reading/files.ts';
+import type { JsonDoc } from '../../../files/reading/whole-formats.ts';
 import { agentName } from '../../names.ts';
 import type { AgentTeam } from '../../teams/roster.ts';
 import { payloadText, type SessionEvent } from '../formats/events.ts';

@@ -1,8 +1,8 @@
-import { compareText, groupBy, isOneOf } from '../../../system/lists.ts';
-import { memoLast } from '../../../system/memo.ts';
-import { parseTime } from '../../../system/time.ts';
+import { compareText, groupBy, isOneOf } from '../../../platform/lists.ts';
+import { memoLast } from '../../../platform/memo.ts';
+import { parseTime } from '../../../platform/time.ts';
 import { isTeammate } from '../../names.ts';
-import { normalScope } from '../../scope.ts';
+import { normalScope } from '../../holds/scope.ts';
 import type { SessionEvent } from '../formats/events.ts';
 import { isWorking, type Declared } from './declared.ts';
 import { ROLES, type Role, type Task } from './tasks.ts';

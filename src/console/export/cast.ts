@@ -1,0 +1,66 @@
+import { SECOND } from '../../platform/time.ts';
+import { Painter, type Size } from '../terminal/painter.ts';
+import { printableJson, printableLine } from '../../platform/sanitize.ts';
+import type { Moment } from '../../recording/moments.ts';
+import type { Recording } from '../../recording/recording.ts';
+
+/** Draws the console as it was `t` milliseconds into the recording. */
+export type DrawAt = (t: number) => string;
+
+export interface CastRequest {
+  readonly recording: Recording;
+  readonly moments: readonly Moment[];
+  readonly title: string;
+  readonly size: Size;
+  readonly drawAt: DrawAt;
+  readonly onProgress: (share: number) => void;
+}
+
+/** A long recording gets fewer frames a minute, so that its export stays small and quick. */
+const MOST_FRAMES = 2000;
+const CLOCK_STEP = 5 * SECOND;
+
+function frameTimes({ changes, duration }: Recording, moments: readonly Moment[]): number[] {
+  const spacing = Math.max(100, duration / MOST_FRAMES);
+  const times = new Set([0, duration, ...moments.map(({ t }) => t)]);
+  for (const { t } of changes) times.add(Math.ceil(t / spacing) * spacing);
+  for (let step = 0; step * spacing < duration; step += Math.ceil(CLOCK_STEP / spacing)) {
+    times.add(step * spacing);
+  }
+  return [...times].filter((t) => t <= duration).sort((a, b) => a - b);
+}
+
+function momentLabel({ kind, text }: Moment): string {
+  return printableLine(`${kind}: ${text}`);
+}
+
+/** The recording as asciicast v2, with a marker for each key moment. */
+export function castText({ recording, moments, title, size, drawAt, onProgress }: CastRequest): string {
+  const painter = new Painter();
+  const event = (t: number, code: string, text: string): [number, string, string] => [
+    Math.round(t) / SECOND,
+    code,
+    text,
+  ];
+  const times = frameTimes(recording, moments);
+  const frames = times.flatMap((t, index) => {
+    onProgress(index / times.length);
+    const bytes =
+      (index === 0 ? '\x1b[?25l\x1b[?7l' : '') +
+      painter.paint(drawAt(t), size) +
+      (index === times.length - 1 ? `\x1b[0m\x1b[?7h\x1b[${size.rows}H\x1b[?25h` : '');
+    return bytes === '' ? [] : [event(t, 'o', bytes)];
+  });
+  const events = [...frames, ...moments.map((moment) => event(moment.t, 'm', momentLabel(moment)))].sort(
+    (a, b) => a[0] - b[0],
+  );
+  const header = {
+    version: 2,
+    width: size.columns,
+    height: size.rows,
+    timestamp: Math.floor(recording.startedAt / SECOND),
+    title: printableLine(title),
+    env: { TERM: 'xterm-256color' },
+  };
+  return `${[header, ...events].map((line) => printableJson(line)).join('\n')}\n`;
+}

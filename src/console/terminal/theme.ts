@@ -1,0 +1,130 @@
+import { join, resolve } from 'node:path';
+import styles from 'ansi-styles';
+import * as z from 'zod/mini';
+import { readUserJson } from '../../platform/config.ts';
+import { Refusal } from '../../platform/errors.ts';
+import { namesIn } from '../../files/read.ts';
+import { unique } from '../../platform/lists.ts';
+import { packagePath } from '../../platform/package.ts';
+import { configFolder } from '../../platform/user-folders.ts';
+
+/** What a piece of text means. A theme says how each meaning looks. */
+const TONES = [
+  'text',
+  'muted',
+  'strong',
+  'border',
+  'focus',
+  'selection',
+  'key',
+  'good',
+  'warning',
+  'danger',
+] as const;
+export type Tone = (typeof TONES)[number];
+
+const NAMES = ['black', 'red', 'green', 'yellow', 'blue', 'magenta', 'cyan', 'white'];
+const colourSchema = z
+  .string()
+  .check(
+    z.regex(
+      new RegExp(`^(#[0-9a-fA-F]{6}|(bright-)?(${NAMES.join('|')}))$`),
+      'must be #rrggbb, or a name such as red or bright-red',
+    ),
+  );
+const flag = z.optional(z.boolean());
+const styleSchema = z.strictObject({
+  color: z.optional(colourSchema),
+  background: z.optional(colourSchema),
+  bold: flag,
+  dim: flag,
+  underline: flag,
+  inverse: flag,
+});
+const themeSchema = z.strictObject({
+  version: z.optional(z.literal(1)),
+  description: z.optional(z.string()),
+  tones: z.partialRecord(z.enum(TONES), styleSchema),
+});
+
+type Style = z.infer<typeof styleSchema>;
+export type Theme = Partial<Record<Tone, Style>>;
+
+function themeFolders(): string[] {
+  return [join(configFolder(), 'themes'), packagePath('themes')];
+}
+
+function themeNames(): string[] {
+  return unique(
+    themeFolders().flatMap((folder) =>
+      namesIn(folder, '.').flatMap((name) => /^(.+)\.json$/.exec(name)?.[1] ?? []),
+    ),
+  );
+}
+
+/** A theme by name, the user's own first, or by path. Tones that it leaves out are the default theme's. */
+export function loadTheme(nameOrFile: string): Theme {
+  const isFile = nameOrFile.includes('/') || nameOrFile.endsWith('.json');
+  for (const path of isFile
+    ? [resolve(nameOrFile)]
+    : themeFolders().map((folder) => join(folder, `${nameOrFile}.json`))) {
+    const theme = readUserJson(path, themeSchema);
+    if (theme) {
+      return { ...readUserJson(packagePath('themes', 'default.json'), themeSchema)?.tones, ...theme.tones };
+    }
+  }
+  throw new Refusal(`There is no theme ${nameOrFile}. Give a file, or one of: ${themeNames().join(', ')}.`);
+}
+
+export type ColourDepth = 'none' | 16 | 256 | 'true';
+
+/** Node's own guess gives no colour whenever CI is set, so this goes by the terminal alone. */
+export function colourDepth(env = process.env): ColourDepth {
+  if (env.NO_COLOR || env.TERM === 'dumb') return 'none';
+  if (/^(truecolor|24bit)$/.test(env.COLORTERM ?? '')) return 'true';
+  return /256|kitty|ghostty|alacritty|foot/.test(env.TERM ?? '') ? 256 : 16;
+}
+
+/** The nearest of the sixteen colours by hue, so that a soft red stays red and does not turn white. */
+function basicColour(hex: string): number {
+  const channels = styles.hexToRgb(hex);
+  const [darkest, lightest] = [Math.min(...channels), Math.max(...channels)];
+  if (lightest - darkest < 48) return lightest < 64 ? 30 : lightest < 176 ? 90 : 37;
+  return (
+    30 +
+    channels.reduce((bits, channel, index) => bits + (channel > (darkest + lightest) / 2 ? 2 ** index : 0), 0)
+  );
+}
+
+function colourCode(colour: string | undefined, depth: ColourDepth, isBackground: boolean): string {
+  if (colour === undefined || depth === 'none') return '';
+  const layer = isBackground ? styles.bgColor : styles.color;
+  if (!colour.startsWith('#')) {
+    return layer.ansi(
+      NAMES.indexOf(colour.replace('bright-', '')) + (colour.startsWith('bright-') ? 90 : 30),
+    );
+  }
+  if (depth === 16) return layer.ansi(basicColour(colour));
+  return depth === 256
+    ? layer.ansi256(styles.hexToAnsi256(colour))
+    : layer.ansi16m(...styles.hexToRgb(colour));
+}
+
+/** The escape sequences that start each tone. */
+export type Palette = Readonly<Record<Tone, string>>;
+
+export function paletteOf(theme: Theme, depth: ColourDepth): Palette {
+  const opening = (style: Style = {}): string => {
+    // With few colours or none, a background could vanish, and the selection with it.
+    const inverts = style.background !== undefined && (depth === 'none' || depth === 16);
+    const flags = { ...style, inverse: style.inverse === true || inverts };
+    const attributes = (['bold', 'dim', 'underline', 'inverse'] as const).map((name) =>
+      flags[name] ? styles[name].open : '',
+    );
+    return (
+      attributes.join('') +
+      (inverts ? '' : colourCode(style.color, depth, false) + colourCode(style.background, depth, true))
+    );
+  };
+  return Object.fromEntries(TONES.map((tone) => [tone, opening(theme[tone])])) as Palette;
+}

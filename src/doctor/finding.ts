@@ -1,0 +1,13 @@
+import type { TeamWrite } from '../protocols/pairing/operations/team-write.ts';
+
+export interface Finding {
+  /** What is wrong. */
+  readonly fault: string;
+  /** What `--fix` does about it. */
+  readonly cure: string;
+  /** The files that the cure replaces, of which a copy is kept first. */
+  readonly replaces: readonly string[];
+  readonly mend: (write: TeamWrite) => void;
+  /** It wedges nothing, so it does not fail the check. */
+  readonly isHarmless?: boolean;
+}

@@ -1,0 +1,159 @@
+import { TEAM_PATH, virtualWrite, type FileChange } from '../reading/change.ts';
+import { belongsToTeam, Selection, type FileKind } from '../reading/kind.ts';
+import { SECOND } from '../../platform/time.ts';
+import { Tracker } from './tracker.ts';
+import { watchTree } from './watcher.ts';
+
+export interface FollowRequest {
+  readonly root: string;
+  readonly kinds: readonly FileKind[];
+  /** The team to show, and the virtual files that are cheap to read. Asked at every sweep. */
+  readonly survey: () => { readonly team: string | null; readonly virtual: Readonly<Record<string, string>> };
+  /** Whether something happening at this path could change the survey. */
+  readonly affectsSurvey: (path: string) => boolean;
+  readonly onChanges: (changes: readonly FileChange[]) => void;
+  readonly poll?: boolean;
+  /** Read more of a long log at the start than its kind asks for. */
+  readonly tailBytes?: number;
+}
+
+/** Watches can miss things, such as a file made in a brand-new folder, so everything is looked at now and then. */
+const SWEEP_EVERY = 10 * SECOND;
+const POLL_EVERY = SECOND / 2;
+const SETTLE = 100;
+
+/** Follows every file of some kinds, and reports their changes in batches. */
+export class Follower {
+  readonly #request: FollowRequest;
+  readonly #trackers = new Map<string, { tracker: Tracker; kind: FileKind }>();
+  readonly #virtual = new Map<string, string>();
+  readonly #dirty = new Set<string>();
+  #selection: Selection;
+  #team: string | null | undefined;
+  #isPolling: boolean;
+  #isRunning = false;
+  #stopWatching: (() => void) | undefined;
+  #flushing: NodeJS.Immediate | undefined;
+  #nextSweep: { at: number; timer: NodeJS.Timeout } | undefined;
+
+  constructor(request: FollowRequest) {
+    this.#request = request;
+    this.#selection = new Selection(request.kinds, null);
+    this.#isPolling = request.poll === true;
+  }
+
+  get isPolling(): boolean {
+    return this.#isPolling;
+  }
+
+  /** Begins to watch. Call `sweep` first to have the present state without waiting for that. */
+  start(): void {
+    if (this.#team === undefined) this.sweep();
+    this.#isRunning = true;
+    this.#watch();
+    this.#flushSoon();
+  }
+
+  stop(): void {
+    this.#isRunning = false;
+    this.#stopWatching?.();
+    clearImmediate(this.#flushing);
+    clearTimeout(this.#nextSweep?.timer);
+  }
+
+  /** Looks at everything now. */
+  sweep(): void {
+    const { root, kinds, survey, onChanges } = this.#request;
+    const { team, virtual } = survey();
+    const changes: FileChange[] = [];
+    if (team !== this.#team) {
+      this.#team = team;
+      this.#selection = new Selection(kinds, team);
+      for (const [path, { kind }] of this.#trackers) if (belongsToTeam(kind)) this.#trackers.delete(path);
+      changes.push(virtualWrite(TEAM_PATH, team ?? ''));
+      if (this.#isRunning) this.#watch();
+    }
+    changes.push(...this.#virtualChanges(virtual));
+    for (const path of new Set([...this.#trackers.keys(), ...this.#selection.find(root).keys()])) {
+      changes.push(...this.#look(path, true));
+    }
+    if (changes.length > 0) onChanges(changes);
+  }
+
+  /** Reports virtual files that are read elsewhere, if their text is new. */
+  supply(virtual: Readonly<Record<string, string>>): void {
+    const changes = this.#virtualChanges(virtual);
+    if (changes.length > 0) this.#request.onChanges(changes);
+  }
+
+  #virtualChanges(virtual: Readonly<Record<string, string>>): FileChange[] {
+    return Object.entries(virtual).flatMap(([path, text]) => {
+      if (this.#virtual.get(path) === text) return [];
+      this.#virtual.set(path, text);
+      return [virtualWrite(path, text)];
+    });
+  }
+
+  #look(path: string, thorough: boolean): FileChange[] {
+    const { root, tailBytes } = this.#request;
+    const known = this.#trackers.get(path);
+    const kind = known?.kind ?? this.#selection.match(path)?.kind;
+    if (!kind) return [];
+    const tracker = known?.tracker ?? new Tracker(root, path, kind.tail && (tailBytes ?? kind.tail.bytes));
+    const changes = tracker.look(thorough);
+    if (tracker.exists) this.#trackers.set(path, { tracker, kind });
+    else this.#trackers.delete(path);
+    if (tracker.hasMore) this.#markDirty(path);
+    return changes;
+  }
+
+  #watch(): void {
+    this.#stopWatching?.();
+    this.#sweepWithin(this.#isPolling ? POLL_EVERY : SWEEP_EVERY);
+    if (this.#isPolling) return;
+    const { root, affectsSurvey } = this.#request;
+    this.#stopWatching = watchTree({
+      root,
+      wants: (path) => this.#selection.leadsThrough(path) || this.#selection.match(path) !== null,
+      onPath: (path) => {
+        if (this.#selection.match(path)) this.#markDirty(path);
+        else if (affectsSurvey(path)) this.#sweepWithin(0);
+        else if (this.#selection.leadsThrough(path)) this.#sweepWithin(SETTLE);
+      },
+      onReady: () => this.#sweepWithin(0),
+      onUnusable: () => {
+        this.#isPolling = true;
+        if (this.#isRunning) this.#watch();
+      },
+    });
+  }
+
+  #markDirty(path: string): void {
+    this.#dirty.add(path);
+    this.#flushSoon();
+  }
+
+  #flushSoon(): void {
+    if (!this.#isRunning) return;
+    this.#flushing ??= setImmediate(() => {
+      this.#flushing = undefined;
+      const paths = [...this.#dirty];
+      this.#dirty.clear();
+      const changes = paths.flatMap((path) => this.#look(path, false));
+      if (changes.length > 0) this.#request.onChanges(changes);
+    });
+  }
+
+  #sweepWithin(wait: number): void {
+    const at = performance.now() + wait;
+    if (!this.#isRunning || (this.#nextSweep && this.#nextSweep.at <= at)) return;
+    clearTimeout(this.#nextSweep?.timer);
+    const timer = setTimeout(() => {
+      this.#nextSweep = undefined;
+      this.sweep();
+      // A sweep that an event asked for is repeated once, when the watches on new folders are in place.
+      this.#sweepWithin(this.#isPolling || wait <= SETTLE ? POLL_EVERY : SWEEP_EVERY);
+    }, wait);
+    this.#nextSweep = { at, timer };
+  }
+}

@@ -1,0 +1,87 @@
+import { execa } from 'execa';
+import { Refusal } from './errors.ts';
+import { decodeWhole } from './encoding.ts';
+
+export interface GitResult {
+  readonly ok: boolean;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+// Agents can write a repository's config, and these settings would make a mere look run their command.
+const RUN_NOTHING = [
+  '-c',
+  'core.fsmonitor=false',
+  '-c',
+  'core.hooksPath=/dev/null',
+  '-c',
+  'core.quotePath=false',
+];
+
+/** Runs git in `cwd` without a terminal, hooks or optional locks. A non-zero exit is a result, not an error. */
+export async function tryGit(
+  cwd: string,
+  args: readonly string[],
+  env: Record<string, string> = {},
+): Promise<GitResult> {
+  const result = await execa('git', [...RUN_NOTHING, ...args], {
+    cwd,
+    env: { GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C', ...env },
+    stdin: 'ignore',
+    reject: false,
+    stripFinalNewline: false,
+  });
+  if (result.code === 'ENOENT') throw new Refusal('git is not installed, or not on the PATH.');
+  return { ok: !result.failed, stdout: result.stdout, stderr: result.stderr };
+}
+
+/** Git's output without its last line break. Refuses with git's own words when it fails. */
+export async function git(
+  cwd: string,
+  args: readonly string[],
+  env?: Record<string, string>,
+): Promise<string> {
+  const { ok, stdout, stderr } = await tryGit(cwd, args, env);
+  if (!ok) throw new Refusal(`git ${args[0] ?? ''} failed: ${(stderr || stdout).trim()}`);
+  return stdout.replace(/\n$/, '');
+}
+
+/** Options that switch off the repository's own clean filters, which `git status` would otherwise run. */
+async function withoutLocalFilters(cwd: string): Promise<string[]> {
+  const { stdout } = await tryGit(cwd, [
+    'config',
+    '--show-scope',
+    '--name-only',
+    '--get-regexp',
+    '^filter\\..*\\.(clean|process)$',
+  ]);
+  return [...stdout.matchAll(/^(?:local|worktree)\t(.+)\.\w+$/gm)].flatMap(([, filter = '']) =>
+    ['clean=', 'process=', 'required=false'].flatMap((setting) => ['-c', `${filter}.${setting}`]),
+  );
+}
+
+/** The uncommitted paths below `cwd`, relative to it; null outside a repository. */
+export async function uncommittedPaths(cwd: string): Promise<string[] | null> {
+  const prefix = await tryGit(cwd, ['rev-parse', '--show-prefix']);
+  if (!prefix.ok) return null;
+  const options = ['--porcelain', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules'];
+  const status = await git(cwd, [...(await withoutLocalFilters(cwd)), 'status', ...options, '.']);
+  const skipped = 'XY '.length + prefix.stdout.replace(/\n$/, '').length;
+  return status
+    .split('\0')
+    .filter(Boolean)
+    .map((entry) => entry.slice(skipped));
+}
+
+/** A file as a revision has it, in whatever encoding it was saved; null when it has no such file. */
+export async function gitFileText(cwd: string, revision: string, path: string): Promise<string | null> {
+  const options = {
+    cwd,
+    stdin: 'ignore',
+    reject: false,
+    encoding: 'buffer',
+    stripFinalNewline: false,
+  } as const;
+  const { failed, stdout } = await execa('git', ['cat-file', 'blob', `${revision}:./${path}`], options);
+  return failed ? null : decodeWhole(Buffer.from(stdout));
+}

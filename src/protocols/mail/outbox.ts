@@ -1,0 +1,163 @@
+import { isOneOf, unique } from '../../platform/lists.ts';
+import { memoEach } from '../../platform/memo.ts';
+import { blocksFormat, blocksOf, type Block, type BlocksDoc } from '../../files/reading/blocks.ts';
+import { sectionsOf } from '../../files/reading/sections.ts';
+import { escapeText, unescapeLines } from '../../files/reading/escaping.ts';
+import { fencedBlocks } from '../../files/reading/fences.ts';
+import { fileKind } from '../../files/reading/kind.ts';
+import { pad2 } from '../../platform/time.ts';
+import type { Problem } from '../../platform/validate.ts';
+import { excerpt } from '../../platform/words.ts';
+import { normalScope } from '../holds/scope.ts';
+
+export const POST_TYPES = [
+  'STATUS',
+  'ACTION-REQUESTED',
+  'QUESTION',
+  'ANSWER',
+  'GRILL',
+  'EVIDENCE',
+  'CLAIM',
+  'RELEASE',
+  'ACK',
+] as const;
+export type PostType = (typeof POST_TYPES)[number];
+
+export const DEFAULT_MAILBOX = '.agents/comms';
+
+/** One entry of an outbox, as it is written. */
+export interface OutboxEntry {
+  /** `2026-07-03 14:05`, in its writer's zone. */
+  readonly stamp: string;
+  readonly type: PostType;
+  readonly subject: string;
+  readonly re: string | null;
+  readonly to: readonly string[];
+  readonly files: readonly string[];
+  readonly body: string;
+  readonly line: number;
+  readonly seenAt: number | null;
+}
+
+export function postType(word: string): PostType | null {
+  const type = word
+    .trim()
+    .toUpperCase()
+    .replace(/[\s_\u2010-\u2014]+/g, '-');
+  return isOneOf(POST_TYPES, type) ? type : null;
+}
+
+export const STAMP = /(\d{4})-(\d\d?)-(\d\d?)[ T]+(\d\d?):(\d\d)(?::\d\d)?(?: ?(?:Z|UTC)\b)?/i;
+
+export function stampFrom([, year = '', ...rest]: RegExpExecArray): string {
+  const [month, day, hour, minute] = rest.map((part) => part.padStart(2, '0'));
+  return `${year}-${month ?? ''}-${day ?? ''} ${hour ?? ''}:${minute ?? ''}`;
+}
+
+export function stampOf(at: number): string {
+  const date = new Date(at);
+  return `${date.getFullYear()}-${pad2(date.getMonth() + 1)}-${pad2(date.getDate())} ${pad2(date.getHours())}:${pad2(date.getMinutes())}`;
+}
+
+type Head = { readonly stamp: string; readonly word: string; readonly subject: string };
+
+const readHead = memoEach(({ heading }: Block): Head | null => {
+  const stamp = STAMP.exec(heading.slice(0, 40));
+  if (!stamp || !/^[\s*[]*$/.test(heading.slice(0, stamp.index))) return null;
+  const rest = heading.slice(stamp.index + stamp[0].length, 2000);
+  const [, word = '', subject = ''] =
+    /^[\s*\]—–-]*(action[\s_\u2010-\u2014-]requested|[a-z]+)\**\s*(?:[:—–-]\**\s*)?(.*)/i.exec(rest) ?? [];
+  return {
+    stamp: stampFrom(stamp),
+    word,
+    subject: unescapeLines([heading.startsWith('**') ? subject.replace(/\*\*$/, '') : subject]),
+  };
+});
+
+const FIELD = /^[\s*_-]*(re|to|files?|paths?|surfaces?)[*_]*\s*:(?:\*\*)?(.*)/i;
+const isField = (line: string): boolean => FIELD.test(line);
+
+/** Paths in a `Files:` line. Backticks keep one that holds a comma or a space whole. */
+function pathsIn(field: string): string[] {
+  const parts = field.match(/`[^`]+`|[^,`]+/g) ?? [];
+  return parts
+    .flatMap((part) => (part.startsWith('`') ? [part.slice(1, -1)] : part.trim().split(/\s+/)))
+    .filter((path) => !/^[—–-]?$/.test(path))
+    .map(normalScope);
+}
+
+/** The words of free text that look like paths. */
+export function pathsMentioned(text: string): string[] {
+  const words = text.slice(0, 10_000).split(/[\s`"',;()]+/);
+  const paths = words
+    .map((word) => word.replace(/(:\d+(-\d+)?)?[.:!?]*$/, ''))
+    .filter((word) => !word.includes('://') && /[\w*]\/|\/[\w*]|^[\w*-]{2,}\.[a-z]\w{0,5}$/i.test(word));
+  return unique(paths.filter((path) => !/^(and\/or|w\/o?)$/i.test(path)).map(normalScope));
+}
+
+function readFields(lines: readonly string[]): Pick<OutboxEntry, 're' | 'to' | 'files' | 'body'> {
+  const fields = new Map<string, string>();
+  let start = 0;
+  for (const [index, line] of lines.entries()) {
+    const [, name, value = ''] = FIELD.exec(line.slice(0, 100_000)) ?? [];
+    if (name === undefined && line !== '') break;
+    if (name === undefined) continue;
+    fields.set(/^(re|to)$/i.test(name) ? name.toLowerCase() : 'files', unescapeLines([value.trim()]));
+    start = index + 1;
+  }
+  const re = fields.get('re') ?? '';
+  return {
+    re: /^([—–-]*|none|n\/a)$/i.test(re) ? null : re,
+    to: (fields.get('to') ?? '')
+      .split(/[,;]| and /)
+      .map((name) => name.replace(/[@*`]/g, '').trim())
+      .filter((name) => !/^([—–-]*|all|everyone)$/i.test(name)),
+    files: pathsIn(fields.get('files') ?? ''),
+    body: unescapeLines(lines.slice(start), isField),
+  };
+}
+
+export const readOutbox = memoEach((doc: BlocksDoc): { entries: OutboxEntry[]; problems: Problem[] } => {
+  const blocks = blocksOf(doc);
+  const fenced = fencedBlocks(blocks);
+  const entries: OutboxEntry[] = [];
+  const problems: Problem[] = [];
+  for (const { head, block, lines } of sectionsOf(blocks, (each) =>
+    fenced.has(each) ? null : readHead(each),
+  )) {
+    const type = postType(head.word);
+    if (type === null) {
+      problems.push({
+        line: block.line,
+        message: `"${excerpt(head.word, 30)}" is not one of the nine types, and is read as STATUS`,
+      });
+    }
+    entries.push({
+      stamp: head.stamp,
+      type: type ?? 'STATUS',
+      subject: head.subject,
+      ...readFields(lines),
+      line: block.line,
+      seenAt: block.seenAt,
+    });
+  }
+  return { entries, problems };
+});
+
+/** Outboxes, and the README beside them, which holds no entries. */
+export const OUTBOXES = fileKind([`${DEFAULT_MAILBOX}/*.md`, 'docs/*/comms/*.md'], blocksFormat);
+
+export function headerOf({ stamp, type, subject }: Pick<OutboxEntry, 'stamp' | 'type' | 'subject'>): string {
+  return `[${stamp}] ${type}: ${subject}`;
+}
+
+export function entryText(entry: Omit<OutboxEntry, 'line' | 'seenAt'>): string {
+  const { re, to, files, body } = entry;
+  const quoted = files.map((path) => (/[\s,]/.test(path) ? `\`${path}\`` : path));
+  const fields = [
+    `Re: ${re ?? '—'}`,
+    ...(to.length > 0 ? [`To: ${to.join(', ')}`] : []),
+    ...(files.length > 0 ? [`Files: ${quoted.join(', ')}`] : []),
+  ];
+  return `\n## ${escapeText([headerOf(entry), ...fields].join('\n'))}\n${body.trim() === '' ? '' : `\n${escapeText(body, isField)}\n`}`;
+}

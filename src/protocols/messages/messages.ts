@@ -1,0 +1,112 @@
+import * as z from 'zod/mini';
+import { memoEach } from '../../platform/memo.ts';
+import { CONSOLE_FOLDER } from '../../platform/project.ts';
+import { filesOf, type Files, type ReadFile } from '../../files/reading/files.ts';
+import { fileKind } from '../../files/reading/kind.ts';
+import { recordsFormat, recordsOf, type RecordsDoc } from '../../files/reading/records.ts';
+import { parseTime } from '../../platform/time.ts';
+import { agentKey } from '../names.ts';
+
+/** The categories that agents send to each other. */
+export const PEER_CATEGORIES = ['INFO', 'DECISION', 'HANDOFF', 'BLOCKED'] as const;
+export type Category = (typeof PEER_CATEGORIES)[number] | 'NUDGE' | 'ASSIGN' | 'RETRO' | 'SHUTDOWN';
+
+/** The sender of notices that no agent wrote, such as that of a takeover. */
+export const POPCORN = 'popcorn';
+
+export type Route = 'hook' | 'session' | 'inbox' | 'tmux' | 'brief';
+
+const stamped = { version: z.literal(1), id: z.string(), at: z.string() };
+const recordSchema = z.discriminatedUnion('type', [
+  z.object({
+    ...stamped,
+    type: z.literal('message'),
+    from: z.string(),
+    to: z.string(),
+    category: z.string(),
+    text: z.string(),
+    team: z.nullable(z.string()),
+    /** The task whose chat has a copy. */
+    task: z.nullable(z.string()),
+    /** It is being typed into a pane, and no other route should deliver it meanwhile. */
+    typing: z.optional(z.boolean()),
+  }),
+  z.object({ ...stamped, type: z.literal('delivered'), route: z.string() }),
+  /** Given to the lead agent, which alone can resume a finished subagent. */
+  z.object({ ...stamped, type: z.literal('relayed') }),
+  z.object({ ...stamped, type: z.literal('acknowledged') }),
+]);
+export type InboxRecord = z.infer<typeof recordSchema>;
+
+export const INBOXES = fileKind(`${CONSOLE_FOLDER}/inbox/*.jsonl`, recordsFormat(recordSchema));
+
+export function inboxPath(agent: string): string {
+  return `${CONSOLE_FOLDER}/inbox/${agentKey(agent)}.jsonl`;
+}
+
+export interface Message {
+  readonly id: string;
+  readonly at: number;
+  readonly from: string;
+  readonly to: string;
+  readonly category: string;
+  readonly text: string;
+  readonly team: string | null;
+  readonly task: string | null;
+  readonly wasTyped: boolean;
+  readonly deliveredAt: number | null;
+  readonly route: string | null;
+  readonly isRelayed: boolean;
+  readonly acknowledgedAt: number | null;
+}
+
+const messagesIn = memoEach((doc: RecordsDoc<InboxRecord>): Message[] => {
+  const messages = new Map<string, Message>();
+  for (const record of recordsOf(doc)) {
+    const at = parseTime(record.at) ?? 0;
+    const known = messages.get(record.id);
+    if (record.type === 'message') {
+      const { id, from, to, category, text, team, task } = record;
+      messages.set(id, {
+        id,
+        at,
+        from,
+        to,
+        category,
+        text,
+        team,
+        task,
+        wasTyped: record.typing === true,
+        deliveredAt: null,
+        route: null,
+        isRelayed: false,
+        acknowledgedAt: null,
+      });
+    } else if (known && record.type === 'delivered') {
+      messages.set(record.id, {
+        ...known,
+        deliveredAt: known.deliveredAt ?? at,
+        route: known.route ?? record.route,
+      });
+    } else if (known && record.type === 'relayed') messages.set(record.id, { ...known, isRelayed: true });
+    else if (known) messages.set(record.id, { ...known, acknowledgedAt: known.acknowledgedAt ?? at });
+  }
+  return [...messages.values()];
+});
+
+const allMessages = memoEach((inboxes: readonly ReadFile<RecordsDoc<InboxRecord>>[]) =>
+  inboxes.flatMap(({ doc }) => (doc ? messagesIn(doc) : [])).sort((a, b) => a.at - b.at),
+);
+
+/** Every message, oldest first, but those that belong to another team. */
+export function messagesOf(files: Files): Message[] {
+  return allMessages(filesOf(files, INBOXES)).filter(({ team }) => team === null || team === files.team);
+}
+
+export function isQueued({ deliveredAt, acknowledgedAt }: Message): boolean {
+  return deliveredAt === null && acknowledgedAt === null;
+}
+
+export function awaitsAck({ category, acknowledgedAt }: Message): boolean {
+  return (category === 'HANDOFF' || category === 'BLOCKED') && acknowledgedAt === null;
+}
