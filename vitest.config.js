@@ -1,7 +1,10 @@
+import { realpathSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 // Tests wait for conditions, so the limits only have to catch a hang.
 const shared = {
+  env: { GIT_CEILING_DIRECTORIES: realpathSync(tmpdir()) },
   testTimeout: 120_000,
   hookTimeout: 120_000,
   expect: { poll: { timeout: 30_000, interval: 20 } },

@@ -1,7 +1,8 @@
 import { Option, type Command } from 'commander';
 import { activeTeam, namedTeam, teamToChange, teamToShow, type Team } from '../protocols/pairing/teams.ts';
-import { findProject, type Project } from '../platform/project.ts';
+import { crossingNotice, findProject, findProjectToSetUp, type Project } from '../platform/project.ts';
 import type { Place } from '../files/reading/load.ts';
+import { notify } from './output.ts';
 
 // What several commands share: --dir, --team, and an example under the help.
 
@@ -24,8 +25,23 @@ function placeOptions(command: Command): { dir?: string; team?: string } {
   return command.optsWithGlobals();
 }
 
+const projects = new WeakMap<Command, Project>();
+
 export function projectOf(command: Command): Project {
-  return findProject(placeOptions(command).dir);
+  const known = projects.get(command);
+  if (known) return known;
+  const project = findProject(placeOptions(command).dir);
+  const notice = crossingNotice(project);
+  if (notice !== null) notify(notice);
+  projects.set(command, project);
+  return project;
+}
+
+/** For a command that sets something up. The other look-ups here then give the same project. */
+export function projectToSetUp(command: Command): Project {
+  const project = findProjectToSetUp(placeOptions(command).dir);
+  projects.set(command, project);
+  return project;
 }
 
 /** The project, and the team that `--team` names; null when it names none. */

@@ -1,6 +1,11 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { attempt, Refusal } from './errors.ts';
+import { existsSync, realpathSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import { Refusal } from './errors.ts';
+import { isFolder, isInside, nearest, realPathSoFar } from './folders.ts';
+import { mainWorktree, mayTrack, repositoryTop } from './repository.ts';
+
+export { isInside, realPathSoFar } from './folders.ts';
+export { gitCommonFolder } from './repository.ts';
 
 export const SESSIONS_FOLDER = '.popcorn-xp';
 /** What we store beyond the protocols' own files. */
@@ -13,83 +18,85 @@ export interface Project {
   readonly root: string;
   /** Where the caller works: `root`, or the same place in a linked worktree. */
   readonly checkout: string;
+  /** The top of the caller's repository, when the search went on above it. */
+  readonly crossed?: string;
 }
 
 export function teamFolder(team: string): string {
   return team === FLAT_TEAM ? SESSIONS_FOLDER : `${SESSIONS_FOLDER}/${team}`;
 }
 
-function isFolder(path: string): boolean {
-  return attempt(() => statSync(path).isDirectory()) ?? false;
-}
-
-function nearest(start: string, isWanted: (folder: string) => boolean): string | null {
-  for (let folder = start; ; folder = dirname(folder)) {
-    if (isWanted(folder)) return folder;
-    if (dirname(folder) === folder) return null;
-  }
-}
-
-function gitTopLevel(start: string): string | null {
-  return nearest(start, (folder) => existsSync(join(folder, '.git')));
-}
-
-/** The git folder that all worktrees share. Read from the files, because running git would slow every hook. */
-export function gitCommonFolder(top: string): string {
-  const dotGit = join(top, '.git');
-  const pointer = attempt(() => /^gitdir: (.+)/.exec(readFileSync(dotGit, 'utf8'))?.[1]);
-  if (pointer === undefined) return dotGit;
-  const own = resolve(top, pointer.trim());
-  return resolve(own, attempt(() => readFileSync(join(own, 'commondir'), 'utf8').trim()) ?? '.');
-}
-
-/** The place in the main worktree that matches `folder`, when `folder` lies in a linked one. */
-function inMainWorktree(folder: string): string | null {
-  const top = gitTopLevel(folder);
-  if (top === null) return null;
-  const common = gitCommonFolder(top);
-  const main = common.endsWith(`${sep}.git`)
-    ? attempt(() => realpathSync.native(dirname(common)))
-    : undefined;
-  return main === undefined || main === top ? null : join(main, relative(top, folder));
-}
-
 function hasSessions(folder: string): boolean {
   return isFolder(join(folder, SESSIONS_FOLDER));
 }
 
+/** Whether a session was run here. A committed file also makes the sessions folder appear, in every worktree. */
+function hasOwnSessions(folder: string): boolean {
+  const wasWritten = (path: string, name: string): boolean =>
+    existsSync(join(folder, path)) && !mayTrack(repositoryTop(folder) ?? folder, name);
+  return (
+    wasWritten(CONSOLE_FOLDER, `${CONSOLE_FOLDER}/`) ||
+    wasWritten(`${SESSIONS_FOLDER}/.active-team`, 'active-team')
+  );
+}
+
+/** The place in the main worktree that matches `folder`, when `folder` lies in another one. */
+function inMainWorktree(folder: string): string | null {
+  const top = repositoryTop(folder);
+  if (top === null) return null;
+  const below = relative(top, folder);
+  const main = mainWorktree(top, (other) => hasOwnSessions(join(other, below)));
+  return main === top ? null : join(main, below);
+}
+
+/** Where the sessions of `folder` are kept. A linked worktree that has run its own keeps them. */
 function sessionsHome(folder: string): string {
-  return hasSessions(folder) ? folder : (inMainWorktree(folder) ?? folder);
+  const shared = inMainWorktree(folder);
+  return shared === null || hasOwnSessions(folder) || !isFolder(shared) ? folder : shared;
+}
+
+/** The folder above `path` that stands for `root` in a linked worktree, if there is one. */
+function checkoutOf(root: string, path: string): string | null {
+  const top = repositoryTop(path);
+  if (top === null || top === root) return null;
+  return nearest(path, (folder) => inMainWorktree(folder) === root);
+}
+
+function realFolder(path: string): string {
+  if (!isFolder(path)) throw new Refusal(`The project folder ${path} does not exist.`);
+  return realpathSync.native(path);
+}
+
+function projectAt(base: string, cwd: string): Project {
+  const root = sessionsHome(base);
+  return { root, checkout: checkoutOf(root, cwd) ?? base };
 }
 
 /** Finds the project from `--dir`, else `CLAUDE_PROJECT_DIR`, else the folders above `cwd`. */
 export function findProject(dir?: string, cwd = process.cwd()): Project {
   const named = dir ?? (process.env.CLAUDE_PROJECT_DIR || undefined);
-  const start = resolve(cwd, named ?? '.');
-  if (!isFolder(start)) throw new Refusal(`The project folder ${start} does not exist.`);
-  const real = realpathSync.native(start);
-  const base =
-    named === undefined
-      ? (nearest(real, (folder) => hasSessions(sessionsHome(folder))) ?? gitTopLevel(real) ?? real)
-      : real;
-  const root = sessionsHome(base);
-  return { root, checkout: checkoutOf(root, cwd) ?? base };
+  if (named !== undefined) return projectAt(realFolder(resolve(cwd, named)), cwd);
+  const start = realFolder(cwd);
+  const top = repositoryTop(start);
+  const base = nearest(start, (folder) => hasSessions(folder) || hasSessions(sessionsHome(folder)));
+  const project = projectAt(base ?? top ?? start, cwd);
+  return top === null || base === null || isInside(top, base) ? project : { ...project, crossed: top };
 }
 
-/** The folder above `path` that stands for `root` in a linked worktree, if there is one. */
-function checkoutOf(root: string, path: string): string | null {
-  return nearest(path, (folder) => inMainWorktree(folder) === root);
+/** For a command that sets something up. Only `--dir` takes it out of the repository that it is run in. */
+export function findProjectToSetUp(dir?: string, cwd = process.cwd()): Project {
+  const project = findProject(dir, cwd);
+  if (project.crossed !== undefined) return projectAt(project.crossed, cwd);
+  const top = dir === undefined && process.env.CLAUDE_PROJECT_DIR ? repositoryTop(realFolder(cwd)) : null;
+  if (top === null || isInside(top, project.checkout)) return project;
+  throw new Refusal(
+    `CLAUDE_PROJECT_DIR names ${project.root}, outside this repository, ${top}. Say which you mean with --dir.`,
+  );
 }
 
-export function isInside(folder: string, path: string): boolean {
-  const below = relative(folder, path);
-  return below !== '..' && !below.startsWith(`..${sep}`) && !isAbsolute(below);
-}
-
-/** `path` with its links resolved as far as it exists. */
-export function realPathSoFar(path: string): string {
-  const existing = nearest(path, (folder) => existsSync(folder)) ?? path;
-  return join(realpathSync.native(existing), relative(existing, path));
+/** What to tell the user when the project was found above their repository. */
+export function crossingNotice({ root, crossed }: Project): string | null {
+  return crossed === undefined ? null : `Using the session in ${root}, above this repository (${crossed}).`;
 }
 
 /** An absolute path as every worktree of the project names it, or null when it lies outside them all. */

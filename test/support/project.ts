@@ -40,6 +40,8 @@ function cleanEnvironment(base) {
     LANG: 'C.UTF-8',
     TZ: 'UTC',
     GIT_CONFIG_NOSYSTEM: '1',
+    // Neither git nor popcorn looks above the scratch folder.
+    GIT_CEILING_DIRECTORIES: dirname(base),
     ...Object.fromEntries(
       ['AUTHOR', 'COMMITTER'].flatMap((who) =>
         Object.entries(identity).map(([key, value]) => [`GIT_${who}_${key}`, value]),
