@@ -1,0 +1,96 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { attempt } from './errors.ts';
+import { isPresent } from './lists.ts';
+import { memoLast } from './memo.ts';
+import { SECOND } from './time.ts';
+
+// What the system says of its processes: from /proc where there is one, and otherwise from `ps`.
+
+export interface ProcessInfo {
+  readonly pid: number;
+  readonly parent: number;
+  readonly group: number;
+  /** Null from `ps`, which on macOS does not give it. */
+  readonly session: number | null;
+  /** From /proc, clock ticks since boot. From `ps`, seconds since 1970. */
+  readonly started: number;
+  /** It has ended, and its parent has not noticed yet. */
+  readonly isZombie: boolean;
+}
+
+export const hasProcFolder = memoLast(() => fromProc('self') !== null);
+
+function fromProc(pid: number | string): ProcessInfo | null {
+  const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  if (!stat) return null;
+  // The program's name comes before these, in brackets, and may hold anything.
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  return {
+    pid: Number.parseInt(stat, 10),
+    parent: Number(fields[1]),
+    group: Number(fields[2]),
+    session: Number(fields[3]),
+    started: Number(fields[19]),
+    isZombie: fields[0] === 'Z',
+  };
+}
+
+function ps(args: readonly string[]): string {
+  // Loaded here, because hooks on a system with /proc never need it.
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
+  const { stdout, error } = spawnSync('ps', args, {
+    encoding: 'utf8',
+    env: { PATH: `/bin:/usr/bin:${process.env.PATH ?? ''}`, LC_ALL: 'C', TZ: 'UTC' },
+    timeout: 2 * SECOND,
+  });
+  return error ? '' : stdout;
+}
+
+function fromPs(selection: readonly string[]): ProcessInfo[] {
+  const columns = ['pid', 'ppid', 'pgid', 'stat', 'lstart'].flatMap((name) => ['-o', `${name}=`]);
+  return ps([...selection, ...columns])
+    .split('\n')
+    .flatMap((row) => {
+      const [pid, parent, group, state = '', ...date] = row.trim().split(/\s+/);
+      const started = Date.parse(`${date.join(' ')} UTC`) / SECOND;
+      if (date.length === 0 || Number.isNaN(started)) return [];
+      return {
+        pid: Number(pid),
+        parent: Number(parent),
+        group: Number(group),
+        session: null,
+        started,
+        isZombie: state.startsWith('Z'),
+      };
+    });
+}
+
+/** Null when there is no such process, or the system does not say. */
+export function processInfo(pid: number): ProcessInfo | null {
+  return hasProcFolder() ? fromProc(pid) : (fromPs(['-p', String(pid)])[0] ?? null);
+}
+
+export function allProcesses(): ProcessInfo[] {
+  if (!hasProcFolder()) return fromPs(['-A']);
+  return readdirSync('/proc')
+    .filter((name) => /^\d+$/.test(name))
+    .map(fromProc)
+    .filter(isPresent);
+}
+
+/** The program and its arguments, joined by spaces. Empty when the system does not say. */
+export function commandLineOf(pid: number): string {
+  const line = hasProcFolder()
+    ? attempt(() => readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' '))
+    : ps(['-ww', '-p', String(pid), '-o', 'args=']);
+  return line?.trim() ?? '';
+}
+
+/** The parent of this process, then its parent, and so on. Each is looked up only when it is asked for. */
+export function* ancestors(): Generator<ProcessInfo> {
+  let info = processInfo(process.ppid);
+  while (info) {
+    yield info;
+    info = info.parent > 0 && info.parent !== info.pid ? processInfo(info.parent) : null;
+  }
+}
