@@ -18,7 +18,7 @@ import { noteFiring } from './last-fired.ts';
 // The modules for edits, the gate and the start are loaded only by the events that need them.
 
 /** Null in a project that uses none of the protocols, where the hook does nothing at all. */
-function callFor(event: HookEvent, dir: string | undefined): HookCall | null {
+function callFor(client: Client, event: HookEvent, dir: string | undefined): HookCall | null {
   const project = findProject(dir, existsSync(event.cwd) ? event.cwd : process.cwd());
   const { root } = project;
   const active = activeTeam(root);
@@ -33,6 +33,7 @@ function callFor(event: HookEvent, dir: string | undefined): HookCall | null {
   const place = { root, team };
   const identity = attempt(() => identify(place, event));
   return {
+    client,
     event,
     project,
     place,
@@ -130,7 +131,7 @@ const HANDLERS = new Map<string, Handler>([
 export async function answerEvent(client: Client, event: HookEvent, dir?: string): Promise<Reply> {
   const name = event.hook_event_name;
   const handler = HANDLERS.get(name === 'Notification' ? `${name} ${event.notification_type}` : name);
-  const call = handler && callFor(event, dir);
+  const call = handler && callFor(client, event, dir);
   if (!call) return {};
   // Failing to write these must not switch off the guards.
   attempt(() => noteFiring(call.place.root, client));

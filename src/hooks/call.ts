@@ -1,10 +1,12 @@
 import type { Team } from '../protocols/pairing/teams.ts';
 import type { Project } from '../platform/project.ts';
 import type { Place } from '../files/reading/load.ts';
-import type { HookEvent } from './event.ts';
+import type { Client } from '../clients/client.ts';
+import type { HookEvent } from '../clients/hook-event.ts';
 
 /** One event, with where it happened and who it is from. */
 export interface HookCall {
+  readonly client: Client;
   readonly event: HookEvent;
   readonly project: Project;
   readonly place: Place;

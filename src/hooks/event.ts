@@ -1,36 +1,7 @@
-import * as z from 'zod/mini';
-import { looseText, parseJson } from '../platform/validate.ts';
+import { toolInput, type HookEvent } from '../clients/hook-event.ts';
 
-export const CLIENTS = ['claude', 'codex'] as const;
-export type Client = (typeof CLIENTS)[number];
-
-const eventSchema = z.object({
-  hook_event_name: z.string(),
-  session_id: looseText,
-  cwd: looseText,
-  agent_id: looseText,
-  agent_type: looseText,
-  teammate_name: looseText,
-  tool_name: looseText,
-  tool_input: z.optional(z.unknown()),
-  tool_response: z.optional(z.unknown()),
-  notification_type: looseText,
-  source: looseText,
-  trigger: looseText,
-  compact_summary: looseText,
-});
-
-/** What a client sends to a hook. Both use one shape. */
-export type HookEvent = z.infer<typeof eventSchema>;
-
-export function parseEvent(payload: string): HookEvent | null {
-  return parseJson(payload, eventSchema).value;
-}
-
-export function toolInput({ tool_input: input }: HookEvent, field: string): string {
-  const value: unknown = typeof input === 'object' && input !== null ? Reflect.get(input, field) : undefined;
-  return typeof value === 'string' ? value : '';
-}
+export { CLIENTS, type Client } from '../clients/client.ts';
+export { parseEvent, toolInput, type HookEvent } from '../clients/hook-event.ts';
 
 /** The files that the tool call writes, as the client names them. */
 export function editedFiles(event: HookEvent): string[] {

@@ -1,0 +1,127 @@
+import * as z from 'zod/mini';
+import { ownBatch } from '../../files/own-folder.ts';
+import { readText } from '../../files/read.ts';
+import { filesByPath, filesOf, type Files } from '../../files/reading/files.ts';
+import { fileKind } from '../../files/reading/kind.ts';
+import { jsonFormat } from '../../files/reading/whole-formats.ts';
+import { attempt } from '../../platform/errors.ts';
+import { isDead } from '../../platform/processes.ts';
+import { CONSOLE_FOLDER } from '../../platform/project.ts';
+import { isoMillis } from '../../platform/time.ts';
+import { jsonLine, parseJson } from '../../platform/validate.ts';
+import { agentKey, checkName, isName } from '../names.ts';
+import { CLIENTS } from './client-names.ts';
+
+// Which conversation of which client each agent is. One file for each agent holds its latest
+// session, and one for each session names its agent.
+
+const FOLDER = `${CONSOLE_FOLDER}/identity`;
+
+/** Agents can write these files, and an ID becomes a file's name and a client's argument. */
+export function isSessionId(id: string): boolean {
+  return /^\w[\w.:@-]{0,127}$/.test(id);
+}
+
+const sessionId = z.string().check(z.refine(isSessionId));
+const clientSessionSchema = z.object({
+  version: z.literal(1),
+  agent: z.string(),
+  team: z.nullable(z.string()),
+  client: z.enum(CLIENTS),
+  /** What the client resumes by. For a subagent it is its parent's. */
+  sessionId,
+  /** Null for a main session. */
+  subagentId: z.nullable(sessionId),
+  transcriptPath: z.nullable(z.string()),
+  /** The client's process, as `processName` gives it. */
+  process: z.nullable(z.string()),
+  /** The process serves other sessions too, so its end says that this one ended, and its life says nothing. */
+  isProcessShared: z.boolean(),
+  /** The client ends with its turn, and so has no prompt to be woken at. */
+  isHeadless: z.boolean(),
+  /** The tmux pane that the client says it runs in, and that server's socket. Never a licence to type there. */
+  pane: z.nullable(z.object({ id: z.string(), socket: z.string() })),
+  /** The Agent Team of Claude Code that it is a teammate in. */
+  agentTeam: z.nullable(z.string()),
+  startedAt: z.string(),
+  endedAt: z.nullable(z.string()),
+});
+export type ClientSession = z.infer<typeof clientSessionSchema>;
+
+const tieSchema = z.object({ version: z.literal(1), agent: z.nullable(z.string()) });
+
+export const CLIENT_SESSIONS = fileKind(`${FOLDER}/agents/*.json`, jsonFormat(clientSessionSchema));
+
+export function clientSessionPath(agent: string): string {
+  return `${FOLDER}/agents/${agentKey(agent)}.json`;
+}
+
+function tiePath(id: string): string {
+  return `${FOLDER}/sessions/${id}.json`;
+}
+
+export function clientSessionsOf(files: Files): ClientSession[] {
+  return filesOf(files, CLIENT_SESSIONS).flatMap(({ doc }) => doc?.value ?? []);
+}
+
+export function clientSessionOf(files: Files, agent: string): ClientSession | null {
+  return filesByPath(files, CLIENT_SESSIONS).get(clientSessionPath(agent))?.doc?.value ?? null;
+}
+
+function readRecord<Value>(root: string, path: string, schema: z.ZodMiniType<Value>): Value | null {
+  const text = attempt(() => readText(root, path));
+  return text ? parseJson(text, schema).value : null;
+}
+
+/** The agent's latest session, ended or not. */
+export function readClientSession(root: string, agent: string): ClientSession | null {
+  return isName(agent) ? readRecord(root, clientSessionPath(agent), clientSessionSchema) : null;
+}
+
+/** Whose a session or a subagent is. Null when it has not been seen, and a null `agent` when it is known to be nobody. */
+export function readTie(root: string, id: string): { agent: string | null } | null {
+  return isSessionId(id) ? readRecord(root, tiePath(id), tieSchema) : null;
+}
+
+/** Whether the session may still act: it has not ended, and its process is not known to be gone. */
+export function isLive({ endedAt, process }: ClientSession): boolean {
+  return endedAt === null && (process === null || !isDead(process));
+}
+
+type NewSession = Pick<ClientSession, 'agent' | 'team' | 'client' | 'sessionId'> & Partial<ClientSession>;
+
+/** Makes a session the agent's own, from its next event on. This outranks `POPCORN_AGENT`. */
+export function tieSession(root: string, given: NewSession): ClientSession {
+  const session = clientSessionSchema.parse({
+    version: 1,
+    subagentId: null,
+    transcriptPath: null,
+    process: null,
+    isProcessShared: false,
+    isHeadless: false,
+    pane: null,
+    agentTeam: null,
+    startedAt: isoMillis(Date.now()),
+    endedAt: null,
+    ...given,
+  });
+  ownBatch(root)
+    .replace(clientSessionPath(checkName(session.agent)), jsonLine(session))
+    .replace(tiePath(session.subagentId ?? session.sessionId), jsonLine({ version: 1, agent: session.agent }))
+    .commit();
+  return session;
+}
+
+/** Keeps a session from ever being taken for the agent whose variables it inherited. */
+export function tieToNobody(root: string, id: string): void {
+  if (!isSessionId(id)) return;
+  ownBatch(root)
+    .replace(tiePath(id), jsonLine({ version: 1, agent: null }))
+    .commit();
+}
+
+export function endSession(root: string, session: ClientSession): void {
+  ownBatch(root)
+    .replace(clientSessionPath(session.agent), jsonLine({ ...session, endedAt: isoMillis(Date.now()) }))
+    .commit();
+}
