@@ -6,18 +6,13 @@ import { BACKENDS, readRecord } from '../../protocols/loop/record.ts';
 import { loopJson } from '../../protocols/loop/report.ts';
 import { retroOf } from '../../protocols/loop/retro.ts';
 import { withRunner, type Runner, type Supervisor } from '../../protocols/loop/runner.ts';
-import { abort, stopRunner } from '../../protocols/loop/steps/abort.ts';
-import { approve } from '../../protocols/loop/steps/approve.ts';
-import {
-  addFinding,
-  allowDeletions,
-  withdrawFinding,
-  type NewFinding,
-} from '../../protocols/loop/steps/findings.ts';
-import { merge } from '../../protocols/loop/steps/merge.ts';
-import { reject, type Rejection } from '../../protocols/loop/steps/reject.ts';
-import { resume, type ResumeRequest } from '../../protocols/loop/steps/resume.ts';
-import { start, type StartRequest } from '../../protocols/loop/steps/start.ts';
+import { abort, stopRunner } from '../../actions/loop/abort.ts';
+import { approve } from '../../actions/loop/approve.ts';
+import { addFinding, allowDeletions, withdrawFinding, type NewFinding } from '../../actions/loop/findings.ts';
+import { merge } from '../../actions/loop/merge.ts';
+import { reject, type Rejection } from '../../actions/loop/reject.ts';
+import { resume, type ResumeRequest } from '../../actions/loop/resume.ts';
+import { start, type StartRequest } from '../../actions/loop/start.ts';
 import { Failure, messageOf } from '../../platform/errors.ts';
 import { listed } from '../../platform/words.ts';
 import { loadLoop, loadLoops, loopLines, loopRows, textsUnderReview } from '../loop-view.ts';

@@ -2,7 +2,7 @@ import { lutimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../../platform/errors.ts';
 import { ABANDONED_AFTER, holderOf, isAbandoned, release, tryLock } from '../../files/lock.ts';
-import { isDead, localPid } from '../../files/owner.ts';
+import { isDead, localPid } from '../../platform/processes.ts';
 
 // One process at a time works on a loop: its runner. It holds this lock for as long as its step lasts.
 

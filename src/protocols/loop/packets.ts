@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { KB } from '../../platform/limits.ts';
 import { listed } from '../../platform/words.ts';
 import { printable } from '../../platform/sanitize.ts';
-import { STAGES } from './executors/executor.ts';
+import { STAGES } from './job.ts';
 import { readDocument } from './gates/documents.ts';
 import { diffBetween, forkPoint } from './git/content.ts';
 import { bullets, document, fenced, quoted } from './markdown.ts';

@@ -1,7 +1,7 @@
 import { Failure, messageOf, Refusal } from '../../platform/errors.ts';
 import { Batch } from '../../files/batch.ts';
 import { ownBatch } from '../../files/own-folder.ts';
-import { localPid } from '../../files/owner.ts';
+import { localPid } from '../../platform/processes.ts';
 import { delay, isoMillis, SECOND } from '../../platform/time.ts';
 import { jsonText } from '../../platform/validate.ts';
 import { claim, runnerOf } from './claim.ts';

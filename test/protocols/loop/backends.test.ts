@@ -93,7 +93,7 @@ test('a backend that is not installed fails the loop with that cause', () => {
 test('copilot is denied a shell whatever the environment says', () => {
   const project = withClient('copilot');
   project.ok(...startArgs('greet'), { env: { COPILOT_ALLOW_ALL: 'true' } });
-  expect(argsOf(project)).toBe('--model gpt-5.4-nano -s --no-ask-user --allow-tool=write --deny-tool=shell');
+  expect(argsOf(project)).toBe('--model gpt-6-luna -s --no-ask-user --allow-tool=write --deny-tool=shell');
   expect(project.read('../env')).not.toContain('COPILOT_ALLOW_ALL');
 });
 

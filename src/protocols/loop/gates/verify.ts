@@ -1,5 +1,5 @@
 import { duration } from '../../../platform/time.ts';
-import { runProgram, shellCommand } from '../executors/program.ts';
+import { runProgram, shellCommand } from '../../../platform/program.ts';
 import { changesBetween, snapshot } from '../git/content.ts';
 import { judgeGitUse, markBeforeRun } from '../git/use.ts';
 import { RunLog } from '../log.ts';

@@ -1,34 +1,38 @@
 import { accessSync, constants } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import * as z from 'zod/mini';
-import { loadConfig, readUserJson } from '../../../platform/config.ts';
-import { attempt, Failure, Refusal } from '../../../platform/errors.ts';
-import { isOneOf } from '../../../platform/lists.ts';
-import { packagePath } from '../../../platform/package.ts';
-import { excerpt, listed } from '../../../platform/words.ts';
-import { BACKENDS, type BackendName } from '../record.ts';
-
-/** The program that shows each backend to be there. Those that were tried against the real client come first. */
-const PROGRAMS = [
-  ['claude', 'claude'],
-  ['codex', 'codex'],
-  ['copilot', 'copilot'],
-  ['agy', 'agy'],
-  ['llama', 'llama-server'],
-] as const;
+import { EXECUTORS } from '../../clients/executor.ts';
+import { loadConfig, readUserJson } from '../../platform/config.ts';
+import { Failure, Refusal } from '../../platform/errors.ts';
+import { isOneOf } from '../../platform/lists.ts';
+import { packagePath } from '../../platform/package.ts';
+import { excerpt, listed } from '../../platform/words.ts';
+import { BACKENDS, type BackendName } from '../../protocols/loop/record.ts';
 
 const PROJECT_TABLES = ['cheapest_models.json', 'plugins/agent-loops/references/cheapest_models.json'];
 
-function isOnPath(program: string): boolean {
-  const isRunnable = (path: string): boolean =>
-    attempt(() => (accessSync(path, constants.X_OK), true)) ?? false;
-  return (process.env.PATH ?? '').split(delimiter).some((folder) => isRunnable(join(folder, program)));
+function isRunnable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The backends whose program is on the PATH. Those that were tried against the real client come first. */
+export function installedBackends(): BackendName[] {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  return BACKENDS.filter((backend) => {
+    const { program } = EXECUTORS[backend];
+    return program !== null && folders.some((folder) => isRunnable(join(folder, program)));
+  });
 }
 
 function detectBackend(): BackendName {
-  const found = PROGRAMS.find(([, program]) => isOnPath(program));
-  if (found) return found[0];
-  const programs = PROGRAMS.map(([, program]) => program);
+  const [found] = installedBackends();
+  if (found) return found;
+  const programs = BACKENDS.flatMap((backend) => EXECUTORS[backend].program ?? []);
   throw new Failure(
     `No backend was found: ${listed(programs)} are not on the PATH. Install one, or give --backend or --run.`,
   );

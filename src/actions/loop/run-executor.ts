@@ -1,25 +1,20 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { Failure } from '../../../platform/errors.ts';
-import { confined } from '../../../files/confine.ts';
-import { excerpt, listed } from '../../../platform/words.ts';
-import { fileDigest } from '../digest.ts';
-import { changesBetween, filesIn, nestedRepositories, snapshot } from '../git/content.ts';
-import { judgeGitUse, markBeforeRun } from '../git/use.ts';
-import { RunLog } from '../log.ts';
-import { packetFor } from '../packets.ts';
-import { shownPath, TEXT_FILES } from '../places.ts';
-import { workFolder, type BackendName, type Order } from '../record.ts';
-import type { Runner } from '../runner.ts';
-import type { ReviewGate, Usage } from '../summary.ts';
-import { usageText } from '../wording.ts';
-import { claude } from './claude.ts';
-import { codex } from './codex.ts';
-import { STAGES, type Executor, type Outcome } from './executor.ts';
-import { llama } from './llama.ts';
-import { agy, command, copilot } from './plain.ts';
-
-const EXECUTORS: Record<BackendName, Executor> = { claude, codex, copilot, agy, llama, command };
+import { Failure } from '../../platform/errors.ts';
+import { confined } from '../../files/confine.ts';
+import { excerpt, listed } from '../../platform/words.ts';
+import { fileDigest } from '../../protocols/loop/digest.ts';
+import { changesBetween, filesIn, nestedRepositories, snapshot } from '../../protocols/loop/git/content.ts';
+import { judgeGitUse, markBeforeRun } from '../../protocols/loop/git/use.ts';
+import { RunLog } from '../../protocols/loop/log.ts';
+import { packetFor } from '../../protocols/loop/packets.ts';
+import { shownPath, TEXT_FILES } from '../../protocols/loop/places.ts';
+import { workFolder, type Order } from '../../protocols/loop/record.ts';
+import type { Runner } from '../../protocols/loop/runner.ts';
+import type { ReviewGate, Usage } from '../../protocols/loop/summary.ts';
+import { usageText } from '../../protocols/loop/wording.ts';
+import { EXECUTORS } from '../../clients/executor.ts';
+import { STAGES, type Outcome } from '../../protocols/loop/job.ts';
 
 const ACTIVITIES: Record<ReviewGate, string> = {
   spec: 'writing the spec',
@@ -65,7 +60,7 @@ async function execute(
 ): Promise<Outcome> {
   const { record, supervisor } = runner;
   const started = performance.now();
-  const outcome = await EXECUTORS[record.backend]({
+  const outcome = await EXECUTORS[record.backend].run({
     stage: STAGES[gate],
     packet,
     folder: workFolder(record),

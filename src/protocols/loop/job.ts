@@ -1,5 +1,5 @@
-import type { ReviewGate, Usage } from '../summary.ts';
-import type { Limit } from './program.ts';
+import type { ReviewGate, Usage } from './summary.ts';
+import { runProgram, type Invocation, type Limit } from '../../platform/program.ts';
 
 /** What the executor is asked for at each gate. */
 export const STAGES = { spec: 'spec', plan: 'plan', qa: 'build' } as const satisfies Record<
@@ -30,4 +30,14 @@ export interface Outcome {
   readonly warning?: string;
 }
 
-export type Executor = (job: Job) => Promise<Outcome>;
+type Call = Pick<Invocation, 'program' | 'args' | 'input' | 'env'>;
+
+/** For a backend that reports nothing but its exit code. */
+export async function runForExitCode(
+  name: string,
+  { folder, log, limit }: Job,
+  call: Call,
+): Promise<Outcome> {
+  const failure = await runProgram({ ...call, cwd: folder, onStdout: log, onStderr: log }, limit);
+  return { failure: failure && `${name} ${failure}` };
+}

@@ -1,16 +1,16 @@
 import { mkdirSync } from 'node:fs';
-import { loadConfig } from '../../../platform/config.ts';
-import { causeOf, Refusal } from '../../../platform/errors.ts';
-import { git, tryGit } from '../../../platform/git.ts';
-import { isInside } from '../../../platform/project.ts';
-import { isoMillis } from '../../../platform/time.ts';
-import { excerpt } from '../../../platform/words.ts';
-import { chooseBackend, chooseModel } from '../executors/choice.ts';
-import { configuredPrograms } from '../git/programs.ts';
-import { branchIn, tipOf } from '../git/worktree.ts';
-import { worktreeFolder } from '../places.ts';
-import { findRecord, recordFolder, type LoopRecord } from '../record.ts';
-import { claimOrRefuse, guarded, Runner, type Supervisor } from '../runner.ts';
+import { loadConfig } from '../../platform/config.ts';
+import { causeOf, Refusal } from '../../platform/errors.ts';
+import { git, tryGit } from '../../platform/git.ts';
+import { isInside } from '../../platform/project.ts';
+import { isoMillis } from '../../platform/time.ts';
+import { excerpt } from '../../platform/words.ts';
+import { chooseBackend, chooseModel } from './backend.ts';
+import { configuredPrograms } from '../../protocols/loop/git/programs.ts';
+import { branchIn, tipOf } from '../../protocols/loop/git/worktree.ts';
+import { worktreeFolder } from '../../protocols/loop/places.ts';
+import { findRecord, recordFolder, type LoopRecord } from '../../protocols/loop/record.ts';
+import { claimOrRefuse, guarded, Runner, type Supervisor } from '../../protocols/loop/runner.ts';
 import { advance } from './advance.ts';
 import { checkDeletable, checkMinutes, checkText } from './checks.ts';
 

@@ -1,12 +1,12 @@
 import { mkdirSync } from 'node:fs';
-import { runExecutor } from '../executors/run.ts';
-import { findAdrs } from '../gates/adrs.ts';
-import { awaitReview, look, reopenIfChanged } from '../gates/review.ts';
-import { verifyWorktree } from '../gates/verify.ts';
-import { createWorktree } from '../git/worktree.ts';
-import { workFolder } from '../record.ts';
-import type { Runner } from '../runner.ts';
-import { gateToCorrect } from '../summary.ts';
+import { runExecutor } from './run-executor.ts';
+import { findAdrs } from '../../protocols/loop/gates/adrs.ts';
+import { awaitReview, look, reopenIfChanged } from '../../protocols/loop/gates/review.ts';
+import { verifyWorktree } from '../../protocols/loop/gates/verify.ts';
+import { createWorktree } from '../../protocols/loop/git/worktree.ts';
+import { workFolder } from '../../protocols/loop/record.ts';
+import type { Runner } from '../../protocols/loop/runner.ts';
+import { gateToCorrect } from '../../protocols/loop/summary.ts';
 
 async function prepareWorktree(runner: Runner): Promise<void> {
   runner.begin(`making a worktree on ${runner.record.branch}`);

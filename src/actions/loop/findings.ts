@@ -1,9 +1,9 @@
-import { Failure, Refusal } from '../../../platform/errors.ts';
-import { isOneOf, unique } from '../../../platform/lists.ts';
-import { listed } from '../../../platform/words.ts';
-import { look, requireSameGate } from '../gates/review.ts';
-import type { Runner } from '../runner.ts';
-import { findingText, gateToCorrect, type Finding } from '../summary.ts';
+import { Failure, Refusal } from '../../platform/errors.ts';
+import { isOneOf, unique } from '../../platform/lists.ts';
+import { listed } from '../../platform/words.ts';
+import { look, requireSameGate } from '../../protocols/loop/gates/review.ts';
+import type { Runner } from '../../protocols/loop/runner.ts';
+import { findingText, gateToCorrect, type Finding } from '../../protocols/loop/summary.ts';
 import { checkDeletable, checkText } from './checks.ts';
 
 export interface NewFinding {

@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
-import { KB } from '../../../platform/limits.ts';
-import { parseJson } from '../../../platform/validate.ts';
-import { excerpt } from '../../../platform/words.ts';
-import { packetWithFiles } from './context.ts';
-import type { Executor } from './executor.ts';
-import { runProgram } from './program.ts';
+import { KB } from '../../platform/limits.ts';
+import { parseJson } from '../../platform/validate.ts';
+import { excerpt } from '../../platform/words.ts';
+import { packetWithFiles } from '../../protocols/loop/packet-files.ts';
+import type { Job, Outcome } from '../../protocols/loop/job.ts';
+import { runProgram } from '../../platform/program.ts';
 
 const text = z.optional(z.string());
 const eventSchema = z.object({
@@ -38,7 +38,7 @@ function wordsOf({ type, message, error, item }: CodexEvent): string | undefined
 }
 
 /** Codex in its sandbox, without its shell tool. That is also its only way to read a file, so we show it the project. */
-export const codex: Executor = async (job) => {
+export async function runCodex(job: Job): Promise<Outcome> {
   const { model, folder, limit, log } = job;
   let warning: string | undefined;
   // Only the end of the turn decides: an `error` item may be a mere warning.
@@ -75,4 +75,4 @@ export const codex: Executor = async (job) => {
     return { failure: `codex ${failure ?? 'ended without finishing its turn'}`, usage };
   }
   return { failure: null, usage, warning };
-};
+}

@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
-import { MB } from '../../../platform/limits.ts';
-import { unique } from '../../../platform/lists.ts';
-import { parseJson } from '../../../platform/validate.ts';
-import { count, excerpt, listed } from '../../../platform/words.ts';
-import type { Executor, Outcome } from './executor.ts';
-import { runProgram } from './program.ts';
+import { MB } from '../../platform/limits.ts';
+import { unique } from '../../platform/lists.ts';
+import { parseJson } from '../../platform/validate.ts';
+import { count, excerpt, listed } from '../../platform/words.ts';
+import type { Job, Outcome } from '../../protocols/loop/job.ts';
+import { runProgram } from '../../platform/program.ts';
 
 const tokens = z._default(z.number(), 0);
 const resultSchema = z.object({
@@ -52,7 +52,7 @@ function outcomeOf({ is_error, result, total_cost_usd, usage, permission_denials
 }
 
 /** Claude Code with file tools only. With no shell it cannot run git. */
-export const claude: Executor = async ({ model, folder, packet, limit, log }) => {
+export async function runClaude({ model, folder, packet, limit, log }: Job): Promise<Outcome> {
   let stdout = '';
   const failure = await runProgram(
     {
@@ -76,4 +76,4 @@ export const claude: Executor = async ({ model, folder, packet, limit, log }) =>
   }
   const outcome = outcomeOf(result);
   return { ...outcome, failure: outcome.failure ?? (failure && `claude ${failure}`) };
-};
+}

@@ -1,9 +1,15 @@
-import { Refusal } from '../../../platform/errors.ts';
-import { count } from '../../../platform/words.ts';
-import { look, requireSameGate } from '../gates/review.ts';
-import { restoreGit } from '../git/use.ts';
-import type { Runner } from '../runner.ts';
-import { correctionsAt, GATE_NAMES, gateToCorrect, isBlocking, MOST_CORRECTIONS } from '../summary.ts';
+import { Refusal } from '../../platform/errors.ts';
+import { count } from '../../platform/words.ts';
+import { look, requireSameGate } from '../../protocols/loop/gates/review.ts';
+import { restoreGit } from '../../protocols/loop/git/use.ts';
+import type { Runner } from '../../protocols/loop/runner.ts';
+import {
+  correctionsAt,
+  GATE_NAMES,
+  gateToCorrect,
+  isBlocking,
+  MOST_CORRECTIONS,
+} from '../../protocols/loop/summary.ts';
 import { advance } from './advance.ts';
 import { checkText } from './checks.ts';
 

@@ -1,20 +1,20 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { loadConfig } from '../../../platform/config.ts';
-import { Refusal } from '../../../platform/errors.ts';
-import { tryGit } from '../../../platform/git.ts';
-import { runProgram, shellCommand } from '../executors/program.ts';
-import { requireSameGate } from '../gates/review.ts';
-import { verify } from '../gates/verify.ts';
-import { commitOf, nestedRepositories, snapshot } from '../git/content.ts';
-import { cleanMainTip, fastForward, hasLanded, trialMerge } from '../git/merging.ts';
-import { hasWorktree, removeCheckout, trialFolder } from '../git/worktree.ts';
-import { RunLog } from '../log.ts';
-import { TEXT_FILES } from '../places.ts';
-import type { LoopRecord } from '../record.ts';
-import { retroOf } from '../retro.ts';
-import type { Runner } from '../runner.ts';
-import { GATE_NAMES } from '../summary.ts';
+import { loadConfig } from '../../platform/config.ts';
+import { Refusal } from '../../platform/errors.ts';
+import { tryGit } from '../../platform/git.ts';
+import { runProgram, shellCommand } from '../../platform/program.ts';
+import { requireSameGate } from '../../protocols/loop/gates/review.ts';
+import { verify } from '../../protocols/loop/gates/verify.ts';
+import { commitOf, nestedRepositories, snapshot } from '../../protocols/loop/git/content.ts';
+import { cleanMainTip, fastForward, hasLanded, trialMerge } from '../../protocols/loop/git/merging.ts';
+import { hasWorktree, removeCheckout, trialFolder } from '../../protocols/loop/git/worktree.ts';
+import { RunLog } from '../../protocols/loop/log.ts';
+import { TEXT_FILES } from '../../protocols/loop/places.ts';
+import type { LoopRecord } from '../../protocols/loop/record.ts';
+import { retroOf } from '../../protocols/loop/retro.ts';
+import type { Runner } from '../../protocols/loop/runner.ts';
+import { GATE_NAMES } from '../../protocols/loop/summary.ts';
 
 function approvedTree({ id, gate, approvals }: LoopRecord): string {
   const approval = approvals.find((each) => each.gate === 'qa');

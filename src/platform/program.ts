@@ -2,11 +2,10 @@ import { execa } from 'execa';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MB } from '../../../platform/limits.ts';
-import { MINUTE, SECOND } from '../../../platform/time.ts';
-import { count } from '../../../platform/words.ts';
-import { INTERRUPTED } from '../wording.ts';
-import { ProcessTree } from './process-tree.ts';
+import { MB } from './limits.ts';
+import { MINUTE, SECOND } from './time.ts';
+import { count } from './words.ts';
+import { ProgramTree } from './program-tree.ts';
 
 export interface Limit {
   readonly minutes: number;
@@ -50,7 +49,7 @@ export function shellCommand(command: string): Pick<Invocation, 'program' | 'arg
 /** Calls `stop` with the cause when the time is up or the supervisor interrupts. Gives the way to cancel that. */
 export function whenStopped({ minutes, interruption }: Limit, stop: (cause: string) => void): () => void {
   const timer = setTimeout(stop, minutes * MINUTE, `reached its time limit of ${count(minutes, 'minute')}`);
-  const interrupt = (): void => stop(`was ${INTERRUPTED}`);
+  const interrupt = (): void => stop('was interrupted before the step ended');
   interruption.addEventListener('abort', interrupt);
   if (interruption.aborted) queueMicrotask(interrupt);
   return () => {
@@ -98,7 +97,7 @@ export async function runProgram(invocation: Invocation, limit: Limit): Promise<
     const { code = '', originalMessage = code } = await child;
     return START_FAILURES[code] ?? `could not be started: ${originalMessage}`;
   }
-  const tree = new ProcessTree(child.pid);
+  const tree = new ProgramTree(child.pid);
   forwardLines(child.stdout, invocation.onStdout);
   forwardLines(child.stderr, invocation.onStderr);
 

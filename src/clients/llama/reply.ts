@@ -1,11 +1,11 @@
 import { relative, sep } from 'node:path';
 import * as z from 'zod/mini';
-import { messageOf, Refusal } from '../../../platform/errors.ts';
-import { Batch } from '../../../files/batch.ts';
-import { confined } from '../../../files/confine.ts';
-import { parseJson } from '../../../platform/validate.ts';
-import { excerpt } from '../../../platform/words.ts';
-import type { Job } from './executor.ts';
+import { messageOf, Refusal } from '../../platform/errors.ts';
+import { Batch } from '../../files/batch.ts';
+import { confined } from '../../files/confine.ts';
+import { parseJson } from '../../platform/validate.ts';
+import { excerpt } from '../../platform/words.ts';
+import type { Job } from '../../protocols/loop/job.ts';
 
 const replySchema = z.object({ files: z.array(z.object({ path: z.string(), content: z.string() })) });
 

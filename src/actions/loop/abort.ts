@@ -1,17 +1,17 @@
 import { existsSync } from 'node:fs';
-import { attempt, messageOf } from '../../../platform/errors.ts';
-import { localPid } from '../../../files/owner.ts';
-import { git } from '../../../platform/git.ts';
-import { delay, SECOND } from '../../../platform/time.ts';
-import { runnerOf } from '../claim.ts';
-import { commitOf, nestedRepositories, snapshot } from '../git/content.ts';
-import { requireNotLanded } from '../git/merging.ts';
-import { removeCheckout, trialFolder } from '../git/worktree.ts';
-import { TEXT_FILES } from '../places.ts';
-import { recordFolder } from '../record.ts';
-import { retroOf } from '../retro.ts';
-import type { Runner } from '../runner.ts';
-import { GATE_NAMES } from '../summary.ts';
+import { attempt, messageOf } from '../../platform/errors.ts';
+import { runningPid } from '../../platform/processes.ts';
+import { git } from '../../platform/git.ts';
+import { delay, SECOND } from '../../platform/time.ts';
+import { runnerOf } from '../../protocols/loop/claim.ts';
+import { commitOf, nestedRepositories, snapshot } from '../../protocols/loop/git/content.ts';
+import { requireNotLanded } from '../../protocols/loop/git/merging.ts';
+import { removeCheckout, trialFolder } from '../../protocols/loop/git/worktree.ts';
+import { TEXT_FILES } from '../../protocols/loop/places.ts';
+import { recordFolder } from '../../protocols/loop/record.ts';
+import { retroOf } from '../../protocols/loop/retro.ts';
+import type { Runner } from '../../protocols/loop/runner.ts';
+import { GATE_NAMES } from '../../protocols/loop/summary.ts';
 
 const PATIENCE = 20 * SECOND;
 
@@ -19,7 +19,7 @@ const PATIENCE = 20 * SECOND;
 export async function stopRunner(root: string, id: string): Promise<void> {
   const folder = recordFolder(root, id);
   const runner = runnerOf(folder);
-  const pid = localPid(runner ?? '');
+  const pid = runningPid(runner ?? '');
   if (pid === null) return;
   // A suspended process has to be woken to take the request.
   for (const signal of ['SIGTERM', 'SIGCONT']) attempt(() => process.kill(pid, signal));

@@ -1,10 +1,16 @@
-import { Failure, Refusal } from '../../../platform/errors.ts';
-import { isOneOf } from '../../../platform/lists.ts';
-import { approvalOf, awaitReview, look, requireSameGate } from '../gates/review.ts';
-import { verifyWorktree } from '../gates/verify.ts';
-import type { LoopRecord } from '../record.ts';
-import type { Runner } from '../runner.ts';
-import { findingText, GATE_NAMES, isBlocking, REVIEW_GATES, type ReviewGate } from '../summary.ts';
+import { Failure, Refusal } from '../../platform/errors.ts';
+import { isOneOf } from '../../platform/lists.ts';
+import { approvalOf, awaitReview, look, requireSameGate } from '../../protocols/loop/gates/review.ts';
+import { verifyWorktree } from '../../protocols/loop/gates/verify.ts';
+import type { LoopRecord } from '../../protocols/loop/record.ts';
+import type { Runner } from '../../protocols/loop/runner.ts';
+import {
+  findingText,
+  GATE_NAMES,
+  isBlocking,
+  REVIEW_GATES,
+  type ReviewGate,
+} from '../../protocols/loop/summary.ts';
 import { advance } from './advance.ts';
 
 const NEXT = { spec: 'plan', plan: 'qa', qa: 'merge' } as const;

@@ -1,7 +1,7 @@
-import { Failure, Refusal } from '../../../platform/errors.ts';
-import { checkMessageSize } from '../../../platform/limits.ts';
-import { excerpt } from '../../../platform/words.ts';
-import { leadsOutside, normalScope } from '../../holds/scope.ts';
+import { Failure, Refusal } from '../../platform/errors.ts';
+import { checkMessageSize } from '../../platform/limits.ts';
+import { excerpt } from '../../platform/words.ts';
+import { leadsOutside, normalScope } from '../../protocols/holds/scope.ts';
 
 const MOST_MINUTES = 24 * 60;
 

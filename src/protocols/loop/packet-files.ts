@@ -1,8 +1,8 @@
-import { attempt } from '../../../platform/errors.ts';
-import { readText } from '../../../files/read.ts';
-import { KB } from '../../../platform/limits.ts';
-import { fenced } from '../markdown.ts';
-import type { Job } from './executor.ts';
+import { attempt } from '../../platform/errors.ts';
+import { readText } from '../../files/read.ts';
+import { KB } from '../../platform/limits.ts';
+import { fenced } from './markdown.ts';
+import type { Job } from './job.ts';
 
 export interface Room {
   /** For the files that the packet names. */

@@ -1,15 +1,15 @@
 import http from 'node:http';
 import https from 'node:https';
 import * as z from 'zod/mini';
-import { loadConfig } from '../../../platform/config.ts';
-import { errorCode, messageOf } from '../../../platform/errors.ts';
-import { KB, LIMITS, MB } from '../../../platform/limits.ts';
-import { parseJson } from '../../../platform/validate.ts';
-import { excerpt } from '../../../platform/words.ts';
-import { packetWithFiles } from './context.ts';
-import type { Executor } from './executor.ts';
-import { applyFiles, REPLY_FORMAT, REPLY_RULES } from './llama-files.ts';
-import { whenStopped, type Limit } from './program.ts';
+import { loadConfig } from '../../platform/config.ts';
+import { errorCode, messageOf } from '../../platform/errors.ts';
+import { KB, LIMITS, MB } from '../../platform/limits.ts';
+import { parseJson } from '../../platform/validate.ts';
+import { excerpt } from '../../platform/words.ts';
+import { packetWithFiles } from '../../protocols/loop/packet-files.ts';
+import type { Job, Outcome } from '../../protocols/loop/job.ts';
+import { applyFiles, REPLY_FORMAT, REPLY_RULES } from './reply.ts';
+import { whenStopped, type Limit } from '../../platform/program.ts';
 
 /** A local model's context is small. */
 const ROOM = { named: 48 * KB, others: 0 };
@@ -59,7 +59,7 @@ async function post(url: string, body: object, limit: Limit): Promise<string> {
 }
 
 /** A llama.cpp server. It only returns text, so we show it the project and write the files that it sends. */
-export const llama: Executor = async (job) => {
+export async function runLlama(job: Job): Promise<Outcome> {
   const url = `${loadConfig().loop.llamaUrl.replace(/(\/v1)?\/*$/, '')}/v1/chat/completions`;
   const messages = [
     { role: 'system', content: REPLY_RULES },
@@ -83,4 +83,4 @@ export const llama: Executor = async (job) => {
       ? applyFiles(job, choice.message.content ?? '')
       : `llama's reply was cut short (finish_reason ${choice.finish_reason ?? 'is missing'}), so nothing was written`;
   return { failure, usage };
-};
+}
