@@ -1,7 +1,10 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 
-function toolCall({ write, text, run, spawn }) {
+const KEY = 'not-a-key';
+
+function toolCall({ write, text, run, spawn, tool, input: given }) {
+  if (tool) return { name: tool, input: given };
   if (write) return { name: 'Write', input: { file_path: write, content: text } };
   if (run) return { name: 'Bash', input: { command: run } };
   const input = {
@@ -27,6 +30,13 @@ function content(step, number) {
   ];
 }
 
+function textOf(content) {
+  if (typeof content === 'string') return content;
+  return content
+    .map((block) => block.text ?? textOf(block.content ?? JSON.stringify(block.input ?? '')))
+    .join('\n');
+}
+
 /** How Claude Code is started, and how its model speaks. */
 export const claude = {
   name: 'claude',
@@ -34,10 +44,20 @@ export const claude = {
   launcher: '@anthropic-ai/claude-code/cli-wrapper.cjs',
   path: '/v1/messages',
   isSubagent: (headers) => 'x-claude-code-agent-id' in headers,
+  isAside: ({ tools = [], messages }) =>
+    tools.length === 0 || textOf(messages.at(-1).content).includes('SUGGESTION MODE'),
+  aside: () => '{"title":"Pairing"}',
+  session: (headers) => headers['x-claude-code-session-id'],
+  turns: ({ messages }) =>
+    messages.map(({ role, content }) => ({ isOwn: role === 'assistant', text: textOf(content) })),
+  error: (status) => ({
+    type: 'error',
+    error: { type: status === 429 ? 'rate_limit_error' : 'api_error', message: 'Scripted failure' },
+  }),
 
-  events(step, number) {
+  events(step, number, _body, { input, output }) {
     const [content_block, delta] = content(step, number);
-    const usage = { input_tokens: 1000, output_tokens: 100 };
+    const usage = { input_tokens: input, output_tokens: output };
     const message = {
       id: `msg_${number}`,
       type: 'message',
@@ -56,16 +76,30 @@ export const claude = {
     ];
   },
 
-  configure({ env }, url) {
+  configure({ env, root }, url, { isTrusted }) {
     Object.assign(env, {
       CLAUDE_CONFIG_DIR: join(env.HOME, '.claude'),
       ANTHROPIC_BASE_URL: url,
-      ANTHROPIC_API_KEY: 'not-a-key',
+      ANTHROPIC_API_KEY: KEY,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
       SHELL: join(env.PATH, 'bash'),
     });
     fs.mkdirSync(env.CLAUDE_CONFIG_DIR);
+    // As a user has it who has run the client before.
+    const state = {
+      hasCompletedOnboarding: true,
+      hasResetAutoModeOptInForDefaultOffer: true,
+      hasSeenAutoDefaultNudge: true,
+      customApiKeyResponses: { approved: [KEY], rejected: [] },
+      projects: isTrusted ? { [root]: { hasTrustDialogAccepted: true } } : {},
+    };
+    fs.writeFileSync(join(env.CLAUDE_CONFIG_DIR, '.claude.json'), JSON.stringify(state));
+    const settings = { permissions: { defaultMode: 'default' } };
+    fs.writeFileSync(join(env.CLAUDE_CONFIG_DIR, 'settings.json'), JSON.stringify(settings));
   },
+
+  interactiveArgs: [],
+  prompt: /^─+.*\n❯/m,
 
   sessionArgs: [
     '-p',

@@ -1,34 +1,66 @@
 #!/usr/bin/env bash
 # Runs the real Claude Code and Codex against a scripted model. The clients are copies from npm, with
-# an empty environment and no network but loopback, so they reach no account, setting or key of yours.
+# an empty environment, processes and a /tmp of their own, and no network but loopback. So they reach
+# no account, setting, key or daemon of yours, and nothing outlives the run.
 #
 #   CLAUDE_VERSION, CODEX_VERSION   what to install (default: latest)
 #   POPCORN_CLIENTS_PREFIX          a folder in which to keep the copies between runs
+#   POPCORN_SLOW_TESTS=1            also run the tests that take a quarter of an hour
 #
-# Arguments go to vitest. Needs Linux with user namespaces, unshare and ip.
+# Arguments go to vitest. Needs Linux with user namespaces, unshare, ip and tmux.
 set -euo pipefail
-cd "$(dirname "$0")/../.."
+cd -P "$(dirname "$0")/../.."
 
 fail() {
   echo "test:clients: $1" >&2
   exit 1
 }
 
-ip=$(PATH="$PATH:/usr/sbin:/sbin" command -v ip) || fail 'ip is missing. Install iproute2.'
-unshare --map-root-user --net true || fail 'cannot make a network namespace, and will not run the clients without one.'
+apart=(unshare --map-root-user --net --mount --pid --fork --mount-proc --kill-child)
 
-scratch=$(mktemp -d)
+# The second half, which runs inside the namespaces.
+if [[ ${1-} == --isolated ]]; then
+  [[ $$ == 1 ]] || fail '--isolated is for this script alone.'
+  scratch=$2 prefix=$3
+  shift 3
+  ip link set lo up
+  mount -t tmpfs scratch "$scratch"
+  mkdir "$scratch"/{bin,home,projects,tmp}
+
+  # Codex keeps its daemon's socket in /tmp. What the run needs from the real one stays in view.
+  for folder in "$PWD" "$prefix"; do
+    [[ $folder == /tmp/* ]] || continue
+    mkdir -p "$scratch$folder"
+    mount --bind "$folder" "$scratch$folder"
+  done
+  mount --rbind "$scratch/tmp" /tmp
+  cd "$PWD"
+
+  # A PATH of single programs, because any folder of the real one may hold a client of the machine's.
+  for program in node git tmux sh bash cat cp env grep ls mkdir mv ps rm sed sleep touch; do
+    ln -s "$(type -P "$program")" "$scratch/bin/$program"
+  done
+
+  # Not exec: as process 1, this shell reaps what the clients leave behind.
+  env -i PATH="$scratch/bin" HOME="$scratch/home" TMPDIR="$scratch/projects" LANG=C.UTF-8 NO_COLOR=1 \
+    POPCORN_CLIENTS_PREFIX="$prefix" POPCORN_SLOW_TESTS="${POPCORN_SLOW_TESTS-}" \
+    node node_modules/vitest/vitest.mjs run --project clients --reporter verbose "$@"
+  exit
+fi
+
+PATH=$PATH:/usr/sbin:/sbin
+type -P ip >/dev/null || fail 'ip is missing. Install iproute2.'
+type -P tmux >/dev/null || fail 'tmux is missing.'
+"${apart[@]}" true || fail 'cannot make namespaces, and will not run the clients without them.'
+
+# Not under /tmp, where Codex's sandbox allows every write.
+scratch=$(mktemp -d -p /var/tmp)
 trap 'rm -rf "$scratch"' EXIT
 prefix=$(realpath -m "${POPCORN_CLIENTS_PREFIX:-$scratch/clients}")
-mkdir -p "$prefix" "$scratch"/{bin,home,tmp}
-npm install --prefix "$prefix" --ignore-scripts --no-audit --no-fund --loglevel=error \
-  "@anthropic-ai/claude-code@${CLAUDE_VERSION:-latest}" "@openai/codex@${CODEX_VERSION:-latest}"
+mkdir -p "$prefix" "$scratch/run"
+if [[ -n ${CLAUDE_VERSION-}${CODEX_VERSION-} || ! -d $prefix/node_modules/@openai/codex ]]; then
+  npm install --prefix "$prefix" --ignore-scripts --no-audit --no-fund --loglevel=error \
+    "@anthropic-ai/claude-code@${CLAUDE_VERSION:-latest}" "@openai/codex@${CODEX_VERSION:-latest}"
+fi
 
-# A PATH of single programs, because any folder of the real one may hold a client of the machine's.
-for program in node git sh bash cat env grep ls mkdir rm sed; do
-  ln -s "$(type -P "$program")" "$scratch/bin/$program"
-done
-
-unshare --map-root-user --net \
-  env -i PATH="$scratch/bin" HOME="$scratch/home" TMPDIR="$scratch/tmp" LANG=C.UTF-8 POPCORN_CLIENTS_PREFIX="$prefix" \
-  sh -c '"$0" link set lo up && exec node node_modules/vitest/vitest.mjs run --project clients --reporter verbose "$@"' "$ip" "$@"
+"${apart[@]}" bash test/clients/run.sh --isolated "$scratch/run" "$prefix" "$@"

@@ -4,6 +4,7 @@ import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { running } from '../support/project.ts';
+import { tmuxOf } from '../support/tmux.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
 import { ScriptedModel } from './model.ts';
@@ -17,13 +18,16 @@ if (!prefix || Object.keys(networkInterfaces()).join() !== 'lo') {
   );
 }
 
-/** Puts the client on the project's PATH, and gives the scripted model that it will talk to. */
-export async function connect(project, client) {
+/**
+ * Puts the client on the project's PATH, and gives the scripted model that it will talk to. Without
+ * `isTrusted`, the client first asks whether the project is.
+ */
+export async function connect(project, client, { isTrusted = true } = {}) {
   const model = await ScriptedModel.start(client);
   const launcher = join(prefix, 'node_modules', client.launcher);
   const script = `#!/bin/sh\nexec node ${JSON.stringify(launcher)} "$@"\n`;
   fs.writeFileSync(join(project.env.PATH, client.name), script, { mode: 0o755 });
-  client.configure(project, model.url);
+  client.configure(project, model.url, { isTrusted });
   return model;
 }
 
@@ -31,6 +35,13 @@ export async function connect(project, client) {
 export async function succeeded(child) {
   expect(await child.exited, `${child.stdout}\n${child.stderr}`).toBe(0);
   return child.stdout;
+}
+
+/** Starts the interactive client in a window of the project's own tmux server, and waits for its prompt. */
+export async function openClient(project, client, { args = [], ...options } = {}) {
+  const pane = tmuxOf(project).open([client.name, ...client.interactiveArgs, ...args], options);
+  await pane.shows(client.prompt);
+  return pane;
 }
 
 export function runClient(project, client, args, env = {}) {
