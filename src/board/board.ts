@@ -24,7 +24,7 @@ export function boardAt(files: Files, now: number): Board {
   const facts = factsOf(files);
   const agents = agentsAt(facts, now);
   const incursions = incursionsAt(facts.holds, now);
-  const rank = ({ kind }: Need): number => NEED_KINDS.indexOf(kind);
+  const rank = ({ kind, rankAs }: Need): number => NEED_KINDS.indexOf(rankAs ?? kind);
   const needs = [...facts.needsInFiles, ...livenessNeeds(agents, facts), ...incursions.map(incursionNeed)];
   return { ...facts, now, agents, incursions, needs: needs.sort((a, b) => rank(a) - rank(b)) };
 }

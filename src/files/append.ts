@@ -9,14 +9,16 @@ import {
   existsSync,
 } from 'node:fs';
 import { KB } from '../platform/limits.ts';
-import { encode, encodeLike, styleOf } from '../platform/encoding.ts';
+import { checkIsText, decodeWhole, encode, encodeLike, styleOf } from '../platform/encoding.ts';
 import { readRange } from './read.ts';
 
 export type Undo = () => void;
 
 /** `text` as the file is saved, after a line break if the file's last line has none. */
 function bytesToAppend(fd: number, size: number, text: string): Buffer {
-  const style = styleOf(readRange(fd, 0, Math.min(size, KB)));
+  const head = readRange(fd, 0, Math.min(size, KB));
+  checkIsText(decodeWhole(head));
+  const style = styleOf(head);
   const newline = encode('\n', style.encoding);
   if (size % newline.length !== 0) {
     throw new Error('it is UTF-16 and ends in half a character. Save it again as UTF-8');
@@ -28,11 +30,14 @@ function bytesToAppend(fd: number, size: number, text: string): Buffer {
 
 /** Removes `written` from the file's end. What another writer has added after it is never cut. */
 function takeBack(path: string, written: Buffer, wasNew: boolean): void {
+  if (written.length === 0 && !wasNew) return;
   const fd = openSync(path, 'r+');
   try {
     const { size } = fstatSync(fd);
     const start = size - written.length;
-    if (start < 0 || !readRange(fd, start, size).equals(written)) return;
+    if (start < 0 || !readRange(fd, start, size).equals(written)) {
+      throw new Error('another writer has added to it');
+    }
     if (wasNew && start === 0) unlinkSync(path);
     else ftruncateSync(fd, start);
   } finally {
@@ -40,24 +45,31 @@ function takeBack(path: string, written: Buffer, wasNew: boolean): void {
   }
 }
 
-/** Appends in one write, so that writers who take no lock cannot interleave with it. Text keeps the file's style. */
-export function appendWhole(path: string, content: string | Buffer): Undo {
+/**
+ * Appends in one write, so that writers who take no lock cannot interleave with it. Text keeps the file's
+ * style. When it fails, a caller that gives `undos` takes the bytes back, and otherwise this does.
+ */
+export function appendWhole(path: string, content: string | Buffer, undos?: Undo[]): Undo {
   const wasNew = !existsSync(path);
   const fd = openSync(path, constants.O_RDWR | constants.O_APPEND | constants.O_CREAT | constants.O_NONBLOCK);
   let bytes: Buffer = Buffer.alloc(0);
   let written = 0;
   const undo: Undo = () => takeBack(path, bytes.subarray(0, written), wasNew);
+  undos?.push(undo);
   try {
-    const stats = fstatSync(fd);
-    if (!stats.isFile()) throw new Error('it is not a regular file');
-    bytes = typeof content === 'string' ? bytesToAppend(fd, stats.size, content) : content;
-    // A short write means a full disk; trying the rest brings the error that says so.
-    while (written < bytes.length) written += writeSync(fd, bytes, written);
-    return undo;
+    try {
+      const stats = fstatSync(fd);
+      if (!stats.isFile()) throw new Error('it is not a regular file');
+      bytes = typeof content === 'string' ? bytesToAppend(fd, stats.size, content) : content;
+      // A short write means a full disk; trying the rest brings the error that says so.
+      while (written < bytes.length) written += writeSync(fd, bytes, written);
+    } finally {
+      // A network disk reports a failed write only here.
+      closeSync(fd);
+    }
   } catch (error) {
-    if (written > 0 || wasNew) undo();
+    if (!undos) undo();
     throw error;
-  } finally {
-    closeSync(fd);
   }
+  return undo;
 }

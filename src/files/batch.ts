@@ -1,52 +1,50 @@
-import { chmodSync, lstatSync, mkdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { attempt, causeOf, Refusal, UserError } from '../platform/errors.ts';
+import { encodeLike, styleOf } from '../platform/encoding.ts';
+import { attempt, causeOf, Failure, UserError } from '../platform/errors.ts';
 import { KB } from '../platform/limits.ts';
-import { isInside } from '../platform/project.ts';
 import { appendWhole, type Undo } from './append.ts';
 import { confined } from './confine.ts';
-import { encodeLike, styleOf } from '../platform/encoding.ts';
+import { checkLocksHeld } from './lock.ts';
 import { readRange, withFile } from './read.ts';
+import { finishUndoably, makeFolders, stage } from './staging.ts';
+import { WriteRefusal } from './write-failure.ts';
 
-/** The ending of a file that is about to be renamed into place. One left by a killed process is litter. */
-export const STAGED_ENDING = '.px-tmp';
+export { stage, STAGED_ENDING } from './staging.ts';
 
-function stagedPath(target: string): string {
-  return join(dirname(target), `.${basename(target).slice(0, 100)}.${process.pid}${STAGED_ENDING}`);
-}
-
-/** Does the part of a write that can fail, notes how to undo it, and gives the part that cannot. */
+/** Does what it can ahead, notes how to undo that, and gives the step that makes the write count. */
 export type Prepare = (target: string, undos: Undo[]) => () => void;
 
-function makeFolders(folder: string, undos: Undo[]): void {
-  const first = mkdirSync(folder, { recursive: true });
-  if (first === undefined) return;
-  undos.push(() => {
-    for (let made = folder; isInside(first, made); made = dirname(made)) rmdirSync(made);
-  });
+interface Step {
+  readonly locate: () => string;
+  readonly prepare: Prepare;
 }
 
-/** Writes `content` beside `target`, and gives the step that renames it into place. */
-export function stage(target: string, content: Buffer, undos: Undo[], mode?: number): () => void {
-  const old = lstatSync(target, { throwIfNoEntry: false });
-  if (old && !old.isFile()) throw new Error('it is not a regular file');
-  const staged = stagedPath(target);
-  if (lstatSync(staged, { throwIfNoEntry: false })) rmSync(staged);
-  undos.push(() => rmSync(staged, { force: true }));
-  writeFileSync(staged, content, { flag: 'wx' });
-  const wanted = mode ?? old?.mode;
-  if (wanted !== undefined) chmodSync(staged, wanted);
-  return () => renameSync(staged, target);
+/** What has been done to one path so far. */
+interface Progress {
+  readonly path: string;
+  readonly undos: Undo[];
+}
+
+function succeeds(undo: Undo): boolean {
+  return attempt(() => (undo(), true)) ?? false;
+}
+
+/** Takes everything back, newest first, and gives the paths for which that failed. */
+function takeBack(progress: readonly Progress[]): string[] {
+  const stuck = progress.toReversed().filter(({ undos }) => undos.toReversed().map(succeeds).includes(false));
+  return [...new Set(stuck.map(({ path }) => path))];
 }
 
 /**
  * Writes to several files inside one folder, all or none. Replacements are staged first and appends
- * follow, so a full disk is met while everything can still be undone; the renames come last.
+ * follow, so a full disk is met before anything is replaced; the renames come last.
  */
 export class Batch {
   readonly root: string;
-  readonly #steps = new Map<string, Prepare>();
+  readonly #steps = new Map<string, Step>();
   readonly #appends = new Map<string, string>();
+  readonly #included: Batch[] = [];
 
   constructor(root: string) {
     this.root = root;
@@ -68,32 +66,75 @@ export class Batch {
 
   remove(path: string): this {
     // A link is removed itself, so only its folder has to lie inside the root.
-    const target = join(confined(this.root, dirname(path)), basename(path));
-    this.#steps.set(path, () => () => rmSync(target, { force: true }));
+    const link = join(confined(this.root, dirname(path)), basename(path));
+    this.#steps.set(path, { locate: () => link, prepare: () => () => rmSync(link, { force: true }) });
     return this;
   }
 
   /** A write of the caller's own making. A later step for the same path replaces it. */
   step(path: string, prepare: Prepare): this {
-    this.#steps.set(path, (_, undos) => prepare(confined(this.root, path), undos));
+    this.#steps.set(path, { locate: () => confined(this.root, path), prepare });
+    return this;
+  }
+
+  /** Commits a batch for another folder as one with this. */
+  include(other: Batch): this {
+    this.#included.push(other);
     return this;
   }
 
   commit(): void {
-    const undos: Undo[] = [];
-    let current = '';
+    const progress: Progress[] = [];
+    const discards: Undo[] = [];
     try {
-      const finishes = [...this.#steps].map(([path, prepare]) => prepare((current = path), undos));
-      for (const [path, text] of this.#appends) {
-        const target = confined(this.root, (current = path));
-        makeFolders(dirname(target), undos);
-        undos.push(appendWhole(target, text));
-      }
-      for (const finish of finishes) finish();
+      this.#write(progress, discards);
     } catch (error) {
-      for (const undo of undos.reverse()) attempt(undo);
-      if (error instanceof UserError) throw error;
-      throw new Refusal(`Cannot write ${current}: ${causeOf(error)}. Nothing was changed.`);
+      const path = progress.at(-1)?.path ?? '';
+      const stuck = takeBack(progress);
+      if (stuck.length > 0) {
+        throw new Failure(
+          `Cannot write ${path}: ${causeOf(error)}. Only these were changed, and could not be put back: ${stuck.join(', ')}. Run popcorn doctor.`,
+        );
+      }
+      // A write that failed because its lock was taken over is told as that.
+      checkLocksHeld();
+      throw error instanceof UserError
+        ? error
+        : new WriteRefusal(path, dirname(join(this.root, path)), error);
+    } finally {
+      for (const discard of discards) attempt(discard);
+    }
+  }
+
+  #write(progress: Progress[], discards: Undo[]): void {
+    const begin = (path: string): Undo[] => {
+      const undos: Undo[] = [];
+      progress.push({ path, undos });
+      return undos;
+    };
+    const batches = [this, ...this.#included];
+    const steps = batches.flatMap((batch) => [...batch.#steps]);
+    const appends = batches.flatMap((batch) =>
+      [...batch.#appends].map(([path, text]) => ({ root: batch.root, path, text })),
+    );
+    checkLocksHeld();
+    const prepared = steps.map(([path, { locate, prepare }]) => {
+      const undos = begin(path);
+      const target = locate();
+      return { path, target, finish: prepare(target, undos) };
+    });
+    for (const { root, path, text } of appends) {
+      const undos = begin(path);
+      const target = confined(root, path);
+      makeFolders(dirname(target), undos);
+      checkLocksHeld();
+      appendWhole(target, text, undos);
+    }
+    checkLocksHeld();
+    for (const step of prepared) {
+      const undos = begin(step.path);
+      if (step === prepared.at(-1)) step.finish();
+      else finishUndoably(step.target, step.finish, undos, discards);
     }
   }
 

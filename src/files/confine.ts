@@ -1,7 +1,7 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { Refusal } from '../platform/errors.ts';
-import { isInside, realPathSoFar } from '../platform/project.ts';
+import { isInside, realPathSoFar } from '../platform/folders.ts';
 
 function passesBrokenLink(path: string): boolean {
   for (let part = path; !existsSync(part); part = dirname(part)) {

@@ -17,13 +17,16 @@ export interface FoundLine {
 export function findLine(file: Buffer, line: number): FoundLine {
   const { encoding, bom } = styleOf(file.subarray(0, KB));
   const carriageReturn = encode('\r', encoding);
-  let [start, end, number] = [bom ? encode('\ufeff', encoding).length : 0, file.length, 1];
+  let start = bom ? encode('\ufeff', encoding).length : 0;
+  let end = file.length;
+  let number = 1;
   for (const at of lineBreaks(file, encoding)) {
     if (number === line) {
       end = at;
       break;
     }
-    [start, number] = [at + carriageReturn.length, number + 1];
+    start = at + carriageReturn.length;
+    number += 1;
   }
   if (end > start && file.subarray(end - carriageReturn.length, end).equals(carriageReturn)) {
     end -= carriageReturn.length;

@@ -12,8 +12,8 @@ import {
 import { join } from 'node:path';
 import { attempt, causeOf, errorCode, Refusal } from '../platform/errors.ts';
 import { LIMITS, MB } from '../platform/limits.ts';
-import { isInside } from '../platform/project.ts';
-import { decodeWhole } from '../platform/encoding.ts';
+import { isInside } from '../platform/folders.ts';
+import { checkIsText, decodeWhole } from '../platform/encoding.ts';
 
 export interface OpenFile {
   readonly fd: number;
@@ -75,18 +75,29 @@ export function readWhole(file: OpenFile): Buffer {
   return readRange(file.fd, 0, file.stats.size);
 }
 
-/** The bytes of a file inside `root`, or null when it does not exist. */
-export function readBytes(root: string, path: string): Buffer | null {
+export function readWholeText(file: OpenFile): string {
+  return checkIsText(decodeWhole(readWhole(file)));
+}
+
+function readOrRefuse<Content>(
+  root: string,
+  path: string,
+  read: (file: OpenFile) => Content,
+): Content | null {
   try {
-    return withFile(root, path, readWhole);
+    return withFile(root, path, read);
   } catch (error) {
     throw new Refusal(`Cannot read ${path}: ${causeOf(error)}.`);
   }
 }
 
+/** The bytes of a file inside `root`, or null when it does not exist. */
+export function readBytes(root: string, path: string): Buffer | null {
+  return readOrRefuse(root, path, readWhole);
+}
+
 export function readText(root: string, path: string): string | null {
-  const bytes = readBytes(root, path);
-  return bytes && decodeWhole(bytes);
+  return readOrRefuse(root, path, readWholeText);
 }
 
 export function exists(root: string, path: string): boolean {

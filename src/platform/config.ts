@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { causeOf, isMissing, Refusal } from './errors.ts';
-import { decodeWhole } from './encoding.ts';
+import { checkIsText, decodeWhole } from './encoding.ts';
 import { configFolder } from './user-folders.ts';
 import { parseJson } from './validate.ts';
 
@@ -62,7 +62,7 @@ export function defaultConfig(): Config {
 export function readUserJson<Value>(path: string, schema: z.ZodMiniType<Value>): Value | null {
   let text: string;
   try {
-    text = decodeWhole(readFileSync(path));
+    text = checkIsText(decodeWhole(readFileSync(path)));
   } catch (error) {
     if (isMissing(error)) return null;
     throw new Refusal(`Cannot read ${path}: ${causeOf(error)}.`);

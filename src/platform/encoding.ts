@@ -1,12 +1,20 @@
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+
 export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
 
-/** Tells the encoding from a file's first bytes: by its BOM, else by the zero byte in a UTF-16 letter. */
+/** A file is UTF-8 unless its first bytes are a BOM that says otherwise. */
 export function encodingOf(head: Uint8Array): Encoding {
-  const [first, second] = head;
-  if (first === undefined || second === undefined) return 'utf-8';
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le';
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) return 'utf-16be';
-  return 'utf-8';
+  return getBOMEncoding(head) ?? 'utf-8';
+}
+
+export function decodeWhole(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes);
+}
+
+/** Throws for a binary file, and for UTF-16 that has no BOM to say so. */
+export function checkIsText(text: string): string {
+  if (text.includes('\0')) throw new Error('it holds NUL bytes, so it is not text. Save it again as UTF-8');
+  return text;
 }
 
 export function encode(text: string, encoding: Encoding): Buffer {
@@ -21,12 +29,6 @@ export type Decode = (piece: Uint8Array) => string;
 export function decoderFor(encoding: Encoding): Decode {
   const decoder = new TextDecoder(encoding);
   return (piece) => decoder.decode(piece, { stream: true });
-}
-
-export function decodeWhole(bytes: Buffer): string {
-  const encoding = encodingOf(bytes);
-  const isPlain = encoding === 'utf-8' && bytes[0] !== 0xef && (bytes.at(-1) ?? 0) < 0x80;
-  return isPlain ? bytes.toString() : decoderFor(encoding)(bytes);
 }
 
 /** The byte offset of each line break in `bytes`, which must start on a character. */
@@ -53,11 +55,9 @@ export interface TextStyle {
 }
 
 export function styleOf(head: Buffer): TextStyle {
-  const encoding = encodingOf(head);
-  const bom = encode('\ufeff', encoding);
   return {
-    encoding,
-    bom: head.subarray(0, bom.length).equals(bom),
+    encoding: encodingOf(head),
+    bom: getBOMEncoding(head) !== null,
     crlf: /^[^\n]*\r\n/.test(decodeWhole(head)),
   };
 }

@@ -92,6 +92,7 @@ export interface Due {
 export const NEED_KINDS = [
   'objection',
   'escalation',
+  'blocked',
   'permission_prompt',
   'failed',
   'exited',
@@ -136,6 +137,8 @@ export type Remedy =
 /** Something that needs the lead. */
 export interface Need {
   readonly kind: NeedKind;
+  /** Ranks it with another kind. Scripts read `kind`, so a released one stays as it is. */
+  readonly rankAs?: NeedKind;
   readonly subject: string;
   /** Holds no age, so that it reads the same for as long as the need lasts. */
   readonly text: string;

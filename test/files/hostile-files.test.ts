@@ -25,7 +25,7 @@ test('a pipe, a folder, junk, deep JSON and bad links are warnings, and the rest
     'LOG.md cannot be read: it is not a regular file',
     'agent-state/cy.json the value must be an object',
     'handoff-bo.md cannot be read: its link loops',
-    'tasks/T2/meta.json is not valid JSON, or was cut short',
+    'tasks/T2/meta.json cannot be read: it holds NUL bytes, so it is not text. Save it again as UTF-8',
   ]);
   expect(project.status().attention[0]).toMatchObject({ kind: 'objection', subject: 'OBJ-1-01' });
   expect(project.refused('session', 'log', 'hello')).toContain('not a regular file');

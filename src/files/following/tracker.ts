@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib';
 import { causeOf } from '../../platform/errors.ts';
-import { decoderFor, type Decode } from '../../platform/encoding.ts';
+import { checkIsText, decoderFor, type Decode } from '../../platform/encoding.ts';
 import { checkFileSize, readRange, withFile, type OpenFile } from '../read.ts';
 import { countLines, edgeAt, encodingOfFile, tailStart } from '../tail.ts';
 import { KB, MB } from '../../platform/limits.ts';
@@ -109,7 +109,7 @@ export class Tracker {
     position.edge = edgeAt(file.fd, position.offset);
     position.at = modifiedAt(file);
     position.inode = file.stats.ino;
-    return position.decode(bytes);
+    return checkIsText(position.decode(bytes));
   }
 
   #readAnew(file: OpenFile): FileChange[] {

@@ -34,7 +34,7 @@ interface Draft extends Block {
   source: string | null;
 }
 
-const HEADING = /^\s{0,3}(#{1,6})(?:[ \t]+|(?<=##)(?![#\\]))(?=\S)/;
+const HEADING = /^\s{0,3}(#{1,6})(?:[^\S\r\n]+|(?<=##)(?![#\\]))(?=\S)/;
 
 /** Splits `text`, which starts on line `firstLine` or, with 0, at the start of the file. */
 function split(text: string, firstLine: number): { blocks: Draft[]; lines: number } {

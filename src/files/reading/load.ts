@@ -1,6 +1,6 @@
 import { causeOf } from '../../platform/errors.ts';
-import { decodeWhole, decoderFor } from '../../platform/encoding.ts';
-import { readRange, readWhole, withFile, type OpenFile } from '../read.ts';
+import { checkIsText, decoderFor } from '../../platform/encoding.ts';
+import { readRange, readWholeText, withFile, type OpenFile } from '../read.ts';
 import { encodingOfFile, linesBefore, tailStart } from '../tail.ts';
 import { TEAM_PATH, virtualWrite, type FileChange, type Write } from './change.ts';
 import { noFiles, readChanges, type Files } from './files.ts';
@@ -30,8 +30,9 @@ function snapshot(root: string, path: string, { tail }: FileKind, options: LoadO
     return withFile(root, path, (file): Write => {
       const at = modifiedAt(file);
       const start = tail ? tailStart(file, options.tailBytes ?? tail.bytes) : 0;
-      if (start === 0) return { op: 'write', path, at, text: decodeWhole(readWhole(file)) };
-      const text = decoderFor(encodingOfFile(file.fd))(readRange(file.fd, start, file.stats.size));
+      if (start === 0) return { op: 'write', path, at, text: readWholeText(file) };
+      const decode = decoderFor(encodingOfFile(file.fd));
+      const text = checkIsText(decode(readRange(file.fd, start, file.stats.size)));
       const bookmark =
         tail?.bookmark === undefined
           ? undefined
