@@ -32,6 +32,8 @@ function bundle(name) {
     stdin: { contents: `import * as all from './src/cli/${name}.ts'; provide(all);`, resolveDir: root },
     outfile: join(dist, `${name}.bundle.js`),
     format: 'esm',
+    sourcemap: 'external',
+    sourcesContent: false,
     banner: { js: "(async function(provide,__dirname,__url){'use strict';" },
     footer: { js: '})' },
     plugins,

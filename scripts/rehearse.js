@@ -1,7 +1,7 @@
 // Runs agents' usual commands in a scratch project, and keeps the bytecode of just the functions that they call.
 // That is half the size of the whole bundle's, which src/cli/compiled.ts would make, and loads that much sooner.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
@@ -26,9 +26,11 @@ try {
   // With this folder it is a project of its own, whatever lies above it.
   mkdirSync(join(project, '.popcorn-xp'));
   execFileSync(process.execPath, [join(dist, 'popcorn.cjs'), 'init', 'team', '--dir', project]);
-  const script = new Script(readFileSync(join(dist, filename), 'utf8'), { filename });
+  const source = readFileSync(join(dist, filename));
+  const script = new Script(source.toString(), { filename });
   const bundle = await new Promise((provide) => script.runInThisContext()(provide, dist));
-  const [{ runSession }, { runHook }] = [await bundle.session(), await bundle.hook()];
+  const { runSession } = await bundle.session();
+  const { runHook } = await bundle.hook();
   for (const line of COMMANDS) await runSession(['--dir', project, ...line.split(' ')]);
   for (const name of ['PreToolUse', 'PostToolUse']) {
     const edit = { cwd: project, tool_name: 'Edit', tool_input: { file_path: 'src/a.ts' } };
@@ -36,10 +38,7 @@ try {
     await runHook('claude', project, () => JSON.stringify(event));
   }
   await runSession(['--dir', project, 'log', 'ada: edited']);
-  writeFileSync(
-    join(dist, `${filename}.${process.arch}-${process.versions.v8}.cache`),
-    script.createCachedData(),
-  );
+  bundle.keepBytecode(bundle.bytecodePath(join(dist, filename), source), script.createCachedData());
 } finally {
   rmSync(project, { recursive: true });
 }

@@ -1,7 +1,8 @@
-import { accessSync, constants, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, readFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { Script } from 'node:vm';
 import { attempt } from '../platform/errors.ts';
+import { bytecodePath, keepBytecode, readBytecode } from './bytecode.ts';
 
 // Compiling a bundle takes longer than most of its commands do, and Node 20 has no compile cache of its own.
 // So V8's bytecode is kept beside the bundle, one file for each version of V8. A build removes them all.
@@ -19,28 +20,28 @@ function compileWhole(source: string, filename: string): Script {
   }
 }
 
-function compile(source: string, path: string): Script {
-  const filename = basename(path);
-  const cache = `${path}.${process.arch}-${process.versions.v8}.cache`;
-  const cachedData = attempt(() => readFileSync(cache));
-  const canKeep = (): boolean => attempt(() => (accessSync(dirname(cache), constants.W_OK), true)) === true;
-  if (cachedData || !canKeep()) return new Script(source, { filename, cachedData });
+function mayWriteIn(folder: string): boolean {
+  return attempt(() => (accessSync(folder, constants.W_OK), true)) ?? false;
+}
 
+function compile(path: string): Script {
+  const bytes = readFileSync(path);
+  const source = bytes.toString();
+  const filename = basename(path);
+  const cache = bytecodePath(path, bytes);
+  const cachedData = readBytecode(cache);
+  const cached = cachedData && new Script(source, { filename, cachedData });
+  if (cached && !cached.cachedDataRejected) return cached;
+  if (!mayWriteIn(dirname(path))) return cached ?? new Script(source, { filename });
   const script = compileWhole(source, filename);
-  // V8 does not check that bytecode is whole, so it reaches the disk before it gets its name.
-  const draft = `${cache}.${process.pid}`;
-  attempt(() => {
-    writeFileSync(draft, script.createCachedData(), { flush: true });
-    renameSync(draft, cache);
-  });
-  attempt(() => rmSync(draft, { force: true }));
+  keepBytecode(cache, script.createCachedData());
   return script;
 }
 
 /** The exports of a bundle beside this one. scripts/build.js makes it one function, which hands them over. */
 export function loadCompiled(name: string): Promise<unknown> {
   const path = `${import.meta.dirname}/${name}.bundle.js`;
-  const run = compile(readFileSync(path, 'utf8'), path).runInThisContext() as Wrapper;
+  const run = compile(path).runInThisContext() as Wrapper;
   return new Promise(
     (resolve, reject) => void run(resolve, import.meta.dirname, `file://${path}`).catch(reject),
   );

@@ -8,26 +8,12 @@ import { reportError } from './output.ts';
 const agentCommands = (): Promise<typeof AgentCommands> =>
   loadCompiled('agent-commands') as Promise<typeof AgentCommands>;
 
-/** Splits off any `--dir` and `--team` that stand before the command. */
-function leadingOptions(args: readonly string[]): { options: string[]; rest: string[] } {
-  let end = 0;
-  while (/^--(dir|team)(=|$)/.test(args[end] ?? '')) end += args[end]?.includes('=') ? 1 : 2;
-  return { options: args.slice(0, end), rest: args.slice(end) };
-}
-
 async function run(args: readonly string[]): Promise<void> {
-  const { options, rest } = leadingOptions(args);
-  const [command, ...after] = rest;
-  if (command === 'session') {
-    return (await (await agentCommands()).session()).runSession([...options, ...after]);
-  }
-  if (
-    command === 'hook' &&
-    options.length === 0 &&
-    after.length === 1 &&
-    (after[0] === 'claude' || after[0] === 'codex')
-  ) {
-    return (await (await agentCommands()).hook()).runHook(after[0]);
+  const [command, ...words] = args;
+  if (command === 'session') return (await (await agentCommands()).session()).runSession(words);
+  const [client] = words;
+  if (command === 'hook' && words.length === 1 && (client === 'claude' || client === 'codex')) {
+    return (await (await agentCommands()).hook()).runHook(client);
   }
   return ((await loadCompiled('main')) as typeof Main).main(args);
 }

@@ -1,4 +1,5 @@
 import { CommanderError } from 'commander';
+import { handOn, sessionArguments } from './leading-options.ts';
 import { buildProgram } from './program.ts';
 
 const MISSING_ARGUMENT = [
@@ -8,9 +9,22 @@ const MISSING_ARGUMENT = [
   'commander.help',
 ];
 
+async function run(args: readonly string[]): Promise<void> {
+  const leading = await buildProgram(() => false);
+  const { operands, unknown } = leading.parseOptions([...args]);
+  const [command, ...words] = [...operands, ...unknown];
+  if (command === 'session') {
+    const { runSession } = await import('./session/run.ts');
+    await runSession(sessionArguments(leading, words));
+    return;
+  }
+  const program = await buildProgram((name) => args.includes(name));
+  await program.hook('preAction', handOn).parseAsync(args, { from: 'user' });
+}
+
 export async function main(args: readonly string[]): Promise<void> {
   try {
-    await (await buildProgram((name) => args.includes(name))).parseAsync(args, { from: 'user' });
+    await run(args);
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     // Commander has already said what is wrong.

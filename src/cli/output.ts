@@ -2,6 +2,7 @@ import { writeSync } from 'node:fs';
 import { errorCode, messageOf } from '../platform/errors.ts';
 import { pause } from '../platform/time.ts';
 import { printable, printableJson } from '../platform/sanitize.ts';
+import { withSourceLines } from './source-lines.ts';
 
 /** Writes without `process.stdout`, which takes several milliseconds to set up and may drop output at exit. */
 export function writeAll(fd: 1 | 2, text: string): void {
@@ -40,8 +41,7 @@ export function notify(text: string): void {
 export function reportError(error: unknown): void {
   // Each bundle has its own copy of UserError, so one is known by its field and not by its class.
   const exitCode = error instanceof Error && 'exitCode' in error && error.exitCode === 2 ? 2 : 1;
-  notify(
-    `popcorn: ${process.env.POPCORN_DEBUG && error instanceof Error ? (error.stack ?? '') : messageOf(error)}`,
-  );
+  const stack = process.env.POPCORN_DEBUG && error instanceof Error ? error.stack : undefined;
+  notify(`popcorn: ${stack ? withSourceLines(stack) : messageOf(error)}`);
   process.exitCode = exitCode;
 }

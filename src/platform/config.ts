@@ -9,7 +9,11 @@ import { parseJson } from './validate.ts';
 const minutes = z.number().check(z.positive());
 
 export const thresholdsSchema = z
-  .strictObject({ idleMinutes: z._default(minutes, 5), staleMinutes: z._default(minutes, 15) })
+  .strictObject({
+    idleMinutes: z._default(minutes, 5),
+    staleMinutes: z._default(minutes, 15),
+    contextPercent: z.optional(z.number().check(z.positive(), z.lte(100))),
+  })
   .check(
     z.refine(({ idleMinutes, staleMinutes }) => idleMinutes <= staleMinutes, {
       path: ['staleMinutes'],
@@ -33,6 +37,8 @@ const configSchema = z.strictObject({
     z.strictObject({
       method: z._default(z.enum(['bell', 'osc9', 'osc777', 'none']), 'bell'),
       title: z._default(z.boolean(), true),
+      command: z.optional(z.string()),
+      afterSeconds: z._default(z.number().check(z.nonnegative()), 10),
     }),
     {},
   ),

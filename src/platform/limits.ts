@@ -8,6 +8,7 @@ export const LIMITS = {
   messageBytes: 256 * KB,
   /** For a file that is read whole. Logs that are read from their end may be of any size. */
   fileBytes: 64 * MB,
+  hookPayloadBytes: 8 * MB,
   nameBytes: 64,
   tasks: 5000,
   advice: 50_000,

@@ -18,6 +18,8 @@ export interface Entry {
   readonly isOwn: boolean;
   /** With `text`, tells this entry from others of its history after their file is rewritten. */
   readonly key: string;
+  /** How long it lasted, for a stall, a prompt or a failure that is over. */
+  readonly length?: number;
 }
 
 type EntryFields = Pick<Entry, 'at' | 'kind' | 'agent' | 'text'> & Partial<Entry>;
@@ -32,8 +34,9 @@ export function entry({
   task = null,
   isOwn = true,
   key = `${kind} ${agent ?? ''} ${(at ?? 0) / 1000}`,
+  ...more
 }: EntryFields): Entry {
-  return { at, order, kind, label, agent, task, text, isOwn, key };
+  return { at, order, kind, label, agent, task, text, isOwn, key, ...more };
 }
 
 /** The entries of one source, oldest first. It stays the same value until that source changes. */

@@ -3,7 +3,9 @@ import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { Project, REPOSITORY } from '../support/project.ts';
 
-test('a copy with no bytecode keeps some, and one with bytecode that V8 rejects still runs', () => {
+const BUNDLE = 'dist/agent-commands.bundle.js';
+
+function installedCopy() {
   const project = new Project();
   const isCache = (path) => path.endsWith('.cache');
   fs.cpSync(`${REPOSITORY}/dist`, project.path('dist'), {
@@ -16,10 +18,35 @@ test('a copy with no bytecode keeps some, and one with bytecode that V8 rejects 
       encoding: 'utf8',
     });
   const expected = { status: 0, stdout: project.ok('session', 'help'), stderr: '' };
-
   expect(help()).toMatchObject(expected);
   const kept = fs.readdirSync(project.path('dist')).filter(isCache);
   expect(kept).toEqual([expect.stringContaining(process.versions.v8)]);
-  project.write(`dist/${kept[0]}`, 'not bytecode');
+  return { project, help, expected, cache: project.path(`dist/${kept[0]}`) };
+}
+
+test.each([
+  ['cut short', (bytes) => bytes.subarray(0, bytes.length / 2)],
+  ['overwritten in the middle', (bytes) => bytes.fill(0xff, 5000, 50_000)],
+  ['empty', () => Buffer.alloc(0)],
+])('bytecode that is %s never runs, and is replaced', (_, damage) => {
+  const { help, expected, cache } = installedCopy();
+  const damaged = damage(fs.readFileSync(cache));
+  fs.writeFileSync(cache, damaged);
   expect(help()).toMatchObject(expected);
+  expect(fs.readFileSync(cache).equals(damaged)).toBe(false);
 });
+
+test('after an edit of equal length, the new code runs', () => {
+  const { project, help } = installedCopy();
+  project.write(BUNDLE, project.read(BUNDLE).replaceAll('Usage: popcorn', 'USAGE: popcorn'));
+  expect(help().stdout).toContain('USAGE: popcorn');
+});
+
+test.each([[['session', 'nonsense']], [['status', '--dir', 'nowhere']]])(
+  'the stack trace of %j names the line that threw',
+  (args) => {
+    const { stderr } = new Project().run(...args, { env: { POPCORN_DEBUG: '1' } });
+    const [, file, line] = /(src\/[\w/-]+\.ts):(\d+):\d+/.exec(stderr);
+    expect(fs.readFileSync(`${REPOSITORY}/${file}`, 'utf8').split('\n')[line - 1]).toContain('new Refusal');
+  },
+);
