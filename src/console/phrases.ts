@@ -29,7 +29,9 @@ export function timeOfDay(at: number | null): string {
   return at === null ? '--:--' : clockTime(at);
 }
 
-export const LIVENESS: Record<Liveness, Styled> = {
+export const LIVENESS: Record<Liveness | 'failed' | 'exited', Styled> = {
+  failed: { text: '✗', tone: 'danger' },
+  exited: { text: '✗', tone: 'danger' },
   active: { text: '●', tone: 'good' },
   waiting: { text: '◐', tone: 'text' },
   idle: { text: '○', tone: 'warning' },

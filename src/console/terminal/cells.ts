@@ -9,12 +9,16 @@ export interface Row {
   readonly styles: readonly string[];
 }
 
-const SLOTS = ['bold', 'dim', 'underline', 'inverse', 'colour', 'background'] as const;
+const SLOTS = ['bold', 'dim', 'italic', 'underline', 'inverse', 'strike', 'colour', 'background'] as const;
 type Look = Partial<Record<(typeof SLOTS)[number], string>>;
 
 const SWITCHES: Record<string, Look> = {
   1: { bold: '1' },
   2: { dim: '2' },
+  3: { italic: '3' },
+  9: { strike: '9' },
+  23: { italic: '' },
+  29: { strike: '' },
   4: { underline: '4' },
   7: { inverse: '7' },
   22: { bold: '', dim: '' },
@@ -58,4 +62,9 @@ export function parseRow(source: string, width: number): Row {
     styles.push('');
   }
   return { source, chars: chars.slice(0, width), styles: styles.slice(0, width) };
+}
+
+/** Marks the cell where the terminal's cursor belongs, with an attribute that nothing else uses: overline. */
+export function markCaret(text: string): string {
+  return `\x1b[53m${text}\x1b[55m`;
 }

@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import styles from 'ansi-styles';
+import type { TextProps } from 'ink';
 import * as z from 'zod/mini';
 import { readUserJson } from '../../platform/config.ts';
 import { Refusal } from '../../platform/errors.ts';
@@ -20,6 +21,15 @@ const TONES = [
   'good',
   'warning',
   'danger',
+  'code',
+  'added',
+  'removed',
+  'match',
+  'keyword',
+  'string',
+  'number',
+  'comment',
+  'name',
 ] as const;
 export type Tone = (typeof TONES)[number];
 
@@ -127,4 +137,34 @@ export function paletteOf(theme: Theme, depth: ColourDepth): Palette {
     );
   };
   return Object.fromEntries(TONES.map((tone) => [tone, opening(theme[tone])])) as Palette;
+}
+
+/** The props that give Ink's Text a tone. */
+export type TextStyle = Pick<
+  TextProps,
+  'color' | 'backgroundColor' | 'bold' | 'dimColor' | 'underline' | 'inverse'
+>;
+export type TextStyles = Readonly<Partial<Record<Tone, TextStyle>>>;
+
+/** A theme's colour by the name that Ink knows, in a form that the terminal can show. */
+function inkColour(colour: string | undefined, depth: ColourDepth): string | undefined {
+  if (colour === undefined || depth === 'none') return undefined;
+  if (!colour.startsWith('#')) return colour.replace(/^bright-(.+)/, '$1Bright');
+  if (depth === 16) return NAMES[basicColour(colour) - 30] ?? 'gray';
+  return depth === 256 ? `ansi256(${styles.hexToAnsi256(colour)})` : colour;
+}
+
+export function stylesOf(theme: Theme, depth: ColourDepth): TextStyles {
+  const styleOf = ({ color, background, bold, dim, underline, inverse }: Style): TextStyle => {
+    const weight = { bold, dimColor: dim, underline };
+    // With few colours or none, a background could vanish, and the selection with it.
+    if (background !== undefined && (depth === 'none' || depth === 16)) return { ...weight, inverse: true };
+    return {
+      ...weight,
+      inverse,
+      color: inkColour(color, depth),
+      backgroundColor: inkColour(background, depth),
+    };
+  };
+  return Object.fromEntries(Object.entries(theme).map(([tone, style]) => [tone, styleOf(style)]));
 }

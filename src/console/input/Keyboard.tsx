@@ -1,0 +1,60 @@
+import { useInput } from 'ink';
+import { use, useEffect, useRef, useState } from 'react';
+import { SECOND } from '../../platform/time.ts';
+import { pressOf, typed, type Press } from './keys.ts';
+import { ListenersContext } from './listeners.ts';
+
+// As Ink reports them, without their escape.
+const PASTE_START = '[200~';
+const PASTE_END = '[201~';
+/** A paste whose end was lost is over after this much silence. */
+const PASTE_PATIENCE = 2 * SECOND;
+const PASTED: Partial<Record<string, string>> = { enter: '\r', 'ctrl+j': '\n', tab: '\t' };
+
+/** The next press. Text that came in one piece is one key for each character, unless a text field takes it. */
+function takeNext(queue: Press[], takesText: boolean): Press | undefined {
+  const press = queue.shift();
+  const [first = ''] = press?.text ?? '';
+  if (!press || takesText || press.name === 'paste' || first === press.text) return press;
+  queue.unshift(typed(press.text.slice(first.length)));
+  return typed(first);
+}
+
+/**
+ * Hands on Ink's keys one at a time, each once the last has been drawn. So what is typed
+ * right behind the key that opens a form goes into that form, and never to a command.
+ */
+export function Keyboard({ onPress }: { readonly onPress: (press: Press) => void }): null {
+  const listeners = use(ListenersContext);
+  const queue = useRef<Press[]>([]);
+  const isDrawing = useRef(false);
+  const pastingUntil = useRef(0);
+  const [handled, setHandled] = useState(0);
+
+  function handleNext(): void {
+    const press = takeNext(queue.current, listeners.keyTaker?.takesText === true);
+    isDrawing.current = press !== undefined;
+    if (!press) return;
+    onPress(press);
+    setHandled((count) => count + 1);
+  }
+
+  function addToPaste({ name, text }: Press): void {
+    pastingUntil.current = Date.now() + PASTE_PATIENCE;
+    const before = queue.current.at(-1)?.name === 'paste' ? queue.current.pop() : undefined;
+    queue.current.push({ name: 'paste', text: (before?.text ?? '') + (PASTED[name] ?? text) });
+  }
+
+  useInput((input, key) => {
+    const press = pressOf(input, key);
+    if (input === PASTE_START) pastingUntil.current = Date.now() + PASTE_PATIENCE;
+    else if (input === PASTE_END) pastingUntil.current = 0;
+    else if (press && Date.now() < pastingUntil.current) addToPaste(press);
+    else if (press) queue.current.push(press);
+    if (!isDrawing.current && Date.now() >= pastingUntil.current) handleNext();
+  });
+
+  // eslint-disable-next-line react-hooks/exhaustive-deps -- it runs once for each key that has been drawn
+  useEffect(handleNext, [handled]);
+  return null;
+}

@@ -1,0 +1,71 @@
+import { createContext, use, useLayoutEffect, useRef } from 'react';
+import type { Subject } from '../subject.ts';
+import type { Press } from './keys.ts';
+
+/** What a component on the screen has to do with the keys. */
+export interface Listener {
+  /** Takes every key, so that none reaches a command. */
+  readonly onKey?: (press: Press) => void;
+  /** Text that was typed ahead may come in one piece. */
+  readonly takesText?: boolean;
+  /** What it does for commands, by their names. */
+  readonly commands?: Readonly<Partial<Record<string, (() => unknown) | false>>>;
+  /** What is selected in it. */
+  readonly subject?: Subject;
+}
+
+/** The listeners of whatever has the focus. Of two that offer the same, the later to come wins. */
+export class Listeners {
+  readonly #active = new Set<{ readonly current: Listener }>();
+
+  add(listener: { readonly current: Listener }): () => void {
+    this.#active.add(listener);
+    return () => this.#active.delete(listener);
+  }
+
+  get #all(): Listener[] {
+    return Array.from(this.#active, ({ current }) => current);
+  }
+
+  get keyTaker(): Listener | undefined {
+    return this.#all.findLast(({ onKey }) => onKey);
+  }
+
+  get subject(): Subject {
+    return this.#all.reduce<Subject>((merged, { subject }) => ({ ...merged, ...subject }), {});
+  }
+
+  handlerOf(command: string): (() => unknown) | undefined {
+    return this.#all.findLast(({ commands }) => commands?.[command])?.commands?.[command] || undefined;
+  }
+}
+
+export const ListenersContext = createContext(new Listeners());
+
+/** True inside the pane that has the focus, or inside the dialog on top. */
+export const FocusContext = createContext(true);
+
+function useListener(listener: Listener, isActive = true): void {
+  const listeners = use(ListenersContext);
+  const isListening = use(FocusContext) && isActive;
+  const latest = useRef(listener);
+  useLayoutEffect(() => {
+    latest.current = listener;
+  });
+  useLayoutEffect(() => (isListening ? listeners.add(latest) : undefined), [listeners, isListening]);
+}
+
+/** Takes all keys while this component has the focus. */
+export function useKeys(onKey: (press: Press) => void, { isActive = true, takesText = false } = {}): void {
+  useListener({ onKey, takesText }, isActive);
+}
+
+/** Carries out commands such as `down` while this component has the focus, on whichever keys they have. */
+export function useCommands(commands: Listener['commands']): void {
+  useListener({ commands });
+}
+
+/** Says what commands act on while this component has the focus. */
+export function useSubject(subject: Subject | undefined): void {
+  useListener({ subject });
+}

@@ -1,0 +1,21 @@
+import type { ReactNode } from 'react';
+import type { Post } from '../protocols/mail/mail.ts';
+import type { Entry, Hold, Need } from '../protocols/report.ts';
+
+/** What the selected row is about. Commands act on this, whichever pane it comes from. */
+export interface Subject {
+  readonly agent?: string;
+  readonly task?: string;
+  readonly advice?: string;
+  readonly message?: string;
+  readonly loop?: string;
+  readonly file?: string;
+  /** A line of `file`. */
+  readonly line?: number;
+  readonly entry?: Entry;
+  readonly need?: Need;
+  readonly hold?: Hold;
+  readonly post?: Post;
+  /** What Enter shows. */
+  readonly detail?: { readonly title: string; readonly body: ReactNode };
+}
