@@ -27,12 +27,14 @@ export function remedySubject(need: Need, { mail }: Board): Subject {
       return { ...about, message: remedy.message };
     case 'review':
       return { ...about, loop: remedy.loop };
+    default:
+      return about;
   }
 }
 
 function remedyLabel({ kind, remedy }: Need): string {
   if (remedy.action === 'nudge') return `${kind === 'escalation' ? 'pause' : 'nudge'} ${remedy.agent}`;
-  const labels: Record<Exclude<Remedy['action'], 'nudge'>, string> = {
+  const labels: Partial<Record<Remedy['action'], string>> = {
     assign: 'seat',
     resolve: 'resolve',
     edit: 'open file',
@@ -41,7 +43,7 @@ function remedyLabel({ kind, remedy }: Need): string {
     ack: 'acknowledge',
     review: 'review',
   };
-  return labels[remedy.action];
+  return labels[remedy.action] ?? remedy.action;
 }
 
 function signOf({ kind }: Need): Line[number] {
