@@ -1,20 +1,42 @@
 import { agentKey, sameAgent } from '../protocols/names.ts';
 import { isWaitingPhase } from '../protocols/pairing/rules/declared.ts';
 import { bindingOf, type Binding } from '../protocols/presence/panes.ts';
-import type { Presence } from '../protocols/presence/presence.ts';
-import { nudgeRemedy, type Member, type Need, type Sign } from '../protocols/report.ts';
+import { probeOf } from '../protocols/presence/probes.ts';
+import type { Prompt, State } from '../protocols/presence/turn.ts';
+import type { Member, Sign } from '../protocols/report.ts';
 import { agentTeamOf } from '../protocols/teams/roster.ts';
 import type { Thresholds } from '../platform/config.ts';
 import { compareText } from '../platform/lists.ts';
-import { MINUTE } from '../platform/time.ts';
+import { MINUTE, parseTime } from '../platform/time.ts';
+import { clientStateOf, type ClientState, type Evidence } from './agent-state.ts';
 import type { Facts } from './facts.ts';
-import { activityOf, lastSign } from './signs.ts';
+import { lastSign, signsPerMinute } from './signs.ts';
 
-export type Liveness = 'off' | 'prompting' | 'active' | 'waiting' | 'stale' | 'idle';
+export { livenessNeeds, suggestedNudge } from './agent-needs.ts';
+
+export type Liveness = 'off' | 'prompting' | 'failed' | 'exited' | 'active' | 'waiting' | 'stale' | 'idle';
 
 export interface Agent extends Member {
   readonly liveness: Liveness;
+  /** What its client is doing. Null for an agent without hooks, of which only signs of life are known. */
+  readonly state: State | 'not_started' | null;
+  /** When that state began, or else its last sign. Null when nothing says. */
+  readonly since: number | null;
+  /** Why it rests (a `RestReason`), failed or exited, or what it asks. */
+  readonly reason: string;
+  readonly evidence: Evidence | null;
+  readonly client: string | null;
+  readonly model: string | null;
+  readonly toolCall: ClientState['toolCall'];
+  readonly prompt: Prompt | null;
+  /** How its last turn ended, in full. */
+  readonly lastWords: { readonly text: string; readonly at: number | null } | null;
+  /** All that its model has read and written in this team, cached or not. */
+  readonly tokens: number | null;
+  readonly contextPercent: number | null;
   readonly lastSign: Sign | null;
+  readonly signsPerMinute: readonly number[];
+  /** To be deleted: use `signsPerMinute`. */
   readonly activity: readonly number[];
   /** A subagent that has stopped, and that only its lead agent can resume. */
   readonly hasFinished: boolean;
@@ -38,15 +60,7 @@ export function isStale(sign: Sign | null, { staleMinutes }: Thresholds, now: nu
   return sign === null || now - sign.at >= staleMinutes * MINUTE;
 }
 
-function livenessOf(
-  member: Member,
-  sign: Sign | null,
-  isPrompting: boolean,
-  thresholds: Thresholds,
-  now: number,
-): Liveness {
-  if (member.isOff) return 'off';
-  if (isPrompting) return 'prompting';
+function livenessByTime(member: Member, sign: Sign | null, thresholds: Thresholds, now: number): Liveness {
   if (sign !== null && now - sign.at < thresholds.idleMinutes * MINUTE) return 'active';
   if ((isWaitingPhase(member.phase) || member.phase === 'completed') && member.due.length === 0) {
     return 'waiting';
@@ -54,79 +68,75 @@ function livenessOf(
   return isStale(sign, thresholds, now) ? 'stale' : 'idle';
 }
 
-/** What its hook last said of the agent, unless it has been heard from since. */
-function standingOf(presence: Presence | undefined, sign: Sign | null): Presence['standing'] {
-  return presence && presence.at >= (sign?.at ?? 0) ? presence.standing : 'working';
+function livenessOf(
+  member: Member,
+  { state, toolCall }: Pick<Agent, 'state' | 'toolCall'>,
+  byTime: Liveness,
+): Liveness {
+  // An agent on the bench may still be asked for its retro, and get stuck on the way.
+  if (member.isOff && (state === 'resting' || state === 'working' || member.due.length === 0)) return 'off';
+  switch (state) {
+    case 'asking':
+      return 'prompting';
+    case 'failed':
+    case 'exited':
+      return state;
+    case 'working':
+      // Between two calls a model may think for minutes, but a client that hangs looks the same.
+      return toolCall ? 'active' : byTime;
+    case 'resting':
+      return member.due.length === 0 ? 'waiting' : 'idle';
+    case 'not_started':
+      return 'waiting';
+    case null:
+      return member.isOff ? 'off' : byTime;
+  }
 }
 
-export function agentsAt({ members, signs, presences, thresholds, files }: Facts, now: number): Agent[] {
-  return members.map((member) => {
-    const { name } = member;
-    const sign = lastSign(signs, name, now);
-    const standing = standingOf(
-      presences.find(({ agent }) => sameAgent(agent, name)),
-      sign,
-    );
-    const binding = bindingOf(files, name);
-    return {
-      ...member,
-      liveness: livenessOf(member, sign, standing === 'prompting', thresholds, now),
-      lastSign: sign,
-      activity: activityOf(signs, name, now),
-      hasFinished: standing === 'finished',
-      binding,
-      pane:
-        binding?.pane ?? agentTeamOf(files)?.members.find((each) => sameAgent(each.name, name))?.pane ?? null,
-    };
-  });
+/** Starting an agent takes a while, so one that has just been given its seat is not yet missed. */
+function isAwaited({ session, thresholds }: Facts, name: string, now: number): boolean {
+  const teammate = session?.teammate(name);
+  const since = teammate?.seatedAt ?? teammate?.declared?.updatedAt ?? null;
+  return since !== null && now - since < thresholds.idleMinutes * MINUTE;
 }
 
-/** What to say to an agent when the lead has typed nothing. */
-export function suggestedNudge({ due, task }: Pick<Member, 'due' | 'task'>): string {
-  return (
-    due[0]?.request ??
-    `Where are you${task === null ? '' : ` with ${task}`}? Say what you are doing, and whether anything blocks you.`
-  );
-}
-
-function silence(agent: Agent): Need {
-  const { name, due, lastSign: sign } = agent;
-  const kind = agent.liveness === 'stale' ? 'stale' : 'idle';
-  const state =
-    sign === null
-      ? 'has never been heard from'
-      : `${agent.hasFinished ? 'has stopped' : `is ${kind}`}, last sign: ${sign.what}`;
+function agentAt(facts: Facts, member: Member, now: number): Agent {
+  const { signs, presences, thresholds, files } = facts;
+  const { name } = member;
+  const sign = lastSign(signs, name, now);
+  const presence = presences.find(({ agent }) => sameAgent(agent, name));
+  const probe = probeOf(files, name);
+  const known = clientStateOf(presence, probe, sign);
+  const isUnstarted = known === null && sign === null && isAwaited(facts, name, now);
+  const state = isUnstarted ? 'not_started' : (known?.state ?? null);
+  const toolCall = known?.toolCall ?? null;
+  const words = presence?.isHere ? presence.turn?.words : null;
+  const binding = bindingOf(files, name);
+  const perMinute = signsPerMinute(signs, name, now);
   return {
-    kind,
-    subject: name,
-    text: `${name} ${state}${due[0] ? `; ${due[0].summary}` : ''}`,
-    since: sign?.at ?? null,
-    remedy: nudgeRemedy(name, suggestedNudge(agent)),
+    ...member,
+    liveness: livenessOf(member, { state, toolCall }, livenessByTime(member, sign, thresholds, now)),
+    state,
+    since: known ? known.since : (sign?.at ?? null),
+    reason: known?.reason ?? '',
+    evidence: known?.evidence ?? (sign && { source: 'files', what: sign.what, at: sign.at }),
+    client: presence?.conversation?.client ?? null,
+    model: presence?.conversation?.model ?? probe?.usage?.model ?? null,
+    toolCall,
+    prompt: known?.prompt ?? null,
+    lastWords: words ? { text: words.text, at: parseTime(words.at) } : null,
+    tokens: probe?.usage?.tokens ?? null,
+    contextPercent: probe?.usage?.contextPercent ?? null,
+    lastSign: sign,
+    signsPerMinute: perMinute,
+    activity: perMinute,
+    hasFinished: known?.state === 'resting' && known.reason === 'finished',
+    binding,
+    pane:
+      binding?.pane ?? agentTeamOf(files)?.members.find((each) => sameAgent(each.name, name))?.pane ?? null,
   };
 }
 
-/** Silence needs the lead only in an agent that others count on: one in the team, or one that holds paths. */
-export function livenessNeeds(agents: readonly Agent[], { presences, holds, session }: Facts): Need[] {
-  const holdsPaths = (name: string): boolean => holds.some(({ agent }) => sameAgent(agent, name));
-  const silent = agents.filter(
-    ({ name, liveness, isExpected }) =>
-      (liveness === 'idle' && isExpected) || (liveness === 'stale' && (isExpected || holdsPaths(name))),
-  );
-  // The lead agent and unidentified ones are not on the list, and their prompts need a human all the same.
-  const prompting = presences.filter(({ agent, standing, isHere }) => {
-    const listed = agents.find(({ name }) => sameAgent(name, agent));
-    return listed
-      ? listed.liveness === 'prompting'
-      : standing === 'prompting' && isHere && !session?.isClosed;
-  });
-  return [
-    ...prompting.map(({ agent, at }): Need => ({
-      kind: 'permission_prompt',
-      subject: agent,
-      text: `${agent} is waiting for you at a permission prompt`,
-      since: at,
-      remedy: { action: 'pane', agent },
-    })),
-    ...silent.map(silence),
-  ];
+export function agentsAt(facts: Facts, now: number): Agent[] {
+  return facts.members.map((member) => agentAt(facts, member, now));
 }

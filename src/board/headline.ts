@@ -1,5 +1,7 @@
 import { blockingAdvice } from '../protocols/pairing/rules/advice.ts';
+import { LEAD } from '../protocols/names.ts';
 import type { Board } from './board.ts';
+import { whoseTurn } from './whose-turn.ts';
 
 /** The few facts that head every view of the board. */
 export interface Headline {
@@ -7,12 +9,16 @@ export interface Headline {
   readonly task: string | null;
   /** `1/3 done`, once there are tasks. */
   readonly progress: string | null;
+  /** `expert's turn`, or `your turn` for the lead. Null when no work is open. */
+  readonly turn: string | null;
   readonly blocking: number;
   /** The ledger may hold an objection that cannot be read, so "nothing blocks" would be a guess. */
   readonly isInDoubt: boolean;
 }
 
-export function headlineOf({ session, needs }: Board): Headline {
+export function headlineOf(board: Board): Headline {
+  const { session, needs } = board;
+  const next = whoseTurn(board);
   const tasks = session?.tasks.filter(({ status }) => status !== 'abandoned') ?? [];
   const current = session?.isClosed ? null : session?.currentTask;
   return {
@@ -22,6 +28,7 @@ export function headlineOf({ session, needs }: Board): Headline {
       tasks.length > 0
         ? `${tasks.filter(({ status }) => status === 'done').length}/${tasks.length} done`
         : null,
+    turn: next && (next === LEAD ? 'your turn' : `${next}'s turn`),
     blocking: blockingAdvice(session?.advice ?? []).length,
     isInDoubt: needs.some(({ kind }) => kind === 'unreadable'),
   };

@@ -51,7 +51,7 @@ export function lastSign(signs: SignsByAgent, agent: string, now: number): Sign 
 const ACTIVITY_MINUTES = 12;
 
 /** Signs of life in each of the last minutes, oldest first. */
-export function activityOf(signs: SignsByAgent, agent: string, now: number): number[] {
+export function signsPerMinute(signs: SignsByAgent, agent: string, now: number): number[] {
   const counts = new Array<number>(ACTIVITY_MINUTES).fill(0);
   const first = Math.floor(now / MINUTE) - ACTIVITY_MINUTES + 1;
   for (const run of signs.get(agentKey(agent)) ?? []) {

@@ -1,18 +1,35 @@
 import * as z from 'zod/mini';
 import { attempt } from '../../platform/errors.ts';
+import type { Batch } from '../../files/batch.ts';
 import { ownBatch } from '../../files/own-folder.ts';
-import { readText } from '../../files/read.ts';
+import { namesIn, readText } from '../../files/read.ts';
 import { CONSOLE_FOLDER } from '../../platform/project.ts';
-import { filesOf, type Files } from '../../files/reading/files.ts';
+import { filesOf, type Files, type ReadFile } from '../../files/reading/files.ts';
 import { fileKind } from '../../files/reading/kind.ts';
 import type { Place } from '../../files/reading/load.ts';
-import { jsonFormat } from '../../files/reading/whole-formats.ts';
+import { jsonFormat, type JsonDoc } from '../../files/reading/whole-formats.ts';
+import { isPresent } from '../../platform/lists.ts';
+import { memoEach } from '../../platform/memo.ts';
 import { isoMillis, isoSeconds, MINUTE, parseTime } from '../../platform/time.ts';
 import { jsonLine, parseJson } from '../../platform/validate.ts';
 import { agentKey, checkName } from '../names.ts';
 import type { Sign } from '../report.ts';
+import { withBriefLock } from './brief-lock.ts';
+import { turnAfter, turnSchema, type Step, type Turn } from './turn.ts';
 
 // An agent's latest heartbeat. One small file is replaced each time, so tool calls fill no log.
+
+const conversationSchema = z.object({
+  client: z.string(),
+  session: z.string(),
+  /** The client's ID for the agent, when it is a subagent. */
+  subagent: z.nullable(z.string()),
+  model: z.nullable(z.string()),
+  /** How many tokens its context holds, where the client's events say. */
+  window: z.nullable(z.number()),
+  transcript: z.nullable(z.string()),
+});
+export type Conversation = z.infer<typeof conversationSchema>;
 
 const presenceSchema = z.object({
   version: z.literal(1),
@@ -22,83 +39,132 @@ const presenceSchema = z.object({
   /** The team that was active. Where a hook heard the agent, it is listed even if it has no state. */
   team: z.nullable(z.string()),
   from_hook: z.boolean(),
-  /** `prompting` waits for a human. `finished` is a subagent that only its lead agent can resume. */
-  standing: z.enum(['working', 'prompting', 'finished']),
   /** Heartbeats in each recent minute. */
   minutes: z.record(z.string(), z.number()),
+  conversation: z.optional(conversationSchema),
+  turn: z.optional(turnSchema),
+  /** What release 0.1 wrote in place of `turn`. */
+  standing: z.optional(z.enum(['working', 'prompting', 'finished'])),
 });
-type PresenceFile = z.infer<typeof presenceSchema>;
-export type Standing = PresenceFile['standing'];
+export type PresenceFile = z.infer<typeof presenceSchema>;
 
-export const PRESENCE = fileKind(`${CONSOLE_FOLDER}/presence/*.json`, jsonFormat(presenceSchema));
+const FOLDER = `${CONSOLE_FOLDER}/presence`;
+export const PRESENCE = fileKind(`${FOLDER}/*.json`, jsonFormat(presenceSchema));
 
 const MINUTES_KEPT = 30;
 
 export interface Presence {
   readonly agent: string;
-  readonly at: number;
-  readonly what: string;
-  readonly standing: Standing;
+  /** Null for an agent that no hook has reported on. */
+  readonly turn: Turn | null;
+  readonly conversation: Conversation | null;
   /** Its hooks fired in the team on show. */
   readonly isHere: boolean;
   readonly signs: readonly Sign[];
 }
 
+const RELEASED_STEPS: Partial<Record<string, Step>> = {
+  prompting: { type: 'ask', prompt: { kind: 'unknown', text: '', whole: '', isCut: false } },
+  finished: { type: 'rest', reason: 'finished' },
+};
+
+function turnIn({ turn, standing = 'working', what, at }: PresenceFile): Turn | null {
+  const step = RELEASED_STEPS[standing];
+  return turn ?? (step ? turnAfter(undefined, { event: what, at, by: '', step }) : null);
+}
+
+const signsIn = memoEach(({ agent, at: time, what, minutes }: PresenceFile): Sign[] => {
+  const at = parseTime(time);
+  if (at === null) return [];
+  const earlier = Object.entries(minutes).map(([minute, times]) => ({
+    agent,
+    at: Math.min(parseTime(minute) ?? 0, at),
+    what,
+    times,
+  }));
+  return [...earlier, { agent, at, what, times: 0 }];
+});
+
+function presenceIn({ doc }: ReadFile<JsonDoc<PresenceFile>>, team: string | null): Presence | null {
+  const file = doc?.value;
+  if (!file || parseTime(file.at) === null) return null;
+  return {
+    agent: file.agent,
+    turn: turnIn(file),
+    conversation: file.conversation ?? null,
+    isHere: file.from_hook && file.team === team,
+    signs: signsIn(file),
+  };
+}
+
 export function presencesOf(files: Files): Presence[] {
-  return filesOf(files, PRESENCE).flatMap(({ doc }) => {
-    const at = parseTime(doc?.value?.at);
-    if (!doc?.value || at === null) return [];
-    const { agent, what, standing, minutes, team, from_hook: isFromHook } = doc.value;
-    const earlier = Object.entries(minutes).map(([minute, times]) => ({
-      agent,
-      at: Math.min(parseTime(minute) ?? 0, at),
-      what,
-      times,
-    }));
-    return [
-      {
-        agent,
-        at,
-        what,
-        standing,
-        isHere: isFromHook && team === files.team,
-        signs: [...earlier, { agent, at, what, times: 0 }],
-      },
-    ];
-  });
+  return filesOf(files, PRESENCE)
+    .map((file) => presenceIn(file, files.team))
+    .filter(isPresent);
 }
 
 function pathOf(agent: string): string {
-  return `${CONSOLE_FOLDER}/presence/${agentKey(checkName(agent))}.json`;
+  return `${FOLDER}/${agentKey(checkName(agent))}.json`;
 }
 
-function readPresence(root: string, agent: string): PresenceFile | null {
-  const text = attempt(() => readText(root, pathOf(agent)));
+function readPath(root: string, path: string): PresenceFile | null {
+  const text = attempt(() => readText(root, path));
   return text ? parseJson(text, presenceSchema).value : null;
 }
 
-export function standingOf(root: string, agent: string): Standing | null {
-  return readPresence(root, agent)?.standing ?? null;
+export function readPresence(root: string, agent: string): PresenceFile | null {
+  return readPath(root, pathOf(agent));
 }
 
-/** Marks the agent as alive. Two at once may count as one, which only flattens a sparkline. */
-export function heartbeat({ root, team }: Place, agent: string, what: string, fromHook?: Standing): void {
-  const now = Date.now();
-  const minute = isoSeconds(now - (now % MINUTE));
-  const before = readPresence(root, agent);
-  const minutes = Object.fromEntries(
-    Object.entries({ ...before?.minutes, [minute]: (before?.minutes[minute] ?? 0) + 1 }).slice(-MINUTES_KEPT),
-  );
-  const isFromHook = fromHook !== undefined || (before?.from_hook === true && before.team === team);
-  const presence: PresenceFile = {
-    version: 1,
-    agent,
-    at: isoMillis(now),
-    what,
-    team,
-    from_hook: isFromHook,
-    standing: fromHook ?? 'working',
-    minutes,
-  };
-  ownBatch(root).replace(pathOf(agent), jsonLine(presence)).commit();
+export function readPresences(root: string): PresenceFile[] {
+  return namesIn(root, FOLDER)
+    .filter((name) => name.endsWith('.json'))
+    .map((name) => readPath(root, `${FOLDER}/${name}`))
+    .filter(isPresent);
+}
+
+/** Whether the agent is a subagent that has stopped, which only its lead agent can resume. */
+export function hasFinished(root: string, agent: string): boolean {
+  const file = readPresence(root, agent);
+  const turn = file && turnIn(file);
+  return turn?.state === 'resting' && turn.reason === 'finished';
+}
+
+type Learned = Pick<PresenceFile, 'turn' | 'conversation'>;
+
+/** Marks the agent as alive. A hook gives `learn`, which decides under the lock and may add to the batch. */
+export function heartbeat(
+  { root, team }: Place,
+  agent: string,
+  what: string,
+  learn?: ((before: PresenceFile | null, batch: Batch) => Learned) | Standing,
+): void {
+  const path = pathOf(agent);
+  withBriefLock(root, path, () => {
+    const now = Date.now();
+    const minute = isoSeconds(now - (now % MINUTE));
+    const before = readPath(root, path);
+    const minutes = { ...before?.minutes, [minute]: (before?.minutes[minute] ?? 0) + 1 };
+    const batch = ownBatch(root);
+    const presence: PresenceFile = {
+      version: 1,
+      agent,
+      team,
+      from_hook: learn !== undefined || (before?.from_hook === true && before.team === team),
+      conversation: before?.conversation,
+      turn: before?.turn,
+      ...(typeof learn === 'string' ? { standing: learn } : learn?.(before, batch)),
+      at: isoMillis(now),
+      what,
+      minutes: Object.fromEntries(Object.entries(minutes).slice(-MINUTES_KEPT)),
+    };
+    batch.replace(path, jsonLine(presence)).commit();
+  });
+}
+
+/** To be deleted once the hook calls `observe`. */
+export type Standing = NonNullable<PresenceFile['standing']>;
+
+export function standingOf(root: string, agent: string): Standing | null {
+  return hasFinished(root, agent) ? 'finished' : (readPresence(root, agent)?.standing ?? null);
 }

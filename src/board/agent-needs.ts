@@ -1,0 +1,147 @@
+import { sameAgent } from '../protocols/names.ts';
+import type { Prompt } from '../protocols/presence/turn.ts';
+import { nudgeRemedy, type Member, type Need } from '../protocols/report.ts';
+import { isPresent } from '../platform/lists.ts';
+import { parseTime, SECOND } from '../platform/time.ts';
+import { excerpt, linesOf } from '../platform/words.ts';
+import type { Agent } from './agents.ts';
+import type { Facts } from './facts.ts';
+
+// What an agent's state asks of the lead.
+
+/** A wake-up takes up to 5 seconds, and the lead is not called for what it will settle. */
+const WAKING_TAKES = 8 * SECOND;
+
+/** What to say to an agent when the lead has typed nothing. */
+export function suggestedNudge({ due, task }: Pick<Member, 'due' | 'task'>): string {
+  return (
+    due[0]?.request ??
+    `Where are you${task === null ? '' : ` with ${task}`}? Say what you are doing, and whether anything blocks you.`
+  );
+}
+
+function silenceText({ liveness, state, lastSign, hasFinished }: Agent): string {
+  if (lastSign === null) return 'has never been heard from';
+  if (state === 'resting' && !hasFinished) return 'sits at its prompt';
+  return `${hasFinished ? 'has stopped' : `is ${liveness}`}, last sign: ${lastSign.what}`;
+}
+
+function silence(agent: Agent): Need {
+  const { name, due, liveness, state, since, lastSign } = agent;
+  return {
+    kind: liveness === 'stale' ? 'stale' : 'idle',
+    subject: name,
+    text: `${name} ${silenceText(agent)}${due[0] ? `; ${due[0].summary}` : ''}`,
+    since: state === 'resting' ? since : (lastSign?.at ?? null),
+    remedy: nudgeRemedy(name, suggestedNudge(agent)),
+  };
+}
+
+function prompting(
+  agent: string,
+  kind: Prompt['kind'] | undefined,
+  text: string,
+  since: number | null,
+): Need {
+  const where = kind === 'question' ? 'with a question' : 'at a permission prompt';
+  return {
+    kind: 'permission_prompt',
+    subject: agent,
+    text: `${agent} is waiting for you ${where}${text && `: ${text}`}`,
+    since,
+    remedy: { action: 'pane', agent },
+  };
+}
+
+function breakdown({ name, state, reason, since }: Agent): Need {
+  return {
+    kind: state === 'failed' ? 'failed' : 'exited',
+    subject: name,
+    text: state === 'failed' ? `${name}'s turn failed: ${reason}` : `${name} has exited: ${reason}`,
+    since,
+    remedy: { action: 'pane', agent: name },
+  };
+}
+
+/** An agent at its prompt can reach the human only by how it ends its turn. */
+function question({ name, state, since, lastWords }: Agent): Need | null {
+  if (state !== 'resting' || lastWords === null || (lastWords.at ?? 0) < (since ?? 0)) return null;
+  const asked = linesOf(lastWords.text).findLast((line) => /[?？][\s*_"'”)`]*$/.test(line));
+  if (asked === undefined) return null;
+  return {
+    kind: 'question',
+    subject: name,
+    text: `${name} ended its turn asking: ${excerpt(asked, 300)}`,
+    since,
+    remedy: nudgeRemedy(name, ''),
+  };
+}
+
+function stateNeed(agent: Agent, { holds }: Facts): Need | null {
+  const { name, liveness, isExpected, prompt, reason, since } = agent;
+  // Others count on an agent that is in the team, or that holds paths.
+  const isCountedOn = (): boolean => isExpected || holds.some((hold) => sameAgent(hold.agent, name));
+  switch (liveness) {
+    case 'prompting':
+      return prompting(name, prompt?.kind, reason, since);
+    case 'failed':
+      return breakdown(agent);
+    case 'exited':
+      return isCountedOn() ? breakdown(agent) : null;
+    case 'idle':
+      return isExpected ? silence(agent) : null;
+    case 'stale':
+      return isCountedOn() ? silence(agent) : null;
+    default:
+      return null;
+  }
+}
+
+/** The lead agent and unidentified ones are not on the list, and their prompts need a human all the same. */
+function unlistedPrompts(agents: readonly Agent[], { presences, session }: Facts): Need[] {
+  if (session?.isClosed) return [];
+  return presences
+    .filter(({ agent, isHere }) => isHere && !agents.some(({ name }) => sameAgent(name, agent)))
+    .flatMap(({ agent, turn }) =>
+      (turn?.prompts ?? []).map(({ kind, text, at }) => prompting(agent, kind, text, parseTime(at))),
+    );
+}
+
+/** Work is open, and every agent sits at its prompt or cannot go on. Only hooks can tell that. */
+function standstill(agents: readonly Agent[], { session }: Facts, now: number): Need | null {
+  const task = session?.currentTask;
+  if (!task || session.isClosed || task.status !== 'in_progress') return null;
+  const team = agents.filter(({ isExpected, liveness }) => isExpected && liveness !== 'off');
+  const resting = team.filter(({ state }) => state === 'resting');
+  const isStill = team.every(
+    ({ state, liveness }) => state === 'resting' || (state === null && liveness === 'waiting'),
+  );
+  if (!isStill || resting.length === 0) return null;
+  const since = Math.max(...team.map((agent) => Math.max(agent.since ?? 0, seatedAt(agent))));
+  if (now - since < WAKING_TAKES) return null;
+  const next =
+    team.find(({ due }) => due.length > 0) ??
+    team.find(({ name }) => sameAgent(name, task.driver)) ??
+    team[0];
+  if (!next) return null;
+  return {
+    kind: 'standstill',
+    subject: task.id,
+    text: `${task.id} is open, and everybody waits`,
+    since,
+    remedy: nudgeRemedy(next.name, suggestedNudge(next)),
+  };
+
+  function seatedAt({ name }: Agent): number {
+    return session?.teammate(name)?.seatedAt ?? 0;
+  }
+}
+
+export function livenessNeeds(agents: readonly Agent[], facts: Facts, now = Date.now()): Need[] {
+  return [
+    ...agents.map((agent) => stateNeed(agent, facts)),
+    ...agents.filter(({ liveness }) => liveness !== 'off').map(question),
+    ...unlistedPrompts(agents, facts),
+    standstill(agents, facts, now),
+  ].filter(isPresent);
+}

@@ -1,0 +1,33 @@
+import type { Agent } from './agents.ts';
+
+const RESTS: Partial<Record<string, string>> = {
+  interrupted: 'interrupted, at its prompt',
+  finished: 'stopped',
+};
+
+/** What the agent is doing, in a few words and without an age: `npm test`, `at its prompt`. */
+export function doingOf({ state, liveness, reason, toolCall, prompt }: Agent): string {
+  if (liveness === 'off') return state === 'exited' ? 'exited' : 'off';
+  switch (state) {
+    case 'working':
+      return toolCall?.text ?? (liveness === 'active' ? 'thinking' : 'silent in its turn');
+    case 'resting':
+      return RESTS[reason] ?? 'at its prompt';
+    case 'asking':
+      return reason === '' ? 'asks you' : `${prompt?.kind === 'command' ? 'asks to run' : 'asks'}: ${reason}`;
+    case 'failed':
+      return `failed: ${reason}`;
+    case 'exited':
+      return 'exited';
+    case 'not_started':
+      return 'not started';
+    case null:
+      return liveness;
+  }
+}
+
+/** Since when `doingOf` has held. Null when nothing says. */
+export function sinceOf({ state, since, toolCall, lastSign }: Agent): number | null {
+  if (state !== 'working') return since;
+  return toolCall?.since ?? (Math.max(since ?? 0, lastSign?.at ?? 0) || null);
+}

@@ -1,0 +1,36 @@
+import { LEAD, sameAgent } from '../protocols/names.ts';
+import type { NeedKind } from '../protocols/report.ts';
+import type { Agent } from './agents.ts';
+import type { Board } from './board.ts';
+
+const STOPS_EVERYBODY: readonly NeedKind[] = ['standstill', 'escalation'];
+
+function needsHuman({ liveness }: Agent): boolean {
+  return liveness === 'prompting' || liveness === 'failed' || liveness === 'exited';
+}
+
+/** Of the agents at work on the team, the one on whom the rest wait. */
+function nextToAct({ session, agents }: Board): Agent | undefined {
+  const team = agents.filter(({ isExpected, isOff, due }) => isExpected && (!isOff || due.length > 0));
+  const task = session?.currentTask;
+  const driver = team.find(({ name }) => task?.status === 'in_progress' && sameAgent(name, task.driver));
+  if (!driver) return team.find(({ due }) => due.length > 0);
+  const isBlocked = session?.advice.some(({ isBlocking }) => isBlocking);
+  if (isBlocked) return driver;
+  const unready = team.find(({ due }) => due.some(({ code }) => code === 'ready_due'));
+  if (unready) return unready;
+  if (driver.liveness !== 'waiting') return driver;
+  return (
+    team.find(({ liveness }) => liveness === 'active') ?? team.find(({ due }) => due.length > 0) ?? driver
+  );
+}
+
+/** Who must act for the work to go on: an agent's name, or `LEAD`. Null when no work is open. */
+export function whoseTurn(board: Board): string | null {
+  const { session, needs } = board;
+  if (session === null || session.isClosed) return null;
+  if (needs.some(({ kind }) => STOPS_EVERYBODY.includes(kind))) return LEAD;
+  const next = nextToAct(board);
+  if (next) return needsHuman(next) ? LEAD : next.name;
+  return session.tasks.length > 0 ? LEAD : null;
+}

@@ -1,0 +1,130 @@
+import { LEAD, sameAgent } from '../protocols/names.ts';
+import { addToJournal } from '../protocols/presence/journal.ts';
+import {
+  heartbeat,
+  readPresence,
+  readPresences,
+  type Conversation,
+  type PresenceFile,
+} from '../protocols/presence/presence.ts';
+import { stateOf, turnAfter, type Happening, type Step } from '../protocols/presence/turn.ts';
+import { attempt } from '../platform/errors.ts';
+import { LIMITS } from '../platform/limits.ts';
+import { isoMillis } from '../platform/time.ts';
+import type { HookCall } from './call.ts';
+import { stepOf, valueIn } from './observed-event.ts';
+
+interface Heard extends HookCall {
+  readonly sign: string;
+  readonly step: Step;
+}
+
+function conversationAfter(before: Conversation | undefined, { client, event }: Heard): Conversation {
+  const known = before?.session === event.session_id ? before : undefined;
+  const window = valueIn(event.context_window, 'context_window_size');
+  return {
+    client,
+    session: event.session_id,
+    subagent: event.agent_id || null,
+    model: event.model || (known?.model ?? null),
+    window: typeof window === 'number' ? window : (known?.window ?? null),
+    transcript: event.transcript_path || (known?.transcript ?? null),
+  };
+}
+
+/** `by` names the helper that acted. With `isOwn`, the event is from the agent's own conversation. */
+function record(heard: Heard, agent: string, by: string, isOwn: boolean): void {
+  const { place, event, sign, step } = heard;
+  const isSpeech = isOwn && step.type !== 'fail';
+  const happening: Happening = {
+    event: event.hook_event_name,
+    // The client sent the event when it started this process.
+    at: isoMillis(performance.timeOrigin),
+    by,
+    step,
+    words: isSpeech ? event.last_assistant_message.slice(0, LIMITS.messageBytes).trim() : '',
+  };
+  heartbeat(place, agent, sign, (before, batch) => {
+    const turn = turnAfter(before?.turn, happening);
+    const was = before?.turn && before.team === place.team ? stateOf(before.turn) : null;
+    const { state, reason } = stateOf(turn);
+    if (was?.state !== state || was.reason !== reason) {
+      addToJournal(batch, place.team, { at: happening.at, agent, state, reason: reason || undefined });
+    }
+    return {
+      turn,
+      conversation: isOwn ? conversationAfter(before?.conversation, heard) : before?.conversation,
+    };
+  });
+}
+
+function inSession({ place, event }: Heard): PresenceFile[] {
+  return readPresences(place.root).filter(({ conversation }) => conversation?.session === event.session_id);
+}
+
+/** A notification names no agent and no command, and follows a prompt that may be a subagent's. */
+function repeatsPrompt(heard: Heard): boolean {
+  const { place, agent, event } = heard;
+  const others = [...inSession(heard), readPresence(place.root, agent ?? LEAD)];
+  return others.some((presence) =>
+    presence?.turn?.prompts.some(
+      ({ by }) => presence.conversation?.session === event.session_id || by.startsWith(event.session_id),
+    ),
+  );
+}
+
+/** Whether the event would only blur what is known more exactly. */
+function isOutdated(heard: Heard, agent: string): boolean {
+  const { place, event, step } = heard;
+  const isIdleNotice = event.hook_event_name === 'Notification' && step.type === 'rest';
+  if (!isIdleNotice && event.hook_event_name !== 'SessionEnd') return false;
+  const { turn, conversation } = readPresence(place.root, agent) ?? {};
+  if (isIdleNotice) return turn !== undefined && turn.state !== 'working' && turn.prompts.length === 0;
+  // A client that was replaced may end after its successor has started.
+  return conversation !== undefined && conversation.session !== event.session_id;
+}
+
+/** A prompt that names no agent shows under the lead's name, until whoever raised it goes on. */
+function recordNameless(heard: Heard): void {
+  const { place, event, step } = heard;
+  const by = `${event.session_id} ${event.agent_id}`;
+  const open = readPresence(place.root, LEAD)?.turn?.prompts.map((prompt) => prompt.by) ?? [];
+  if (step.type === 'ask') record(heard, LEAD, by, false);
+  else if (step.type !== 'alive') {
+    const ended = open.filter((each) =>
+      step.type === 'exit' ? each.startsWith(event.session_id) : each === by,
+    );
+    for (const each of ended)
+      record({ ...heard, step: { type: 'rest', reason: 'stopped' } }, LEAD, each, false);
+  }
+}
+
+function recordAll(heard: Heard): void {
+  const { agent, event, step } = heard;
+  if (event.hook_event_name === 'Notification' && step.type === 'ask' && repeatsPrompt(heard)) return;
+  if (step.type === 'exit') {
+    const subagents = inSession(heard).filter(
+      (each) =>
+        each.conversation?.subagent && each.turn?.reason !== 'finished' && !sameAgent(each.agent, agent),
+    );
+    for (const subagent of subagents) record(heard, subagent.agent, '', false);
+  }
+  if (agent !== null) {
+    if (!isOutdated(heard, agent)) record(heard, agent, '', true);
+    return;
+  }
+  const parent = event.agent_id && inSession(heard).find(({ conversation }) => !conversation?.subagent);
+  if (!parent) recordNameless(heard);
+  // Claude Code reports the end of its own side requests as that of subagents which never started.
+  else if (step.type !== 'rest' || parent.turn?.helpers.includes(event.agent_id)) {
+    record(heard, parent.agent, event.agent_id, false);
+  }
+}
+
+/** Notes what an event says of its agent's state. Gives what the agent should be told, and never throws. */
+export function observe(call: HookCall, { isBlocked }: { isBlocked: boolean }): string | null {
+  const reading = stepOf(call.event, isBlocked);
+  const step = reading?.step;
+  if (step) attempt(() => recordAll({ ...call, sign: reading.sign, step }));
+  return null;
+}

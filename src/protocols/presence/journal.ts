@@ -1,0 +1,39 @@
+import * as z from 'zod/mini';
+import type { Batch } from '../../files/batch.ts';
+import { fileKind } from '../../files/reading/kind.ts';
+import { recordsFormat } from '../../files/reading/records.ts';
+import { CONSOLE_FOLDER, teamFolder } from '../../platform/project.ts';
+import { jsonLine } from '../../platform/validate.ts';
+import { STATES } from './turn.ts';
+
+// Each change of an agent's state, and the tokens that it has used. A team's journal stays in its
+// folder, so that a review can be made from a closed team.
+
+const NAME = '.agents.jsonl';
+
+const recordSchema = z.object({
+  version: z.literal(1),
+  at: z.string(),
+  agent: z.string(),
+  /** The state that began at this time. A line without one only counts tokens. */
+  state: z.optional(z.enum(STATES)),
+  /** What it asked, or why it rests, failed or exited. */
+  reason: z.optional(z.string()),
+  /** Set where only the agent's last sign is known, and the state began at some time after it. */
+  isUndated: z.optional(z.boolean()),
+  /** All that the agent has used in this team. What is new since its last such line went into `task`. */
+  tokens: z.optional(z.number()),
+  task: z.optional(z.nullable(z.string())),
+});
+export type JournalRecord = z.infer<typeof recordSchema>;
+
+export const JOURNAL = fileKind([`{team}/${NAME}`, `${CONSOLE_FOLDER}/${NAME}`], recordsFormat(recordSchema));
+
+export function addToJournal(
+  batch: Batch,
+  team: string | null,
+  record: Omit<JournalRecord, 'version'>,
+): void {
+  const folder = team === null ? CONSOLE_FOLDER : teamFolder(team);
+  batch.append(`${folder}/${NAME}`, jsonLine({ version: 1, ...record }));
+}
