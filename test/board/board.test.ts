@@ -66,7 +66,7 @@ describe('liveness', () => {
     const byLead = state('driver', 'driving', '1', 1, { updated_by: 'lead', updated_by_at: minutesAgo(1) });
     const claim = event(1, 'task_claim', { agent: 'ada', task: 'T1', role: 'driver', by: 'lead' });
     expect(agent({ 'agent-state/ada.json': byLead, 'events.jsonl': claim }, 'ada')).toMatchObject({
-      liveness: 'stale',
+      liveness: 'waiting',
       lastSeen: null,
     });
     expect(agent({ 'agent-state/ada.json': { ...byLead, updated_at: minutesAgo(0) } }, 'ada').liveness).toBe(
