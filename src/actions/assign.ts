@@ -4,17 +4,24 @@ import { PAIRING_KINDS } from '../protocols/pairing/files.ts';
 import { appendChat } from '../protocols/pairing/operations/chat.ts';
 import { benchAgent, writeSeats } from '../protocols/pairing/operations/seats.ts';
 import { createTask } from '../protocols/pairing/operations/tasks.ts';
-import { changeTeam, NO_WORK, type TeamWrite } from '../protocols/pairing/operations/team-write.ts';
+import {
+  changeTeam,
+  NO_WORK,
+  type Access,
+  type TeamWrite,
+} from '../protocols/pairing/operations/team-write.ts';
 import { ROLES, type Role } from '../protocols/pairing/rules/tasks.ts';
 import type { Team } from '../protocols/pairing/teams.ts';
 import { Refusal } from '../platform/errors.ts';
 import { KB } from '../platform/limits.ts';
 import { planAssignment, type Assignment, type AssignRequest } from './assignment.ts';
 
-function announcement({ task, title, doneWhen, files, seats, overridesRotation }: Assignment): string {
+function announcement(plan: Assignment): string {
+  const { task, title, description, doneWhen, files, seats, overridesRotation } = plan;
   const seated = ROLES.flatMap((role) => (seats[role] === null ? [] : `${role} @${seats[role]}`)).join(', ');
   return [
     `${task}${title && ` ${title}`}: ${seated || 'nobody seated'}.${overridesRotation ? ' The lead has overridden the rotation.' : ''}`,
+    ...(description ? [description] : []),
     ...(doneWhen ? [`Done when: ${doneWhen}`] : []),
     ...(files.length > 0 ? [`Write set: ${files.join(', ')}`] : []),
   ].join('\n');
@@ -76,45 +83,44 @@ function seatAgents(write: TeamWrite, plan: Assignment): void {
   appendChat(write, task, LEAD, 'assign', text);
 }
 
+/** Creates or describes a task and seats its pair, as part of a write that has `ASSIGN_ACCESS`. */
+export function writeAssignment(write: TeamWrite, plan: Assignment): void {
+  const { task, title, description, doneWhen, after, files, seats, changed, existing } = plan;
+  const meta = write.findMeta(task);
+  createTask(write, task, title);
+  write.setMeta(task, {
+    title,
+    description,
+    done_when: doneWhen,
+    after,
+    files,
+    revision: meta ? meta.revision + 1 : 0,
+  });
+  // A task of team mode gets its first meta.json here, which must keep those who are already at work.
+  if (changed.length > 0) seatAgents(write, plan);
+  else if (!meta && existing?.status === 'in_progress') writeSeats(write, task, seats, 0);
+  else if (meta) write.event('task_update', { task, title });
+}
+
+function changeWriteSet(write: TeamWrite, plan: Assignment): void {
+  const { task, files, seats, changed } = plan;
+  const { driver } = seats;
+  if (driver === null || changed.includes('driver')) return;
+  if (files.join() === write.session.teammate(driver)?.writeSet.join()) return;
+  write.setState(driver, { task_id: task, write_set: files });
+  const { team } = write.session;
+  queueMessage(write.batch, { from: LEAD, to: driver, category: 'ASSIGN', text: announcement(plan), team });
+}
+
+export const ASSIGN_ACCESS: Access = { reads: PAIRING_KINDS, tailBytes: KB, changesSeats: true };
+
 /** Creates or describes a task and seats its pair, all or nothing. */
 export function assign(team: Team, request: AssignRequest): Promise<Assignment> {
-  return changeTeam(
-    { ...team, by: LEAD },
-    { reads: PAIRING_KINDS, tailBytes: KB, changesSeats: true },
-    (write) => {
-      const plan = planAssignment(write.session, request);
-      if (plan.refusal !== null) throw new Refusal(plan.refusal);
-      const { task, title, doneWhen, after, files, seats, changed } = plan;
-      const meta = write.findMeta(task);
-      createTask(write, task, title);
-      write.setMeta(task, {
-        title,
-        done_when: doneWhen,
-        after,
-        files,
-        revision: meta ? meta.revision + 1 : 0,
-      });
-      // A task of team mode gets its first meta.json here, which must keep those who are already at work.
-      if (changed.length > 0) seatAgents(write, plan);
-      else if (!meta && plan.existing?.status === 'in_progress') writeSeats(write, task, seats, 0);
-      else if (meta) write.event('task_update', { task, title });
-
-      const changesWriteSet =
-        request.files !== undefined &&
-        seats.driver !== null &&
-        !changed.includes('driver') &&
-        files.join() !== write.session.teammate(seats.driver)?.writeSet.join();
-      if (changesWriteSet && seats.driver !== null) {
-        write.setState(seats.driver, { task_id: task, write_set: files });
-        queueMessage(write.batch, {
-          from: LEAD,
-          to: seats.driver,
-          category: 'ASSIGN',
-          text: announcement(plan),
-          team: team.team,
-        });
-      }
-      return plan;
-    },
-  );
+  return changeTeam({ ...team, by: LEAD }, ASSIGN_ACCESS, (write) => {
+    const plan = planAssignment(write.session, request);
+    if (plan.refusal !== null) throw new Refusal(plan.refusal);
+    writeAssignment(write, plan);
+    if (request.files !== undefined) changeWriteSet(write, plan);
+    return plan;
+  });
 }

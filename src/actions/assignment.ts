@@ -13,6 +13,7 @@ import {
 import type { Session } from '../protocols/pairing/session.ts';
 import { boardTaskId, checkTaskId, taskNumber } from '../protocols/pairing/task-id.ts';
 import { Refusal } from '../platform/errors.ts';
+import { checkMessageSize } from '../platform/limits.ts';
 import { unique } from '../platform/lists.ts';
 import { listed } from '../platform/words.ts';
 
@@ -22,6 +23,7 @@ import { listed } from '../platform/words.ts';
 export interface AssignRequest extends Partial<Seats> {
   readonly task?: string;
   readonly title?: string;
+  readonly description?: string;
   readonly doneWhen?: string;
   readonly after?: readonly string[];
   readonly files?: readonly string[];
@@ -34,6 +36,7 @@ export interface Assignment {
   readonly task: string;
   readonly existing: Task | undefined;
   readonly title: string;
+  readonly description: string;
   readonly doneWhen: string;
   readonly after: readonly string[];
   readonly files: readonly string[];
@@ -135,15 +138,19 @@ function seatingRefusal(
   return null;
 }
 
+export function waitsForItself(task: string, afterOf: (id: string) => readonly string[]): boolean {
+  const earlier = new Set(afterOf(task));
+  for (const id of earlier) for (const next of afterOf(id)) earlier.add(next);
+  return earlier.has(task);
+}
+
 function checkAfter(session: Session, task: string, typed: readonly string[]): string[] {
   const after = unique(typed.map((id) => boardTaskId(checkTaskId(id)) ?? id));
   const unknown = after.find((id) => id !== task && !session.task(id));
   if (unknown !== undefined) {
     throw new Refusal(`${task} cannot come after ${unknown}: there is no such task.`);
   }
-  const earlier = new Set(after);
-  for (const id of earlier) for (const next of session.task(id)?.after ?? []) earlier.add(next);
-  if (earlier.has(task)) {
+  if (waitsForItself(task, (id) => (id === task ? after : (session.task(id)?.after ?? [])))) {
     throw new Refusal(`${task} cannot come after ${listed(after)}: it would wait for itself.`);
   }
   return after;
@@ -151,7 +158,10 @@ function checkAfter(session: Session, task: string, typed: readonly string[]): s
 
 /** Throws for a malformed request. One that only breaks a rule gives a plan with its `refusal`. */
 export function planAssignment(session: Session, request: AssignRequest): Assignment {
-  const describes = [request.title, request.doneWhen, request.after].some((field) => field !== undefined);
+  const describes = [request.title, request.description, request.doneWhen, request.after].some(
+    (field) => field !== undefined,
+  );
+  checkMessageSize(request.description ?? '');
   const typed = request.task ?? (request.title === undefined ? suggestedTask(session) : newTaskId(session));
   const task = boardTaskId(checkTaskId(typed)) ?? typed;
   const existing = session.task(task);
@@ -162,6 +172,7 @@ export function planAssignment(session: Session, request: AssignRequest): Assign
     task,
     existing,
     title: checkLine(request.title ?? existing?.title ?? '', 'title'),
+    description: (request.description ?? existing?.description ?? '').trim(),
     doneWhen: checkLine(request.doneWhen ?? existing?.doneWhen ?? '', 'done-when'),
     after: request.after ? checkAfter(session, task, request.after) : (existing?.after ?? []),
     files: checkPaths(request.files ?? existing?.files ?? []),

@@ -2,32 +2,34 @@ import type { Category } from '../protocols/messages/messages.ts';
 import { queueMessage } from '../protocols/messages/operations.ts';
 import { LEAD } from '../protocols/names.ts';
 import {
-  CLOSE_CHECK_KINDS,
+  CLOSE_OUT_KINDS,
   markRetrosRequested,
   markShutdown,
 } from '../protocols/pairing/operations/lifecycle.ts';
-import { changeTeam, type TeamWrite } from '../protocols/pairing/operations/team-write.ts';
+import { changeTeam, type Actor, type TeamWrite } from '../protocols/pairing/operations/team-write.ts';
 import { retroRequest, shutdownRequest } from '../protocols/pairing/rules/due.ts';
 import { retroRoll } from '../protocols/pairing/rules/hand-ins.ts';
-import type { Team } from '../protocols/pairing/teams.ts';
 
-function tell({ batch, session }: TeamWrite, to: string, category: Category, text: string): string {
-  queueMessage(batch, { from: LEAD, to, category, text, team: session.team });
+function tell({ batch, session, by }: TeamWrite, to: string, category: Category, text: string): string {
+  queueMessage(batch, { from: by ?? LEAD, to, category, text, team: session.team });
   return to;
 }
 
 /** Asks for retros, by the marker and through the inboxes. Gives who was asked; null when they had been asked before. */
-export function requestRetros(team: Team): Promise<string[] | null> {
-  return changeTeam({ ...team, by: LEAD }, { reads: CLOSE_CHECK_KINDS }, (write) => {
-    if (!markRetrosRequested(write)) return null;
-    const owing = retroRoll(write.session).filter(({ retro, hasHandoff }) => retro === null && !hasHandoff);
-    return owing.map(({ agent }) => tell(write, agent, 'RETRO', retroRequest(write.session, agent)));
-  });
+export function askForRetros(write: TeamWrite): string[] | null {
+  if (!markRetrosRequested(write)) return null;
+  const owing = retroRoll(write.session).filter(({ retro, hasHandoff }) => retro === null && !hasHandoff);
+  return owing.map(({ agent }) => tell(write, agent, 'RETRO', retroRequest(write.session, agent)));
+}
+
+/** The lead asks, unless `actor` names someone else. */
+export function requestRetros(actor: Actor): Promise<string[] | null> {
+  return changeTeam({ ...actor, by: actor.by ?? LEAD }, { reads: CLOSE_OUT_KINDS }, askForRetros);
 }
 
 /** Asks every agent that is still there to shut down. Gives who was asked; null when they had been asked before. */
-export function requestShutdown(team: Team): Promise<string[] | null> {
-  return changeTeam({ ...team, by: LEAD }, { reads: CLOSE_CHECK_KINDS }, (write) => {
+export function requestShutdown(actor: Actor): Promise<string[] | null> {
+  return changeTeam({ ...actor, by: actor.by ?? LEAD }, { reads: CLOSE_OUT_KINDS }, (write) => {
     if (!markShutdown(write)) return null;
     const present = write.session.teammates.filter(
       ({ declared, phase }) => declared !== null && phase !== 'shutdown',

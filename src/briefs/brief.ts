@@ -1,18 +1,25 @@
-import { findAgent, type Board } from '../board/board.ts';
+import { findAgent, loadBoard, type Board } from '../board/board.ts';
 import { owedBy } from '../protocols/mail/rules.ts';
 import { messageText } from '../protocols/messages/operations.ts';
 import { LEAD, sameAgent } from '../protocols/names.ts';
+import { earlierRecommendations } from '../protocols/pairing/operations/init.ts';
 import { openAdvice } from '../protocols/pairing/rules/advice.ts';
 import { handoffOf } from '../protocols/pairing/rules/hand-ins.ts';
 import type { Session } from '../protocols/pairing/session.ts';
-import { excerpt, shellWord } from '../platform/words.ts';
-import { independentRules, leadRules, mailboxRules, seatRules } from './rules.ts';
+import { excerpt, linesOf, shellWord } from '../platform/words.ts';
+import type { Place } from '../files/reading/load.ts';
+import { lensFor } from './lenses.ts';
+import { readerMarker } from './reader.ts';
+import { independentRules, mailboxRules, seatRules } from './rules.ts';
+import { leadSteps, numbered } from './workflow.ts';
 
 function section(title: string, lines: readonly string[]): string[] {
   return lines.length > 0 ? [`## ${title}\n${lines.join('\n')}`] : [];
 }
 
 const bullets = (lines: readonly string[]): string[] => lines.map((line) => `- ${line}`);
+const quoted = (text: string | null | undefined): string[] =>
+  text ? linesOf(text).map((line) => `> ${line}`) : [];
 
 /** What the files say of an agent's place in the session, in a few lines. */
 export function situation(session: Session, name: string | null): string[] {
@@ -21,6 +28,7 @@ export function situation(session: Session, name: string | null): string[] {
   const open = openAdvice(session.advice).toSorted((a, b) => Number(b.isBlocking) - Number(a.isBlocking));
   return [
     `Popcorn XP team ${session.team}, ${session.mode} mode. Its command is ${session.command}.`,
+    ...(session.goal ? [`Goal: ${session.goal.title}`] : []),
     ...(agent?.role && agent.task ? [`You are ${agent.name}, the ${agent.role} of ${agent.task}.`] : []),
     task
       ? `${task.id}${task.title ? ` ${task.title}` : ''}: driver ${task.driver ?? 'none'}, navigator ${task.navigator ?? 'none'}.`
@@ -38,11 +46,24 @@ export function situation(session: Session, name: string | null): string[] {
   ];
 }
 
-function leadBrief(board: Board): string[] {
+function lessons(root: string | undefined): string[] {
+  const recommended = root === undefined ? [] : earlierRecommendations(root).slice(-10);
+  return section('Earlier retros recommend', bullets(recommended.map((line) => excerpt(line, 400))));
+}
+
+function leadBrief(board: Board, root: string | undefined): string[] {
+  const session = board.session?.isClosed ? null : board.session;
+  const tasks = (session?.tasks ?? []).slice(-30);
   return [
-    '# You lead a team of coding agents',
-    ...section('How to lead', bullets(leadRules(board.session))),
-    ...section('Now', bullets(board.session ? situation(board.session, null) : [])),
+    ...section('How to lead', numbered(leadSteps(session?.mode ?? null))),
+    ...lessons(root),
+    ...section('Now', bullets(session ? situation(session, null) : [])),
+    ...section(
+      'Tasks',
+      bullets(
+        tasks.map(({ id, title, status }) => `${id} ${title ?? 'untitled'}: ${status ?? 'state unknown'}`),
+      ),
+    ),
     ...section(
       'Agents',
       bullets(board.agents.map(({ name, role, liveness }) => `${name}: ${role ?? 'no seat'}, ${liveness}`)),
@@ -51,30 +72,38 @@ function leadBrief(board: Board): string[] {
   ];
 }
 
-function pairBrief(board: Board, session: Session, name: string): string[] {
+function pairBrief(board: Board, session: Session, name: string, root: string | undefined): string[] {
+  const task = session.task(session.teammate(name)?.task ?? null);
+  const lens = root === undefined ? null : lensFor(root, name);
   const checkpoints = session.logEntries.filter(({ kind }) => kind === 'checkpoint').slice(-5);
   const handoffs = session.teammates.filter(
     (agent) => agent.name === name || agent.task === session.teammate(name)?.task,
   );
   return [
+    ...section('Your lens', lens ? [lens.text] : []),
     ...section('Now', bullets(situation(session, name))),
+    ...section('About the goal', quoted(session.goal?.background)),
+    ...section(`About ${task?.id ?? ''}`, quoted(task?.description)),
     ...section('Due from you', bullets(findAgent(board, name)?.due.map(({ request }) => request) ?? [])),
-    ...section('How the pair works', bullets(seatRules(session, shellWord(name), session.teammate(name)))),
+    ...section('How the pair works', bullets(seatRules(session, name))),
+    ...lessons(root),
     ...section('Latest checkpoints', bullets(checkpoints.map(({ text }) => excerpt(text, 400)))),
     ...handoffs.flatMap((agent) =>
-      section(
-        `Handoff from ${agent.name}`,
-        handoffOf(session, agent.name)
-          ?.split('\n')
-          .map((line) => `> ${line}`) ?? [],
-      ),
+      section(`Handoff from ${agent.name}`, quoted(handoffOf(session, agent.name))),
     ),
   ];
 }
 
-/** A prompt that starts or resumes an agent from the present state of the files. It changes nothing. */
-export function briefFor(board: Board, typed: string): string {
-  if (sameAgent(typed, LEAD)) return leadBrief(board).join('\n\n');
+/**
+ * A prompt that starts or resumes an agent from the present state of the files. It changes nothing.
+ * Lenses and earlier retros are read from the project at `root`, which a replay does not have.
+ */
+export function briefFor(board: Board, typed: string, root?: string): string {
+  const team = board.session?.isClosed === false ? board.session.team : null;
+  if (sameAgent(typed, LEAD)) {
+    const title = `# You lead a team of coding agents\n${readerMarker({ team, agent: LEAD })}`;
+    return [title, ...leadBrief(board, root)].join('\n\n');
+  }
   const name = findAgent(board, typed)?.name ?? typed;
   const { mail, holds } = board;
   const session = board.session?.isClosed ? null : board.session;
@@ -84,8 +113,8 @@ export function briefFor(board: Board, typed: string): string {
     holds.some(({ source }) => source !== 'write_set');
   const waiting = board.messages.filter(({ to, state }) => sameAgent(to, name) && state === 'queued');
   return [
-    `# You are ${name}`,
-    ...(session ? pairBrief(board, session, name) : []),
+    `# You are ${name}\n${readerMarker({ team, agent: name })}`,
+    ...(session ? pairBrief(board, session, name, root) : []),
     ...section(
       'Messages for you',
       waiting.map((message) => messageText(message, 2000)),
@@ -102,4 +131,8 @@ export function briefFor(board: Board, typed: string): string {
         ]
       : []),
   ].join('\n\n');
+}
+
+export function loadBrief(place: Place, agent: string): string {
+  return briefFor(loadBoard(place), agent, place.root);
 }

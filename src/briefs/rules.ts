@@ -1,62 +1,60 @@
-import type { Teammate } from '../protocols/pairing/rules/teammates.ts';
+import { ROLES, type Role } from '../protocols/pairing/rules/tasks.ts';
 import type { Session } from '../protocols/pairing/session.ts';
+import { shellWord } from '../platform/words.ts';
 
 // The protocols in few words, as a brief teaches them.
 
-export function seatRules(session: Session, as: string, agent: Teammate | undefined): string[] {
-  const { command, mode } = session;
-  const task = agent?.task ?? 'TASK';
-  const bySeat: Record<string, string[]> = {
+function bySeat(command: string, name: string, task: string): Record<Role, string[]> {
+  const as = shellWord(name);
+  return {
     driver: [
-      `As driver you alone edit, and only inside your write set. Start with: session task-start ${task} ${as} "next action" -- PATH...`,
-      `After each edit, or one batch of like edits: session log "${agent?.name ?? as}: what changed, and where"`,
-      'Advice is input, and the approach is yours. Answer it with: session resolve ID FIXED|REJECTED|INCORPORATED|NOTED "why"',
-      `To finish, run the tests, commit, then: session task-complete ${task} ${as} done "result, and each objection's ID and outcome"`,
-      `Then run session snapshot ${as} ${task} and fill it in. You navigate next.`,
+      'As driver you alone edit, and only inside your write set. Wait for the navigator’s READY before your first edit; if the task is ambiguous, tell it your approach first.',
+      `If the lead gave you no seat or no write set, take them: ${command} task-start ${task} ${as} "next action" -- PATH...`,
+      'Before you edit a file that others have touched, read it afresh and look at its git log. Never undo work that is not yours.',
+      `After each edit, or one batch of like edits: ${command} log ${shellWord(`${name}: what changed, and where`)}`,
+      `Advice is input, and the approach is yours. Answer it with your reason: ${command} resolve ID FIXED|REJECTED|INCORPORATED|NOTED "why"`,
+      `To finish, run the tests, commit only your own files, log the commit’s hash, then: ${command} task-complete ${task} ${as} done "result, and each objection's ID and outcome"`,
+      `Then run ${command} snapshot ${as} ${task}, and add the next risk to the file that it names. You navigate next.`,
     ],
     navigator: [
-      `As navigator you edit nothing. Take the seat with: session task-claim ${task} ${as} navigator`,
-      `Read ahead, and before the driver edits: session ready ${as} ${task} risk_check|test_plan|spec_check|review_note "the main point"`,
-      'Follow the checkpoints in LOG.md, and verify the result at the end. You drive next.',
+      `As navigator you edit nothing. If the lead has not seated you: ${command} task-claim ${task} ${as} navigator`,
+      `Read ahead; for a bug, confirm that it is still there. The driver waits for your READY: ${command} ready ${as} ${task} risk_check|test_plan|spec_check|review_note "the main point"`,
+      `After a checkpoint, read the code that you have not seen: ${command} diff ${as}. Check the result once more at the end. You drive next.`,
     ],
     advisor: [
-      `As advisor you edit nothing. Review the checkpoints and finished work, and after each look: session review ${as}`,
+      `As advisor you edit nothing. Review the checkpoints and finished work (${command} diff ${as}), and after each look: ${command} review ${as}`,
     ],
   };
-  const own = agent?.task && agent.role ? bySeat[agent.role] : undefined;
-  return [
-    `"session" below means ${command}. Read LOG.md and ADVICE.md beside it before you start and before you finish, and never edit them by hand.`,
-    `Say when your seat or phase changes: session state ${as} ROLE driving|navigating|waiting_on_driver|waiting_on_verification|completed|bench|shutdown ${task} - "next action"`,
-    ...(own && !session.task(task)?.meta
-      ? [`${task} has no folder yet, which the commands below need. First run: session task-init ${task}`]
-      : []),
-    ...(own ?? [
-      'You have no seat yet. The lead will give you one; then run popcorn brief again.',
-      ...Object.values(bySeat).flat(),
-    ]),
-    `Raise advice with: session advice OBJECTION|SMELL|STEER|FYI ID ${as} "text". IDs look like OBJ-3-01, SML-3-01, STR-3-01 and FYI-3-01.`,
-    'An OBJECTION says that something is wrong, and blocks every task until it is answered. Read the file again before you raise one. The rest block nothing.',
-    mode === 'team'
-      ? 'Talk to your pair with SendMessage. Complete the task with TaskUpdate too. context-store.log lists the edits.'
-      : `Talk in the task's chat: session chat ${task} ${as} KIND "text". Read it with chat-read, and mark your place with cursor-ack.`,
-    'If the whole approach is wrong, say ESCALATION in the chat, and the lead is told.',
-    `Before your context runs out: session handoff ${as}, and fill it in. When asked: session retro ${as} "what helped, what to change"`,
-  ];
 }
 
-export function leadRules(session: Session | null): string[] {
-  const command = session?.command ?? 'session';
+/** The rules of every seat, since seats rotate. The agent's own come first, with its task filled in. */
+export function seatRules(session: Session, name: string): string[] {
+  const { command, mode } = session;
+  const as = shellWord(name);
+  const agent = session.teammate(name);
+  const task = agent?.task ?? 'TASK';
+  const seat = ROLES.find((role) => role === agent?.role && agent.task !== null);
+  const later = ROLES.filter((role) => role !== seat).flatMap((role) => bySeat(command, name, 'TASK')[role]);
   return [
-    'You plan and steer. You do not write the code.',
-    ...(session
-      ? []
-      : ['Start with: popcorn init TEAM --agents A,B,C. It shows what earlier retros recommended.']),
-    'Split the work into three to six small tasks: popcorn assign --title T --done-when D --files PATH... [--after TASK]',
-    `Start each ${session?.mode === 'team' ? 'teammate' : 'subagent'} with the output of popcorn brief NAME as its prompt, and resume one the same way.`,
-    'When a task is done, run popcorn assign. The navigator then drives and the driver navigates; override that only for a bugfix lane.',
-    'popcorn status shows what blocks and who is silent. Prompt an agent with: popcorn nudge NAME TEXT',
-    'On an ESCALATION, have the driver pause, then decide whether to redirect, restart or go on.',
-    `To finish: have an agent verify the whole, then popcorn retro request, ${command} shutdown, popcorn retro draft, and ${command} close.`,
+    'Type the commands below exactly as they start, each as a command of its own. They work from any folder.',
+    'When you have nothing to do, end your turn. You are woken when there is something for you, so never poll, sleep or wait in a loop, and send no thanks or acknowledgements.',
+    `Read LOG.md and ADVICE.md in ${session.folder}/ before you start and before you finish, and never edit them by hand.`,
+    ...(seat && !session.task(task)?.meta
+      ? [`${task} has no folder yet, which the commands below need. First run: ${command} task-init ${task}`]
+      : []),
+    ...(seat
+      ? bySeat(command, name, task)[seat]
+      : ['You have no seat yet. You will be told when you get one.']),
+    ...later,
+    `Raise advice with: ${command} advice OBJECTION|SMELL|STEER|FYI ID ${as} "text". IDs look like OBJ-3-01, SML-3-01, STR-3-01 and FYI-3-01.`,
+    'An OBJECTION says that something is wrong, and blocks every task until it is answered. Read the file again before you raise one, and give file:line, your evidence and what is required. The rest block nothing.',
+    mode === 'team'
+      ? 'Talk to your pair with SendMessage. If the task is also on the Agent Team’s list, complete it there with TaskUpdate.'
+      : `Talk in the task's chat: ${command} chat ${task} ${as} KIND "text". Read it with chat-read, and mark your place with cursor-ack.`,
+    `If the whole approach is wrong, the lead decides, and the pair pauses until then: ${command} escalate ${task} ${as} "why"`,
+    `When what you are doing changes in a way that no other command tells: ${command} state ${as} ROLE driving|navigating|waiting_on_driver|waiting_on_verification|completed|bench|shutdown ${task} - "next action"`,
+    `Before your context runs out: ${command} handoff ${as}, and fill it in. After a compaction: ${command} brief ${as}`,
+    `When asked for a retro, about the process and not the code: ${command} retro ${as} "what helped, what to change"`,
   ];
 }
 

@@ -6,6 +6,7 @@ import { print } from '../output.ts';
 
 interface Options {
   readonly title?: string;
+  readonly description?: string;
   readonly doneWhen?: string;
   readonly after?: string[];
   readonly driver?: string;
@@ -26,6 +27,7 @@ export function define(command: Command): void {
   )
     .argument('[task]', 'default: a new task if --title is given, else the next that nothing blocks')
     .option('--title <text>', 'what the task is')
+    .option('--description <text>', 'what to do and why, in enough words to work from')
     .option('--done-when <text>', 'how to tell that it is finished')
     .option('--after <task>', 'a task that must end first; may be repeated', commaList)
     .option('--driver <agent>', 'default: the last navigator; - leaves a seat empty')
@@ -35,7 +37,7 @@ export function define(command: Command): void {
     .option('--override-rotation', 'let the last driver drive again; this is logged')
     .option('--reseat', 'take a seat from the agent who holds it')
     .action(async (task: string | undefined, options: Options) => {
-      const { title, doneWhen, after, files } = options;
+      const { title, description, doneWhen, after, files } = options;
       const seats = {
         driver: seat(options.driver),
         navigator: seat(options.navigator),
@@ -44,6 +46,7 @@ export function define(command: Command): void {
       const request = {
         task,
         title,
+        description,
         doneWhen,
         after,
         files,

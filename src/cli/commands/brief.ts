@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import { briefFor } from '../../briefs/brief.ts';
-import { loadBoard } from '../../board/board.ts';
+import { loadBrief } from '../../briefs/brief.ts';
 import { checkAgent } from '../../protocols/names.ts';
 import { activePlace, withExample, withTeam } from '../options.ts';
 import { print } from '../output.ts';
@@ -12,5 +11,5 @@ export function define(command: Command): void {
     'popcorn brief lead',
   )
     .argument('<agent>', "an agent's name, or lead")
-    .action((agent: string) => print(briefFor(loadBoard(activePlace(command)), checkAgent(agent))));
+    .action((agent: string) => print(loadBrief(activePlace(command), checkAgent(agent))));
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { requestRetros } from '../../actions/close-out.ts';
 import { LEAD } from '../../protocols/names.ts';
-import { CLOSE_CHECK_KINDS } from '../../protocols/pairing/operations/lifecycle.ts';
+import { CLOSE_OUT_KINDS } from '../../protocols/pairing/operations/lifecycle.ts';
 import { draftRetro } from '../../protocols/pairing/operations/retro-draft.ts';
 import { readSession } from '../../protocols/pairing/operations/team-write.ts';
 import { retroRoll } from '../../protocols/pairing/rules/hand-ins.ts';
@@ -31,7 +31,7 @@ export function define(retro: Command): void {
   });
 
   subcommand('show', 'Print the retros, and who still owes one').action((_, command: Command) => {
-    const roll = retroRoll(readSession(latestTeam(command), CLOSE_CHECK_KINDS));
+    const roll = retroRoll(readSession(latestTeam(command), CLOSE_OUT_KINDS));
     const texts = roll.map(
       ({ agent, retro: text, hasHandoff }) =>
         `## ${agent}\n${text ?? (hasHandoff ? '(left a handoff instead)' : '(not handed in)')}`,

@@ -141,6 +141,13 @@ export const READING: Record<string, Subcommand> = {
       print(String(chatCursor(lookAtTask(team, task), agent, boardTaskId(task))));
     },
   },
+  brief: {
+    usage: 'NAME',
+    summary: 'Print the rules, the task and what is due, as an agent is started with',
+    async run({ team, arg }) {
+      print((await import('../../briefs/brief.ts')).loadBrief(team, checkAgent(arg(0))));
+    },
+  },
   health: {
     usage: '[--strict]',
     summary: 'Report what the console would; --strict fails on a broken rule',

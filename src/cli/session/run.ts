@@ -2,9 +2,9 @@ import { agentName, callingAgent, isTeammate } from '../../protocols/names.ts';
 import { teamToChange } from '../../protocols/pairing/teams.ts';
 import { Failure, Refusal } from '../../platform/errors.ts';
 import { exists } from '../../files/read.ts';
-import { findProject, teamFolder } from '../../platform/project.ts';
+import { crossingNotice, findProject, teamFolder } from '../../platform/project.ts';
 import { excerpt } from '../../platform/words.ts';
-import { print } from '../output.ts';
+import { notify, print } from '../output.ts';
 import { heardFrom } from '../speaker.ts';
 import { SUBCOMMANDS, usageOf } from './subcommands.ts';
 
@@ -72,7 +72,10 @@ export async function runSession(argv: readonly string[]): Promise<void> {
   }
   checkArguments(name, usage, args);
 
-  const team = teamToChange(findProject(options.get('dir')).root, options.get('team'));
+  const project = findProject(options.get('dir'));
+  const notice = crossingNotice(project);
+  if (notice !== null) notify(notice);
+  const team = teamToChange(project.root, options.get('team'));
   const by = callingAgent();
   const named = args[usage.split(' ').indexOf('AGENT')];
   let speaker = named === undefined ? by : agentName(named);

@@ -1,3 +1,4 @@
+import { requestRetros, requestShutdown } from '../../actions/close-out.ts';
 import { agentName, isName, isTeammate } from '../../protocols/names.ts';
 import { raiseAdvice, resolveAdvice } from '../../protocols/pairing/operations/advice.ts';
 import {
@@ -6,14 +7,15 @@ import {
   logCheckpoint,
   publishReady,
 } from '../../protocols/pairing/operations/agent-state.ts';
-import { acknowledgeChat, markReviewed, postChat } from '../../protocols/pairing/operations/chat.ts';
+import {
+  acknowledgeChat,
+  markReviewed,
+  postChat,
+  raiseEscalation,
+} from '../../protocols/pairing/operations/chat.ts';
 import { checkCount } from '../../protocols/pairing/operations/checks.ts';
 import { startHandoff, startSnapshot, submitRetro } from '../../protocols/pairing/operations/hand-ins.ts';
-import {
-  closeTeam,
-  markRetrosRequested,
-  markShutdown,
-} from '../../protocols/pairing/operations/lifecycle.ts';
+import { closeTeam } from '../../protocols/pairing/operations/lifecycle.ts';
 import { claimSeat, releaseSeat, startTask } from '../../protocols/pairing/operations/seats.ts';
 import {
   abandonTask,
@@ -23,7 +25,6 @@ import {
   initTask,
   setAdvisorScope,
 } from '../../protocols/pairing/operations/tasks.ts';
-import { changeTeam } from '../../protocols/pairing/operations/team-write.ts';
 import { PHASES } from '../../protocols/pairing/rules/declared.ts';
 import { Refusal } from '../../platform/errors.ts';
 import { isOneOf } from '../../platform/lists.ts';
@@ -174,6 +175,14 @@ export const WRITING: Record<string, Subcommand> = {
     summary: "Write in a task's chat",
     run: ({ team, arg, text }) => postChat(team, arg(0), arg(1), arg(2), text(3)),
   },
+  escalate: {
+    usage: 'TASK AGENT REASON...',
+    summary: 'Tell the lead that the whole approach is wrong',
+    async run({ team, arg, text }) {
+      const task = await raiseEscalation(team, arg(1), text(2), arg(0));
+      print(`The lead will decide about ${task}. End your turn: you are told the decision.`);
+    },
+  },
   'cursor-ack': {
     usage: 'AGENT TASK LINE',
     summary: 'Mark the chat as read up to a line',
@@ -192,7 +201,7 @@ export const WRITING: Record<string, Subcommand> = {
   'retro-request': {
     usage: '',
     summary: 'Ask every agent for a retro',
-    run: ({ caller }) => changeTeam(caller, { reads: [] }, markRetrosRequested),
+    run: ({ caller }) => requestRetros(caller),
   },
   retro: {
     usage: 'AGENT TEXT...',
@@ -202,7 +211,7 @@ export const WRITING: Record<string, Subcommand> = {
   shutdown: {
     usage: '',
     summary: 'Stop new claims, and ask agents to wind down',
-    run: ({ caller }) => changeTeam(caller, { reads: [] }, markShutdown),
+    run: ({ caller }) => requestShutdown(caller),
   },
   close: {
     usage: '[--force]',

@@ -5,7 +5,13 @@ import { fileKind, type FileKind } from '../../files/reading/kind.ts';
 import { recordsFormat } from '../../files/reading/records.ts';
 import { jsonFormat, textFormat } from '../../files/reading/whole-formats.ts';
 import { editLogFormat } from './formats/edits.ts';
-import { agentStateSchema, driverLockSchema, eventSchema, taskMetaSchema } from './formats/json.ts';
+import {
+  agentStateSchema,
+  driverLockSchema,
+  eventSchema,
+  taskMetaSchema,
+  verificationSchema,
+} from './formats/json.ts';
 import { ledgerOf } from './formats/ledger.ts';
 
 export const EDIT_LOG = `${SESSIONS_FOLDER}/context-store.log`;
@@ -19,6 +25,7 @@ const text = (pattern: string): FileKind<string> => fileKind(pattern, textFormat
 export const FILES = {
   mode: text('{team}/.runtime-mode'),
   closed: text('{team}/.closed.json'),
+  goal: text('{team}/GOAL.md'),
   log: fileKind('{team}/LOG.md', blocksFormat),
   ledger: fileKind('{team}/ADVICE.md', { ...blocksFormat, problems: (doc) => ledgerOf(doc).problems }),
   events: fileKind('{team}/events.jsonl', recordsFormat(eventSchema)),
@@ -56,3 +63,14 @@ export const SEAT_KINDS: readonly FileKind[] = [
   FILES.metas,
   FILES.driverLock,
 ];
+
+/** Enough to tell whether anything blocks completion. */
+export const GATE_KINDS: readonly FileKind[] = [FILES.ledger, FILES.events];
+
+// What a session knows from outside the project, as virtual files.
+
+export const COMMAND_PATH = '@session-command';
+export const COMMAND = text(COMMAND_PATH);
+export const VERIFICATION_PATH = '@verification';
+export const VERIFICATION = fileKind(VERIFICATION_PATH, jsonFormat(verificationSchema));
+export const OUTSIDE_KINDS: readonly FileKind[] = [COMMAND, VERIFICATION];

@@ -6,12 +6,14 @@ import type { FileKind } from '../../files/reading/kind.ts';
 import { shellWord } from '../../platform/words.ts';
 import { agentName, sameAgent } from '../names.ts';
 import { agentTeamOf } from '../teams/roster.ts';
-import { EDIT_LOG, FILES } from './files.ts';
+import { COMMAND, EDIT_LOG, FILES, VERIFICATION } from './files.ts';
 import { chatOf, type ChatMessage } from './formats/chat.ts';
 import { NO_EDITS, type EditLog } from './formats/edits.ts';
 import { eventsOf, type SessionEvent } from './formats/events.ts';
+import type { Verification } from './formats/json.ts';
 import { EMPTY_LEDGER, ledgerOf, type Ledger } from './formats/ledger.ts';
 import { EMPTY_LOG, logOf, type Log } from './formats/log.ts';
+import { goalIn, type Goal } from './formats/notes.ts';
 import { adviceOf, type Advice } from './rules/advice.ts';
 import { declaredOf } from './rules/declared.ts';
 import { datedLog, type DatedLogEntry } from './rules/log-times.ts';
@@ -24,6 +26,10 @@ export const MODES = ['subagent', 'team'] as const;
 export type Mode = (typeof MODES)[number];
 
 const NO_EVENTS: readonly SessionEvent[] = [];
+
+const tasksById = memoEach(
+  (tasks: readonly Task[]) => new Map<string | null, Task>(tasks.map((task) => [task.id, task])),
+);
 
 /**
  * One team's files, understood. Each part is worked out when it is first asked for, and again only
@@ -42,9 +48,17 @@ export class Session {
     return teamFolder(this.team);
   }
 
-  /** How an agent calls this team's wrapper from the project's root. */
+  /** What an agent types before a subcommand. A recording may not hold it, and then it is the wrapper's path. */
   get command(): string {
-    return shellWord(`${this.folder}/session`);
+    return fileOf(this.files, COMMAND)?.doc || shellWord(`${this.folder}/session`);
+  }
+
+  get goal(): Goal | null {
+    return goalIn(fileOf(this.files, FILES.goal)?.doc ?? '');
+  }
+
+  get verification(): Verification | null {
+    return fileOf(this.files, VERIFICATION)?.doc?.value ?? null;
   }
 
   get mode(): Mode {
@@ -52,15 +66,17 @@ export class Session {
   }
 
   get isClosed(): boolean {
-    return fileOf(this.files, FILES.closed) !== undefined;
+    // In a folder that cannot be entered every file has a fault, whether it exists or not.
+    return fileOf(this.files, FILES.closed)?.fault === null;
   }
 
   get isShuttingDown(): boolean {
-    return fileOf(this.files, FILES.shutdown) !== undefined;
+    return fileOf(this.files, FILES.shutdown)?.fault === null;
   }
 
   get retrosRequestedAt(): number | null {
-    return fileOf(this.files, FILES.retroRequested)?.at ?? null;
+    const marker = fileOf(this.files, FILES.retroRequested);
+    return marker?.fault === null ? marker.at : null;
   }
 
   get events(): readonly SessionEvent[] {
@@ -138,7 +154,7 @@ export class Session {
   }
 
   task(id: string | null): Task | undefined {
-    return this.tasks.find((task) => task.id === id);
+    return tasksById(this.tasks).get(id);
   }
 
   teammate(name: string | null): Teammate | undefined {

@@ -34,6 +34,7 @@ export const taskMetaSchema = z.object({
   revision: z._default(z.coerce.number(), 0),
   updated_at: looseText,
   title: looseText,
+  description: looseText,
   done_when: looseText,
   after: textList,
   files: textList,
@@ -54,3 +55,25 @@ export const eventSchema = z.object({
   payload: z._default(z.custom<Record<string, unknown>>(isObject, 'must be an object'), {}),
 });
 export type EventRecord = z.infer<typeof eventSchema>;
+
+export const verificationRunSchema = z.object({
+  at: z.string(),
+  /** In milliseconds. */
+  took: z.number(),
+  /** How it failed, as in "exited with 1". Null when it passed. */
+  failure: z.nullable(z.string()),
+  /** The end of what it printed. */
+  output: z.string(),
+});
+
+/** The team's verification as the board sees it. Null when the team has none. */
+export const verificationSchema = z.nullable(
+  z.object({
+    /** Null when the team has one and its record cannot be read, as after the project has moved. */
+    command: z.nullable(z.string()),
+    last: z.nullable(verificationRunSchema),
+    /** Some of the files that differ from those on which it last passed. */
+    changed: z.array(z.string()),
+  }),
+);
+export type Verification = NonNullable<z.infer<typeof verificationSchema>>;

@@ -52,3 +52,16 @@ export function snapshotTemplate(agent: string, task: string): string {
     'Recommended Start': '',
   });
 }
+
+/** What a session is for. */
+export interface Goal {
+  readonly title: string;
+  readonly background: string;
+}
+
+/** GOAL.md: its first line is the goal, and the rest is background. */
+export function goalIn(text: string): Goal | null {
+  const [first = '', ...rest] = linesOf(text.trim());
+  const title = first.replace(/^#+\s*/, '').trim();
+  return title === '' ? null : { title, background: rest.join('\n').trim() };
+}

@@ -1,4 +1,5 @@
 import { checkMessageSize, KB } from '../../../platform/limits.ts';
+import { excerpt } from '../../../platform/words.ts';
 import { checkAgent, isTeammate } from '../../names.ts';
 import { FILES } from '../files.ts';
 import { lineCount } from '../formats/edits.ts';
@@ -93,7 +94,7 @@ export async function publishReady(
       write_set: [],
     });
     write.logEntry('Navigator READY', `@${agent} task ${typedTask} ${kind}: ${notes}`);
-    write.event('ready', { task, agent, kind });
+    write.event('ready', { task, agent, kind, summary: excerpt(notes, 400) });
   });
 }
 

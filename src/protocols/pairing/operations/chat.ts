@@ -3,9 +3,10 @@ import { exists } from '../../../files/read.ts';
 import { KB } from '../../../platform/limits.ts';
 import { checkAgent } from '../../names.ts';
 import { FILES, SEAT_KINDS } from '../files.ts';
-import { chatText } from '../formats/chat.ts';
+import { chatHeader, chatText } from '../formats/chat.ts';
 import { lineCount } from '../formats/edits.ts';
-import { checkTaskId } from '../task-id.ts';
+import { openEscalations } from '../rules/escalations.ts';
+import { boardTaskId, checkTaskId } from '../task-id.ts';
 import { checkText, checkWord } from './checks.ts';
 import { oneTask } from './tasks.ts';
 import { changeTeam, type Actor, type TeamWrite } from './team-write.ts';
@@ -75,4 +76,30 @@ export async function markReviewed(actor: Actor, typedAgent: string): Promise<bo
       return true;
     },
   );
+}
+
+/** Puts a concern before the lead, in the chat of the task that is named or that the agent is on. Gives that task. */
+export async function raiseEscalation(
+  actor: Actor,
+  typedAgent: string,
+  text: string,
+  typedTask?: string,
+): Promise<string> {
+  const agent = checkAgent(typedAgent);
+  checkText(text, 'escalation');
+  return changeTeam(actor, { reads: [...SEAT_KINDS, FILES.log, FILES.chats] }, (write) => {
+    const { session } = write;
+    const named = typedTask === undefined ? undefined : boardTaskId(checkTaskId(typedTask));
+    const task = session.task(named ?? session.teammate(agent)?.task ?? session.currentTask?.id ?? null)?.id;
+    if (task === undefined) {
+      throw new Refusal(`There is no task ${named ?? 'under way'} to escalate. Tell the lead directly.`);
+    }
+    const isRetry = openEscalations(session).some((open) => open.task === task && open.text === text.trim());
+    if (isRetry) return task;
+    // A task of team mode has no chat until it needs one.
+    if (!hasChat(write, task))
+      write.batch.append(write.path(`tasks/${task}/back-forth.md`), chatHeader(task));
+    appendChat(write, task, agent, 'ESCALATION', text);
+    return task;
+  });
 }

@@ -11,6 +11,7 @@ import { ACTIVE_TEAM, FILES } from '../files.ts';
 import { textsUnder } from '../formats/notes.ts';
 import type { Mode } from '../session.ts';
 import { listTeams } from '../teams.ts';
+import { writeGoal } from './goal.ts';
 import { checkMode } from './lifecycle.ts';
 import { changeTeam } from './team-write.ts';
 import { wrapperText } from './wrapper.ts';
@@ -28,6 +29,7 @@ export interface NewTeam {
   readonly name: string;
   readonly mode?: string;
   readonly agents?: readonly string[];
+  readonly goal?: string;
 }
 
 /** Starts a team, or takes up one that exists, and makes it the active one. It adds what is missing and truncates nothing. */
@@ -44,7 +46,7 @@ export async function initTeam(root: string, request: NewTeam): Promise<{ isNew:
       ? error
       : new Refusal(`Cannot make ${teamFolder(team)}: ${causeOf(error)}.`);
   }
-  return changeTeam({ root, team, by: LEAD }, { reads: [FILES.states] }, (write) => {
+  return changeTeam({ root, team, by: LEAD }, { reads: [FILES.states, FILES.goal] }, (write) => {
     const { batch, session } = write;
     const lacks = (name: string): boolean => !exists(root, write.path(name));
     if (lacks('LOG.md')) batch.append(write.path('LOG.md'), '# Popcorn XP Log\n');
@@ -60,6 +62,7 @@ export async function initTeam(root: string, request: NewTeam): Promise<{ isNew:
     for (const agent of agents.filter((name) => !session.teammate(name))) {
       write.setState(agent, { phase: 'bench', next_action: 'Waiting for a first task' });
     }
+    if (request.goal !== undefined) writeGoal(write, request.goal, session.goal?.background ?? '');
     hideFromGit(batch);
     batch.replace(ACTIVE_TEAM, `${team}\n`);
     if (isNew) write.event('team_init', { mode: mode ?? 'subagent', agents });

@@ -7,15 +7,15 @@ import { filesOf } from '../../../files/reading/files.ts';
 import { isoSeconds } from '../../../platform/time.ts';
 import { jsonText } from '../../../platform/validate.ts';
 import { excerpt } from '../../../platform/words.ts';
-import { ACTIVE_TEAM, EDIT_LOG, FILES, SEAT_KINDS } from '../files.ts';
+import { ACTIVE_TEAM, EDIT_LOG, FILES, GATE_KINDS, SEAT_KINDS, VERIFICATION } from '../files.ts';
 import { closeReasons, lacksRetroFile } from '../rules/close-check.ts';
 import { MODES, type Mode } from '../session.ts';
 import { activeTeam } from '../teams.ts';
 import { changeTeam, type Actor, type TeamWrite } from './team-write.ts';
 
-export const CLOSE_CHECK_KINDS = [
+export const CLOSE_OUT_KINDS = [
   ...SEAT_KINDS,
-  FILES.ledger,
+  ...GATE_KINDS,
   FILES.retroRequested,
   FILES.retros,
   FILES.handoffs,
@@ -23,6 +23,9 @@ export const CLOSE_CHECK_KINDS = [
   FILES.compactStop,
   FILES.retroFile,
 ];
+
+/** Reading these looks at all of the project's code, when the team has a verification that passed. */
+export const CLOSE_CHECK_KINDS = [...CLOSE_OUT_KINDS, VERIFICATION];
 
 export function checkMode(typed: string): Mode {
   const mode = typed.trim().toLowerCase();

@@ -108,7 +108,8 @@ export async function completeTask(
     refuseIfBlocked(session, `Completing ${task}`);
     endTask(write, task, { status: 'done', completed_by: agent, outcome, completion_note: note });
     write.logEntry('Task complete', `Task ${task} by @${agent} — ${outcome} ${note}`);
-    write.event('task_complete', { task, agent, outcome });
+    const { driver, navigator } = seatsIn(meta);
+    write.event('task_complete', { task, agent, outcome, driver: driver ?? '', navigator: navigator ?? '' });
 
     const seat = ROLES.find((role) => seatsIn(meta)[role] === agent);
     const declared = session.teammate(agent)?.declared;

@@ -2,18 +2,21 @@ import { attempt, Refusal } from '../../../platform/errors.ts';
 import { Batch } from '../../../files/batch.ts';
 import { checkRoomFor } from '../../../platform/limits.ts';
 import { escapeText } from '../../../files/reading/escaping.ts';
-import { filesOf, filesByPath } from '../../../files/reading/files.ts';
+import { virtualWrite } from '../../../files/reading/change.ts';
+import { filesOf, filesByPath, readChanges } from '../../../files/reading/files.ts';
 import type { FileKind } from '../../../files/reading/kind.ts';
 import { loadFiles, type LoadOptions } from '../../../files/reading/load.ts';
 import { isoSeconds } from '../../../platform/time.ts';
 import { jsonLine, jsonText } from '../../../platform/validate.ts';
-import { FILES } from '../files.ts';
+import { COMMAND, COMMAND_PATH, FILES, VERIFICATION, VERIFICATION_PATH } from '../files.ts';
 import type { TaskMeta } from '../formats/json.ts';
 import { headerText } from '../formats/log.ts';
+import { sessionCommand } from '../outside.ts';
 import { ownUpdateOf } from '../rules/declared.ts';
 import { Session } from '../session.ts';
 import { diskTaskId } from '../task-id.ts';
 import type { Team } from '../teams.ts';
+import { verificationOf } from '../verification/status.ts';
 import { carryOverLog, paddedHeader, rewriteHeader } from './log-header.ts';
 import { withTeamLock } from './team-lock.ts';
 
@@ -45,6 +48,8 @@ export class TeamWrite {
   /** Who acts, when that is not the agent whom the operation names. */
   readonly by: string | null;
   readonly now = Date.now();
+  /** The events of this write so far. */
+  readonly written: { readonly event: string; readonly payload: Fields }[] = [];
   readonly #json = new Map<string, Fields>();
 
   constructor(session: Session, batch: Batch, by: string | null) {
@@ -64,6 +69,7 @@ export class TeamWrite {
       recorded_at: isoSeconds(this.now),
       payload: { ...payload, ...(this.by !== null && { by: this.by }) },
     };
+    this.written.push(record);
     this.batch.append(this.path('events.jsonl'), jsonLine(record));
   }
 
@@ -168,7 +174,12 @@ export interface Access extends LoadOptions {
 }
 
 export function readSession(team: Team, kinds: readonly FileKind[], options?: LoadOptions): Session {
-  return new Session(loadFiles(team, [...new Set([FILES.mode, FILES.closed, ...kinds])], options), team.team);
+  const files = loadFiles(team, [...new Set([FILES.mode, FILES.closed, COMMAND, ...kinds])], options);
+  const outside = [virtualWrite(COMMAND_PATH, sessionCommand(team))];
+  if (kinds.includes(VERIFICATION)) {
+    outside.push(virtualWrite(VERIFICATION_PATH, JSON.stringify(verificationOf(team))));
+  }
+  return new Session(readChanges(files, outside), team.team);
 }
 
 /** Reads, decides and writes as one step under the team's lock. When `change` throws, nothing is written. */

@@ -20,6 +20,7 @@ export type TaskStatus = (typeof STATUSES)[number];
 export interface Task extends Readonly<Seats> {
   readonly id: string;
   readonly title: string | null;
+  readonly description: string | null;
   readonly doneWhen: string | null;
   /** Null when the files do not say, as in team mode once everyone has moved on. */
   readonly status: TaskStatus | null;
@@ -164,6 +165,7 @@ export const tasksOf = memoLast(
         id,
         title:
           meta?.title || listed.get(id)?.subject || (headers.findLast(({ title }) => title)?.title ?? null),
+        description: meta?.description || null,
         doneWhen: meta?.done_when || null,
         after: (meta?.after.length ? meta.after : (listed.get(id)?.blockedBy ?? []))
           .map(boardTaskId)

@@ -1,0 +1,111 @@
+import { callingAgent, isTeammate, LEAD } from '../protocols/names.ts';
+import type { Verification } from '../protocols/pairing/formats/json.ts';
+import { checkText } from '../protocols/pairing/operations/checks.ts';
+import { changeTeam, type TeamWrite } from '../protocols/pairing/operations/team-write.ts';
+import type { Team } from '../protocols/pairing/teams.ts';
+import { codeIn, differences, type Code } from '../protocols/pairing/verification/code.ts';
+import {
+  hasVerification,
+  MARKER,
+  OUTPUT_FILE,
+  readRecord,
+  writeRecord,
+  type VerificationRecord,
+} from '../protocols/pairing/verification/record.ts';
+import { Failure, Refusal } from '../platform/errors.ts';
+import { KB, MB } from '../platform/limits.ts';
+import { unique } from '../platform/lists.ts';
+import { runProgram, shellCommand } from '../platform/program.ts';
+import { printable } from '../platform/sanitize.ts';
+import { isoMillis } from '../platform/time.ts';
+
+const LONGEST_LOG = MB;
+const OUTPUT_SHOWN = 4 * KB;
+export const VERIFY_MINUTES = 60;
+
+/** Stores the record as a step of the team's write, so that both land or neither does. */
+function keep(write: TeamWrite, team: Team, record: VerificationRecord | null): void {
+  write.batch.step(write.path(`${MARKER}-record`), (_, undos) => {
+    undos.push(writeRecord(team, record));
+    return () => undefined;
+  });
+  if (record === null) write.batch.remove(write.path(MARKER));
+  else write.batch.replace(write.path(MARKER), '');
+}
+
+function refuseTeammate(): void {
+  const caller = callingAgent();
+  if (isTeammate(caller)) throw new Refusal(`Only the lead chooses the verification, and you are ${caller}.`);
+}
+
+/** Makes `command` the team's verification, or with null leaves the team without one. The same command again changes nothing. */
+export async function setVerification(team: Team, command: string | null): Promise<void> {
+  if (command !== null) checkText(command, 'verification command');
+  await changeTeam({ ...team, by: LEAD }, { reads: [] }, (write) => {
+    if (command === null ? !hasVerification(team) : readRecord(team)?.command === command) return;
+    refuseTeammate();
+    const fresh = { version: 1 as const, last: null, folder: team.root, code: {}, products: [] };
+    keep(write, team, command === null ? null : { ...fresh, command });
+    write.event('verification_set', { command: command ?? '' });
+  });
+}
+
+/** The code that a run vouches for: what it started on, and what it made itself. */
+function codeOfRun(before: Code, after: Code, earlierProducts: readonly string[]) {
+  const made = differences(before, after).filter((path) => !(path in before));
+  const products = unique([...earlierProducts, ...made]).filter((path) => path in after);
+  const own = Object.entries(after).filter(([path]) => products.includes(path));
+  return { products, code: { ...before, ...Object.fromEntries(own) } };
+}
+
+export interface VerifyOptions {
+  /** The worktree to run in. */
+  readonly folder?: string;
+  readonly minutes?: number;
+  readonly interruption?: AbortSignal;
+  /** Takes whole lines of what the command prints. */
+  readonly onOutput?: (lines: string) => void;
+}
+
+/** Runs the team's verification, and records its result with the code that it ran on. */
+export async function runVerification(team: Team, options: VerifyOptions = {}): Promise<Verification> {
+  const {
+    folder = team.root,
+    minutes = VERIFY_MINUTES,
+    interruption = new AbortController().signal,
+  } = options;
+  // This refuses a closed team before anything is run.
+  const record = await changeTeam(team, { reads: [] }, () => readRecord(team));
+  if (record === null) {
+    throw new Refusal(
+      `Team ${team.team} has no verification here. Give it one: popcorn verify --run "npm test"`,
+    );
+  }
+  const { command } = record;
+  const before = codeIn(folder, record.code);
+  const started = Date.now();
+  let output = '';
+  const collect = (lines: string): void => {
+    output = `${output.length > 2 * LONGEST_LOG ? output.slice(-LONGEST_LOG) : output}${printable(lines)}\n`;
+    options.onOutput?.(lines);
+  };
+  const failure = await runProgram(
+    { ...shellCommand(command), cwd: folder, onStdout: collect, onStderr: collect },
+    { minutes, interruption },
+  );
+  if (interruption.aborted) throw new Failure('The verification was interrupted, and nothing was recorded.');
+
+  const took = Date.now() - started;
+  const last = { at: isoMillis(started), took, failure, output: output.slice(-OUTPUT_SHOWN) };
+  const after = codeIn(folder, before);
+  const { code, products } = codeOfRun(before, after, record.products);
+  await changeTeam({ ...team, by: LEAD }, { reads: [] }, (write) => {
+    if (readRecord(team)?.command !== command) {
+      throw new Failure("The team's verification was changed while it ran, and nothing was recorded.");
+    }
+    keep(write, team, { version: 1, command, last, folder, code, products });
+    write.batch.replace(write.path(OUTPUT_FILE), output.slice(-LONGEST_LOG));
+    write.event('verification', { command, passed: failure === null, failure: failure ?? '', took });
+  });
+  return { command, last, changed: failure === null ? differences(code, after) : [] };
+}
