@@ -22,6 +22,8 @@ const shared = {
     'import.meta.dirname': '__dirname',
     'import.meta.url': '__url',
   },
+  // Its default entry is UMD, whose requires a bundler cannot follow.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   logLevel: 'warning',
 };
 

@@ -6,7 +6,8 @@ import { Refusal } from '../platform/errors.ts';
 import type { Files } from '../files/reading/files.ts';
 import type { Place } from '../files/reading/load.ts';
 import { excerpt, listed } from '../platform/words.ts';
-import { agentsAt, livenessNeeds, type Agent } from './agents.ts';
+import { livenessNeeds } from './agent-needs.ts';
+import { agentsAt, type Agent } from './agents.ts';
 import { factsOf, type Facts } from './facts.ts';
 import { incursionNeed, incursionsAt } from './holds.ts';
 import { loadProject } from './sources.ts';
@@ -25,7 +26,11 @@ export function boardAt(files: Files, now: number): Board {
   const agents = agentsAt(facts, now);
   const incursions = incursionsAt(facts.holds, now);
   const rank = ({ kind, rankAs }: Need): number => NEED_KINDS.indexOf(rankAs ?? kind);
-  const needs = [...facts.needsInFiles, ...livenessNeeds(agents, facts), ...incursions.map(incursionNeed)];
+  const needs = [
+    ...facts.needsInFiles,
+    ...livenessNeeds(agents, facts, now),
+    ...incursions.map(incursionNeed),
+  ];
   return { ...facts, now, agents, incursions, needs: needs.sort((a, b) => rank(a) - rank(b)) };
 }
 

@@ -1,7 +1,11 @@
 import { OUTBOXES } from '../protocols/mail/outbox.ts';
 import { INBOXES } from '../protocols/messages/messages.ts';
 import { LOOP_KINDS, surveyLoops } from '../protocols/loop/report.ts';
-import { PAIRING_KINDS, TEAMS_PATH } from '../protocols/pairing/files.ts';
+import { pairingVirtualFiles } from '../protocols/pairing/outside.ts';
+import { CLIENT_SESSIONS } from '../protocols/identity/client-sessions.ts';
+import { JOURNAL } from '../protocols/presence/journal.ts';
+import { PROBES } from '../protocols/presence/probes.ts';
+import { OUTSIDE_KINDS, PAIRING_KINDS, TEAMS_PATH } from '../protocols/pairing/files.ts';
 import { readSession } from '../protocols/pairing/operations/team-write.ts';
 import { listTeams, TEAM_LIST } from '../protocols/pairing/teams.ts';
 import { PANES, PANES_PATH, readBindings } from '../protocols/presence/panes.ts';
@@ -22,8 +26,12 @@ export const THRESHOLDS = fileKind(THRESHOLDS_PATH, jsonFormat(thresholdsSchema)
 /** Everything that the board is made from, and so everything that is watched and recorded. */
 export const BOARD_KINDS: readonly FileKind[] = [
   ...PAIRING_KINDS,
+  ...OUTSIDE_KINDS,
   INBOXES,
   PRESENCE,
+  JOURNAL,
+  PROBES,
+  CLIENT_SESSIONS,
   REGISTRY,
   OUTBOXES,
   ...LOOP_KINDS,
@@ -45,6 +53,7 @@ export function virtualFiles(place: Place, thresholds: Thresholds): Record<strin
     [TEAMS_PATH]: JSON.stringify(listTeams(place.root)),
     [PANES_PATH]: JSON.stringify(readBindings(place.root)),
     ...agentTeamFile(place),
+    ...pairingVirtualFiles(place),
     ...surveyLoops(place.root),
   };
 }

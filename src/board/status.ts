@@ -1,17 +1,55 @@
 import { loopJson } from '../protocols/loop/report.ts';
 import { lineCount } from '../protocols/pairing/formats/edits.ts';
 import { closeReasons } from '../protocols/pairing/rules/close-check.ts';
-import { editLogOf } from '../protocols/pairing/session.ts';
+import { verificationState } from '../protocols/pairing/rules/verification.ts';
+import { editLogOf, type Session } from '../protocols/pairing/session.ts';
 import { isExpired } from '../protocols/holds/incursions.ts';
 import { isoSeconds } from '../platform/time.ts';
+import type { Agent } from './agents.ts';
 import type { Board } from './board.ts';
+import { whoseTurn } from './whose-turn.ts';
 
 export function jsonTime(at: number | null | undefined): string | null {
   return typeof at === 'number' ? isoSeconds(at) : null;
 }
 
+type Json = Record<string, unknown>;
+
+function agentJson(agent: Agent): Json {
+  const { name, role, phase, task, lastSign, liveness, due, pane, client, model, evidence } = agent;
+  return {
+    name,
+    role,
+    phase,
+    task,
+    lastSeen: jsonTime(lastSign?.at),
+    lastSign: lastSign?.what ?? null,
+    liveness,
+    due: due.map(({ code }) => code),
+    pane,
+    client,
+    model,
+    activity: agent.toolCall?.text ?? null,
+    lastWords: agent.lastWords?.text ?? null,
+    tokens: agent.tokens,
+    contextPercent: agent.contextPercent,
+    state: agent.state,
+    since: jsonTime(agent.since),
+    reason: agent.reason || null,
+    evidence: evidence && { source: evidence.source, what: evidence.what, at: jsonTime(evidence.at) },
+  };
+}
+
+function verificationJson(verification: NonNullable<Session['verification']>): Json {
+  return {
+    command: verification.command,
+    state: verificationState(verification),
+    at: verification.last?.at ?? null,
+  };
+}
+
 /** What `status --json` prints. Scripts depend on it: add keys freely, and never change or remove one. */
-export function statusJson(board: Board): Record<string, unknown> {
+export function statusJson(board: Board): Json {
   const { session, now } = board;
   const reasons = session ? closeReasons(session) : [];
   return {
@@ -19,19 +57,12 @@ export function statusJson(board: Board): Record<string, unknown> {
     team: session?.team ?? null,
     mode: session?.mode ?? null,
     closed: session?.isClosed ?? false,
-    agents: board.agents.map(({ name, role, phase, task, lastSign, liveness, due, pane }) => ({
-      name,
-      role,
-      phase,
-      task,
-      lastSeen: jsonTime(lastSign?.at),
-      lastSign: lastSign?.what ?? null,
-      liveness,
-      due: due.map(({ code }) => code),
-      pane,
-    })),
+    goal: session?.goal?.title ?? null,
+    turn: whoseTurn(board),
+    verification: session?.verification ? verificationJson(session.verification) : null,
+    agents: board.agents.map(agentJson),
     tasks: (session?.tasks ?? []).map(
-      ({ id, title, status, driver, navigator, advisor, doneWhen, after }) => ({
+      ({ id, title, status, driver, navigator, advisor, doneWhen, after, description }) => ({
         id,
         title,
         status,
@@ -40,6 +71,7 @@ export function statusJson(board: Board): Record<string, unknown> {
         advisor,
         doneWhen,
         after,
+        description,
       }),
     ),
     advice: (session?.advice ?? []).map(({ id, type, status, isBlocking, author, text, resolution }) => ({
@@ -50,8 +82,14 @@ export function statusJson(board: Board): Record<string, unknown> {
       author,
       detail: text,
       resolution: resolution?.text ?? null,
+      resolvedBy: resolution?.author ?? null,
     })),
-    attention: board.needs.map(({ kind, subject, text }) => ({ kind, subject, text })),
+    attention: board.needs.map(({ kind, subject, text, since }) => ({
+      kind,
+      subject,
+      text,
+      since: jsonTime(since),
+    })),
     closeCheck: {
       ok: reasons.length === 0,
       reasons: reasons.map(({ code, subject }) => ({ code, subject })),

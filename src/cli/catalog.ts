@@ -15,6 +15,8 @@ export const CATALOG: Record<
   status: { summary: 'Print one look at the board', load: () => import('./commands/status.ts') },
   feed: { summary: 'Print the timeline, then follow it', load: () => import('./commands/feed.ts') },
   assign: { summary: 'Create a task, or seat a pair on one', load: () => import('./commands/assign.ts') },
+  plan: { summary: 'Add the tasks of a Markdown plan', load: () => import('./commands/plan.ts') },
+  verify: { summary: "Run the team's verification", load: () => import('./commands/verify.ts') },
   nudge: { summary: 'Send an agent a message that reaches it', load: () => import('./commands/nudge.ts') },
   bind: { summary: "Type an agent's nudges into a tmux pane", load: () => import('./commands/bind.ts') },
   retro: { summary: 'Ask for retros, read them, draft RETRO.md', load: () => import('./commands/retro.ts') },

@@ -77,6 +77,8 @@ export type DueCode =
   | 'retro_due'
   | 'shutdown'
   | 'handoff_due'
+  | 'retire_due'
+  | 'escalated'
   | 'ready_due'
   | 'chat_unread'
   | 'checkpoint_due'
@@ -105,6 +107,7 @@ export const NEED_KINDS = [
   'unwakeable',
   'standstill',
   'dismissed',
+  'verification',
   'silent_incursion',
   'outside_write_set',
   'soft_lock',
@@ -118,6 +121,9 @@ export const NEED_KINDS = [
   'incursion',
   'unreviewed',
   'uncommitted',
+  'before_ready',
+  'unconfirmed',
+  'completed_by_other',
   'context_low',
   'handoff_due',
   'idle',
@@ -133,6 +139,12 @@ export type Remedy =
   | { readonly action: 'resolve'; readonly advice: string }
   | { readonly action: 'edit'; readonly file: string }
   | { readonly action: 'pane'; readonly agent: string }
+  | { readonly action: 'restart'; readonly agent: string; readonly isFresh: boolean }
+  | { readonly action: 'answer'; readonly agent: string }
+  | { readonly action: 'decide'; readonly task: string }
+  | { readonly action: 'settle'; readonly subject: string }
+  | { readonly action: 'verify' }
+  | { readonly action: 'dismiss'; readonly notice: string }
   | { readonly action: 'reply'; readonly post: string }
   | { readonly action: 'ack'; readonly message: string }
   | { readonly action: 'review'; readonly loop: string };

@@ -106,9 +106,9 @@ export class Project {
     );
   }
 
-  /** Runs the built command. A last argument that is an object holds `env`, `input`, `cwd` or `minutesLater`. */
+  /** Runs the built command. A last argument that is an object holds `env`, `input`, `cwd`, `minutesLater` or Node's `preload` options. */
   run(...args) {
-    const { env, minutesLater, ...options } = typeof args.at(-1) === 'object' ? args.pop() : {};
+    const { env, minutesLater, preload = [], ...options } = typeof args.at(-1) === 'object' ? args.pop() : {};
     const clock = minutesLater
       ? [
           '--import',
@@ -123,7 +123,11 @@ export class Project {
       maxBuffer: 2 ** 28,
       ...options,
     };
-    const { status, stdout, stderr } = spawnSync(process.execPath, [...clock, POPCORN, ...args], settings);
+    const { status, stdout, stderr } = spawnSync(
+      process.execPath,
+      [...clock, ...preload, POPCORN, ...args],
+      settings,
+    );
     return { exit: status, stdout, stderr };
   }
 
