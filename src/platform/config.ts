@@ -29,6 +29,7 @@ const configSchema = z.strictObject({
   ascii: z.optional(z.boolean()),
   mouse: z._default(z.boolean(), false),
   poll: z._default(z.boolean(), false),
+  snapshots: z._default(z.boolean(), true),
   /** The name under which the lead posts to mailboxes. */
   handle: z._default(z.string(), 'LEAD'),
   thresholds: z.prefault(thresholdsSchema, {}),

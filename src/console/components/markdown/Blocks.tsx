@@ -1,0 +1,101 @@
+import { Box } from 'ink';
+import type { List, RootContent } from 'mdast';
+import type { ReactElement, ReactNode } from 'react';
+import type { Tone } from '../../terminal/theme.ts';
+import { Paragraph, Text, useTone } from '../Text.tsx';
+import { inline } from './Inline.tsx';
+import { Table } from './Table.tsx';
+
+/** Deeper than this, indents would leave no room for the text. */
+const DEEPEST = 6;
+
+interface Context {
+  readonly source: string;
+  readonly tone?: Tone;
+  readonly depth: number;
+}
+
+/** A bar down the left of a quotation or a piece of code. */
+function Barred({ children }: { readonly children: ReactNode }): ReactElement {
+  const border = useTone('border');
+  return (
+    <Box
+      flexDirection="column"
+      paddingLeft={1}
+      borderStyle="single"
+      borderTop={false}
+      borderRight={false}
+      borderBottom={false}
+      borderColor={border?.color}
+      borderDimColor={border?.dimColor}
+    >
+      {children}
+    </Box>
+  );
+}
+
+function items({ ordered, start, children }: List, context: Context): ReactNode {
+  const markOf = (index: number): string => (ordered ? `${(start ?? 1) + index}.` : '•');
+  const indent = markOf(children.length - 1).length + 1;
+  return children.map((item, index) => (
+    <Box key={index}>
+      <Box width={indent} flexShrink={0}>
+        <Text tone="muted">{markOf(index)}</Text>
+      </Box>
+      <Box flexDirection="column" flexGrow={1} flexBasis={0}>
+        <Blocks {...context} nodes={item.children} depth={context.depth + 1} />
+      </Box>
+    </Box>
+  ));
+}
+
+function block(node: RootContent, context: Context): ReactNode {
+  const { source, tone, depth } = context;
+  const asWritten = source.slice(node.position?.start.offset, node.position?.end.offset);
+  if (depth > DEEPEST) return <Paragraph tone={tone}>{asWritten}</Paragraph>;
+  switch (node.type) {
+    case 'paragraph':
+      return <Paragraph tone={tone}>{inline(node.children, source)}</Paragraph>;
+    case 'heading':
+      return <Paragraph tone="strong">{inline(node.children, source)}</Paragraph>;
+    case 'list':
+      return items(node, context);
+    case 'table':
+      return <Table table={node} source={source} tone={tone} />;
+    case 'code':
+      return (
+        <Barred>
+          <Text tone="code">{node.value}</Text>
+        </Barred>
+      );
+    case 'blockquote':
+      return (
+        <Barred>
+          <Blocks {...context} nodes={node.children} depth={depth + 1} />
+        </Barred>
+      );
+    default:
+      return <Paragraph tone="muted">{asWritten}</Paragraph>;
+  }
+}
+
+/** Blocks stand apart only where their author left a blank line. */
+function followsBlankLine(node: RootContent, previous: RootContent | undefined): boolean {
+  return (node.position?.start.line ?? 0) - (previous?.position?.end.line ?? Infinity) > 1;
+}
+
+export function Blocks({
+  nodes,
+  ...context
+}: Context & { readonly nodes: readonly RootContent[] }): ReactNode {
+  return nodes.map((node, index) => (
+    <Box
+      key={index}
+      flexDirection="column"
+      flexShrink={0}
+      marginTop={followsBlankLine(node, nodes[index - 1]) ? 1 : 0}
+    >
+      {block(node, context)}
+    </Box>
+  ));
+}
