@@ -1,95 +1,173 @@
 import { execa } from 'execa';
 import { Refusal } from './errors.ts';
-import { delay } from './time.ts';
+import { delay, SECOND } from './time.ts';
 import { excerpt } from './words.ts';
 
-async function tmux(args: readonly string[], input?: string): Promise<string> {
-  const result = await execa('tmux', args, {
-    input: input ?? '',
+/** A pane is addressed only by its ID: a name or an index may come to mean another pane. */
+export interface PaneAddress {
+  readonly pane: string;
+  /** The server that the ID belongs to, since every server has a pane of that ID sooner or later. */
+  readonly server?: string;
+  /** Where that server listens. Without it, tmux takes the one that we run in, or else the default. */
+  readonly socket?: string;
+}
+
+/** tmux ends a command at a word that ends in a semicolon. */
+function escaped(word: string): string {
+  return word.replace(/;$/, '\\;');
+}
+
+/** Runs tmux commands as one, so that nothing happens between them. */
+export async function tmux(
+  socket: string | undefined,
+  commands: readonly (readonly string[])[],
+  input = '',
+): Promise<string> {
+  const words = commands.flatMap((command) => [';', ...command.map(escaped)]).slice(1);
+  const result = await execa('tmux', ['-u', ...(socket === undefined ? [] : ['-S', socket]), ...words], {
+    input,
     reject: false,
-    timeout: 5000,
-    stripFinalNewline: false,
+    timeout: 10 * SECOND,
   });
   if (result.code === 'ENOENT') throw new Refusal('tmux is not installed, or not on the PATH.');
   if (result.failed) {
-    throw new Refusal(`tmux ${args[0] ?? ''} failed: ${result.stderr.trim() || 'it did not answer'}.`);
+    throw new Refusal(`tmux ${words[0] ?? ''} failed: ${result.stderr.trim() || 'it did not answer'}.`);
   }
   return result.stdout;
 }
 
 export interface Pane {
   readonly id: string;
-  /** Tells this tmux server from an earlier one, whose panes had the same IDs. */
   readonly server: string;
+  readonly socket: string;
+  readonly window: string;
+  /** Its window's number and its own, as a user sees them. */
   readonly place: string;
+  readonly tty: string;
+  /** The name of the program in the foreground. */
   readonly command: string;
   readonly isDead: boolean;
   readonly isInMode: boolean;
   /** Its input is switched off, or is copied to other panes. */
   readonly isDiverted: boolean;
+  /** Null when the cursor is hidden. */
   readonly cursorRow: number | null;
 }
 
-const FIELDS = [
-  'pane_id',
-  'pid',
-  'start_time',
-  'pane_dead',
-  'pane_in_mode',
-  'pane_input_off',
-  'pane_synchronized',
-  'cursor_flag',
-  'cursor_y',
-  'window_index',
-  'pane_index',
-  'pane_current_command',
-];
+const FORMATS: Record<keyof Pane, string> = {
+  id: '#{pane_id}',
+  server: '#{pid}.#{start_time}',
+  socket: '#{socket_path}',
+  window: '#{window_id}',
+  place: '#{window_index}.#{pane_index}',
+  tty: '#{pane_tty}',
+  isDead: '#{pane_dead}',
+  isInMode: '#{?pane_in_mode,1,0}',
+  isDiverted: '#{||:#{pane_input_off},#{pane_synchronized}}',
+  cursorRow: '#{?cursor_flag,#{cursor_y},}',
+  command: '#{pane_current_command}',
+};
 
-export async function listPanes(): Promise<Pane[]> {
-  const rows = await tmux(['list-panes', '-a', '-F', FIELDS.map((field) => `#{${field}}`).join(' ')]);
-  return rows
-    .split('\n')
-    .filter(Boolean)
-    .map((row) => {
-      const [
-        id = '',
-        pid = '',
-        started = '',
-        dead,
-        inMode,
-        inputOff,
-        synchronized,
-        hasCursor,
-        cursorRow,
-        window = '',
-        index = '',
-        ...command
-      ] = row.split(' ');
-      return {
-        id,
-        server: `${pid}.${started}`,
-        place: `${window}.${index}`,
-        command: command.join(' '),
-        isDead: dead === '1',
-        isInMode: inMode === '1',
-        isDiverted: inputOff === '1' || synchronized === '1',
-        cursorRow: hasCursor === '1' ? Number(cursorRow) : null,
-      };
-    });
+/** What `-F` is given wherever a command is to print a pane. */
+export const PANE_FORMAT = Object.values(FORMATS).join('\t');
+
+export function parsePane(row: string): Pane {
+  const values = row.split('\t');
+  const field = (name: keyof Pane): string => values[Object.keys(FORMATS).indexOf(name)] ?? '';
+  return {
+    id: field('id'),
+    server: field('server'),
+    socket: field('socket'),
+    window: field('window'),
+    place: field('place'),
+    tty: field('tty'),
+    command: field('command'),
+    isDead: field('isDead') === '1',
+    isInMode: field('isInMode') === '1',
+    isDiverted: field('isDiverted') === '1',
+    cursorRow: field('cursorRow') === '' ? null : Number(field('cursorRow')),
+  };
 }
 
-/** Panes are addressed only by ID: a name or an index may come to mean another pane. */
-export async function findPane(id: string, server?: string): Promise<Pane> {
+export function addressOf({ id, server, socket }: Pane): Required<PaneAddress> {
+  return { pane: id, server, socket };
+}
+
+export async function listPanes(socket?: string): Promise<Pane[]> {
+  const rows = await tmux(socket, [['list-panes', '-a', '-F', PANE_FORMAT]]);
+  return rows.split('\n').filter(Boolean).map(parsePane);
+}
+
+export async function locatePane({ pane: id, server, socket }: PaneAddress): Promise<Pane> {
   if (!/^%\d+$/.test(id)) {
     throw new Refusal(
       `${JSON.stringify(excerpt(id, 40))} is not a pane ID. Use one such as %3, from: tmux list-panes -a`,
     );
   }
-  const pane = (await listPanes()).find((each) => each.id === id && (server ?? each.server) === each.server);
+  const panes = await listPanes(socket);
+  const pane = panes.find((each) => each.id === id && (server ?? each.server) === each.server);
   if (pane) return pane;
   throw new Refusal(`tmux has no pane ${id}${server === undefined ? '' : ' from when the agent was bound'}.`);
 }
 
+/** What a pane shows at one moment. */
+export interface Screenshot {
+  readonly pane: Pane;
+  /** With their colours, which run on from one row to the next. */
+  readonly rows: readonly string[];
+}
+
+export async function capturePane(address: PaneAddress): Promise<Screenshot> {
+  const { id, socket } = await locatePane(address);
+  const output = await tmux(socket, [
+    ['display-message', '-p', '-t', id, PANE_FORMAT],
+    ['capture-pane', '-p', '-e', '-t', id],
+  ]);
+  const [pane = '', ...rows] = output.split('\n');
+  return { pane: parsePane(pane), rows };
+}
+
+/** Sends keys by their tmux names. The caller has looked at what they will reach. */
+export async function pressKeys({ id, socket }: Pane, ...keys: string[]): Promise<void> {
+  await tmux(socket, [['send-keys', '-t', id, ...keys]]);
+}
+
+/** A paste, because `send-keys -l` drops a semicolon at the end. */
+export async function paste({ id, socket }: Pane, text: string): Promise<void> {
+  const buffer = `popcorn-${process.pid}-${id}`;
+  const commands = [
+    ['load-buffer', '-b', buffer, '-'],
+    ['paste-buffer', '-p', '-r', '-d', '-b', buffer, '-t', id],
+  ];
+  await tmux(socket, commands, text);
+}
+
+/** Whether this process runs in a pane of the server at `socket`. */
+export function isInsideTmux(socket: string): boolean {
+  return process.env.TMUX?.split(',')[0] === socket;
+}
+
+export function isOwnPane({ id, socket }: Pane): boolean {
+  return id === process.env.TMUX_PANE && isInsideTmux(socket);
+}
+
+export async function showPane(address: PaneAddress): Promise<void> {
+  const { id, socket } = await locatePane(address);
+  await tmux(socket, [
+    ['select-window', '-t', id],
+    ['select-pane', '-t', id],
+  ]);
+  // Only a pane in another session needs this, and it fails where no client is attached.
+  if (isInsideTmux(socket)) await tmux(socket, [['switch-client', '-t', id]]).catch(() => undefined);
+}
+
+// TRANSITION: to go once nudge.ts and the console use actions/typing.ts and showPane.
+export function findPane(pane: string, server?: string): Promise<Pane> {
+  return locatePane({ pane, server });
+}
+export function jumpToPane(pane: string, server?: string): Promise<void> {
+  return showPane({ pane, server });
+}
 const SHELL =
   /^-?(sh|ash|bash|csh|dash|elvish|fish|ksh|mksh|nu|pwsh|tcsh|xonsh|zsh|ssh|mosh-client|su|sudo|login|tmux)$/;
 const DIALOG =
@@ -128,7 +206,7 @@ export async function checkSafeToType(id: string, server?: string): Promise<void
   const hazard =
     id === process.env.TMUX_PANE
       ? 'popcorn itself runs there'
-      : paneHazard(pane, await tmux(['capture-pane', '-p', '-e', '-t', id]));
+      : paneHazard(pane, await tmux(undefined, [['capture-pane', '-p', '-e', '-t', id]]));
   if (hazard !== null) throw new Refusal(`Pane ${id} is not safe to type into: ${hazard}.`);
 }
 
@@ -138,15 +216,8 @@ const PASTE_SETTLES = 200;
 /** Pastes one line and presses Enter. It is never tried twice, because a paste that seems to fail may have landed. */
 export async function typeIntoPane(id: string, line: string): Promise<void> {
   const buffer = `popcorn-${process.pid}-${Date.now()}`;
-  await tmux(['load-buffer', '-b', buffer, '-'], line.replace(/[\x00-\x1f\x7f-\x9f]+/g, ' '));
-  await tmux(['paste-buffer', '-p', '-r', '-d', '-b', buffer, '-t', id]);
+  await tmux(undefined, [['load-buffer', '-b', buffer, '-']], line.replace(/[\x00-\x1f\x7f-\x9f]+/g, ' '));
+  await tmux(undefined, [['paste-buffer', '-p', '-r', '-d', '-b', buffer, '-t', id]]);
   await delay(PASTE_SETTLES);
-  await tmux(['send-keys', '-t', id, 'Enter']);
-}
-
-export async function jumpToPane(id: string, server?: string): Promise<void> {
-  await findPane(id, server);
-  await tmux(['select-window', '-t', id, ';', 'select-pane', '-t', id]);
-  // Only a pane in another session needs this, and it fails where no client is attached.
-  await tmux(['switch-client', '-t', id]).catch(() => undefined);
+  await tmux(undefined, [['send-keys', '-t', id, 'Enter']]);
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { bindPane } from '../../actions/nudge.ts';
+import { bindPane } from '../../actions/team/bind.ts';
 import { loadBoard } from '../../board/board.ts';
 import { activePlace, withExample, withTeam } from '../options.ts';
 import { print } from '../output.ts';

@@ -18,7 +18,10 @@ const FILE = 'panes.json';
 export const PANES_PATH = '@panes';
 
 /** `server` tells the tmux server apart from a later one, which would reuse the pane's ID. */
-const bindingsSchema = z.record(z.string(), z.object({ pane: z.string(), server: z.string() }));
+const bindingsSchema = z.record(
+  z.string(),
+  z.object({ pane: z.string(), server: z.string(), socket: z.optional(z.string()) }),
+);
 const fileSchema = z.object({ version: z.literal(1), projects: z.record(z.string(), bindingsSchema) });
 export type Binding = z.infer<typeof bindingsSchema>[string];
 
