@@ -1,15 +1,15 @@
 import { messageOf } from '../platform/errors.ts';
 import { duration, isoSeconds } from '../platform/time.ts';
-import { CLIENTS, type Client } from './event.ts';
+import { CLIENTS, type Client } from '../clients/client.ts';
 import { lastFired } from './last-fired.ts';
-import { hookCommand, installedHooks } from './settings.ts';
+import { hookCommand, installedHooks } from '../clients/settings-file.ts';
 
 function installation(root: string, client: Client): string {
   const { commands, missing } = installedHooks(root, client);
   const again = `run popcorn hooks install ${client}`;
   if (commands.length === 0) return 'not installed';
   if (missing.length > 0) return `installed without ${missing.join(', ')} (${again})`;
-  return commands.every((command) => command === hookCommand(client))
+  return commands.every((command) => command.startsWith(hookCommand(client)))
     ? 'installed'
     : `installed for another copy of popcorn or Node (if that is gone, ${again})`;
 }

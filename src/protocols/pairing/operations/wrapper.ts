@@ -1,10 +1,11 @@
 import { existsSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { attempt } from '../../../platform/errors.ts';
 import { exists, readText } from '../../../files/read.ts';
 import { commandPath } from '../../../platform/package.ts';
-import { FLAT_TEAM } from '../../../platform/project.ts';
+import { FLAT_TEAM, teamFolder } from '../../../platform/project.ts';
 import { shellWord } from '../../../platform/words.ts';
+import { agentLauncherPath } from '../../launcher.ts';
 
 const WRAPPER_MARK = '# Written by popcorn init. If it gets overwritten, run: popcorn doctor --fix';
 
@@ -30,15 +31,27 @@ exit 1
 `;
 }
 
-/** What keeps agents from using the wrapper at `path`, or null. One for the reference script is left alone. */
+/** What an agent types before a subcommand of `session`. It works from any folder. */
+export function sessionCommand({ root, team }: { root: string; team: string }): string {
+  const launcher = agentLauncherPath(root);
+  return existsSync(launcher)
+    ? `${shellWord(launcher)} session --team ${shellWord(team)}`
+    : shellWord(join(root, teamFolder(team), 'session'));
+}
+
+/** What keeps agents from using the wrapper at `path`, or null. One for the reference script is left alone while it works. */
 export function wrapperFault(root: string, path: string): string | null {
   if (!exists(root, path)) return 'is missing';
   const text = attempt(() => readText(root, path)) ?? '';
   const isOurs = text.includes(WRAPPER_MARK) && text.endsWith('\nexit 1\n');
-  if (!text.startsWith('#!') || !(isOurs || /^exec .*\/session"? "\$@"\s*$/m.test(text))) {
-    return 'has been overwritten';
-  }
+  const script = /^exec (?:bash )?"?(.*\/session)"? "\$@"\s*$/m.exec(text)?.[1];
+  if (!text.startsWith('#!') || (!isOurs && script === undefined)) return 'has been overwritten';
   if ((statSync(join(root, path)).mode & 0o100) === 0) return 'is not executable';
+  if (script !== undefined) {
+    // Only a shell could say where a path with a variable in it leads.
+    const isKnown = !/[$`~]/.test(script);
+    return isKnown && !existsSync(resolve(root, script)) ? 'calls a script that is gone' : null;
+  }
   const command = /^popcorn='?(.*?)'?$/m.exec(text)?.[1]?.replaceAll(`'\\''`, "'");
-  return isOurs && !existsSync(command ?? '') ? 'calls a copy of popcorn that is gone' : null;
+  return existsSync(command ?? '') ? null : 'calls a copy of popcorn that is gone';
 }

@@ -1,0 +1,42 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { hookGroup, SHARED_EVENTS, type ClientSettings } from '../settings-entries.ts';
+
+const EVENTS = [
+  ...SHARED_EVENTS,
+  'PostToolUseFailure',
+  'Notification',
+  'TeammateIdle',
+  'TaskCompleted',
+  'StopFailure',
+];
+
+/** After these the agent may rest, so a second hook waits in the background to wake it. */
+const RESTING_EVENTS = ['SessionStart', 'Stop'];
+const WEEK_IN_SECONDS = 604_800;
+
+export const claudeSettings: ClientSettings = {
+  file: '.claude/settings.local.json',
+  isPersonal: true,
+  otherFiles: (root) => [
+    join(root, '.claude/settings.json'),
+    join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'), 'settings.json'),
+  ],
+  hooks(command) {
+    const waiter = {
+      type: 'command',
+      command: `${command} --wait`,
+      asyncRewake: true,
+      timeout: WEEK_IN_SECONDS,
+    };
+    return Object.fromEntries(
+      EVENTS.map((event) => [
+        event,
+        hookGroup(event, command, RESTING_EVENTS.includes(event) ? [waiter] : []),
+      ]),
+    );
+  },
+  allowRules: (commands) => commands.map((command) => `Bash(${command} *)`),
+  afterInstall: 'Sessions of Claude Code that start from now on will use them.',
+  whySilent: null,
+};

@@ -1,0 +1,108 @@
+import { isDeepStrictEqual } from 'node:util';
+import * as z from 'zod/mini';
+import { readText } from '../files/read.ts';
+import { Refusal } from '../platform/errors.ts';
+import { JsonText } from '../platform/json-text.ts';
+import { parseJson } from '../platform/validate.ts';
+import { shellWord } from '../platform/words.ts';
+import { AGENT_COMMANDS, agentLauncherPath, launcherPath } from '../protocols/launcher.ts';
+import type { Client } from './client.ts';
+import type { HookGroup } from './settings-entries.ts';
+import { SETTINGS } from './settings.ts';
+
+// Reads a client's settings, and works out their text with or without our entries. All else stays as it was typed.
+
+const hookSchema = z.object({ command: z.optional(z.unknown()) });
+const settingsSchema = z.object({
+  hooks: z.optional(z.record(z.string(), z.array(z.object({ hooks: z.optional(z.array(hookSchema)) })))),
+  permissions: z.optional(z.object({ allow: z.optional(z.array(z.unknown())) })),
+});
+type Settings = z.infer<typeof settingsSchema>;
+
+export function hookCommand(client: Client): string {
+  return `${shellWord(launcherPath())} hook ${client}`;
+}
+
+/** The rules that we add to the client's permissions. */
+export function allowRules(root: string, client: Client): string[] {
+  const launcher = shellWord(agentLauncherPath(root));
+  return SETTINGS[client].allowRules(AGENT_COMMANDS.map((command) => `${launcher} ${command}`));
+}
+
+/** This also knows the entries of earlier releases, which named Node and popcorn.cjs. */
+function isOurHook({ command }: z.infer<typeof hookSchema>): boolean {
+  return typeof command === 'string' && /(^|[\s/])popcorn(\.cjs)?'? hook \w+( --wait)?$/.test(command);
+}
+
+function isOurRule(rule: unknown): boolean {
+  return typeof rule === 'string' && /\/popcorn\/launch\/[^/]+\/popcorn'? /.test(rule);
+}
+
+function open(root: string, client: Client): { json: JsonText; settings: Settings } {
+  const { file } = SETTINGS[client];
+  const json = new JsonText(readText(root, file) ?? '');
+  const { value, problem } = json.problem
+    ? { value: null, problem: json.problem }
+    : parseJson(JSON.stringify(json.at([])), settingsSchema);
+  if (value !== null) return { json, settings: value };
+  throw new Refusal(
+    `${file}:${problem.line ?? 1}: ${problem.message}. Mend it and try again; nothing was changed.`,
+  );
+}
+
+/** Our entry is replaced where it stands, because Codex trusts an entry by its place too. */
+function setGroup(json: JsonText, settings: Settings, event: string, wanted: HookGroup | undefined): void {
+  const groups = (settings.hooks?.[event] ?? []).map(({ hooks = [] }) => hooks.map(isOurHook));
+  const isWhollyOurs = (marks: boolean[]): boolean => marks.length > 0 && marks.every(Boolean);
+  const place = wanted ? groups.findIndex(isWhollyOurs) : -1;
+  if (wanted && place === -1) json.append(['hooks', event], wanted);
+  if (wanted && place !== -1 && !isDeepStrictEqual(json.at(['hooks', event, place]), wanted)) {
+    json.set(['hooks', event, place], wanted);
+  }
+  // From the end, so that a removal moves nothing that is still to be removed.
+  for (const [index, marks] of [...groups.entries()].reverse()) {
+    if (index === place) continue;
+    if (isWhollyOurs(marks)) json.remove(['hooks', event, index]);
+    else json.removeItems(['hooks', event, index, 'hooks'], (_, hook) => marks[hook] === true);
+  }
+}
+
+function setRules(json: JsonText, settings: Settings, wanted: readonly string[]): void {
+  const path = ['permissions', 'allow'];
+  const missing = wanted.filter((rule) => !settings.permissions?.allow?.includes(rule));
+  for (const rule of missing) json.append(path, rule);
+  json.removeItems(path, (rule) => isOurRule(rule) && !wanted.includes(String(rule)));
+}
+
+export interface SettingsChange {
+  readonly text: string;
+  readonly isChanged: boolean;
+  /** The file would hold nothing at all. */
+  readonly isEmpty: boolean;
+}
+
+/** The client's settings with our hooks and permissions put in, or taken out. */
+export function changedSettings(root: string, client: Client, areWanted: boolean): SettingsChange {
+  const { json, settings } = open(root, client);
+  const before = json.text;
+  const wanted = areWanted ? SETTINGS[client].hooks(hookCommand(client)) : {};
+  for (const event of new Set([...Object.keys(wanted), ...Object.keys(settings.hooks ?? {})])) {
+    setGroup(json, settings, event, wanted[event]);
+  }
+  setRules(json, settings, areWanted ? allowRules(root, client) : []);
+  return { text: json.text, isChanged: json.text !== before, isEmpty: /^\s*\{\s*\}\s*$/.test(json.text) };
+}
+
+/** The commands of our hooks in the client's settings, and the events that have none. */
+export function installedHooks(root: string, client: Client): { commands: string[]; missing: string[] } {
+  const { hooks = {} } = open(root, client).settings;
+  const oursAt = (event: string): string[] =>
+    (hooks[event] ?? [])
+      .flatMap((group) => group.hooks ?? [])
+      .filter(isOurHook)
+      .map(({ command }) => String(command));
+  return {
+    commands: [...new Set(Object.keys(hooks).flatMap(oursAt))],
+    missing: Object.keys(SETTINGS[client].hooks('')).filter((event) => oursAt(event).length === 0),
+  };
+}

@@ -1,0 +1,80 @@
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { Batch } from '../files/batch.ts';
+import { commandPath } from '../platform/package.ts';
+import { findProgram } from '../platform/programs.ts';
+import { stateFolder } from '../platform/user-folders.ts';
+import { shellWord } from '../platform/words.ts';
+
+// Two small scripts stand between the clients and popcorn. They lie in the user's state folder, where
+// no agent can overwrite them, and keep their paths when Node or popcorn moves.
+
+/** The commands that agents may run without asking. None of them runs another program of an agent's choosing. */
+export const AGENT_COMMANDS = ['session', 'agent', 'comms post', 'comms inbox', 'comms grill'];
+
+/** Runs popcorn, wherever it is. Hooks go through it. */
+export function launcherPath(): string {
+  return join(stateFolder(), 'bin', 'popcorn');
+}
+
+/** FNV-1a, because loading node:crypto would slow every hook. */
+function shortHash(text: string): string {
+  let hash = 0x811c9dc5;
+  for (const byte of Buffer.from(text)) hash = Math.imul(hash ^ byte, 0x01000193);
+  return (hash >>> 0).toString(16).padStart(8, '0');
+}
+
+/** Where we keep what starts one project's agents. */
+export function launchFolder(root: string): string {
+  const name = basename(root).replace(/[^\w.-]/g, '_');
+  return join(stateFolder(), 'launch', `${name.slice(0, 24)}-${shortHash(root)}`);
+}
+
+/** Runs the agents' commands for one project, from any folder. */
+export function agentLauncherPath(root: string): string {
+  return join(launchFolder(root), 'popcorn');
+}
+
+/** What an agent types for `popcorn` before one of AGENT_COMMANDS. */
+export function popcornCommand(root: string): string {
+  const launcher = agentLauncherPath(root);
+  return existsSync(launcher) ? shellWord(launcher) : 'popcorn';
+}
+
+function launcherText(): string {
+  // A package manager keeps the link on the PATH, and removes the versioned folder behind it.
+  const nodes = new Set([process.execPath, findProgram('node') ?? process.execPath]);
+  return `#!/bin/sh
+# Written by popcorn. To point it at another copy, run: popcorn hooks install CLIENT
+popcorn=${shellWord(commandPath())}
+for node in ${[...nodes].map(shellWord).join(' ')} node; do
+  [ -f "$popcorn" ] && command -v "$node" >/dev/null && exec "$node" "$popcorn" "$@"
+done
+other=$(command -v popcorn) && ! [ "$other" -ef ${shellWord(launcherPath())} ] && exec "$other" "$@"
+[ -f "$popcorn" ] && gone=Node || gone=$popcorn
+echo "popcorn cannot start, because $gone is gone. Install it again, then run: popcorn doctor --fix" >&2
+exit 1
+`;
+}
+
+function agentLauncherText(root: string): string {
+  const allowed = AGENT_COMMANDS.map((command) => `'${command} '*`).join('|');
+  return `#!/bin/sh
+# Written by popcorn. Agents may run this without asking, so it runs only their commands, in one project.
+refuse() {
+  echo "popcorn: this launcher runs only ${AGENT_COMMANDS.join(', ')}, and takes no --dir." >&2
+  exit 2
+}
+case "$1 $2 " in ${allowed}) ;; *) refuse ;; esac
+for word; do case $word in --dir | --dir=*) refuse ;; esac; done
+set -- --dir ${shellWord(root)} "$@"
+. ${shellWord(launcherPath())}
+`;
+}
+
+/** The writes of both launchers, which point at the popcorn that is running. */
+export function launcherBatch(root: string): Batch {
+  return new Batch('/')
+    .replace(launcherPath(), launcherText(), 0o755)
+    .replace(agentLauncherPath(root), agentLauncherText(root), 0o755);
+}
