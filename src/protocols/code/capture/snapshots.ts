@@ -1,0 +1,111 @@
+import { randomBytes } from 'node:crypto';
+import { realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { attempt } from '../../../platform/errors.ts';
+import { itemsOf } from '../../../platform/growing-list.ts';
+import { groupBy } from '../../../platform/lists.ts';
+import { findProject } from '../../../platform/project.ts';
+import { isoMillis, MINUTE, parseTime } from '../../../platform/time.ts';
+import { isFinished } from '../../pairing/rules/tasks.ts';
+import type { Session } from '../../pairing/session.ts';
+import { lastSnapshot, type Journal } from '../formats/journal.ts';
+import type { Mark, SnapshotRecord } from '../formats/records.ts';
+import type { SnapshotRequest } from '../requests.ts';
+import { indexMarks } from '../rules/marks.ts';
+import { mentionsIn } from '../rules/mentions.ts';
+import { findChanges } from './changes.ts';
+
+export interface CaptureRequest {
+  readonly root: string;
+  readonly session: Session;
+  readonly journal: Journal;
+  readonly requests: readonly SnapshotRequest[];
+  readonly room: number;
+}
+
+const MOST_LATE_PATHS = 20;
+
+/** The folder of a worktree of this project. Agents can write its name, so any other is refused. */
+function worktreeFolder(root: string, checkout: string): string | null {
+  const folder = attempt(() => realpathSync.native(resolve(root, checkout)));
+  if (folder === undefined || folder === root) return folder ?? null;
+  return attempt(() => findProject(root, folder).checkout) === folder ? folder : null;
+}
+
+/** What happened without a request, because the reference script or an agent's own hand wrote it. */
+function unmarked({ session, journal, requests }: CaptureRequest): Mark[] {
+  const { tasks, driven, raised, answered } = indexMarks(journal.snapshots);
+  const marks: Mark[] = [];
+  const requested = new Set(
+    requests.flatMap((each) => each.marks.map(({ reason, subject }) => `${reason} ${subject}`)),
+  );
+  const add = (reason: Mark['reason'], subject: string): void => {
+    if (!requested.has(`${reason} ${subject}`)) marks.push({ reason, subject });
+  };
+  for (const { id, status, at } of session.advice) {
+    const isFresh = at === null || Date.now() - at < MINUTE;
+    if (status === 'OPEN' && isFresh && !raised.has(id)) add('advice', id);
+    if (status !== 'OPEN' && raised.has(id) && !answered.has(id)) add('answer', id);
+  }
+  if (driven !== null && isFinished(session.task(driven)?.status)) add('end', driven);
+  const current = session.currentTask;
+  if (current?.driver && !tasks.has(current.id)) add('start', current.id);
+  return marks;
+}
+
+/**
+ * One snapshot for each request, and one for whatever has changed since the last of them. A file that was
+ * written after a request is left to a later snapshot, so it does not matter much how long a request has waited.
+ */
+export async function captureSnapshots(capture: CaptureRequest): Promise<SnapshotRecord[]> {
+  const { root, session, journal, room } = capture;
+  const last = lastSnapshot(journal);
+  const served = new Set(itemsOf(journal.snapshots).map(({ request }) => request));
+  const requests = capture.requests.filter(({ name }) => !served.has(name));
+  const named = requests.findLast(({ checkout }) => checkout !== null)?.checkout ?? last?.checkout ?? '';
+  const folder = worktreeFolder(root, named) ?? root;
+  const mentioned = new Set(session.advice.flatMap(({ text }) => mentionsIn(text).map(({ file }) => file)));
+  const { head, changes, commits, settled } = await findChanges({
+    folder,
+    journal,
+    mentioned: [...mentioned],
+    room,
+  });
+
+  const present = { name: undefined, at: Date.now(), stampedAt: Infinity, marks: unmarked(capture) };
+  const moments = [...requests, present];
+  const changesAt = groupBy(changes, ({ changedAt }) =>
+    moments.find(({ stampedAt }) => changedAt <= stampedAt),
+  );
+  const commitsAt = groupBy(
+    commits,
+    ({ at }) => moments.find((moment) => (parseTime(at) ?? 0) <= moment.at) ?? present,
+  );
+
+  const records: SnapshotRecord[] = [];
+  for (const moment of moments) {
+    const files = (changesAt.get(moment) ?? []).map(({ record }) => record);
+    const ownCommits = commitsAt.get(moment) ?? [];
+    const isFirst = records.length === 0;
+    const hasMoved = isFirst && (head !== last?.head || settled.length > 0);
+    if (!hasMoved && files.length + ownCommits.length + moment.marks.length === 0) continue;
+    const late =
+      moment.marks.length > 0 ? changes.filter(({ changedAt }) => changedAt > moment.stampedAt) : [];
+    records.push({
+      version: 1,
+      type: 'snapshot',
+      at: isoMillis(moment.at),
+      id: randomBytes(6).toString('base64url'),
+      parent: (records.at(-1) ?? last)?.id ?? null,
+      request: moment.name,
+      checkout: folder === root ? undefined : named,
+      head,
+      marks: [...moment.marks],
+      files,
+      commits: ownCommits,
+      settled: isFirst ? [...settled] : [],
+      late: late.slice(0, MOST_LATE_PATHS).map(({ record }) => record.path),
+    });
+  }
+  return records;
+}

@@ -1,0 +1,79 @@
+import * as z from 'zod/mini';
+
+// The lines of a team's snapshots.jsonl. docs/code.md describes them.
+
+const whole = z.int().check(z.gte(0));
+const editsSchema = z.array(z.readonly(z.tuple([whole, whole, z.string()])));
+
+export const OMISSIONS = ['binary', 'too_large', 'no_room', 'ignored', 'unreadable'] as const;
+export type Omission = (typeof OMISSIONS)[number];
+
+/** A file at one moment: its edits to the version before it, or why its text is left out. */
+const contentSchema = z.object({
+  hash: z.string(),
+  /** As git writes it. Left out for an ordinary file. */
+  mode: z.optional(z.string()),
+  edits: z.optional(editsSchema),
+  omitted: z.optional(z.enum(OMISSIONS)),
+});
+export type ContentRecord = z.infer<typeof contentSchema>;
+
+const fileSchema = z.object({
+  path: z.string(),
+  /** Given once, when a file that was there before is first kept. */
+  was: z.optional(contentSchema),
+  /** Null when the file is gone. */
+  now: z.nullable(contentSchema),
+  isCommitted: z.optional(z.boolean()),
+});
+export type FileRecord = z.infer<typeof fileSchema>;
+
+/** Why a snapshot was taken. `subject` is the task, the advice's ID, or the start of the checkpoint's text. */
+export const markSchema = z.object({
+  reason: z.enum(['start', 'checkpoint', 'advice', 'answer', 'end']),
+  subject: z.string(),
+});
+export type Mark = z.infer<typeof markSchema>;
+
+const commitSchema = z.object({ hash: z.string(), at: z.string(), author: z.string(), subject: z.string() });
+export type Commit = z.infer<typeof commitSchema>;
+
+const common = { version: z.literal(1), at: z.string() };
+
+const snapshotSchema = z.object({
+  ...common,
+  type: z.literal('snapshot'),
+  id: z.string(),
+  /** Of two snapshots with one parent, the first counts. So writers need no lock, and may be killed at any time. */
+  parent: z.nullable(z.string()),
+  request: z.optional(z.string()),
+  /** The linked worktree that was read, relative to the project. */
+  checkout: z.optional(z.string()),
+  head: z.nullable(z.string()),
+  marks: z._default(z.array(markSchema), []),
+  files: z._default(z.array(fileSchema), []),
+  commits: z._default(z.array(commitSchema), []),
+  /** Files whose earlier changes have been committed or undone since the snapshot before. */
+  settled: z._default(z.array(z.string()), []),
+  /** Files that were written after this moment and before they could be read. They are in a later snapshot. */
+  late: z._default(z.array(z.string()), []),
+});
+export type SnapshotRecord = z.infer<typeof snapshotSchema>;
+
+const shownSchema = z.object({
+  ...common,
+  type: z.literal('shown'),
+  agent: z.string(),
+  task: z.string(),
+  /** Each file as the snapshot of that number has it. With `lacks`, those edits lead back to as much as was shown. */
+  files: z.array(z.object({ path: z.string(), snapshot: whole, lacks: z.optional(editsSchema) })),
+});
+export type ShownRecord = z.infer<typeof shownSchema>;
+
+export const journalSchema = z.discriminatedUnion('type', [
+  snapshotSchema,
+  shownSchema,
+  z.object({ ...common, type: z.literal('accepted'), subject: z.string() }),
+  z.object({ ...common, type: z.literal('problem'), text: z.string() }),
+]);
+export type JournalRecord = z.infer<typeof journalSchema>;

@@ -1,0 +1,96 @@
+import { join } from 'node:path';
+import { confined } from '../../../files/confine.ts';
+import { holderOf, release, tryLock } from '../../../files/lock.ts';
+import { exists } from '../../../files/read.ts';
+import { virtualWrite } from '../../../files/reading/change.ts';
+import { readChanges, type Files } from '../../../files/reading/files.ts';
+import { attempt, messageOf } from '../../../platform/errors.ts';
+import { processName } from '../../../platform/processes.ts';
+import { FILES, SEAT_KINDS } from '../../pairing/files.ts';
+import { readSession } from '../../pairing/operations/team-write.ts';
+import { sessionOf } from '../../pairing/session.ts';
+import type { Team } from '../../pairing/teams.ts';
+import { availabilityIn } from '../availability.ts';
+import { captureSnapshots } from '../capture/snapshots.ts';
+import { loadJournal, savedJournalOf, UNSAVED_PATH } from '../files.ts';
+import type { JournalRecord } from '../formats/records.ts';
+import { codeFolder, WORKER_LOCK } from '../places.ts';
+import { dropRequests, hasWorker, pendingRequests } from '../requests.ts';
+import { appendRecords, journalSize, problemRecord, roomForText } from './store.ts';
+
+export const SESSION_KINDS = [...SEAT_KINDS, FILES.log, FILES.events, FILES.ledger];
+
+const failure = (error: unknown): JournalRecord =>
+  problemRecord(`No snapshot could be taken: ${messageOf(error).replace(/\.$/, '')}.`);
+
+/** Serves the requests that are waiting. When another writer gets in first, they stay for the next round. */
+async function takeRound(team: Team): Promise<void> {
+  const size = journalSize(team);
+  const requests = pendingRequests(team);
+  const journal = attempt(() => loadJournal(team));
+  try {
+    if (journal && availabilityIn(team.root) === 'on') {
+      const session = readSession(team, SESSION_KINDS);
+      const records = await captureSnapshots({
+        root: team.root,
+        session,
+        journal,
+        requests,
+        room: roomForText(size),
+      });
+      // A team that was deleted meanwhile must not come back.
+      if (journalSize(team) !== size || !exists(team.root, codeFolder(team.team))) return;
+      if (size + appendRecords(team, records) !== journalSize(team)) return;
+    }
+  } catch (error) {
+    const record = failure(error);
+    const isNews = record.type === 'problem' && record.text !== journal?.problem;
+    if (isNews && exists(team.root, codeFolder(team.team))) appendRecords(team, [record]);
+  }
+  dropRequests(team, requests);
+}
+
+/** Returns once the snapshots that had been asked for are stored, whoever else is at it. */
+export async function takeSnapshots(team: Team): Promise<void> {
+  const names = new Set(pendingRequests(team).map(({ name }) => name));
+  while (pendingRequests(team).some(({ name }) => names.has(name))) await takeRound(team);
+}
+
+/** Serves requests until none is left. Its lock only saves others the trouble; the journal does not depend on it. */
+export async function workOnRequests(team: Team): Promise<void> {
+  const lock = join(confined(team.root, codeFolder(team.team)), WORKER_LOCK);
+  while (pendingRequests(team).length > 0) {
+    if (!hasWorker(team)) release(lock);
+    tryLock(lock);
+    try {
+      await takeSnapshots(team);
+    } finally {
+      if (holderOf(lock)?.owner === processName()) release(lock);
+    }
+  }
+}
+
+/** What a snapshot would add now, as a virtual file. It writes nothing, so those who only watch can use it. */
+export async function unsavedCode(root: string, files: Files): Promise<Record<string, string>> {
+  const session = sessionOf(files);
+  let records: JournalRecord[] = [];
+  if (session && availabilityIn(root) === 'on') {
+    const team = { root, team: session.team };
+    const requests = pendingRequests(team);
+    // The working tree of today says nothing about a team that has closed.
+    if (!session.isClosed || requests.length > 0) {
+      const capture = { root, session, journal: savedJournalOf(files), requests, room: roomForText(0) };
+      records = await captureSnapshots(capture).catch((error: unknown) => [failure(error)]);
+    }
+  }
+  return { [UNSAVED_PATH]: JSON.stringify({ team: files.team, records }) };
+}
+
+/** The files, with the code as it is in the working tree now. */
+export async function withUnsavedCode(root: string, files: Files): Promise<Files> {
+  const virtual = Object.entries(await unsavedCode(root, files));
+  return readChanges(
+    files,
+    virtual.map(([path, text]) => virtualWrite(path, text)),
+  );
+}

@@ -1,0 +1,44 @@
+import { isIgnored } from '../diff.ts';
+import { versionAt, type Journal } from '../formats/journal.ts';
+import { linesOfVersion } from '../version.ts';
+import { mentionsIn, pathsMeant, type Mention } from './mentions.ts';
+
+export interface ExcerptLine {
+  readonly number: number;
+  /** Without its line break, and not yet made safe to print. */
+  readonly text: string;
+  /** The advice names this line. The others surround it. */
+  readonly isNamed: boolean;
+}
+
+/** Lines that advice names, as they were when it was raised. */
+export interface Excerpt {
+  readonly path: string;
+  readonly first: number;
+  readonly last: number;
+  readonly lines: readonly ExcerptLine[];
+}
+
+const CONTEXT = 4;
+const MOST_NAMED_LINES = 40;
+
+function excerptOf(journal: Journal, snapshot: number, mention: Mention): Excerpt | null {
+  const [path, ...others] = journal.latest.has(mention.file)
+    ? [mention.file]
+    : pathsMeant(mention.file, [...journal.latest.keys()]);
+  if (path === undefined || others.length > 0 || isIgnored(journal, path)) return null;
+  const all = linesOfVersion(versionAt(journal, path, snapshot) ?? null);
+  const { first } = mention;
+  if (first > all.length) return null;
+  const last = Math.min(mention.last, all.length, first + MOST_NAMED_LINES - 1);
+  const start = Math.max(1, first - CONTEXT);
+  const lines = all.slice(start - 1, last + CONTEXT).map((text, index) => {
+    const number = start + index;
+    return { number, text: text.replace(/\r?\n$/, ''), isNamed: number >= first && number <= last };
+  });
+  return { path, first, last, lines };
+}
+
+export function excerptsFor(journal: Journal, snapshot: number, adviceText: string): Excerpt[] {
+  return mentionsIn(adviceText).flatMap((mention) => excerptOf(journal, snapshot, mention) ?? []);
+}
