@@ -8,7 +8,7 @@ import type { Entry } from '../report.ts';
 import { WHY_NO_CODE, type Availability } from './availability.ts';
 import { diffBetween, diffOfFile, diffOfFiles, diffOfSnapshots, isIgnored, type Diff } from './diff.ts';
 import { AVAILABILITY, journalOf } from './files.ts';
-import type { FileStep, Journal } from './formats/journal.ts';
+import type { FileStep, CodeJournal } from './formats/journal.ts';
 import type { Commit } from './formats/records.ts';
 import { excerptsFor, type Excerpt } from './rules/excerpts.ts';
 import { checkpointKey, indexMarks, type MarkIndex } from './rules/marks.ts';
@@ -35,11 +35,11 @@ const EDIT_TO_SNAPSHOT = 10 * SECOND;
 
 /** What the snapshots say of a team's code. Each answer is null or empty where they hold none. */
 export class Code {
-  readonly journal: Journal;
+  readonly journal: CodeJournal;
   readonly #availability: Availability | null;
   readonly #answers = new Map<string, unknown>();
 
-  constructor(journal: Journal, availability: Availability | null) {
+  constructor(journal: CodeJournal, availability: Availability | null) {
     this.journal = journal;
     this.#availability = availability;
   }
@@ -141,7 +141,7 @@ export class Code {
 }
 
 const codeFrom = memoLast(
-  (journal: Journal, availability: Availability | null) => new Code(journal, availability),
+  (journal: CodeJournal, availability: Availability | null) => new Code(journal, availability),
 );
 
 /** It stays the same value until a snapshot is added. */

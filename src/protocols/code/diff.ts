@@ -1,5 +1,5 @@
 import { compareText } from '../../platform/lists.ts';
-import type { Journal, Snapshot } from './formats/journal.ts';
+import type { CodeJournal, Snapshot } from './formats/journal.ts';
 import type { Omission } from './formats/records.ts';
 import { editsBetween, splitLines, type LineEdit } from './lines.ts';
 import { isSameContent, linesOfVersion, type Version } from './version.ts';
@@ -60,12 +60,12 @@ export function diffOfFiles(files: readonly FileDiff[]): Diff {
 }
 
 /** A file that has come to be ignored is never shown, not even as it was before that. */
-export function isIgnored(journal: Journal, path: string): boolean {
+export function isIgnored(journal: CodeJournal, path: string): boolean {
   return journal.latest.get(path)?.after?.omitted === 'ignored';
 }
 
 /** What these snapshots changed, taken together. */
-export function diffOfSnapshots(journal: Journal, snapshots: readonly Snapshot[]): Diff {
+export function diffOfSnapshots(journal: CodeJournal, snapshots: readonly Snapshot[]): Diff {
   const ends = new Map<string, { before: Version | null; after: Version | null }>();
   for (const { steps } of snapshots) {
     for (const { path, before, after } of steps) {
@@ -81,7 +81,7 @@ export function diffOfSnapshots(journal: Journal, snapshots: readonly Snapshot[]
 }
 
 /** What changed after the snapshot `from`, up to and with `to`. */
-export function diffBetween(journal: Journal, from: number, to: number): Diff {
+export function diffBetween(journal: CodeJournal, from: number, to: number): Diff {
   const { shared, length } = journal.snapshots;
   return diffOfSnapshots(journal, shared.slice(from + 1, Math.min(length, to + 1)));
 }

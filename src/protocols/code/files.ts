@@ -6,11 +6,11 @@ import { jsonFormat } from '../../files/reading/whole-formats.ts';
 import { Refusal } from '../../platform/errors.ts';
 import { memoLast } from '../../platform/memo.ts';
 import { AVAILABILITIES, availabilityIn } from './availability.ts';
-import { emptyJournal, journalFormat, withRecords, type Journal } from './formats/journal.ts';
+import { emptyJournal, journalFormat, withRecords, type CodeJournal } from './formats/journal.ts';
 import { journalSchema, type JournalRecord } from './formats/records.ts';
 import { JOURNAL_NAME } from './places.ts';
 
-export const JOURNAL = fileKind(`{team}/${JOURNAL_NAME}`, journalFormat);
+export const CODE_JOURNAL = fileKind(`{team}/${JOURNAL_NAME}`, journalFormat);
 
 const AVAILABILITY_PATH = '@code';
 export const AVAILABILITY = fileKind(AVAILABILITY_PATH, jsonFormat(z.enum(AVAILABILITIES)));
@@ -22,7 +22,7 @@ const UNSAVED = fileKind(
   jsonFormat(z.object({ team: z.nullable(z.string()), records: z.array(journalSchema) })),
 );
 
-export const CODE_KINDS: readonly FileKind[] = [JOURNAL, AVAILABILITY, UNSAVED];
+export const CODE_KINDS: readonly FileKind[] = [CODE_JOURNAL, AVAILABILITY, UNSAVED];
 
 export function surveyCode(root: string): Record<string, string> {
   return { [AVAILABILITY_PATH]: JSON.stringify(availabilityIn(root)) };
@@ -30,25 +30,25 @@ export function surveyCode(root: string): Record<string, string> {
 
 const NO_RECORDS: readonly JournalRecord[] = [];
 
-const joined = memoLast((saved: Journal | undefined, unsaved: readonly JournalRecord[]) =>
+const joined = memoLast((saved: CodeJournal | undefined, unsaved: readonly JournalRecord[]) =>
   withRecords(saved ?? emptyJournal(), unsaved),
 );
 
-export function savedJournalOf(files: Files): Journal {
-  return fileOf(files, JOURNAL)?.doc?.journal ?? emptyJournal();
+export function savedJournalOf(files: Files): CodeJournal {
+  return fileOf(files, CODE_JOURNAL)?.doc?.journal ?? emptyJournal();
 }
 
 /** Once a newer snapshot is stored, the unsaved ones no longer follow the last, and drop out. */
-export function journalOf(files: Files): Journal {
+export function journalOf(files: Files): CodeJournal {
   const unsaved = fileOf(files, UNSAVED)?.doc?.value;
   return joined(
-    fileOf(files, JOURNAL)?.doc?.journal,
+    fileOf(files, CODE_JOURNAL)?.doc?.journal,
     unsaved?.team === files.team ? unsaved.records : NO_RECORDS,
   );
 }
 
-export function loadJournal(place: Place): Journal {
-  const file = fileOf(loadFiles(place, [JOURNAL]), JOURNAL);
+export function loadJournal(place: Place): CodeJournal {
+  const file = fileOf(loadFiles(place, [CODE_JOURNAL]), CODE_JOURNAL);
   if (file?.fault) throw new Refusal(`Cannot read ${file.path}: ${file.fault}.`);
   return file?.doc?.journal ?? emptyJournal();
 }

@@ -31,7 +31,7 @@ function emptyFixes(session: Session, code: Code): Need[] {
 }
 
 /** How many of a task's changed lines its navigator has not been shown. */
-export function unseenLines(code: Code, task: Task): number {
+export function unseenLines(code: Code, task: Pick<Task, 'id' | 'navigator'>): number {
   const unseen = code.unseen(task);
   return unseen ? linesChanged(unseen) : 0;
 }

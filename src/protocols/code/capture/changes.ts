@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { Refusal } from '../../../platform/errors.ts';
 import { groupBy } from '../../../platform/lists.ts';
 import { SESSIONS_FOLDER } from '../../../platform/project.ts';
-import { lastSnapshot, type Journal } from '../formats/journal.ts';
+import { lastSnapshot, type CodeJournal } from '../formats/journal.ts';
 import type { Commit, FileRecord } from '../formats/records.ts';
 import { CODE_LIMITS } from '../limits.ts';
 import { splitLines } from '../lines.ts';
@@ -29,7 +29,7 @@ export interface TreeChanges {
 
 export interface TreeRequest {
   readonly folder: string;
-  readonly journal: Journal;
+  readonly journal: CodeJournal;
   /** Files as advice names them. They are kept even when unchanged, so that its lines can be shown. */
   readonly mentioned: readonly string[];
   /** How much text may be kept. */
@@ -54,7 +54,7 @@ function mentionedFiles({ mentioned, journal }: TreeRequest, { visible }: Listin
 /** The commit to compare with, and what was committed since. One that is gone or too far away gives way to the present one. */
 async function sinceLastSnapshot(
   repository: Repository,
-  journal: Journal,
+  journal: CodeJournal,
   head: string | null,
 ): Promise<{ base: string | null; committed: Set<string> }> {
   const base = lastSnapshot(journal)?.head;

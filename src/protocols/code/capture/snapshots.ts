@@ -8,7 +8,7 @@ import { findProject } from '../../../platform/project.ts';
 import { isoMillis, MINUTE, parseTime } from '../../../platform/time.ts';
 import { isFinished } from '../../pairing/rules/tasks.ts';
 import type { Session } from '../../pairing/session.ts';
-import { lastSnapshot, type Journal } from '../formats/journal.ts';
+import { lastSnapshot, type CodeJournal } from '../formats/journal.ts';
 import type { Mark, SnapshotRecord } from '../formats/records.ts';
 import type { SnapshotRequest } from '../requests.ts';
 import { indexMarks } from '../rules/marks.ts';
@@ -18,7 +18,7 @@ import { findChanges } from './changes.ts';
 export interface CaptureRequest {
   readonly root: string;
   readonly session: Session;
-  readonly journal: Journal;
+  readonly journal: CodeJournal;
   readonly requests: readonly SnapshotRequest[];
   readonly room: number;
 }

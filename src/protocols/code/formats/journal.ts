@@ -38,7 +38,7 @@ export interface Snapshot {
 }
 
 /** All that is kept of one team's code. */
-export interface Journal {
+export interface CodeJournal {
   readonly snapshots: GrowingList<Snapshot>;
   /** The last step of each file that was ever kept. */
   readonly latest: ReadonlyMap<string, FileStep>;
@@ -51,7 +51,7 @@ export interface Journal {
   readonly problem: string | null;
 }
 
-export function emptyJournal(): Journal {
+export function emptyJournal(): CodeJournal {
   return {
     snapshots: emptyList(),
     latest: new Map(),
@@ -62,12 +62,12 @@ export function emptyJournal(): Journal {
   };
 }
 
-export function lastSnapshot({ snapshots }: Pick<Journal, 'snapshots'>): Snapshot | undefined {
+export function lastSnapshot({ snapshots }: Pick<CodeJournal, 'snapshots'>): Snapshot | undefined {
   return snapshots.shared[snapshots.length - 1];
 }
 
 /** The file as the snapshot of that number has it. Undefined for one that was never kept. */
-export function versionAt(journal: Journal, path: string, snapshot: number): Version | null | undefined {
+export function versionAt(journal: CodeJournal, path: string, snapshot: number): Version | null | undefined {
   let step = journal.latest.get(path);
   while (step?.previous && step.snapshot > snapshot) step = step.previous;
   return step && (step.snapshot > snapshot ? step.before : step.after);
@@ -93,7 +93,7 @@ function readSnapshot(
   return { number, id, request, at: parseTime(record.at) ?? 0, checkout, head, marks, steps, commits, late };
 }
 
-export function withRecords(journal: Journal, records: readonly JournalRecord[]): Journal {
+export function withRecords(journal: CodeJournal, records: readonly JournalRecord[]): CodeJournal {
   if (records.length === 0) return journal;
   let { snapshots, shown, problem } = journal;
   const latest = new Map(journal.latest);
@@ -113,7 +113,7 @@ export function withRecords(journal: Journal, records: readonly JournalRecord[])
 
 export interface JournalDoc {
   readonly lines: RecordsDoc<JournalRecord>;
-  readonly journal: Journal;
+  readonly journal: CodeJournal;
 }
 
 const linesFormat = recordsFormat(journalSchema);

@@ -1,5 +1,5 @@
 import { isIgnored } from '../diff.ts';
-import { versionAt, type Journal } from '../formats/journal.ts';
+import { versionAt, type CodeJournal } from '../formats/journal.ts';
 import { linesOfVersion } from '../version.ts';
 import { mentionsIn, pathsMeant, type Mention } from './mentions.ts';
 
@@ -22,7 +22,7 @@ export interface Excerpt {
 const CONTEXT = 4;
 const MOST_NAMED_LINES = 40;
 
-function excerptOf(journal: Journal, snapshot: number, mention: Mention): Excerpt | null {
+function excerptOf(journal: CodeJournal, snapshot: number, mention: Mention): Excerpt | null {
   const [path, ...others] = journal.latest.has(mention.file)
     ? [mention.file]
     : pathsMeant(mention.file, [...journal.latest.keys()]);
@@ -39,6 +39,6 @@ function excerptOf(journal: Journal, snapshot: number, mention: Mention): Excerp
   return { path, first, last, lines };
 }
 
-export function excerptsFor(journal: Journal, snapshot: number, adviceText: string): Excerpt[] {
+export function excerptsFor(journal: CodeJournal, snapshot: number, adviceText: string): Excerpt[] {
   return mentionsIn(adviceText).flatMap((mention) => excerptOf(journal, snapshot, mention) ?? []);
 }

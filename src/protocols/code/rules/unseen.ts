@@ -3,7 +3,7 @@ import { groupBy } from '../../../platform/lists.ts';
 import { memoEach } from '../../../platform/memo.ts';
 import { sameAgent } from '../../names.ts';
 import { diffOfFile, diffOfFiles, diffOfSnapshots, isIgnored, type Diff } from '../diff.ts';
-import { versionAt, type Journal, type Snapshot } from '../formats/journal.ts';
+import { versionAt, type CodeJournal, type Snapshot } from '../formats/journal.ts';
 import type { ShownRecord } from '../formats/records.ts';
 import { ORDINARY_MODE, type Version } from '../version.ts';
 
@@ -13,7 +13,7 @@ const shownByTask = memoEach((shown: GrowingList<ShownRecord>) =>
   groupBy(itemsOf(shown), ({ task }) => task),
 );
 
-function versionShown(journal: Journal, { path, snapshot, lacks }: ShownFile): Version | null {
+function versionShown(journal: CodeJournal, { path, snapshot, lacks }: ShownFile): Version | null {
   const whole = versionAt(journal, path, snapshot) ?? null;
   if (lacks === undefined) return whole;
   return { hash: 'part', mode: whole?.mode ?? ORDINARY_MODE, omitted: null, base: whole, edits: lacks };
@@ -21,7 +21,7 @@ function versionShown(journal: Journal, { path, snapshot, lacks }: ShownFile): V
 
 /** What `agent` has not been shown of a task whose changes are in `snapshots`. */
 export function unseenDiff(
-  journal: Journal,
+  journal: CodeJournal,
   task: string,
   snapshots: readonly Snapshot[],
   agent: string | null,
