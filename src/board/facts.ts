@@ -1,3 +1,5 @@
+import { codeOf, type Code } from '../protocols/code/code.ts';
+import { codeReport } from '../protocols/code/report.ts';
 import { mailOf, type Mail } from '../protocols/mail/mail.ts';
 import { mailReport } from '../protocols/mail/report.ts';
 import { messagesOf } from '../protocols/messages/messages.ts';
@@ -40,6 +42,7 @@ export interface Facts {
   readonly needsInFiles: readonly Need[];
   readonly messages: readonly TrackedMessage[];
   readonly holds: readonly Hold[];
+  readonly code: Code;
   readonly mail: Mail;
   readonly loops: readonly Loop[];
   readonly warnings: readonly Warning[];
@@ -55,6 +58,7 @@ export const factsOf = memoEach((files: Files): Facts => {
   const heard = presences.filter(({ isHere, agent }) => isHere && isTeammate(agent));
   const reports: Report[] = [
     session ? pairingReport(session) : { histories: [editHistory(editLogOf(files), NO_DRIVES, false)] },
+    codeReport(session),
     registryOf(files),
     mailReport(mail),
     inboxReport(inbox),
@@ -79,6 +83,7 @@ export const factsOf = memoEach((files: Files): Facts => {
     needsInFiles: [...needs, ...silentIncursionNeeds(files, messages, needs)],
     messages,
     holds: holdsOf(files),
+    code: codeOf(files),
     mail,
     loops: loopsOf(files),
     warnings: [

@@ -1,3 +1,4 @@
+import { CODE_KINDS, surveyCode } from '../protocols/code/files.ts';
 import { OUTBOXES } from '../protocols/mail/outbox.ts';
 import { INBOXES } from '../protocols/messages/messages.ts';
 import { LOOP_KINDS, surveyLoops } from '../protocols/loop/report.ts';
@@ -34,6 +35,7 @@ export const BOARD_KINDS: readonly FileKind[] = [
   CLIENT_SESSIONS,
   REGISTRY,
   OUTBOXES,
+  ...CODE_KINDS,
   ...LOOP_KINDS,
   TEAM_LIST,
   AGENT_TEAM,
@@ -54,6 +56,7 @@ export function virtualFiles(place: Place, thresholds: Thresholds): Record<strin
     [PANES_PATH]: JSON.stringify(readBindings(place.root)),
     ...agentTeamFile(place),
     ...pairingVirtualFiles(place),
+    ...surveyCode(place.root),
     ...surveyLoops(place.root),
   };
 }

@@ -1,3 +1,4 @@
+import { taskCodeJson } from '../protocols/code/json.ts';
 import { loopJson } from '../protocols/loop/report.ts';
 import { lineCount } from '../protocols/pairing/formats/edits.ts';
 import { closeReasons } from '../protocols/pairing/rules/close-check.ts';
@@ -72,6 +73,7 @@ export function statusJson(board: Board): Json {
         doneWhen,
         after,
         description,
+        code: taskCodeJson(board.code, { id, navigator }),
       }),
     ),
     advice: (session?.advice ?? []).map(({ id, type, status, isBlocking, author, text, resolution }) => ({

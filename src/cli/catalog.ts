@@ -37,10 +37,14 @@ export const CATALOG: Record<
     load: () => import('./commands/hooks.ts'),
   },
   hook: { summary: 'Answer one hook event from stdin', load: () => import('./commands/hook.ts') },
+  diff: {
+    summary: "Print a task's changes, or those that answered advice",
+    load: () => import('./commands/diff.ts'),
+  },
   record: { summary: 'Record a session without a screen', load: () => import('./commands/record.ts') },
   replay: { summary: 'Play a recording in the console', load: () => import('./commands/replay.ts') },
   export: {
-    summary: 'Turn a recording into a cast, a web page or a review',
+    summary: 'Write a review of a team, or a cast of a recording',
     load: () => import('./commands/export.ts'),
   },
   comms: {

@@ -9,7 +9,7 @@ import { seeded } from '../support/properties.ts';
 const INCIDENTAL = [
   /^(bin|tmp)\//,
   /\.px-(tmp|lock~?|old|session-lock)$|runner\.lock$/,
-  /\.console\/(presence|hooks)(\/|$)/,
+  /\.console\/(presence|hooks)(\/|$)|\/\.code(\/|$)/,
 ];
 
 /** Without what differs between two runs of one command: times, hashes and random IDs. */
@@ -68,6 +68,8 @@ export function survivesEveryFailure(project, args, { partly, incidental = [], i
     });
   };
 
+  // A process of their own takes snapshots, and would go on writing after the command.
+  if (!project.has('../home/.config/popcorn/config.json')) project.configure({ snapshots: false });
   const before = look();
   fs.cpSync(project.base, join(kept, 'before'), copy);
   const clean = run(0, 'once');

@@ -100,7 +100,7 @@ export class Project {
       .filter((entry) => !entry.isDirectory());
     const paths = files
       .map((entry) => [join(entry.parentPath, entry.name), entry.isFile()])
-      .filter(([path]) => !path.includes('/.git/'));
+      .filter(([path]) => !/\/\.(git|code)\//.test(path));
     return Object.fromEntries(
       paths.map(([path, isFile]) => [path, isFile ? fs.readFileSync(path, 'latin1') : 'not a file']),
     );
