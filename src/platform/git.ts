@@ -1,5 +1,6 @@
 import { execa } from 'execa';
 import { Refusal } from './errors.ts';
+import { isFolder } from './folders.ts';
 import { decodeWhole } from './encoding.ts';
 
 export interface GitResult {
@@ -18,20 +19,38 @@ const RUN_NOTHING = [
   'core.quotePath=false',
 ];
 
+interface RunOptions {
+  readonly cwd: string;
+  readonly env: Record<string, string>;
+  readonly reject: false;
+  readonly stripFinalNewline: false;
+}
+
+function optionsFor(cwd: string, env: Record<string, string>): RunOptions {
+  return {
+    cwd,
+    env: { GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C', ...env },
+    reject: false,
+    stripFinalNewline: false,
+  };
+}
+
 /** Runs git in `cwd` without a terminal, hooks or optional locks. A non-zero exit is a result, not an error. */
 export async function tryGit(
   cwd: string,
   args: readonly string[],
   env: Record<string, string> = {},
+  input?: string | Buffer,
 ): Promise<GitResult> {
   const result = await execa('git', [...RUN_NOTHING, ...args], {
-    cwd,
-    env: { GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C', ...env },
-    stdin: 'ignore',
-    reject: false,
-    stripFinalNewline: false,
+    ...optionsFor(cwd, env),
+    ...(input === undefined ? { stdin: 'ignore' } : { input }),
   });
-  if (result.code === 'ENOENT') throw new Refusal('git is not installed, or not on the PATH.');
+  if (result.code === 'ENOENT') {
+    throw new Refusal(
+      isFolder(cwd) ? 'git is not installed, or not on the PATH.' : `There is no folder ${cwd}.`,
+    );
+  }
   return { ok: !result.failed, stdout: result.stdout, stderr: result.stderr };
 }
 
@@ -40,9 +59,11 @@ export async function git(
   cwd: string,
   args: readonly string[],
   env?: Record<string, string>,
+  input?: string | Buffer,
 ): Promise<string> {
-  const { ok, stdout, stderr } = await tryGit(cwd, args, env);
-  if (!ok) throw new Refusal(`git ${args[0] ?? ''} failed: ${(stderr || stdout).trim()}`);
+  const { ok, stdout, stderr } = await tryGit(cwd, args, env, input);
+  const command = args.find((word) => /^[a-z][a-z-]+$/.test(word)) ?? '';
+  if (!ok) throw new Refusal(`git ${command} failed: ${(stderr || stdout).trim()}`);
   return stdout.replace(/\n$/, '');
 }
 
@@ -73,15 +94,35 @@ export async function uncommittedPaths(cwd: string): Promise<string[] | null> {
     .map((entry) => entry.slice(skipped));
 }
 
+/** The names that git lists with `-z`. */
+export async function gitNames(
+  cwd: string,
+  args: readonly string[],
+  env?: Record<string, string>,
+): Promise<string[]> {
+  return (await git(cwd, args, env)).split('\0').filter(Boolean);
+}
+
+/** Git's output as bytes; null when it fails. */
+export async function gitBytes(
+  cwd: string,
+  args: readonly string[],
+  env: Record<string, string> = {},
+): Promise<Buffer | null> {
+  const { failed, stdout } = await execa('git', [...RUN_NOTHING, ...args], {
+    ...optionsFor(cwd, env),
+    stdin: 'ignore',
+    encoding: 'buffer',
+  });
+  return failed ? null : Buffer.from(stdout);
+}
+
 /** A file as a revision has it, in whatever encoding it was saved; null when it has no such file. */
 export async function gitFileText(cwd: string, revision: string, path: string): Promise<string | null> {
-  const options = {
-    cwd,
-    stdin: 'ignore',
-    reject: false,
-    encoding: 'buffer',
-    stripFinalNewline: false,
-  } as const;
-  const { failed, stdout } = await execa('git', ['cat-file', 'blob', `${revision}:./${path}`], options);
-  return failed ? null : decodeWhole(Buffer.from(stdout));
+  const bytes = await gitBytes(cwd, ['cat-file', 'blob', `${revision}:./${path}`]);
+  return bytes && decodeWhole(bytes);
+}
+
+export async function isAncestor(cwd: string, commit: string, of: string): Promise<boolean> {
+  return (await tryGit(cwd, ['merge-base', '--is-ancestor', commit, of])).ok;
 }

@@ -1,12 +1,15 @@
 import { existsSync } from 'node:fs';
-import { attempt, messageOf } from '../../platform/errors.ts';
+import { problemOf } from '../../files/write-failure.ts';
+import { attempt, Failure } from '../../platform/errors.ts';
 import { runningPid } from '../../platform/processes.ts';
 import { git } from '../../platform/git.ts';
 import { delay, SECOND } from '../../platform/time.ts';
 import { runnerOf } from '../../protocols/loop/claim.ts';
-import { commitOf, nestedRepositories, snapshot } from '../../protocols/loop/git/content.ts';
+import { commitOf, snapshot } from '../../protocols/loop/git/content.ts';
 import { requireNotLanded } from '../../protocols/loop/git/merging.ts';
-import { removeCheckout, trialFolder } from '../../protocols/loop/git/worktree.ts';
+import { retireWorktree } from '../../protocols/loop/git/retire.ts';
+import { undoLanding } from '../../protocols/loop/git/undo.ts';
+import { leaveBranch, removeCheckout, trialFolder } from '../../protocols/loop/git/worktree.ts';
 import { TEXT_FILES } from '../../protocols/loop/places.ts';
 import { recordFolder } from '../../protocols/loop/record.ts';
 import { retroOf } from '../../protocols/loop/retro.ts';
@@ -27,38 +30,43 @@ export async function stopRunner(root: string, id: string): Promise<void> {
   while (runnerOf(folder) === runner && Date.now() < deadline) await delay(25);
 }
 
-/** Commits the worktree to the branch and removes it. Gives why it had to stay, if it did. */
-async function withFile(runner: Runner): Promise<string | null> {
+/** Commits the worktree to the branch, and removes it. Gives what remains outside the branch, if anything. */
+async function keepWork(runner: Runner): Promise<string | null> {
   const { record } = runner;
   const { id, top, branch, gate, worktree, gitFolder } = record;
-  if (gitFolder !== null && existsSync(worktree)) {
-    try {
-      const body = `Unfinished: loop ${id} was aborted at the ${GATE_NAMES[gate]} gate.`;
-      await git(top, [
-        'update-ref',
-        `refs/heads/${branch}`,
-        await commitOf(record, await snapshot(runner), body),
-      ]);
-      const [nested] = await nestedRepositories(runner);
-      if (nested !== undefined) {
-        return `${worktree} was kept, because ${nested} is a git repository of its own`;
-      }
-    } catch (error) {
-      return `${worktree} was kept, because its work could not be committed: ${messageOf(error)}`;
-    }
+  // No executor has run in a worktree that was never finished.
+  if (gitFolder === null || !existsSync(worktree)) {
+    await removeCheckout(record, worktree);
+    return null;
   }
-  await removeCheckout(record, worktree);
-  return null;
+  let tree: string;
+  try {
+    tree = await snapshot(runner);
+    const body = `Unfinished: loop ${id} was aborted at the ${GATE_NAMES[gate]} gate.`;
+    await git(top, ['update-ref', `refs/heads/${branch}`, await commitOf(record, tree, body)]);
+  } catch (error) {
+    return `${worktree} was kept, because its work could not be committed: ${problemOf(error)}`;
+  }
+  const remains = await retireWorktree(runner, tree);
+  if (existsSync(worktree)) await leaveBranch(record);
+  return remains;
 }
 
 /** Ends the loop. Its branch stays, with all the work so far. */
 export async function abort(runner: Runner): Promise<void> {
-  const { gate } = runner.record;
+  const { id, gate, branch } = runner.record;
   await requireNotLanded(runner.record);
+  await undoLanding(runner.record);
   await removeCheckout(runner.record, trialFolder(runner.record));
-  const reason = await withFile(runner);
+  const reason = await keepWork(runner);
   runner
-    .set({ state: 'aborted', reason })
+    .set({ state: 'aborted', reason, landing: null })
     .note({ type: 'abort', text: `aborted at the ${GATE_NAMES[gate]} gate` });
-  runner.show(TEXT_FILES.retro, retroOf(runner.record)).save();
+  try {
+    runner.show(TEXT_FILES.retro, retroOf(runner.record)).save();
+  } catch (error) {
+    throw new Failure(
+      `Loop ${id} is not yet marked as aborted: ${problemOf(error)}. Its work is on ${branch}, and ${reason ?? 'its worktree was removed'}. Run popcorn loop abort ${id} again.`,
+    );
+  }
 }

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { runExecutor } from './run-executor.ts';
 import { findAdrs } from '../../protocols/loop/gates/adrs.ts';
-import { awaitReview, look, reopenIfChanged } from '../../protocols/loop/gates/review.ts';
+import { awaitReview, inspect, reopenIfChanged } from '../../protocols/loop/gates/review.ts';
 import { verifyWorktree } from '../../protocols/loop/gates/verify.ts';
 import { createWorktree } from '../../protocols/loop/git/worktree.ts';
 import { workFolder } from '../../protocols/loop/record.ts';
@@ -27,6 +27,6 @@ export async function advance(runner: Runner): Promise<void> {
   }
   if (await reopenIfChanged(runner)) return;
   if (gate === 'qa') await verifyWorktree(runner);
-  await look(runner);
+  await inspect(runner);
   awaitReview(runner);
 }

@@ -1,7 +1,8 @@
 import { Failure, Refusal } from '../../platform/errors.ts';
 import { isOneOf, unique } from '../../platform/lists.ts';
 import { listed } from '../../platform/words.ts';
-import { look, requireSameGate } from '../../protocols/loop/gates/review.ts';
+import { inspect, requireSameGate } from '../../protocols/loop/gates/review.ts';
+import { snapshot } from '../../protocols/loop/git/content.ts';
 import type { Runner } from '../../protocols/loop/runner.ts';
 import { findingText, gateToCorrect, type Finding } from '../../protocols/loop/summary.ts';
 import { checkDeletable, checkText } from './checks.ts';
@@ -33,8 +34,9 @@ export async function addFinding(runner: Runner, { text, reference, ...given }: 
     runner.set({ gate: 'qa', state: 'review', reason: null, approvals: approvals.slice(0, -1) });
     runner.note({ type: 'reopen', text: 'a new finding reopens the QA gate' });
   }
+  const tree = severity === 'MINOR' ? await snapshot(runner) : undefined;
   runner
-    .raise(finding, gateToCorrect(gate))
+    .set({ raised: [...runner.record.raised, { gate: gateToCorrect(gate), finding, tree }] })
     .note({ type: 'finding', text: findingText(finding) })
     .save();
 }
@@ -53,6 +55,6 @@ export async function allowDeletions(runner: Runner, written: readonly string[])
   const scopes = written.map(checkDeletable);
   await requireSameGate(runner);
   runner.set({ allowedDeletions: unique([...runner.record.allowedDeletions, ...scopes]) });
-  if (runner.record.state === 'review') await look(runner);
+  if (runner.record.state === 'review') await inspect(runner);
   runner.note({ type: 'note', text: `deleting ${listed(scopes)} is allowed` }).save();
 }

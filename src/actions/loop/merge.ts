@@ -1,27 +1,34 @@
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadConfig } from '../../platform/config.ts';
-import { Refusal } from '../../platform/errors.ts';
-import { tryGit } from '../../platform/git.ts';
+import { problemOf } from '../../files/write-failure.ts';
+import { Failure, Refusal } from '../../platform/errors.ts';
+import { isAncestor, tryGit } from '../../platform/git.ts';
 import { runProgram, shellCommand } from '../../platform/program.ts';
 import { requireSameGate } from '../../protocols/loop/gates/review.ts';
 import { verify } from '../../protocols/loop/gates/verify.ts';
-import { commitOf, nestedRepositories, snapshot } from '../../protocols/loop/git/content.ts';
-import { cleanMainTip, fastForward, hasLanded, trialMerge } from '../../protocols/loop/git/merging.ts';
-import { hasWorktree, removeCheckout, trialFolder } from '../../protocols/loop/git/worktree.ts';
+import { commitOf } from '../../protocols/loop/git/content.ts';
+import {
+  cleanMainTip,
+  fastForward,
+  hasLanded,
+  requireClearWay,
+  trialMerge,
+} from '../../protocols/loop/git/merging.ts';
+import { retireWorktree } from '../../protocols/loop/git/retire.ts';
+import { undoLanding } from '../../protocols/loop/git/undo.ts';
+import { removeCheckout, tipOf, trialFolder } from '../../protocols/loop/git/worktree.ts';
 import { RunLog } from '../../protocols/loop/log.ts';
+import { notAtMerge } from '../../protocols/loop/obstacles.ts';
 import { TEXT_FILES } from '../../protocols/loop/places.ts';
 import type { LoopRecord } from '../../protocols/loop/record.ts';
 import { retroOf } from '../../protocols/loop/retro.ts';
 import type { Runner } from '../../protocols/loop/runner.ts';
-import { GATE_NAMES } from '../../protocols/loop/summary.ts';
 
-function approvedTree({ id, gate, approvals }: LoopRecord): string {
-  const approval = approvals.find((each) => each.gate === 'qa');
-  if (gate === 'merge' && approval) return approval.digest;
-  throw new Refusal(
-    `Loop ${id} is at the ${GATE_NAMES[gate]} gate. It can be merged once its QA gate is approved.`,
-  );
+function approvedTree(record: LoopRecord): string {
+  const approval = record.approvals.find(({ gate }) => gate === 'qa');
+  if (record.gate === 'merge' && approval) return approval.digest;
+  throw new Refusal(notAtMerge(record));
 }
 
 async function verifyAndMove(runner: Runner, mainTip: string, merged: string): Promise<void> {
@@ -38,8 +45,15 @@ async function verifyAndMove(runner: Runner, mainTip: string, merged: string): P
     throw new Refusal(`${mainBranch} moved while the merged result was being verified. Merge again.`);
   }
   await requireSameGate(runner);
+  await requireClearWay(runner.record, mainTip, merged);
   runner.set({ landing: merged }).save();
-  await fastForward(runner.record, merged);
+  try {
+    await fastForward(runner.record, merged);
+  } catch (error) {
+    if (await hasLanded(runner.record)) return;
+    await undoLanding(runner.record);
+    throw new Refusal(`${problemOf(error)}\n${mainBranch} and its files are as they were.`);
+  }
 }
 
 /** Moves the main branch to the verified merge, or refuses and leaves the loop at its gate. */
@@ -57,23 +71,25 @@ async function land(runner: Runner): Promise<void> {
     await verifyAndMove(runner, mainTip, await trialMerge(record, trialFolder(record), mainTip, commit));
   } catch (error) {
     if (!(error instanceof Refusal) || runner.record.state !== 'running') throw error;
-    runner.set({ state: 'review', reason: error.message, landing: null });
-    runner.note({ type: 'fail', text: `not merged: ${error.message}` }).save();
-    throw new Refusal(`Loop ${record.id} was not merged: ${error.message}`);
+    const reason = `${problemOf(error)}.`;
+    runner.set({ state: 'review', reason, landing: null });
+    runner.note({ type: 'fail', text: `not merged: ${reason}` }).save();
+    throw new Refusal(`Loop ${record.id} was not merged: ${reason}`);
   } finally {
-    await removeCheckout(record, trialFolder(record));
+    // The next attempt, or the end of the loop, removes what is left of it.
+    await removeCheckout(record, trialFolder(record)).catch(() => undefined);
   }
 }
 
 /** Gives what went wrong, if anything. The merge stands either way. */
 async function runPostMerge(runner: Runner, command: string): Promise<string | null> {
-  const { id, landing, timeLimitMinutes } = runner.record;
+  const { id, top, prefix, landing, timeLimitMinutes } = runner.record;
   runner.begin('running the post-merge command');
   const log = new RunLog(runner, TEXT_FILES.log, 'running the post-merge command');
   const failure = await runProgram(
     {
       ...shellCommand(command),
-      cwd: runner.root,
+      cwd: join(top, prefix, '.'),
       env: { POPCORN_LOOP: id, POPCORN_COMMIT: landing ?? '' },
       onStdout: log.write,
       onStderr: log.write,
@@ -85,20 +101,33 @@ async function runPostMerge(runner: Runner, command: string): Promise<string | n
   return failure && `the post-merge command ${failure}`;
 }
 
-/** Gives why the worktree was kept, if it was. */
+/** Gives what had to stay, if anything. */
 async function cleanUp(runner: Runner): Promise<string | null> {
   const { record } = runner;
+  const { top, branch, mainBranch, worktree } = record;
   // It is still there if an earlier attempt was killed just as the main branch moved.
   await removeCheckout(record, trialFolder(record));
-  if (
-    hasWorktree(record) &&
-    ((await snapshot(runner)) !== approvedTree(record) || (await nestedRepositories(runner)).length > 0)
-  ) {
-    return `${record.worktree} was kept, because it holds changes that came after the merge`;
+  const remains = await retireWorktree(runner, approvedTree(record));
+  const tip = await tipOf(top, branch);
+  if (tip === null || existsSync(worktree)) return remains;
+  const isMerged = await isAncestor(top, tip, `refs/heads/${mainBranch}`);
+  if (isMerged && (await tryGit(top, ['update-ref', '-d', `refs/heads/${branch}`, tip])).ok) return remains;
+  const why = isMerged ? 'git could not delete it' : `it has commits that ${mainBranch} does not`;
+  return [remains, `${branch} was kept, because ${why}`].filter(Boolean).join('; ');
+}
+
+async function finish(runner: Runner, postMerge: string | undefined): Promise<void> {
+  const failure = postMerge === undefined ? null : await runPostMerge(runner, postMerge);
+  const troubles = [failure, await cleanUp(runner)].filter((trouble) => trouble !== null);
+  for (const text of troubles) runner.note({ type: 'note', text });
+  const landed = runner.record;
+  runner.set({ gate: 'done', state: 'done', reason: troubles.join('; ') || null, checked: [] });
+  try {
+    runner.show(TEXT_FILES.retro, retroOf(runner.record)).save();
+  } catch (error) {
+    runner.set(landed);
+    throw error;
   }
-  await removeCheckout(record, record.worktree);
-  await tryGit(record.top, ['update-ref', '-d', `refs/heads/${record.branch}`]);
-  return null;
 }
 
 export async function merge(runner: Runner): Promise<void> {
@@ -106,12 +135,11 @@ export async function merge(runner: Runner): Promise<void> {
   const { postMerge } = loadConfig().loop;
   if (!(await hasLanded(runner.record))) await land(runner);
   const { mainBranch, landing, history } = runner.record;
-  if (!history.some(({ type }) => type === 'merge')) {
-    runner.note({ type: 'merge', text: `merged into ${mainBranch} as ${landing?.slice(0, 12) ?? ''}` });
+  const merged = `merged into ${mainBranch} as ${landing?.slice(0, 12) ?? ''}`;
+  if (!history.some(({ type }) => type === 'merge')) runner.note({ type: 'merge', text: merged });
+  try {
+    await finish(runner, postMerge);
+  } catch (error) {
+    throw new Failure(`Its work was ${merged}, but finishing failed: ${problemOf(error)}.`);
   }
-  const failure = postMerge === undefined ? null : await runPostMerge(runner, postMerge);
-  const troubles = [failure, await cleanUp(runner)].filter((trouble) => trouble !== null);
-  for (const text of troubles) runner.note({ type: 'note', text });
-  runner.set({ gate: 'done', state: 'done', reason: troubles.join('; ') || null, checked: [] });
-  runner.show(TEXT_FILES.retro, retroOf(runner.record)).save();
 }

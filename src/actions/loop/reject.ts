@@ -1,13 +1,14 @@
 import { Refusal } from '../../platform/errors.ts';
 import { count } from '../../platform/words.ts';
-import { look, requireSameGate } from '../../protocols/loop/gates/review.ts';
+import { inspect, requireSameGate } from '../../protocols/loop/gates/review.ts';
+import { readDocument } from '../../protocols/loop/gates/documents.ts';
 import { restoreGit } from '../../protocols/loop/git/use.ts';
 import type { Runner } from '../../protocols/loop/runner.ts';
 import {
   correctionsAt,
   GATE_NAMES,
   gateToCorrect,
-  isBlocking,
+  isForExecutor,
   MOST_CORRECTIONS,
 } from '../../protocols/loop/summary.ts';
 import { advance } from './advance.ts';
@@ -37,8 +38,9 @@ export async function reject(runner: Runner, rejection: Rejection): Promise<void
     );
   }
 
-  await look(runner);
-  const findings = runner.record.findings.filter(isBlocking);
+  await inspect(runner);
+  const findings = runner.record.findings.filter(isForExecutor);
+  const rejected = gate === 'qa' ? runner.record.digest : readDocument(runner.record, gate).text;
   await restoreGit(runner);
   const number = history.filter(({ type }) => type === 'reject').length + 1;
   const correction = { number, feedback, findings, errors: `${reason ?? ''}\n${errors}`.trim() };
@@ -47,10 +49,13 @@ export async function reject(runner: Runner, rejection: Rejection): Promise<void
     order: { gate, correction, contentBefore: null },
     approvals: approvals.filter((approval) => approval.gate !== gate),
     checked: [],
+    rejected: { ...runner.record.rejected, [gate]: rejected ?? '' },
     // MINOR findings are the supervisor's own to fix, so they stay behind.
     raised: runner.record.raised.filter(
       (raised) => raised.gate !== gate || raised.finding.severity === 'MINOR',
     ),
   });
-  await advance(runner.note({ type: 'reject', text: `${GATE_NAMES[gate]} rejected: ${feedback}`, findings }));
+  await advance(
+    runner.note({ type: 'reject', text: `${GATE_NAMES[gate]} rejected: ${feedback}`, feedback, findings }),
+  );
 }

@@ -8,9 +8,10 @@ import type { Runner } from '../../protocols/loop/runner.ts';
 import { gateToCorrect } from '../../protocols/loop/summary.ts';
 import { advance } from './advance.ts';
 import { checkMinutes, checkText } from './checks.ts';
+import { chosenConstraints, type ConstraintRequest } from './guidance.ts';
 import { merge } from './merge.ts';
 
-export interface ResumeRequest {
+export interface ResumeRequest extends ConstraintRequest {
   /** Review the worktree as it is, instead of running the executor again. */
   readonly review?: boolean;
   readonly model?: string;
@@ -37,6 +38,9 @@ function changeSettings(runner: Runner, { model, timeLimit, run, verify }: Resum
 /** Takes up the step that failed or was interrupted. At a gate, it looks at the content again. */
 export async function resume(runner: Runner, request: ResumeRequest): Promise<void> {
   changeSettings(runner, request);
+  runner.set({
+    constraints: unique([...runner.record.constraints, ...chosenConstraints(runner.root, request)]),
+  });
   const { gate, state, gitFolder, landing, delivered } = runner.record;
   if (landing !== null) return merge(runner);
   if (gitFolder !== null) {

@@ -3,8 +3,10 @@ import { dirname, join } from 'node:path';
 import { Failure } from '../../platform/errors.ts';
 import { confined } from '../../files/confine.ts';
 import { excerpt, listed } from '../../platform/words.ts';
+import { watchMinorsFrom } from '../../protocols/loop/gates/minors.ts';
 import { fileDigest } from '../../protocols/loop/digest.ts';
 import { changesBetween, filesIn, nestedRepositories, snapshot } from '../../protocols/loop/git/content.ts';
+import { leftoversOf } from '../../protocols/loop/git/leftovers.ts';
 import { judgeGitUse, markBeforeRun } from '../../protocols/loop/git/use.ts';
 import { RunLog } from '../../protocols/loop/log.ts';
 import { packetFor } from '../../protocols/loop/packets.ts';
@@ -87,6 +89,12 @@ async function execute(
   return outcome;
 }
 
+/** Work that no tree shows is still work, and the gate says what is wrong with it. */
+async function hasWorkOutsideTree(runner: Runner, tree: string): Promise<boolean> {
+  const { submodules } = await leftoversOf(runner.record, tree);
+  return submodules.length > 0 || (await nestedRepositories(runner)).length > 0;
+}
+
 /** Has the executor carry out an order, and fails with the cause unless it did some work. */
 export async function runExecutor(runner: Runner, order: Order): Promise<void> {
   const { gate, correction } = order;
@@ -103,14 +111,16 @@ export async function runExecutor(runner: Runner, order: Order): Promise<void> {
   const { failure, warning } = await execute(runner, gate, packet.text, before, log);
   await judgeGitUse(runner);
   const after = await snapshot(runner);
+  watchMinorsFrom(runner, after);
   await warnOfEarlyWork(runner, gate, before, after);
 
-  // When git use was the fault, the files may have been right all along.
-  const mayBeUnchanged = correction?.findings.some(({ code }) => code === 'git_use') ?? false;
+  // When the fault lay outside the tree, the files may have been right all along.
+  const mayBeUnchanged =
+    correction?.findings.some(({ code }) => ['git_use', 'submodule'].includes(code)) ?? false;
   const isIdle =
     contentOf(runner, after) === contentBefore &&
     !mayBeUnchanged &&
-    (await nestedRepositories(runner)).length === 0;
+    !(await hasWorkOutsideTree(runner, after));
   if (failure !== null || isIdle) {
     runner.set({ errors: log.end });
     const cause = failure ?? `the ${STAGES[gate]} run changed nothing`;

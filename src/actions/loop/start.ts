@@ -1,8 +1,10 @@
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, rmdirSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { loadConfig } from '../../platform/config.ts';
-import { causeOf, Refusal } from '../../platform/errors.ts';
+import { attempt, causeOf, Refusal } from '../../platform/errors.ts';
 import { git, tryGit } from '../../platform/git.ts';
-import { isInside } from '../../platform/project.ts';
+import { isInside } from '../../platform/folders.ts';
+import type { Project } from '../../platform/project.ts';
 import { isoMillis } from '../../platform/time.ts';
 import { excerpt } from '../../platform/words.ts';
 import { chooseBackend, chooseModel } from './backend.ts';
@@ -12,25 +14,27 @@ import { worktreeFolder } from '../../protocols/loop/places.ts';
 import { findRecord, recordFolder, type LoopRecord } from '../../protocols/loop/record.ts';
 import { claimOrRefuse, guarded, Runner, type Supervisor } from '../../protocols/loop/runner.ts';
 import { advance } from './advance.ts';
+import { chosenConstraints, readPersona, type ConstraintRequest } from './guidance.ts';
 import { checkDeletable, checkMinutes, checkText } from './checks.ts';
 
-export interface StartRequest {
+export interface StartRequest extends ConstraintRequest {
   readonly objective: string;
   readonly verify: string;
   readonly backend?: string;
   readonly model?: string;
   readonly run?: string;
   readonly timeLimit?: number;
-  readonly constraint?: readonly string[];
+  /** The path of a file that says who the executor should be. */
+  readonly persona?: string;
   readonly allowDelete?: readonly string[];
 }
 
 type Origin = Pick<LoopRecord, 'top' | 'prefix' | 'mainBranch' | 'branch' | 'base' | 'gitPrograms'>;
 
-async function originOf(root: string, id: string): Promise<Origin> {
-  const found = await tryGit(root, ['rev-parse', '--show-toplevel']);
+async function originOf(checkout: string, id: string): Promise<Origin> {
+  const found = await tryGit(checkout, ['rev-parse', '--show-toplevel']);
   if (!found.ok) {
-    throw new Refusal(`A loop needs a git repository, and ${root} is in none: ${found.stderr.trim()}`);
+    throw new Refusal(`A loop needs a git repository, and ${checkout} is in none: ${found.stderr.trim()}`);
   }
   const top = found.stdout.replace(/\n$/, '');
   const mainBranch = await branchIn(top);
@@ -45,11 +49,15 @@ async function originOf(root: string, id: string): Promise<Origin> {
   if ((await tipOf(top, branch)) !== null) {
     throw new Refusal(`The branch ${branch} already exists. Choose another ID, or delete the branch.`);
   }
-  const prefix = await git(root, ['rev-parse', '--show-prefix']);
+  const prefix = await git(checkout, ['rev-parse', '--show-prefix']);
   return { top, prefix, mainBranch, branch, base, gitPrograms: await configuredPrograms(top) };
 }
 
-async function newRecord(root: string, id: string, request: StartRequest): Promise<LoopRecord> {
+async function newRecord(
+  { root, checkout }: Project,
+  id: string,
+  request: StartRequest,
+): Promise<LoopRecord> {
   const backend = chooseBackend(request.backend, request.run);
   const settings = {
     objective: checkText(request.objective, '--objective'),
@@ -58,10 +66,11 @@ async function newRecord(root: string, id: string, request: StartRequest): Promi
     run: request.run === undefined ? null : checkText(request.run, '--run'),
     verify: checkText(request.verify, '--verify'),
     timeLimitMinutes: checkMinutes(request.timeLimit ?? loadConfig().loop.timeLimitMinutes),
-    constraints: (request.constraint ?? []).map((text) => checkText(text, '--constraint')),
+    constraints: chosenConstraints(root, request),
+    persona: request.persona === undefined ? '' : readPersona(request.persona),
     allowedDeletions: (request.allowDelete ?? []).map(checkDeletable),
   };
-  const origin = await originOf(root, id);
+  const origin = await originOf(checkout, id);
   const worktree = worktreeFolder(root, id);
   if (
     isInside(origin.top, worktree) &&
@@ -69,6 +78,11 @@ async function newRecord(root: string, id: string, request: StartRequest): Promi
   ) {
     throw new Refusal(
       `The worktree ${worktree} would lie inside the repository. Set XDG_STATE_HOME to a folder outside it.`,
+    );
+  }
+  if (existsSync(worktree)) {
+    throw new Refusal(
+      `${worktree} is left from an earlier loop, and may hold work. Remove it, or choose another ID.`,
     );
   }
   const now = isoMillis(Date.now());
@@ -99,6 +113,9 @@ async function newRecord(root: string, id: string, request: StartRequest): Promi
     approvals: [],
     checked: [],
     raised: [],
+    fork: null,
+    rejected: {},
+    verificationTimes: [],
     verified: null,
     errors: '',
     landing: null,
@@ -112,27 +129,39 @@ function requireUnused(root: string, id: string): void {
   );
 }
 
-export async function start(
-  root: string,
-  id: string,
-  supervisor: Supervisor,
-  request: StartRequest,
-): Promise<void> {
-  requireUnused(root, id);
-  const record = await newRecord(root, id, request);
-  const folder = recordFolder(root, id);
+/** Gives the outermost folder that had to be made. */
+function makeRecordFolder(folder: string): string {
   try {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    return mkdirSync(folder, { recursive: true, mode: 0o700 }) ?? folder;
   } catch (error) {
     throw new Refusal(
       `Cannot make ${folder}: ${causeOf(error)}. Set XDG_STATE_HOME to a folder that you can write.`,
     );
   }
-  const release = claimOrRefuse(root, id);
+}
+
+export async function start(
+  project: Project,
+  id: string,
+  supervisor: Supervisor,
+  request: StartRequest,
+): Promise<void> {
+  const { root } = project;
+  requireUnused(root, id);
+  const record = await newRecord(project, id, request);
+  const folder = recordFolder(root, id);
+  const firstMade = makeRecordFolder(folder);
   try {
-    requireUnused(root, id);
-    await guarded(new Runner(root, record, supervisor), advance);
-  } finally {
-    release();
+    const release = claimOrRefuse(root, id);
+    try {
+      requireUnused(root, id);
+      await guarded(new Runner(root, record, supervisor), advance);
+    } finally {
+      release();
+    }
+  } catch (error) {
+    // Only empty folders go, so this leaves a loop that was saved.
+    for (let made = folder; isInside(firstMade, made); made = dirname(made)) attempt(() => rmdirSync(made));
+    throw error;
   }
 }

@@ -1,83 +1,16 @@
 import { Argument, type Command } from 'commander';
-import { announceAccepted } from '../../protocols/loop/detached.ts';
-import { refresh } from '../../protocols/loop/gates/review.ts';
-import { TEXT_FILES, type TextName } from '../../protocols/loop/places.ts';
-import { BACKENDS, readRecord } from '../../protocols/loop/record.ts';
-import { loopJson } from '../../protocols/loop/report.ts';
-import { retroOf } from '../../protocols/loop/retro.ts';
-import { withRunner, type Runner, type Supervisor } from '../../protocols/loop/runner.ts';
 import { abort, stopRunner } from '../../actions/loop/abort.ts';
 import { approve } from '../../actions/loop/approve.ts';
 import { addFinding, allowDeletions, withdrawFinding, type NewFinding } from '../../actions/loop/findings.ts';
 import { merge } from '../../actions/loop/merge.ts';
 import { reject, type Rejection } from '../../actions/loop/reject.ts';
 import { resume, type ResumeRequest } from '../../actions/loop/resume.ts';
-import { start, type StartRequest } from '../../actions/loop/start.ts';
-import { Failure, messageOf } from '../../platform/errors.ts';
 import { listed } from '../../platform/words.ts';
-import { loadLoop, loadLoops, loopLines, loopRows, textsUnderReview } from '../loop-view.ts';
+import { TEXT_FILES } from '../../protocols/loop/places.ts';
+import { BACKENDS } from '../../protocols/loop/record.ts';
 import { projectOf, withExample, withProject } from '../options.ts';
-import { notify, print, printJson, printLines } from '../output.ts';
-
-/** Runs a step with progress on stderr, then prints where the loop stands. */
-async function supervise(
-  command: Command,
-  id: string,
-  step: (root: string, supervisor: Supervisor) => Promise<void>,
-): Promise<void> {
-  const { root } = projectOf(command);
-  // The command may have been typed inside the worktree, which a merge or an abort removes.
-  process.chdir(root);
-  const interruption = new AbortController();
-  // Every signal is taken, not only the first: a second Ctrl-C must not cut short the ending of the executor.
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => interruption.abort());
-  await step(root, { accepted: announceAccepted, progress: notify, signal: interruption.signal });
-  printLines(loopLines(root, loadLoop(root, id)));
-}
-
-function takeStep(
-  command: Command,
-  id: string,
-  step: (runner: Runner) => Promise<void> | void,
-): Promise<void> {
-  return supervise(command, id, (root, supervisor) => withRunner(root, id, supervisor, step));
-}
-
-async function show(
-  id: string,
-  name: TextName | undefined,
-  { json }: { json?: boolean },
-  command: Command,
-): Promise<void> {
-  const { root } = projectOf(command);
-  if (loadLoop(root, id).state === 'review') {
-    const unwatched = { accepted: () => undefined, progress: notify, signal: new AbortController().signal };
-    await withRunner(root, id, unwatched, refresh).catch((error: unknown) =>
-      notify(`This is as it was last looked at. ${messageOf(error)}`),
-    );
-  }
-  const loop = loadLoop(root, id);
-  if (json) {
-    printJson({ ...loopJson(loop), adrs: loop.adrs, history: loop.history, texts: loop.texts });
-    return;
-  }
-  if (name === undefined) {
-    const texts = textsUnderReview(loop).flatMap((each) =>
-      loop.texts[each] ? [loop.texts[each].trimEnd(), ''] : [],
-    );
-    printLines([...texts, ...loopLines(root, loop)]);
-    return;
-  }
-  const text = loop.texts[name];
-  if (text === null) throw new Failure(`Loop ${id} has no ${name} yet.`);
-  print(text.trimEnd());
-}
-
-function list({ json }: { json?: boolean }, command: Command): void {
-  const loops = loadLoops(projectOf(command).root);
-  if (json) printJson(loops.map(loopJson));
-  else printLines(loops.length > 0 ? loopRows(loops) : ['No loops. Start one with popcorn loop start.']);
-}
+import { listLoops, printAdr, printRetro, showLoop } from './loop/reading.ts';
+import { startLoop, takeStep } from './loop/supervising.ts';
 
 function repeated(value: string, previous: readonly string[] = []): string[] {
   return [...previous, value];
@@ -100,15 +33,15 @@ export function define(loop: Command): void {
     .option('--model <name>', "the executor's model (default: the backend's cheapest)")
     .option('--run <command>', 'your own executor, which gets the packet on stdin')
     .option('--constraint <text>', 'a rule for the executor; repeat it for more', repeated)
+    .option('--from-retros', "add the constraints that earlier loops' retros suggest")
+    .option('--persona <file>', 'who the executor should be: any text, or an agent definition')
     .option(
       '--allow-delete <path>',
       'a file, folder or glob that may be deleted; repeat it for more',
       repeated,
     )
     .option('--time-limit <minutes>', 'for each run (default: loop.timeLimitMinutes in the config)', Number)
-    .action((id: string, request: StartRequest, command: Command) =>
-      supervise(command, id, (root, supervisor) => start(root, id, supervisor, request)),
-    );
+    .action(startLoop);
 
   onLoop('approve', 'Approve the gate, and run on to the next')
     .option('--digest <digest>', 'refuse unless the content still has this digest, from show --json')
@@ -161,6 +94,8 @@ export function define(loop: Command): void {
     .option('--time-limit <minutes>', 'use this time limit from now on', Number)
     .option('--run <command>', 'use this executor from now on')
     .option('--verify <command>', 'use this verification from now on')
+    .option('--constraint <text>', 'add a rule for the executor; repeat it for more', repeated)
+    .option('--from-retros', "add the constraints that earlier loops' retros suggest")
     .action((id: string, request: ResumeRequest, command: Command) =>
       takeStep(command, id, (runner) => resume(runner, request)),
     );
@@ -172,15 +107,16 @@ export function define(loop: Command): void {
     },
   );
 
-  onLoop('retro', "Print the retro of the loop's history so far").action(
-    (id: string, _: unknown, command: Command) =>
-      print(retroOf(readRecord(projectOf(command).root, id)).trimEnd()),
-  );
+  onLoop('retro', "Print the retro of the loop's history so far").action(printRetro);
 
   onLoop('show', 'Print what is under review, and where the loop stands', 'diff')
     .addArgument(new Argument('[text]', 'print only this').choices(Object.keys(TEXT_FILES)))
     .option('--json', 'for scripts')
-    .action(show);
+    .action(showLoop);
 
-  subcommand('list', "List the project's loops", '--json').option('--json', 'for scripts').action(list);
+  onLoop('adr', "Print one of the project's decision records", '0007')
+    .argument('<name>', 'its path, or a part of its path or title')
+    .action(printAdr);
+
+  subcommand('list', "List the project's loops", '--json').option('--json', 'for scripts').action(listLoops);
 }

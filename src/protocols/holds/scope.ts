@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
+import { unique } from '../../platform/lists.ts';
 import { memoLast } from '../../platform/memo.ts';
 
 // A scope is a file, a folder or a glob, relative to the repository. `.` is all of it.
@@ -77,4 +78,13 @@ export function overlaps(a: string, b: string): boolean {
     if (!segmentsCouldMeet(segment, other)) return false;
   }
   return true;
+}
+
+/** The words of free text that look like paths. */
+export function pathsMentioned(text: string): string[] {
+  const words = text.slice(0, 10_000).split(/[\s`"',;()]+/);
+  const paths = words
+    .map((word) => word.replace(/(:\d+(-\d+)?)?[.:!?]*$/, ''))
+    .filter((word) => !word.includes('://') && /[\w*]\/|\/[\w*]|^[\w*-]{2,}\.[a-z]\w{0,5}$/i.test(word));
+  return unique(paths.filter((path) => !/^(and\/or|w\/o?)$/i.test(path)).map(normalScope));
 }

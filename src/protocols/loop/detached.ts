@@ -2,11 +2,10 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { closeSync, fstatSync, mkdtempSync, openSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import * as z from 'zod/mini';
 import { causeOf, Refusal } from '../../platform/errors.ts';
 import { readRange } from '../../files/read.ts';
 import { commandPath } from '../../platform/package.ts';
-
-const ACCEPTED = 'popcorn-loop-accepted';
 
 /** A file with no name. Unlike a pipe, it can still be written once its reader has gone. */
 function namelessFile(): number {
@@ -16,13 +15,15 @@ function namelessFile(): number {
   return fd;
 }
 
-function isAccepted(child: ChildProcess): Promise<boolean> {
+const answerSchema = z.object({ refusal: z.nullable(z.string()) });
+type Answer = z.infer<typeof answerSchema>;
+
+/** Null when the command failed without answering. */
+function answerOf(child: ChildProcess): Promise<Answer | null> {
   return new Promise((resolve, reject) => {
     child.on('error', (error) => reject(new Refusal(`Cannot start popcorn loop: ${causeOf(error)}.`)));
-    child.on('close', (exitCode) => resolve(exitCode === 0));
-    child.on('message', (message) => {
-      if (message === ACCEPTED) resolve(true);
-    });
+    child.on('close', (exitCode) => resolve(exitCode === 0 ? { refusal: null } : null));
+    child.on('message', (message) => resolve(answerSchema.safeParse(message).data ?? null));
   });
 }
 
@@ -38,20 +39,22 @@ export async function runDetached(root: string, args: readonly string[]): Promis
       detached: true,
       stdio: ['ignore', 'ignore', stderr, 'ipc'],
     });
-    if (!(await isAccepted(child))) {
-      const said = readRange(stderr, 0, fstatSync(stderr).size).toString();
-      const message = said.slice(Math.max(0, said.search(/^popcorn: /m))).replace(/^popcorn: /, '');
-      throw new Refusal(message.trim() || 'popcorn loop ended without saying why.');
-    }
+    const answer = await answerOf(child);
     if (child.connected) child.disconnect();
     child.unref();
+    if (answer === null) {
+      const said = readRange(stderr, 0, fstatSync(stderr).size).toString();
+      throw new Refusal(said.trim() || 'popcorn loop ended without saying why.');
+    }
+    if (answer.refusal !== null) throw new Refusal(answer.refusal);
   } finally {
     closeSync(stderr);
   }
 }
 
-/** The other end of `runDetached`. It does nothing in a command that was typed. */
-export function announceAccepted(): void {
+/** The other end of `runDetached`, where null accepts. It does nothing in a command that was typed. */
+export function answerCaller(refusal: string | null): void {
+  const answer: Answer = { refusal };
   // The callback takes the error that comes when the console has already closed.
-  if (process.connected) process.send?.(ACCEPTED, () => undefined);
+  if (process.connected) process.send?.(answer, () => undefined);
 }

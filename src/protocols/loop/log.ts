@@ -43,6 +43,8 @@ export class RunLog {
 
   #append(lines: string): void {
     // A log that cannot be written is no reason to lose the run.
-    attempt(() => new Batch(this.#runner.root).append(this.#path, `${lines}\n`).commit());
+    attempt(() =>
+      new Batch(this.#runner.root).append(this.#path, `${lines.replaceAll('\0', '')}\n`).commit(),
+    );
   }
 }

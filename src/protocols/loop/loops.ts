@@ -1,7 +1,9 @@
 import { KB } from '../../platform/limits.ts';
 import { compareText } from '../../platform/lists.ts';
 import { memoEach } from '../../platform/memo.ts';
-import { fileOf, filesOf, filesByPath, type Files } from '../../files/reading/files.ts';
+import { fileOf, filesOf, filesByPath, readChanges, type Files } from '../../files/reading/files.ts';
+import { virtualWrite } from '../../files/reading/change.ts';
+import { loadFiles } from '../../files/reading/load.ts';
 import { fileKind, type FileKind } from '../../files/reading/kind.ts';
 import { jsonFormat, textFormat, textTailFormat } from '../../files/reading/whole-formats.ts';
 import { parseTime } from '../../platform/time.ts';
@@ -18,7 +20,7 @@ import {
   type Summary,
   type Usage,
 } from './summary.ts';
-import { SURVEY_PATH, surveySchema } from './survey.ts';
+import { SURVEY_PATH, surveyLoops, surveySchema } from './survey.ts';
 
 /** A loop as the board shows it. Its texts are an agent's, and are not yet safe for a terminal. */
 export interface Loop extends Omit<Summary, 'version' | 'revision' | 'since'> {
@@ -49,6 +51,7 @@ const TEXTS: Record<TextName, FileKind<string>> = {
   spec: whole(TEXT_FILES.spec),
   plan: whole(TEXT_FILES.plan),
   diff: whole(TEXT_FILES.diff),
+  changes: whole(TEXT_FILES.changes),
   verification: tailed(TEXT_FILES.verification),
   log: tailed(TEXT_FILES.log),
   retro: whole(TEXT_FILES.retro),
@@ -84,6 +87,7 @@ function loopOf(files: Files, summary: Summary): Loop {
       spec: text('spec'),
       plan: text('plan'),
       diff: text('diff'),
+      changes: text('changes'),
       verification: text('verification'),
       log: text('log'),
       retro: text('retro'),
@@ -95,3 +99,9 @@ function loopOf(files: Files, summary: Summary): Loop {
 export const loopsOf = memoEach((files: Files): readonly Loop[] =>
   summariesOf(files).map((summary) => loopOf(files, summary)),
 );
+
+/** The loops as they are now, from the same reading as the console's. */
+export function loadLoops(root: string): readonly Loop[] {
+  const survey = Object.entries(surveyLoops(root)).map(([path, text]) => virtualWrite(path, text));
+  return loopsOf(readChanges(loadFiles({ root, team: null }, LOOP_KINDS), survey));
+}

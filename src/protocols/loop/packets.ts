@@ -31,7 +31,7 @@ const TASKS: Record<ReviewGate, (paths: LoopRecord['documents']) => string> = {
 
 const CRITERIA: Record<ReviewGate, readonly string[]> = {
   spec: [
-    'It leaves nothing open: the words TODO, TBD and REPLACE do not appear in it.',
+    'It leaves nothing open: no TODO, TBD, REPLACE or other placeholder, and no heading without text.',
     "It agrees with the project's decision records and patterns.",
   ],
   plan: [
@@ -61,6 +61,7 @@ function constraintsOf(record: LoopRecord): string[] {
     'Do not run git, and do not touch `.git`. The supervisor does all version control, and rejects work that used it.',
     'Work only inside the current folder, and make no symbolic link that leads out of it.',
     `Delete or move no existing file${deletable.length > 0 ? `, except ${listed(deletable)}` : ''}.`,
+    'Change nothing inside a git submodule.',
     'Leave approved documents exactly as they are. Any change reopens their review.',
     "Write the test before the code that it tests, and keep to the project's conventions.",
     ...record.constraints,
@@ -111,6 +112,7 @@ export async function packetFor(
   return {
     file: `packets/${correction ? `correction_packet_${number}` : `task_packet_${STAGES[gate]}`}.md`,
     text: document(`${title}: ${id}`, [
+      ['Persona', record.persona && quoted(record.persona)],
       ['Objective', quoted(objective)],
       ['Context', bullets(context)],
       ['Implementation Tasks', TASKS[gate](paths)],

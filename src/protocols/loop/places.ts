@@ -1,12 +1,17 @@
 import { basename, join } from 'node:path';
-import { CONSOLE_FOLDER, realPathSoFar } from '../../platform/project.ts';
+import type * as z from 'zod/mini';
+import { readText } from '../../files/read.ts';
+import { attempt } from '../../platform/errors.ts';
+import { realPathSoFar } from '../../platform/folders.ts';
+import { CONSOLE_FOLDER } from '../../platform/project.ts';
+import { parseJson } from '../../platform/validate.ts';
 import { stateFolder } from '../../platform/user-folders.ts';
 import { digestOf } from './digest.ts';
 
 // A loop lives in two places. The project holds copies for people to read, which agents could forge.
 // The user's state folder holds the worktree, and the record from which everything is decided.
 
-const LOOPS_FOLDER = `${CONSOLE_FOLDER}/loops`;
+export const LOOPS_FOLDER = `${CONSOLE_FOLDER}/loops`;
 export const SUMMARY_FILE = 'state.json';
 export const RECORD_FILE = 'record.json';
 
@@ -15,6 +20,7 @@ export const TEXT_FILES = {
   spec: 'spec.md',
   plan: 'plan.md',
   diff: 'changes.diff',
+  changes: 'since-rejection.diff',
   verification: 'verify.log',
   log: 'executor.log',
   retro: 'retro.md',
@@ -40,4 +46,9 @@ export function recordsFolder(root: string): string {
 
 export function worktreeFolder(root: string, id: string): string {
   return join(ofProject('worktrees', root), id);
+}
+
+/** Null when the file is missing, or is not what it should be. */
+export function readJson<Value>(folder: string, path: string, schema: z.ZodMiniType<Value>): Value | null {
+  return parseJson(attempt(() => readText(folder, path)) ?? '', schema).value;
 }

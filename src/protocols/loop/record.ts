@@ -4,6 +4,7 @@ import { readUserJson } from '../../platform/config.ts';
 import { Refusal } from '../../platform/errors.ts';
 import { exists, namesIn } from '../../files/read.ts';
 import { excerpt, listed } from '../../platform/words.ts';
+import { movedRecords } from './moved.ts';
 import { RECORD_FILE, recordsFolder, shownPath, SUMMARY_FILE } from './places.ts';
 import { findingSchema, REVIEW_GATES, summarySchema } from './summary.ts';
 import { approvalSchema } from './survey.ts';
@@ -48,10 +49,14 @@ const recordSchema = z.extend(summarySchema, {
   timeLimitMinutes: z.number(),
   constraints: z.array(z.string()),
   allowedDeletions: z.array(z.string()),
+  /** Who the executor is asked to be. */
+  persona: z._default(z.string(), ''),
 
-  /** The top of the main worktree, and the project's place below it. */
+  /** The top of the worktree that the loop merges into, and the project's place below it. */
   top: z.string(),
   prefix: z.string(),
+  /** The project, as it lay when the record was last saved. */
+  root: z.optional(z.string()),
   /** The commit at which the branch began. */
   base: z.string(),
   /** The worktree's own git folder; null until the worktree is complete. */
@@ -70,7 +75,20 @@ const recordSchema = z.extend(summarySchema, {
   /** What the last look at this gate's content found. */
   checked: z.array(findingSchema),
   /** Findings that no look can repeat. One without a gate shows at every gate. */
-  raised: z.array(z.object({ gate: z.nullable(reviewGate), finding: findingSchema })),
+  raised: z.array(
+    z.object({
+      gate: z.nullable(reviewGate),
+      finding: findingSchema,
+      /** For a MINOR: the worktree as it was before the supervisor could have fixed it. */
+      tree: z.optional(z.string()),
+    }),
+  ),
+  /** Where the diff that was last put up for review begins. */
+  fork: z._default(z.nullable(z.string()), null),
+  /** What was last sent back at each gate: a document's text, or the build's tree. */
+  rejected: z._default(z.partialRecord(reviewGate, z.string()), {}),
+  /** From when to when each verification of the worktree ran. What was written then can be made again. */
+  verificationTimes: z._default(z.array(z.tuple([z.number(), z.number()])), []),
   /** The last verification of the worktree, and the files that it changed itself. */
   verified: z.nullable(
     z.object({ digest: z.string(), failure: z.nullable(z.string()), touched: z.array(z.string()) }),
@@ -91,7 +109,8 @@ export function checkLoopId(id: string): string {
 }
 
 export function recordFolder(root: string, id: string): string {
-  return join(recordsFolder(root), checkLoopId(id));
+  const own = join(recordsFolder(root), checkLoopId(id));
+  return exists(own, RECORD_FILE) ? own : (movedRecords(root, [id]).get(id) ?? own);
 }
 
 export function findRecord(root: string, id: string): LoopRecord | null {

@@ -4,28 +4,34 @@ import { isoSeconds, parseTime } from '../../platform/time.ts';
 import { count, excerpt } from '../../platform/words.ts';
 import { entry, type Entry, type Need, type Report } from '../report.ts';
 import { loopsOf, type Loop } from './loops.ts';
-import { GATE_NAMES, type LoopEvent } from './summary.ts';
+import { GATE_NAMES, unfixedMinors, type LoopEvent } from './summary.ts';
 
 export { LOOP_KINDS, loopsOf, type Loop } from './loops.ts';
 export { surveyLoops } from './survey.ts';
 
 /** Where a loop stands, as the rest of a sentence that starts with its ID. It holds no age. */
-export function standingOf({ gate, state, reason, blockers, isAsking, corrections, branch }: Loop): string {
+export function loopStatus(loop: Loop): string {
+  const { gate, state, reason, blockers, isAsking, corrections, branch } = loop;
   const name = GATE_NAMES[gate];
-  const why = reason === null ? '' : `: ${excerpt(reason, 240)}`;
-  if (state === 'done') return `is merged${why}`;
+  const why = reason === null ? '' : `: ${excerpt(reason, 600)}`;
+  const minors = unfixedMinors(loop).length;
+  const unfixed = minors === 0 ? '' : `, with ${count(minors, 'MINOR finding')} unfixed`;
+  if (state === 'done') return `is merged${unfixed}${why}`;
   if (state === 'aborted') return `was aborted, and keeps its branch ${branch}${why}`;
   if (state === 'running') return `is running${why}`;
   if (isAsking) return `has stopped after ${count(corrections, 'correction')} at the ${name} gate${why}`;
   if (state === 'failed') return `failed at the ${name} gate${why}`;
   if (blockers.length > 0) return `is blocked at the ${name} gate${why}`;
-  if (gate === 'merge') return reason === null ? 'is ready to merge' : `is not merged${why}`;
-  return `awaits your ${name} review${why}`;
+  if (gate === 'merge') return reason === null ? `is ready to merge${unfixed}` : `is not merged${why}`;
+  const warnings = loop.findings.filter(({ severity }) => severity === 'WARNING').length;
+  return `awaits your ${name} review${warnings === 0 ? '' : `, with ${count(warnings, 'warning')}`}${why}`;
 }
+
+export { loopStatus as standingOf };
 
 function needOf(loop: Loop): Need {
   const { id, since, reason, blockers } = loop;
-  const text = `Loop ${id} ${standingOf({ ...loop, reason: reason ?? blockers[0]?.text ?? null })}`;
+  const text = `Loop ${id} ${loopStatus({ ...loop, reason: reason ?? blockers[0]?.text ?? null })}`;
   return { kind: 'gate_review', subject: id, text, since, remedy: { action: 'review', loop: id } };
 }
 
@@ -64,6 +70,7 @@ export function loopJson(loop: Loop): object {
     backend,
     model,
     branch,
+    mainBranch: loop.mainBranch,
     worktree,
     reason,
     since: loop.since === null ? null : isoSeconds(loop.since),

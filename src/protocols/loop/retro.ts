@@ -1,4 +1,4 @@
-import { unique } from '../../platform/lists.ts';
+import { compareText, groupBy, unique } from '../../platform/lists.ts';
 import { duration, isoSeconds, parseTime } from '../../platform/time.ts';
 import { count, excerpt, shellWord } from '../../platform/words.ts';
 import { bullets, document } from './markdown.ts';
@@ -9,6 +9,7 @@ import {
   isOver,
   REVIEW_GATES,
   totalUsage,
+  unfixedMinors,
   type LoopEvent,
   type Summary,
 } from './summary.ts';
@@ -22,23 +23,51 @@ const LESSONS: Record<string, string> = {
   no_verification: 'End the plan with a Verification section that names the tests.',
   verification: 'Read the existing tests before you write code, and trace each one through your change.',
   deletion: 'Keep every existing file where it is, even one that looks unused.',
+  no_content: 'Write out every section. A heading alone says nothing.',
+  ignored: 'Put no work in a place that git ignores.',
+  submodule: 'Change nothing inside a submodule.',
+  nested_repository: 'Make no git repository inside the project.',
   git_use: 'Leave your changes uncommitted and unstaged.',
 };
 
-function feedbackOf({ text }: LoopEvent): string {
-  return text.slice(text.indexOf(': ') + 2);
+/** The first release kept the feedback only in the event's text, after the gate's name. */
+function feedbackOf({ feedback, text }: LoopEvent): string {
+  return feedback ?? text.slice(text.indexOf(': ') + 2);
 }
 
-function suggestions(rejections: readonly LoopEvent[]): string {
-  if (rejections.length === 0) return 'No work was sent back, so the corrections suggest no change.';
-  const constraints = rejections.flatMap((rejection) => [
-    ...(rejection.findings ?? []).map(
-      ({ code, text, reference }) => LESSONS[code] ?? `Follow ${reference ?? 'this'}: ${text}`,
-    ),
-    feedbackOf(rejection),
-  ]);
-  const options = unique(constraints).map((text) => `--constraint ${shellWord(excerpt(text, 240))}`);
-  return `Each of these had to be said in a correction. Say those that apply at the start:\n\n${bullets(options)}`;
+/** Each thing that had to be said in a correction, as a constraint. */
+function lessonsIn(history: readonly LoopEvent[]): string[] {
+  const lessons = history
+    .filter(({ type }) => type === 'reject')
+    .flatMap((rejection) => [
+      ...(rejection.findings ?? []).map(
+        ({ code, text, reference }) => LESSONS[code] ?? `Follow ${reference ?? 'this'}: ${text}`,
+      ),
+      feedbackOf(rejection),
+    ]);
+  return unique(lessons.map((text) => excerpt(text, 240)));
+}
+
+const MOST_LESSONS = 10;
+
+/** What the retros of the loops that are over suggest: first what most of them needed, then the latest. */
+export function earlierLessons(loops: readonly Pick<Summary, 'state' | 'history'>[]): string[] {
+  const endOf = ({ history }: Pick<Summary, 'history'>): string => history.at(-1)?.at ?? '';
+  const latestFirst = loops.filter(isOver).sort((a, b) => compareText(endOf(b), endOf(a)));
+  const repeats = groupBy(
+    latestFirst.flatMap(({ history }) => lessonsIn(history)),
+    (lesson) => lesson,
+  );
+  return [...repeats]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .slice(0, MOST_LESSONS)
+    .map(([lesson]) => lesson);
+}
+
+function suggestions(history: readonly LoopEvent[]): string {
+  const options = lessonsIn(history).map((text) => `--constraint ${shellWord(text)}`);
+  if (options.length === 0) return 'No work was sent back, so the corrections suggest no change.';
+  return `Each of these had to be said in a correction. Say those that apply at the start, or all with --from-retros:\n\n${bullets(options)}`;
 }
 
 /** The retrospective, from nothing but the loop's history. */
@@ -61,7 +90,8 @@ export function retroOf(loop: Summary): string {
   return document(`Retro: ${id}`, [
     ['Summary', bullets(outcome)],
     ['Corrections', bullets(corrections)],
-    ['For the Next Packet', suggestions(rejections)],
+    ['Minor Findings Left Unfixed', bullets(unfixedMinors(loop).map(findingText))],
+    ['For the Next Packet', suggestions(history)],
     ['History', bullets(history.map((event) => `${isoSeconds(timeOf(event))} ${excerpt(event.text, 240)}`))],
   ]);
 }

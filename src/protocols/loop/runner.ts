@@ -1,13 +1,19 @@
-import { Failure, messageOf, Refusal } from '../../platform/errors.ts';
+import { mkdirSync, renameSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { exists } from '../../files/read.ts';
+import { problemOf } from '../../files/write-failure.ts';
+import { attempt, Failure, Refusal } from '../../platform/errors.ts';
 import { Batch } from '../../files/batch.ts';
 import { ownBatch } from '../../files/own-folder.ts';
 import { localPid } from '../../platform/processes.ts';
 import { delay, isoMillis, SECOND } from '../../platform/time.ts';
 import { jsonText } from '../../platform/validate.ts';
 import { claim, runnerOf } from './claim.ts';
-import { RECORD_FILE, shownPath, SUMMARY_FILE } from './places.ts';
+import { relocate } from './git/relocate.ts';
+import { whyOver } from './obstacles.ts';
+import { RECORD_FILE, recordsFolder, shownPath, SUMMARY_FILE } from './places.ts';
 import { readRecord, recordFolder, type LoopRecord } from './record.ts';
-import { gateToCorrect, isOver, summarySchema, type Finding, type LoopEvent } from './summary.ts';
+import { GATE_NAMES, gateToCorrect, summarySchema, type Finding, type LoopEvent } from './summary.ts';
 import { INTERRUPTED } from './wording.ts';
 
 /** Whoever runs the command or presses the key. */
@@ -27,7 +33,8 @@ export class Runner {
   readonly folder: string;
   readonly supervisor: Supervisor;
   #record: LoopRecord;
-  readonly #texts = new Map<string, string>();
+  readonly #texts = new Map<string, string | null>();
+  #saved: LoopRecord | null = null;
 
   constructor(root: string, record: LoopRecord, supervisor: Supervisor) {
     this.root = root;
@@ -38,6 +45,11 @@ export class Runner {
 
   get record(): LoopRecord {
     return this.#record;
+  }
+
+  /** The record as this step last saved it; null while it has saved nothing. */
+  get saved(): LoopRecord | null {
+    return this.#saved;
   }
 
   /** Changes the record in memory. Nothing is written before `save`, so a refusal leaves no trace. */
@@ -68,20 +80,24 @@ export class Runner {
     return isKnown ? this : this.set({ raised: [...this.#record.raised, { gate, finding }] });
   }
 
-  /** Puts a text in the loop's folder in the project. */
-  show(file: string, text: string): this {
+  /** Puts a text in the loop's folder in the project, or with null takes it away. */
+  show(file: string, text: string | null): this {
     this.#texts.set(file, text);
     return this;
   }
 
   save(): void {
-    const record = { ...this.#record, revision: this.#record.revision + 1 };
+    const record = { ...this.#record, root: this.root, revision: this.#record.revision + 1 };
     const batch = ownBatch(this.root);
-    for (const [file, text] of this.#texts) batch.replace(shownPath(record.id, file), Buffer.from(text));
+    for (const [file, text] of this.#texts) {
+      const path = shownPath(record.id, file);
+      if (text !== null) batch.replace(path, Buffer.from(text));
+      else if (exists(this.root, path)) batch.remove(path);
+    }
     batch.replace(shownPath(record.id, SUMMARY_FILE), jsonText(summarySchema.parse(record)));
-    // The copies go first: if they cannot be written, the step is refused with the record as it was.
+    batch.include(new Batch(this.folder).replace(RECORD_FILE, jsonText(record), 0o600));
     batch.commit();
-    new Batch(this.folder).replace(RECORD_FILE, jsonText(record), 0o600).commit();
+    this.#saved = record;
     this.#record = record;
     this.#texts.clear();
   }
@@ -110,19 +126,24 @@ export function claimOrRefuse(root: string, id: string): () => void {
 
 /** Runs `step`. Whatever goes wrong in the middle of it leaves a failed loop that knows its cause. */
 export async function guarded(runner: Runner, step: (runner: Runner) => Promise<void> | void): Promise<void> {
-  const { revision, id } = runner.record;
   try {
     await step(runner);
   } catch (error) {
-    if (runner.record.state !== 'running' || runner.record.revision === revision) throw error;
-    const reason = runner.supervisor.signal.aborted ? INTERRUPTED : messageOf(error).replace(/\.$/, '');
-    runner.fail(reason).save();
-    throw new Failure(`Loop ${id} failed: ${reason}.\nTry again with popcorn loop resume ${id}.`);
+    const { saved } = runner;
+    // Either nothing was saved, or the step came to an end that it has saved and explains itself.
+    if (saved === null || (saved.state !== 'running' && saved === runner.record)) throw error;
+    const reason = runner.supervisor.signal.aborted ? INTERRUPTED : problemOf(error);
+    // Unless this is saved too, the loop shows as interrupted, and resumes from what was.
+    attempt(() => runner.fail(reason).save());
+    const { id, gate, worktree } = runner.saved ?? saved;
+    throw new Failure(
+      `Loop ${id} failed: ${reason}.\nIt is at the ${GATE_NAMES[gate]} gate, with its work in ${worktree}. Try again with popcorn loop resume ${id}.`,
+    );
   }
 }
 
 /** At a gate, the claim is held only for a moment: by `show`, or by a step that has just arrived there. */
-async function waitOutGlance(root: string, id: string): Promise<void> {
+async function waitForGate(root: string, id: string): Promise<void> {
   const { state, history } = readRecord(root, id);
   const deadline = Date.now() + 10 * SECOND;
   while (state !== 'running' && runnerOf(recordFolder(root, id)) !== null && Date.now() < deadline) {
@@ -134,6 +155,18 @@ async function waitOutGlance(root: string, id: string): Promise<void> {
   }
 }
 
+/** Files the record of a renamed project under its new path, where a later project at the old one cannot meet it. */
+function refileIfMoved(root: string, id: string): void {
+  const found = recordFolder(root, id);
+  const own = join(recordsFolder(root), id);
+  if (found === own || runnerOf(found) !== null) return;
+  // Where this fails, the record is found again where it is.
+  attempt(() => {
+    mkdirSync(dirname(own), { recursive: true, mode: 0o700 });
+    renameSync(found, own);
+  });
+}
+
 /** Takes one step of a loop that is not over. */
 export async function withRunner(
   root: string,
@@ -141,20 +174,16 @@ export async function withRunner(
   supervisor: Supervisor,
   step: (runner: Runner) => Promise<void> | void,
 ): Promise<void> {
-  await waitOutGlance(root, id);
+  await waitForGate(root, id);
+  refileIfMoved(root, id);
   const release = claimOrRefuse(root, id);
   try {
     const runner = new Runner(root, readRecord(root, id), supervisor);
-    const { state, branch } = runner.record;
-    if (isOver(runner.record)) {
-      throw new Refusal(
-        state === 'done'
-          ? `Loop ${id} is already merged.`
-          : `Loop ${id} was aborted. Its work is on ${branch}.`,
-      );
-    }
+    const over = whyOver(runner.record);
+    if (over !== null) throw new Refusal(over);
     // We hold the claim, so whoever wrote this has died.
-    if (state === 'running') runner.fail(INTERRUPTED);
+    if (runner.record.state === 'running') runner.fail(INTERRUPTED);
+    await relocate(runner);
     await guarded(runner, step);
   } finally {
     release();

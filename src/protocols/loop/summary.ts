@@ -29,6 +29,8 @@ export const findingSchema = z.object({
   number: z.optional(z.int()),
   /** The ADR or convention that it cites. */
   reference: z.optional(z.string()),
+  /** For a deletion: the files. */
+  paths: z.optional(z.array(z.string())),
 });
 export type Finding = z.infer<typeof findingSchema>;
 
@@ -60,7 +62,10 @@ const eventSchema = z.object({
   gate: z.enum(GATES),
   text: z.string(),
   usage: z.optional(usageSchema),
+  /** For a verification. */
+  hasFailed: z.optional(z.boolean()),
   /** For a rejection: what went back with it. */
+  feedback: z.optional(z.string()),
   findings: z.optional(z.array(findingSchema)),
 });
 export type LoopEvent = z.infer<typeof eventSchema>;
@@ -96,8 +101,28 @@ export function isOver({ state }: Pick<Summary, 'state'>): boolean {
   return state === 'done' || state === 'aborted';
 }
 
+export function critical(code: string, text: string): Finding {
+  return { severity: 'CRITICAL', code, text };
+}
+
+export function warning(code: string, text: string): Finding {
+  return { severity: 'WARNING', code, text };
+}
+
 export function isBlocking({ severity }: Finding): boolean {
   return severity === 'CRITICAL' || severity === 'MODERATE';
+}
+
+/** Warnings of what the executor wrote, and can mend. */
+const MENDABLE = ['placeholder', 'no_content', 'no_verification', 'ignored'];
+
+/** Whether a finding goes back with a rejection. */
+export function isForExecutor(finding: Finding): boolean {
+  return isBlocking(finding) || MENDABLE.includes(finding.code);
+}
+
+export function unfixedMinors({ findings }: Pick<Summary, 'findings'>): Finding[] {
+  return findings.filter(({ severity }) => severity === 'MINOR');
 }
 
 export function findingText({ severity, number, text, reference }: Finding): string {

@@ -1,12 +1,11 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { attempt } from '../../platform/errors.ts';
-import { exists, namesIn, readText } from '../../files/read.ts';
+import { exists, namesIn } from '../../files/read.ts';
 import { stateFolder } from '../../platform/user-folders.ts';
-import { parseJson } from '../../platform/validate.ts';
 import { runnerOf } from './claim.ts';
 import { fileDigest } from './digest.ts';
-import { RECORD_FILE, recordsFolder, shownPath, SUMMARY_FILE } from './places.ts';
+import { movedRecords } from './moved.ts';
+import { LOOPS_FOLDER, readJson, RECORD_FILE, recordsFolder, shownPath, SUMMARY_FILE } from './places.ts';
 import { isOver, REVIEW_GATES, summarySchema, type Summary } from './summary.ts';
 import { INTERRUPTED, reopenedText } from './wording.ts';
 
@@ -23,16 +22,14 @@ export const surveySchema = z.array(
 export const approvalSchema = z.object({
   gate: z.enum(REVIEW_GATES),
   digest: z.string(),
+  /** For the build: where the approved diff begins. */
+  fork: z.optional(z.string()),
   /** Digests by path, which show a change without running git. Null is a file that must not exist. */
   files: z.array(z.tuple([z.string(), z.nullable(z.string())])),
 });
 export type Approval = z.infer<typeof approvalSchema>;
 
 const approvalsSchema = z.object({ approvals: z.array(approvalSchema) });
-
-function readJson<Value>(folder: string, path: string, schema: z.ZodMiniType<Value>): Value | null {
-  return parseJson(attempt(() => readText(folder, path)) ?? '', schema).value;
-}
 
 function presentSummary(folder: string): Summary | null {
   const summary = readJson(folder, RECORD_FILE, summarySchema);
@@ -57,10 +54,12 @@ function presentSummary(folder: string): Summary | null {
 export function surveyLoops(root: string): Record<string, string> {
   if (!exists(stateFolder(), 'loops')) return { [SURVEY_PATH]: '[]' };
   const records = recordsFolder(root);
-  const corrections = namesIn(records, '.').flatMap((id) => {
+  const folders = new Map(namesIn(records, '.').map((id) => [id, join(records, id)]));
+  const unrecorded = namesIn(root, LOOPS_FOLDER).filter((id) => !folders.has(id));
+  const corrections = [...folders, ...movedRecords(root, unrecorded)].flatMap(([id, folder]) => {
     // The copy is read first, so that a step which ends meanwhile outdates what is found here.
     const copy = readJson(root, shownPath(id, SUMMARY_FILE), summarySchema);
-    const summary = presentSummary(join(records, id));
+    const summary = presentSummary(folder);
     const agrees = summary === null || JSON.stringify(summary) === JSON.stringify(copy);
     return agrees ? [] : [{ copy: copy?.revision ?? null, summary }];
   });

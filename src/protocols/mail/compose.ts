@@ -5,13 +5,12 @@ import { MINUTE } from '../../platform/time.ts';
 import { excerpt, listed } from '../../platform/words.ts';
 import { sameAgent } from '../names.ts';
 import type { Hold } from '../report.ts';
-import { leadsOutside, overlaps } from '../holds/scope.ts';
+import { leadsOutside, overlaps, pathsMentioned } from '../holds/scope.ts';
 import { checkHandle } from './init.ts';
 import type { Mail, Mailbox, Post } from './mail.ts';
 import {
   entryText,
   headerOf,
-  pathsMentioned,
   POST_TYPES,
   postType,
   stampOf,

@@ -1,4 +1,4 @@
-import { isOneOf, unique } from '../../platform/lists.ts';
+import { isOneOf } from '../../platform/lists.ts';
 import { memoEach } from '../../platform/memo.ts';
 import { blocksFormat, blocksOf, type Block, type BlocksDoc } from '../../files/reading/blocks.ts';
 import { sectionsOf } from '../../files/reading/sections.ts';
@@ -84,15 +84,6 @@ function pathsIn(field: string): string[] {
     .flatMap((part) => (part.startsWith('`') ? [part.slice(1, -1)] : part.trim().split(/\s+/)))
     .filter((path) => !/^[—–-]?$/.test(path))
     .map(normalScope);
-}
-
-/** The words of free text that look like paths. */
-export function pathsMentioned(text: string): string[] {
-  const words = text.slice(0, 10_000).split(/[\s`"',;()]+/);
-  const paths = words
-    .map((word) => word.replace(/(:\d+(-\d+)?)?[.:!?]*$/, ''))
-    .filter((word) => !word.includes('://') && /[\w*]\/|\/[\w*]|^[\w*-]{2,}\.[a-z]\w{0,5}$/i.test(word));
-  return unique(paths.filter((path) => !/^(and\/or|w\/o?)$/i.test(path)).map(normalScope));
 }
 
 function readFields(lines: readonly string[]): Pick<OutboxEntry, 're' | 'to' | 'files' | 'body'> {

@@ -4,9 +4,8 @@ import type { Warning } from '../../files/reading/files.ts';
 import { linesOf } from '../../platform/words.ts';
 import { sameAgent } from '../names.ts';
 import type { Hold } from '../report.ts';
-import { covers, normalScope, overlaps } from '../holds/scope.ts';
+import { covers, normalScope, overlaps, pathsMentioned } from '../holds/scope.ts';
 import type { Mail, Post } from './mail.ts';
-import { pathsMentioned } from './outbox.ts';
 
 /** An entry that is still owed a reply. */
 export interface OpenItem {

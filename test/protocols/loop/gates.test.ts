@@ -25,7 +25,7 @@ test('a loop passes three gates, none of which can be skipped, and is merged', (
   }
   const status = project.status();
   expect(status.loops).toMatchObject([{ id: 'greet', gate: 'spec', state: 'review' }]);
-  expect(status.attention).toEqual([
+  expect(status.attention).toMatchObject([
     { kind: 'gate_review', subject: 'greet', text: 'Loop greet awaits your spec review' },
   ]);
   expect(project.refused('loop', 'merge', 'greet')).toContain('at the spec gate');

@@ -131,7 +131,7 @@ test.each(['', 'git add . && git commit -qm inner'])(
 test('git use by the verification is critical, and a binary file is named', () => {
   const build = `echo 'git add -A; git commit -qm sneaky' > check.sh; printf 'a\\000b' > a.ts`;
   const project = new LoopProject({ build }).reach('qa', '--verify', 'sh check.sh');
-  expect(codes(project.loop())).toEqual(['WARNING binary', 'CRITICAL git_use']);
+  expect(codes(project.loop())).toEqual(['WARNING binary', 'WARNING commits', 'CRITICAL git_use']);
 });
 
 test('show prints what is in the worktree now', () => {

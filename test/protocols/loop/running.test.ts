@@ -164,6 +164,6 @@ test("a detached step that is refused throws the command's own message", async (
     message: expect.stringMatching(/^This project has no loop named nothing/),
   });
   await expect(runDetached(project.root, ['reject', 'nothing'])).rejects.toThrow(
-    /^required option '--feedback/,
+    /required option '--feedback/,
   );
 });

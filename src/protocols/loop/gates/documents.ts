@@ -1,11 +1,12 @@
 import { messageOf } from '../../../platform/errors.ts';
-import { decodeWhole } from '../../../platform/encoding.ts';
+import { checkIsText, decodeWhole } from '../../../platform/encoding.ts';
 import { readBytes } from '../../../files/read.ts';
-import { fencedLines } from '../../../files/reading/fences.ts';
-import { excerpt, linesOf } from '../../../platform/words.ts';
+import { excerpt, listed } from '../../../platform/words.ts';
 import { digestOf } from '../digest.ts';
 import type { LoopRecord } from '../record.ts';
-import type { Finding } from '../summary.ts';
+import { critical, isBlocking, warning, type Finding } from '../summary.ts';
+import { LABEL_DEPTH, outlineOf, sectionsTitled, wordedLines, type Line, type Outline } from './outline.ts';
+import { blankOn, markerOn } from './placeholders.ts';
 
 // Gates 1 and 2: what a spec and a plan must have before anyone may approve them.
 
@@ -17,98 +18,97 @@ export function readDocument({ worktree, documents }: LoopRecord, name: 'spec' |
   const path = documents[name];
   try {
     const bytes = readBytes(worktree, path);
-    if (bytes) return { text: decodeWhole(bytes), digest: digestOf(bytes) };
+    if (bytes) return { text: checkIsText(decodeWhole(bytes)), digest: digestOf(bytes) };
     return { text: null, digest: null, fault: `the ${name} is missing: there is no ${path}` };
   } catch (error) {
-    return { text: null, digest: null, fault: messageOf(error) };
+    return { text: null, digest: null, fault: `${path} cannot be read: ${messageOf(error)}` };
   }
 }
 
-function critical(code: string, text: string): Finding {
-  return { severity: 'CRITICAL', code, text };
-}
-
-// In capitals, or before a colon, because a spec may well be about a todo list, or replace something.
-const PLACEHOLDER = /(?<![A-Za-z\d])(TODO|[Tt]odo(?=:)|TBD|[Tt]bd|REPLACE)(?![A-Za-z\d])/;
 const MOST_PLACEHOLDERS = 10;
 
+function placeholdersIn({ lines }: Outline, name: 'spec' | 'plan'): Finding[] {
+  const findings = lines.flatMap((line) => {
+    const marker = name === 'plan' && line.kind === 'code' ? null : markerOn(line);
+    const word = marker ?? blankOn(line);
+    if (word === null) return [];
+    // Code and quotations may be somebody else's, shown as they are.
+    const blocks = name === 'spec' && marker !== null && line.kind !== 'code' && line.kind !== 'quote';
+    const text = `line ${line.number} holds the placeholder ${excerpt(word, 40)}: ${excerpt(line.text, 80)}`;
+    return (blocks ? critical : warning)('placeholder', text);
+  });
+  return findings.sort((a, b) => Number(isBlocking(b)) - Number(isBlocking(a))).slice(0, MOST_PLACEHOLDERS);
+}
+
+function emptySectionsIn({ sections }: Outline, name: 'spec' | 'plan'): Finding[] {
+  if (wordedLines(sections).length === 0)
+    return [warning('no_content', `the ${name} has headings and no text`)];
+  const empty = sections.filter((section, index) => {
+    const isParent = (sections[index + 1]?.depth ?? 0) > section.depth;
+    const isHeading = section.depth > 1 && section.depth < LABEL_DEPTH;
+    return isHeading && !isParent && wordedLines([section]).length === 0;
+  });
+  const titles = excerpt(listed(empty.map(({ title }) => `"${title}"`)), 200);
+  return empty.length === 0 ? [] : [warning('no_content', `the ${name} says nothing under ${titles}`)];
+}
+
 export function checkSpec(text: string): Finding[] {
-  return linesOf(text)
-    .flatMap((line, index) => {
-      const word = PLACEHOLDER.exec(line)?.[1];
-      return word
-        ? [critical('placeholder', `line ${index + 1} holds the placeholder ${word}: ${excerpt(line, 80)}`)]
-        : [];
-    })
-    .slice(0, MOST_PLACEHOLDERS);
+  const outline = outlineOf(text);
+  return [...placeholdersIn(outline, 'spec'), ...emptySectionsIn(outline, 'spec')];
 }
 
-interface Section {
-  readonly title: string;
-  /** How deep its heading is. A label in bold or before a colon is the deepest. */
-  readonly depth: number;
-  readonly lines: string[];
+const VERIFICATION =
+  /\b(?:verif(?:y|ication)|testing|test (?:plan|strategy)|validation|acceptance criteria)/i;
+/** A title that promises nothing but verification, so that the paths under it are not the plan's files. */
+const ONLY_VERIFICATION =
+  /^[\W\d]*(?:\w+ +){0,2}verif(?:y|ication)|^[\W\d]*(?:testing|test plan|validation)\b/i;
+const CHECKS = /\b(?:tests?|checks?|gates?|QA|regression|smoke|build)\b/i;
+const CHECK_COMMAND =
+  /\b(?:(?:npm|pnpm|yarn|bun|deno|cargo|go|dotnet|swift|mix|make|just|mvn|gradlew?|rake) (?:run |-\S+ )*(?:test|check|verify|lint|build)|pytest|vitest|jest|rspec|phpunit|ctest|unittest|tox|node --test)\b/;
+const VERIFYING_STEP = /^[\s*+\d.)-]+(?:\[[ x]\] )?\W*(?:step \d+\W+)?(?:\w+ and )?verif(?:y|ication)\b/i;
+const NO_CHECK =
+  /^\W*(?:none|n\/a|not (?:needed|required|applicable)|(?:(?:test|check|verify) (?:it )?)?manual(?:ly)?(?: \w+)?)\W*$/i;
+
+function checkVerification(outline: Outline): Finding[] {
+  const isStep = ({ text, kind }: Line): boolean =>
+    kind === 'prose' && (VERIFYING_STEP.test(text) || (/\brun\b/i.test(text) && CHECK_COMMAND.test(text)));
+  const said = [
+    ...wordedLines(sectionsTitled(outline, VERIFICATION)),
+    ...wordedLines(sectionsTitled(outline, CHECKS)).filter(
+      ({ text }) => CHECK_COMMAND.test(text) || /\b(?:run|pass)/i.test(text),
+    ),
+    ...wordedLines(sectionsTitled(outline, /^run\b/i)).filter(({ text }) => CHECK_COMMAND.test(text)),
+    ...outline.lines.filter(isStep),
+  ];
+  if (said.length === 0)
+    return [critical('no_verification', 'the plan has no verification section, or an empty one')];
+  if (said.some((line) => !NO_CHECK.test(line.text) && markerOn(line) === null && blankOn(line) === null))
+    return [];
+  return [warning('no_verification', "the plan's verification names no automated check")];
 }
 
-const LABEL_DEPTH = 7;
-const VERIFICATION = /^[\W\d]*(?:\w+\W+){0,3}verif(?:y|ication)|^[\W\d]*(?:testing|test plan|validation)\b/i;
 const FILES = /\bfiles?\b/i;
 /** A name with an ending (but not `e.g.`), a path in backticks, or the likes of Makefile. */
 const PATH = /[\w-](?:\w\.[a-z]|\.[a-z][a-z\d])|\/\w\.[a-z]|`[\w.-]+\/[\w./-]*`|\b[A-Z][a-z]+file\b/;
 
-function headingOn(line: string, next: string): Section | null {
-  const [, marks, title] = /^ {0,3}(#{1,6})\s+(.*)/.exec(line) ?? [];
-  if (marks) return { title: title ?? '', depth: marks.length, lines: [] };
-  if (/^\w/.test(line) && /^(={3,}|-{3,})\s*$/.test(next)) return { title: line, depth: 2, lines: [] };
-  const [, label, rest = ''] =
-    /^\*\*([\w .]{1,40}):?\*\*:?(.*)/.exec(line) ?? /^(\w[\w ]{0,40}):(.*)/.exec(line) ?? [];
-  return label ? { title: label, depth: LABEL_DEPTH, lines: [rest] } : null;
-}
-
-function sectionsOf(text: string): Section[] {
-  const lines = linesOf(text).map((line) => line.slice(0, 1000));
-  const fenced = fencedLines(lines);
-  const sections: Section[] = [{ title: '', depth: 0, lines: [] }];
-  for (const [index, line] of lines.entries()) {
-    const heading = fenced.has(index) ? null : headingOn(line, lines[index + 1] ?? '');
-    if (heading) sections.push(heading);
-    else sections.at(-1)?.lines.push(line);
-  }
-  return sections;
-}
-
-/** Each section whose title fits, with the sections below it. The document's own title heads no section. */
-function sectionsTitled(sections: readonly Section[], title: RegExp): Section[] {
-  const [first, ...others] = sections.filter(({ depth }) => depth === 1);
-  const documentTitle = others.length === 0 && first === sections[1] ? first : null;
-  let open: Section | null = null;
-  return sections.filter((section) => {
-    if (open && section.depth <= open.depth) open = null;
-    if (section !== documentTitle && title.test(section.title)) open ??= section;
-    return open !== null;
-  });
-}
-
-function hasText(sections: readonly Section[]): boolean {
-  return sections.some(({ lines }) => lines.some((line) => /[\p{L}\p{N}]/u.test(line)));
+function checkFiles(outline: Outline): Finding[] {
+  const verification = new Set(sectionsTitled(outline, ONLY_VERIFICATION));
+  const namesPath = outline.sections.some((section) =>
+    [section.title, ...section.lines.map(({ text }) => text)].some(
+      (text) => PATH.test(text) && (!verification.has(section) || /\b(?:create|modify|edit)\b/i.test(text)),
+    ),
+  );
+  const listsFiles = wordedLines(sectionsTitled(outline, FILES)).some(({ text }) =>
+    /^\s*(?:[-*+]|\d+\.)\s+(?!none\b)\S/i.test(text),
+  );
+  return namesPath || listsFiles ? [] : [critical('no_files', 'the plan names no files to add or change')];
 }
 
 export function checkPlan(text: string): Finding[] {
-  const sections = sectionsOf(text);
-  const verification = new Set(sectionsTitled(sections, VERIFICATION));
-  const namesPath = sections.some(
-    (section) =>
-      !verification.has(section) && [section.title, ...section.lines].some((line) => PATH.test(line)),
-  );
-  const listsFiles = sectionsTitled(sections, FILES).some(({ lines }) =>
-    lines.some((line) => /^\s*(?:[-*+]|\d+\.)\s+(?!none\b)\S/i.test(line)),
-  );
-  return [
-    ...(namesPath || listsFiles ? [] : [critical('no_files', 'the plan names no files to add or change')]),
-    ...(hasText([...verification])
-      ? []
-      : [critical('no_verification', 'the plan has no verification section, or an empty one')]),
-  ];
+  const outline = outlineOf(text);
+  const lacks = [...checkFiles(outline), ...checkVerification(outline)];
+  const empty = lacks.some(isBlocking) ? [] : emptySectionsIn(outline, 'plan');
+  return [...lacks, ...placeholdersIn(outline, 'plan'), ...empty];
 }
 
 export function checkDocument(name: 'spec' | 'plan', document: Document): Finding[] {

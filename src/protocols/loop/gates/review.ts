@@ -1,93 +1,72 @@
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt, Refusal } from '../../../platform/errors.ts';
 import { KB } from '../../../platform/limits.ts';
-import { count, excerpt, listed } from '../../../platform/words.ts';
-import { covers } from '../../holds/scope.ts';
+import { isAncestor } from '../../../platform/git.ts';
+import { SECOND } from '../../../platform/time.ts';
+import { count } from '../../../platform/words.ts';
 import { fileDigest } from '../digest.ts';
-import {
-  changesBetween,
-  diffBetween,
-  forkPoint,
-  nestedRepositories,
-  snapshot,
-  type Change,
-} from '../git/content.ts';
+import { changesBetween, diffBetween, forkPoint, snapshot } from '../git/content.ts';
 import { requireNotLanded } from '../git/merging.ts';
+import { undoLanding } from '../git/undo.ts';
 import { judgeGitUse } from '../git/use.ts';
 import { requireWorktree } from '../git/worktree.ts';
 import { TEXT_FILES } from '../places.ts';
 import type { LoopRecord } from '../record.ts';
 import type { Runner } from '../runner.ts';
-import { GATE_NAMES, gateToCorrect, isBlocking, type Finding, type ReviewGate } from '../summary.ts';
+import { GATE_NAMES, gateToCorrect, isBlocking, type ReviewGate } from '../summary.ts';
 import type { Approval } from '../survey.ts';
 import { reopenedText } from '../wording.ts';
+import { checkBuild } from './build.ts';
 import { checkDocument, readDocument } from './documents.ts';
 
-function checkBuild(
-  { allowedDeletions, verified }: LoopRecord,
-  tree: string,
-  changes: readonly Change[],
-): Finding[] {
-  const findings: Finding[] = [];
-  const { failure = null, touched = [] } = verified?.digest === tree ? verified : {};
-  if (failure !== null) findings.push({ severity: 'CRITICAL', code: 'verification', text: failure });
-  const deleted = changes
-    .filter(({ path, isDeletion }) => isDeletion && !allowedDeletions.some((scope) => covers(scope, path)))
-    .map(({ path }) => path);
-  if (deleted.length > 0) {
-    const text = `deletion was not allowed for ${count(deleted.length, 'file')}: ${excerpt(deleted.join(', '), 1000)}`;
-    findings.push({ severity: 'CRITICAL', code: 'deletion', text });
-  }
-  if (verified?.digest !== tree) {
-    const text = 'the worktree has changed since it was verified, so approving verifies it again';
-    findings.push({ severity: 'WARNING', code: 'unverified', text });
-  }
-  if (touched.length > 0) {
-    const text = `the verification itself changed ${excerpt(listed(touched), 300)}, which would be merged too`;
-    findings.push({ severity: 'WARNING', code: 'verification_wrote', text });
-  }
-  return findings;
+function documentChanges(
+  { rejected, documents }: LoopRecord,
+  gate: 'spec' | 'plan',
+  text: string,
+): string | null {
+  const before = rejected[gate];
+  if (before === undefined) return null;
+  const path = documents[gate];
+  const patch = createTwoFilesPatch(`a/${path}`, `b/${path}`, before, text, undefined, undefined, {
+    headerOptions: FILE_HEADERS_ONLY,
+    timeout: 2 * SECOND,
+  });
+  return before === text ? '' : (patch ?? null);
 }
 
-/** What the worktree holds and the diff cannot show. */
-async function checkUnseen(runner: Runner, diff: string): Promise<Finding[]> {
-  const nested = (await nestedRepositories(runner)).map((path): Finding => ({
-    severity: 'CRITICAL',
-    code: 'nested_repository',
-    text: `${path} is a git repository of its own, so its files cannot be reviewed or merged. Remove ${path}.git`,
-  }));
-  const binaries = [...diff.matchAll(/^Binary files .* and b\/(.+) differ$/gm)].map(([, path = '']) => path);
-  const text = `the diff does not show what is in ${excerpt(listed(binaries), 300)}, which git takes for binary`;
-  return binaries.length > 0 ? [...nested, { severity: 'WARNING', code: 'binary', text }] : nested;
+async function buildChanges(record: LoopRecord, tree: string): Promise<string | null> {
+  const before = record.rejected.qa;
+  // No commit holds the rejected tree, so git drops it after some weeks.
+  return before === undefined ? null : diffBetween(record, before, tree).catch(() => null);
 }
 
 /** Checks the present gate's content as it is now, and readies its copy for the reviewer. */
-export async function look(runner: Runner): Promise<void> {
+export async function inspect(runner: Runner): Promise<void> {
   const { record } = runner;
   const gate = gateToCorrect(record.gate);
   if (gate !== 'qa') {
     const document = readDocument(record, gate);
+    const text = document.text ?? '';
     runner.set({ digest: document.digest, checked: checkDocument(gate, document) });
-    runner.show(TEXT_FILES[gate], document.text ?? '');
+    runner.show(TEXT_FILES[gate], text).show(TEXT_FILES.changes, documentChanges(record, gate, text));
     return;
   }
-  const [tree, from] = await Promise.all([snapshot(runner), forkPoint(record)]);
-  const [changes, diff] = await Promise.all([
-    changesBetween(record, from, tree),
-    diffBetween(record, from, tree),
-  ]);
-  const checked = [...checkBuild(record, tree, changes), ...(await checkUnseen(runner, diff))];
-  runner.set({ digest: tree, checked }).show(TEXT_FILES.diff, diff);
+  const [tree, fork] = await Promise.all([snapshot(runner), forkPoint(record)]);
+  const diff = await diffBetween(record, fork, tree);
+  runner.set({ digest: tree, fork, checked: await checkBuild(runner, fork, tree, diff) });
+  runner.show(TEXT_FILES.diff, diff).show(TEXT_FILES.changes, await buildChanges(record, tree));
 }
 
 /** Brings the reviewer's copy up to date with what has been changed by hand at a gate. */
 export async function refresh(runner: Runner): Promise<void> {
-  const { state, gate, digest } = runner.record;
-  if (state !== 'review' || gate === 'merge') return;
-  requireWorktree(runner.record);
-  await look(runner);
-  if (runner.record.digest !== digest) runner.save();
+  const shown = ({ digest, fork, checked }: LoopRecord): string => JSON.stringify([digest, fork, checked]);
+  const before = runner.record;
+  if (before.state !== 'review' || before.gate === 'merge') return;
+  requireWorktree(before);
+  await inspect(runner);
+  if (shown(runner.record) !== shown(before)) runner.save();
 }
 
 /** Puts what was last looked at up for review. */
@@ -107,24 +86,39 @@ export async function approvalOf(record: LoopRecord, gate: ReviewGate): Promise<
   const { worktree, documents } = record;
   const digest = record.digest ?? '';
   if (gate !== 'qa') return { gate, digest, files: [[documents[gate], digest]] };
-  const watched = (await changesBetween(record, await forkPoint(record), digest))
+  const fork = record.fork ?? (await forkPoint(record));
+  const watched = (await changesBetween(record, fork, digest))
     .filter(({ path }) => {
       const stats = attempt(() => lstatSync(join(worktree, path)));
       return !stats || (stats.isFile() && stats.size <= LARGEST_WATCHED_FILE);
     })
     .slice(0, MOST_WATCHED_FILES);
-  return { gate, digest, files: watched.map(({ path }) => [path, fileDigest(worktree, path)]) };
+  return { gate, digest, fork, files: watched.map(({ path }) => [path, fileDigest(worktree, path)]) };
+}
+
+/** Why an approval no longer holds; null while it does. */
+async function whyOutdated(runner: Runner, { gate, digest, fork }: Approval): Promise<string | null> {
+  const { record } = runner;
+  const present = gate === 'qa' ? await snapshot(runner) : readDocument(record, gate).digest;
+  if (present !== digest) return reopenedText(gate);
+  if (gate !== 'qa') return null;
+  const forkNow = await forkPoint(record);
+  // An approval from before forks were pinned covers the commit at which the loop began.
+  const isSameDiff =
+    fork === undefined ? await isAncestor(record.top, record.base, forkNow) : fork === forkNow;
+  if (isSameDiff) return null;
+  return `the loop now leaves ${record.mainBranch} at another commit than when it was approved, which changes its diff and reopens the QA gate`;
 }
 
 /** Goes back to the first gate whose approved content has changed, if there is one, and says whether it did. */
 export async function reopenIfChanged(runner: Runner): Promise<boolean> {
   const { approvals } = runner.record;
-  for (const [index, { gate, digest }] of approvals.entries()) {
-    const present = gate === 'qa' ? await snapshot(runner) : readDocument(runner.record, gate).digest;
-    if (present === digest) continue;
-    runner.set({ gate, state: 'review', reason: reopenedText(gate), approvals: approvals.slice(0, index) });
-    await look(runner);
-    runner.note({ type: 'reopen', text: reopenedText(gate) }).save();
+  for (const [index, approval] of approvals.entries()) {
+    const reason = await whyOutdated(runner, approval);
+    if (reason === null) continue;
+    runner.set({ gate: approval.gate, state: 'review', reason, approvals: approvals.slice(0, index) });
+    await inspect(runner);
+    runner.note({ type: 'reopen', text: reason }).save();
     return true;
   }
   return false;
@@ -134,6 +128,7 @@ export async function reopenIfChanged(runner: Runner): Promise<boolean> {
 export async function requireSameGate(runner: Runner): Promise<void> {
   const { id } = runner.record;
   await requireNotLanded(runner.record);
+  await undoLanding(runner.record);
   runner.set({ landing: null });
   requireWorktree(runner.record);
   await judgeGitUse(runner);

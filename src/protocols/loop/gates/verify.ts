@@ -23,7 +23,11 @@ export async function verify(runner: Runner, cwd: string, subject: string): Prom
   supervisor.signal.throwIfAborted();
   const failure = cause && `the verification of ${subject} failed: it ${cause}`;
   runner.set({ errors: failure === null ? '' : log.end });
-  runner.note({ type: 'verify', text: failure ?? `the verification of ${subject} passed (${took})` });
+  runner.note({
+    type: 'verify',
+    text: failure ?? `the verification of ${subject} passed (${took})`,
+    hasFailed: failure !== null,
+  });
   return failure;
 }
 
@@ -31,7 +35,10 @@ export async function verifyWorktree(runner: Runner): Promise<void> {
   const before = await snapshot(runner);
   // It runs code that the executor wrote, so the no-git rule holds here too.
   await markBeforeRun(runner);
-  const failure = await verify(runner, workFolder(runner.record), 'the worktree');
+  const from = Date.now();
+  const failure = await verify(runner, workFolder(runner.record), 'the worktree').finally(() => {
+    runner.set({ verificationTimes: [...runner.record.verificationTimes, [from, Date.now()]] });
+  });
   await judgeGitUse(runner);
   const digest = await snapshot(runner);
   const touched = digest === before ? [] : await changesBetween(runner.record, before, digest);

@@ -1,17 +1,19 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { git, tryGit } from '../../../platform/git.ts';
+import { exists } from '../../../files/read.ts';
+import { git, gitNames, tryGit } from '../../../platform/git.ts';
 import { MB } from '../../../platform/limits.ts';
 import { excerpt } from '../../../platform/words.ts';
 import type { LoopRecord } from '../record.ts';
 import type { Runner } from '../runner.ts';
-import { withKnownPrograms } from './programs.ts';
+import { withKnownPrograms, type GitEnvironment } from './programs.ts';
 import { inWorktree, tipOf } from './worktree.ts';
 
 const MOST_DIFF = 8 * MB;
 
 export interface Change {
   readonly path: string;
+  readonly isAddition: boolean;
   readonly isDeletion: boolean;
 }
 
@@ -19,21 +21,46 @@ async function branchTip({ top, branch, base }: LoopRecord): Promise<string> {
   return (await tipOf(top, branch)) ?? base;
 }
 
+/** With this, git takes in a file that was written outside a sparse checkout's patterns like any other. */
+const NOT_SPARSE = ['-c', 'core.sparseCheckout=false', '-c', 'index.sparse=false'];
+
+/** The files that a sparse checkout has left out, which is not the same as deleted. */
+async function notCheckedOut(record: LoopRecord): Promise<string[]> {
+  const entries = await gitNames(record.worktree, ['ls-files', '-t', '-z'], inWorktree(record));
+  return entries
+    .filter((entry) => entry.startsWith('S '))
+    .map((entry) => entry.slice('S '.length))
+    .filter((path) => !exists(record.worktree, path));
+}
+
 /** Starts an index of our own at the branch's tip, so that the worktree's stays as the executor found it. */
-async function ownIndex({ record, folder }: Runner): Promise<Record<string, string>> {
-  const index = join(folder, 'index');
+async function ownIndex({ record, folder }: Runner): Promise<GitEnvironment> {
+  const { worktree } = record;
+  const [tip, absent] = await Promise.all([branchTip(record), notCheckedOut(record)]);
+  const index = join(folder, absent.length > 0 ? 'sparse-index' : 'index');
   // Only the runner uses this index, so a lock on it was left by one that was killed.
   rmSync(`${index}.lock`, { force: true });
-  const env = await withKnownPrograms(record, record.worktree, {
-    ...inWorktree(record),
-    GIT_INDEX_FILE: index,
-  });
-  await git(record.worktree, ['read-tree', '--reset', await branchTip(record)], env);
+  // Used again, a sparse one would go on skipping files that have been written since.
+  if (absent.length > 0) rmSync(index, { force: true });
+  const env = await withKnownPrograms(record, worktree, { ...inWorktree(record), GIT_INDEX_FILE: index });
+  await git(worktree, [...NOT_SPARSE, 'read-tree', '--reset', tip], env);
+  if (absent.length > 0) {
+    await git(
+      worktree,
+      [...NOT_SPARSE, 'update-index', '--skip-worktree', '-z', '--stdin'],
+      env,
+      absent.join('\0'),
+    );
+  }
   return env;
 }
 
 async function repositoriesBelow(worktree: string, env: Record<string, string>): Promise<string[]> {
-  const untracked = await git(worktree, ['ls-files', '--others', '--exclude-standard', '-z'], env);
+  const untracked = await git(
+    worktree,
+    [...NOT_SPARSE, 'ls-files', '--others', '--exclude-standard', '-z'],
+    env,
+  );
   return untracked.split('\0').filter((path) => path.endsWith('/'));
 }
 
@@ -47,8 +74,8 @@ export async function snapshot(runner: Runner): Promise<string> {
   const { worktree } = runner.record;
   const env = await ownIndex(runner);
   const leftOut = (await repositoriesBelow(worktree, env)).map((path) => `:(literal,exclude)${path}`);
-  await git(worktree, ['add', '--all', '--', '.', ...leftOut], env);
-  return git(worktree, ['write-tree'], env);
+  await git(worktree, [...NOT_SPARSE, 'add', '--all', '--', '.', ...leftOut], env);
+  return git(worktree, [...NOT_SPARSE, 'write-tree'], env);
 }
 
 /** Where the branch left the main one. It moves on when the supervisor merges the main branch in. */
@@ -61,11 +88,19 @@ export async function forkPoint({ top, branch, mainBranch, base }: LoopRecord): 
   return ok ? stdout.trim() : base;
 }
 
+/** The commits that a merge would bring besides the loop's own, each with its subject. */
+export async function commitsSince({ top, branch }: LoopRecord, fork: string): Promise<string[]> {
+  const range = `${fork}..refs/heads/${branch}`;
+  const { stdout } = await tryGit(top, ['log', '--no-show-signature', '--format=%h %s', range, '--']);
+  return stdout.split('\n').filter(Boolean);
+}
+
 /** A file that was moved counts as deleted from where it was. */
 export async function changesBetween({ top }: LoopRecord, from: string, to: string): Promise<Change[]> {
   const listing = await git(top, ['diff-tree', '-r', '-z', '--no-renames', '--name-status', from, to]);
   return [...listing.matchAll(/(\w)\0([^\0]+)\0/g)].map(([, status, path = '']) => ({
     path,
+    isAddition: status === 'A',
     isDeletion: status === 'D',
   }));
 }
@@ -95,8 +130,8 @@ export async function diffBetween({ top, documents }: LoopRecord, from: string, 
   return `${diff.slice(0, MOST_DIFF)}\n[Cut at ${MOST_DIFF / MB} MB. All of it: git diff ${from} ${to}]\n`;
 }
 
-export async function filesIn({ top }: LoopRecord, tree: string): Promise<string[]> {
-  return (await git(top, ['ls-tree', '-r', '-z', '--name-only', tree])).split('\0').filter(Boolean);
+export function filesIn({ top }: LoopRecord, tree: string): Promise<string[]> {
+  return gitNames(top, ['ls-tree', '-r', '-z', '--name-only', tree]);
 }
 
 /** A commit of `tree` on top of the loop's branch. No branch moves. */

@@ -1,15 +1,41 @@
-import { Refusal } from '../../../platform/errors.ts';
-import { git, tryGit } from '../../../platform/git.ts';
+import { lstatSync } from 'node:fs';
+import { join } from 'node:path';
+import { attempt, Refusal } from '../../../platform/errors.ts';
+import { git, gitNames, isAncestor, tryGit } from '../../../platform/git.ts';
 import { SESSIONS_FOLDER } from '../../../platform/project.ts';
 import { excerpt, listed, shellWord } from '../../../platform/words.ts';
 import type { LoopRecord } from '../record.ts';
+import { changesBetween, type Change } from './content.ts';
 import { withKnownPrograms } from './programs.ts';
 import { addCheckout, branchIn, tipOf } from './worktree.ts';
 
 // Signing and checking signatures would run a program that git's config names, with no terminal to ask on.
 const MERGE = ['merge', '--quiet', '--no-edit', '--no-gpg-sign', '--no-verify-signatures', '--no-autostash'];
 
-/** The main branch's tip, if the main worktree is on that branch and has nothing uncommitted. */
+/** What we, the clients and the mailboxes keep in a project. None of it is the user's unfinished work. */
+const BOOKKEEPING = [SESSIONS_FOLDER, '.claude', '.codex', '.agents', 'docs/*/comms'];
+
+async function uncommitted(record: LoopRecord, pathspecs: readonly string[]): Promise<string[]> {
+  const options = [
+    '--porcelain',
+    '-z',
+    '--no-renames',
+    '--untracked-files=normal',
+    '--ignore-submodules=dirty',
+  ];
+  const env = await withKnownPrograms(record, record.top);
+  const entries = await gitNames(record.top, ['status', ...options, '--', '.', ...pathspecs], env);
+  return entries.map((entry) => entry.slice('XY '.length));
+}
+
+function refuseUncommitted({ top }: LoopRecord, paths: readonly string[]): void {
+  if (paths.length === 0) return;
+  throw new Refusal(
+    `${top} has uncommitted changes: ${excerpt(listed(paths), 300)}. Commit or stash them, then merge again.`,
+  );
+}
+
+/** The main branch's tip, if its worktree has nothing uncommitted. */
 export async function cleanMainTip(record: LoopRecord): Promise<string> {
   const { top, prefix, mainBranch } = record;
   const [branch, tip] = await Promise.all([branchIn(top), tipOf(top, mainBranch)]);
@@ -18,23 +44,22 @@ export async function cleanMainTip(record: LoopRecord): Promise<string> {
       `${top} is on ${branch ?? 'a detached HEAD'}. Check out ${mainBranch}, where the loop began.`,
     );
   }
-  const options = [
-    '--porcelain',
-    '-z',
-    '--no-renames',
-    '--untracked-files=normal',
-    '--ignore-submodules=dirty',
-  ];
-  const status = await git(
-    top,
-    ['status', ...options, '--', '.', `:(exclude,literal)${prefix}${SESSIONS_FOLDER}`],
-    await withKnownPrograms(record, top),
-  );
-  const dirty = status.split('\0').filter(Boolean);
-  if (dirty.length === 0) return tip;
-  const paths = excerpt(listed(dirty.map((entry) => entry.slice('XY '.length))), 300);
-  throw new Refusal(
-    `The main worktree has uncommitted changes: ${paths}. Commit or stash them, then merge again.`,
+  const below = prefix.replace(/[*?[\\]/g, '\\$&');
+  const exempt = BOOKKEEPING.map((folder) => `:(exclude,glob)${below}${folder}/**`);
+  refuseUncommitted(record, await uncommitted(record, exempt));
+  return tip;
+}
+
+/** Refuses unless the move to `merged` overwrites only what git has, so that all of it can be taken back. */
+export async function requireClearWay(record: LoopRecord, mainTip: string, merged: string): Promise<void> {
+  const changes = await changesBetween(record, mainTip, merged);
+  const dirty = new Set(await uncommitted(record, []));
+  const isInTheWay = ({ path, isAddition }: Change): boolean =>
+    dirty.has(path) ||
+    (isAddition && attempt(() => !lstatSync(join(record.top, path)).isDirectory()) === true);
+  refuseUncommitted(
+    record,
+    changes.filter(isInTheWay).map(({ path }) => path),
   );
 }
 
@@ -70,8 +95,7 @@ export async function fastForward(record: LoopRecord, commit: string): Promise<v
 
 /** Whether a merge that was cut short got as far as moving the main branch. */
 export async function hasLanded({ top, mainBranch, landing }: LoopRecord): Promise<boolean> {
-  if (landing === null) return false;
-  return (await tryGit(top, ['merge-base', '--is-ancestor', landing, `refs/heads/${mainBranch}`])).ok;
+  return landing !== null && (await isAncestor(top, landing, `refs/heads/${mainBranch}`));
 }
 
 export async function requireNotLanded(record: LoopRecord): Promise<void> {

@@ -70,6 +70,14 @@ export async function createWorktree(record: LoopRecord): Promise<string> {
   return git(worktree, ['rev-parse', '--absolute-git-dir']);
 }
 
+/** Frees the branch from a worktree that stays, so that it can be checked out elsewhere. No file changes. */
+export async function leaveBranch(record: LoopRecord): Promise<void> {
+  const { worktree, branch } = record;
+  const env = inWorktree(record);
+  if ((await branchIn(worktree, env)) !== branch) return;
+  await tryGit(worktree, ['update-ref', '--no-deref', 'HEAD', `refs/heads/${branch}`], env);
+}
+
 /** Where the merged result is verified. No loop's ID holds a plus. */
 export function trialFolder({ worktree }: LoopRecord): string {
   return `${worktree}+merge`;

@@ -1,22 +1,15 @@
 import { join } from 'node:path';
-import { shownPath, TEXT_FILES, type TextName } from '../protocols/loop/places.ts';
-import { checkLoopId } from '../protocols/loop/record.ts';
-import { LOOP_KINDS, loopsOf, standingOf, surveyLoops, type Loop } from '../protocols/loop/report.ts';
-import { findingText, isOver } from '../protocols/loop/summary.ts';
-import { usageText } from '../protocols/loop/wording.ts';
-import { Refusal } from '../platform/errors.ts';
-import { virtualWrite } from '../files/reading/change.ts';
-import { readChanges } from '../files/reading/files.ts';
-import { loadFiles } from '../files/reading/load.ts';
-import { excerpt } from '../platform/words.ts';
-import { columns } from './columns.ts';
+import { shownPath, TEXT_FILES, type TextName } from '../../../protocols/loop/places.ts';
+import { checkLoopId } from '../../../protocols/loop/record.ts';
+import { loadLoops, type Loop } from '../../../protocols/loop/loops.ts';
+import { loopStatus } from '../../../protocols/loop/report.ts';
+import { findingText, isOver } from '../../../protocols/loop/summary.ts';
+import { usageText } from '../../../protocols/loop/wording.ts';
+import { Refusal } from '../../../platform/errors.ts';
+import { excerpt } from '../../../platform/words.ts';
+import { columns } from '../../columns.ts';
 
 // Loops as the command line prints them, from the same reading as the console's.
-
-export function loadLoops(root: string): readonly Loop[] {
-  const survey = Object.entries(surveyLoops(root)).map(([path, text]) => virtualWrite(path, text));
-  return loopsOf(readChanges(loadFiles({ root, team: null }, LOOP_KINDS), survey));
-}
 
 export function loadLoop(root: string, id: string): Loop {
   checkLoopId(id);
@@ -60,14 +53,18 @@ export function loopLines(root: string, loop: Loop): string[] {
   const rows = [
     ['executor', `${backend}${model ? ` (${model})` : ''}, ${usageText(usage)}`],
     ...(isOver(loop) ? [] : [['worktree', worktree]]),
+    ...(isOver(loop) ? [] : [['merges into', loop.mainBranch]]),
     ...texts.map((name) => [name, join(root, shownPath(id, TEXT_FILES[name]))]),
+    ...(loop.texts.changes === null
+      ? []
+      : [['changed', `since the rejection: popcorn loop show ${id} changes`]]),
     ...(gate === 'spec' && state === 'review'
       ? adrs.map(({ path, title }) => ['ADR', `${path}: ${title}`])
       : []),
     ...nextCommands(loop).map((command, index) => [index === 0 ? 'next' : 'or', `popcorn loop ${command}`]),
   ];
   return [
-    `Loop ${id} ${standingOf(loop).replace(/\.$/, '')}.`,
+    `Loop ${id} ${loopStatus(loop).replace(/\.$/, '')}.`,
     ...[...findings.map(findingText), ...columns(rows)].map((line) => `  ${line}`),
   ];
 }
