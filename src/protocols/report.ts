@@ -18,6 +18,8 @@ export interface Entry {
   readonly isOwn: boolean;
   /** With `text`, tells this entry from others of its history after their file is rewritten. */
   readonly key: string;
+  /** The ID of the advice that it raises or answers. */
+  readonly advice?: string;
   /** How long it lasted, for a stall, a prompt or a failure that is over. */
   readonly length?: number;
 }
