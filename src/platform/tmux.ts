@@ -40,10 +40,16 @@ export interface Pane {
   readonly id: string;
   readonly server: string;
   readonly socket: string;
+  readonly session: string;
+  readonly sessionName: string;
   readonly window: string;
   /** Its window's number and its own, as a user sees them. */
   readonly place: string;
   readonly tty: string;
+  /** Of its first process. */
+  readonly pid: number;
+  /** What we have put in its MARK_OPTION; empty for anybody else's pane. */
+  readonly mark: string;
   /** The name of the program in the foreground. */
   readonly command: string;
   readonly isDead: boolean;
@@ -54,11 +60,17 @@ export interface Pane {
   readonly cursorRow: number | null;
 }
 
+export const MARK_OPTION = '@popcorn';
+
 const FORMATS: Record<keyof Pane, string> = {
   id: '#{pane_id}',
   server: '#{pid}.#{start_time}',
   socket: '#{socket_path}',
+  session: '#{session_id}',
+  sessionName: '#{session_name}',
   window: '#{window_id}',
+  pid: '#{pane_pid}',
+  mark: `#{${MARK_OPTION}}`,
   place: '#{window_index}.#{pane_index}',
   tty: '#{pane_tty}',
   isDead: '#{pane_dead}',
@@ -78,7 +90,11 @@ export function parsePane(row: string): Pane {
     id: field('id'),
     server: field('server'),
     socket: field('socket'),
+    session: field('session'),
+    sessionName: field('sessionName'),
     window: field('window'),
+    pid: Number(field('pid')),
+    mark: field('mark'),
     place: field('place'),
     tty: field('tty'),
     command: field('command'),

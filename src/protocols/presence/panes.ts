@@ -9,6 +9,7 @@ import { fileKind } from '../../files/reading/kind.ts';
 import { jsonFormat } from '../../files/reading/whole-formats.ts';
 import { stateFolder } from '../../platform/user-folders.ts';
 import { jsonText, parseJson } from '../../platform/validate.ts';
+import { CLIENTS } from '../identity/client-names.ts';
 import { agentKey } from '../names.ts';
 
 // Which tmux pane each agent is bound to. A binding decides where popcorn types, so it is kept
@@ -17,13 +18,19 @@ import { agentKey } from '../names.ts';
 const FILE = 'panes.json';
 export const PANES_PATH = '@panes';
 
-/** `server` tells the tmux server apart from a later one, which would reuse the pane's ID. */
-const bindingsSchema = z.record(
-  z.string(),
-  z.object({ pane: z.string(), server: z.string(), socket: z.optional(z.string()) }),
-);
+const bindingSchema = z.object({
+  pane: z.string(),
+  /** Tells the tmux server apart from a later one, which would reuse the pane's ID. */
+  server: z.string(),
+  socket: z.optional(z.string()),
+  /** What `up` or `restart` started there, and when. `process` is as `processName` gives it. */
+  launch: z.optional(
+    z.object({ client: z.enum(CLIENTS), model: z.nullable(z.string()), at: z.string(), process: z.string() }),
+  ),
+});
+const bindingsSchema = z.record(z.string(), bindingSchema);
 const fileSchema = z.object({ version: z.literal(1), projects: z.record(z.string(), bindingsSchema) });
-export type Binding = z.infer<typeof bindingsSchema>[string];
+export type Binding = z.infer<typeof bindingSchema>;
 
 export const PANES = fileKind(PANES_PATH, jsonFormat(bindingsSchema));
 

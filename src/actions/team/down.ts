@@ -1,0 +1,66 @@
+import { findAgent, loadBoard, type Board } from '../../board/board.ts';
+import { readScreen } from '../../clients/screen.ts';
+import { Refusal } from '../../platform/errors.ts';
+import { endPrograms } from '../../platform/tmux-sessions.ts';
+import { addressOf, capturePane, isOwnPane, tmux } from '../../platform/tmux.ts';
+import { listed } from '../../platform/words.ts';
+import { writeBinding } from '../../protocols/presence/panes.ts';
+import { agentPart, projectPanes, type TeamPane } from './layout.ts';
+import { readLineup } from './lineup.ts';
+import { noteEnded } from './restart.ts';
+
+/** What `up` has running in a project. */
+export interface RunningTeam {
+  readonly team: string;
+  readonly panes: readonly TeamPane[];
+  readonly agents: readonly string[];
+  /** Those in the middle of a turn. */
+  readonly busy: readonly string[];
+}
+
+/** The screen speaks too, for a client whose hooks have not been trusted. */
+async function isBusy(board: Board, name: string, pane: TeamPane): Promise<boolean> {
+  if (pane.isDead) return false;
+  const screen = readScreen(await capturePane(addressOf(pane)));
+  if (screen.isWorking || screen.dialog === 'permission') return true;
+  const state = findAgent(board, name)?.state;
+  return (state === 'working' || state === 'asking') && !screen.isInterrupted && screen.failure === null;
+}
+
+export async function runningTeam(root: string): Promise<RunningTeam | null> {
+  const panes = await projectPanes(root);
+  const team = panes[0]?.team;
+  if (team === undefined) return null;
+  const board = loadBoard({ root, team });
+  const seated = (readLineup({ root, team })?.agents ?? []).flatMap(({ name }) =>
+    panes.filter(({ part }) => part === agentPart(name)).map((pane) => ({ name, pane })),
+  );
+  const areBusy = await Promise.all(seated.map(({ name, pane }) => isBusy(board, name, pane)));
+  const agents = seated.map(({ name }) => name);
+  return { team, panes, agents, busy: agents.filter((_, index) => areBusy[index]) };
+}
+
+export function busyText({ busy }: RunningTeam): string {
+  return `${listed(busy)} ${busy.length > 1 ? 'are' : 'is'} in the middle of a turn`;
+}
+
+/** Ends the panes that `up` started, and no others. The team's files and conversations stay. */
+export async function down(root: string, { isForced = false } = {}): Promise<string> {
+  const running = await runningTeam(root);
+  if (running === null) return 'No team is up in this project.';
+  if (running.busy.length > 0 && !isForced) {
+    throw new Refusal(`${busyText(running)}. Wait, or cut that off with: popcorn down --force`);
+  }
+  const end = (pane: TeamPane): Promise<void> => endPrograms(pane, ['kill-pane', '-t', pane.id]);
+  const others = running.panes.filter((pane) => !isOwnPane(pane));
+  const isAgent = ({ part }: TeamPane): boolean => running.agents.some((name) => agentPart(name) === part);
+  // The agents go first, so that the recording has their end.
+  await Promise.all(others.filter(isAgent).map(end));
+  for (const name of running.agents) {
+    noteEnded(root, name);
+    await writeBinding(root, name, null);
+  }
+  await Promise.all(others.filter((pane) => !isAgent(pane)).map(end));
+  for (const { socket, id } of running.panes.filter(isOwnPane)) await tmux(socket, [['kill-pane', '-t', id]]);
+  return `Team ${running.team} is down. popcorn up resumes it.`;
+}

@@ -1,0 +1,59 @@
+import { basename } from 'node:path';
+import { CLIENTS, type Client } from '../../clients/client.ts';
+import { Refusal } from '../../platform/errors.ts';
+import { findProgram } from '../../platform/programs.ts';
+import { listed } from '../../platform/words.ts';
+import { isTeammate } from '../../protocols/names.ts';
+import { SEAT_KINDS } from '../../protocols/pairing/files.ts';
+import { readSession } from '../../protocols/pairing/operations/team-write.ts';
+import { listTeams, type Team } from '../../protocols/pairing/teams.ts';
+import { howToInstall, type LineupAgent } from './lineup.ts';
+
+// What `up` proposes when the lead has not said.
+
+const FIRST_PAIR = ['craftsman', 'expert'];
+
+/** The active team while it is open, and otherwise a new one named after the project. */
+export function defaultTeam(root: string): string {
+  const teams = listTeams(root);
+  const active = teams.find(({ isActive, isClosed }) => isActive && !isClosed);
+  if (active) return active.name;
+  const words = basename(root)
+    .normalize()
+    .match(/[\p{L}\p{N}]+/gu) ?? ['team'];
+  const stem = words
+    .join('-')
+    .slice(0, 20)
+    .replace(/^(tasks|agent-state)$/, '$1-team');
+  const taken = new Set(teams.map(({ name }) => name));
+  let name = stem;
+  for (let number = 2; taken.has(name); number += 1) name = `${stem}-${number}`;
+  return name;
+}
+
+function namesFor(team: Team): string[] {
+  const isKnown = listTeams(team.root).some(({ name }) => name === team.team);
+  const teammates = isKnown ? readSession(team, SEAT_KINDS).teammates : [];
+  const names = teammates
+    .filter(({ name, phase }) => isTeammate(name) && phase !== 'shutdown')
+    .map(({ name }) => name);
+  return names.length > 0 ? names : FIRST_PAIR;
+}
+
+/** Lineups of the clients on the PATH. A mixed one comes first, since different models object to different things. */
+export function offeredLineups(team: Team): LineupAgent[][] {
+  const found = CLIENTS.filter((client) => findProgram(client) !== null);
+  if (found.length === 0) {
+    throw new Refusal(
+      `No agent client is on the PATH. Install one with ${listed(CLIENTS.map(howToInstall), 'or')}. Nothing was changed.`,
+    );
+  }
+  const names = namesFor(team);
+  const inTurn = (clients: readonly Client[]): LineupAgent[] =>
+    names.flatMap((name, index) => {
+      const client = clients[index % clients.length];
+      return client ? [{ name, client, model: null }] : [];
+    });
+  const alike = found.map((client) => inTurn([client]));
+  return found.length > 1 && names.length > 1 ? [inTurn(found), ...alike] : alike;
+}

@@ -1,0 +1,123 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { loadBrief } from '../../briefs/brief.ts';
+import { readerMarker } from '../../briefs/reader.ts';
+import { LAUNCH } from '../../clients/launch.ts';
+import { Batch } from '../../files/batch.ts';
+import { ownBatch } from '../../files/own-folder.ts';
+import { isFolder, isInside } from '../../platform/folders.ts';
+import { processName, processState } from '../../platform/processes.ts';
+import { findProgram } from '../../platform/programs.ts';
+import { CONSOLE_FOLDER, SESSIONS_FOLDER } from '../../platform/project.ts';
+import { printable } from '../../platform/sanitize.ts';
+import { isoMillis } from '../../platform/time.ts';
+import { runInPane } from '../../platform/tmux-sessions.ts';
+import { addressOf, MARK_OPTION, type Pane } from '../../platform/tmux.ts';
+import { shellWord } from '../../platform/words.ts';
+import { readClientSession } from '../../protocols/identity/client-sessions.ts';
+import { launcherPath, launchFolder } from '../../protocols/launcher.ts';
+import { agentKey } from '../../protocols/names.ts';
+import { sessionCommand } from '../../protocols/pairing/operations/wrapper.ts';
+import type { Team } from '../../protocols/pairing/teams.ts';
+import { writeBinding } from '../../protocols/presence/panes.ts';
+import { agentPart, CONSOLE, markOf, RECORDER } from './layout.ts';
+import type { LineupAgent } from './lineup.ts';
+
+// What runs in each of a team's panes.
+
+/** A team, and the worktree that its agents work in. */
+export interface Workplace extends Team {
+  readonly folder: string;
+}
+
+export const RECORDINGS_FOLDER = `${CONSOLE_FOLDER}/recordings`;
+const MAILBOX_FOLDER = '.agents/comms';
+
+function paneOptions(
+  team: Team,
+  part: string,
+  title: string,
+  staysOn: 'on' | 'failed',
+): Record<string, string> {
+  return { [MARK_OPTION]: markOf(team, part), '@popcorn-title': title, 'remain-on-exit': staysOn };
+}
+
+export async function startConsole(pane: Pane, place: Workplace): Promise<void> {
+  await runInPane(pane, {
+    command: [launcherPath(), '--dir', place.root, '--team', place.team],
+    folder: place.folder,
+    options: paneOptions(place, CONSOLE, 'popcorn', 'failed'),
+  });
+}
+
+/** It has a pane of its own, so that the recording goes on when the console is closed. Gives the file. */
+export async function startRecorder(pane: Pane, place: Workplace): Promise<string> {
+  const { root, team, folder } = place;
+  const file = join(root, RECORDINGS_FOLDER, `${team}-${isoMillis(Date.now()).replace(/[-:.]/g, '')}.jsonl`);
+  ownBatch(root).replace(`${RECORDINGS_FOLDER}/.gitignore`, '*\n').commit();
+  await runInPane(pane, {
+    command: [launcherPath(), 'record', '--dir', root, '--team', team, '--output', file],
+    folder,
+    options: paneOptions(place, RECORDER, 'recorder', 'failed'),
+  });
+  return file;
+}
+
+/** The conversation that the agent last had in this team, if its client still has it. */
+function sessionToResume({ root, team }: Team, { name, client }: LineupAgent): string | null {
+  const last = readClientSession(root, name);
+  if (last?.team !== team || last.client !== client || last.subagentId !== null) return null;
+  return last.transcriptPath === null || existsSync(last.transcriptPath) ? last.sessionId : null;
+}
+
+/** The client may have been cut off in the middle of a turn, and Codex runs no hook before one begins. */
+function resumePrompt(team: Team, agent: string): string {
+  return [
+    readerMarker({ team: team.team, agent }),
+    `popcorn has restarted your client. See where things stand with: ${sessionCommand(team)} brief ${shellWord(agent)}`,
+    'Go on with what is due from you. If nothing is, end your turn.',
+  ].join('\n');
+}
+
+function foldersToOpen({ root, folder }: Workplace): string[] {
+  const sessions = join(root, SESSIONS_FOLDER);
+  return [
+    ...(isInside(folder, sessions) ? [] : [sessions]),
+    ...[join(folder, MAILBOX_FOLDER)].filter(isFolder),
+  ];
+}
+
+/** tmux takes no command of more than about 16 KB, so the pane reads the prompt from a file. */
+const WITH_PROMPT = 'prompt=$(cat "$0") && exec "$@" "$prompt"';
+
+/** Starts the agent's client on its brief, or on its last conversation. True when it was resumed. */
+export async function startAgent(
+  pane: Pane,
+  place: Workplace,
+  agent: LineupAgent,
+  isFresh = false,
+): Promise<boolean> {
+  const { name, client, model } = agent;
+  const sessionId = isFresh ? null : sessionToResume(place, agent);
+  const prompt = sessionId === null ? loadBrief(place, name) : resumePrompt(place, name);
+  const promptFile = join(launchFolder(place.root), 'prompts', `${agentKey(name)}.txt`);
+  new Batch('/').replace(promptFile, printable(prompt), 0o600).commit();
+  const args = LAUNCH[client].args({ model, sessionId, writable: foldersToOpen(place) });
+  const at = isoMillis(Date.now());
+  const { pid } = await runInPane(pane, {
+    command: ['/bin/sh', '-c', WITH_PROMPT, promptFile, findProgram(client) ?? client, ...args],
+    folder: place.folder,
+    variables: { POPCORN_AGENT: name },
+    options: paneOptions(place, agentPart(name), `${name} · ${client}`, 'on'),
+  });
+  const launch = { client, model, at, process: processName(pid) };
+  await writeBinding(place.root, name, { ...addressOf(pane), launch });
+  return sessionId !== null;
+}
+
+/** Whether the agent's client runs although none of our panes has it: the lead started it by hand. */
+export function runsElsewhere(root: string, agent: string): boolean {
+  const last = readClientSession(root, agent);
+  if (last?.endedAt !== null || last.process === null || last.isProcessShared) return false;
+  return processState(last.process) === 'running';
+}

@@ -1,0 +1,63 @@
+import { knownAgent, loadBoard } from '../../board/board.ts';
+import { Refusal } from '../../platform/errors.ts';
+import { isFolder } from '../../platform/folders.ts';
+import { checkTmux, endPrograms } from '../../platform/tmux-sessions.ts';
+import { shellWord } from '../../platform/words.ts';
+import { endSession, readClientSession } from '../../protocols/identity/client-sessions.ts';
+import { sameAgent } from '../../protocols/names.ts';
+import type { Team } from '../../protocols/pairing/teams.ts';
+import { installHooks } from './hook-settings.ts';
+import { agentPart, PLACEHOLDER, TeamLayout } from './layout.ts';
+import { checkInstalled, mergeAgents, readLineup, writeLineup, type LineupAgent } from './lineup.ts';
+import { runsElsewhere, startAgent } from './programs.ts';
+
+/** A client that loses its terminal may not get to say that its session has ended. */
+export function noteEnded(root: string, agent: string): void {
+  const session = readClientSession(root, agent);
+  if (session?.endedAt === null) endSession(root, session);
+}
+
+/** For an agent that the lead started by hand, its hooks have told us the client. */
+function lineupAgent(team: Team, name: string): LineupAgent {
+  const known = readLineup(team)?.agents.find((agent) => sameAgent(agent.name, name));
+  if (known) return known;
+  const last = readClientSession(team.root, name);
+  if (last?.subagentId === null) return { name, client: last.client, model: null };
+  throw new Refusal(
+    `popcorn has not started ${name}, and cannot restart it. To run it in a pane, use: popcorn up --agent ${shellWord(`${name}=`)}CLIENT`,
+  );
+}
+
+/** Ends the agent's client if it runs, and resumes its conversation; or starts a new one from its brief and handoff. */
+export async function restartAgent(team: Team, typed: string, { isFresh = false } = {}): Promise<string> {
+  const { root } = team;
+  const board = loadBoard(team);
+  const { name } = knownAgent(board, typed);
+  if (board.session?.isClosed)
+    throw new Refusal(`Team ${team.team} is closed. Start another with popcorn up.`);
+  const agent = lineupAgent(team, name);
+  await checkTmux();
+  checkInstalled(agent);
+  const layout = await TeamLayout.open(team);
+  try {
+    const part = agentPart(name);
+    if (!layout.runs(part) && runsElsewhere(root, name)) {
+      throw new Refusal(`${name} runs in a terminal that popcorn did not start. Quit it there first.`);
+    }
+    const known = readLineup(team);
+    const folder = known && isFolder(known.folder) ? known.folder : root;
+    await installHooks(root, agent.client);
+    const agents = mergeAgents(known?.agents ?? [], [agent]);
+    writeLineup(root, { team: team.team, folder, socket: layout.socket, agents });
+    const pane = await layout.paneFor(part);
+    // The old client must be gone first, or its last hook would end the resumed session.
+    if (layout.runs(part)) await endPrograms(pane, ['respawn-pane', '-k', '-t', pane.id, ...PLACEHOLDER]);
+    noteEnded(root, name);
+    const isResumed = await startAgent(pane, { ...team, folder }, agent, isFresh);
+    return isResumed
+      ? `Resumed ${name}'s conversation in pane ${pane.id}.`
+      : `Started ${name} afresh from its brief in pane ${pane.id}${isFresh ? '' : ': it had no conversation to resume'}.`;
+  } finally {
+    await layout.closeUnused();
+  }
+}

@@ -1,0 +1,80 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import { lensFor, LENSES } from '../../briefs/lenses.ts';
+import { LEAD_SKILL } from '../../briefs/workflow.ts';
+import { CLIENT_TITLES, type Client } from '../../clients/client.ts';
+import type { TaughtFile } from '../../clients/skill-files.ts';
+import { SKILLS } from '../../clients/skill.ts';
+import { Batch } from '../../files/batch.ts';
+import { exists, readText } from '../../files/read.ts';
+import { attempt } from '../../platform/errors.ts';
+import { findProgram } from '../../platform/programs.ts';
+import { hideFromGit, removeEmptyFolders, stopHidingFromGit } from './installed-files.ts';
+
+// Each file that we write is sealed with a digest of itself. One whose seal does not fit is the user's, and stays.
+
+const SEAL = /^# Written by popcorn skill install \((\w+)\).*\n/m;
+
+function digestOf(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 12);
+}
+
+function sealed(text: string): string {
+  return text.replace(
+    '\n',
+    `\n# Written by popcorn skill install (${digestOf(text)}). Once edited, it is yours.\n`,
+  );
+}
+
+function isOurs(root: string, path: string): boolean {
+  const text = (attempt(() => readText(root, path)) ?? '').replaceAll('\r\n', '\n');
+  return SEAL.exec(text)?.[1] === digestOf(text.replace(SEAL, ''));
+}
+
+function filesFor(root: string, client: Client): TaughtFile[] {
+  const { skill, agent } = SKILLS[client];
+  const agents = LENSES.map(({ name, description, text }) => {
+    const isRedefined = !isOurs(root, SKILLS.claude.agent({ name, description, text }).path);
+    return agent({
+      name,
+      description: `A teammate in a popcorn pairing session, and for nothing else. ${description}`,
+      text: (isRedefined ? lensFor(root, name)?.text : null) ?? text,
+    });
+  });
+  return [skill(LEAD_SKILL), ...agents];
+}
+
+/** Teaches the client the lead's workflow and the roster. Gives what the user should know. */
+export function installSkill(root: string, client: Client): string[] {
+  const files = filesFor(root, client);
+  const ours = files.filter(({ path }) => !exists(root, path) || isOurs(root, path));
+  const batch = new Batch(root);
+  for (const { path, text } of ours) batch.replace(path, sealed(text));
+  batch
+    .include(
+      hideFromGit(
+        root,
+        ours.map(({ path }) => path),
+      ),
+    )
+    .commit();
+  return [
+    ...files.map((file) => `${ours.includes(file) ? 'Wrote' : 'Kept your own'} ${join(root, file.path)}`),
+    `In a new session of ${CLIENT_TITLES[client]}, say "pair program on this". For the gates, also run: popcorn hooks install ${client}`,
+    ...(findProgram('popcorn') === null
+      ? ['The skill runs popcorn by that name, which is not on your PATH.']
+      : []),
+  ];
+}
+
+export function removeSkill(root: string, client: Client): string[] {
+  const paths = filesFor(root, client).map(({ path }) => path);
+  const present = paths.filter((path) => exists(root, path));
+  const ours = present.filter((path) => isOurs(root, path));
+  const batch = new Batch(root);
+  for (const path of ours) batch.remove(path);
+  batch.include(stopHidingFromGit(root, paths)).commit();
+  removeEmptyFolders(root, ours);
+  if (present.length === 0) return [`popcorn has no skill for ${CLIENT_TITLES[client]} in ${root}.`];
+  return present.map((path) => `${ours.includes(path) ? 'Removed' : 'Kept your own'} ${join(root, path)}`);
+}

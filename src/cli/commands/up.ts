@@ -1,0 +1,87 @@
+import { createInterface } from 'node:readline/promises';
+import type { Command } from 'commander';
+import { agentText, parseAgent, readLineup, type LineupAgent } from '../../actions/team/lineup.ts';
+import { defaultTeam, offeredLineups } from '../../actions/team/offers.ts';
+import { up } from '../../actions/team/up.ts';
+import { Failure, Refusal } from '../../platform/errors.ts';
+import { attachCommand, checkTmux, enter } from '../../platform/tmux-sessions.ts';
+import { shellWord } from '../../platform/words.ts';
+import type { Team } from '../../protocols/pairing/teams.ts';
+import { commaList, projectToSetUp, withExample, withProject } from '../options.ts';
+import { notify, print } from '../output.ts';
+
+interface Flags {
+  readonly team?: string;
+  readonly agent?: string[];
+  readonly plan?: string;
+  readonly verify?: string;
+  readonly auto?: boolean;
+  readonly detach?: boolean;
+}
+
+function hasTerminal(): boolean {
+  return process.stdin.isTTY && process.stdout.isTTY;
+}
+
+/** Agents cost money, so none is started that the lead has not chosen. */
+async function chooseAgents(team: Team): Promise<LineupAgent[]> {
+  await checkTmux();
+  const offers = offeredLineups(team);
+  if (!hasTerminal()) {
+    const flags = (agents: LineupAgent[]): string[] =>
+      agents.map((agent) => `--agent ${shellWord(agentText(agent))}`);
+    const lines = offers.map((agents) => `  ${flags(agents).join(' ')}`);
+    throw new Failure(`Name the agents. With the clients found here, add one of:\n${lines.join('\n')}`);
+  }
+  const lines = offers.map((agents, index) => `  ${index + 1}  ${agents.map(agentText).join(', ')}`);
+  notify(`With the clients found here, team ${team.team} can be:\n${lines.join('\n')}`);
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const ended = new Promise<null>((resolve) => terminal.once('close', () => resolve(null)));
+  const question = terminal
+    .question('Type a number, or your own agents in that form [1]: ')
+    .catch(() => null);
+  const answer = (await Promise.race([question, ended]))?.trim();
+  terminal.close();
+  if (answer === undefined) throw new Refusal('No agents were chosen, so nothing was changed.');
+  return (
+    offers[Number(answer || 1) - 1] ??
+    answer
+      .split(/[\s,]+/)
+      .filter(Boolean)
+      .map(parseAgent)
+  );
+}
+
+export function define(command: Command): void {
+  withExample(
+    withProject(command),
+    'popcorn up',
+    'popcorn up checkout --agent craftsman=claude --agent expert=codex --plan PLAN.md --verify "npm test" --auto',
+  )
+    .argument('[team]', 'default: the active team, or a new one named after the project')
+    .option(
+      '--agent <name=client[:model]>',
+      'an agent, on claude or codex; the first drives first',
+      commaList,
+    )
+    .option('--plan <file>', 'add the tasks of a Markdown plan, and seat the first')
+    .option('--verify <command>', 'what must pass before the team can close')
+    .option('--auto', 'seat each next task, and request retros after the last')
+    .option('--detach', 'leave it running in tmux, and return')
+    .action(async (named: string | undefined) => {
+      const flags = command.optsWithGlobals<Flags>();
+      const project = projectToSetUp(command);
+      const team = { root: project.root, team: named ?? flags.team ?? defaultTeam(project.root) };
+      const agents = flags.agent?.map(parseAgent) ?? (readLineup(team) ? [] : await chooseAgents(team));
+      const request = {
+        team: team.team,
+        agents,
+        planFile: flags.plan,
+        verify: flags.verify,
+        isAuto: flags.auto,
+      };
+      const pane = await up(project, request, (line) => print(line));
+      print(`Team ${team.team} is up. To see it: ${attachCommand(pane)}`);
+      if (!flags.detach && hasTerminal()) await enter(pane);
+    });
+}

@@ -1,0 +1,23 @@
+/** A skill, or the definition of an agent. */
+export interface Teaching {
+  readonly name: string;
+  readonly description: string;
+  readonly text: string;
+}
+
+export interface TaughtFile {
+  readonly path: string;
+  /** Its second line may be a `#` comment. */
+  readonly text: string;
+}
+
+/** Where and how a client reads a project's skills and agents. */
+export interface ClientSkill {
+  readonly skill: (skill: Teaching) => TaughtFile;
+  readonly agent: (agent: Teaching) => TaughtFile;
+}
+
+/** A JSON string is a string in YAML and in TOML too. */
+export function withFrontMatter({ name, description, text }: Teaching): string {
+  return `---\nname: ${name}\ndescription: ${JSON.stringify(description)}\n---\n\n${text}\n`;
+}
