@@ -75,8 +75,20 @@ export function readWhole(file: OpenFile): Buffer {
   return readRange(file.fd, 0, file.stats.size);
 }
 
+/** The lines of a file so far, when `text` follows `before` of them. It stops counting at the limit, and throws. */
+export function checkLineCount(text: string, before = 0): number {
+  let lines = before;
+  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) {
+    lines += 1;
+    if (lines > LIMITS.fileLines) throw new Error(`it is over the limit of ${LIMITS.fileLines} lines`);
+  }
+  return lines;
+}
+
 export function readWholeText(file: OpenFile): string {
-  return checkIsText(decodeWhole(readWhole(file)));
+  const text = checkIsText(decodeWhole(readWhole(file)));
+  if (text.length > LIMITS.fileLines) checkLineCount(text);
+  return text;
 }
 
 function readOrRefuse<Content>(

@@ -11,13 +11,29 @@ export function encodingOfFile(fd: number): Encoding {
 }
 
 /** The offset of the first line that starts within the file's last `length` bytes. */
-export function tailStart({ fd, stats }: OpenFile, length: number): number {
+function lineStartWithin({ fd, stats }: OpenFile, length: number): number {
   if (stats.size <= length) return 0;
   const encoding = encodingOfFile(fd);
   const unit = encoding === 'utf-8' ? 1 : 2;
   const from = stats.size - length - ((stats.size - length) % unit);
   const [firstBreak] = lineBreaks(readRange(fd, from, stats.size), encoding);
   return firstBreak === undefined ? from : from + firstBreak + unit;
+}
+
+/** The end of a log: this many bytes, or more if that is what it takes to hold this many lines. */
+export interface Tail {
+  readonly bytes: number;
+  readonly lines?: number;
+}
+
+const LONGEST_TAIL = 16 * MB;
+
+export function tailStart(file: OpenFile, { bytes, lines = 0 }: Tail): number {
+  for (let length = bytes; ; length *= 2) {
+    const start = lineStartWithin(file, length);
+    if (start === 0 || lines === 0 || length >= LONGEST_TAIL) return start;
+    if (countLines(file.fd, start, file.stats.size) >= lines) return start;
+  }
 }
 
 export function countLines(fd: number, start: number, end: number): number {

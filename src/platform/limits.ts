@@ -8,6 +8,8 @@ export const LIMITS = {
   messageBytes: 256 * KB,
   /** For a file that is read whole. Logs that are read from their end may be of any size. */
   fileBytes: 64 * MB,
+  /** Each line costs memory, even a blank one. */
+  fileLines: 1_000_000,
   hookPayloadBytes: 8 * MB,
   nameBytes: 64,
   tasks: 5000,

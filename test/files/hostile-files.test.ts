@@ -112,3 +112,8 @@ test('when a write does not fit on the disk, nothing changes and the next comman
   project.session('log', 'room again');
   expect(project.status().warnings).toEqual([]);
 });
+
+test('a ledger of blank lines past the limit is unreadable, and says why', () => {
+  const project = pairProject().write(`${TEAM}/ADVICE.md`, '\n'.repeat(1_000_001));
+  expect(warningsOf(project)).toEqual(['ADVICE.md cannot be read: it is over the limit of 1000000 lines']);
+});

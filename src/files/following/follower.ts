@@ -1,5 +1,5 @@
 import { TEAM_PATH, virtualWrite, type FileChange } from '../reading/change.ts';
-import { belongsToTeam, Selection, type FileKind } from '../reading/kind.ts';
+import { belongsToTeam, Selection, tailOf, type FileKind } from '../reading/kind.ts';
 import { SECOND } from '../../platform/time.ts';
 import { Tracker } from './tracker.ts';
 import { watchTree } from './watcher.ts';
@@ -99,7 +99,7 @@ export class Follower {
     const known = this.#trackers.get(path);
     const kind = known?.kind ?? this.#selection.match(path)?.kind;
     if (!kind) return [];
-    const tracker = known?.tracker ?? new Tracker(root, path, kind.tail && (tailBytes ?? kind.tail.bytes));
+    const tracker = known?.tracker ?? new Tracker(root, path, tailOf(kind, tailBytes));
     const changes = tracker.look(thorough);
     if (tracker.exists) this.#trackers.set(path, { tracker, kind });
     else this.#trackers.delete(path);

@@ -1,8 +1,8 @@
 import { crc32 } from 'node:zlib';
 import { causeOf } from '../../platform/errors.ts';
 import { checkIsText, decoderFor, type Decode } from '../../platform/encoding.ts';
-import { checkFileSize, readRange, withFile, type OpenFile } from '../read.ts';
-import { countLines, edgeAt, encodingOfFile, tailStart } from '../tail.ts';
+import { checkFileSize, checkLineCount, readRange, withFile, type OpenFile } from '../read.ts';
+import { countLines, edgeAt, encodingOfFile, tailStart, type Tail } from '../tail.ts';
 import { KB, MB } from '../../platform/limits.ts';
 import type { FileChange } from '../reading/change.ts';
 import { modifiedAt } from '../reading/load.ts';
@@ -17,6 +17,7 @@ const COUNT_STEP = 8 * MB;
 
 interface Position {
   offset: number;
+  lines: number;
   checksum: number;
   edge: string;
   at: number;
@@ -30,7 +31,7 @@ interface Position {
 export class Tracker {
   readonly #root: string;
   readonly #path: string;
-  readonly #tailBytes: number | undefined;
+  readonly #tail: Tail | undefined;
   #position: Position | null = null;
   #fault: string | null = null;
   #stamp = '';
@@ -38,10 +39,10 @@ export class Tracker {
   /** Whether the last look left something to read or count. */
   hasMore = false;
 
-  constructor(root: string, path: string, tailBytes?: number) {
+  constructor(root: string, path: string, tail?: Tail) {
     this.#root = root;
     this.#path = path;
-    this.#tailBytes = tailBytes;
+    this.#tail = tail;
   }
 
   get exists(): boolean {
@@ -77,7 +78,7 @@ export class Tracker {
     const stamp = `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
     if (stamp === this.#stamp && !this.hasMore && (this.#isCompared || !thorough)) return [];
     this.#stamp = Math.abs(Date.now() - ctimeMs) > TIME_RESOLUTION ? stamp : '';
-    if (this.#tailBytes === undefined) checkFileSize(file);
+    if (this.#tail === undefined) checkFileSize(file);
 
     const known = this.#position;
     const changes =
@@ -93,7 +94,7 @@ export class Tracker {
       return false;
     }
     const isSmall = known.offset <= COMPARE_WHOLE_UP_TO;
-    if (this.#tailBytes !== undefined && !isSmall) return true;
+    if (this.#tail !== undefined && !isSmall) return true;
     this.#isCompared =
       isSmall ||
       thorough ||
@@ -109,14 +110,17 @@ export class Tracker {
     position.edge = edgeAt(file.fd, position.offset);
     position.at = modifiedAt(file);
     position.inode = file.stats.ino;
-    return checkIsText(position.decode(bytes));
+    const text = checkIsText(position.decode(bytes));
+    if (this.#tail === undefined) position.lines = checkLineCount(text, position.lines);
+    return text;
   }
 
   #readAnew(file: OpenFile): FileChange[] {
-    const offset = this.#tailBytes === undefined ? 0 : tailStart(file, this.#tailBytes);
+    const offset = this.#tail === undefined ? 0 : tailStart(file, this.#tail);
     const uncounted = offset > 0 ? { from: 0, to: offset, lines: 0 } : null;
     const position = {
       offset,
+      lines: 0,
       checksum: 0,
       edge: '',
       at: 0,
@@ -139,7 +143,7 @@ export class Tracker {
     const text = this.#advance(
       file,
       position,
-      this.#tailBytes === undefined ? size : Math.min(size, position.offset + READ_STEP),
+      this.#tail === undefined ? size : Math.min(size, position.offset + READ_STEP),
     );
     const { at, uncounted } = position;
     const changes: FileChange[] = text === '' && at === lastAt ? [] : [{ op: 'append', path, at, text }];

@@ -1,6 +1,7 @@
 import { namesIn } from '../read.ts';
 import { teamFolder } from '../../platform/project.ts';
 import type { Problem } from '../../platform/validate.ts';
+import type { Tail } from '../tail.ts';
 import type { TextChange } from './change.ts';
 
 /** Turns a file's changes into a document. Pure: `previous` is never modified. */
@@ -20,8 +21,8 @@ export interface FileKind<Doc = unknown> {
    */
   readonly patterns: readonly string[];
   readonly format: Format<Doc>;
-  /** For logs of any size: only this many bytes from the end are read at first. */
-  readonly tail?: { readonly bytes: number; readonly bookmark?: string };
+  /** For logs of any size, of which only the end is read at first. */
+  readonly tail?: Tail & { readonly bookmark?: string };
 }
 
 export function fileKind<Doc>(
@@ -30,6 +31,11 @@ export function fileKind<Doc>(
   tail?: FileKind['tail'],
 ): FileKind<Doc> {
   return { patterns: typeof patterns === 'string' ? [patterns] : patterns, format, tail };
+}
+
+/** How much of a long log to read, where the reader may ask for another amount than its kind does. */
+export function tailOf({ tail }: FileKind, bytes: number | undefined): Tail | undefined {
+  return tail && bytes !== undefined ? { bytes } : tail;
 }
 
 export function belongsToTeam(kind: FileKind): boolean {

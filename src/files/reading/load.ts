@@ -4,7 +4,7 @@ import { readRange, readWholeText, withFile, type OpenFile } from '../read.ts';
 import { encodingOfFile, linesBefore, tailStart } from '../tail.ts';
 import { TEAM_PATH, virtualWrite, type FileChange, type Write } from './change.ts';
 import { noFiles, readChanges, type Files } from './files.ts';
-import { Selection, type FileKind } from './kind.ts';
+import { Selection, tailOf, type FileKind } from './kind.ts';
 
 /** A project's root, and the team whose files are meant. */
 export interface Place {
@@ -25,18 +25,19 @@ export function modifiedAt({ stats }: OpenFile): number {
   return Math.floor(stats.mtimeMs);
 }
 
-function snapshot(root: string, path: string, { tail }: FileKind, options: LoadOptions): FileChange | null {
+function snapshot(root: string, path: string, kind: FileKind, options: LoadOptions): FileChange | null {
+  const tail = tailOf(kind, options.tailBytes);
   try {
     return withFile(root, path, (file): Write => {
       const at = modifiedAt(file);
-      const start = tail ? tailStart(file, options.tailBytes ?? tail.bytes) : 0;
+      const start = tail ? tailStart(file, tail) : 0;
       if (start === 0) return { op: 'write', path, at, text: readWholeText(file) };
       const decode = decoderFor(encodingOfFile(file.fd));
       const text = checkIsText(decode(readRange(file.fd, start, file.stats.size)));
       const bookmark =
-        tail?.bookmark === undefined
+        kind.tail?.bookmark === undefined
           ? undefined
-          : { root, path: tail.bookmark, mayWrite: options.moveBookmarks === true };
+          : { root, path: kind.tail.bookmark, mayWrite: options.moveBookmarks === true };
       return { op: 'write', path, at, text, linesBefore: linesBefore(file, start, bookmark) };
     });
   } catch (error) {
