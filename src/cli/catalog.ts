@@ -10,6 +10,15 @@ export const CATALOG: Record<
   string,
   { readonly summary: string; readonly load: () => Promise<CommandModule> }
 > = {
+  up: {
+    summary: 'Start a team in tmux beside the console, or whatever of it is missing',
+    load: () => import('./commands/up.ts'),
+  },
+  restart: {
+    summary: "Resume an agent's conversation, or start a fresh one",
+    load: () => import('./commands/restart.ts'),
+  },
+  down: { summary: 'End the panes that up started', load: () => import('./commands/down.ts') },
   demo: { summary: 'Open the console on a scripted session', load: () => import('./commands/demo.ts') },
   init: { summary: 'Start a team', load: () => import('./commands/init.ts') },
   status: { summary: 'Print one look at the board', load: () => import('./commands/status.ts') },
@@ -35,6 +44,10 @@ export const CATALOG: Record<
   hooks: {
     summary: 'Install or remove the hooks of Claude Code or Codex',
     load: () => import('./commands/hooks.ts'),
+  },
+  skill: {
+    summary: "Teach Claude Code or Codex the lead's workflow and the roster",
+    load: () => import('./commands/skill.ts'),
   },
   hook: { summary: 'Answer one hook event from stdin', load: () => import('./commands/hook.ts') },
   diff: {

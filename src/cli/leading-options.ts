@@ -6,7 +6,7 @@ import { notify } from './output.ts';
 
 /** The commands that write nothing, and so may follow `--read-only`. */
 const ONLY_READ = new Set([
-  ...['brief', 'completion', 'diff', 'feed', 'replay', 'status'],
+  ...['brief', 'completion', 'diff', 'feed', 'replay', 'status', 'summary'],
   ...['agent status', 'comms audit', 'loop list', 'loop retro', 'loop show', 'retro show'],
   ...[
     'advice-status',

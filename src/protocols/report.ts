@@ -148,6 +148,7 @@ export type Remedy =
   | { readonly action: 'verify' }
   | { readonly action: 'dismiss'; readonly notice: string }
   | { readonly action: 'diff'; readonly subject: string }
+  | { readonly action: 'hooks'; readonly client: string }
   | { readonly action: 'reply'; readonly post: string }
   | { readonly action: 'ack'; readonly message: string }
   | { readonly action: 'review'; readonly loop: string };
