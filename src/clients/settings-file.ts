@@ -14,6 +14,7 @@ import { SETTINGS } from './settings.ts';
 
 const hookSchema = z.object({ command: z.optional(z.unknown()) });
 const settingsSchema = z.object({
+  disableAllHooks: z.optional(z.unknown()),
   hooks: z.optional(z.record(z.string(), z.array(z.object({ hooks: z.optional(z.array(hookSchema)) })))),
   permissions: z.optional(z.object({ allow: z.optional(z.array(z.unknown())) })),
 });
@@ -93,9 +94,15 @@ export function changedSettings(root: string, client: Client, areWanted: boolean
   return { text: json.text, isChanged: json.text !== before, isEmpty: /^\s*\{\s*\}\s*$/.test(json.text) };
 }
 
-/** The commands of our hooks in the client's settings, and the events that have none. */
-export function installedHooks(root: string, client: Client): { commands: string[]; missing: string[] } {
-  const { hooks = {} } = open(root, client).settings;
+export interface InstalledHooks {
+  readonly commands: readonly string[];
+  /** The events that have no hook of ours. */
+  readonly missing: readonly string[];
+  readonly areSwitchedOff: boolean;
+}
+
+export function installedHooks(root: string, client: Client): InstalledHooks {
+  const { hooks = {}, disableAllHooks } = open(root, client).settings;
   const oursAt = (event: string): string[] =>
     (hooks[event] ?? [])
       .flatMap((group) => group.hooks ?? [])
@@ -104,5 +111,6 @@ export function installedHooks(root: string, client: Client): { commands: string
   return {
     commands: [...new Set(Object.keys(hooks).flatMap(oursAt))],
     missing: Object.keys(SETTINGS[client].hooks('')).filter((event) => oursAt(event).length === 0),
+    areSwitchedOff: disableAllHooks === true,
   };
 }

@@ -1,8 +1,11 @@
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Batch } from '../files/batch.ts';
+import { readText } from '../files/read.ts';
+import { attempt } from '../platform/errors.ts';
 import { commandPath } from '../platform/package.ts';
-import { findProgram } from '../platform/programs.ts';
+import { findProgram, isExecutable } from '../platform/programs.ts';
+import { shellWords } from '../platform/shell-words.ts';
 import { stateFolder } from '../platform/user-folders.ts';
 import { shellWord } from '../platform/words.ts';
 
@@ -77,4 +80,26 @@ export function launcherBatch(root: string): Batch {
   return new Batch('/')
     .replace(launcherPath(), launcherText(), 0o755)
     .replace(agentLauncherPath(root), agentLauncherText(root), 0o755);
+}
+
+function readLauncher(path: string): { copy: string; nodes: string[] } | null {
+  const text = attempt(() => readText('/', path)) ?? '';
+  const [, copy, nodes] = /^popcorn=(.+)\nfor node in (.+) node; do$/m.exec(text) ?? [];
+  if (copy === undefined || nodes === undefined || !text.endsWith('\nexit 1\n')) return null;
+  return { copy: shellWords(copy).join(' '), nodes: shellWords(nodes) };
+}
+
+/** The copy of popcorn that the launcher tries first. */
+export function launchedCopy(): string | null {
+  return readLauncher(launcherPath())?.copy ?? null;
+}
+
+/** Why the launcher at `path` would find nothing to run, or null. */
+export function launcherFault(path: string): string | null {
+  const launcher = readLauncher(path);
+  if (launcher === null) return path === launcherPath() ? `${path} has been overwritten` : null;
+  const other = findProgram('popcorn');
+  if (other !== null && realpathSync.native(other) !== realpathSync.native(path)) return null;
+  if (!existsSync(launcher.copy)) return `${launcher.copy} is gone`;
+  return launcher.nodes.some(isExecutable) || findProgram('node') !== null ? null : 'Node is gone';
 }

@@ -1,0 +1,45 @@
+import { CLIENT_TITLES } from '../clients/client.ts';
+import { HOOK_FAULTS } from '../clients/settings-faults.ts';
+import { SETTINGS } from '../clients/settings.ts';
+import { fileOf, type Files } from '../files/reading/files.ts';
+import { parseTime } from '../platform/time.ts';
+import { sameAgent } from '../protocols/names.ts';
+import type { Need } from '../protocols/report.ts';
+import type { Agent } from './agents.ts';
+import type { Facts } from './facts.ts';
+
+function brokenHooks(files: Files): Need[] {
+  return (fileOf(files, HOOK_FAULTS)?.doc?.value ?? []).map(({ client, cause, isMendable }) => ({
+    kind: 'hooks_broken',
+    subject: client,
+    text: `The hooks of ${CLIENT_TITLES[client]} cannot run: ${cause}`,
+    since: null,
+    remedy: isMendable ? { action: 'hooks', client } : { action: 'edit', file: SETTINGS[client].file },
+  }));
+}
+
+/** A client that we started runs a hook before any command, so an agent that has run one unheard has no hooks. */
+function skippedHooks({ name, binding, lastSign }: Agent, { presences }: Facts): Need[] {
+  const launch = binding?.launch;
+  const startedAt = parseTime(launch?.at);
+  if (!launch || startedAt === null || lastSign === null || lastSign.at <= startedAt) return [];
+  if (presences.some(({ agent, isHere, conversation }) => isHere && sameAgent(agent, name) && conversation))
+    return [];
+  const why = SETTINGS[launch.client].whySilent;
+  return [
+    {
+      kind: 'hooks_broken',
+      subject: name,
+      text: `${name} works without hooks, so nothing gates or wakes it${why === null ? '' : `: ${why}`}`,
+      since: startedAt,
+      remedy: { action: 'pane', agent: name },
+    },
+  ];
+}
+
+export function hookNeeds(agents: readonly Agent[], facts: Facts): Need[] {
+  const broken = brokenHooks(facts.files);
+  return broken.length > 0 || facts.session?.isClosed
+    ? broken
+    : agents.flatMap((agent) => skippedHooks(agent, facts));
+}

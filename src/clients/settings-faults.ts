@@ -1,0 +1,56 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import * as z from 'zod/mini';
+import { readText } from '../files/read.ts';
+import { fileKind } from '../files/reading/kind.ts';
+import { jsonFormat } from '../files/reading/whole-formats.ts';
+import { attempt, messageOf } from '../platform/errors.ts';
+import { findProgram, isExecutable } from '../platform/programs.ts';
+import { shellWords } from '../platform/shell-words.ts';
+import { launcherFault } from '../protocols/launcher.ts';
+import { CLIENTS, type Client } from './client.ts';
+import { installedHooks } from './settings-file.ts';
+import { SETTINGS } from './settings.ts';
+
+// Hooks that are installed and cannot run. Agents can write the settings, so a command in them is only looked at.
+
+const faultSchema = z.object({
+  client: z.enum(CLIENTS),
+  cause: z.string(),
+  /** Installing the hooks again mends it. Otherwise the settings must be edited. */
+  isMendable: z.boolean(),
+});
+export type HookFault = z.infer<typeof faultSchema>;
+
+const HOOK_FAULTS_PATH = '@hook-faults';
+export const HOOK_FAULTS = fileKind(HOOK_FAULTS_PATH, jsonFormat(z.array(faultSchema)));
+
+/** An entry is the launcher; or, from an earlier release, Node and our script. */
+function commandFault(command: string): string | null {
+  const [program = '', script = ''] = shellWords(command);
+  if (/[$`~=]/.test(program + script)) return null;
+  if (!program.includes('/')) return findProgram(program) === null ? `${program} is not on the PATH` : null;
+  if (!isAbsolute(program)) return null;
+  if (!existsSync(program)) return `${program} is gone`;
+  if (!isExecutable(program)) return `${program} is not executable`;
+  if (script === 'hook') return launcherFault(program);
+  return isAbsolute(script) && !existsSync(script) ? `${script} is gone` : null;
+}
+
+export function hookFault(root: string, client: Client): HookFault | null {
+  const { file } = SETTINGS[client];
+  if (!attempt(() => readText(root, file))?.includes(` hook ${client}`)) return null;
+  try {
+    const { commands, areSwitchedOff } = installedHooks(root, client);
+    if (areSwitchedOff) return { client, cause: `${file} sets disableAllHooks`, isMendable: false };
+    const cause = commands.map(commandFault).find((fault) => fault !== null);
+    return cause === undefined ? null : { client, cause, isMendable: true };
+  } catch (error) {
+    return { client, cause: messageOf(error), isMendable: false };
+  }
+}
+
+/** The virtual file of HOOK_FAULTS. */
+export function surveyHooks(root: string): Record<string, string> {
+  return { [HOOK_FAULTS_PATH]: JSON.stringify(CLIENTS.flatMap((client) => hookFault(root, client) ?? [])) };
+}
