@@ -10,6 +10,7 @@ import { livenessNeeds } from './agent-needs.ts';
 import { agentsAt, type Agent } from './agents.ts';
 import { factsOf, type Facts } from './facts.ts';
 import { incursionNeed, incursionsAt } from './holds.ts';
+import { hookNeeds } from './hook-needs.ts';
 import { loadProject } from './sources.ts';
 
 /** Everything that a screen, `status` or a report shows, across all protocols, at one moment. */
@@ -29,6 +30,7 @@ export function boardAt(files: Files, now: number): Board {
   const needs = [
     ...facts.needsInFiles,
     ...livenessNeeds(agents, facts, now),
+    ...hookNeeds(agents, facts),
     ...incursions.map(incursionNeed),
   ];
   return { ...facts, now, agents, incursions, needs: needs.sort((a, b) => rank(a) - rank(b)) };

@@ -1,3 +1,4 @@
+import { HOOK_FAULTS, surveyHooks } from '../clients/settings-faults.ts';
 import { CODE_KINDS, surveyCode } from '../protocols/code/files.ts';
 import { OUTBOXES } from '../protocols/mail/outbox.ts';
 import { INBOXES } from '../protocols/messages/messages.ts';
@@ -40,6 +41,7 @@ export const BOARD_KINDS: readonly FileKind[] = [
   TEAM_LIST,
   AGENT_TEAM,
   PANES,
+  HOOK_FAULTS,
   THRESHOLDS,
 ];
 
@@ -57,6 +59,7 @@ export function virtualFiles(place: Place, thresholds: Thresholds): Record<strin
     ...agentTeamFile(place),
     ...pairingVirtualFiles(place),
     ...surveyCode(place.root),
+    ...surveyHooks(place.root),
     ...surveyLoops(place.root),
   };
 }
