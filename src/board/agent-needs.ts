@@ -1,9 +1,13 @@
 import { sameAgent } from '../protocols/names.ts';
+import { handoffOf } from '../protocols/pairing/rules/hand-ins.ts';
+import { handoffRequest, isContextLow } from '../protocols/presence/context.ts';
+import { probeOf } from '../protocols/presence/probes.ts';
 import type { Prompt } from '../protocols/presence/turn.ts';
 import { nudgeRemedy, type Member, type Need } from '../protocols/report.ts';
 import { isPresent } from '../platform/lists.ts';
 import { parseTime, SECOND } from '../platform/time.ts';
 import { excerpt, linesOf } from '../platform/words.ts';
+import { openPrompts } from './agent-state.ts';
 import type { Agent } from './agents.ts';
 import type { Facts } from './facts.ts';
 
@@ -11,6 +15,8 @@ import type { Facts } from './facts.ts';
 
 /** A wake-up takes up to 5 seconds, and the lead is not called for what it will settle. */
 const WAKING_TAKES = 8 * SECOND;
+
+const RESUME = 'Your last turn ended on an error. Go on from where you were.';
 
 /** What to say to an agent when the lead has typed nothing. */
 export function suggestedNudge({ due, task }: Pick<Member, 'due' | 'task'>): string {
@@ -49,7 +55,7 @@ function prompting(
     subject: agent,
     text: `${agent} is waiting for you ${where}${text && `: ${text}`}`,
     since,
-    remedy: { action: 'pane', agent },
+    remedy: { action: 'answer', agent },
   };
 }
 
@@ -59,7 +65,8 @@ function breakdown({ name, state, reason, since }: Agent): Need {
     subject: name,
     text: state === 'failed' ? `${name}'s turn failed: ${reason}` : `${name} has exited: ${reason}`,
     since,
-    remedy: { action: 'pane', agent: name },
+    remedy:
+      state === 'failed' ? nudgeRemedy(name, RESUME) : { action: 'restart', agent: name, isFresh: false },
   };
 }
 
@@ -97,13 +104,30 @@ function stateNeed(agent: Agent, { holds }: Facts): Need | null {
   }
 }
 
+function lowContext({ name, contextPercent, liveness }: Agent, { session, thresholds }: Facts): Need | null {
+  if (!isContextLow(contextPercent, thresholds) || liveness === 'off' || liveness === 'exited') return null;
+  const isInTeam = session?.teammate(name) !== undefined;
+  const isReady = !isInTeam || handoffOf(session, name) !== null;
+  return {
+    kind: 'context_low',
+    subject: name,
+    text: `${name} is running out of context${isInTeam ? `; its handoff is ${isReady ? 'in' : 'not in yet'}` : ''}`,
+    since: null,
+    remedy: isReady
+      ? { action: 'restart', agent: name, isFresh: true }
+      : nudgeRemedy(name, handoffRequest(session.command, name)),
+  };
+}
+
 /** The lead agent and unidentified ones are not on the list, and their prompts need a human all the same. */
-function unlistedPrompts(agents: readonly Agent[], { presences, session }: Facts): Need[] {
+function unlistedPrompts(agents: readonly Agent[], { presences, session, files }: Facts): Need[] {
   if (session?.isClosed) return [];
   return presences
     .filter(({ agent, isHere }) => isHere && !agents.some(({ name }) => sameAgent(name, agent)))
-    .flatMap(({ agent, turn }) =>
-      (turn?.prompts ?? []).map(({ kind, text, at }) => prompting(agent, kind, text, parseTime(at))),
+    .flatMap((presence) =>
+      openPrompts(presence, probeOf(files, presence.agent)).map(({ kind, text, at }) =>
+        prompting(presence.agent, kind, text, parseTime(at)),
+      ),
     );
 }
 
@@ -137,10 +161,11 @@ function standstill(agents: readonly Agent[], { session }: Facts, now: number): 
   }
 }
 
-export function livenessNeeds(agents: readonly Agent[], facts: Facts, now = Date.now()): Need[] {
+export function livenessNeeds(agents: readonly Agent[], facts: Facts, now: number): Need[] {
   return [
     ...agents.map((agent) => stateNeed(agent, facts)),
     ...agents.filter(({ liveness }) => liveness !== 'off').map(question),
+    ...agents.map((agent) => lowContext(agent, facts)),
     ...unlistedPrompts(agents, facts),
     standstill(agents, facts, now),
   ].filter(isPresent);

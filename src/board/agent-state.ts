@@ -53,6 +53,12 @@ function fromFinding(turn: Turn | null, { state, reason, source, what, at }: Fin
   };
 }
 
+/** The prompts of agents that cannot be told. They may be of several sessions, of which the last is probed. */
+export function openPrompts({ turn, conversation }: Presence, probe: Probe | null): Prompt[] {
+  const isAnswered = probe?.after === turn?.at && (probe?.finding?.state ?? 'asking') !== 'asking';
+  return (turn?.prompts ?? []).filter(({ by }) => !isAnswered || !by.startsWith(conversation?.session ?? ''));
+}
+
 /** Most files give whole seconds, and a command may finish just after its agent's turn. */
 const SIGN_SLACK = 2 * SECOND;
 

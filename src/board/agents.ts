@@ -12,7 +12,7 @@ import { clientStateOf, type ClientState, type Evidence } from './agent-state.ts
 import type { Facts } from './facts.ts';
 import { lastSign, signsPerMinute } from './signs.ts';
 
-export { livenessNeeds, suggestedNudge } from './agent-needs.ts';
+export { suggestedNudge } from './agent-needs.ts';
 
 export type Liveness = 'off' | 'prompting' | 'failed' | 'exited' | 'active' | 'waiting' | 'stale' | 'idle';
 

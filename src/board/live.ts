@@ -5,6 +5,7 @@ import { Follower } from '../files/following/follower.ts';
 import type { FileChange } from '../files/reading/change.ts';
 import { noFiles, readChanges, type Files } from '../files/reading/files.ts';
 import { SECOND } from '../platform/time.ts';
+import { isProbed, Prober } from './prober.ts';
 import { agentTeamFile, BOARD_KINDS, virtualFiles } from './sources.ts';
 
 export interface LiveOptions {
@@ -18,6 +19,8 @@ export interface LiveOptions {
 
 /** Agent Teams' files lie outside the project, where nothing is watched. */
 const AGENT_TEAM_EVERY = 2 * SECOND;
+/** What no event tells of is on the board within 3 seconds. */
+const PROBE_EVERY = 1.5 * SECOND;
 
 /** A project's files, kept up to date. */
 export class LiveProject {
@@ -25,7 +28,10 @@ export class LiveProject {
   readonly #root: string;
   readonly #follower: Follower;
   #team: string | null;
+  readonly #prober: Prober;
+  readonly #onChanges: (changes: readonly FileChange[]) => void;
   #agentTeamTimer: NodeJS.Timeout | undefined;
+  #probeTimer: NodeJS.Timeout | undefined;
 
   constructor(
     { root, team, thresholds, poll, tailBytes }: LiveOptions,
@@ -33,6 +39,8 @@ export class LiveProject {
   ) {
     this.#root = root;
     this.#team = team;
+    this.#prober = new Prober(root);
+    this.#onChanges = onChanges;
     this.#follower = new Follower({
       root,
       kinds: BOARD_KINDS,
@@ -44,10 +52,22 @@ export class LiveProject {
         return { team: shown, virtual: virtualFiles({ root, team: shown }, thresholds) };
       },
       onChanges: (changes) => {
-        this.files = readChanges(this.files, changes);
-        onChanges(changes);
+        const before = this.files;
+        this.files = readChanges(before, changes);
+        onChanges(isProbed(before, this.files) ? [...changes, ...this.#probe()] : changes);
       },
     });
+  }
+
+  #probe(): FileChange[] {
+    const changes = this.#prober.look(this.files);
+    if (changes.length > 0) this.files = readChanges(this.files, changes);
+    return changes;
+  }
+
+  #reportProbe(): void {
+    const changes = this.#probe();
+    if (changes.length > 0) this.#onChanges(changes);
   }
 
   get isPolling(): boolean {
@@ -57,10 +77,12 @@ export class LiveProject {
   /** Looks at everything now, without waiting to be told of a change. */
   refresh(): void {
     this.#follower.sweep();
+    this.#reportProbe();
   }
 
   start(): void {
     this.#follower.start();
+    this.#probeTimer = setInterval(() => this.#reportProbe(), PROBE_EVERY);
     this.#agentTeamTimer = setInterval(() => {
       if (sessionOf(this.files)?.mode === 'team') {
         this.#follower.supply(agentTeamFile({ root: this.#root, team: this.files.team }));
@@ -71,6 +93,7 @@ export class LiveProject {
   stop(): void {
     this.#follower.stop();
     clearInterval(this.#agentTeamTimer);
+    clearInterval(this.#probeTimer);
   }
 
   show(team: string | null): void {

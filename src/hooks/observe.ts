@@ -1,3 +1,7 @@
+import { ownStatusOf, unreportedStates } from '../clients/status.ts';
+import { ownMark } from '../clients/usage.ts';
+import type { Batch } from '../files/batch.ts';
+import { readClientSession } from '../protocols/identity/client-sessions.ts';
 import { LEAD, sameAgent } from '../protocols/names.ts';
 import { addToJournal } from '../protocols/presence/journal.ts';
 import {
@@ -7,33 +11,66 @@ import {
   type Conversation,
   type PresenceFile,
 } from '../protocols/presence/presence.ts';
-import { stateOf, turnAfter, type Happening, type Step } from '../protocols/presence/turn.ts';
+import type { Tally } from '../protocols/presence/tally.ts';
+import { KILLED, stateOf, turnAfter, type Happening, type Step } from '../protocols/presence/turn.ts';
 import { attempt } from '../platform/errors.ts';
+import { amountIn } from '../platform/json-values.ts';
 import { LIMITS } from '../platform/limits.ts';
-import { isoMillis } from '../platform/time.ts';
+import { isDead } from '../platform/processes.ts';
+import { isoMillis, parseTime } from '../platform/time.ts';
 import type { HookCall } from './call.ts';
-import { stepOf, valueIn } from './observed-event.ts';
+import { countTokens } from './observe-usage.ts';
+import { stepOf } from './observed-event.ts';
 
 interface Heard extends HookCall {
   readonly sign: string;
   readonly step: Step;
 }
 
-function conversationAfter(before: Conversation | undefined, { client, event }: Heard): Conversation {
-  const known = before?.session === event.session_id ? before : undefined;
-  const window = valueIn(event.context_window, 'context_window_size');
+function conversationAfter(before: Conversation | undefined, heard: Heard, agent: string): Conversation {
+  const { client, event, place } = heard;
+  const isSame = before?.session === event.session_id && (before.subagent ?? '') === event.agent_id;
+  const known = isSame ? before : undefined;
+  const isStart = event.hook_event_name === 'SessionStart';
   return {
     client,
     session: event.session_id,
     subagent: event.agent_id || null,
     model: event.model || (known?.model ?? null),
-    window: typeof window === 'number' ? window : (known?.window ?? null),
-    transcript: event.transcript_path || (known?.transcript ?? null),
+    window: amountIn(event.context_window, 'context_window_size') ?? known?.window ?? null,
+    transcript: (isStart ? null : known?.transcript) ?? (event.transcript_path || null),
+    process: known && !isStart ? known.process : readClientSession(place.root, agent)?.process,
   };
 }
 
-/** `by` names the helper that acted. With `isOwn`, the event is from the agent's own conversation. */
-function record(heard: Heard, agent: string, by: string, isOwn: boolean): void {
+/** Enters what the agent went through that no event told of, now that it can no longer be probed for. */
+function journalUnreported(
+  heard: Heard,
+  { agent, turn, conversation }: PresenceFile,
+  tally: Tally,
+  batch: Batch,
+): void {
+  if (!turn || !conversation || turn.state === 'exited') return;
+  const { place, event, step } = heard;
+  const { process = null } = conversation;
+  // Only an approval needs the client's status, which by the start of a turn says no more than the event.
+  const status =
+    turn.prompts.length > 0 && step.type === 'result' ? ownStatusOf(conversation, process) : null;
+  const found = unreportedStates(turn, conversation, ownMark(tally, conversation), status);
+  for (const { at, state, reason } of found) {
+    addToJournal(batch, place.team, { at: isoMillis(at ?? Date.now()), agent, state, reason });
+  }
+  if (event.hook_event_name === 'SessionStart' && process !== null && isDead(process)) {
+    const at = isoMillis(found.at(-1)?.at ?? parseTime(turn.at) ?? Date.now());
+    addToJournal(batch, place.team, { at, agent, state: 'exited', reason: KILLED, isUndated: true });
+  }
+}
+
+/**
+ * Gives what the agent should be told. `by` names the helper that acted. With `isOwn`, the event is
+ * from the agent's own conversation.
+ */
+function record(heard: Heard, agent: string, by: string, isOwn: boolean): string | null {
   const { place, event, sign, step } = heard;
   const isSpeech = isOwn && step.type !== 'fail';
   const happening: Happening = {
@@ -44,22 +81,36 @@ function record(heard: Heard, agent: string, by: string, isOwn: boolean): void {
     step,
     words: isSpeech ? event.last_assistant_message.slice(0, LIMITS.messageBytes).trim() : '',
   };
+  let request: string | null = null;
   heartbeat(place, agent, sign, (before, batch) => {
     const turn = turnAfter(before?.turn, happening);
-    const was = before?.turn && before.team === place.team ? stateOf(before.turn) : null;
+    const conversation = isOwn ? conversationAfter(before?.conversation, heard, agent) : before?.conversation;
+    const isSameTeam = before?.team === place.team;
+    const was = before?.turn && isSameTeam ? stateOf(before.turn) : null;
     const { state, reason } = stateOf(turn);
-    if (was?.state !== state || was.reason !== reason) {
+    const counting = {
+      agent,
+      step,
+      isHelper: by !== '',
+      conversations: [before?.conversation, conversation],
+    };
+    const counted = sameAgent(agent, LEAD) ? null : countTokens(heard, counting, batch);
+    request = counted?.request ?? null;
+    if (before && counted && isSameTeam) journalUnreported(heard, before, counted.tally, batch);
+    const isNewTurn =
+      event.hook_event_name === 'UserPromptSubmit' || event.hook_event_name === 'SessionStart';
+    if (isNewTurn || was?.state !== state || was.reason !== reason) {
       addToJournal(batch, place.team, { at: happening.at, agent, state, reason: reason || undefined });
     }
-    return {
-      turn,
-      conversation: isOwn ? conversationAfter(before?.conversation, heard) : before?.conversation,
-    };
+    return { turn, conversation };
   });
+  return request;
 }
 
 function inSession({ place, event }: Heard): PresenceFile[] {
-  return readPresences(place.root).filter(({ conversation }) => conversation?.session === event.session_id);
+  return readPresences(place.root).filter(
+    ({ agent, conversation }) => conversation?.session === event.session_id && !sameAgent(agent, LEAD),
+  );
 }
 
 /** A notification names no agent and no command, and follows a prompt that may be a subagent's. */
@@ -89,7 +140,7 @@ function recordNameless(heard: Heard): void {
   const { place, event, step } = heard;
   const by = `${event.session_id} ${event.agent_id}`;
   const open = readPresence(place.root, LEAD)?.turn?.prompts.map((prompt) => prompt.by) ?? [];
-  if (step.type === 'ask') record(heard, LEAD, by, false);
+  if (step.type === 'ask') record(heard, LEAD, by, true);
   else if (step.type !== 'alive') {
     const ended = open.filter((each) =>
       step.type === 'exit' ? each.startsWith(event.session_id) : each === by,
@@ -99,9 +150,9 @@ function recordNameless(heard: Heard): void {
   }
 }
 
-function recordAll(heard: Heard): void {
+function recordAll(heard: Heard): string | null {
   const { agent, event, step } = heard;
-  if (event.hook_event_name === 'Notification' && step.type === 'ask' && repeatsPrompt(heard)) return;
+  if (event.hook_event_name === 'Notification' && step.type === 'ask' && repeatsPrompt(heard)) return null;
   if (step.type === 'exit') {
     const subagents = inSession(heard).filter(
       (each) =>
@@ -109,22 +160,19 @@ function recordAll(heard: Heard): void {
     );
     for (const subagent of subagents) record(heard, subagent.agent, '', false);
   }
-  if (agent !== null) {
-    if (!isOutdated(heard, agent)) record(heard, agent, '', true);
-    return;
-  }
+  if (agent !== null) return isOutdated(heard, agent) ? null : record(heard, agent, '', true);
   const parent = event.agent_id && inSession(heard).find(({ conversation }) => !conversation?.subagent);
   if (!parent) recordNameless(heard);
   // Claude Code reports the end of its own side requests as that of subagents which never started.
   else if (step.type !== 'rest' || parent.turn?.helpers.includes(event.agent_id)) {
     record(heard, parent.agent, event.agent_id, false);
   }
+  return null;
 }
 
 /** Notes what an event says of its agent's state. Gives what the agent should be told, and never throws. */
 export function observe(call: HookCall, { isBlocked }: { isBlocked: boolean }): string | null {
   const reading = stepOf(call.event, isBlocked);
   const step = reading?.step;
-  if (step) attempt(() => recordAll({ ...call, sign: reading.sign, step }));
-  return null;
+  return step ? (attempt(() => recordAll({ ...call, sign: reading.sign, step })) ?? null) : null;
 }

@@ -1,22 +1,12 @@
 import { relative } from 'node:path';
 import type { HookEvent } from '../clients/hook-event.ts';
 import type { Prompt, Step } from '../protocols/presence/turn.ts';
+import { itemsIn, textIn, valueIn } from '../platform/json-values.ts';
 import { LIMITS } from '../platform/limits.ts';
 import { isInside } from '../platform/project.ts';
 import { excerpt, linesOf } from '../platform/words.ts';
 
 // What a hook event says about its agent's state. The clients share these names.
-
-export function valueIn(input: unknown, name: string): unknown {
-  return typeof input === 'object' && input !== null ? Reflect.get(input, name) : undefined;
-}
-
-function field(input: unknown, name: string): string {
-  const value = valueIn(input, name);
-  return typeof value === 'string' ? value : '';
-}
-
-const itemsIn = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 const LINE_LENGTH = 300;
 const PATCH_HEADER = /^[ \t]*\*\*\* (?:Add|Update|Delete) File: (.+)/gm;
@@ -26,13 +16,13 @@ const SUBJECTS = ['file_path', 'notebook_path', 'pattern', 'url', 'query', 'desc
 /** A tool call in one line: `npm test`, `Edit src/a.ts`. */
 function callText({ tool_name: tool, tool_input: input, cwd }: HookEvent): string {
   const short = (path: string): string => (cwd && isInside(cwd, path) ? relative(cwd, path) || '.' : path);
-  const command = field(input, 'command');
+  const command = textIn(input, 'command');
   if (tool === 'apply_patch') {
     const paths = [...command.matchAll(PATCH_HEADER)].map(([, path = '']) => short(path.trim()));
     return excerpt(`Edit ${paths.join(', ')}`, LINE_LENGTH);
   }
-  const question = field(itemsIn(valueIn(input, 'questions'))[0], 'question');
-  const subject = SUBJECTS.map((name) => field(input, name)).find(Boolean) ?? '';
+  const question = textIn(itemsIn(input, 'questions')[0], 'question');
+  const subject = SUBJECTS.map((name) => textIn(input, name)).find(Boolean) ?? '';
   return excerpt(command || question || `${tool} ${short(subject)}`, LINE_LENGTH);
 }
 
@@ -41,23 +31,25 @@ function marked(sign: '-' | '+', lines: string): string[] {
 }
 
 function editText(edit: unknown): string {
-  const added = field(edit, 'new_string') || field(edit, 'content') || field(edit, 'new_source');
-  return [...marked('-', field(edit, 'old_string')), ...marked('+', added)].join('\n');
+  const added = textIn(edit, 'new_string') || textIn(edit, 'content') || textIn(edit, 'new_source');
+  return [...marked('-', textIn(edit, 'old_string')), ...marked('+', added)].join('\n');
 }
 
 function questionText(question: unknown): string {
-  const options = itemsIn(valueIn(question, 'options'));
-  return [field(question, 'question'), ...options.map((option) => `- ${field(option, 'label')}`)].join('\n');
+  const options = itemsIn(question, 'options');
+  return [textIn(question, 'question'), ...options.map((option) => `- ${textIn(option, 'label')}`)].join(
+    '\n',
+  );
 }
 
 function whatIsAsked({ tool_name: tool, tool_input: input }: HookEvent): Pick<Prompt, 'kind' | 'whole'> {
-  const command = field(input, 'command');
+  const command = textIn(input, 'command');
   if (command !== '') return { kind: tool === 'apply_patch' ? 'edit' : 'command', whole: command };
   if (tool === 'AskUserQuestion') {
-    return { kind: 'question', whole: itemsIn(valueIn(input, 'questions')).map(questionText).join('\n\n') };
+    return { kind: 'question', whole: itemsIn(input, 'questions').map(questionText).join('\n\n') };
   }
   if (/^(Edit|MultiEdit|Write|NotebookEdit)$/.test(tool)) {
-    const edits = tool === 'MultiEdit' ? itemsIn(valueIn(input, 'edits')) : [input];
+    const edits = tool === 'MultiEdit' ? itemsIn(input, 'edits') : [input];
     const note = valueIn(input, 'replace_all') === true ? ['@@ everywhere in the file'] : [];
     return { kind: 'edit', whole: [...note, edits.map(editText).join('\n@@\n')].join('\n') };
   }
@@ -100,7 +92,7 @@ const ALIVE: Step = { type: 'alive' };
 export function stepOf(event: HookEvent, isBlocked: boolean): Reading | null {
   const call = (type: 'call' | 'result'): Step => ({ type, id: event.tool_use_id, text: callText(event) });
   const stop = (reason: 'stopped' | 'finished'): Step =>
-    isBlocked ? WORK : { type: 'rest', reason, hasHelpers: itemsIn(event.background_tasks).length > 0 };
+    isBlocked ? WORK : { type: 'rest', reason, hasHelpers: itemsIn(event, 'background_tasks').length > 0 };
   switch (event.hook_event_name) {
     case 'SessionStart':
       return {

@@ -12,6 +12,7 @@ import { isPresent } from '../../platform/lists.ts';
 import { memoEach } from '../../platform/memo.ts';
 import { isoMillis, isoSeconds, MINUTE, parseTime } from '../../platform/time.ts';
 import { jsonLine, parseJson } from '../../platform/validate.ts';
+import { CLIENTS } from '../identity/client-names.ts';
 import { agentKey, checkName } from '../names.ts';
 import type { Sign } from '../report.ts';
 import { withBriefLock } from './brief-lock.ts';
@@ -20,7 +21,7 @@ import { turnAfter, turnSchema, type Step, type Turn } from './turn.ts';
 // An agent's latest heartbeat. One small file is replaced each time, so tool calls fill no log.
 
 const conversationSchema = z.object({
-  client: z.string(),
+  client: z.enum(CLIENTS),
   session: z.string(),
   /** The client's ID for the agent, when it is a subagent. */
   subagent: z.nullable(z.string()),
@@ -28,6 +29,8 @@ const conversationSchema = z.object({
   /** How many tokens its context holds, where the client's events say. */
   window: z.nullable(z.number()),
   transcript: z.nullable(z.string()),
+  /** The process that it started in, by `processName`. */
+  process: z.optional(z.nullable(z.string())),
 });
 export type Conversation = z.infer<typeof conversationSchema>;
 
@@ -39,7 +42,7 @@ const presenceSchema = z.object({
   /** The team that was active. Where a hook heard the agent, it is listed even if it has no state. */
   team: z.nullable(z.string()),
   from_hook: z.boolean(),
-  /** Heartbeats in each recent minute. */
+  /** Heartbeats in each recent minute, by the time of the first. A 0 marks the last before a silence. */
   minutes: z.record(z.string(), z.number()),
   conversation: z.optional(conversationSchema),
   turn: z.optional(turnSchema),
@@ -61,6 +64,8 @@ export interface Presence {
   /** Its hooks fired in the team on show. */
   readonly isHere: boolean;
   readonly signs: readonly Sign[];
+  /** Heartbeats before this time have been forgotten. */
+  readonly keptSince: number | null;
 }
 
 const RELEASED_STEPS: Partial<Record<string, Step>> = {
@@ -88,12 +93,14 @@ const signsIn = memoEach(({ agent, at: time, what, minutes }: PresenceFile): Sig
 function presenceIn({ doc }: ReadFile<JsonDoc<PresenceFile>>, team: string | null): Presence | null {
   const file = doc?.value;
   if (!file || parseTime(file.at) === null) return null;
+  const signs = signsIn(file);
   return {
     agent: file.agent,
     turn: turnIn(file),
     conversation: file.conversation ?? null,
     isHere: file.from_hook && file.team === team,
-    signs: signsIn(file),
+    signs,
+    keptSince: signs.length > MINUTES_KEPT ? (signs[0]?.at ?? null) : null,
   };
 }
 
@@ -130,6 +137,18 @@ export function hasFinished(root: string, agent: string): boolean {
   return turn?.state === 'resting' && turn.reason === 'finished';
 }
 
+function minutesAfter(before: PresenceFile | null, now: number): PresenceFile['minutes'] {
+  const minutes = Object.entries(before?.minutes ?? {});
+  const minuteOf = (at: number | null): number => Math.floor((at ?? 0) / MINUTE);
+  const last = minutes.at(-1);
+  if (last && minuteOf(parseTime(last[0])) === minuteOf(now)) {
+    return Object.fromEntries([...minutes, [last[0], last[1] + 1]]);
+  }
+  if (before && now - (parseTime(before.at) ?? now) >= MINUTE) minutes.push([before.at, 0]);
+  minutes.push([isoSeconds(now), 1]);
+  return Object.fromEntries(minutes.slice(-MINUTES_KEPT));
+}
+
 type Learned = Pick<PresenceFile, 'turn' | 'conversation'>;
 
 /** Marks the agent as alive. A hook gives `learn`, which decides under the lock and may add to the batch. */
@@ -142,9 +161,7 @@ export function heartbeat(
   const path = pathOf(agent);
   withBriefLock(root, path, () => {
     const now = Date.now();
-    const minute = isoSeconds(now - (now % MINUTE));
     const before = readPath(root, path);
-    const minutes = { ...before?.minutes, [minute]: (before?.minutes[minute] ?? 0) + 1 };
     const batch = ownBatch(root);
     const presence: PresenceFile = {
       version: 1,
@@ -156,7 +173,7 @@ export function heartbeat(
       ...(typeof learn === 'string' ? { standing: learn } : learn?.(before, batch)),
       at: isoMillis(now),
       what,
-      minutes: Object.fromEntries(Object.entries(minutes).slice(-MINUTES_KEPT)),
+      minutes: minutesAfter(before, now),
     };
     batch.replace(path, jsonLine(presence)).commit();
   });

@@ -25,8 +25,6 @@ export type Finding = z.infer<typeof findingSchema>;
 const usageSchema = z.object({
   /** All that the agent has used in the team on show. */
   tokens: z.nullable(z.number()),
-  /** The task that it was last seen on. */
-  task: z.nullable(z.string()),
   contextPercent: z.nullable(z.number()),
   model: z.nullable(z.string()),
 });

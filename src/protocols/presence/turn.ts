@@ -43,6 +43,9 @@ export type Turn = z.infer<typeof turnSchema>;
 /** `finished` is a subagent that only its lead agent can resume. */
 export type RestReason = 'started' | 'stopped' | 'interrupted' | 'finished';
 
+/** The reason for an exit that no event told of. */
+export const KILLED = 'its process is gone';
+
 export type Step =
   | { readonly type: 'work' }
   /** A sign of life that changes nothing. */

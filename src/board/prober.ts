@@ -1,0 +1,115 @@
+import { ownStatusOf, unreportedStates } from '../clients/status.ts';
+import { contextPercentOf, isBehind, ownMark, tallyAfter } from '../clients/usage.ts';
+import { virtualWrite, type FileChange } from '../files/reading/change.ts';
+import { filesByPath, readChanges, type Files } from '../files/reading/files.ts';
+import { CLIENT_SESSIONS, clientSessionOf } from '../protocols/identity/client-sessions.ts';
+import { agentKey, isName, isTeammate } from '../protocols/names.ts';
+import { PANES } from '../protocols/presence/panes.ts';
+import { PRESENCE, presencesOf, type Conversation, type Presence } from '../protocols/presence/presence.ts';
+import { PROBES_PATH, type Finding, type Probe, type Usage } from '../protocols/presence/probes.ts';
+import { readTally, type Tally } from '../protocols/presence/tally.ts';
+import { KILLED, type Turn } from '../protocols/presence/turn.ts';
+import { MB } from '../platform/limits.ts';
+import { ProcessWatch } from '../platform/process-watch.ts';
+
+/** So much of a transcript is read between two keys. */
+const BYTES_A_LOOK = 8 * MB;
+
+/** Whether what the probes go by has changed. */
+export function isProbed(before: Files, after: Files): boolean {
+  return (
+    before.team !== after.team ||
+    filesByPath(before, PRESENCE) !== filesByPath(after, PRESENCE) ||
+    filesByPath(before, CLIENT_SESSIONS) !== filesByPath(after, CLIENT_SESSIONS) ||
+    filesByPath(before, PANES) !== filesByPath(after, PANES)
+  );
+}
+
+function usageIn(tally: Tally, conversation: Conversation): Usage | undefined {
+  const mark = ownMark(tally, conversation);
+  if (isBehind(mark) || (tally.tokens === null && !mark)) return undefined;
+  return {
+    tokens: tally.tokens,
+    contextPercent: contextPercentOf(mark, conversation),
+    model: mark?.model ?? null,
+  };
+}
+
+/** Finds out what hooks do not tell: whether each client lives, what it says of itself, and what it has used. */
+export class Prober {
+  readonly #root: string;
+  readonly #bytes: number;
+  readonly #processes = new ProcessWatch();
+  /** Each goes on from the one that the hook stored at this turn's last event. */
+  readonly #tallies = new Map<string, { turn: Turn; tally: Tally }>();
+  #probes = new Map<string, Probe>();
+  #text = '{}';
+
+  constructor(root: string, bytes = BYTES_A_LOOK) {
+    this.#root = root;
+    this.#bytes = bytes;
+  }
+
+  /** The change to the virtual file, if there is any. */
+  look(files: Files): FileChange[] {
+    const presences = presencesOf(files).filter(({ agent }) => isName(agent));
+    const subagents = presences.flatMap(({ conversation }) => conversation?.subagent ?? []);
+    const probes = new Map<string, Probe>();
+    for (const presence of presences) {
+      const probe = this.#probe(files, presence, subagents);
+      if (probe) probes.set(agentKey(presence.agent), probe);
+    }
+    this.#probes = probes;
+    const text = JSON.stringify(Object.fromEntries(probes));
+    if (text === this.#text) return [];
+    this.#text = text;
+    return [virtualWrite(PROBES_PATH, text)];
+  }
+
+  #tally(files: Files, agent: string, turn: Turn, conversation: Conversation, subagents: string[]): Tally {
+    const key = `${files.team ?? ''} ${agentKey(agent)}`;
+    const known = this.#tallies.get(key);
+    const stored = known?.turn === turn ? known.tally : readTally(this.#root, agent, files.team);
+    const offsetIn = (tally: Tally): number => ownMark(tally, conversation)?.offset ?? 0;
+    const start = known && offsetIn(known.tally) > offsetIn(stored) + this.#bytes ? known.tally : stored;
+    const tally = tallyAfter(start, conversation, { bytes: this.#bytes, helpersBut: subagents });
+    this.#tallies.set(key, { turn, tally });
+    return tally;
+  }
+
+  /** A finding that holds no time is dated by the look that first made it, if the one before did not. */
+  #dated(agent: string, finding: Finding): Finding {
+    const before = this.#probes.get(agentKey(agent));
+    if (finding.at !== null || before === undefined) return finding;
+    const isKnown = before.finding?.state === finding.state && before.finding.source === finding.source;
+    return { ...finding, at: isKnown ? (before.finding?.at ?? null) : Date.now() };
+  }
+
+  #probe(files: Files, { agent, turn, conversation, isHere }: Presence, subagents: string[]): Probe | null {
+    if (turn === null || conversation === null) return null;
+    const session = clientSessionOf(files, agent);
+    const process = session?.sessionId === conversation.session ? session.process : null;
+    const life = process === null || turn.state === 'exited' ? 'unknown' : this.#processes.stateOf(process);
+    const isRunning = life === 'running' && session?.isProcessShared === false;
+    if (!isHere && !isRunning) return null;
+
+    const tally = isTeammate(agent) ? this.#tally(files, agent, turn, conversation, subagents) : null;
+    const usage = (isHere && tally && usageIn(tally, conversation)) || undefined;
+    const findState = (): Finding | undefined => {
+      if (life === 'ended') {
+        return { state: 'exited', reason: KILLED, source: 'process', what: 'it has ended', at: null };
+      }
+      const isSettled = turn.state === 'exited' || (tally === null && turn.prompts.length === 0);
+      if (isSettled) return undefined;
+      const mark = tally ? ownMark(tally, conversation) : undefined;
+      return unreportedStates(turn, conversation, mark, ownStatusOf(conversation, process)).at(-1);
+    };
+    const finding = findState();
+    return { isRunning, usage, ...(finding && { after: turn.at, finding: this.#dated(agent, finding) }) };
+  }
+}
+
+/** The files with one look's probes, for a command that reads once. */
+export function withProbes(root: string, files: Files): Files {
+  return readChanges(files, new Prober(root, Infinity).look(files));
+}

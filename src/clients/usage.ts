@@ -1,0 +1,114 @@
+import { realpathSync, statSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { readRange, withFile } from '../files/read.ts';
+import type { Conversation } from '../protocols/presence/presence.ts';
+import { newMark, type Mark, type Tally } from '../protocols/presence/tally.ts';
+import { attempt } from '../platform/errors.ts';
+import { MB } from '../platform/limits.ts';
+import { isPresent } from '../platform/lists.ts';
+import { claudeUsage } from './claude/usage.ts';
+import type { Client } from './client.ts';
+import { codexUsage } from './codex/usage.ts';
+import type { UsageReader } from './usage-reader.ts';
+
+const READERS: Record<Client, UsageReader> = { claude: claudeUsage, codex: codexUsage };
+
+/** A longer line is passed over. None that counts tokens comes near. */
+const CHUNK = 2 * MB;
+const NEWLINE = 10;
+/** Of conversations that are over, and might be resumed. */
+const OLD_MARKS_KEPT = 32;
+
+function afterLines(reader: UsageReader, mark: Mark, text: string): Mark {
+  return text
+    .split('\n')
+    .filter((line) => reader.wanted.test(line))
+    .map((line) => attempt((): unknown => JSON.parse(line)))
+    .reduce<Mark>((read, line) => reader.read(read, line), mark);
+}
+
+function readChunks(reader: UsageReader, start: Mark, fd: number, size: number, room: number): Mark {
+  let mark = start;
+  while (mark.offset < size && mark.offset - start.offset < room) {
+    const bytes = readRange(fd, mark.offset, Math.min(size, mark.offset + CHUNK));
+    const whole = bytes.lastIndexOf(NEWLINE) + 1;
+    if (whole === 0 && bytes.length < CHUNK) break;
+    const read = afterLines(reader, mark, bytes.toString('utf8', 0, whole));
+    mark = { ...read, offset: mark.offset + (whole || CHUNK) };
+  }
+  return mark;
+}
+
+function sizeOf(path: string): number | undefined {
+  return attempt(() => statSync(path, { throwIfNoEntry: false })?.size);
+}
+
+function readOn(reader: UsageReader, mark: Mark, room: number): Mark {
+  const size = sizeOf(mark.path) ?? mark.offset;
+  if (size === mark.offset) return mark;
+  // What a transcript that was cut still holds has been counted.
+  if (size < mark.offset) return { ...mark, offset: size };
+  const read = attempt(() => {
+    const path = realpathSync.native(mark.path);
+    return withFile(dirname(path), basename(path), ({ fd }) => readChunks(reader, mark, fd, size, room));
+  });
+  return read ?? mark;
+}
+
+export interface Reach {
+  /** About how many bytes of each transcript may be read now. */
+  readonly bytes: number;
+  /** Read its subagents' transcripts too, but for these, which are agents of their own. */
+  readonly helpersBut?: readonly string[];
+  /** A subagent's transcript that an event has named. */
+  readonly also?: string | null;
+}
+
+/** Reads what is new in a conversation's transcripts. Gives the same value when nothing is. */
+export function tallyAfter(
+  tally: Tally,
+  conversation: Conversation,
+  { bytes, helpersBut, also }: Reach,
+): Tally {
+  const { client, session } = conversation;
+  const reader = READERS[client];
+  const helpers = helpersBut
+    ? reader.helperTranscripts(conversation).filter(({ subagent }) => !helpersBut.includes(subagent))
+    : [];
+  const paths = new Set([reader.ownTranscript(conversation), also, ...helpers.map(({ path }) => path)]);
+  const marks = new Map(tally.marks.map((mark) => [mark.path, mark]));
+  let { tokens } = tally;
+  let hasChanged = false;
+  for (const path of [...paths].filter(isPresent)) {
+    const before = marks.get(path) ?? newMark(path, session);
+    const after = readOn(reader, before, bytes);
+    if (after === before) continue;
+    hasChanged = true;
+    marks.set(path, after);
+    if (after.tokens !== null) tokens = (tokens ?? 0) + after.tokens - (before.tokens ?? 0);
+  }
+  if (!hasChanged) return tally;
+  const all = [...marks.values()];
+  const old = all.filter((mark) => mark.session !== session).slice(-OLD_MARKS_KEPT);
+  return { ...tally, tokens, marks: [...old, ...all.filter((mark) => mark.session === session)] };
+}
+
+export function transcriptOf(conversation: Conversation): string | null {
+  return READERS[conversation.client].ownTranscript(conversation);
+}
+
+export function ownMark({ marks }: Tally, conversation: Conversation): Mark | undefined {
+  const path = transcriptOf(conversation);
+  return marks.find((mark) => mark.path === path);
+}
+
+/** Whether so much is unread that the tally tells of an earlier time. */
+export function isBehind(mark: Mark | undefined): boolean {
+  return mark !== undefined && (sizeOf(mark.path) ?? 0) - mark.offset > CHUNK;
+}
+
+export function contextPercentOf(mark: Mark | undefined, conversation: Conversation): number | null {
+  const window = mark?.window ?? conversation.window;
+  const context = mark?.context ?? null;
+  return window && context !== null ? Math.min(100, Math.round((100 * context) / window)) : null;
+}

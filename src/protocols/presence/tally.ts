@@ -1,0 +1,66 @@
+import * as z from 'zod/mini';
+import type { Batch } from '../../files/batch.ts';
+import { readText } from '../../files/read.ts';
+import { attempt } from '../../platform/errors.ts';
+import { CONSOLE_FOLDER } from '../../platform/project.ts';
+import { jsonLine, parseJson } from '../../platform/validate.ts';
+import { agentKey, checkName } from '../names.ts';
+
+// How far an agent's transcripts have been read, and what they held. Hooks move it on, so that no
+// reader has to start from the beginning.
+
+const amount = z.int().check(z.nonnegative());
+
+const markSchema = z.object({
+  path: z.string(),
+  session: z.string(),
+  offset: amount,
+  /** Null until a line has been understood. */
+  tokens: z.nullable(amount),
+  /** The size of the last request, and the most that it may be. */
+  context: z.nullable(amount),
+  window: z.nullable(amount),
+  model: z.nullable(z.string()),
+  /** What has been counted, so that a repeat is not: the last messages, or the client's running total. */
+  messages: z.array(z.object({ id: z.string(), tokens: amount })),
+  total: z.optional(amount),
+  /** The last turn that ended on an error or an interruption. */
+  ending: z.optional(z.object({ at: z.string(), state: z.enum(['resting', 'failed']), reason: z.string() })),
+});
+/** One transcript, up to `offset`. */
+export type Mark = z.infer<typeof markSchema>;
+
+const tallySchema = z.object({
+  version: z.literal(1),
+  team: z.nullable(z.string()),
+  /** All that the agent has used in this team, and how much of it the journal has. */
+  tokens: z.nullable(amount),
+  journaled: amount,
+  /** The task that the rest went into. */
+  task: z.nullable(z.string()),
+  /** It has been asked for a handoff, since its context last had room. */
+  isHandoffAsked: z.boolean(),
+  marks: z.array(markSchema),
+});
+export type Tally = z.infer<typeof tallySchema>;
+
+export function newMark(path: string, session: string): Mark {
+  return { path, session, offset: 0, tokens: null, context: null, window: null, model: null, messages: [] };
+}
+
+function pathOf(agent: string): string {
+  return `${CONSOLE_FOLDER}/usage/${agentKey(checkName(agent))}.json`;
+}
+
+/** A conversation may go on into another team, where its count starts again. */
+export function readTally(root: string, agent: string, team: string | null): Tally {
+  const text = attempt(() => readText(root, pathOf(agent)));
+  const stored = text ? parseJson(text, tallySchema).value : null;
+  if (stored?.team === team) return stored;
+  const marks = stored?.marks ?? [];
+  return { version: 1, team, tokens: null, journaled: 0, task: null, isHandoffAsked: false, marks };
+}
+
+export function writeTally(batch: Batch, agent: string, tally: Tally): void {
+  batch.replace(pathOf(agent), jsonLine(tally));
+}
