@@ -59,6 +59,17 @@ function prompting(
   };
 }
 
+/** A dialog at a client's start is answered only in its own pane. */
+function atDialog({ name, reason, since }: Agent): Need {
+  return {
+    kind: 'permission_prompt',
+    subject: name,
+    text: `${name}'s client asks you ${reason}`,
+    since,
+    remedy: { action: 'pane', agent: name },
+  };
+}
+
 function breakdown({ name, state, reason, since }: Agent): Need {
   return {
     kind: state === 'failed' ? 'failed' : 'exited',
@@ -90,7 +101,9 @@ function stateNeed(agent: Agent, { holds }: Facts): Need | null {
   const isCountedOn = (): boolean => isExpected || holds.some((hold) => sameAgent(hold.agent, name));
   switch (liveness) {
     case 'prompting':
-      return prompting(name, prompt?.kind, reason, since);
+      return agent.evidence?.source === 'screen'
+        ? atDialog(agent)
+        : prompting(name, prompt?.kind, reason, since);
     case 'failed':
       return breakdown(agent);
     case 'exited':

@@ -70,6 +70,7 @@ export function clientStateOf(
 ): ClientState | null {
   const turn = presence?.turn ?? null;
   const finding = probe?.after === turn?.at ? probe?.finding : undefined;
+  if (probe?.launchedAt !== undefined) return finding ? fromFinding(null, finding) : null;
   const known = finding ? fromFinding(turn, finding) : turn && fromHooks(turn);
   if (known === null || turn === null || probe?.isRunning) return known;
   if (!presence?.isHere) return null;

@@ -11,6 +11,7 @@ import { MINUTE, parseTime } from '../platform/time.ts';
 import { clientStateOf, type ClientState, type Evidence } from './agent-state.ts';
 import type { Facts } from './facts.ts';
 import { lastSign, signsPerMinute } from './signs.ts';
+import { tokensOf } from './tokens.ts';
 
 export { suggestedNudge } from './agent-needs.ts';
 
@@ -93,11 +94,17 @@ function livenessOf(
   }
 }
 
-/** Starting an agent takes a while, so one that has just been given its seat is not yet missed. */
-function isAwaited({ session, thresholds }: Facts, name: string, now: number): boolean {
+/** Starting takes a while, so an agent that has just been given its seat, or its client, is not yet missed. */
+function isAwaited(
+  { session, thresholds, files }: Facts,
+  name: string,
+  sign: Sign | null,
+  now: number,
+): boolean {
   const teammate = session?.teammate(name);
-  const since = teammate?.seatedAt ?? teammate?.declared?.updatedAt ?? null;
-  return since !== null && now - since < thresholds.idleMinutes * MINUTE;
+  const seatedAt = sign === null ? (teammate?.seatedAt ?? teammate?.declared?.updatedAt) : null;
+  const since = Math.max(seatedAt ?? -Infinity, probeOf(files, name)?.launchedAt ?? -Infinity);
+  return (sign?.at ?? 0) < since && now - since < thresholds.idleMinutes * MINUTE;
 }
 
 function agentAt(facts: Facts, member: Member, now: number): Agent {
@@ -107,10 +114,11 @@ function agentAt(facts: Facts, member: Member, now: number): Agent {
   const presence = presences.find(({ agent }) => sameAgent(agent, name));
   const probe = probeOf(files, name);
   const known = clientStateOf(presence, probe, sign);
-  const isUnstarted = known === null && sign === null && isAwaited(facts, name, now);
+  const isUnstarted = known === null && isAwaited(facts, name, sign, now);
   const state = isUnstarted ? 'not_started' : (known?.state ?? null);
   const toolCall = known?.toolCall ?? null;
   const words = presence?.isHere ? presence.turn?.words : null;
+  const conversation = probe?.launchedAt === undefined ? presence?.conversation : null;
   const binding = bindingOf(files, name);
   const perMinute = signsPerMinute(signs, name, now);
   return {
@@ -120,12 +128,12 @@ function agentAt(facts: Facts, member: Member, now: number): Agent {
     since: known ? known.since : (sign?.at ?? null),
     reason: known?.reason ?? '',
     evidence: known?.evidence ?? (sign && { source: 'files', what: sign.what, at: sign.at }),
-    client: presence?.conversation?.client ?? null,
-    model: presence?.conversation?.model ?? probe?.usage?.model ?? null,
+    client: conversation?.client ?? binding?.launch?.client ?? null,
+    model: conversation?.model ?? probe?.usage?.model ?? binding?.launch?.model ?? null,
     toolCall,
     prompt: known?.prompt ?? null,
     lastWords: words ? { text: words.text, at: parseTime(words.at) } : null,
-    tokens: probe?.usage?.tokens ?? null,
+    tokens: tokensOf(files, name),
     contextPercent: probe?.usage?.contextPercent ?? null,
     lastSign: sign,
     signsPerMinute: perMinute,

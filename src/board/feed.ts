@@ -1,13 +1,18 @@
 import type { Entry, History } from '../protocols/report.ts';
 import { groupBy } from '../platform/lists.ts';
+import { sharedLength } from '../platform/memo-growing.ts';
+import { EPISODES } from './episodes.ts';
 
 const identity = ({ key, text }: Entry): string => `${key}\n${text}`;
 
 /** The entries that `now` has beyond `before`. One that has only grown gives just its new text. */
-function additions(before: readonly Entry[], now: readonly Entry[]): Entry[] {
+function additions(given: readonly Entry[], present: readonly Entry[]): Entry[] {
+  const same = sharedLength(given, present);
+  const before = given.slice(same);
+  const now = present.slice(same);
   // The edit log's window slides, and its lines repeat, so there only the entry itself can mark the place.
   const last = before.at(-1);
-  const place = last ? now.lastIndexOf(last) : -1;
+  const place = last && same === 0 ? now.lastIndexOf(last) : -1;
   if (place !== -1 && place < before.length) return now.slice(place + 1);
 
   const known = groupBy(before, identity);
@@ -22,6 +27,8 @@ function additions(before: readonly Entry[], now: readonly Entry[]): Entry[] {
 /** Turns successive timelines into the entries that are new, so that none is missed or given twice. */
 export class Feed {
   readonly #given = new Map<string, readonly Entry[]>();
+  /** Whether each episode that was given was over. */
+  readonly #episodes = new Map<string, boolean>();
   /** Whether the last call held back an entry that is still being written. */
   isHolding = false;
 
@@ -30,11 +37,25 @@ export class Feed {
     for (const source of ['log', 'advice', 'events']) this.#given.delete(source);
   }
 
+  /** An episode is given as it starts, and again with its length. Better evidence for its times is no news. */
+  #newEpisodes(entries: readonly Entry[]): Entry[] {
+    return entries.filter(({ key, length }) => {
+      const wasOver = this.#episodes.get(key);
+      const isOver = length !== undefined;
+      this.#episodes.set(key, isOver || wasOver === true);
+      return wasOver === undefined || (isOver && !wasOver);
+    });
+  }
+
   next(histories: readonly History[], { takeUnfinished = false } = {}): Entry[] {
     this.isHolding = false;
     const fresh = histories.flatMap(({ source, entries, isUnfinished }) => {
       const before = this.#given.get(source) ?? [];
       if (before === entries) return [];
+      if (source === EPISODES) {
+        this.#given.set(source, entries);
+        return this.#newEpisodes(entries);
+      }
       const added = additions(before, entries);
       if (isUnfinished && !takeUnfinished && added.length > 0 && entries.length > before.length) {
         this.isHolding = true;

@@ -96,6 +96,11 @@ export class LiveProject {
     clearInterval(this.#probeTimer);
   }
 
+  /** Reports virtual files that are read elsewhere, if their text is new. */
+  supply(virtual: Readonly<Record<string, string>>): void {
+    this.#follower.supply(virtual);
+  }
+
   show(team: string | null): void {
     this.#team = team;
     this.refresh();

@@ -1,19 +1,28 @@
 import { ownStatusOf, unreportedStates } from '../clients/status.ts';
 import { contextPercentOf, isBehind, ownMark, tallyAfter } from '../clients/usage.ts';
 import { virtualWrite, type FileChange } from '../files/reading/change.ts';
-import { filesByPath, readChanges, type Files } from '../files/reading/files.ts';
+import { fileOf, filesByPath, readChanges, type Files } from '../files/reading/files.ts';
 import { CLIENT_SESSIONS, clientSessionOf } from '../protocols/identity/client-sessions.ts';
 import { agentKey, isName, isTeammate } from '../protocols/names.ts';
-import { PANES } from '../protocols/presence/panes.ts';
+import { sessionOf } from '../protocols/pairing/session.ts';
+import { bindingOf, PANES } from '../protocols/presence/panes.ts';
 import { PRESENCE, presencesOf, type Conversation, type Presence } from '../protocols/presence/presence.ts';
 import { PROBES_PATH, type Finding, type Probe, type Usage } from '../protocols/presence/probes.ts';
 import { readTally, type Tally } from '../protocols/presence/tally.ts';
 import { KILLED, type Turn } from '../protocols/presence/turn.ts';
 import { MB } from '../platform/limits.ts';
 import { ProcessWatch } from '../platform/process-watch.ts';
+import { MINUTE, parseTime, SECOND } from '../platform/time.ts';
+import { answerOnScreen, dialogAtStart } from './screen-probes.ts';
 
 /** So much of a transcript is read between two keys. */
 const BYTES_A_LOOK = 8 * MB;
+const STARTING_TAKES = MINUTE;
+const ENDING_TAKES = 3 * SECOND;
+
+function ended(reason: string): Finding {
+  return { state: 'exited', reason, source: 'process', what: 'it has ended', at: null };
+}
 
 /** Whether what the probes go by has changed. */
 export function isProbed(before: Files, after: Files): boolean {
@@ -55,9 +64,14 @@ export class Prober {
     const presences = presencesOf(files).filter(({ agent }) => isName(agent));
     const subagents = presences.flatMap(({ conversation }) => conversation?.subagent ?? []);
     const probes = new Map<string, Probe>();
-    for (const presence of presences) {
-      const probe = this.#probe(files, presence, subagents);
-      if (probe) probes.set(agentKey(presence.agent), probe);
+    const byKey = new Map(presences.map((presence) => [agentKey(presence.agent), presence]));
+    const bound = Object.keys(fileOf(files, PANES)?.doc?.value ?? {});
+    for (const key of new Set([...byKey.keys(), ...bound])) {
+      const presence = byKey.get(key);
+      const probe =
+        this.#probeLaunch(files, key, presence?.turn ?? null) ??
+        (presence && this.#probe(files, presence, subagents));
+      if (probe) probes.set(key, probe);
     }
     this.#probes = probes;
     const text = JSON.stringify(Object.fromEntries(probes));
@@ -85,6 +99,35 @@ export class Prober {
     return { ...finding, at: isKnown ? (before.finding?.at ?? null) : Date.now() };
   }
 
+  /** Null unless popcorn has started the agent's client, and no event has come from it yet. */
+  #probeLaunch(files: Files, agent: string, turn: Turn | null): Probe | null {
+    const binding = bindingOf(files, agent);
+    const launchedAt = parseTime(binding?.launch?.at);
+    if (!binding?.launch || launchedAt === null) return null;
+    // The client that was replaced may have reported its end after this one was started.
+    const heardAt = turn?.state === 'exited' ? (parseTime(turn.at) ?? 0) - ENDING_TAKES : parseTime(turn?.at);
+    if (launchedAt < (heardAt ?? 0)) return null;
+    const life = this.#processes.stateOf(binding.launch.process);
+    const isOfEarlierTeam = launchedAt < (sessionOf(files)?.events[0]?.at ?? 0);
+    if (life === 'ended' && (isOfEarlierTeam || turn?.state === 'exited')) return null;
+    const wasAsking = this.#probes.get(agent)?.finding?.state === 'asking';
+    const mayAsk = wasAsking || !this.#probes.has(agent) || Date.now() - launchedAt < STARTING_TAKES;
+    const finding = life === 'ended' ? ended('it ended as it started') : mayAsk && dialogAtStart(binding);
+    return {
+      isRunning: life === 'running',
+      launchedAt,
+      ...(finding && { after: turn?.at, finding: this.#dated(agent, finding) }),
+    };
+  }
+
+  #onScreen(files: Files, agent: string, turn: Turn): Finding | null {
+    const { after, finding } = this.#probes.get(agentKey(agent)) ?? {};
+    if (after === turn.at && finding?.source === 'screen') return finding;
+    const own = clientSessionOf(files, agent)?.pane;
+    const pane = bindingOf(files, agent) ?? (own && { pane: own.id, socket: own.socket });
+    return pane ? answerOnScreen(turn, pane) : null;
+  }
+
   #probe(files: Files, { agent, turn, conversation, isHere }: Presence, subagents: string[]): Probe | null {
     if (turn === null || conversation === null) return null;
     const session = clientSessionOf(files, agent);
@@ -95,14 +138,20 @@ export class Prober {
 
     const tally = isTeammate(agent) ? this.#tally(files, agent, turn, conversation, subagents) : null;
     const usage = (isHere && tally && usageIn(tally, conversation)) || undefined;
-    const findState = (): Finding | undefined => {
-      if (life === 'ended') {
-        return { state: 'exited', reason: KILLED, source: 'process', what: 'it has ended', at: null };
-      }
-      const isSettled = turn.state === 'exited' || (tally === null && turn.prompts.length === 0);
-      if (isSettled) return undefined;
-      const mark = tally ? ownMark(tally, conversation) : undefined;
-      return unreportedStates(turn, conversation, mark, ownStatusOf(conversation, process)).at(-1);
+    const findState = (): Finding | null => {
+      if (life === 'ended') return ended(KILLED);
+      if (turn.state === 'exited' || (tally === null && turn.prompts.length === 0)) return null;
+      const status = ownStatusOf(conversation, process);
+      const found = unreportedStates(
+        turn,
+        conversation,
+        tally ? ownMark(tally, conversation) : undefined,
+        status,
+      );
+      return (
+        found.at(-1) ??
+        (status === null && turn.prompts.length > 0 ? this.#onScreen(files, agent, turn) : null)
+      );
     };
     const finding = findState();
     return { isRunning, usage, ...(finding && { after: turn.at, finding: this.#dated(agent, finding) }) };

@@ -1,33 +1,44 @@
 import { agentKey } from '../protocols/names.ts';
-import type { Report, Sign, History } from '../protocols/report.ts';
+import type { Entry, Report, Sign } from '../protocols/report.ts';
 import { groupBy, isPresent } from '../platform/lists.ts';
-import { memoEach } from '../platform/memo.ts';
+import { memoGrowing } from '../platform/memo-growing.ts';
 import { MINUTE } from '../platform/time.ts';
 
 /** Each agent's signs of life, in runs that are each in order of time. */
 export type SignsByAgent = ReadonlyMap<string, readonly (readonly Sign[])[]>;
 
-function byAgent(signs: readonly Sign[]): Map<string, Sign[]> {
-  return groupBy(
-    signs.toSorted((a, b) => a.at - b.at),
-    ({ agent }) => agentKey(agent),
-  );
+type Runs = ReadonlyMap<string, readonly Sign[]>;
+
+const byTime = (a: Sign, b: Sign): number => a.at - b.at;
+
+/** Only the runs that gain a sign become new values. */
+function withSigns(runs: Runs, signs: readonly Sign[]): Runs {
+  const extended = new Map(runs);
+  for (const [agent, added] of groupBy(signs.toSorted(byTime), (sign) => agentKey(sign.agent))) {
+    const before = runs.get(agent) ?? [];
+    const isInOrder = (before.at(-1)?.at ?? -Infinity) <= (added[0]?.at ?? Infinity);
+    extended.set(agent, isInOrder ? before.concat(added) : before.concat(added).sort(byTime));
+  }
+  return extended;
 }
 
-const signsInHistory = memoEach(({ entries }: History) =>
-  byAgent(
-    entries
-      .map(
-        ({ isOwn, agent, at, kind }) => isOwn && agent !== null && at !== null && { agent, at, what: kind },
-      )
-      .filter(isPresent),
-  ),
+const NO_RUNS: Runs = new Map();
+
+function signsAmong(entries: readonly Entry[]): Sign[] {
+  return entries
+    .map(({ isOwn, agent, at, kind }) => isOwn && agent !== null && at !== null && { agent, at, what: kind })
+    .filter(isPresent);
+}
+
+const runsOfEntries = memoGrowing(NO_RUNS, (runs, added: readonly Entry[]) =>
+  withSigns(runs, signsAmong(added)),
 );
+const runsOfSigns = memoGrowing(NO_RUNS, withSigns);
 
 export function signsIn(reports: readonly Report[]): SignsByAgent {
-  const runs = new Map<string, Sign[][]>();
+  const runs = new Map<string, (readonly Sign[])[]>();
   for (const { histories = [], signs = [] } of reports) {
-    for (const group of [byAgent(signs), ...histories.map(signsInHistory)]) {
+    for (const group of [runsOfSigns(signs), ...histories.map(({ entries }) => runsOfEntries(entries))]) {
       for (const [agent, run] of group) {
         if (!runs.has(agent)) runs.set(agent, []);
         runs.get(agent)?.push(run);

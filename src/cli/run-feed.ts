@@ -1,11 +1,13 @@
 import { isEmpty, boardAt } from '../board/board.ts';
-import { factsOf } from '../board/facts.ts';
 import { Feed } from '../board/feed.ts';
 import { LiveProject } from '../board/live.ts';
+import { Notifier } from '../board/notifier.ts';
 import { jsonTime } from '../board/status.ts';
+import { endsAfter } from '../board/timeline.ts';
 import type { Entry } from '../protocols/report.ts';
 import { fileSink, Recorder } from '../recording/recorder.ts';
-import { loadConfig, type Thresholds } from '../platform/config.ts';
+import { configPath, loadConfig, type Config, type Thresholds } from '../platform/config.ts';
+import { Failure } from '../platform/errors.ts';
 import { MB } from '../platform/limits.ts';
 import { warningText } from '../files/reading/files.ts';
 import type { Place } from '../files/reading/load.ts';
@@ -18,9 +20,12 @@ import { untilSignal } from './signals.ts';
 const SETTLE = 40;
 /** How long a half-written entry is held back, in case its file simply has no final line break. */
 const PATIENCE = 2 * SECOND;
+/** A stall begins, and a need lasts, with no file changing. */
+const CLOCK_EVERY = SECOND;
 
-function asJson({ at, kind, agent, task, text }: Entry): string {
-  return printableJson({ at: jsonTime(at), kind, agent, task, text });
+function asJson({ at, kind, agent, task, text, length }: Entry): string {
+  const seconds = length ? Math.floor(length / SECOND) : undefined;
+  return printableJson({ at: jsonTime(at), kind, agent, task, text, seconds });
 }
 
 function asText({ at, label, agent, task, text }: Entry): string {
@@ -32,6 +37,9 @@ export interface FeedOptions {
   readonly json?: boolean;
   readonly once?: boolean;
   readonly poll?: boolean;
+  /** Leave out what was over before this time. */
+  readonly since?: number;
+  readonly notify?: boolean;
   /** Record to this file too, under `label`. */
   readonly record?: string;
   readonly label?: string;
@@ -40,9 +48,19 @@ export interface FeedOptions {
   readonly until?: () => Promise<void>;
 }
 
+function notifierFor(root: string, { notifications }: Config, { once }: FeedOptions): Notifier {
+  if (once) throw new Failure('--notify tells of what is new, and so cannot be used with --once.');
+  if (notifications.command === undefined) {
+    throw new Failure(`--notify has no command to run. Set notifications.command in ${configPath()}.`);
+  }
+  return new Notifier(root, notifications, (message) => notify(`warning: ${message}`));
+}
+
 export async function runFeed(place: Place, options: FeedOptions): Promise<void> {
   const config = loadConfig();
   const { json, once, record, until, poll = config.poll, thresholds = config.thresholds } = options;
+  const { since = -Infinity } = options;
+  const notifier = options.notify ? notifierFor(place.root, config, options) : null;
   const onFault = (cause: string): void => notify(`warning: recording stopped: ${cause}`);
   const recorder =
     record === undefined
@@ -50,19 +68,22 @@ export async function runFeed(place: Place, options: FeedOptions): Promise<void>
       : new Recorder({ ...place, thresholds, poll }, fileSink(record), { onFault }, options.label);
   const warned = new Set<string>();
   const feed = new Feed();
+  let isStarted = false;
   let team: string | null = null;
   let settling: NodeJS.Timeout | undefined;
-  let waiting: NodeJS.Timeout | undefined;
+  let heldSince: number | null = null;
 
   function flush(takeUnfinished: boolean): void {
     clearTimeout(settling);
-    clearTimeout(waiting);
     settling = undefined;
     if (live.files.team !== team) feed.forgetTeam();
     team = live.files.team;
-    const { histories, warnings } = factsOf(live.files);
-    printLines(feed.next(histories, { takeUnfinished }).map(json ? asJson : asText));
-    if (feed.isHolding) waiting = setTimeout(flush, PATIENCE, true);
+    const board = boardAt(live.files, Date.now());
+    const { histories, warnings } = board;
+    const entries = feed.next(histories, { takeUnfinished });
+    printLines(entries.filter((entry) => isStarted || endsAfter(entry, since)).map(json ? asJson : asText));
+    notifier?.next(board);
+    heldSince = feed.isHolding ? (heldSince ?? Date.now()) : null;
     for (const text of warnings.map(warningText).filter((each) => !warned.has(each))) {
       warned.add(text);
       notify(`warning: ${text}`);
@@ -70,6 +91,7 @@ export async function runFeed(place: Place, options: FeedOptions): Promise<void>
   }
 
   const live = new LiveProject({ ...place, thresholds, poll, tailBytes: 8 * MB }, (changes) => {
+    heldSince = null;
     // The edit log keeps a bounded window, which a burst could push lines out of while we wait.
     if (changes.some(({ op, path }) => op === 'append' && path.endsWith('context-store.log'))) flush(false);
     else settling ??= setTimeout(flush, SETTLE, false);
@@ -77,14 +99,21 @@ export async function runFeed(place: Place, options: FeedOptions): Promise<void>
   const ended = once ? null : untilSignal();
   live.refresh();
   flush(once === true);
+  // What comes now is news, whatever time it bears.
+  isStarted = since <= Date.now();
   if (isEmpty(boardAt(live.files, Date.now()))) {
     notify(`There is no session in ${place.root}. Start one with: popcorn init TEAM`);
   }
   if (ended === null) return;
   live.start();
+  const clock = setInterval(() => {
+    if (!settling) flush(heldSince !== null && Date.now() - heldSince >= PATIENCE);
+  }, CLOCK_EVERY);
   await Promise.race([ended, ...(until ? [until()] : [])]);
+  clearInterval(clock);
   recorder?.stop();
   live.refresh();
   flush(true);
   live.stop();
+  await notifier?.stop();
 }

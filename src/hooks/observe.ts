@@ -43,14 +43,14 @@ function conversationAfter(before: Conversation | undefined, heard: Heard, agent
   };
 }
 
-/** Enters what the agent went through that no event told of, now that it can no longer be probed for. */
+/** Enters what the agent went through that no event told of, while it can still be found. Says whether there was any. */
 function journalUnreported(
   heard: Heard,
   { agent, turn, conversation }: PresenceFile,
   tally: Tally,
   batch: Batch,
-): void {
-  if (!turn || !conversation || turn.state === 'exited') return;
+): boolean {
+  if (!turn || !conversation || turn.state === 'exited') return false;
   const { place, event, step } = heard;
   const { process = null } = conversation;
   // Only an approval needs the client's status, which by the start of a turn says no more than the event.
@@ -64,6 +64,7 @@ function journalUnreported(
     const at = isoMillis(found.at(-1)?.at ?? parseTime(turn.at) ?? Date.now());
     addToJournal(batch, place.team, { at, agent, state: 'exited', reason: KILLED, isUndated: true });
   }
+  return found.length > 0;
 }
 
 /**
@@ -96,11 +97,19 @@ function record(heard: Heard, agent: string, by: string, isOwn: boolean): string
     };
     const counted = sameAgent(agent, LEAD) ? null : countTokens(heard, counting, batch);
     request = counted?.request ?? null;
-    if (before && counted && isSameTeam) journalUnreported(heard, before, counted.tally, batch);
+    const isDated = before && counted && isSameTeam && journalUnreported(heard, before, counted.tally, batch);
     const isNewTurn =
       event.hook_event_name === 'UserPromptSubmit' || event.hook_event_name === 'SessionStart';
     if (isNewTurn || was?.state !== state || was.reason !== reason) {
-      addToJournal(batch, place.team, { at: happening.at, agent, state, reason: reason || undefined });
+      // A prompt that is still open when its call has ended was answered at some time before.
+      const isUndated = (was?.state === 'asking' && step.type === 'result' && !isDated) || undefined;
+      addToJournal(batch, place.team, {
+        at: happening.at,
+        agent,
+        state,
+        reason: reason || undefined,
+        isUndated,
+      });
     }
     return { turn, conversation };
   });

@@ -19,7 +19,7 @@ const recordSchema = z.object({
   state: z.optional(z.enum(STATES)),
   /** What it asked, or why it rests, failed or exited. */
   reason: z.optional(z.string()),
-  /** Set where only the agent's last sign is known, and the state began at some time after it. */
+  /** Nothing told when the state began. `at` is the last sign before an exit, or the first after a prompt. */
   isUndated: z.optional(z.boolean()),
   /** All that the agent has used in this team. What is new since its last such line went into `task`. */
   tokens: z.optional(z.number()),
@@ -28,6 +28,10 @@ const recordSchema = z.object({
 export type JournalRecord = z.infer<typeof recordSchema>;
 
 export const JOURNAL = fileKind([`{team}/${NAME}`, `${CONSOLE_FOLDER}/${NAME}`], recordsFormat(recordSchema));
+
+export function isTeamJournal(path: string): boolean {
+  return !path.startsWith(`${CONSOLE_FOLDER}/`);
+}
 
 export function addToJournal(
   batch: Batch,

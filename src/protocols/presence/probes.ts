@@ -36,6 +36,8 @@ const probeSchema = z.object({
   finding: z.optional(findingSchema),
   /** Its client's process is known, and lives. */
   isRunning: z.boolean(),
+  /** Set while a client that popcorn started at this time has sent no event. Earlier ones were another's. */
+  launchedAt: z.optional(z.number()),
   usage: z.optional(usageSchema),
 });
 export type Probe = z.infer<typeof probeSchema>;

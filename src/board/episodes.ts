@@ -1,0 +1,159 @@
+import { agentKey, sameAgent } from '../protocols/names.ts';
+import { journalOf, periodsIn, type Period } from '../protocols/presence/periods.ts';
+import { probeOf } from '../protocols/presence/probes.ts';
+import type { State } from '../protocols/presence/turn.ts';
+import { entry, type Entry, type History, type Need } from '../protocols/report.ts';
+import { isPresent } from '../platform/lists.ts';
+import { memoEach, memoLast } from '../platform/memo.ts';
+import { exactDuration } from '../platform/spans.ts';
+import { parseTime } from '../platform/time.ts';
+import type { Agent } from './agents.ts';
+import type { Facts } from './facts.ts';
+import { pastStalls, SHORTEST_STANDSTILL } from './stalls.ts';
+
+/** A time in which an agent could not work, or did not. */
+export interface Episode {
+  readonly kind: 'stall' | 'prompt' | 'failure' | 'exit';
+  readonly agent: string;
+  readonly start: number;
+  /** Null while it lasts. */
+  readonly end: number | null;
+  /** What it asked, why it failed or exited, or how it stalled. */
+  readonly reason: string;
+  /** It began at some time after `start`, which is the agent's last sign. */
+  readonly isUndated?: boolean;
+  /** It may have been much shorter. */
+  readonly isAtMost?: boolean;
+}
+
+const KINDS: Partial<Record<State, Episode['kind']>> = {
+  asking: 'prompt',
+  failed: 'failure',
+  exited: 'exit',
+};
+
+function episodeOf({ state, ...period }: Period): Episode | undefined {
+  const kind = KINDS[state];
+  return kind && { kind, ...period };
+}
+
+const journaledEpisodes = memoEach((periods: readonly Period[]) => periods.map(episodeOf).filter(isPresent));
+
+/** What the probes have found since each agent's last event. The journal gets it only with the next. */
+function findingsIn({ files, presences, members }: Facts): Period[] {
+  const byKey = new Map(presences.map((presence) => [agentKey(presence.agent), presence]));
+  const names = new Map(
+    [...presences.map(({ agent }) => agent), ...members.map(({ name }) => name)].map((name) => [
+      agentKey(name),
+      name,
+    ]),
+  );
+  return [...names].flatMap(([key, agent]) => {
+    const { after, finding, launchedAt } = probeOf(files, agent) ?? {};
+    const start = finding?.at ?? launchedAt ?? parseTime(after);
+    if (!finding || after !== byKey.get(key)?.turn?.at || start === null) return [];
+    const { state, reason, at } = finding;
+    return { agent, state, reason, start, end: null, isUndated: at === null, isAtMost: at === null };
+  });
+}
+
+function stall(agent: string, start: number, end: number | null, isAtPrompt: boolean): Episode {
+  return { kind: 'stall', agent, start, end, reason: isAtPrompt ? 'at its prompt' : 'silent' };
+}
+
+const episodesInFiles = memoEach((facts: Facts): Episode[] => {
+  const findings = findingsIn(facts);
+  const found = new Map(findings.map((finding) => [agentKey(finding.agent), finding]));
+  const journaled = journaledEpisodes(periodsIn(journalOf(facts.files))).map((episode) => {
+    const next = episode.end === null ? found.get(agentKey(episode.agent)) : undefined;
+    if (!next) return episode;
+    // With no time for what came next, the episode is over and its length is unknown.
+    return { ...episode, end: next.isUndated ? episode.start : next.start };
+  });
+  return [
+    ...journaled,
+    ...findings.map(episodeOf).filter(isPresent),
+    ...pastStalls(facts).map(({ agent, start, end, isAtPrompt }) => stall(agent, start, end, isAtPrompt)),
+  ];
+});
+
+interface Present {
+  readonly agents: readonly Agent[];
+  readonly needs: readonly Need[];
+  readonly now: number;
+}
+
+/** The stalls that last are those which need the lead now. */
+function openStalls({ agents, needs, now }: Present): Episode[] {
+  const stalls = new Map<string, Episode>();
+  for (const { kind, subject, since, remedy } of needs) {
+    if (kind !== 'idle' && kind !== 'stale' && kind !== 'standstill') continue;
+    const name = remedy.action === 'nudge' ? remedy.agent : subject;
+    const agent = agents.find((each) => sameAgent(each.name, name));
+    const isAtPrompt = agent?.state === 'resting';
+    if (!agent || since === null || (isAtPrompt && now - since < SHORTEST_STANDSTILL)) continue;
+    if (!stalls.has(agent.name)) stalls.set(agent.name, stall(agent.name, since, null, isAtPrompt));
+  }
+  return [...stalls.values()];
+}
+
+/** Stalls, prompts, failures and exits, oldest first. A board is both arguments. */
+export function episodesOf(facts: Facts, present: Present): Episode[] {
+  return [...episodesInFiles(facts), ...openStalls(present)].sort((a, b) => a.start - b.start);
+}
+
+/** What happened, without the agent's name: `waited 2m37s for you: npm publish`. */
+export function episodeText({ kind, reason, start, end, isAtMost }: Episode): string {
+  const length =
+    end === null || end === start ? null : `${isAtMost ? 'at most ' : ''}${exactDuration(end - start)}`;
+  const cause = reason && `: ${reason}`;
+  switch (kind) {
+    case 'stall':
+      return length ? `was ${reason} for ${length}, with work to do` : `is ${reason}, with work to do`;
+    case 'prompt':
+      return end === null ? `waits for you${cause}` : `waited ${length ? `${length} ` : ''}for you${cause}`;
+    case 'failure':
+      return length ? `failed, and went on after ${length}${cause}` : `failed${cause}`;
+    case 'exit':
+      return length ? `exited, and was back after ${length}${cause}` : `exited${cause}`;
+  }
+}
+
+function entryOf(episode: Episode): Entry {
+  const { kind, agent, start, end, isUndated } = episode;
+  return entry({
+    at: isUndated ? null : start,
+    order: start,
+    kind,
+    agent,
+    text: episodeText(episode),
+    isOwn: false,
+    length: end === null ? undefined : end - start,
+    key: `${kind} ${agent} ${start}`,
+  });
+}
+
+const entryFor = memoEach(entryOf);
+
+export const EPISODES = 'episodes';
+
+let latest: History = { source: EPISODES, entries: [] };
+const joined = memoLast((others: readonly History[], own: History) => [...others, own]);
+
+function isSameEntry(a: Entry, b: Entry | undefined): b is Entry {
+  return a.key === b?.key && a.text === b.text && a.at === b.at && a.length === b.length;
+}
+
+/** Every history of the board. What is unchanged stays the same value, so that nothing is derived again. */
+export function historiesAt(facts: Facts, present: Present): readonly History[] {
+  const entries = episodesOf(facts, present).map((episode, index) => {
+    const fresh = entryFor(episode);
+    const known = latest.entries[index];
+    return isSameEntry(fresh, known) ? known : fresh;
+  });
+  const isSame =
+    entries.length === latest.entries.length &&
+    entries.every((each, index) => each === latest.entries[index]);
+  if (!isSame) latest = { source: EPISODES, entries };
+  return joined(facts.histories, latest);
+}

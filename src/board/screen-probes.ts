@@ -1,0 +1,29 @@
+import { glanceAt } from '../clients/glance.ts';
+import type { Binding } from '../protocols/presence/panes.ts';
+import type { Finding } from '../protocols/presence/probes.ts';
+import type { Turn } from '../protocols/presence/turn.ts';
+import type { PaneAddress } from '../platform/tmux.ts';
+import { parseTime, SECOND } from '../platform/time.ts';
+
+// The two times at which only a client's screen can tell its state.
+
+/** Before its first event a client may wait at a dialog, for which no hook can have been trusted yet. */
+export function dialogAtStart(binding: Binding): Finding | null {
+  const dialog = glanceAt(binding)?.dialog ?? null;
+  if (dialog === null) return null;
+  const reason =
+    dialog === 'trust' ? 'whether to trust the project and its hooks' : 'something before it starts';
+  return { state: 'asking', reason, source: 'screen', what: 'it shows a dialog', at: null };
+}
+
+/** A client may run our hook before it draws its dialog. */
+const DRAWING_TAKES = SECOND;
+
+/** No event marks an approval, and the command that was approved may run for minutes. */
+export function answerOnScreen({ prompts }: Turn, pane: PaneAddress): Finding | null {
+  const askedAt = parseTime(prompts.at(-1)?.at);
+  if (askedAt === null || Date.now() - askedAt < DRAWING_TAKES) return null;
+  const screen = glanceAt(pane);
+  if (!screen?.client || screen.dialog !== null) return null;
+  return { state: 'working', reason: '', source: 'screen', what: 'its prompt is gone', at: null };
+}
