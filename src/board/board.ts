@@ -8,6 +8,7 @@ import type { Place } from '../files/reading/load.ts';
 import { excerpt, listed } from '../platform/words.ts';
 import { livenessNeeds } from './agent-needs.ts';
 import { agentsAt, type Agent } from './agents.ts';
+import { historiesAt } from './episodes.ts';
 import { factsOf, type Facts } from './facts.ts';
 import { incursionNeed, incursionsAt } from './holds.ts';
 import { hookNeeds } from './hook-needs.ts';
@@ -33,7 +34,8 @@ export function boardAt(files: Files, now: number): Board {
     ...hookNeeds(agents, facts),
     ...incursions.map(incursionNeed),
   ];
-  return { ...facts, now, agents, incursions, needs: needs.sort((a, b) => rank(a) - rank(b)) };
+  needs.sort((a, b) => rank(a) - rank(b));
+  return { ...facts, now, agents, incursions, needs, histories: historiesAt(facts, { agents, needs, now }) };
 }
 
 /** The board as the files are now. */

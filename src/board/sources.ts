@@ -21,6 +21,7 @@ import { readChanges, type Files } from '../files/reading/files.ts';
 import { fileKind, type FileKind } from '../files/reading/kind.ts';
 import { loadFiles, type LoadOptions, type Place } from '../files/reading/load.ts';
 import { jsonFormat } from '../files/reading/whole-formats.ts';
+import { withProbes } from './prober.ts';
 
 const THRESHOLDS_PATH = '@thresholds';
 export const THRESHOLDS = fileKind(THRESHOLDS_PATH, jsonFormat(thresholdsSchema));
@@ -69,5 +70,5 @@ export function loadProject(place: Place, thresholds: Thresholds, options?: Load
   const virtual = Object.entries(virtualFiles(place, thresholds)).map(([path, text]) =>
     virtualWrite(path, text),
   );
-  return readChanges(loadFiles(place, BOARD_KINDS, options), virtual);
+  return withProbes(place.root, readChanges(loadFiles(place, BOARD_KINDS, options), virtual));
 }

@@ -8,6 +8,7 @@ import { isExpired } from '../protocols/holds/incursions.ts';
 import { isoSeconds } from '../platform/time.ts';
 import type { Agent } from './agents.ts';
 import type { Board } from './board.ts';
+import { tokensOfTask } from './tokens.ts';
 import { whoseTurn } from './whose-turn.ts';
 
 export function jsonTime(at: number | null | undefined): string | null {
@@ -73,6 +74,7 @@ export function statusJson(board: Board): Json {
         doneWhen,
         after,
         description,
+        tokens: tokensOfTask(board, id),
         code: taskCodeJson(board.code, { id, navigator }),
       }),
     ),
