@@ -38,24 +38,21 @@ export function journalOf(files: Files): readonly JournalRecord[] {
 export const periodsIn = memoEach((records: readonly JournalRecord[]): readonly Period[] => {
   const periods: Period[] = [];
   const latest = new Map<string, number>();
-  for (const record of records) {
+  // What no event told of is entered late, with its own time.
+  const inOrder = records.toSorted((a, b) => (timeOf(a) ?? 0) - (timeOf(b) ?? 0));
+  for (const record of inOrder) {
     const { agent, state, reason = '', isUndated = false } = record;
-    const at = timeOf(record);
-    if (state === undefined || at === null) continue;
+    const start = timeOf(record);
+    if (state === undefined || start === null) continue;
     const index = latest.get(agentKey(agent)) ?? -1;
     const before = periods[index];
-    const start = Math.max(at, before?.start ?? at);
     if (before?.state === state && before.reason === reason) continue;
-    if (before)
-      periods[index] = {
-        ...before,
-        end: start,
-        isAtMost: before.isAtMost || (isUndated && state !== 'exited'),
-      };
+    const isEndUnknown = isUndated && state !== 'exited';
+    if (before) periods[index] = { ...before, end: start, isAtMost: before.isAtMost || isEndUnknown };
     latest.set(agentKey(agent), periods.length);
     periods.push({ agent, state, reason, start, end: null, isUndated, isAtMost: isUndated });
   }
-  return periods.sort((a, b) => a.start - b.start);
+  return periods;
 });
 
 /** The tokens that one agent used on one task, or on none. */

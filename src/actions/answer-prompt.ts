@@ -1,0 +1,126 @@
+import type { Dialog } from '../clients/prompt-reader.ts';
+import { dialogOn, isDialogOf } from '../clients/prompt.ts';
+import { ownBatch } from '../files/own-folder.ts';
+import type { Place } from '../files/reading/load.ts';
+import { agentKey } from '../protocols/names.ts';
+import { addToJournal } from '../protocols/presence/journal.ts';
+import { readBindings, type Binding } from '../protocols/presence/panes.ts';
+import { readPresence } from '../protocols/presence/presence.ts';
+import type { Prompt } from '../protocols/presence/turn.ts';
+import { attempt, Failure, Refusal } from '../platform/errors.ts';
+import { delay, isoMillis, SECOND } from '../platform/time.ts';
+import { addressOf, capturePane, pressKeys, type Pane, type Screenshot } from '../platform/tmux.ts';
+import { withPane } from './typing.ts';
+
+// Only a key in the console leads here. No command does, because agents can run commands.
+
+export type Answer = 'allow' | 'deny';
+
+/** A prompt as the lead was shown it. An answer is to this, and to no later one. */
+export interface ShownPrompt {
+  readonly agent: string;
+  readonly prompt: Prompt | null;
+  /** What the agent's pane showed at that time. */
+  readonly dialog: Dialog | null;
+  /** Why each answer cannot be given from here, or null when it can. */
+  readonly obstacles: Record<Answer, string | null>;
+}
+
+const LOOK_EVERY = 100;
+const PATIENCE = 3 * SECOND;
+
+/** From the user's own state folder, so that no agent decides where a key goes. */
+function paneOf(root: string, agent: string): Binding | undefined {
+  return readBindings(root)[agentKey(agent)];
+}
+
+function promptsOf(root: string, agent: string): readonly Prompt[] {
+  return readPresence(root, agent)?.turn?.prompts ?? [];
+}
+
+function paneObstacle({ isDead, isInMode, isDiverted }: Pane): string | null {
+  if (isDead) return 'Its client has ended.';
+  if (isInMode) return 'Its pane is in copy mode, which would swallow the key.';
+  return isDiverted ? 'Input to its pane is switched off, or is copied to other panes.' : null;
+}
+
+function allowObstacle(dialog: Dialog, prompt: Prompt | undefined): string | null {
+  if (!prompt) return 'Its pane asks about something else than its client reported. Read it there.';
+  if (prompt.isCut) return 'It is too long to be shown whole. Read it in its pane.';
+  return dialog.allowKey === null ? 'Its pane offers no plain choice to allow it just once.' : null;
+}
+
+/** Looks at what an agent asks, in its hook's words and in its pane. */
+export async function showPrompt(root: string, agent: string): Promise<ShownPrompt> {
+  const prompts = promptsOf(root, agent);
+  const unanswerable = (why: string): ShownPrompt => {
+    return { agent, prompt: prompts[0] ?? null, dialog: null, obstacles: { allow: why, deny: why } };
+  };
+  const binding = paneOf(root, agent);
+  if (!binding) return unanswerable(`No tmux pane is bound to ${agent}. Answer in its own terminal.`);
+  const shot = await capturePane(binding).catch(() => null);
+  if (!shot) return unanswerable(`tmux no longer has its pane, ${binding.pane}.`);
+  const dialog = dialogOn(shot);
+  const obstacle = paneObstacle(shot.pane);
+  if (obstacle !== null) return unanswerable(obstacle);
+  if (!dialog) return unanswerable('Its pane shows no permission prompt that can be answered from here.');
+  const prompt = prompts.find((each) => isDialogOf(dialog, each));
+  return {
+    agent,
+    prompt: prompt ?? null,
+    dialog,
+    obstacles: { allow: allowObstacle(dialog, prompt), deny: null },
+  };
+}
+
+function isStillThere(root: string, { agent, prompt, dialog }: ShownPrompt, shot: Screenshot): boolean {
+  const now = dialogOn(shot);
+  // The same command may be asked about twice in a row, and only its time tells.
+  const isSameAsking = prompt === null || promptsOf(root, agent).some(({ at }) => at === prompt.at);
+  return isSameAsking && now !== null && now.text === dialog?.text && now.allowKey === dialog.allowKey;
+}
+
+async function goesAway(root: string, shown: ShownPrompt, pane: Pane): Promise<boolean> {
+  const deadline = Date.now() + PATIENCE;
+  do {
+    await delay(LOOK_EVERY);
+    if (!isStillThere(root, shown, await capturePane(addressOf(pane)))) return true;
+  } while (Date.now() < deadline);
+  return false;
+}
+
+/** Presses one key in the agent's pane. A Refusal means that none was pressed. */
+export async function answerPrompt(
+  { root, team }: Place,
+  shown: ShownPrompt,
+  answer: Answer,
+): Promise<string> {
+  const { agent, dialog, obstacles } = shown;
+  const binding = paneOf(root, agent);
+  const key = answer === 'allow' ? dialog?.allowKey : dialog?.denyKey;
+  if (obstacles[answer] !== null || !binding || !key) {
+    throw new Refusal(obstacles[answer] ?? `No tmux pane is bound to ${agent} any more.`);
+  }
+  return withPane(binding, async (pane) => {
+    const shot = await capturePane(addressOf(pane));
+    const obstacle = isStillThere(root, shown, shot)
+      ? paneObstacle(shot.pane)
+      : 'That prompt is no longer there.';
+    if (obstacle !== null) throw new Refusal(`${obstacle} No key was pressed.`);
+    const at = isoMillis(Date.now());
+    await pressKeys(pane, key);
+    if (!(await goesAway(root, shown, pane))) {
+      throw new Failure(
+        `The key was pressed, and ${agent}'s prompt is still there. Look at pane ${pane.id}.`,
+      );
+    }
+    if (answer === 'deny') return `Denied. ${agent} waits to be told what to do instead.`;
+    // No event will say when the wait ended.
+    attempt(() => {
+      const batch = ownBatch(root);
+      addToJournal(batch, team, { at, agent, state: 'working' });
+      batch.commit();
+    });
+    return `Allowed once. ${agent} goes on.`;
+  });
+}

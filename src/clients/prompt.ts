@@ -1,0 +1,37 @@
+import { basename } from 'node:path';
+import type { Prompt } from '../protocols/presence/turn.ts';
+import type { Screenshot } from '../platform/tmux.ts';
+import { claudePrompt } from './claude/prompt.ts';
+import type { Client } from './client.ts';
+import { codexPrompt } from './codex/prompt.ts';
+import type { Dialog, PromptReader } from './prompt-reader.ts';
+import { parseRows } from './screen-rows.ts';
+import { readScreen } from './screen.ts';
+
+const READERS: Record<Client, PromptReader> = { claude: claudePrompt, codex: codexPrompt };
+
+/** The permission dialog on a screen. Null for any other, such as one that asks for trust. */
+export function dialogOn(shot: Screenshot): Dialog | null {
+  const { client, dialog } = readScreen(shot);
+  if (client === null || dialog !== 'permission') return null;
+  return READERS[client](parseRows(shot.rows).map(({ text }) => text.trimEnd()));
+}
+
+/** Wrapping adds and drops white space. */
+const squeezed = (text: string): string => text.normalize().replace(/\s/g, '');
+
+function showsCommand({ command }: Dialog, whole: string): boolean {
+  const shown = squeezed(command?.text ?? '');
+  if (!command || shown === '') return false;
+  if (command.hidden === null) return shown === squeezed(whole);
+  return command.hidden === 'start' ? squeezed(whole).endsWith(shown) : squeezed(whole).startsWith(shown);
+}
+
+/** Agents can write the file that holds a prompt, so it counts only as far as the client's own dialog agrees. */
+export function isDialogOf(dialog: Dialog, { kind, text, whole }: Prompt): boolean {
+  if (kind === 'command') return showsCommand(dialog, whole);
+  if (dialog.command !== null || kind === 'question') return false;
+  if (kind !== 'edit') return true;
+  const [firstFile = ''] = text.slice(text.indexOf(' ') + 1).split(', ');
+  return squeezed(dialog.text).includes(squeezed(basename(firstFile)));
+}
