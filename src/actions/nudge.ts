@@ -1,99 +1,182 @@
 import type { Agent } from '../board/agents.ts';
 import { knownAgent, type Board } from '../board/board.ts';
-import { markDelivered, queueMessage } from '../protocols/messages/operations.ts';
-import { LEAD } from '../protocols/names.ts';
+import { hasLiveHooks } from '../clients/speaker.ts';
+import { Batch } from '../files/batch.ts';
+import type { Place } from '../files/reading/load.ts';
+import { problemOf } from '../files/write-failure.ts';
+import { loadConfig } from '../platform/config.ts';
+import { messageOf, Refusal } from '../platform/errors.ts';
+import { printableLine } from '../platform/sanitize.ts';
+import type { PaneAddress } from '../platform/tmux.ts';
+import { markDelivered, markNotTyped, queueMessage } from '../protocols/messages/operations.ts';
+import { hasWaiter, WAKE_LINE } from '../protocols/messages/waking.ts';
+import { isTeammate, LEAD, sameAgent } from '../protocols/names.ts';
 import { appendChat, hasChat } from '../protocols/pairing/operations/chat.ts';
 import { checkText } from '../protocols/pairing/operations/checks.ts';
 import { changeTeam } from '../protocols/pairing/operations/team-write.ts';
-import { writeBinding } from '../protocols/presence/panes.ts';
-import { writeToTeamInbox } from '../protocols/teams/claude-files.ts';
+import { writeToTeamInbox } from '../protocols/teams/inbox.ts';
 import { agentTeamOf } from '../protocols/teams/roster.ts';
-import { messageOf } from '../platform/errors.ts';
-import { Batch } from '../files/batch.ts';
-import { checkSafeToType, findPane, typeIntoPane } from '../platform/tmux.ts';
-import { printableLine } from '../platform/sanitize.ts';
+import { checkSafeToType, typeLine } from './typing.ts';
+
+export { bindPane } from './team/bind.ts';
 
 export interface Nudge {
   readonly agent: string;
   readonly text: string;
+  /** The lead, unless a teammate runs the command. */
+  readonly from?: string;
   /** Type it into this pane too, or refuse if that is unsafe. */
   readonly pane?: string;
   /** Also write it to the agent's inbox in Claude Code's Agent Teams. */
   readonly toTeamInbox?: boolean;
 }
 
-async function queue(
-  root: string,
-  { session }: Board,
-  { name: to, task }: Agent,
-  text: string,
-  typing: boolean,
-): Promise<string> {
-  const message = { from: LEAD, to, category: 'NUDGE', text, typing } as const;
-  if (!session?.teammate(to)) {
-    const batch = new Batch(root);
-    const id = queueMessage(batch, message);
-    batch.commit();
-    return id;
-  }
-  const { team } = session;
-  return changeTeam({ root, team, by: LEAD }, { reads: [] }, (write) => {
-    const chat = task !== null && hasChat(write, task) ? task : null;
-    if (chat === null) write.event('nudge', { to, message: text });
-    else appendChat(write, chat, LEAD, 'nudge', `${text}\n(for @${to})`);
-    return queueMessage(write.batch, { ...message, team, task: chat });
-  });
+/** How one agent's nudge will travel, besides waiting in its inbox. */
+interface Plan {
+  readonly agent: Agent;
+  readonly pane: PaneAddress | null;
+  /** The text itself is typed, and not the fixed line after which a hook hands it over. */
+  readonly typesText: boolean;
+  /** Why its bound pane is not used. */
+  readonly hazard: string | null;
 }
 
 function failureOf(action: Promise<unknown>): Promise<string | null> {
   return action.then(() => null, messageOf);
 }
 
-/** Queues a nudge, and types it where the lead has asked for that. Gives what is known to have happened. */
-export async function nudge(root: string, board: Board, request: Nudge): Promise<string> {
-  const agent = knownAgent(board, request.agent);
-  const text = checkText(request.text, 'nudge');
-  const { binding, name } = agent;
-  if (request.pane !== undefined) await checkSafeToType(request.pane);
-  // A bound pane that is unsafe only means that the nudge takes another route.
-  const hazard =
-    request.pane === undefined && binding
-      ? await failureOf(checkSafeToType(binding.pane, binding.server))
-      : null;
-  const pane = hazard === null ? (request.pane ?? binding?.pane) : undefined;
-
-  const id = await queue(root, board, agent, text, pane !== undefined);
-  const queued = `Queued for ${name} (${id}).`;
-  if (pane !== undefined) {
-    // The words in front keep a leading / or ! from being taken as one of the client's commands.
-    const failure = await failureOf(typeIntoPane(pane, `Nudge from the lead: ${printableLine(text)}`));
-    if (failure !== null) return `${queued} Typing it failed, and was not tried again: ${failure}`;
-    const batch = new Batch(root);
-    markDelivered(batch, name, id, 'tmux');
-    batch.commit();
-    return `Delivered to ${name} in pane ${pane} (${id}).`;
+async function planFor(root: string, agent: Agent, from: string, asked: string | undefined): Promise<Plan> {
+  const untyped = { agent, pane: null, typesText: false, hazard: null };
+  if (asked !== undefined) {
+    await checkSafeToType({ pane: asked });
+    return { ...untyped, pane: { pane: asked }, typesText: !isTeammate(from) };
   }
-  const agentTeam = request.toTeamInbox ? agentTeamOf(board.files) : null;
-  if (agentTeam?.members.some((member) => member.name === name)) {
-    const failure = await failureOf(writeToTeamInbox(agentTeam.name, name, id, text));
-    return `${queued} ${failure ?? 'It is in its Agent Teams inbox too.'}`;
-  }
-  const resume = agent.hasFinished
-    ? `It has stopped, so its lead agent will be asked to resume it; or use popcorn brief ${name}.`
-    : null;
-  return [queued, hazard ?? resume].filter(Boolean).join(' ');
+  const { name, binding, state } = agent;
+  const hasHooks = hasLiveHooks(root, name);
+  const hasSurerRoute = hasHooks && (state === 'working' || hasWaiter(root, name));
+  // What is typed arrives as the human's, so it is never an agent's text.
+  if (binding === null || hasSurerRoute || (!hasHooks && isTeammate(from))) return untyped;
+  const hazard = await failureOf(checkSafeToType(binding));
+  return hazard === null ? { ...untyped, pane: binding, typesText: !hasHooks } : { ...untyped, hazard };
 }
 
-/** From now on, types the agent's nudges into `pane`; or, with null, stops doing so. */
-export async function bindPane(
+/** Queues all the nudges or none, and gives their IDs. */
+async function queue(
+  root: string,
+  { session }: Board,
+  plans: readonly Plan[],
+  from: string,
+  text: string,
+): Promise<string[]> {
+  const message = ({ agent, typesText }: Plan) =>
+    ({ from, to: agent.name, category: 'NUDGE', text, typing: typesText }) as const;
+  if (!session || !plans.some(({ agent }) => session.teammate(agent.name))) {
+    const batch = new Batch(root);
+    const ids = plans.map((plan) => queueMessage(batch, message(plan)));
+    batch.commit();
+    return ids;
+  }
+  const { team } = session;
+  return changeTeam({ root, team, by: from }, { reads: [] }, (write) =>
+    plans.map((plan) => {
+      const { name: to, task } = plan.agent;
+      if (!session.teammate(to)) return queueMessage(write.batch, message(plan));
+      const chat = task !== null && hasChat(write, task) ? task : null;
+      if (chat === null) write.event('nudge', { to, message: text });
+      else appendChat(write, chat, from, 'nudge', `${text}\n(for @${to})`);
+      return queueMessage(write.batch, { ...message(plan), team, task: chat });
+    }),
+  );
+}
+
+async function type(
+  { root, team }: Place,
+  { agent: { name, task }, typesText }: Plan,
+  pane: PaneAddress,
+  id: string,
+  text: string,
+): Promise<string> {
+  const queued = `Queued for ${name} (${id}).`;
+  // The words in front keep a leading / or ! from being taken as one of the client's commands.
+  const failure = await failureOf(
+    typeLine(pane, typesText ? `Nudge from the lead: ${printableLine(text)}` : WAKE_LINE),
+  );
+  const outcome =
+    failure !== null
+      ? `${queued} Typing it failed, and was not tried again: ${failure}`
+      : typesText
+        ? `Delivered to ${name} in pane ${pane.pane} (${id}).`
+        : `${queued} It was woken in pane ${pane.pane}.`;
+  if (!typesText) return outcome;
+  try {
+    const batch = new Batch(root);
+    if (failure === null) markDelivered(batch, { id, to: name, team, task }, 'tmux');
+    else markNotTyped(batch, name, id);
+    batch.commit();
+    return outcome;
+  } catch (error) {
+    return `${outcome} That could not be noted, so it may be given again. ${problemOf(error)}.`;
+  }
+}
+
+function outlook(root: string, { agent, hazard }: Plan): string | null {
+  const { name, state, hasFinished } = agent;
+  if (hasFinished)
+    return `It has stopped, so its lead agent will be asked to resume it; or use popcorn brief ${name}.`;
+  if (state === 'working') return 'It will have it at its next tool call.';
+  if (state === 'resting' && hasWaiter(root, name)) return 'It is being woken.';
+  if (state === 'exited') return `Its client has ended: popcorn restart ${name}`;
+  return (
+    hazard ??
+    (state === 'resting' || state === 'failed'
+      ? 'Nothing can wake it, so it will have it at its next prompt.'
+      : null)
+  );
+}
+
+async function send(
   root: string,
   board: Board,
-  typedAgent: string,
-  pane: string | null,
+  agents: readonly Agent[],
+  request: Omit<Nudge, 'agent'>,
 ): Promise<string> {
-  const { name } = knownAgent(board, typedAgent);
-  await writeBinding(root, name, pane === null ? null : { pane, server: (await findPane(pane)).server });
-  return pane === null
-    ? `${name} is bound to no pane.`
-    : `Nudges for ${name} will be typed into pane ${pane}.`;
+  const { from = LEAD, pane, toTeamInbox } = request;
+  const text = checkText(request.text, 'nudge');
+  const plans = await Promise.all(agents.map((agent) => planFor(root, agent, from, pane)));
+  // Told before the message is there, since a waiter that finds it is soon gone.
+  const outlooks = plans.map((plan) => outlook(root, plan));
+  const ids = await queue(root, board, plans, from, text);
+  const agentTeam = toTeamInbox ? agentTeamOf(board.files) : null;
+  const outcomes = plans.map(async (plan, index) => {
+    const { name } = plan.agent;
+    const id = ids[index] ?? '';
+    if (plan.pane) return type({ root, team: board.files.team }, plan, plan.pane, id, text);
+    const queued = `Queued for ${name} (${id}).`;
+    if (!agentTeam?.members.some((member) => sameAgent(member.name, name))) {
+      return [queued, outlooks[index]].filter(Boolean).join(' ');
+    }
+    if (hasWaiter(root, name) && outlooks[index] && loadConfig().agentTeams.writeInbox)
+      return `${queued} ${outlooks[index]}`;
+    const failure = await failureOf(writeToTeamInbox(agentTeam.name, name, { id, from, text }));
+    return `${queued} ${failure ?? 'It is in its Agent Teams inbox too.'}`;
+  });
+  return (await Promise.all(outcomes)).join('\n');
+}
+
+/** Queues a nudge, and types where nothing else would bring it to the agent. Gives what is known to have happened. */
+export function nudge(root: string, board: Board, request: Nudge): Promise<string> {
+  return send(root, board, [knownAgent(board, request.agent)], request);
+}
+
+/** Nudges every agent that has not shut down. */
+export function nudgeAll(
+  root: string,
+  board: Board,
+  request: Omit<Nudge, 'agent' | 'pane'>,
+): Promise<string> {
+  const agents = board.agents.filter(
+    ({ name, phase }) => isTeammate(name) && phase !== 'shutdown' && !sameAgent(name, request.from),
+  );
+  if (agents.length === 0) throw new Refusal('There is no agent to nudge.');
+  return send(root, board, agents, request);
 }

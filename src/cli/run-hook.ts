@@ -1,39 +1,33 @@
-import { readSync } from 'node:fs';
+import type { Client } from '../clients/client.ts';
+import { EVENT_READERS } from '../clients/events.ts';
+import { parseEvent } from '../clients/hook-event.ts';
+import { setLockPatience } from '../files/lock.ts';
+import { problemOf } from '../files/write-failure.ts';
 import { answerEvent } from '../hooks/answer.ts';
-import { parseEvent, renderReply, type Client } from '../hooks/event.ts';
-import { errorCode, messageOf } from '../platform/errors.ts';
-import { decodeWhole } from '../platform/encoding.ts';
-import { KB } from '../platform/limits.ts';
-import { pause } from '../platform/time.ts';
+import { renderReply, type Reply } from '../hooks/reply.ts';
 import { printableJson } from '../platform/sanitize.ts';
+import { readPayload } from './hook-payload.ts';
 import { notify, writeAll } from './output.ts';
 
-/** Reads without `process.stdin`, which takes several milliseconds to set up. */
-function readStdin(): string {
-  const pieces: Buffer[] = [];
-  for (;;) {
-    const piece = Buffer.allocUnsafe(64 * KB);
-    try {
-      const length = readSync(0, piece);
-      if (length === 0) return decodeWhole(Buffer.concat(pieces));
-      pieces.push(piece.subarray(0, length));
-    } catch (error) {
-      if (errorCode(error) !== 'EAGAIN') throw error;
-      pause(1);
-    }
-  }
-}
+/** A client waits ten seconds for a hook, and then goes on as if it had been allowed to. A hook may meet several locks. */
+const LOCK_PATIENCE = 700;
 
-/** Answers one event. Whatever goes wrong here, the agent carries on. */
-export async function runHook(client: Client, dir?: string, readInput = readStdin): Promise<void> {
+/** Answers one event. No fault of ours holds up an agent, or lets one past a block. */
+export async function runHook(client: Client, dir?: string, readInput = readPayload): Promise<void> {
   try {
+    setLockPatience(LOCK_PATIENCE);
     const event = parseEvent(readInput());
     if (event === null) return;
-    const { exit, stdout, stderr } = renderReply(event, await answerEvent(client, event, dir));
-    if (stdout) writeAll(1, `${printableJson(stdout)}\n`);
-    if (stderr !== null) notify(stderr);
-    process.exitCode = exit;
+    const write = (reply: Reply): void => {
+      const { exit, stdout, stderr } = renderReply(event, reply, EVENT_READERS[client].replyRoom);
+      process.exitCode = exit;
+      if (stdout) writeAll(1, `${printableJson(stdout)}\n`);
+      if (stderr !== null) notify(stderr);
+    };
+    const faults = await answerEvent(client, event, write, dir);
+    // After exit 2, stderr is the model's.
+    if (process.exitCode !== 2) for (const fault of faults) notify(`popcorn hook: ${problemOf(fault)}.`);
   } catch (error) {
-    notify(`popcorn hook: ${messageOf(error)}`);
+    notify(`popcorn hook: ${problemOf(error)}.`);
   }
 }

@@ -1,18 +1,46 @@
-import { messageText, takeQueued } from '../protocols/messages/operations.ts';
-import { heartbeat } from '../protocols/presence/presence.ts';
-import { messageOf } from '../platform/errors.ts';
+import { fstatSync, statSync } from 'node:fs';
+import { keepMoving } from '../actions/auto.ts';
+import { hasLiveHooks } from '../clients/speaker.ts';
 import type { Place } from '../files/reading/load.ts';
+import { problemOf } from '../files/write-failure.ts';
+import { attempt } from '../platform/errors.ts';
+import { popcornCommand } from '../protocols/launcher.ts';
+import { takeQueued } from '../protocols/messages/operations.ts';
+import { messageText } from '../protocols/messages/wording.ts';
+import type { Team } from '../protocols/pairing/teams.ts';
+import { heartbeat } from '../protocols/presence/presence.ts';
 import { notify } from './output.ts';
 
+function isStderrThrownAway(): boolean {
+  const stats = attempt(() => fstatSync(2));
+  return (
+    stats === undefined ||
+    (stats.isCharacterDevice() && stats.rdev === attempt(() => statSync('/dev/null').rdev))
+  );
+}
+
 /**
- * Follows a command in which an agent spoke for itself: marks it alive, and hands it its queued
- * messages on stderr. The command has succeeded by now, so a fault here is only a notice.
+ * Follows a command in which an agent spoke for itself: marks it alive, and hands one that has no hooks
+ * its queued messages on stderr. The command has succeeded by now, so a fault here is only a notice.
  */
 export async function heardFrom(place: Place, agent: string, what: string): Promise<void> {
   try {
     heartbeat(place, agent, what);
-    for (const message of await takeQueued(place, agent, 'session')) notify(messageText(message));
+    if (!hasLiveHooks(place.root, agent) && !isStderrThrownAway()) {
+      await takeQueued(place, agent, 'session', (messages) => {
+        for (const message of messages) notify(messageText(message, Infinity, popcornCommand(place.root)));
+      });
+    }
   } catch (error) {
-    notify(`popcorn: ${messageOf(error)}`);
+    notify(`popcorn: the command took effect, but what follows it did not. ${problemOf(error)}.`);
+  }
+}
+
+/** Follows any `session` command, whoever ran it. */
+export async function afterSessionCommand(team: Team): Promise<void> {
+  try {
+    await keepMoving(team);
+  } catch (error) {
+    notify(`popcorn: the command took effect, but the next task was not seated. ${problemOf(error)}.`);
   }
 }

@@ -42,6 +42,8 @@ const eventSchema = z.object({
   compact_summary: looseText,
   task_id: looseText,
   task_subject: looseText,
+  /** Ours: the event was over the limit, and only its start was read. */
+  is_cut: z.optional(z.unknown()),
 });
 
 /** What a client sends to a hook. All use one shape, and a text that is left out is empty. */
@@ -54,4 +56,21 @@ export function parseEvent(payload: string): HookEvent | null {
 export function toolInput({ tool_input: input }: HookEvent, field: string): string {
   const value: unknown = typeof input === 'object' && input !== null ? Reflect.get(input, field) : undefined;
   return typeof value === 'string' || typeof value === 'number' ? String(value) : '';
+}
+
+/** What differs between clients in their hook events, and in the processes that send them. */
+export interface EventReader {
+  /** The files that the tool call writes, as the client names them. */
+  editedFiles(event: HookEvent): string[];
+  hasFailed(event: HookEvent): boolean;
+  /** Whether context given in answer is sure to be in a request to the model. */
+  showsContext(event: HookEvent): boolean;
+  /** The client cuts a longer answer, or moves it to a file. */
+  readonly replyRoom: number;
+  /** The variable in which an agent's commands find the ID of their session. */
+  readonly sessionVariable: string;
+  /** Whether the client with this command line ends with its turn. */
+  isHeadless(commandLine: string): boolean;
+  /** Whether that process may serve several sessions, all with the variables of the first. */
+  isShared(commandLine: string): boolean;
 }

@@ -1,140 +1,115 @@
-import { existsSync } from 'node:fs';
-import { OUTBOXES } from '../protocols/mail/outbox.ts';
-import { LEAD } from '../protocols/names.ts';
-import { markCompaction } from '../protocols/pairing/operations/hand-ins.ts';
-import { activeTeam } from '../protocols/pairing/teams.ts';
-import { heartbeat, standingOf, type Standing } from '../protocols/presence/presence.ts';
-import { REGISTRY_PATH } from '../protocols/holds/registry.ts';
+import * as z from 'zod/mini';
+import { keepMoving } from '../actions/auto.ts';
+import type { Client } from '../clients/client.ts';
+import { EVENT_READERS } from '../clients/events.ts';
+import type { HookEvent } from '../clients/hook-event.ts';
 import { attempt } from '../platform/errors.ts';
-import { exists } from '../files/read.ts';
-import { findProject, teamFolder } from '../platform/project.ts';
-import { Selection } from '../files/reading/kind.ts';
-import type { HookCall } from './call.ts';
-import { deliveries, rememberFinished } from './delivery.ts';
-import { editedFiles, hasFailed, type Client, type HookEvent, type Reply } from './event.ts';
-import { identify } from './identity.ts';
+import { pendingRequests, snapshotAfterTool } from '../protocols/code/requests.ts';
+import type { Team } from '../protocols/pairing/teams.ts';
+import { endSession, readClientSession } from '../protocols/identity/client-sessions.ts';
+import { noteTurn } from '../protocols/messages/waking.ts';
+import { placeOf, type HookCall } from './call.ts';
+import { decide } from './decide.ts';
+import { deliverAsContext, deliverAtStop, type Show } from './delivery.ts';
+import { identify } from './identity/identify.ts';
 import { noteFiring } from './last-fired.ts';
+import { Memory } from './memory.ts';
+import { observe } from './observe.ts';
+import { relay, rememberFinished } from './relay.ts';
+import type { Reply } from './reply.ts';
 
-// The modules for edits, the gate and the start are loaded only by the events that need them.
+const TOOL_EVENTS = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure'];
+const CONTEXT_EVENTS = [...TOOL_EVENTS, 'UserPromptSubmit', 'SessionStart', 'SubagentStart'];
+const STOP_EVENTS = ['Stop', 'SubagentStop', 'TeammateIdle'];
 
-/** Null in a project that uses none of the protocols, where the hook does nothing at all. */
-function callFor(client: Client, event: HookEvent, dir: string | undefined): HookCall | null {
-  const project = findProject(dir, existsSync(event.cwd) ? event.cwd : process.cwd());
-  const { root } = project;
-  const active = activeTeam(root);
-  const team = active !== null && !exists(root, `${teamFolder(active)}/.closed.json`) ? active : null;
-  if (
-    team === null &&
-    !exists(root, REGISTRY_PATH) &&
-    new Selection([OUTBOXES], null).find(root).size === 0
-  ) {
-    return null;
+const started = new Memory('started', {});
+
+/** Claude Code starts a teammate anew for each message, and shows the model only the first start's context. */
+function isRepeatedStart({ place, event, agent }: HookCall): boolean {
+  if (event.hook_event_name !== 'SubagentStart' || agent === null) return false;
+  if (started.read(place.root, event.agent_id) !== null) return true;
+  started.write(place.root, event.agent_id, {});
+  return false;
+}
+
+async function deliver(call: HookCall, reply: Reply, show: Show, isShown: () => boolean): Promise<void> {
+  const { client, event, agent } = call;
+  if (agent !== null && STOP_EVENTS.includes(event.hook_event_name)) {
+    await deliverAtStop(call, agent, reply, show);
+    return;
   }
-  const place = { root, team };
-  const identity = attempt(() => identify(place, event));
-  return {
+  const takesContext =
+    CONTEXT_EVENTS.includes(event.hook_event_name) && EVENT_READERS[client].showsContext(event);
+  if (!takesContext || reply.block !== undefined || isRepeatedStart(call)) return;
+  if (agent !== null) await deliverAsContext(call, agent, reply, show);
+  if (event.agent_id === '' && !isShown()) await relay(call, reply, show);
+}
+
+/** A hook runs outside the sandbox, in which the snapshots that a command asked for die with it. */
+function snapshotCode({ client, event, project, team: ownTeam }: HookCall, team: Team): void {
+  const name = event.hook_event_name;
+  const hasRun = name === 'PostToolUse' || name === 'PostToolUseFailure';
+  if (hasRun && EVENT_READERS[client].editedFiles(event).length > 0)
+    snapshotAfterTool(team, project.checkout);
+  else if (ownTeam && hasRun && event.tool_name === 'Bash') snapshotAfterTool(team, null);
+  else if (name === 'Stop' && pendingRequests(team).length > 0) snapshotAfterTool(team, null);
+}
+
+async function afterAnswer(call: HookCall, agent: string, isBlocked: boolean): Promise<void> {
+  const { event, place } = call;
+  const name = event.hook_event_name;
+  if (name === 'SessionEnd') {
+    const session = readClientSession(place.root, agent);
+    if (session?.sessionId === event.session_id) endSession(place.root, session, event.reason);
+  }
+  if (isBlocked || !STOP_EVENTS.includes(name)) return;
+  if (name === 'SubagentStop') rememberFinished(call, agent);
+  else (await import('./waiter/start.ts')).startWaiter(call, agent);
+}
+
+/**
+ * Answers one event through `write`, exactly once. The decision comes first and needs no lock, and
+ * nothing that fails after it can take it back. Gives the faults that it passed over.
+ */
+export async function answerEvent(
+  client: Client,
+  event: HookEvent,
+  write: Show,
+  dir?: string,
+): Promise<unknown[]> {
+  const found = placeOf(event, dir);
+  if (found === null) return [];
+  const { root, team } = found.place;
+  const identity = attempt(() => identify({ place: found.place, client, event }));
+  const agent = identity?.name ?? null;
+  const call = {
+    ...found,
     client,
     event,
-    project,
-    place,
-    agent: identity?.name ?? null,
+    agent,
     team: team !== null && identity?.isInTeam ? { root, team } : null,
   };
-}
 
-function markAlive({ place, agent, event }: HookCall, what: string, standing: Standing = 'working'): void {
-  if (agent !== null) heartbeat(place, agent, what, standing);
-  // A prompt that names no agent shows under the lead's name, until anything in its session moves on.
-  const isInLeadsSession = agent === null || event.agent_id !== '';
-  if (agent === null && standing === 'prompting') heartbeat(place, LEAD, what, standing);
-  else if (isInLeadsSession && standing !== 'prompting' && standingOf(place.root, LEAD) === 'prompting') {
-    heartbeat(place, LEAD, what, 'working');
-  }
-}
-
-async function withDeliveries(call: HookCall, context: readonly string[] = []): Promise<Reply> {
-  return { context: [...context, ...(await deliveries(call, context))] };
-}
-
-async function onTool(call: HookCall): Promise<Reply> {
-  const { event } = call;
-  if (editedFiles(event).length === 0 || hasFailed(event)) return withDeliveries(call);
-  const { guardedPaths, beforeEdit, afterEdit } = await import('./edits.ts');
-  const paths = guardedPaths(call);
-  if (paths.length === 0) return withDeliveries(call);
-  const reply =
-    event.hook_event_name === 'PreToolUse'
-      ? await beforeEdit(call, paths)
-      : { context: afterEdit(call, paths) };
-  return reply.block === undefined ? withDeliveries(call, reply.context) : reply;
-}
-
-async function onPause(call: HookCall, pause: 'complete' | 'stop' | 'idle'): Promise<Reply> {
-  const { agent, team, event } = call;
-  if (agent === null) return {};
-  const reply = team ? await (await import('./gate.ts')).atPause(team, agent, pause) : {};
-  const said = reply.block === undefined ? [] : [reply.block];
-  const block = [
-    ...said,
-    ...(pause === 'complete' && said.length === 0 ? [] : await deliveries(call, said, { mayRelay: false })),
-  ];
-  if (block.length > 0) return { block: block.join('\n\n') };
-  if (event.hook_event_name === 'SubagentStop') {
-    markAlive(call, 'stop', 'finished');
-    rememberFinished(call, agent);
-  }
-  return reply;
-}
-
-async function onCompaction({ team, agent, event }: HookCall, stage: 'pending' | 'done'): Promise<Reply> {
-  if (team && agent !== null) await markCompaction(team, agent, stage, event.trigger, event.compact_summary);
-  return {};
-}
-
-async function onStart(call: HookCall): Promise<Reply> {
-  const { team, agent, event } = call;
-  // Not every client reports the end of a compaction in any other way.
-  const isPending =
-    team && exists(team.root, `${teamFolder(team.team)}/.compact-pending-${agent ?? ''}.json`);
-  if (event.source === 'compact' && isPending) await onCompaction(call, 'done');
-  return withDeliveries(call, [(await import('./start.ts')).greeting(call)]);
-}
-
-interface Handler {
-  /** The sign of life that the event is. */
-  readonly sign: string;
-  readonly standing?: Standing;
-  readonly answer?: (call: HookCall) => Promise<Reply>;
-}
-
-const TOOL_CALL: Handler = { sign: 'tool call', answer: onTool };
-const PROMPT: Handler = { sign: 'permission prompt', standing: 'prompting' };
-
-const HANDLERS = new Map<string, Handler>([
-  ['PreToolUse', TOOL_CALL],
-  ['PostToolUse', TOOL_CALL],
-  ['PostToolUseFailure', TOOL_CALL],
-  ['PermissionRequest', PROMPT],
-  ['Notification permission_prompt', PROMPT],
-  ['SessionStart', { sign: 'start', answer: onStart }],
-  ['SubagentStart', { sign: 'start', answer: onStart }],
-  ['UserPromptSubmit', { sign: 'prompt', answer: withDeliveries }],
-  ['Stop', { sign: 'stop', answer: (call) => onPause(call, 'stop') }],
-  ['SubagentStop', { sign: 'stop', answer: (call) => onPause(call, 'stop') }],
-  ['TeammateIdle', { sign: 'pause', answer: (call) => onPause(call, 'idle') }],
-  ['TaskCompleted', { sign: 'completion', answer: (call) => onPause(call, 'complete') }],
-  ['PreCompact', { sign: 'compaction', answer: (call) => onCompaction(call, 'pending') }],
-  ['PostCompact', { sign: 'compaction', answer: (call) => onCompaction(call, 'done') }],
-  ['SessionEnd', { sign: 'session end' }],
-]);
-
-export async function answerEvent(client: Client, event: HookEvent, dir?: string): Promise<Reply> {
+  const faults: unknown[] = [];
+  const passOver = (error: unknown): undefined => void faults.push(error);
+  const answers: Reply[] = [];
+  const show: Show = (reply) => {
+    if (answers.length === 0) write(reply);
+    answers.push(reply);
+  };
   const name = event.hook_event_name;
-  const handler = HANDLERS.get(name === 'Notification' ? `${name} ${event.notification_type}` : name);
-  const call = handler && callFor(client, event, dir);
-  if (!call) return {};
-  // Failing to write these must not switch off the guards.
-  attempt(() => noteFiring(call.place.root, client));
-  attempt(() => markAlive(call, handler.sign, handler.standing));
-  return (await handler.answer?.(call)) ?? {};
+  const reply = (await decide(call).catch(passOver)) ?? {};
+  if (agent !== null && name !== 'SessionStart' && [...CONTEXT_EVENTS, ...STOP_EVENTS].includes(name)) {
+    await noteTurn(root, agent, name === 'UserPromptSubmit').catch(passOver);
+  }
+  if (call.team && name === 'PostToolUse') await keepMoving(call.team).catch(passOver);
+  await deliver(call, reply, show, () => answers.length > 0).catch(passOver);
+  show(reply);
+
+  const isBlocked = answers[0]?.block !== undefined;
+  attempt(() => noteFiring(root, client));
+  observe(call, { isBlocked });
+  if (team !== null) attempt(() => snapshotCode(call, { root, team }));
+  if (agent !== null) await afterAnswer(call, agent, isBlocked).catch(passOver);
+  return faults;
 }

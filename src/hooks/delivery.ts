@@ -1,47 +1,90 @@
-import * as z from 'zod/mini';
-import { messageText, takeForRelay, takeQueued } from '../protocols/messages/operations.ts';
-import { standingOf } from '../protocols/presence/presence.ts';
-import { unique } from '../platform/lists.ts';
-import { shellWord } from '../platform/words.ts';
+import { EVENT_READERS } from '../clients/events.ts';
+import { SECOND } from '../platform/time.ts';
+import { popcornCommand } from '../protocols/launcher.ts';
+import { fitting, markDelivered, withInbox } from '../protocols/messages/operations.ts';
+import { changeWaking, countWake, readWaking } from '../protocols/messages/waking.ts';
+import { messageText, newsTexts } from '../protocols/messages/wording.ts';
 import type { HookCall } from './call.ts';
-import { REPLY_ROOM } from './event.ts';
-import { Memory } from './memory.ts';
+import { readPending, urgencyOf, type Pending } from './pending.ts';
+import type { Reply } from './reply.ts';
 
-/** The subagents that each main session has seen stop. Only that session can resume them. */
-const finished = new Memory('finished', { agents: z.array(z.string()) });
+/** Writes the hook's answer. It is called before anything is marked as delivered, so a killed hook spends nothing. */
+export type Show = (reply: Reply) => void;
 
-export function rememberFinished({ place, event }: HookCall, agent: string): void {
-  const known = finished.read(place.root, event.session_id)?.agents ?? [];
-  if (!known.includes(agent)) {
-    finished.write(place.root, event.session_id, { agents: unique([...known, agent]) });
-  }
+/** By now the client may have given up on the hook, and would throw its answer away. */
+const TOO_LATE = 6 * SECOND;
+const LEAST_ROOM = 1200;
+
+export function roomAfter({ client }: HookCall, { block = '', context = [] }: Reply): number {
+  const room = EVENT_READERS[client].replyRoom - [block, ...context].join('\n\n').length - 300;
+  return room < LEAST_ROOM || performance.now() > TOO_LATE ? 0 : room;
 }
 
-async function relays({ place, event }: HookCall, room: number): Promise<string[]> {
-  const agents = event.agent_id === '' ? (finished.read(place.root, event.session_id)?.agents ?? []) : [];
-  for (const agent of agents.filter((name) => standingOf(place.root, name) === 'finished')) {
-    const messages = await takeForRelay(place, agent, room);
-    if (messages.length === 0) continue;
-    const request = `popcorn: your subagent ${agent} has stopped, and messages are waiting for it. Please resume it, or start it again with the output of: popcorn brief ${shellWord(agent)}`;
-    return [request, ...messages.map((message) => messageText(message, room))];
-  }
-  return [];
+function pendingFor({ place, team }: HookCall, agent: string, { quoted = [] }: Reply): Pending {
+  const pending = readPending(place, agent, team !== null);
+  return {
+    ...pending,
+    news: pending.news.filter(({ kind, advice = '' }) => kind !== 'advice' || !quoted.includes(advice)),
+  };
 }
 
-/** The agent's queued messages, or those that it should pass on, as far as they fit after `said`. Each is given once. */
-export async function deliveries(
+/** Shows `reply` with what waits for the agent, as far as that fits. Each thing is given once. */
+async function deliver(
   call: HookCall,
-  said: readonly string[],
-  { mayRelay = true } = {},
-): Promise<string[]> {
-  const room = REPLY_ROOM - said.join('\n\n').length - 600;
-  if (room < 1000) return [];
-  const own = call.agent === null ? [] : await takeQueued(call.place, call.agent, 'hook', room);
-  if (own.length > 0) {
-    return [
-      'popcorn has messages for you. Please act on them:',
-      ...own.map((message) => messageText(message, room)),
-    ];
+  agent: string,
+  reply: Reply,
+  showWith: (texts: string[]) => void,
+): Promise<void> {
+  await withInbox(call.place.root, agent, (batch) => {
+    const room = roomAfter(call, reply);
+    if (room === 0) return;
+    const { news, messages, markHeard, moveBookmark } = pendingFor(call, agent, reply);
+    const popcorn = popcornCommand(call.place.root);
+    const told = newsTexts(news, messages.length > 0 ? room / 2 : room);
+    const roomLeft = room - told.join('\n\n').length;
+    const chosen = fitting(messages, roomLeft, popcorn);
+    const texts = [...told, ...chosen.map((message) => messageText(message, roomLeft, popcorn))];
+    if (texts.length > 0) showWith(['popcorn has messages for you. Please act on them:', ...texts]);
+    for (const message of chosen) markDelivered(batch, { ...message, to: agent }, 'hook');
+    markHeard?.(batch);
+    moveBookmark?.(batch);
+  });
+}
+
+export async function deliverAsContext(
+  call: HookCall,
+  agent: string,
+  reply: Reply,
+  show: Show,
+): Promise<void> {
+  // Usually nothing is new, and reading that without the lock writes nothing.
+  const pending = pendingFor(call, agent, reply);
+  if (pending.messages.length === 0 && pending.markHeard === null && pending.moveBookmark === null) return;
+  const { context = [] } = reply;
+  await deliver(call, agent, reply, (texts) => show({ ...reply, context: [...context, ...texts] }));
+  // A client that has only started reads this with its first prompt, and may be given none.
+  if (
+    call.event.hook_event_name === 'SessionStart' &&
+    call.event.source !== 'compact' &&
+    urgencyOf(pending) !== 'none'
+  ) {
+    await changeWaking(call.place.root, agent, () => ({ isOwedTurn: true }));
   }
-  return mayRelay ? relays(call, room) : [];
+}
+
+/** Holding a stop costs a model request, as a wake does, and so counts as one. It is counted first, so that it cannot loop. */
+async function mayHold({ place }: HookCall, agent: string, pending: Pending): Promise<boolean> {
+  const urgency = urgencyOf(pending);
+  if (urgency === 'none' || urgency === 'checkpoints') return false;
+  const wake = countWake(place, readWaking(place.root, agent), urgency === 'lead');
+  if ('refusal' in wake) return false;
+  await changeWaking(place.root, agent, () => wake.counts);
+  return true;
+}
+
+/** Adds to a block what waits for the agent, or holds its stop for what would have woken it. */
+export async function deliverAtStop(call: HookCall, agent: string, reply: Reply, show: Show): Promise<void> {
+  if (reply.block === undefined && !(await mayHold(call, agent, pendingFor(call, agent, reply)))) return;
+  const said = reply.block === undefined ? [] : [reply.block];
+  await deliver(call, agent, reply, (texts) => show({ block: [...said, ...texts].join('\n\n') }));
 }

@@ -21,7 +21,7 @@ import { loadFiles } from '../files/reading/load.ts';
 import { shellWord } from '../platform/words.ts';
 import type { HookCall } from './call.ts';
 import { editRefusal } from './edit-guard.ts';
-import { editedFiles, type Reply } from './event.ts';
+import type { Reply } from './reply.ts';
 
 const EDITS_BEFORE_CHECKPOINT = 3;
 /** A hundred lines or so: enough for the last editor of a file, at a cost that does not grow with the log. */
@@ -29,9 +29,9 @@ const TAIL = 12 * KB;
 const EDIT_KINDS = [FILES.edits, FILES.activeTeam, FILES.checkpointCursor];
 
 /** The project's files that the call edits. Session files and anything outside the project are exempt. */
-export function guardedPaths({ event, project }: HookCall): string[] {
+export function guardedPaths({ event, project }: HookCall, files: readonly string[]): string[] {
   const cwd = event.cwd || project.checkout;
-  return editedFiles(event).flatMap((file) => {
+  return files.flatMap((file) => {
     const absolute = resolve(cwd, file);
     // A client in a container names the project by a path that does not exist here.
     const path =

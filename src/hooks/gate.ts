@@ -1,98 +1,137 @@
 import * as z from 'zod/mini';
-import { agentKey } from '../protocols/names.ts';
-import { PAIRING_KINDS } from '../protocols/pairing/files.ts';
-import { changeTeam, readSession } from '../protocols/pairing/operations/team-write.ts';
-import { blockingAdvice, openAdvice, type Advice } from '../protocols/pairing/rules/advice.ts';
-import { dueFrom } from '../protocols/pairing/rules/due.ts';
-import type { Session } from '../protocols/pairing/session.ts';
-import type { Team } from '../protocols/pairing/teams.ts';
+import { attempt } from '../platform/errors.ts';
 import { KB } from '../platform/limits.ts';
 import { isoMillis, MINUTE, parseTime } from '../platform/time.ts';
 import { excerpt } from '../platform/words.ts';
-import type { Reply } from './event.ts';
+import { adviceFor, answerersOf } from '../protocols/messages/addressees.ts';
+import { agentKey, sameAgent } from '../protocols/names.ts';
+import { GATE_KINDS, PAIRING_KINDS, SEAT_KINDS } from '../protocols/pairing/files.ts';
+import { changeTeam, readSession } from '../protocols/pairing/operations/team-write.ts';
+import { blockingAdvice, openAdvice, type Advice } from '../protocols/pairing/rules/advice.ts';
+import { dueFrom } from '../protocols/pairing/rules/due.ts';
+import { openEscalations } from '../protocols/pairing/rules/escalations.ts';
+import { doubtsAboutObjections } from '../protocols/pairing/rules/gate.ts';
+import type { Session } from '../protocols/pairing/session.ts';
+import type { Team } from '../protocols/pairing/teams.ts';
 import { Memory } from './memory.ts';
+import type { Reply } from './reply.ts';
 
 /** Fewer than the eight after which Claude Code gives up by itself, so that the lead is always told. */
 export const MOST_BLOCKS = 6;
-/** The same thing is asked for again only after this long, so no nudge can loop. */
-const NUDGE_AGAIN_AFTER = 10 * MINUTE;
+/** The same thing is asked for again only after this long, so no reminder can loop. */
+const REMIND_AGAIN_AFTER = 10 * MINUTE;
+const MOST_QUOTED = 8;
 
 const blocks = new Memory('blocks', { team: z.string(), in_a_row: z.number() });
-const nudges = new Memory('nudged', { about: z.string(), at: z.string() });
+const reminders = new Memory('nudged', { about: z.string(), at: z.string() });
 
-function quoted(advice: readonly Advice[]): string[] {
+function quotations(advice: readonly Advice[]): string[] {
   const lines = advice
-    .slice(0, 8)
+    .slice(0, MOST_QUOTED)
     .map(
       ({ type, id, author, text }) =>
         `${type} ${id}${author ? ` by ${author}` : ''}: "${excerpt(text, 400)}"`,
     );
-  return advice.length > 8 ? [...lines, `and ${advice.length - 8} more`] : lines;
+  return advice.length > MOST_QUOTED ? [...lines, `and ${advice.length - MOST_QUOTED} more`] : lines;
 }
 
-function reminder(session: Session): string[] {
+function otherAdvice(session: Session, heading: string): string[] {
   const others = openAdvice(session.advice).filter(({ isBlocking }) => !isBlocking);
-  return others.length > 0 ? ['Also open, and blocking nothing:', ...quoted(others)] : [];
+  return others.length > 0 ? [heading, ...quotations(others)] : [];
 }
 
-async function objectionGate(
-  team: Team,
-  session: Session,
-  agent: string,
-  doing: string,
-): Promise<Reply | null> {
-  const open = blockingAdvice(session.advice);
-  const remembered = blocks.read(team.root, agentKey(agent));
-  const before = remembered?.team === team.team ? remembered.in_a_row : 0;
-  const holds = open.length > 0 && before < MOST_BLOCKS;
-  // Counted first: if the count cannot be kept, the hook fails, and so lets the agent go.
-  if (holds || before > 0) {
-    blocks.write(team.root, agentKey(agent), { team: team.team, in_a_row: holds ? before + 1 : 0 });
-  }
-  if (open.length === 0) return null;
-  if (holds) {
-    // A client treats words that a hook only relays as data, so the request comes first, in the hook's own voice.
-    const request = `popcorn needs each open objection answered before you ${doing}. Fix it, or reject it with your reason, then run: ${session.command} resolve ID FIXED|REJECTED "why"`;
-    return { block: [request, ...quoted(open), ...reminder(session)].join('\n') };
-  }
-  const objections = open.map(({ id }) => id).join(', ');
-  await changeTeam(team, { reads: [] }, (write) => write.event('gate_gave_way', { agent, objections }));
+/** A client treats words that a hook only relays as data, so the request comes first, in the hook's own voice. */
+function objectionBlock(session: Session, open: readonly Advice[], doing: string): Reply {
+  const request = `popcorn needs each open objection answered before you ${doing}. Fix it, or reject it with your reason, then run: ${session.command} resolve ID FIXED|REJECTED "why"`;
   return {
-    notice: `popcorn let ${agent} ${doing} after ${MOST_BLOCKS} blocks in a row. Still open: ${objections}.`,
+    block: [request, ...quotations(open), ...otherAdvice(session, 'Also open, and blocking nothing:')].join(
+      '\n',
+    ),
+    quoted: open.slice(0, MOST_QUOTED).map(({ id }) => id),
   };
 }
 
-function idleNudge(team: Team, session: Session, agent: string, isStopping: boolean): Reply | null {
+export function doubtBlock(doubts: readonly string[]): Reply {
+  const request =
+    'popcorn cannot tell whether an objection is open, so no task can be completed. Ask the lead to settle this:';
+  return { block: [request, ...doubts.slice(0, MOST_QUOTED)].join('\n') };
+}
+
+/** Decides whether a task may be completed. This never gives way. */
+export function atCompletion(team: Team): Reply {
+  const session = readSession(team, [...SEAT_KINDS, ...GATE_KINDS]);
+  const open = blockingAdvice(session.advice);
+  if (open.length > 0) return objectionBlock(session, open, 'complete the task');
+  const doubts = doubtsAboutObjections(session).map(({ text }) => text);
+  if (doubts.length > 0) return doubtBlock(doubts);
+  return { notice: otherAdvice(session, 'popcorn: still open, and blocking nothing:').join('\n') };
+}
+
+/**
+ * Counts one more block, and says whether it may still be given. Where the count cannot be kept, the
+ * block stands: a full disk is no answer to an objection.
+ */
+function mayBlockAgain({ root, team }: Team, agent: string, isBlocking: boolean): boolean {
+  const remembered = blocks.read(root, agentKey(agent));
+  const before = remembered?.team === team ? remembered.in_a_row : 0;
+  const holds = isBlocking && before < MOST_BLOCKS;
+  if (!holds && before === 0) return false;
+  attempt(() => blocks.write(root, agentKey(agent), { team, in_a_row: holds ? before + 1 : 0 }));
+  return holds;
+}
+
+async function objectionGate(team: Team, session: Session, agent: string): Promise<Reply | null> {
+  const own = adviceFor(session, blockingAdvice(session.advice), agent);
+  // A pair that has escalated waits for the lead, whose decision wakes it.
+  const open = own.length > 0 && openEscalations(session).length > 0 ? [] : own;
+  if (mayBlockAgain(team, agent, open.length > 0)) return objectionBlock(session, open, 'stop');
+  if (open.length === 0) return null;
+  const objections = open.map(({ id }) => id).join(', ');
+  try {
+    await changeTeam(team, { reads: [] }, (write) => write.event('gate_gave_way', { agent, objections }));
+  } catch {
+    // It gives way only once the lead can know of that.
+    attempt(() => blocks.write(team.root, agentKey(agent), { team: team.team, in_a_row: MOST_BLOCKS }));
+    return objectionBlock(session, open, 'stop');
+  }
+  return {
+    notice: `popcorn let ${agent} stop after ${MOST_BLOCKS} blocks in a row. Still open: ${objections}.`,
+  };
+}
+
+/** True the first time, and when that cannot be remembered never, since the reminder would then loop. */
+function isNewReminder({ root, team }: Team, agent: string, subject: string): boolean {
+  const about = `${team} ${subject}`;
+  const last = reminders.read(root, agentKey(agent));
+  if (last?.about === about && Date.now() - (parseTime(last.at) ?? 0) < REMIND_AGAIN_AFTER) return false;
+  attempt(() => reminders.write(root, agentKey(agent), { about, at: isoMillis(Date.now()) }));
+  return reminders.read(root, agentKey(agent))?.at !== last?.at;
+}
+
+function reminder(team: Team, session: Session, agent: string, isStopping: boolean): Reply | null {
+  const doubts = doubtsAboutObjections(session).map(({ text }) => text);
+  const drives = answerersOf(session, { task: null, author: null }).some((name) => sameAgent(name, agent));
+  if (doubts.length > 0 && drives)
+    return isNewReminder(team, agent, doubts.join()) ? doubtBlock(doubts) : null;
   const teammate = session.teammate(agent);
   // Advice that is no objection must never hold up a stop.
   const due =
     teammate && dueFrom(session, teammate).find(({ code }) => !(isStopping && code === 'open_advice'));
   if (!due) return null;
-  const about = [team.team, teammate.task, due.code === 'open_advice' ? due.request : due.code].join(' ');
-  const last = nudges.read(team.root, agentKey(agent));
-  if (last?.about === about && Date.now() - (parseTime(last.at) ?? 0) < NUDGE_AGAIN_AFTER) return null;
-  nudges.write(team.root, agentKey(agent), { about, at: isoMillis(Date.now()) });
-  return { block: `popcorn needs one thing from you first. ${due.request}` };
+  const subject = `${teammate.task ?? ''} ${due.code === 'open_advice' ? due.request : due.code}`;
+  return isNewReminder(team, agent, subject)
+    ? { block: `popcorn needs one thing from you first. ${due.request}` }
+    : null;
 }
 
-/** Decides whether a teammate may complete a task, stop, or go idle. */
-export async function atPause(
-  team: Team,
-  agent: string,
-  pause: 'complete' | 'stop' | 'idle',
-): Promise<Reply> {
+/** Decides whether a teammate may stop, or go idle. An open objection holds whoever must answer it, and nobody else. */
+export async function atPause(team: Team, agent: string, pause: 'stop' | 'idle'): Promise<Reply> {
   const session = readSession(team, PAIRING_KINDS, { tailBytes: 12 * KB, moveBookmarks: true });
-  const gate =
-    pause === 'idle'
-      ? null
-      : await objectionGate(team, session, agent, pause === 'stop' ? 'stop' : 'complete the task');
-  const nudge = gate ?? (pause === 'complete' ? null : idleNudge(team, session, agent, pause === 'stop'));
+  if (pause === 'idle') return reminder(team, session, agent, false) ?? {};
   return (
-    nudge ?? {
-      notice:
-        pause === 'idle'
-          ? undefined
-          : reminder(session).join('\n').replace('Also open', 'popcorn: still open'),
+    (await objectionGate(team, session, agent)) ??
+    reminder(team, session, agent, true) ?? {
+      notice: otherAdvice(session, 'popcorn: still open, and blocking nothing:').join('\n'),
     }
   );
 }

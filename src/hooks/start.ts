@@ -1,4 +1,5 @@
 import { situation } from '../briefs/brief.ts';
+import { readTie } from '../protocols/identity/client-sessions.ts';
 import { FILES, SEAT_KINDS } from '../protocols/pairing/files.ts';
 import { readSession } from '../protocols/pairing/operations/team-write.ts';
 import { owesHandoff } from '../protocols/pairing/rules/hand-ins.ts';
@@ -17,7 +18,7 @@ export function greeting({ place: { root, team }, agent, event }: HookCall): str
     FILES.handoffs,
   ]);
   const whoAreYou =
-    event.agent_id === ''
+    event.agent_id === '' && readTie(root, event.session_id)?.isCleared !== true
       ? 'If you lead this team, run: popcorn brief lead'
       : `If you are one of this team, say who with: ${session.command} state NAME ROLE PHASE TASK`;
   const handoff =
@@ -27,6 +28,8 @@ export function greeting({ place: { root, team }, agent, event }: HookCall): str
   return [
     ...situation(session, agent),
     ...handoff,
-    agent === null ? whoAreYou : `For the protocol and what is due from you, run: ${brief}`,
+    agent === null
+      ? whoAreYou
+      : `For the protocol and what is due from you, run: ${session.command} brief ${shellWord(agent)}`,
   ].join('\n');
 }

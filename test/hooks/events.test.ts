@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { MOST_BLOCKS } from '../../src/hooks/gate.ts';
 import { editLine } from '../support/board.ts';
@@ -98,14 +99,17 @@ describe('the objection gate', () => {
     project.session('advice', 'OBJECTION', 'OBJ-1-01', 'bo', 'Zone 0 is free');
     project.session('advice', 'SMELL', 'SML-1-01', 'bo', 'Long function');
     expect(hook(project, { ...STOP, ...ADA })).toMatchObject({
-      exit: 2,
-      stderr: expect.stringMatching(/^popcorn needs[^]*Zone 0 is free[^]*Long function/),
+      exit: 0,
+      output: {
+        decision: 'block',
+        reason: expect.stringMatching(/^popcorn needs[^]*Zone 0 is free[^]*Long function/),
+      },
     });
     expect(hook(project, { hook_event_name: 'TaskCompleted', teammate_name: 'ada', task_id: '1' }).exit).toBe(
       2,
     );
     expect(hook(project, { hook_event_name: 'Stop' })).toMatchObject({ exit: 0, output: {} });
-    expect(hook(project, { ...STOP, ...subagent('Explore') }).exit).toBe(0);
+    expect(hook(project, { ...STOP, ...subagent('Explore') }).block).toBe(null);
     project.session('resolve', 'OBJ-1-01', 'FIXED');
     expect(hook(project, { ...STOP, ...ADA })).toMatchObject({
       exit: 0,
@@ -116,11 +120,11 @@ describe('the objection gate', () => {
   test('gives way before a client would, and tells the lead', () => {
     const project = settledPair();
     project.session('advice', 'OBJECTION', 'OBJ-1-01', 'bo', 'Zone 0 is free');
-    const exits = Array.from(
+    const blocks = Array.from(
       { length: MOST_BLOCKS + 1 },
-      () => hook(project, { ...STOP, ...ADA }, { client: 'codex' }).exit,
+      () => hook(project, { ...STOP, ...ADA }, { client: 'codex' }).block !== null,
     );
-    expect(exits).toEqual([...Array(MOST_BLOCKS).fill(2), 0]);
+    expect(blocks).toEqual([...Array(MOST_BLOCKS).fill(true), false]);
     expect(MOST_BLOCKS).toBeLessThan(8);
     expect(project.status().attention).toContainEqual(
       expect.objectContaining({ kind: 'gate_gave_way', subject: 'ada' }),
@@ -141,9 +145,9 @@ describe('nudges', () => {
     });
     expect(hook(project, { ...bash('ls'), ...ADA }).context).toBe('');
     project.ok('nudge', 'ada', 'Then transfers');
-    expect([hook(project, { ...STOP, ...ADA }).stderr, hook(project, { ...STOP, ...ADA }).exit]).toEqual([
+    expect([hook(project, { ...STOP, ...ADA }).block, hook(project, { ...STOP, ...ADA }).block]).toEqual([
       expect.stringContaining('Then transfers'),
-      0,
+      null,
     ]);
   });
 
@@ -166,6 +170,7 @@ describe('nudges', () => {
 
   test('for a finished subagent go to its own lead agent, once, and stay queued', () => {
     const project = settledPair();
+    hook(project, { ...bash('ls'), ...ADA });
     hook(project, { ...STOP, ...ADA });
     expect(project.ok('nudge', 'ada', 'One more thing')).toContain('It has stopped');
     expect(hook(project, { ...bash('ls'), session_id: 'another' }).context).toBe('');
@@ -229,7 +234,7 @@ test('a compaction holds up the close, and then calls for a handoff', () => {
   });
   expect(codes()).toEqual(['driver_lock', 'task_active', 'handoff_missing']);
   expect(project.read(`${TEAM}/COMPACTIONS.md`)).toContain('Zones are half done');
-  expect(hook(project, { ...STOP, ...ADA }).stderr).toContain('session handoff ada');
+  expect(hook(project, { ...STOP, ...ADA }).block).toContain(' handoff ada');
 });
 
 test('with no session, a malformed payload or a fault of ours, the agent carries on', () => {
@@ -250,9 +255,9 @@ test('with no session, a malformed payload or a fault of ours, the agent carries
   ]) {
     expect(project.run('hook', 'claude', { input })).toMatchObject({ exit: 0, stdout: '' });
   }
-  project.session('advice', 'OBJECTION', 'OBJ-1-01', 'bo', 'Wrong');
-  project.write('.popcorn-xp/.console/hooks/blocks', 'a file where a folder belongs');
-  expect(hook(project, { ...STOP, ...ADA })).toMatchObject({
+  fs.rmSync(project.path(EDITS), { force: true });
+  project.write(`${EDITS}/file`, 'a folder where the log belongs');
+  expect(hook(project, { ...edit(project, 'src/fare.ts', 'PostToolUse'), ...ADA })).toMatchObject({
     exit: 0,
     stderr: expect.stringContaining('popcorn hook:'),
   });

@@ -25,9 +25,9 @@ test('neither a searching subagent nor a lead with an agent type is held by an o
   const project = pairProject();
   project.session('advice', 'OBJECTION', 'OBJ-1-01', 'bo', 'Zone 0 is free');
   hook(project, { ...bash('grep -rn "the session state is" src'), ...generic });
-  expect(hook(project, { hook_event_name: 'SubagentStop', ...generic }).exit).toBe(0);
-  expect(hook(project, { hook_event_name: 'Stop', agent_type: 'orchestrator' }).exit).toBe(0);
-  expect(hook(project, { hook_event_name: 'Stop', agent_type: 'ada' }).exit).toBe(2);
+  expect(hook(project, { hook_event_name: 'SubagentStop', ...generic }).block).toBe(null);
+  expect(hook(project, { hook_event_name: 'Stop', agent_type: 'orchestrator' }).block).toBe(null);
+  expect(hook(project, { hook_event_name: 'Stop', agent_type: 'ada' }).block).toContain('Zone 0');
 });
 
 test('a name in other letter case is the same agent', () => {

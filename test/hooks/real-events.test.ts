@@ -13,9 +13,7 @@ function playBack(project, client, mainAgent) {
 }
 
 const blocked = (answers) =>
-  answers
-    .filter(({ exit }) => exit !== 0)
-    .map(({ event, exit, stderr }) => [event.hook_event_name, exit, stderr]);
+  answers.filter(({ block }) => block !== null).map(({ event, block }) => [event.hook_event_name, block]);
 
 test.each(['claude', 'codex'])("%s's driver is greeted, nudged once, and has its edit logged", (client) => {
   const project = pairProject();
@@ -28,17 +26,21 @@ test.each(['claude', 'codex'])("%s's driver is greeted, nudged once, and has its
   expect(answers.filter(({ context }) => context.includes('Round to cents'))).toHaveLength(1);
   expect(blocked(answers).filter(([name]) => name !== 'Stop')).toEqual([]);
   expect(project.read('.popcorn-xp/context-store.log')).toMatch(/^\S+ +EDIT +popcorn-xp:ada +src\/fare\.ts/);
-  expect(project.status().agents[0]).toMatchObject({ name: 'ada', liveness: 'active' });
+  expect(project.status().agents[0]).toMatchObject({ name: 'ada', liveness: 'exited' });
 });
 
 test.each([
   ['claude', 'SubagentStop', null],
   ['codex', 'Stop', 'bo'],
-])("%s's navigator may not edit, and an objection holds its %s alone", (client, stop, mainAgent) => {
-  const project = pairProject();
-  project.session('advice', 'OBJECTION', 'OBJ-1-01', 'cy', 'Zone 0 is free');
-  expect(blocked(playBack(project, client, mainAgent))).toEqual([
-    ['PreToolUse', 2, expect.stringContaining('only the driver edits')],
-    [stop, 2, expect.stringContaining('Zone 0 is free')],
-  ]);
-});
+])(
+  "%s's navigator may not edit, and an objection with no driver to answer it holds its %s alone",
+  (client, stop, mainAgent) => {
+    const project = pairProject();
+    project.session('task-release', '1', 'ada');
+    project.session('advice', 'OBJECTION', 'OBJ-1-01', 'cy', 'Zone 0 is free');
+    expect(blocked(playBack(project, client, mainAgent))).toEqual([
+      ['PreToolUse', expect.stringContaining('only the driver edits')],
+      [stop, expect.stringContaining('Zone 0 is free')],
+    ]);
+  },
+);

@@ -27,10 +27,11 @@ export const bash = (command, name = 'PostToolUse') => ({
 });
 export const subagent = (type, id = `id-of-${type}`) => ({ agent_id: id, agent_type: type });
 
-/** Sends one event, and gives the exit code, stderr, and the context for the model. */
+/** Sends one event, and gives the exit code, stderr, the reason of a block in either form, and the context for the model. */
 export function hook(project, event, { client = 'claude', ...options } = {}) {
   const input = JSON.stringify({ session_id: 'main-session', cwd: project.root, ...event });
   const { exit, stdout, stderr } = project.run('hook', client, { input, ...options });
   const output = stdout === '' ? {} : JSON.parse(stdout);
-  return { exit, stderr, output, context: output.hookSpecificOutput?.additionalContext ?? '' };
+  const block = exit === 2 ? stderr : output.decision === 'block' ? output.reason : null;
+  return { exit, stderr, output, block, context: output.hookSpecificOutput?.additionalContext ?? '' };
 }

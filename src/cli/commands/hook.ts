@@ -1,10 +1,38 @@
-import { Argument, type Command } from 'commander';
-import { CLIENTS, type Client } from '../../hooks/event.ts';
+import { Argument, Option, type Command } from 'commander';
+import { CLIENTS, type Client } from '../../clients/client.ts';
+import { parseEvent } from '../../clients/hook-event.ts';
+import { waitApart, waitInHook } from '../../hooks/waiter/run.ts';
+import { findProject } from '../../platform/project.ts';
+import { WAKE_LINE } from '../../protocols/messages/waking.ts';
+import { readPayload } from '../hook-payload.ts';
 import { withExample, withProject } from '../options.ts';
+import { notify } from '../output.ts';
 import { runHook } from '../run-hook.ts';
+
+interface Options {
+  readonly dir?: string;
+  readonly wait?: boolean;
+  readonly waitFor?: string;
+  readonly standby?: boolean;
+}
+
+/** Exit 2 wakes the client, so no fault may end in that. */
+async function wait(client: Client, dir?: string): Promise<void> {
+  const event = parseEvent(readPayload());
+  if (event === null || !(await waitInHook(client, event, dir).catch(() => false))) return;
+  notify(WAKE_LINE);
+  process.exitCode = 2;
+}
 
 export function define(command: Command): void {
   withExample(withProject(command), 'popcorn hook claude < event.json')
     .addArgument(new Argument('<client>').choices(CLIENTS))
-    .action((client: Client) => runHook(client, command.optsWithGlobals<{ dir?: string }>().dir));
+    .option('--wait', 'wait until the agent has news, then exit with 2, which wakes Claude Code')
+    .addOption(new Option('--wait-for <agent>').hideHelp())
+    .addOption(new Option('--standby').hideHelp())
+    .action((client: Client) => {
+      const { dir, wait: isWaiting, waitFor, standby } = command.optsWithGlobals<Options>();
+      if (waitFor !== undefined) return waitApart(findProject(dir).root, waitFor, standby === true);
+      return isWaiting ? wait(client, dir) : runHook(client, dir);
+    });
 }

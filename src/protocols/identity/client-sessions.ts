@@ -1,14 +1,14 @@
 import * as z from 'zod/mini';
 import { ownBatch } from '../../files/own-folder.ts';
-import { readText } from '../../files/read.ts';
 import { filesByPath, filesOf, type Files } from '../../files/reading/files.ts';
 import { fileKind } from '../../files/reading/kind.ts';
+import { loadFiles } from '../../files/reading/load.ts';
 import { jsonFormat } from '../../files/reading/whole-formats.ts';
-import { attempt } from '../../platform/errors.ts';
+import { readRecord } from '../../files/small-record.ts';
 import { isDead } from '../../platform/processes.ts';
 import { CONSOLE_FOLDER } from '../../platform/project.ts';
 import { isoMillis } from '../../platform/time.ts';
-import { jsonLine, parseJson } from '../../platform/validate.ts';
+import { jsonLine } from '../../platform/validate.ts';
 import { agentKey, checkName, isName } from '../names.ts';
 import { CLIENTS } from './client-names.ts';
 
@@ -45,10 +45,18 @@ const clientSessionSchema = z.object({
   agentTeam: z.nullable(z.string()),
   startedAt: z.string(),
   endedAt: z.nullable(z.string()),
+  /** The client's word for why it ended, such as `clear`. */
+  endReason: z.optional(z.string()),
 });
 export type ClientSession = z.infer<typeof clientSessionSchema>;
 
-const tieSchema = z.object({ version: z.literal(1), agent: z.nullable(z.string()) });
+const tieSchema = z.object({
+  version: z.literal(1),
+  agent: z.nullable(z.string()),
+  /** It carries on some agent's cleared conversation, and has yet to say whose. */
+  isCleared: z.optional(z.boolean()),
+});
+export type Tie = z.infer<typeof tieSchema>;
 
 export const CLIENT_SESSIONS = fileKind(`${FOLDER}/agents/*.json`, jsonFormat(clientSessionSchema));
 
@@ -68,18 +76,17 @@ export function clientSessionOf(files: Files, agent: string): ClientSession | nu
   return filesByPath(files, CLIENT_SESSIONS).get(clientSessionPath(agent))?.doc?.value ?? null;
 }
 
-function readRecord<Value>(root: string, path: string, schema: z.ZodMiniType<Value>): Value | null {
-  const text = attempt(() => readText(root, path));
-  return text ? parseJson(text, schema).value : null;
-}
-
 /** The agent's latest session, ended or not. */
 export function readClientSession(root: string, agent: string): ClientSession | null {
   return isName(agent) ? readRecord(root, clientSessionPath(agent), clientSessionSchema) : null;
 }
 
+export function readClientSessions(root: string): ClientSession[] {
+  return clientSessionsOf(loadFiles({ root, team: null }, [CLIENT_SESSIONS]));
+}
+
 /** Whose a session or a subagent is. Null when it has not been seen, and a null `agent` when it is known to be nobody. */
-export function readTie(root: string, id: string): { agent: string | null } | null {
+export function readTie(root: string, id: string): Tie | null {
   return isSessionId(id) ? readRecord(root, tiePath(id), tieSchema) : null;
 }
 
@@ -113,15 +120,18 @@ export function tieSession(root: string, given: NewSession): ClientSession {
 }
 
 /** Keeps a session from ever being taken for the agent whose variables it inherited. */
-export function tieToNobody(root: string, id: string): void {
+export function tieToNobody(root: string, id: string, { isCleared = false } = {}): void {
   if (!isSessionId(id)) return;
   ownBatch(root)
-    .replace(tiePath(id), jsonLine({ version: 1, agent: null }))
+    .replace(tiePath(id), jsonLine({ version: 1, agent: null, isCleared }))
     .commit();
 }
 
-export function endSession(root: string, session: ClientSession): void {
+export function endSession(root: string, session: ClientSession, endReason?: string): void {
   ownBatch(root)
-    .replace(clientSessionPath(session.agent), jsonLine({ ...session, endedAt: isoMillis(Date.now()) }))
+    .replace(
+      clientSessionPath(session.agent),
+      jsonLine({ ...session, endedAt: isoMillis(Date.now()), endReason }),
+    )
     .commit();
 }

@@ -1,11 +1,12 @@
 import * as z from 'zod/mini';
-import { memoEach } from '../../platform/memo.ts';
+import { memoEach, memoLast } from '../../platform/memo.ts';
 import { CONSOLE_FOLDER } from '../../platform/project.ts';
 import { filesOf, type Files, type ReadFile } from '../../files/reading/files.ts';
 import { fileKind } from '../../files/reading/kind.ts';
 import { recordsFormat, recordsOf, type RecordsDoc } from '../../files/reading/records.ts';
 import { parseTime } from '../../platform/time.ts';
-import { agentKey } from '../names.ts';
+import { agentKey, isTeammate } from '../names.ts';
+import { isAcknowledgement } from './courtesy.ts';
 
 /** The categories that agents send to each other. */
 export const PEER_CATEGORIES = ['INFO', 'DECISION', 'HANDOFF', 'BLOCKED'] as const;
@@ -28,20 +29,24 @@ const recordSchema = z.discriminatedUnion('type', [
     team: z.nullable(z.string()),
     /** The task whose chat has a copy. */
     task: z.nullable(z.string()),
+    /** The task that it concerns. */
+    about: z.optional(z.nullable(z.string())),
     /** It is being typed into a pane, and no other route should deliver it meanwhile. */
     typing: z.optional(z.boolean()),
   }),
-  z.object({ ...stamped, type: z.literal('delivered'), route: z.string() }),
+  z.object({ ...stamped, type: z.literal('delivered'), route: z.string(), chatLine: z.optional(z.int()) }),
   /** Given to the lead agent, which alone can resume a finished subagent. */
   z.object({ ...stamped, type: z.literal('relayed') }),
+  z.object({ ...stamped, type: z.literal('not_typed') }),
   z.object({ ...stamped, type: z.literal('acknowledged') }),
 ]);
 export type InboxRecord = z.infer<typeof recordSchema>;
 
-export const INBOXES = fileKind(`${CONSOLE_FOLDER}/inbox/*.jsonl`, recordsFormat(recordSchema));
+export const INBOX_FOLDER = `${CONSOLE_FOLDER}/inbox`;
+export const INBOXES = fileKind(`${INBOX_FOLDER}/*.jsonl`, recordsFormat(recordSchema));
 
 export function inboxPath(agent: string): string {
-  return `${CONSOLE_FOLDER}/inbox/${agentKey(agent)}.jsonl`;
+  return `${INBOX_FOLDER}/${agentKey(agent)}.jsonl`;
 }
 
 export interface Message {
@@ -53,14 +58,18 @@ export interface Message {
   readonly text: string;
   readonly team: string | null;
   readonly task: string | null;
+  readonly about: string | null;
   readonly wasTyped: boolean;
   readonly deliveredAt: number | null;
   readonly route: string | null;
+  /** How many lines its task's chat had at its delivery. */
+  readonly chatLine: number | null;
   readonly isRelayed: boolean;
   readonly acknowledgedAt: number | null;
 }
 
-const messagesIn = memoEach((doc: RecordsDoc<InboxRecord>): Message[] => {
+/** The messages of one inbox, in the order of their arrival. */
+export const messagesIn = memoEach((doc: RecordsDoc<InboxRecord>): Message[] => {
   const messages = new Map<string, Message>();
   for (const record of recordsOf(doc)) {
     const at = parseTime(record.at) ?? 0;
@@ -76,9 +85,11 @@ const messagesIn = memoEach((doc: RecordsDoc<InboxRecord>): Message[] => {
         text,
         team,
         task,
+        about: record.about ?? null,
         wasTyped: record.typing === true,
         deliveredAt: null,
         route: null,
+        chatLine: null,
         isRelayed: false,
         acknowledgedAt: null,
       });
@@ -87,8 +98,10 @@ const messagesIn = memoEach((doc: RecordsDoc<InboxRecord>): Message[] => {
         ...known,
         deliveredAt: known.deliveredAt ?? at,
         route: known.route ?? record.route,
+        chatLine: known.chatLine ?? record.chatLine ?? null,
       });
     } else if (known && record.type === 'relayed') messages.set(record.id, { ...known, isRelayed: true });
+    else if (known && record.type === 'not_typed') messages.set(record.id, { ...known, wasTyped: false });
     else if (known) messages.set(record.id, { ...known, acknowledgedAt: known.acknowledgedAt ?? at });
   }
   return [...messages.values()];
@@ -98,9 +111,17 @@ const allMessages = memoEach((inboxes: readonly ReadFile<RecordsDoc<InboxRecord>
   inboxes.flatMap(({ doc }) => (doc ? messagesIn(doc) : [])).sort((a, b) => a.at - b.at),
 );
 
-/** Every message, oldest first, but those that belong to another team. */
-export function messagesOf(files: Files): Message[] {
-  return allMessages(filesOf(files, INBOXES)).filter(({ team }) => team === null || team === files.team);
+export function isForTeam({ team }: Message, shown: string | null): boolean {
+  return team === null || team === shown;
+}
+
+const messagesFor = memoLast((all: readonly Message[], team: string | null) =>
+  all.filter((message) => isForTeam(message, team)),
+);
+
+/** Every message, oldest first, but those that belong to another team. It stays the same value until an inbox changes. */
+export function messagesOf(files: Files): readonly Message[] {
+  return messagesFor(allMessages(filesOf(files, INBOXES)), files.team);
 }
 
 export function isQueued({ deliveredAt, acknowledgedAt }: Message): boolean {
@@ -109,4 +130,10 @@ export function isQueued({ deliveredAt, acknowledgedAt }: Message): boolean {
 
 export function awaitsAck({ category, acknowledgedAt }: Message): boolean {
   return (category === 'HANDOFF' || category === 'BLOCKED') && acknowledgedAt === null;
+}
+
+/** Whether it is worth a turn of its own. */
+export function wakes({ category, from, text }: Message): boolean {
+  if (category === 'INFO') return false;
+  return category !== 'DECISION' || !isTeammate(from) || !isAcknowledgement('', text);
 }

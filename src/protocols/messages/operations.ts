@@ -1,4 +1,7 @@
-import { Refusal } from '../../platform/errors.ts';
+import { withFile } from '../../files/read.ts';
+import { countLines } from '../../files/tail.ts';
+import { attempt, Refusal } from '../../platform/errors.ts';
+import { teamFolder } from '../../platform/project.ts';
 import type { Batch } from '../../files/batch.ts';
 import { changeOwnFile, hideOwnFolder } from '../../files/own-folder.ts';
 import { loadFiles, type Place } from '../../files/reading/load.ts';
@@ -6,17 +9,11 @@ import { isoMillis, SECOND } from '../../platform/time.ts';
 import { jsonLine } from '../../platform/validate.ts';
 import { excerpt, shellWord } from '../../platform/words.ts';
 import { checkName } from '../names.ts';
-import {
-  awaitsAck,
-  INBOXES,
-  inboxPath,
-  isQueued,
-  messagesOf,
-  POPCORN,
-  type Category,
-  type Message,
-  type Route,
-} from './messages.ts';
+import { INBOXES, inboxPath, messagesOf, type Category, type Message, type Route } from './messages.ts';
+import { checkInboxTakes, readQueue, type Queue } from './queue.ts';
+import { messageText } from './wording.ts';
+
+export { messageText };
 
 export interface NewMessage {
   readonly from: string;
@@ -25,6 +22,7 @@ export interface NewMessage {
   readonly text: string;
   readonly team?: string | null;
   readonly task?: string | null;
+  readonly about?: string | null;
   readonly typing?: boolean;
 }
 
@@ -38,70 +36,98 @@ function record(batch: Batch, agent: string, type: string, id: string, fields: o
 /** Adds a message to a batch, so that it lands with the change that it announces. Gives its ID. */
 export function queueMessage(
   batch: Batch,
-  { from, to, category, text, team = null, task = null, typing }: NewMessage,
+  { from, to, category, text, team = null, task = null, about, typing }: NewMessage,
 ): string {
+  checkInboxTakes(batch.root, checkName(to), text);
   const id = `m-${Math.random().toString(36).slice(2, 10).padEnd(8, '0')}`;
-  record(batch, to, 'message', id, { from, to, category, text, team, task, ...(typing && { typing }) });
+  record(batch, to, 'message', id, {
+    from,
+    to,
+    category,
+    text,
+    team,
+    task,
+    ...(about && { about }),
+    ...(typing && { typing }),
+  });
   return id;
 }
 
-export function markDelivered(batch: Batch, agent: string, id: string, route: Route): void {
-  record(batch, agent, 'delivered', id, { route });
+function chatLength(root: string, { team, task }: Pick<Message, 'team' | 'task'>): number | undefined {
+  if (team === null || task === null) return undefined;
+  const chat = `${teamFolder(team)}/tasks/${task}/back-forth.md`;
+  return attempt(() => withFile(root, chat, ({ fd, stats }) => countLines(fd, 0, stats.size))) ?? undefined;
 }
 
-export function readInbox(place: Place, agent: string): Message[] {
+export function markDelivered(
+  batch: Batch,
+  message: Pick<Message, 'id' | 'to' | 'team' | 'task'>,
+  route: Route,
+): void {
+  record(batch, message.to, 'delivered', message.id, { route, chatLine: chatLength(batch.root, message) });
+}
+
+export function readInbox(place: Place, agent: string): readonly Message[] {
   return messagesOf(loadFiles(place, [INBOXES], { paths: [inboxPath(agent)] }));
 }
 
-/** Marks the messages that `choose` picks and gives them, so that of several callers at once only one gets each. */
-async function take(
-  place: Place,
-  agent: string,
-  choose: (inbox: Message[]) => Message[],
-  mark: (batch: Batch, id: string) => void,
-): Promise<Message[]> {
-  // The usual inbox has nothing new, and a look without the lock writes nothing.
-  if (choose(readInbox(place, agent)).length === 0) return [];
-  return changeOwnFile(place.root, inboxPath(agent), (batch) => {
-    const chosen = choose(readInbox(place, agent));
-    for (const { id } of chosen) mark(batch, id);
-    return chosen;
-  });
-}
-
 /** After this long, a message that was to be typed and is still queued is left to the other routes. */
-const TYPING_TAKES = 5 * SECOND;
+const TYPING_TAKES = 10 * SECOND;
 
-function isDeliverable(message: Message): boolean {
-  return isQueued(message) && !(message.wasTyped && Date.now() - message.at < TYPING_TAKES);
+/** The queued messages that no other route is busy with. */
+export function deliverable({ messages }: Queue): Message[] {
+  return messages.filter(({ wasTyped, at }) => !(wasTyped && Date.now() - at < TYPING_TAKES));
 }
 
 /** As many of the first messages as fit in `room` characters, and at least one. */
-function fitting(messages: Message[], room: number): Message[] {
+export function fitting(messages: readonly Message[], room: number, popcorn: string): Message[] {
+  const chosen: Message[] = [];
   let used = 0;
-  return messages.filter(
-    (message, index) => (used += messageText(message, room).length) <= room || index === 0,
-  );
+  for (const message of messages) {
+    used += messageText(message, room, popcorn).length + 2;
+    if (used > room && chosen.length > 0) break;
+    chosen.push(message);
+  }
+  return chosen;
 }
 
-/** The agent's queued messages, now marked as delivered. Those that do not fit in `room` characters wait for the next time. */
-export function takeQueued(place: Place, agent: string, route: Route, room = Infinity): Promise<Message[]> {
-  return take(
-    place,
-    agent,
-    (inbox) => fitting(inbox.filter(isDeliverable), room),
-    (batch, id) => markDelivered(batch, agent, id, route),
-  );
+/** Decides what an agent is given, so that of several callers at once only one gives each thing. */
+export function withInbox<Result>(
+  root: string,
+  agent: string,
+  change: (batch: Batch) => Result,
+): Promise<Result> {
+  return changeOwnFile(root, inboxPath(agent), change);
 }
 
-/** A finished subagent's queued messages, for its lead agent to pass on. They stay queued until the agent itself gets them. */
-export function takeForRelay(place: Place, agent: string, room: number): Promise<Message[]> {
-  const waiting = (inbox: Message[]): Message[] =>
-    fitting(
-      inbox.filter((message) => isDeliverable(message) && !message.isRelayed),
-      room,
-    );
-  return take(place, agent, waiting, (batch, id) => record(batch, agent, 'relayed', id));
+/** Gives the agent's queued messages, now delivered. `show` comes first, so that a killed process spends none. */
+export async function takeQueued(
+  place: Place,
+  agent: string,
+  route: Route,
+  show?: (messages: readonly Message[]) => void,
+): Promise<Message[]> {
+  // The usual inbox has nothing new, and reading it without the lock writes nothing.
+  const seen = readQueue(place, agent);
+  if (deliverable(seen).length === 0 && seen.moveBookmark === null) return [];
+  return withInbox(place.root, agent, (batch) => {
+    const queue = readQueue(place, agent);
+    const messages = deliverable(queue);
+    show?.(messages);
+    for (const message of messages) markDelivered(batch, { ...message, to: agent }, route);
+    queue.moveBookmark?.(batch);
+    return messages;
+  });
+}
+
+/** Notes that a finished subagent's lead agent has the message. It stays queued until the agent itself gets it. */
+export function markRelayed(batch: Batch, agent: string, id: string): void {
+  record(batch, agent, 'relayed', id);
+}
+
+/** Leaves a message that could not be typed to the other routes at once. */
+export function markNotTyped(batch: Batch, agent: string, id: string): void {
+  record(batch, agent, 'not_typed', id);
 }
 
 export async function acknowledge(place: Place, agent: string, id: string): Promise<void> {
@@ -110,23 +136,10 @@ export async function acknowledge(place: Place, agent: string, id: string): Prom
       `${agent} has no message ${excerpt(id, 40)}. Only its recipient can acknowledge one; see popcorn agent inbox --as ${shellWord(agent)}`,
     );
   }
-  const open = (inbox: Message[]): Message[] =>
-    inbox.filter((message) => message.id === id && message.acknowledgedAt === null);
-  await take(place, agent, open, (batch) => record(batch, agent, 'acknowledged', id));
-}
-
-/** A message as its recipient reads it. Its text is quoted, so that it cannot pass for another message. */
-export function messageText(message: Message, room = Infinity): string {
-  const { id, from, to, category, text } = message;
-  const as = `--as ${shellWord(to)}`;
-  const quoted = `> ${text.trim().replace(/\r\n?|\n/g, '\n> ')}`;
-  const shown =
-    quoted.length > room - 400
-      ? `${quoted.slice(0, Math.max(0, room - 400))}…\nRead the rest with: popcorn agent inbox --all ${as}`
-      : quoted;
-  const reply =
-    from === POPCORN
-      ? ''
-      : `\n${awaitsAck(message) ? 'You must acknowledge this' : 'Reply, or acknowledge it'}: popcorn agent ack ${id} ${as}`;
-  return `${category} for ${to} from ${from} (${id}):\n${shown}${reply}`;
+  await withInbox(place.root, agent, (batch) => {
+    const isOpen = readInbox(place, agent).some(
+      (message) => message.id === id && message.acknowledgedAt === null,
+    );
+    if (isOpen) record(batch, agent, 'acknowledged', id);
+  });
 }

@@ -1,26 +1,29 @@
-import { mkdirSync, realpathSync, rmdirSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { attempt, Refusal } from '../../platform/errors.ts';
-import { Batch } from '../../files/batch.ts';
-import { keepTrying } from '../../files/lock.ts';
-import { exists, namesIn, readText } from '../../files/read.ts';
+import { namesIn } from '../../files/read.ts';
+import { readRecord } from '../../files/small-record.ts';
+import { attempt } from '../../platform/errors.ts';
 import { isPresent } from '../../platform/lists.ts';
 import { projectPath } from '../../platform/project.ts';
-import { isoMillis } from '../../platform/time.ts';
-import { jsonText, looseText, parseJson } from '../../platform/validate.ts';
-import { agentName, checkName, isName } from '../names.ts';
+import { looseText } from '../../platform/validate.ts';
+import { agentName, isName } from '../names.ts';
+import { isOnServer, socketOfTeam } from './panes.ts';
 import type { AgentTeam } from './roster.ts';
 
 // These files have no contract, so whatever does not fit is passed over.
 
 const configSchema = z.object({
   createdAt: looseText,
+  leadSessionId: looseText,
+  leadProcess: z.catch(z.optional(z.object({ pid: z.int(), procStart: looseText })), undefined),
   members: z.array(
     z.object({ name: z.string(), agentType: looseText, cwd: looseText, tmuxPaneId: looseText }),
   ),
 });
+type Config = z.infer<typeof configSchema> & { readonly name: string };
+
 const taskSchema = z.object({
   id: looseText,
   subject: looseText,
@@ -29,74 +32,89 @@ const taskSchema = z.object({
   blockedBy: z._default(z.array(looseText), []),
 });
 
-function claudeFolder(): string | undefined {
+export function claudeFolder(): string | undefined {
   return attempt(() => realpathSync.native(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude')));
 }
 
-function readJson<Value>(folder: string, path: string, schema: z.ZodMiniType<Value>): Value | null {
-  return parseJson(attempt(() => readText(folder, path)) ?? '', schema).value;
+function readConfig(name: string): Config | null {
+  const folder = claudeFolder();
+  if (folder === undefined || !/^\w[\w.-]*$/.test(name)) return null;
+  const config = readRecord(folder, `teams/${name}/config.json`, configSchema);
+  return config && { ...config, name };
 }
 
-/** The newest Agent Team that works in this project. Their names say nothing, and old ones linger. */
-export function readAgentTeam(root: string): AgentTeam | null {
-  const folder = claudeFolder();
-  if (folder === undefined) return null;
-  const worksHere = (cwd: string): boolean =>
-    cwd.startsWith('/') && typeof attempt(() => projectPath({ root, checkout: root }, cwd)) === 'string';
-  const [newest] = namesIn(folder, 'teams')
-    .flatMap((name) => {
-      const config = readJson(folder, `teams/${name}/config.json`, configSchema);
-      return config?.members.some(({ cwd }) => worksHere(cwd))
-        ? [{ name, ...config, at: Number(config.createdAt) || Date.parse(config.createdAt) || 0 }]
-        : [];
-    })
-    .sort((a, b) => b.at - a.at);
-  if (!newest) return null;
-  const teammates = newest.members.filter(
-    ({ name, agentType, tmuxPaneId }) =>
-      isName(agentName(name)) && name !== 'team-lead' && agentType !== 'team-lead' && tmuxPaneId !== 'leader',
-  );
-  const tasks = namesIn(folder, `tasks/${newest.name}`)
-    .filter((name) => name.endsWith('.json'))
-    .map((name) => readJson(folder, `tasks/${newest.name}/${name}`, taskSchema))
-    .filter(isPresent);
-  return {
-    name: newest.name,
-    members: teammates.map(({ name, tmuxPaneId }) => ({
+function teammatesIn({ members }: Config): AgentTeam['members'] {
+  return members
+    .filter(
+      ({ name, agentType, tmuxPaneId }) =>
+        isName(agentName(name)) &&
+        name !== 'team-lead' &&
+        agentType !== 'team-lead' &&
+        tmuxPaneId !== 'leader',
+    )
+    .map(({ name, tmuxPaneId }) => ({
       name: agentName(name),
       pane: /^%\d+$/.test(tmuxPaneId) ? tmuxPaneId : null,
-    })),
+    }));
+}
+
+/** The Agent Teams that work in this project, newest first. Their names say nothing, and old ones linger. */
+function configsFor(root: string): Config[] {
+  const folder = claudeFolder();
+  if (folder === undefined) return [];
+  const worksHere = (cwd: string): boolean =>
+    cwd.startsWith('/') && typeof attempt(() => projectPath({ root, checkout: root }, cwd)) === 'string';
+  const createdAt = (config: Config): number => Number(config.createdAt) || Date.parse(config.createdAt) || 0;
+  return namesIn(folder, 'teams')
+    .map(readConfig)
+    .filter(isPresent)
+    .filter(({ members }) => members.some(({ cwd }) => worksHere(cwd)))
+    .sort((a, b) => createdAt(b) - createdAt(a));
+}
+
+/** A task of the client's own list, whose ID is not one of the session's. */
+export function readPlatformTask(team: string, id: string): z.infer<typeof taskSchema> | null {
+  const folder = claudeFolder();
+  const isSafe = [team, id].every((word) => /^\w[\w.-]*$/.test(word));
+  return folder !== undefined && isSafe ? readRecord(folder, `tasks/${team}/${id}.json`, taskSchema) : null;
+}
+
+/** The project's Agent Team. Every plain session has a team of one, which does not hide a real team. */
+export function readAgentTeam(root: string): AgentTeam | null {
+  const configs = configsFor(root);
+  const config = configs.find((each) => teammatesIn(each).length > 0) ?? configs[0];
+  if (!config) return null;
+  const tasks = namesIn(claudeFolder() ?? '', `tasks/${config.name}`)
+    .filter((name) => name.endsWith('.json'))
+    .map((name) => readPlatformTask(config.name, name.slice(0, -'.json'.length)))
+    .filter(isPresent);
+  return {
+    name: config.name,
+    socket: socketOfTeam(config.leadProcess),
+    members: teammatesIn(config),
     tasks: tasks.map((task) => ({ ...task, owner: agentName(task.owner) || null })),
   };
 }
 
-/** Adds a message to a teammate's own inbox in Claude Code, under that client's lock. */
-export async function writeToTeamInbox(team: string, agent: string, id: string, text: string): Promise<void> {
-  const folder = claudeFolder();
-  if (folder === undefined || !exists(folder, `teams/${team}`)) {
-    throw new Refusal(`The Agent Team ${team} is gone.`);
+/** The team that a session leads, which is named after it. */
+export function agentTeamLedBy(sessionId: string): Pick<AgentTeam, 'name' | 'members'> | null {
+  const config = readConfig(`session-${sessionId.slice(0, 8)}`);
+  return config && { name: config.name, members: teammatesIn(config) };
+}
+
+/** The teammate that a client is, by the arguments that its lead started it with, or else by its pane. */
+export function teammateAt(
+  root: string,
+  commandLine: string,
+  pane: { id: string; socket: string } | null,
+): { name: string; team: string } | null {
+  const [, name = '', team = ''] = /^\S+ (?:\S+ )?--agent-id ([^\s@]+)@(\S+)/.exec(commandLine) ?? [];
+  if (isName(agentName(name))) return { name: agentName(name), team };
+  if (pane === null) return null;
+  for (const config of configsFor(root)) {
+    const member = teammatesIn(config).find((each) => each.pane === pane.id);
+    if (member && isOnServer(config.leadProcess, pane.socket))
+      return { name: member.name, team: config.name };
   }
-  const path = `teams/${team}/inboxes/${checkName(agent)}.json`;
-  const lock = join(folder, `${path}.lock`);
-  mkdirSync(join(folder, `teams/${team}/inboxes`), { recursive: true });
-  await keepTrying(lock, () => {
-    if (attempt(() => (mkdirSync(lock), true)) !== true) return null;
-    try {
-      const inbox = parseJson(readText(folder, path) ?? '[]', z.array(z.unknown()));
-      if (inbox.problem) throw new Refusal(`${join(folder, path)} ${inbox.problem.message}.`);
-      const message = {
-        from: 'lead',
-        text,
-        timestamp: isoMillis(Date.now()),
-        msgV: 1,
-        msg_id: id,
-        type: 'message',
-        read: false,
-      };
-      new Batch(folder).replace(path, jsonText([...inbox.value, message])).commit();
-      return { result: undefined };
-    } finally {
-      rmdirSync(lock);
-    }
-  });
+  return null;
 }

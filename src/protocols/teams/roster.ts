@@ -10,6 +10,8 @@ export const AGENT_TEAM_PATH = '@agent-team';
 const agentTeamSchema = z.nullable(
   z.object({
     name: z.string(),
+    /** The tmux server of the members' panes, as `socketOfTeam` gives it. */
+    socket: z.optional(z.nullable(z.string())),
     members: z.array(z.object({ name: z.string(), pane: z.nullable(z.string()) })),
     tasks: z.array(
       z.object({

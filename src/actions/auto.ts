@@ -1,0 +1,85 @@
+import { changeOwnFile } from '../files/own-folder.ts';
+import { exists } from '../files/read.ts';
+import { teamFolder } from '../platform/project.ts';
+import { isoMillis } from '../platform/time.ts';
+import { jsonLine } from '../platform/validate.ts';
+import { excerpt } from '../platform/words.ts';
+import { autoModePath, readAutoMode, type AutoMode } from '../protocols/messages/auto-mode.ts';
+import { eventsAfter } from '../protocols/messages/recent-events.ts';
+import { isTeammate, LEAD } from '../protocols/names.ts';
+import { payloadText, type SessionEvent } from '../protocols/pairing/formats/events.ts';
+import { changeTeam } from '../protocols/pairing/operations/team-write.ts';
+import type { Team } from '../protocols/pairing/teams.ts';
+import type { NextStep } from './next-step.ts';
+
+// With auto on, whoever notices that a task has ended takes the next step: a command, a hook or a waiter.
+
+const BAD_OUTCOME = /\b(fail|block|stuck|partial|incomplete|abandon|unfinished)/i;
+
+function pausedFor(reason: string): AutoMode['pause'] {
+  return { at: isoMillis(Date.now()), reason };
+}
+
+function afterEvent(mode: AutoMode, event: SessionEvent): AutoMode {
+  const task = event.task ?? 'A task';
+  const outcome = payloadText(event, 'outcome');
+  const stop = (reason: string): AutoMode => ({ ...mode, isStepDue: false, pause: pausedFor(reason) });
+  if (event.name === 'task_claim' && payloadText(event, 'role') === 'driver') {
+    return { ...mode, isStepDue: false, pause: null };
+  }
+  if (event.name === 'task_abandon' && isTeammate(event.by))
+    return stop(`${event.by} has abandoned ${task}.`);
+  if (event.name === 'task_complete' && BAD_OUTCOME.test(outcome)) {
+    return stop(`${task} ended as "${excerpt(outcome, 60)}".`);
+  }
+  const hasEnded = event.name === 'task_complete' || event.name === 'task_abandon';
+  return hasEnded ? { ...mode, isStepDue: true, pause: null } : mode;
+}
+
+async function stepped(team: Team, mode: AutoMode): Promise<{ mode: AutoMode; step: NextStep }> {
+  const step = await (await import('./next-step.ts')).takeNextStep(team);
+  if (step.kind !== 'waiting' || !step.needsLead)
+    return { step, mode: { ...mode, isStepDue: false, pause: null } };
+  const pause = mode.pause?.reason === step.reason ? mode.pause : pausedFor(step.reason);
+  return { step, mode: { ...mode, pause } };
+}
+
+/** Keeps what another has written meanwhile, such as switching auto off. */
+function save(team: Team, before: AutoMode, after: AutoMode): Promise<void> {
+  const path = autoModePath(team.team);
+  return changeOwnFile(team.root, path, (batch) => {
+    if (readAutoMode(team)?.eventsOffset === before.eventsOffset) batch.replace(path, jsonLine(after));
+  });
+}
+
+/** Events of no consequence are passed over again each time, until there are this many. */
+const WORTH_SAVING = 20;
+
+/** Takes the next step if auto is on and one is due. `isRetry` tries a paused one although no event is new. */
+export async function keepMoving(team: Team, { isRetry = false } = {}): Promise<NextStep | null> {
+  const before = readAutoMode(team);
+  if (before === null || exists(team.root, `${teamFolder(team.team)}/.closed.json`)) return null;
+  const { events, end } = eventsAfter(team, before.eventsOffset);
+  const noticed = events.reduce(afterEvent, before);
+  const isDue = noticed.isStepDue && (events.length > 0 || isRetry || noticed.pause === null);
+  if (!isDue && noticed === before && events.length < WORTH_SAVING) return null;
+  const { mode, step } = isDue ? await stepped(team, noticed) : { mode: noticed, step: null };
+  const after = { ...mode, eventsOffset: end };
+  if (jsonLine(after) !== jsonLine(before)) await save(team, before, after);
+  return step;
+}
+
+/** Switches auto on, or resumes it, and takes the step that is due. Or switches it off. */
+export async function setAuto(team: Team, isOn: boolean): Promise<NextStep | null> {
+  await changeTeam({ ...team, by: LEAD }, { reads: [] }, ({ batch }) => {
+    const mode: AutoMode = {
+      version: 1,
+      eventsOffset: eventsAfter(team, null).end,
+      isStepDue: true,
+      pause: null,
+    };
+    if (isOn) batch.replace(autoModePath(team.team), jsonLine(mode));
+    else batch.remove(autoModePath(team.team));
+  });
+  return keepMoving(team);
+}

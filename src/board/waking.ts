@@ -1,0 +1,73 @@
+import { groupBy, isPresent } from '../platform/lists.ts';
+import { memoEach } from '../platform/memo.ts';
+import { parseTime, SECOND } from '../platform/time.ts';
+import { adviceFor } from '../protocols/messages/addressees.ts';
+import { autoModeOf } from '../protocols/messages/auto-mode.ts';
+import { isQueued, messagesOf, wakes, type Message } from '../protocols/messages/messages.ts';
+import { wakingOf } from '../protocols/messages/waking.ts';
+import { agentKey } from '../protocols/names.ts';
+import { blockingAdvice } from '../protocols/pairing/rules/advice.ts';
+import { nudgeRemedy, type Need } from '../protocols/report.ts';
+import type { Agent } from './agents.ts';
+import type { Facts } from './facts.ts';
+
+// Where the team cannot move by itself.
+
+const TURN_BEGINS_WITHIN = 60 * SECOND;
+
+const wakingByRecipient = memoEach((messages: readonly Message[]) =>
+  groupBy(
+    messages.filter((message) => isQueued(message) && !message.isRelayed && wakes(message)),
+    ({ to }) => agentKey(to),
+  ),
+);
+
+/** What an agent with no waiter would have been woken for, and since when. */
+function unheard({ files, session }: Facts, name: string): { what: string; at: number | null } | null {
+  const [message] = wakingByRecipient(messagesOf(files)).get(agentKey(name)) ?? [];
+  if (message) return { what: `${message.from}'s ${message.category}`, at: message.at };
+  const [objection] = session ? adviceFor(session, blockingAdvice(session.advice), name) : [];
+  return objection ? { what: objection.id, at: objection.at } : null;
+}
+
+function whyNoWaiter({ reason, hasFinished }: Agent): string {
+  if (hasFinished) return 'only its lead agent can resume it';
+  return reason === 'interrupted' ? 'you interrupted it' : 'no hook waits for it (see popcorn doctor)';
+}
+
+function unwakeable(agent: Agent, facts: Facts, now: number): Need | null {
+  const { name, state, pane } = agent;
+  if (state !== 'resting' || facts.session?.isClosed) return null;
+  const need = (text: string, since: number | null): Need => ({
+    kind: 'unwakeable',
+    subject: name,
+    text,
+    since,
+    remedy: pane === null ? nudgeRemedy(name, '') : { action: 'pane', agent: name },
+  });
+  const { waiter, wokenAt, failure } = wakingOf(facts.files, name);
+  if (failure)
+    return need(`${name} has news, and is not being woken: ${failure.reason}`, parseTime(failure.at));
+  const woken = parseTime(wokenAt);
+  if (woken !== null)
+    return now - woken < TURN_BEGINS_WITHIN ? null : need(`${name} was woken, and began no turn`, woken);
+  const waiting = waiter === null ? unheard(facts, name) : null;
+  return waiting && need(`${name} cannot be woken for ${waiting.what}: ${whyNoWaiter(agent)}`, waiting.at);
+}
+
+function pausedAuto({ files, session }: Facts): Need | null {
+  const pause = autoModeOf(files)?.pause;
+  if (!pause || !session || session.isClosed) return null;
+  const next = session.tasks.find(({ status }) => status === 'open');
+  return {
+    kind: 'standstill',
+    subject: 'auto',
+    text: `Auto has paused: ${pause.reason}`,
+    since: parseTime(pause.at),
+    remedy: { action: 'assign', task: next?.id ?? '' },
+  };
+}
+
+export function wakingNeeds(agents: readonly Agent[], facts: Facts, now: number): Need[] {
+  return [...agents.map((agent) => unwakeable(agent, facts, now)), pausedAuto(facts)].filter(isPresent);
+}

@@ -1,0 +1,37 @@
+import { readSync } from 'node:fs';
+import { decodeWhole } from '../platform/encoding.ts';
+import { attempt, errorCode } from '../platform/errors.ts';
+import { KB, LIMITS } from '../platform/limits.ts';
+import { pause } from '../platform/time.ts';
+
+/** Enough for every field that comes before a tool's input or result. */
+const HEAD = 64 * KB;
+const CLOSINGS = ['"}', '"}}', '"}}}', '"}]}', '"}]}}', '"]}}', '"}}]}'];
+
+/** The start of an event that is too large, closed again where its long text was cut. Empty if that fails. */
+function closedHead(pieces: readonly Buffer[]): string {
+  const head = decodeWhole(Buffer.concat(pieces, HEAD)).replace(/\\+(u\w{0,3})?$/, '');
+  const event: unknown = CLOSINGS.map((closing) => attempt((): unknown => JSON.parse(head + closing))).find(
+    Boolean,
+  );
+  return typeof event === 'object' ? JSON.stringify({ ...event, is_cut: true }) : '';
+}
+
+/** Reads without `process.stdin`, which takes several milliseconds to set up. What lies past the limit is dropped. */
+export function readPayload(): string {
+  const piece = Buffer.allocUnsafe(HEAD);
+  const pieces: Buffer[] = [];
+  let size = 0;
+  for (;;) {
+    try {
+      const length = readSync(0, piece);
+      if (length === 0) break;
+      size += length;
+      if (size <= LIMITS.hookPayloadBytes) pieces.push(Buffer.from(piece.subarray(0, length)));
+    } catch (error) {
+      if (errorCode(error) !== 'EAGAIN') throw error;
+      pause(1);
+    }
+  }
+  return size > LIMITS.hookPayloadBytes ? closedHead(pieces) : decodeWhole(Buffer.concat(pieces));
+}

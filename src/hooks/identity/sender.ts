@@ -1,0 +1,54 @@
+import type { Client } from '../../clients/client.ts';
+import type { HookEvent } from '../../clients/hook-event.ts';
+import { exists } from '../../files/read.ts';
+import type { Place } from '../../files/reading/load.ts';
+import { attempt } from '../../platform/errors.ts';
+import { teamFolder } from '../../platform/project.ts';
+import { tieSession, type ClientSession } from '../../protocols/identity/client-sessions.ts';
+import { readSession } from '../../protocols/pairing/operations/team-write.ts';
+import { FILES } from '../../protocols/pairing/files.ts';
+import { clientProcess, ownPane } from './client-process.ts';
+
+/** An event whose agent is not known yet. */
+export interface Sender {
+  readonly place: Place;
+  readonly client: Client;
+  readonly event: HookEvent;
+}
+
+export interface Identity {
+  readonly name: string;
+  /** Whether the team's rules apply to it. */
+  readonly isInTeam: boolean;
+}
+
+export function hasState({ root, team }: Place, agent: string): boolean {
+  if (team === null) return false;
+  if (exists(root, `${teamFolder(team)}/agent-state/${agent}.json`)) return true;
+  return readSession({ root, team }, [FILES.states]).teammate(agent) !== undefined;
+}
+
+/** Records the sender's session as the agent's. The guards must hold even where that cannot be written. */
+export function tie(
+  { place, client, event }: Sender,
+  { name, isInTeam }: Identity,
+  more: Partial<ClientSession> = {},
+): void {
+  const process = clientProcess(client);
+  const isSubagent = event.agent_id !== '';
+  attempt(() =>
+    tieSession(place.root, {
+      agent: name,
+      team: isInTeam ? place.team : null,
+      client,
+      sessionId: event.session_id,
+      subagentId: event.agent_id || null,
+      transcriptPath: event.transcript_path || null,
+      process: process.name,
+      isProcessShared: process.isShared || isSubagent,
+      isHeadless: process.isHeadless,
+      pane: process.isShared || isSubagent ? null : ownPane(),
+      ...more,
+    }),
+  );
+}

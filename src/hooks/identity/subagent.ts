@@ -1,0 +1,51 @@
+import { isLive, readClientSession, readTie } from '../../protocols/identity/client-sessions.ts';
+import { sameAgent } from '../../protocols/names.ts';
+import { agentTeamLedBy } from '../../protocols/teams/claude-files.ts';
+import { isIndependent } from './independent.ts';
+import { nameInCommand, teammateName } from './self-naming.ts';
+import { hasState, tie, type Identity, type Sender } from './sender.ts';
+
+/** A type alone makes a teammate only of one that the team knows, or that the protocol's plugin sent. */
+function namedByType({ place, event }: Sender): string | null {
+  const name = teammateName(event.agent_type);
+  if (name === null) return null;
+  const isKnown =
+    event.agent_type.startsWith('popcorn-xp:') ||
+    hasState(place, name) ||
+    isIndependent(place, name) ||
+    agentTeamLedBy(event.session_id)?.members.some((member) => sameAgent(member.name, name));
+  return isKnown ? name : null;
+}
+
+function nameOf(sender: Sender): { name: string | null; isByType: boolean } {
+  const { place, event } = sender;
+  const byType = teammateName(event.teammate_name) ?? teammateName(event.agent_type);
+  if (byType !== null && (event.teammate_name !== '' || hasState(place, byType))) {
+    return { name: byType, isByType: true };
+  }
+  const name =
+    nameInCommand(event, 'declares') ??
+    teammateName(readTie(place.root, event.agent_id)?.agent) ??
+    nameInCommand(event, 'speaks', 'advises', 'joins') ??
+    namedByType(sender);
+  return { name, isByType: false };
+}
+
+/** A subagent has its parent's variables and session, so only its type and its own words say who it is. */
+export function identifySubagent(sender: Sender): Identity | null {
+  const { place, event } = sender;
+  const { name, isByType } = nameOf(sender);
+  if (name === null) return null;
+  const identity = { name, isInTeam: hasState(place, name) || !isIndependent(place, name) };
+  const current = readClientSession(place.root, name);
+  if (current?.subagentId === null && isLive(current)) {
+    // The agent has a client of its own, and this is its helper or a stranger of the same type.
+    return isByType && current.sessionId === event.session_id ? identity : null;
+  }
+  if (current?.subagentId !== event.agent_id || current.endedAt !== null) {
+    const agentTeam = agentTeamLedBy(event.session_id);
+    const isMember = agentTeam?.members.some((member) => sameAgent(member.name, name));
+    tie(sender, identity, { agentTeam: agentTeam && isMember ? agentTeam.name : null });
+  }
+  return identity;
+}

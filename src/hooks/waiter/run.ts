@@ -1,0 +1,78 @@
+import { wakersFor } from '../../actions/wake.ts';
+import type { Client } from '../../clients/client.ts';
+import type { HookEvent } from '../../clients/hook-event.ts';
+import { currentState } from '../../clients/status.ts';
+import { WAKE_ROUTES } from '../../clients/wake.ts';
+import { problemOf } from '../../files/write-failure.ts';
+import { delay, SECOND } from '../../platform/time.ts';
+import { readClientSession, readTie, type ClientSession } from '../../protocols/identity/client-sessions.ts';
+import { hasWaiter, readWaking } from '../../protocols/messages/waking.ts';
+import { placeOf } from '../call.ts';
+import { clientProcess } from '../identity/client-process.ts';
+import { Waiter } from './waiter.ts';
+
+/** Codex with no daemon looks at its queue every ten seconds. */
+const TURN_BEGINS_WITHIN = 25 * SECOND;
+/** Long enough for a hook that was started at the same moment to have done its work. */
+const OTHER_HOOK_TAKES = 3 * SECOND;
+
+async function waitWith<Result>(waiter: Waiter, use: () => Promise<Result>): Promise<Result> {
+  // A client ends its hooks with a signal when it quits, or when their time is up.
+  process.once('SIGTERM', () => void waiter.end().finally(() => process.exit(0)));
+  await waiter.begin();
+  try {
+    return await use();
+  } finally {
+    await waiter.end();
+  }
+}
+
+/** The hook that runs beside this one ties a new session to its agent. */
+async function tiedSession(root: string, { session_id: id }: HookEvent): Promise<ClientSession | null> {
+  for (const deadline = Date.now() + OTHER_HOOK_TAKES; Date.now() < deadline; await delay(100)) {
+    const tie = readTie(root, id);
+    if (tie?.agent === null) return null;
+    const session = tie && readClientSession(root, tie.agent);
+    if (session?.sessionId === id && session.endedAt === null) return session;
+  }
+  return null;
+}
+
+/** Waits as a background hook of the client's. True when the client is to be woken. */
+export async function waitInHook(client: Client, event: HookEvent, dir?: string): Promise<boolean> {
+  const { commandLine, isHeadless } = clientProcess(client);
+  if (isHeadless || event.agent_id !== '' || !WAKE_ROUTES[client].runsWaitHook(commandLine)) return false;
+  const root = placeOf(event, dir)?.place.root;
+  const session = root === undefined ? null : await tiedSession(root, event);
+  if (root === undefined || session === null) return false;
+  // A client that was started with a prompt is about to take it.
+  if (event.hook_event_name === 'SessionStart') await delay(2 * SECOND);
+  if (event.hook_event_name === 'SessionStart' && hasWaiter(root, session.agent)) return false;
+  const waiter = new Waiter(root, session);
+  return waitWith(waiter, () => waiter.untilNeeded());
+}
+
+async function wakeFromOutside(root: string, session: ClientSession, waiter: Waiter): Promise<void> {
+  const failures: string[] = [];
+  for (const waker of wakersFor(root, session)) {
+    const failure = await waker.send().then(() => null, problemOf);
+    if (failure === null && (await waiter.hasWoken(TURN_BEGINS_WITHIN))) return;
+    failures.push(failure === null ? `${waker.name} started no turn` : `${waker.name} failed (${failure})`);
+  }
+  await waiter.fail(
+    failures.join(', and ') || 'its client has no route for that, and it is bound to no pane',
+  );
+}
+
+/** Waits as a process apart, which a hook has started. With `isStandby`, only if the client runs no waiter itself. */
+export async function waitApart(root: string, agent: string, isStandby: boolean): Promise<void> {
+  const session = readClientSession(root, agent);
+  if (isStandby) await delay(OTHER_HOOK_TAKES);
+  if (session === null || (isStandby && (hasWaiter(root, agent) || readWaking(root, agent).wokenAt !== null)))
+    return;
+  if (isStandby && currentState(root, agent) !== 'resting') return;
+  const waiter = new Waiter(root, session);
+  await waitWith(waiter, async () => {
+    if (await waiter.untilNeeded()) await wakeFromOutside(root, session, waiter);
+  });
+}

@@ -1,0 +1,161 @@
+import { keepMoving } from '../../actions/auto.ts';
+import { currentState } from '../../clients/status.ts';
+import { exists } from '../../files/read.ts';
+import type { Place } from '../../files/reading/load.ts';
+import { attempt } from '../../platform/errors.ts';
+import { processName } from '../../platform/processes.ts';
+import { CONSOLE_FOLDER, SESSIONS_FOLDER, teamFolder } from '../../platform/project.ts';
+import { isoMillis, MINUTE, parseTime, SECOND } from '../../platform/time.ts';
+import { isLive, readClientSession, type ClientSession } from '../../protocols/identity/client-sessions.ts';
+import { inRole } from '../../protocols/messages/addressees.ts';
+import { INBOX_FOLDER } from '../../protocols/messages/messages.ts';
+import {
+  changeWaking,
+  countWake,
+  failedNow,
+  readWaking,
+  WAKING_FOLDER,
+} from '../../protocols/messages/waking.ts';
+import { SEAT_KINDS } from '../../protocols/pairing/files.ts';
+import { readSession } from '../../protocols/pairing/operations/team-write.ts';
+import { openTeam } from '../call.ts';
+import { hasState } from '../identity/sender.ts';
+import { readPending, urgencyOf, type Urgency } from '../pending.ts';
+import { FolderChanges } from './changes.ts';
+
+/** The end of a client's process changes no file, so it is looked for this often. */
+const CHECK_EVERY = 2 * SECOND;
+/** A waiter may start beside the hook that decides whether its agent may rest. */
+const REST_BEGINS_WITHIN = 15 * SECOND;
+/** While the driver works on, its checkpoints wake the navigator no sooner than this, and no more often than that. */
+const CHECKPOINTS_GATHER = 5 * SECOND;
+const CHECKPOINTS_APART = MINUTE;
+
+/** Waits on behalf of one agent, for as long as it rests at its prompt and its client lives. */
+export class Waiter {
+  readonly #root: string;
+  readonly #session: ClientSession;
+  readonly #name = processName();
+  readonly #changes: FolderChanges;
+  readonly #startedAt = Date.now();
+  #hasRested = false;
+  #checkpointsSince: number | null = null;
+
+  constructor(root: string, session: ClientSession) {
+    this.#root = root;
+    this.#session = session;
+    this.#changes = new FolderChanges(root);
+  }
+
+  get #place(): Place {
+    return { root: this.#root, team: openTeam(this.#root) };
+  }
+
+  /** Takes the place of any earlier waiter, which then ends. */
+  begin(): Promise<void> {
+    return changeWaking(this.#root, this.#session.agent, () => ({ waiter: this.#name }));
+  }
+
+  async end(): Promise<void> {
+    this.#changes.close();
+    if (this.#isReplaced()) return;
+    await changeWaking(this.#root, this.#session.agent, ({ waiter }) =>
+      waiter === this.#name ? { waiter: null } : {},
+    );
+  }
+
+  #isReplaced(): boolean {
+    return readWaking(this.#root, this.#session.agent).waiter !== this.#name;
+  }
+
+  /** After a turn has begun, the next rest has a waiter of its own. One that the human's Esc ends has none. */
+  #standing(): 'resting' | 'not yet' | 'over' {
+    const { agent, sessionId } = this.#session;
+    const session = readClientSession(this.#root, agent);
+    if (session?.sessionId !== sessionId || !isLive(session) || this.#isReplaced()) return 'over';
+    const state = currentState(this.#root, agent);
+    if (state === 'resting') {
+      this.#hasRested = true;
+      return 'resting';
+    }
+    if (this.#hasRested) return state === 'asking' ? 'not yet' : 'over';
+    return Date.now() - this.#startedAt < REST_BEGINS_WITHIN ? 'not yet' : 'over';
+  }
+
+  pause(timeLimit = CHECK_EVERY): Promise<void> {
+    const { team } = this.#place;
+    const folders = [SESSIONS_FOLDER, CONSOLE_FOLDER, INBOX_FOLDER, WAKING_FOLDER];
+    return this.#changes.next(team === null ? folders : [...folders, teamFolder(team)], timeLimit);
+  }
+
+  #areCheckpointsRipe({ root, team }: Place): boolean {
+    const { agent } = this.#session;
+    this.#checkpointsSince ??= Date.now();
+    const wokenAt = parseTime(readWaking(root, agent).checkpointsWokenAt) ?? 0;
+    const now = Date.now();
+    if (now - this.#checkpointsSince >= CHECKPOINTS_GATHER && now - wokenAt >= CHECKPOINTS_APART) return true;
+    if (team === null) return false;
+    const session = readSession({ root, team }, SEAT_KINDS);
+    const drivers = inRole(session, session.teammate(agent)?.task ?? null, 'driver');
+    return drivers.some((driver) => currentState(root, driver) === 'resting');
+  }
+
+  #urgency(place: Place): Urgency {
+    const { agent } = this.#session;
+    if (readWaking(place.root, agent).isOwedTurn) return 'lead';
+    const isInTeam = hasState(place, agent);
+    const urgency = attempt(() => urgencyOf(readPending(place, agent, isInTeam))) ?? 'none';
+    return urgency === 'checkpoints' && !this.#areCheckpointsRipe(place) ? 'none' : urgency;
+  }
+
+  /** Counts a wake, or says on the board why there will be none. */
+  async #mayWake(place: Place, urgency: Urgency): Promise<boolean> {
+    const { agent } = this.#session;
+    const before = readWaking(place.root, agent);
+    const wake = countWake(place, before, urgency === 'lead');
+    if ('refusal' in wake) {
+      if (before.failure?.reason !== wake.refusal) await this.fail(wake.refusal);
+      return false;
+    }
+    const now = isoMillis(Date.now());
+    await changeWaking(place.root, agent, ({ checkpointsWokenAt }) => ({
+      ...wake.counts,
+      wokenAt: now,
+      failure: null,
+      checkpointsWokenAt: urgency === 'checkpoints' ? now : checkpointsWokenAt,
+    }));
+    return true;
+  }
+
+  fail(reason: string): Promise<void> {
+    return changeWaking(this.#root, this.#session.agent, () => failedNow(reason));
+  }
+
+  /** True when the agent is to be woken now, and false once there is nothing left to wait for. */
+  async untilNeeded(): Promise<boolean> {
+    for (;;) {
+      if (!exists(this.#root, WAKING_FOLDER)) return false;
+      const standing = this.#standing();
+      if (standing === 'over') return false;
+      if (standing === 'resting') {
+        const place = this.#place;
+        const { root, team } = place;
+        // Whoever ended a task has usually done this. A key in the console or another tool has not.
+        if (team !== null) await keepMoving({ root, team }, { isRetry: true }).catch(() => null);
+        const urgency = this.#urgency(place);
+        if (urgency !== 'none' && (await this.#mayWake(place, urgency).catch(() => false))) return true;
+      }
+      await this.pause(standing === 'resting' ? CHECK_EVERY : 200);
+    }
+  }
+
+  /** Whether the turn that was asked for begins in time, or the rest ends in some other way. */
+  async hasWoken(timeLimit: number): Promise<boolean> {
+    const deadline = Date.now() + timeLimit;
+    while (Date.now() < deadline) {
+      if (this.#standing() === 'over') return true;
+      await this.pause();
+    }
+    return false;
+  }
+}

@@ -1,0 +1,80 @@
+import * as z from 'zod/mini';
+import type { Batch } from '../../files/batch.ts';
+import { readRange, withFile, type OpenFile } from '../../files/read.ts';
+import type { Place } from '../../files/reading/load.ts';
+import { readRecord } from '../../files/small-record.ts';
+import { edgeAt } from '../../files/tail.ts';
+import { checkIsText, decodeWhole } from '../../platform/encoding.ts';
+import { causeOf, Refusal } from '../../platform/errors.ts';
+import { KB, LIMITS, MB } from '../../platform/limits.ts';
+import { CONSOLE_FOLDER } from '../../platform/project.ts';
+import { jsonLine } from '../../platform/validate.ts';
+import { agentKey } from '../names.ts';
+import { INBOXES, inboxPath, isForTeam, isQueued, messagesIn, type Message } from './messages.ts';
+
+// An inbox only grows. A bookmark says how much of it is settled, so that hooks read just the rest.
+
+const bookmarkSchema = z.object({
+  version: z.literal(1),
+  team: z.nullable(z.string()),
+  offset: z.int().check(z.nonnegative()),
+  edge: z.string(),
+});
+const WORTH_MOVING = 8 * KB;
+
+export interface Queue {
+  /** Oldest first. */
+  readonly messages: readonly Message[];
+  /** Adds to a batch that what is settled need not be read again. Null when that would save little. */
+  readonly moveBookmark: ((batch: Batch) => void) | null;
+}
+
+function queueIn(file: OpenFile, { root, team }: Place, agent: string): Queue {
+  const bookmarkPath = `${CONSOLE_FOLDER}/hooks/inbox-offset/${agentKey(agent)}.json`;
+  const saved = file.stats.size > WORTH_MOVING ? readRecord(root, bookmarkPath, bookmarkSchema) : null;
+  const start = saved?.team === team && edgeAt(file.fd, saved.offset) === saved.edge ? saved.offset : 0;
+  if (file.stats.size - start > LIMITS.fileBytes) {
+    throw new Error(`it is over the limit of ${LIMITS.fileBytes / MB} MB`);
+  }
+  const bytes = readRange(file.fd, start, file.stats.size);
+  const text = checkIsText(decodeWhole(bytes));
+  const doc = INBOXES.format.read(null, { op: 'write', path: inboxPath(agent), at: 0, text });
+  const messages = messagesIn(doc).filter((message) => isQueued(message) && isForTeam(message, team));
+
+  const firstQueued = messages[0] ? bytes.indexOf(JSON.stringify(messages[0].id)) : bytes.length;
+  const settled = firstQueued <= 0 ? 0 : bytes.lastIndexOf(0x0a, firstQueued) + 1;
+  if (settled < WORTH_MOVING) return { messages, moveBookmark: null };
+  const offset = start + settled;
+  const bookmark = jsonLine({ version: 1, team, offset, edge: edgeAt(file.fd, offset) });
+  return { messages, moveBookmark: (batch) => batch.replace(bookmarkPath, bookmark) };
+}
+
+function unusableInbox(agent: string, cause: string): Refusal {
+  return new Refusal(
+    `${agent}'s inbox, ${inboxPath(agent)}, cannot be read: ${cause}. Move it aside, and try again.`,
+  );
+}
+
+/** The agent's messages that have not been delivered. Refuses an inbox that cannot be read. */
+export function readQueue(place: Place, agent: string): Queue {
+  try {
+    const queue = withFile(place.root, inboxPath(agent), (file) => queueIn(file, place, agent));
+    return queue ?? { messages: [], moveBookmark: null };
+  } catch (error) {
+    throw unusableInbox(agent, causeOf(error));
+  }
+}
+
+/** Refuses to add to an inbox from which the text could not be read again. */
+export function checkInboxTakes(root: string, agent: string, text: string): void {
+  try {
+    withFile(root, inboxPath(agent), ({ fd, stats }) => {
+      if (stats.size + Buffer.byteLength(text) > LIMITS.fileBytes) {
+        throw new Error(`it is at the limit of ${LIMITS.fileBytes / MB} MB`);
+      }
+      checkIsText(readRange(fd, Math.max(0, stats.size - 64 * KB), stats.size).toString());
+    });
+  } catch (error) {
+    throw unusableInbox(agent, causeOf(error));
+  }
+}
