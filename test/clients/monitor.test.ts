@@ -1,0 +1,181 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { answerPrompt, showPrompt } from '../../src/actions/answer-prompt.ts';
+import { boardAt } from '../../src/board/board.ts';
+import { LiveProject } from '../../src/board/live.ts';
+import { timelineOf } from '../../src/board/timeline.ts';
+import { readClientSession } from '../../src/protocols/identity/client-sessions.ts';
+import { defaultConfig } from '../../src/platform/config.ts';
+import { localPid } from '../../src/platform/processes.ts';
+import { Project } from '../support/project.ts';
+import { tmuxOf } from '../support/tmux.ts';
+import { CLIENTS, connect, openClient } from './support.ts';
+
+/** Runs until the test writes the file `go`, and needs the human's leave in either client. */
+const WAIT = `node -e "setInterval(() => require('fs').existsSync('go') && process.exit(), 50)"`;
+const ASKS = /Do you want to|Would you like to/;
+
+/** The board as a console that has been open all along has it. */
+function watch(project) {
+  const live = new LiveProject({ root: project.root, team: null, ...defaultConfig() }, () => undefined);
+  live.start();
+  onTestFinished(() => live.stop());
+  return () => boardAt(live.files, Date.now());
+}
+
+async function start(client) {
+  const project = new Project().initGit();
+  const model = await connect(project, client);
+  vi.stubEnv('XDG_STATE_HOME', `${project.env.HOME}/.local/state`);
+  onTestFinished(() => vi.unstubAllEnvs());
+  project.ok('init', 'ferry', '--agents', 'ada,bo');
+  project.ok('hooks', 'install', client.name);
+  project.ok('assign', '--title', 'Price a trip', '--driver', 'ada', '--navigator', 'bo');
+  project.session('ready', 'bo', 'T1', 'risk_check', 'Zone 0 is falsy');
+  const board = watch(project);
+  const delays = [];
+
+  /** Waits until the live board says this of ada, notes how long that took, and has a fresh `status` agree. */
+  async function becomes(what, expected, from = Date.now()) {
+    const ada = () => board().agents.find(({ name }) => name === 'ada');
+    await expect.poll(ada, { message: what }).toMatchObject(expected);
+    delays.push(`${what} ${((Date.now() - from) / 1000).toFixed(1)} s`);
+    const fresh = project.start('status', '--json');
+    await fresh.exited;
+    expect(JSON.parse(fresh.stdout).agents[0], what).toMatchObject({ state: expected.state });
+  }
+
+  async function open() {
+    const pane = await openClient(project, client, { env: { POPCORN_AGENT: 'ada' } });
+    project.ok('bind', 'ada', pane.id);
+    return pane;
+  }
+  return { project, model, board, delays, becomes, open };
+}
+
+/** A step that notes when the model gave it. */
+function timed(step) {
+  const noted = { ...step, meanwhile: () => void (noted.at = Date.now()) };
+  return noted;
+}
+
+async function timeOf(step) {
+  await expect.poll(() => step.at).toBeDefined();
+  return step.at;
+}
+
+test.for(CLIENTS)('$name is on the board in every state that it can be in', async (client, { annotate }) => {
+  const { project, model, board, delays, becomes, open } = await start(client);
+  const needs = () => board().needs.map(({ kind, subject }) => `${kind} ${subject}`);
+  await becomes('not started', { state: 'not_started', liveness: 'waiting' });
+  expect(needs()).toEqual([]);
+
+  let pane = await open();
+  const ask = timed({ run: WAIT, escalate: true, usage: { input: 5000, output: 70 } });
+  const answer = timed({
+    say: 'I am stuck: which rounding rule applies?',
+    usage: { input: 60_000, output: 30 },
+  });
+  model.script([ask, answer]);
+  await pane.send('Begin');
+  await becomes(
+    'asking',
+    { state: 'asking', client: client.name, prompt: { whole: WAIT } },
+    await timeOf(ask),
+  );
+  await pane.shows(ASKS);
+  pane.press('Enter');
+  await becomes('approved in its pane', { state: 'working', liveness: 'active', toolCall: { text: WAIT } });
+  project.write('go', '');
+  await becomes('at its prompt', { state: 'resting', lastWords: { text: answer.say } }, await timeOf(answer));
+  expect(needs()).toContain('question ada');
+  // Their windows are 1,000,000 and 258,400 tokens.
+  const contextPercent = { claude: 6, codex: 23 }[client.name];
+  await becomes(
+    'tokens',
+    { state: 'resting', tokens: 65_100, contextPercent, model: expect.any(String) },
+    answer.at,
+  );
+
+  model.script([{ run: 'git commit --allow-empty -m denied', escalate: true }]);
+  await pane.send('Commit');
+  await pane.shows(ASKS);
+  await expect.poll(needs).toContain('permission_prompt ada');
+  pane.press('Escape');
+  await becomes('denied in its pane', { state: 'resting', reason: 'interrupted' });
+
+  const never = new Promise(() => undefined);
+  model.script([{ meanwhile: () => never }]);
+  await pane.send('Think');
+  await becomes('working', { state: 'working', toolCall: null });
+  await expect.poll(() => model.requests.main).toHaveLength(1);
+  pane.press('Escape');
+  await becomes('interrupted', { state: 'resting', reason: 'interrupted' });
+
+  const limit = timed({ fail: 429 });
+  model.follow(() => limit);
+  pane.press('C-u');
+  await pane.send('Go on');
+  await becomes('failed', { state: 'failed', reason: expect.stringMatching(/limit/) }, await timeOf(limit));
+  expect(needs()).toContain('failed ada');
+
+  await pane.send('/exit');
+  await becomes('quit', { state: 'exited', reason: 'it quit' });
+  expect(needs()).toContain('exited ada');
+
+  model.script([{ say: 'Back again.' }]);
+  pane = await open();
+  await pane.send('Hello');
+  await becomes('started again', { state: 'resting', lastWords: { text: 'Back again.' } });
+  process.kill(localPid(readClientSession(project.root, 'ada').process), 'SIGKILL');
+  await becomes('killed', { state: 'exited', evidence: { source: 'process' } });
+
+  const reported = model.log
+    .filter(({ step }) => step.say ?? step.run)
+    .map(({ step }) => step.usage ?? { input: 1000, output: 100 });
+  expect(project.status().tasks[0].tokens).toBe(
+    reported.reduce((sum, { input, output }) => sum + input + output, 0),
+  );
+  const episodes = timelineOf(board().histories).filter(({ kind }) => /prompt|failure|exit/.test(kind));
+  expect(episodes.map(({ kind }) => kind)).toEqual(['prompt', 'prompt', 'failure', 'exit', 'exit']);
+  await annotate(delays.join(', '));
+});
+
+test.for(CLIENTS)("$name's prompts are answered as they were shown, and only then", async (client) => {
+  const { project, model, becomes, open } = await start(client);
+  const place = { root: project.root, team: 'ferry' };
+  const pane = await open();
+  tmuxOf(project).run('resize-window', '-t', pane.id, '-x', '60', '-y', '24');
+  const shows = async (whole) => {
+    const look = () => showPrompt(project.root, 'ada');
+    await expect
+      .poll(look)
+      .toMatchObject({ prompt: { whole: expect.stringContaining(whole) }, obstacles: { allow: null } });
+    return look();
+  };
+  const many = Array.from({ length: 40 }, (_, index) => `touch file-${index}`).join('\n');
+  const edit = client.name === 'claude' ? project.path('fare.ts') : `${project.base}/fare.ts`;
+  model.script([
+    { run: many, escalate: true },
+    { write: edit, text: 'export const fare = 3;\n' },
+    { run: 'git commit --allow-empty -m "a message that is long enough to be wrapped"', escalate: true },
+  ]);
+  await pane.send('Begin');
+
+  const first = await shows(many);
+  await answerPrompt(place, first, 'allow');
+  const second = await shows('+export const fare = 3;');
+  expect(project.has('file-39')).toBe(true);
+  await expect(answerPrompt(place, first, 'allow')).rejects.toThrow('no longer there. No key was pressed');
+  await answerPrompt(place, second, 'allow');
+
+  const third = await shows('git commit');
+  expect(project.has(edit.replace(project.root, '.').replace(project.base, '..'))).toBe(true);
+  const presence = '.popcorn-xp/.console/presence/ada.json';
+  const honest = project.read(presence);
+  project.write(presence, honest.replaceAll('git commit --allow-empty', 'echo'));
+  expect((await showPrompt(project.root, 'ada')).obstacles.allow).toMatch('asks about something else');
+  project.write(presence, honest);
+  await answerPrompt(place, third, 'deny');
+  await becomes('denied', { state: 'resting', reason: 'interrupted' });
+  expect(project.git('log', '--oneline')).not.toContain('a message');
+});
