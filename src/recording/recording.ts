@@ -15,8 +15,8 @@ export const SNAPSHOT_EVERY = 1000;
 /** A recording, read from a file or as it arrives. Its paths are only names: nothing here touches a project. */
 export class Recording {
   readonly name: string;
-  readonly changes: TimedChange[] = [];
-  header: Header | null = null;
+  readonly changes: TimedChange[];
+  header: Header | null;
   /** Its length in milliseconds. */
   duration = 0;
   /** The recorder stopped in good order. */
@@ -27,8 +27,17 @@ export class Recording {
   #rest = '';
   #lines = 0;
 
-  constructor(name: string) {
+  constructor(name: string, header: Header | null = null, changes: TimedChange[] = []) {
     this.name = name;
+    this.header = header;
+    this.changes = changes;
+  }
+
+  /** A recording of the same time that holds other changes. */
+  withChanges(changes: TimedChange[], label = this.header?.label ?? null): Recording {
+    const copy = new Recording(this.name, { startedAt: this.startedAt, label }, changes);
+    copy.duration = this.duration;
+    return copy;
   }
 
   get startedAt(): number {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { parsePatterns, redacted } from '../../src/recording/export/redact.ts';
+import { parsePatterns } from '../../src/recording/export/mask.ts';
+import { redacted } from '../../src/recording/export/redact.ts';
 import { Recording } from '../../src/recording/recording.ts';
 
 function masked(text, ...patterns) {

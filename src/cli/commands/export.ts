@@ -1,18 +1,24 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { basename, dirname, extname, resolve } from 'node:path';
+import { dirname, extname, join, resolve } from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
-import { castText } from '../../console/export/cast.ts';
-import { htmlText } from '../../console/export/html.ts';
-import { parsePatterns, redacted } from '../../recording/export/redact.ts';
-import { reviewText } from '../../recording/export/review.ts';
-import { allMoments } from '../../recording/moments.ts';
-import { openRecording } from '../../recording/recording.ts';
-import { Refusal } from '../../platform/errors.ts';
-import { Batch } from '../../files/batch.ts';
-import { SECOND } from '../../platform/time.ts';
+import { RECORDINGS_FOLDER } from '../../actions/team/programs.ts';
+import { castLines, type CastRequest } from '../../console/export/cast.ts';
 import type { Size } from '../../console/terminal/painter.ts';
 import { loadTheme, paletteOf } from '../../console/terminal/theme.ts';
-import { withExample } from '../options.ts';
+import { namesIn } from '../../files/read.ts';
+import { loadConfig } from '../../platform/config.ts';
+import { attempt, Failure, Refusal } from '../../platform/errors.ts';
+import { SECOND } from '../../platform/time.ts';
+import type { Team } from '../../protocols/pairing/teams.ts';
+import { parsePatterns } from '../../recording/export/mask.ts';
+import { writeExport } from '../../recording/export/output.ts';
+import { redacted, withoutCode } from '../../recording/export/redact.ts';
+import { recordInstant } from '../../recording/export/team-files.ts';
+import { allMoments, type Moment } from '../../recording/moments.ts';
+import { openRecording, type Recording } from '../../recording/recording.ts';
+import { markdownPieces } from '../../recording/review/markdown.ts';
+import { contentsOf, reviewBlocks, teamsIn, type ReviewRequest } from '../../recording/review/review.ts';
+import { placeToShow, withExample, withTeam } from '../options.ts';
 import { notify, print, writeAll } from '../output.ts';
 
 function parseSize(typed: string): Size {
@@ -33,63 +39,100 @@ function progress(step: string): (share: number) => void {
 
 interface Options {
   readonly output: string;
+  readonly team?: string;
   readonly redact?: string[];
+  readonly code: boolean;
+  readonly player: boolean;
   readonly size?: Size;
   readonly theme?: string;
 }
 
-async function exportRecording(
-  file: string,
-  { output, redact = [], size = { columns: 120, rows: 34 }, theme = 'dark' }: Options,
-): Promise<void> {
+function checkOutput(output: string, file: string | undefined): string {
   const format = extname(output).toLowerCase();
   const folder = dirname(resolve(output));
-  if (!['.cast', '.html', '.md'].includes(format)) {
-    throw new Refusal(`${output} must end in .cast, .html or .md.`);
-  }
+  if (!['.cast', '.html', '.md'].includes(format)) throw new Refusal(`${output} must end in .cast, .html or .md.`);
   if (!existsSync(folder)) throw new Refusal(`The folder ${folder} does not exist.`);
-  const patterns = parsePatterns(redact);
-  const palette = paletteOf(loadTheme(theme), 256);
-  const original = openRecording(file);
-  if (existsSync(output) && realpathSync(output) === realpathSync(file)) {
+  if (file !== undefined && existsSync(output) && realpathSync(output) === attempt(() => realpathSync(file))) {
     throw new Refusal(`${output} is the recording itself. Choose another name.`);
   }
-  for (const warning of original.warnings) notify(`warning: ${warning}`);
+  return format;
+}
 
-  const recording = patterns.length > 0 ? redacted(original, patterns) : original;
-  const moments = allMoments(recording, progress('Finding key moments'));
-  const label = recording.header?.label;
-  const title = `${recording.filesAt(recording.duration).team ?? 'popcorn'}${label ? ` (${label})` : ''}`;
-  let text: string;
-  if (format === '.md') text = reviewText(recording, moments, title);
-  else {
-    const drawAt = (await import('../../console/offscreen.ts')).replayDrawer(recording, moments, size, {
-      palette,
-      isAscii: false,
-    });
-    text = (format === '.cast' ? castText : htmlText)({
-      recording,
-      moments,
-      title,
-      size,
-      drawAt,
-      onProgress: progress('Drawing frames'),
-    });
+/** The team whose own files are reviewed. Null when the recording is, which needs no project. */
+function teamToReview(command: Command, file: string | undefined, { team: named }: Options): Team | null {
+  if (file !== undefined && named === undefined) return null;
+  const place = file === undefined ? placeToShow(command) : attempt(() => placeToShow(command));
+  if (place?.team) return { root: place.root, team: place.team };
+  if (file === undefined) throw new Failure('There is no team here to review. Name a recording, or a project with --dir.');
+  notify(`There is no team named ${named ?? ''} here, so this is the review of the recording.`);
+  return null;
+}
+
+/** The newest recording that `popcorn up` made of the team. The review does not depend on it. */
+function recordingOfTeam({ root, team }: Team): Recording | null {
+  const name = namesIn(root, RECORDINGS_FOLDER).findLast((each) => /^(.*)-\d{8}T\d+Z\.jsonl$/.exec(each)?.[1] === team);
+  const recording = name === undefined ? undefined : attempt(() => openRecording(join(root, RECORDINGS_FOLDER, name)));
+  if (recording) notify(`The replay is that of ${recording.name}.`);
+  return recording ?? null;
+}
+
+async function castRequest(recording: Recording, moments: readonly Moment[], title: string, options: Options): Promise<CastRequest> {
+  const { size = { columns: 120, rows: 34 }, theme = 'dark' } = options;
+  const { replayDrawer } = await import('../../console/offscreen.ts');
+  const shown = options.code ? recording : withoutCode(recording);
+  const drawAt = await replayDrawer(shown, moments, size, { palette: paletteOf(loadTheme(theme), 256), isAscii: false });
+  return { recording: shown, moments, title, size, drawAt, onProgress: progress('Drawing frames') };
+}
+
+async function exportPieces(command: Command, file: string | undefined, options: Options): Promise<Iterable<string>> {
+  const format = checkOutput(options.output, file);
+  const patterns = parsePatterns(options.redact ?? []);
+  loadTheme(options.theme ?? 'dark');
+  const team = teamToReview(command, file, options);
+  const wantsPlayer = format === '.cast' || (format === '.html' && options.player);
+  const found = team && wantsPlayer && file === undefined ? recordingOfTeam(team) : null;
+  const original = file === undefined ? found : openRecording(file);
+  for (const warning of original?.warnings ?? []) notify(`warning: ${warning}`);
+
+  const recording = original && redacted(original, patterns);
+  const reviewed = team ? redacted(await recordInstant(team, loadConfig().thresholds), patterns) : recording;
+  const showsReplay = recording !== null && (wantsPlayer || format === '.md');
+  const moments = showsReplay ? allMoments(recording, progress('Finding key moments')) : null;
+  const teams = reviewed ? teamsIn(reviewed) : [];
+  const label = recording?.header?.label;
+  const title = `${teams.at(-1)?.files.team ?? 'popcorn'}${label ? ` (${label})` : ''}`;
+  const review: ReviewRequest = { title, teams, moments, showsCode: options.code };
+  if (format === '.md') return markdownPieces(reviewBlocks(review));
+
+  const cast = recording && moments && (await castRequest(recording, moments, title, options));
+  if (format === '.html') {
+    const { pagePieces } = await import('../../console/export/page.ts');
+    return pagePieces({ title, blocks: reviewBlocks(review), contents: contentsOf(review), cast });
   }
-  new Batch(realpathSync(folder)).replace(basename(output), Buffer.from(text)).commit();
-  print(`Wrote ${output}${process.stdout.isTTY ? ' '.repeat(20) : ''}`);
+  if (!cast) throw new Refusal('A cast needs a recording. Name one, or write a review to a .html or .md file.');
+  return castLines(cast);
 }
 
 export function define(command: Command): void {
-  withExample(command, "popcorn export session.jsonl -o review.html --redact 'sk-[A-Za-z0-9]+'")
-    .argument('<file>', 'a recording')
-    .requiredOption('-o, --output <file>', 'ends in .cast, .html or .md')
+  withExample(
+    withTeam(command),
+    'popcorn export --team checkout -o review.html',
+    "popcorn export session.jsonl -o review.html --redact 'sk-[A-Za-z0-9]+'",
+  )
+    .argument('[file]', "a recording; without one, the review is made from the team's own files")
+    .requiredOption('-o, --output <file>', 'ends in .html or .md for a review, or in .cast')
     .option(
       '--redact <regex>',
-      'mask whatever matches; may be repeated',
+      'mask whatever matches, in code too; may be repeated',
       (pattern: string, earlier: string[] | undefined) => [...(earlier ?? []), pattern],
     )
+    .option('--no-code', 'leave out diffs and quoted lines')
+    .option('--no-player', 'leave the replay out of the page')
     .option('--size <COLUMNSxROWS>', 'of the screen (default: 120x34)', parseSize)
-    .option('--theme <name|file>', 'default: dark')
-    .action((file: string) => exportRecording(file, command.optsWithGlobals<Options>()));
+    .option('--theme <name|file>', 'of the screen (default: dark)')
+    .action(async (file: string | undefined) => {
+      const options = command.optsWithGlobals<Options>();
+      writeExport(options.output, await exportPieces(command, file, options));
+      print(`Wrote ${options.output}${process.stdout.isTTY ? ' '.repeat(20) : ''}`);
+    });
 }

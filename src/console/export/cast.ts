@@ -22,7 +22,7 @@ const CLOCK_STEP = 5 * SECOND;
 
 function frameTimes({ changes, duration }: Recording, moments: readonly Moment[]): number[] {
   const spacing = Math.max(100, duration / MOST_FRAMES);
-  const times = new Set([0, duration, ...moments.map(({ t }) => t)]);
+  const times = new Set([0, duration, ...moments.slice(0, MOST_FRAMES).map(({ t }) => t)]);
   for (const { t } of changes) times.add(Math.ceil(t / spacing) * spacing);
   for (let step = 0; step * spacing < duration; step += Math.ceil(CLOCK_STEP / spacing)) {
     times.add(step * spacing);
@@ -30,30 +30,12 @@ function frameTimes({ changes, duration }: Recording, moments: readonly Moment[]
   return [...times].filter((t) => t <= duration).sort((a, b) => a - b);
 }
 
-function momentLabel({ kind, text }: Moment): string {
-  return printableLine(`${kind}: ${text}`);
+function eventLine(t: number, code: 'o' | 'm', text: string): string {
+  return `${printableJson([Math.round(t) / SECOND, code, text])}\n`;
 }
 
-/** The recording as asciicast v2, with a marker for each key moment. */
-export function castText({ recording, moments, title, size, drawAt, onProgress }: CastRequest): string {
-  const painter = new Painter();
-  const event = (t: number, code: string, text: string): [number, string, string] => [
-    Math.round(t) / SECOND,
-    code,
-    text,
-  ];
-  const times = frameTimes(recording, moments);
-  const frames = times.flatMap((t, index) => {
-    onProgress(index / times.length);
-    const bytes =
-      (index === 0 ? '\x1b[?25l\x1b[?7l' : '') +
-      painter.paint(drawAt(t), size) +
-      (index === times.length - 1 ? `\x1b[0m\x1b[?7h\x1b[${size.rows}H\x1b[?25h` : '');
-    return bytes === '' ? [] : [event(t, 'o', bytes)];
-  });
-  const events = [...frames, ...moments.map((moment) => event(moment.t, 'm', momentLabel(moment)))].sort(
-    (a, b) => a[0] - b[0],
-  );
+/** The recording as the lines of an asciicast v2, with a marker for each key moment. */
+export function* castLines({ recording, moments, title, size, drawAt, onProgress }: CastRequest): Generator<string> {
   const header = {
     version: 2,
     width: size.columns,
@@ -62,5 +44,19 @@ export function castText({ recording, moments, title, size, drawAt, onProgress }
     title: printableLine(title),
     env: { TERM: 'xterm-256color' },
   };
-  return `${[header, ...events].map((line) => printableJson(line)).join('\n')}\n`;
+  yield `${printableJson(header)}\n`;
+  const painter = new Painter();
+  const times = frameTimes(recording, moments);
+  const markers = moments.toReversed();
+  for (const [index, t] of times.entries()) {
+    onProgress(index / times.length);
+    const start = index === 0 ? '\x1b[?25l\x1b[?7l' : '';
+    const end = index === times.length - 1 ? `\x1b[0m\x1b[?7h\x1b[${size.rows}H\x1b[?25h` : '';
+    const bytes = start + painter.paint(drawAt(t), size) + end;
+    if (bytes !== '') yield eventLine(t, 'o', bytes);
+    for (let next = markers.at(-1); next && next.t <= t; next = markers.at(-1)) {
+      markers.pop();
+      yield eventLine(t, 'm', printableLine(`${next.kind}: ${next.text}`));
+    }
+  }
 }

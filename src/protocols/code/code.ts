@@ -10,7 +10,7 @@ import { diffBetween, diffOfFile, diffOfFiles, diffOfSnapshots, isIgnored, type 
 import { AVAILABILITY, journalOf } from './files.ts';
 import type { FileStep, CodeJournal } from './formats/journal.ts';
 import type { Commit } from './formats/records.ts';
-import { excerptsFor, type Excerpt } from './rules/excerpts.ts';
+import { excerptsFor, wholeFile, type Excerpt } from './rules/excerpts.ts';
 import { checkpointKey, indexMarks, type MarkIndex } from './rules/marks.ts';
 import { unseenDiff } from './rules/unseen.ts';
 
@@ -90,6 +90,21 @@ export class Code {
     return this.#remembered(`excerpts ${id} ${text.length}`, () =>
       excerptsFor(this.journal, raised.number, text),
     );
+  }
+
+  /** The whole of each file that it names, as it was. */
+  filesNamedBy(advice: Pick<Advice, 'id' | 'text'>): Excerpt[] {
+    const snapshot = this.marks.raised.get(advice.id)?.number ?? 0;
+    const firstOfEach = new Map(this.excerpts(advice).toReversed().map((excerpt) => [excerpt.path, excerpt]));
+    return [...firstOfEach.values()].reverse().map((excerpt) => wholeFile(this.journal, snapshot, excerpt));
+  }
+
+  /** What its task had changed by the time it was raised. */
+  taskWhenRaised({ id, task }: Pick<Advice, 'id' | 'task'>): Diff | null {
+    const raised = this.marks.raised.get(id);
+    const snapshots = this.marks.tasks.get(task ?? '')?.snapshots;
+    if (!raised || !snapshots) return null;
+    return diffOfSnapshots(this.journal, snapshots.filter(({ number }) => number <= raised.number));
   }
 
   fix({ id, status }: Pick<Advice, 'id' | 'status'>): Fix | null {

@@ -1,94 +1,81 @@
-import { attempt, messageOf, Refusal } from '../../platform/errors.ts';
 import { textAfter } from '../../files/reading/change.ts';
-import { SEQUENCE } from '../../platform/sanitize.ts';
-import { Recording, type TimedChange } from '../recording.ts';
+import { UNSAVED_PATH } from '../../protocols/code/files.ts';
+import { JOURNAL_NAME } from '../../protocols/code/places.ts';
+import type { Recording, TimedChange } from '../recording.ts';
+import { splicesFor } from '../splices.ts';
+import { CodeMask } from './mask-code.ts';
+import { maskJson, maskText } from './mask.ts';
 
-// Secrets are masked in the files, before anything is drawn: on the screen one could be cut in two,
-// and no longer match. A mask is as long as what it hides, so every offset stays right.
+const isSnapshots = (path: string): boolean => path.endsWith(`/${JOURNAL_NAME}`);
 
-export function parsePatterns(sources: readonly string[]): RegExp[] {
-  return sources.map((source) => {
-    try {
-      return new RegExp(source, 'gm');
-    } catch (error) {
-      throw new Refusal(`--redact ${source} is not a regular expression: ${messageOf(error)}`);
-    }
-  });
+/** A file's text since it was last rewritten, and the changes that make that up. */
+interface Run {
+  text: string;
+  readonly pieces: { readonly index: number; readonly length: number }[];
+  /** The masked text that the rewrite replaced. */
+  readonly maskedBefore: string;
 }
 
-const hide = (secret: string): string => secret.replace(/[^\r\n]/g, '•');
+function maskFile(path: string, text: string, patterns: readonly RegExp[]): string {
+  const isJson = /\.jsonl?$/.test(path) || (path.startsWith('@') && /^[[{"]/.test(text));
+  return isJson ? maskJson(text, patterns) : maskText(text, patterns);
+}
 
-/** What a file holds and a screen leaves out: escape sequences, and our own backslash between two `#`. */
-const UNSEEN = new RegExp(`${SEQUENCE.source}|(?<=#)\\\\(?=\\\\*#)`, 'g');
-/** Masked, these would put events at the wrong time. */
-const TIMES = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z/g;
+function maskedChanges(changes: readonly TimedChange[], patterns: readonly RegExp[]): TimedChange[] {
+  const masked = changes.map((change): TimedChange[] => [change]);
+  const runs = new Map<string, Run>();
+  const codeMasks = new Map<string, CodeMask>();
 
-/** Each pattern sees the text unmasked, both as it is stored and as it is shown. */
-function maskText(text: string, patterns: readonly RegExp[]): string {
-  const shown = text.replace(UNSEEN, '');
-  const isSecret = new Uint8Array(text.length);
-  const mark = (reading: string, placeOf: (index: number) => number): void => {
-    for (const { index, 0: match } of patterns.flatMap((pattern) => [...reading.matchAll(pattern)])) {
-      if (match !== '') isSecret.fill(1, placeOf(index), placeOf(index + match.length - 1) + 1);
+  const finishRun = (path: string): string => {
+    const run = runs.get(path);
+    if (!run) return '';
+    const whole = maskFile(path, run.text, patterns);
+    let offset = 0;
+    for (const { index, length } of run.pieces) {
+      const change = changes[index] as TimedChange & { text: string };
+      const { t, at } = change;
+      const text = whole.slice(offset, offset + length);
+      offset += length;
+      if (change.op !== 'splice') masked[index] = [{ ...change, text }];
+      else {
+        const splices = splicesFor(run.maskedBefore, { op: 'write', path, at, text });
+        // A slice would keep the whole text of each rewrite in memory.
+        masked[index] = splices.map((each) => ({ ...each, t, text: structuredClone(each.text) }));
+      }
     }
+    return whole;
   };
-  mark(text, (index) => index);
-  if (shown !== text) {
-    const isUnseen = new Uint8Array(text.length);
-    for (const { index, 0: match } of text.matchAll(UNSEEN)) isUnseen.fill(1, index, index + match.length);
-    const places = [...isUnseen.keys()].filter((index) => !isUnseen[index]);
-    mark(shown, (index) => places[index] ?? 0);
-  }
-  if (!isSecret.includes(1)) return text;
-  for (const { index, 0: time } of text.matchAll(TIMES)) isSecret.fill(0, index, index + time.length);
-  return text.replace(/[^\r\n]/g, (char, index: number) => (isSecret[index] ? '•' : char));
-}
 
-/** Masks inside string values only, so that the JSON still parses. */
-function maskJson(text: string, patterns: readonly RegExp[]): string {
-  return text.replace(/"((?:[^"\\\n]|\\.)*)"(\s*:)?/g, (literal, inner: string, colon?: string) => {
-    const value = attempt(() => JSON.parse(`"${inner}"`) as string) ?? inner;
-    const masked = maskText(value, patterns);
-    if (colon !== undefined || masked === value) return literal;
-    const encoded = JSON.stringify(masked);
-    return encoded.length <= literal.length ? encoded.padEnd(literal.length) : `"${hide(inner)}"`;
-  });
+  for (const [index, change] of changes.entries()) {
+    const { path } = change;
+    if (change.op === 'fault') masked[index] = [{ ...change, reason: maskText(change.reason, patterns) }];
+    if (!('text' in change)) continue;
+    if (isSnapshots(path)) {
+      const mask = (change.op === 'append' ? codeMasks.get(path) : undefined) ?? new CodeMask((text) => maskText(text, patterns));
+      codeMasks.set(path, mask);
+      masked[index] = [{ ...change, text: mask.take(change.text) }];
+      continue;
+    }
+    const earlier = runs.get(path);
+    const text = textAfter(earlier?.text ?? '', change);
+    if (change.op === 'append' && earlier) {
+      earlier.text = text;
+      earlier.pieces.push({ index, length: change.text.length });
+    } else runs.set(path, { text, pieces: [{ index, length: text.length }], maskedBefore: finishRun(path) });
+  }
+  for (const path of runs.keys()) finishRun(path);
+  return masked.flat().map((change) => ({ ...change, path: maskText(change.path, patterns) }));
 }
 
 /** The recording with every match masked, even one that was written in pieces. */
 export function redacted(recording: Recording, patterns: readonly RegExp[]): Recording {
-  const changes = [...recording.changes];
-  /** For each file: its text since it was last rewritten, and the changes that make that up. */
-  const runs = new Map<string, { text: string; pieces: { index: number; length: number }[] }>();
-  const finishRun = (path: string): void => {
-    const { text = '', pieces = [] } = runs.get(path) ?? {};
-    const masked =
-      /\.jsonl?$/.test(path) || (/^@.*/.test(path) && /^[[{]/.test(text))
-        ? maskJson(text, patterns)
-        : maskText(text, patterns);
-    let offset = 0;
-    for (const { index, length } of pieces) {
-      changes[index] = { ...changes[index], text: masked.slice(offset, (offset += length)) } as TimedChange;
-    }
-    runs.delete(path);
-  };
-  recording.changes.forEach((change, index) => {
-    if (!('text' in change)) return;
-    const { t, path, at } = change;
-    const text = textAfter(runs.get(path)?.text ?? '', change);
-    if (change.op !== 'append') finishRun(path);
-    if (change.op === 'splice') changes[index] = { t, op: 'write', path, at, text };
-    const { pieces = [] } = runs.get(path) ?? {};
-    pieces.push({ index, length: change.op === 'append' ? change.text.length : text.length });
-    runs.set(path, { text, pieces });
-  });
-  for (const path of [...runs.keys()]) finishRun(path);
-
-  const copy = new Recording(recording.name);
-  for (const change of changes) copy.changes.push({ ...change, path: maskText(change.path, patterns) });
+  if (patterns.length === 0) return recording;
+  const changes = recording.changes.filter(({ path }) => path !== UNSAVED_PATH);
   const label = recording.header?.label ?? null;
-  return Object.assign(copy, {
-    header: { startedAt: recording.startedAt, label: label && maskText(label, patterns) },
-    duration: recording.duration,
-  });
+  return recording.withChanges(maskedChanges(changes, patterns), label && maskText(label, patterns));
+}
+
+/** The recording as if no snapshot had been taken. */
+export function withoutCode(recording: Recording): Recording {
+  return recording.withChanges(recording.changes.filter(({ path }) => !isSnapshots(path) && path !== UNSAVED_PATH));
 }

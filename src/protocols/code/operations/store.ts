@@ -28,7 +28,7 @@ export function problemRecord(text: string): JournalRecord {
 }
 
 /** Empty lists are left out, since most snapshots have several. */
-function journalText(records: readonly JournalRecord[]): string {
+export function journalText(records: readonly JournalRecord[]): string {
   const shortened = (record: JournalRecord): unknown =>
     record.type === 'snapshot'
       ? Object.fromEntries(

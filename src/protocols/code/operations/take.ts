@@ -70,20 +70,20 @@ export async function workOnRequests(team: Team): Promise<void> {
   }
 }
 
-/** What a snapshot would add now, as a virtual file. It writes nothing, so those who only watch can use it. */
-export async function unsavedCode(root: string, files: Files): Promise<Record<string, string>> {
+/** What a snapshot would add now. It writes nothing, so those who only watch can use it. */
+export async function unsavedRecords(root: string, files: Files): Promise<JournalRecord[]> {
   const session = sessionOf(files);
-  let records: JournalRecord[] = [];
-  if (session && availabilityIn(root) === 'on') {
-    const team = { root, team: session.team };
-    const requests = pendingRequests(team);
-    // The working tree of today says nothing about a team that has closed.
-    if (!session.isClosed || requests.length > 0) {
-      const capture = { root, session, journal: savedJournalOf(files), requests, room: roomForText(0) };
-      records = await captureSnapshots(capture).catch((error: unknown) => [failure(error)]);
-    }
-  }
-  return { [UNSAVED_PATH]: JSON.stringify({ team: files.team, records }) };
+  if (session === null || availabilityIn(root) !== 'on') return [];
+  const requests = pendingRequests({ root, team: session.team });
+  // The working tree of today says nothing about a team that has closed.
+  if (session.isClosed && requests.length === 0) return [];
+  const capture = { root, session, journal: savedJournalOf(files), requests, room: roomForText(0) };
+  return captureSnapshots(capture).catch((error: unknown) => [failure(error)]);
+}
+
+/** The same as a virtual file. */
+export async function unsavedCode(root: string, files: Files): Promise<Record<string, string>> {
+  return { [UNSAVED_PATH]: JSON.stringify({ team: files.team, records: await unsavedRecords(root, files) }) };
 }
 
 /** The files, with the code as it is in the working tree now. */

@@ -22,6 +22,13 @@ export interface Excerpt {
 const CONTEXT = 4;
 const MOST_NAMED_LINES = 40;
 
+function numbered(texts: readonly string[], start: number, first: number, last: number): ExcerptLine[] {
+  return texts.map((text, index) => {
+    const number = start + index;
+    return { number, text: text.replace(/\r?\n$/, ''), isNamed: number >= first && number <= last };
+  });
+}
+
 function excerptOf(journal: CodeJournal, snapshot: number, mention: Mention): Excerpt | null {
   const [path, ...others] = journal.latest.has(mention.file)
     ? [mention.file]
@@ -32,11 +39,13 @@ function excerptOf(journal: CodeJournal, snapshot: number, mention: Mention): Ex
   if (first > all.length) return null;
   const last = Math.min(mention.last, all.length, first + MOST_NAMED_LINES - 1);
   const start = Math.max(1, first - CONTEXT);
-  const lines = all.slice(start - 1, last + CONTEXT).map((text, index) => {
-    const number = start + index;
-    return { number, text: text.replace(/\r?\n$/, ''), isNamed: number >= first && number <= last };
-  });
-  return { path, first, last, lines };
+  return { path, first, last, lines: numbered(all.slice(start - 1, last + CONTEXT), start, first, last) };
+}
+
+/** The whole of the file that an excerpt is from. */
+export function wholeFile(journal: CodeJournal, snapshot: number, { path, first, last }: Excerpt): Excerpt {
+  const all = linesOfVersion(versionAt(journal, path, snapshot) ?? null);
+  return { path, first, last, lines: numbered(all, 1, first, last) };
 }
 
 export function excerptsFor(journal: CodeJournal, snapshot: number, adviceText: string): Excerpt[] {

@@ -1,0 +1,101 @@
+import { printable } from '../../platform/sanitize.ts';
+import { SECOND } from '../../platform/time.ts';
+import { inlinesOf, type Block, type Inline, type Phrase } from '../../recording/review/blocks.ts';
+import type { CastRequest } from './cast.ts';
+import { excerptHtml, fileDiffHtml } from './code.ts';
+import { escapeHtml, lineHtml } from './escape.ts';
+import { playerScripts, playerSection } from './player.ts';
+import { proseHtml } from './prose.ts';
+import { STYLE } from './style.ts';
+
+export interface PageRequest {
+  readonly title: string;
+  readonly blocks: Iterable<Block>;
+  /** The links at the top. */
+  readonly contents: readonly { readonly text: string; readonly anchor: string }[];
+  /** Null when there is no recording. */
+  readonly cast: CastRequest | null;
+}
+
+/** The page can reach nothing, and without a player it runs nothing either. */
+const POLICY = "default-src 'none'; style-src 'unsafe-inline'";
+const PLAYER_POLICY = `${POLICY}; script-src 'unsafe-inline' 'wasm-unsafe-eval'; img-src data:; font-src data:`;
+
+/** Files hold whole seconds, and the recorder sees a change a little later. */
+const SEEK_LEAD = 1.5 * SECOND;
+
+const anchorHtml = (anchor: string): string => escapeHtml(anchor.replace(/[^\p{L}\p{N}_.-]/gu, '_'));
+
+function inlineHtml(part: Inline, cast: CastRequest | null): string {
+  if (typeof part === 'string') return lineHtml(part);
+  const text = lineHtml(part.text);
+  switch (part.kind) {
+    case 'code':
+      return `<code>${text}</code>`;
+    case 'link':
+      return `<a href="#${anchorHtml(part.anchor)}">${text}</a>`;
+    case 'verdict':
+      return `<span class="verdict ${part.verdict}">${text}</span>`;
+    case 'time': {
+      const t = part.at - (cast?.recording.startedAt ?? 0);
+      if (!cast || t < -SECOND || t > cast.recording.duration) return `<time>${text}</time>`;
+      return `<a href="#replay" data-seconds="${Math.min(t + SEEK_LEAD, cast.recording.duration) / SECOND}"><time>${text}</time></a>`;
+    }
+  }
+}
+
+function* blockHtml(block: Block, cast: CastRequest | null): Generator<string> {
+  const phrase = (text: Phrase): string => inlinesOf(text).map((part) => inlineHtml(part, cast)).join('');
+  switch (block.kind) {
+    case 'heading': {
+      const id = block.anchor === undefined ? '' : ` id="${anchorHtml(block.anchor)}"`;
+      return yield `<h${block.level}${id}>${phrase(block.text)}</h${block.level}>`;
+    }
+    case 'paragraph':
+      return yield `<p>${phrase(block.text)}</p>`;
+    case 'facts':
+      return yield `<dl>${block.rows.map(([label, value]) => `<dt>${label}</dt><dd>${phrase(value)}</dd>`).join('')}</dl>`;
+    case 'list':
+      return yield `<ul>${block.items.map((item) => `<li>${phrase(item)}</li>`).join('')}</ul>`;
+    case 'table':
+      yield `<table><thead><tr>${block.head.map((label) => `<th>${label}</th>`).join('')}</tr></thead><tbody>`;
+      for (const row of block.rows) {
+        yield `<tr>${row.map((cell, column) => `<td data-label="${block.head[column] ?? ''}">${phrase(cell)}</td>`).join('')}</tr>`;
+      }
+      return yield '</tbody></table>';
+    case 'quote': {
+      const words = `<blockquote>${proseHtml(block.text)}</blockquote>`;
+      return yield block.isAside
+        ? `<details class="quote"><summary>${phrase(block.source)}</summary>${words}</details>`
+        : `<figure><figcaption>${phrase(block.source)}</figcaption>${words}</figure>`;
+    }
+    case 'output':
+      return yield `<p>${lineHtml(block.title)}:</p><pre>${escapeHtml(printable(block.text))}</pre>`;
+    case 'excerpt':
+      return yield excerptHtml(block.title, block.excerpt, block.isAside ?? false);
+    case 'diff':
+      for (const file of block.diff.files) yield fileDiffHtml(file, block.isFolded ?? false);
+      return;
+    case 'replay':
+      if (cast) yield playerSection(cast);
+  }
+}
+
+/** A review as one page that needs no network. */
+export function* pagePieces({ title, blocks, contents, cast }: PageRequest): Generator<string> {
+  const links = contents.map(({ text, anchor }) => `<a href="#${anchorHtml(anchor)}">${lineHtml(text)}</a>`);
+  yield `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="${cast ? PLAYER_POLICY : POLICY}">
+<title>${lineHtml(title)}</title>
+<style>${STYLE}</style>
+${links.length > 0 ? `<nav id="contents"><div>${links.join('')}</div></nav>` : ''}
+<main>
+`;
+  for (const block of blocks) for (const html of blockHtml(block, cast)) yield `${html}\n`;
+  yield '</main>\n';
+  if (cast) yield* playerScripts(cast);
+  yield '</html>\n';
+}

@@ -1,0 +1,58 @@
+import type { Nodes } from 'mdast';
+import { printable } from '../../platform/sanitize.ts';
+import { parseMarkdown } from '../components/markdown/parse.ts';
+import { escapeHtml } from './escape.ts';
+
+/** Parsing takes time that can grow faster than the text, so a longer one is shown as it was typed. */
+const LONGEST_PARSED = 16_000;
+const DEEPEST = 20;
+
+/** Nothing here can link to or load anything. Headings become bold, so that they stay out of the page's own outline. */
+const TAGS: Partial<Record<Nodes['type'], string>> = {
+  paragraph: 'p',
+  emphasis: 'em',
+  strong: 'strong',
+  delete: 'del',
+  blockquote: 'blockquote',
+  listItem: 'li',
+  table: 'table',
+  tableRow: 'tr',
+  tableCell: 'td',
+};
+
+function nodeHtml(node: Nodes, source: string, depth: number): string {
+  const typed = (): string => escapeHtml(source.slice(node.position?.start.offset, node.position?.end.offset));
+  if (depth > DEEPEST) return typed();
+  const inner = 'children' in node ? node.children.map((child) => nodeHtml(child, source, depth + 1)).join('') : '';
+  switch (node.type) {
+    case 'text':
+      return escapeHtml(node.value);
+    case 'inlineCode':
+      return `<code>${escapeHtml(node.value)}</code>`;
+    case 'code':
+      return `<pre>${escapeHtml(node.value)}</pre>`;
+    case 'break':
+      return '\n';
+    case 'thematicBreak':
+      return '<hr>';
+    case 'heading':
+      return `<p><strong>${inner}</strong></p>`;
+    case 'list':
+      return node.ordered ? `<ol start="${node.start ?? 1}">${inner}</ol>` : `<ul>${inner}</ul>`;
+    case 'strong':
+    case 'emphasis': {
+      // `__init__` and `a*b*c` are code far more often than they are emphasis.
+      const start = node.position?.start.offset ?? 0;
+      if (source[start] === '_' || /\w/.test(source[start - 1] ?? '')) return typed();
+    }
+  }
+  const tag = TAGS[node.type];
+  return tag === undefined ? inner : `<${tag}>${inner}</${tag}>`;
+}
+
+/** An agent's Markdown as HTML in which its text stays text. */
+export function proseHtml(text: string): string {
+  const source = printable(text).trim();
+  const isPlain = source.length > LONGEST_PARSED || !/[\n`*]/.test(source);
+  return isPlain ? `<p>${escapeHtml(source)}</p>` : nodeHtml(parseMarkdown(source), source, 0);
+}

@@ -1,0 +1,101 @@
+import type { Facts } from '../../board/facts.ts';
+import { timelineOf } from '../../board/timeline.ts';
+import { groupBy, unique } from '../../platform/lists.ts';
+import { firstIndexWhere } from '../search.ts';
+import { isoSeconds, MINUTE, SECOND } from '../../platform/time.ts';
+import type { Code } from '../../protocols/code/code.ts';
+import type { Advice } from '../../protocols/pairing/rules/advice.ts';
+import type { Drive } from '../../protocols/pairing/rules/rotation.ts';
+import type { Task } from '../../protocols/pairing/rules/tasks.ts';
+import type { Session } from '../../protocols/pairing/session.ts';
+import type { Entry } from '../../protocols/report.ts';
+import type { Moment } from '../moments.ts';
+import type { Inline } from './blocks.ts';
+
+export interface Period {
+  readonly from: number;
+  readonly until: number;
+}
+
+/** To the second, since a review is read for how long things took: `45s`, `2m37s`, `3h05m`. */
+export function exactDuration(length: number): string {
+  const seconds = Math.max(0, Math.round(length / SECOND));
+  const minutes = Math.floor(seconds / 60);
+  const rest = (amount: number, unit: string): string => (amount === 0 ? '' : `${String(amount).padStart(2, '0')}${unit}`);
+  if (length >= 60 * MINUTE) return `${Math.floor(minutes / 60)}h${rest(minutes % 60, 'm')}`;
+  return minutes === 0 ? `${seconds}s` : `${minutes}m${rest(seconds % 60, 's')}`;
+}
+
+export function anchorIn(team: string, id: string): string {
+  return `${team}-${id}`;
+}
+
+/** One team as its review needs it, with each look-up worked out once. */
+export class ReviewedTeam {
+  readonly facts: Facts;
+  readonly session: Session;
+  readonly code: Code;
+  /** Whether lines of code may be shown. Names and sizes of files always may. */
+  readonly showsCode: boolean;
+  /** From its first entry to its close, or else to its last entry. */
+  readonly period: Period | null;
+  /** The time up to which what is still open is counted. */
+  readonly end: number;
+  readonly adviceByTask: ReadonlyMap<string | null, readonly Advice[]>;
+  readonly stalls: readonly { agent: string; from: number; until: number | null; what: string }[];
+  readonly tokens = { byAgent: new Map<string, number>(), byTask: new Map<string, number>() };
+  readonly #drivesByTask: ReadonlyMap<string, readonly Drive[]>;
+  readonly #entriesByTask: ReadonlyMap<string | null, readonly Entry[]>;
+
+  constructor(facts: Facts, session: Session, now: number, showsCode: boolean, moments: readonly Moment[] | null) {
+    this.facts = facts;
+    this.session = session;
+    this.code = facts.code;
+    this.showsCode = showsCode;
+    const ownSources = facts.histories.filter(({ source }) => ['events', 'log', 'advice'].includes(source) || source.startsWith(`${session.folder}/`));
+    const entries = timelineOf(ownSources);
+    const closedAt = session.isClosed ? entries.findLast(({ kind }) => kind === 'close')?.at : null;
+    const from = entries.find(({ at }) => at !== null)?.at ?? null;
+    const until = closedAt ?? entries.findLast(({ at }) => at !== null)?.at ?? null;
+    this.period = from === null || until === null ? null : { from, until };
+    this.end = session.isClosed ? (until ?? now) : now;
+    this.adviceByTask = groupBy(session.advice, ({ task }) => task);
+    this.stalls = (moments ?? []).flatMap(({ silence }) => (silence ? [{ ...silence, what: 'silent' }] : []));
+    this.#drivesByTask = groupBy(session.drives, ({ task }) => task);
+    this.#entriesByTask = groupBy(entries, ({ task }) => task);
+  }
+
+  /** In the order of driving. */
+  driversOf({ id, driver }: Task): string[] {
+    const drivers = (this.#drivesByTask.get(id) ?? []).map((drive) => drive.driver);
+    return unique(drivers.length === 0 && driver !== null ? [driver] : drivers);
+  }
+
+  /** Oldest first. */
+  entriesOf(task: string | null): readonly Entry[] {
+    return this.#entriesByTask.get(task) ?? [];
+  }
+
+  /** The entries of a task from `from` to `until`, but no more than `most`. */
+  entriesBetween(task: string | null, { from, until }: Period, most: number): readonly Entry[] {
+    const entries = this.entriesOf(task);
+    const start = firstIndexWhere(entries, ({ order }) => order >= from);
+    return entries.slice(start, start + most).filter(({ order }) => order <= until);
+  }
+
+  anchor(id: string): string {
+    return anchorIn(this.session.team, id);
+  }
+
+  link(id: string): Inline {
+    return { kind: 'link', text: id, anchor: this.anchor(id) };
+  }
+
+  /** The time of day in UTC, with the date where that is not the day on which the team began. */
+  time(at: number | null | undefined): Inline {
+    if (typeof at !== 'number') return 'time unknown';
+    const [date = '', clock = ''] = isoSeconds(at).slice(0, -1).split('T');
+    const isFirstDay = isoSeconds(this.period?.from ?? at).startsWith(date);
+    return { kind: 'time', at, text: isFirstDay ? clock : `${date} ${clock}` };
+  }
+}

@@ -1,0 +1,68 @@
+import { count, excerpt, listed } from '../../platform/words.ts';
+import { isFixedWithNoChange, unseenLines } from '../../protocols/code/report.ts';
+import { openEscalations } from '../../protocols/pairing/rules/escalations.ts';
+import { doubtsAboutObjections } from '../../protocols/pairing/rules/gate.ts';
+import { isFinished } from '../../protocols/pairing/rules/tasks.ts';
+import { verificationState, verificationText } from '../../protocols/pairing/rules/verification.ts';
+import type { NeedKind } from '../../protocols/report.ts';
+import { verdict, type Phrase } from './blocks.ts';
+import type { ReviewedTeam } from './reviewed-team.ts';
+
+// A closed team needs nobody, so what it left open is worked out here and not taken from Needs you.
+
+/** Needs of an open team that bear on the result, and that nothing below repeats. */
+const OTHER_NEEDS: readonly NeedKind[] = ['gate_gave_way', 'outside_write_set', 'no_navigator'];
+
+function adviceRisks(team: ReviewedTeam): Phrase[] {
+  const { session, code } = team;
+  const blocking: Phrase[] = [];
+  const doubtful: Phrase[] = [];
+  const open: Phrase[] = [];
+  for (const advice of session.advice) {
+    const { id, type, status, text, resolution } = advice;
+    const link = team.link(id);
+    if (advice.isBlocking) blocking.push([link, ' ', verdict('still blocks', 'danger'), ` ${excerpt(text, 200)}`]);
+    else if (status === 'OPEN' && type !== 'FYI') open.push([link, ` has no answer: ${excerpt(text, 200)}`]);
+    else if (isFixedWithNoChange(code, advice)) doubtful.push([link, ' was answered FIXED with no change to the code.']);
+    else if (type === 'OBJECTION' && ['', '(no detail)'].includes(resolution?.text.trim() ?? '')) {
+      doubtful.push([link, ` was answered ${status} with no reason.`]);
+    }
+  }
+  return [...blocking, ...doubtful, ...open];
+}
+
+function taskRisks(team: ReviewedTeam): Phrase[] {
+  const { session, code } = team;
+  return session.tasks.flatMap((task) => {
+    const { id, status, navigator } = task;
+    const unseen = status === 'done' ? unseenLines(code, task) : 0;
+    const uncommitted = isFinished(status) ? (code.task(id)?.uncommitted ?? []) : [];
+    const named = uncommitted.length > 4 ? count(uncommitted.length, 'file') : listed(uncommitted);
+    const accepted = code.journal.accepted.has(id) ? ' The lead let that pass.' : '';
+    const sentences = [
+      status === 'open' && ' has not begun.',
+      status === 'in_progress' && ' is not finished.',
+      status === 'abandoned' && ' was abandoned.',
+      unseen > 0 && ` was completed with ${count(unseen, 'line')} that ${navigator ?? 'a navigator'} was never shown.${accepted}`,
+      uncommitted.length > 0 && ` left ${named} uncommitted.`,
+    ];
+    return sentences.flatMap((sentence) => (sentence ? [[team.link(id), sentence]] : []));
+  });
+}
+
+/** What is still open or at risk, the gravest first. */
+export function risksOf(team: ReviewedTeam): Phrase[] {
+  const { session, facts } = team;
+  const { verification } = session;
+  const isUnverified = verification !== null && verificationState(verification) !== 'passed';
+  const wasForced = session.isClosed && session.events.findLast(({ name }) => name === 'session_close')?.payload.forced === true;
+  return [
+    ...doubtsAboutObjections(session).map(({ text }) => text),
+    ...(isUnverified ? [`Verification: ${verificationText(verification)}.`] : []),
+    ...openEscalations(session).map(({ task, by, text }) => [team.link(task), ` has an escalation by ${by} with no decision: ${excerpt(text, 200)}`]),
+    ...adviceRisks(team),
+    ...taskRisks(team),
+    ...facts.needsInFiles.filter(({ kind }) => OTHER_NEEDS.includes(kind)).map(({ text }) => `${text}.`),
+    ...(wasForced ? ['The team was closed by force.'] : []),
+  ];
+}

@@ -1,0 +1,84 @@
+import { listed } from '../../platform/words.ts';
+import { sizeText } from '../../protocols/code/diff.ts';
+import { unseenLines } from '../../protocols/code/report.ts';
+import { isFinished, type Task } from '../../protocols/pairing/rules/tasks.ts';
+import { outcomeOf } from './advice.ts';
+import { code, facts, heading, joined, paragraph, quote, verdict, type Block, type Inline } from './blocks.ts';
+import { changeSummary, commitList, diffBlocks } from './changes.ts';
+import { exactDuration, type Period, type ReviewedTeam } from './reviewed-team.ts';
+
+export function statusOf({ status }: Task): Inline {
+  if (status === 'done') return verdict('done', 'good');
+  return verdict(status?.replace('_', ' ') ?? 'status unknown', status === 'abandoned' ? 'neutral' : 'warning');
+}
+
+/** From the first thing that its pair did to its end. */
+export function taskPeriod(team: ReviewedTeam, { id, status }: Task): Period | null {
+  const entries = team.entriesOf(id).filter(({ kind, at }) => kind !== 'task' && at !== null);
+  const from = (entries.find(({ kind }) => kind === 'claim') ?? entries[0])?.at ?? null;
+  const ending = entries.findLast(({ kind }) => kind === 'complete' || kind === 'abandon');
+  const until = isFinished(status) ? (ending?.at ?? null) : team.end;
+  return status === 'open' || from === null || until === null ? null : { from, until };
+}
+
+const NOTE_LABELS: Partial<Record<string, string>> = {
+  ready: 'READY',
+  checkpoint: 'Checkpoint',
+  complete: 'Completed',
+  abandon: 'Abandoned',
+};
+
+function* notes(team: ReviewedTeam, task: string | null): Generator<Block> {
+  for (const entry of team.entriesOf(task)) {
+    const label = NOTE_LABELS[entry.kind];
+    if (label === undefined) continue;
+    const diff = entry.kind === 'checkpoint' ? team.code.checkpoint(entry) : null;
+    const by = entry.agent === null ? '' : ` by ${entry.agent}`;
+    yield quote([`${label}${by}, `, team.time(entry.at), diff ? `; ${changeSummary(diff)}` : ''], entry.text);
+  }
+}
+
+function* codeOfTask(team: ReviewedTeam, task: Task): Generator<Block> {
+  const own = team.code.task(task.id);
+  if (own === null) return;
+  if (own.commits.length > 0) {
+    yield heading(4, 'Commits');
+    yield commitList(own.commits);
+  }
+  yield heading(4, `Diff: ${changeSummary(own.diff)}`);
+  if (own.uncommitted.length > 0) yield paragraph('Not committed: ', ...joined(own.uncommitted.map(code)), '.');
+  yield* diffBlocks(team, own.diff);
+}
+
+function* taskBlocks(team: ReviewedTeam, task: Task): Generator<Block> {
+  const { id, title, description, doneWhen, navigator, advisor } = task;
+  const period = taskPeriod(team, task);
+  const advice = (team.adviceByTask.get(id) ?? []).map((each) => [team.link(each.id), ' ', outcomeOf(team, each)]);
+  const diff = team.code.task(id)?.diff;
+  const unseen = unseenLines(team.code, task);
+  const seen = unseen === 0 ? `all of ${diff ? sizeText(diff) : ''}` : `${unseen} changed lines were never shown`;
+  yield heading(3, [`${id} ${title ?? ''} `, statusOf(task)], team.anchor(id));
+  if (description) yield quote('Description', description);
+  yield facts([
+    ['Done when', doneWhen],
+    ['Driver', listed(team.driversOf(task)) || null],
+    ['Navigator', navigator],
+    ['Advisor', advisor],
+    ['Time', period && [`${exactDuration(period.until - period.from)}, from `, team.time(period.from)]],
+    ['Seen by the navigator', diff?.files.length ? seen : null],
+    ['Advice', advice.length > 0 ? joined(advice) : null],
+  ]);
+  yield* notes(team, id);
+  yield* codeOfTask(team, task);
+}
+
+export function* taskSection(team: ReviewedTeam): Generator<Block> {
+  const { tasks } = team.session;
+  yield heading(2, 'Tasks', team.anchor('tasks'));
+  if (tasks.length === 0) yield paragraph('There are none.');
+  for (const task of tasks) yield* taskBlocks(team, task);
+  if (team.entriesOf(null).some(({ kind }) => kind === 'checkpoint')) {
+    yield heading(3, 'Outside any task');
+    yield* notes(team, null);
+  }
+}
