@@ -2,7 +2,13 @@ import { assign } from '../actions/assign.ts';
 import type { AssignRequest } from '../actions/assignment.ts';
 import { requestRetros, requestShutdown } from '../actions/close-out.ts';
 import { nudge } from '../actions/nudge.ts';
+import { addPlan } from '../actions/plan.ts';
+import { runVerification, setVerification } from '../actions/verify.ts';
 import { loadBoard } from '../board/board.ts';
+import { availabilityIn } from '../protocols/code/availability.ts';
+import { showUnseen } from '../protocols/code/operations/show.ts';
+import { takeSnapshots } from '../protocols/code/operations/take.ts';
+import { writeRequest } from '../protocols/code/requests.ts';
 import { takeQueued } from '../protocols/messages/operations.ts';
 import { LEAD } from '../protocols/names.ts';
 import { EDIT_LOG, FILES, SEAT_KINDS } from '../protocols/pairing/files.ts';
@@ -15,7 +21,9 @@ import { closeTeam } from '../protocols/pairing/operations/lifecycle.ts';
 import { draftRetro } from '../protocols/pairing/operations/retro-draft.ts';
 import { completeTask } from '../protocols/pairing/operations/tasks.ts';
 import { changeTeam, readSession } from '../protocols/pairing/operations/team-write.ts';
+import { readPlan } from '../protocols/pairing/plan.ts';
 import type { Team } from '../protocols/pairing/teams.ts';
+import { commitAll } from './repository.ts';
 
 export const AGENTS = ['craftsman', 'expert', 'scout'];
 
@@ -51,10 +59,46 @@ export class Cast {
     return declareState(this.#team, { agent, role, phase, task, blockedOn: '', nextAction });
   }
 
-  edit(agent: string, path: string): Promise<unknown> {
-    return changeTeam(this.#team, { reads: [] }, ({ batch, now }) =>
-      batch.append(EDIT_LOG, editLine(now, agent, path, null)),
+  /** An edit with a tool, which a hook logs. */
+  async edit(agent: string, path: string, text: string): Promise<void> {
+    await changeTeam(this.#team, { reads: [] }, ({ batch, now }) =>
+      batch.replace(path, text).append(EDIT_LOG, editLine(now, agent, path, null)),
     );
+    this.#afterTool();
+  }
+
+  /** A change through a shell, which no hook can see. */
+  async overwrite(path: string, text: string): Promise<void> {
+    await changeTeam(this.#team, { reads: [] }, ({ batch }) => batch.replace(path, text));
+    this.#afterTool();
+  }
+
+  async commit(agent: string, subject: string): Promise<void> {
+    await commitAll(this.#team.root, agent, subject);
+    this.#afterTool();
+  }
+
+  /** The agent reads all that it has not been shown. */
+  async look(agent: string, task: string): Promise<void> {
+    (await showUnseen(this.#team, agent, task)).markShown();
+  }
+
+  plan(text: string): Promise<unknown> {
+    return addPlan(this.#team, readPlan(text, 'the plan'));
+  }
+
+  async verify(): Promise<void> {
+    await setVerification(this.#team, 'node --test');
+    await runVerification(this.#team);
+  }
+
+  /** Real agents take seconds between two steps, and the script must not outrun the snapshots. */
+  settle(): Promise<void> {
+    return takeSnapshots(this.#team);
+  }
+
+  #afterTool(): void {
+    if (availabilityIn(this.#team.root) === 'on') writeRequest(this.#team, [], Date.now(), null);
   }
 
   log(text: string): Promise<unknown> {

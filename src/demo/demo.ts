@@ -6,6 +6,7 @@ import type { Thresholds } from '../platform/config.ts';
 import { UserError } from '../platform/errors.ts';
 import { delay, SECOND } from '../platform/time.ts';
 import { AGENTS, Cast } from './cast.ts';
+import { createRepository } from './repository.ts';
 import { SCRIPT } from './script.ts';
 
 const TEAM = 'causeway';
@@ -30,18 +31,28 @@ async function unlessRefused(step: Promise<unknown>): Promise<void> {
 
 /** Sets the demo up in a scratch folder, which is removed when the process ends. */
 export async function prepareDemo(speed: number): Promise<Demo> {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), 'popcorn-demo-')));
-  process.on('exit', () => rmSync(root, { recursive: true, force: true }));
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'popcorn-demo-')));
+  process.on('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
+  // The verification is kept outside the project, and the demo must leave nothing in the user's own state.
+  process.env.XDG_STATE_HOME = join(scratch, 'state');
+  const root = join(scratch, TEAM);
+  await createRepository(root);
   await initTeam(root, { name: TEAM, agents: AGENTS });
   const cast = new Cast({ root, team: TEAM });
-  for (const { play } of SCRIPT.filter(({ at }) => at === 0)) await play(cast);
+  const playSecond = async (second: number): Promise<void> => {
+    for (const scene of SCRIPT.filter(({ at }) => at === second)) {
+      await unlessRefused(scene.play(cast));
+      await unlessRefused(cast.settle());
+    }
+  };
+  await playSecond(0);
 
   async function play(): Promise<void> {
     const started = performance.now();
     for (let second = 1; second <= (SCRIPT.at(-1)?.at ?? 0); second += 1) {
       await delay(started + (second * SECOND) / speed - performance.now());
       if (second % CHECK_INBOXES_EVERY === 0) await unlessRefused(cast.checkInboxes());
-      for (const scene of SCRIPT.filter(({ at }) => at === second)) await unlessRefused(scene.play(cast));
+      await playSecond(second);
     }
   }
   return { root, thresholds: { idleMinutes: 0.3 / speed, staleMinutes: 2 / speed }, play };

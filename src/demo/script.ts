@@ -1,4 +1,5 @@
 import type { Cast } from './cast.ts';
+import * as sources from './sources.ts';
 
 export interface Scene {
   /** Seconds from the start. Those at 0 are played before the console opens. */
@@ -8,33 +9,17 @@ export interface Scene {
 
 const scene = (at: number, play: Scene['play']): Scene => ({ at, play });
 
-/** A session of about a minute and a half: an objection, an idle advisor, a rotation and a close-out. */
-export const SCRIPT: readonly Scene[] = [
-  scene(0, (cast) =>
-    cast.assign({
-      title: 'Parse the tide table',
-      doneWhen: 'All twelve months load',
-      files: ['src/tides.ts', 'test/tides.test.ts'],
-      driver: 'craftsman',
-      navigator: 'expert',
-      advisor: 'scout',
-    }),
-  ),
-  scene(0, (cast) =>
-    cast.assign({
-      title: 'Find safe crossing times',
-      doneWhen: 'Windows match the harbour chart',
-      after: ['T1'],
-      files: ['src/crossing.ts', 'test/crossing.test.ts'],
-    }),
-  ),
+/** An objection that is right and gets fixed, and an advisor that goes idle. */
+const FIRST_TASK = [
+  scene(0, (cast) => cast.plan(sources.PLAN)),
+  scene(0, (cast) => cast.assign({ task: 'T1', driver: 'craftsman', navigator: 'expert', advisor: 'scout' })),
   scene(0, (cast) =>
     cast.state('scout', 'advisor', 'navigating', 'T1', 'Compare the parser with the harbour chart'),
   ),
   scene(0, (cast) =>
     cast.chat('T1', 'scout', 'note', 'The 2019 table uses feet. Every later one is in metres.'),
   ),
-  scene(0, (cast) => cast.state('craftsman', 'driver', 'driving', 'T1', 'Read one row into a Tide')),
+  scene(0, (cast) => cast.state('craftsman', 'driver', 'driving', 'T1', 'Read one row into its tides')),
   scene(0, (cast) =>
     cast.chat('T1', 'craftsman', 'plan', 'One pass over the rows, heights kept in whole millimetres.'),
   ),
@@ -46,15 +31,16 @@ export const SCRIPT: readonly Scene[] = [
       'Some days have three tides, not four, and the last column is then blank.',
     ),
   ),
-  scene(0, (cast) => cast.edit('craftsman', 'src/tides.ts')),
-  scene(2, (cast) => cast.edit('craftsman', 'test/tides.test.ts')),
-  scene(3, (cast) => cast.log('craftsman: src/tides.ts:14 parseRow reads time and height. 6 tests pass.')),
-  scene(4, (cast) =>
+  scene(0, (cast) => cast.edit('craftsman', 'src/tides.js', sources.TIDES_DRAFT)),
+  scene(2, (cast) => cast.edit('craftsman', 'test/tides.test.js', sources.TIDES_TEST_DRAFT)),
+  scene(3, (cast) => cast.log('craftsman: `parseRow` reads time and height. 1 test passes.')),
+  scene(5, (cast) => cast.look('expert', 'T1')),
+  scene(5, (cast) =>
     cast.advise(
       'SMELL',
       'SML-1-01',
       'expert',
-      'parseRow both splits and converts, so neither can be tested alone.',
+      '`parseRow` both splits and converts, so neither can be read alone.',
     ),
   ),
   scene(6, (cast) =>
@@ -62,7 +48,7 @@ export const SCRIPT: readonly Scene[] = [
       'OBJECTION',
       'OBJ-1-01',
       'expert',
-      'A blank fourth column becomes a tide of 0.0 m at midnight.\nFile: src/tides.ts:22\nEvidence: 9 March has three tides, and parses to four.',
+      'A blank fourth column becomes a tide of 0.0 m at midnight.\nFile: src/tides.js:3-4\nEvidence: 9 March has three tides, and parses to four.',
     ),
   ),
   scene(7, (cast) =>
@@ -74,67 +60,98 @@ export const SCRIPT: readonly Scene[] = [
     ),
   ),
   scene(11, (cast) => cast.state('craftsman', 'driver', 'driving', 'T1', 'Skip blank columns (OBJ-1-01)')),
-  scene(13, (cast) => cast.edit('craftsman', 'test/tides.test.ts')),
+  scene(13, (cast) => cast.edit('craftsman', 'test/tides.test.js', sources.TIDES_TEST)),
   scene(15, (cast) => cast.chat('T1', 'craftsman', 'answer', 'Reproduced. The test is red.')),
   scene(17, (cast) => cast.read('expert', 'T1')),
-  scene(19, (cast) => cast.edit('craftsman', 'src/tides.ts')),
+  scene(19, (cast) => cast.edit('craftsman', 'src/tides.js', sources.TIDES)),
   scene(26, (cast) => cast.nudge('scout', 'Please review the T1 chat before we rotate.')),
   scene(28, (cast) =>
-    cast.log('craftsman: blank columns are skipped, and splitRow is its own function. 9 tests pass.'),
+    cast.log('craftsman: blank columns are skipped, and `parseTide` is its own function. 2 tests pass.'),
   ),
   scene(30, (cast) =>
     cast.resolve(
       'craftsman',
       'OBJ-1-01',
       'FIXED',
-      'src/tides.ts:22 skips a blank column; 9 March is a test.',
+      'src/tides.js:10 skips a blank column, and 9 March is a test.',
     ),
   ),
-  scene(31, (cast) => cast.resolve('craftsman', 'SML-1-01', 'INCORPORATED', 'splitRow is separate now.')),
+  scene(31, (cast) => cast.resolve('craftsman', 'SML-1-01', 'INCORPORATED', '`parseTide` is separate now.')),
+  scene(33, (cast) => cast.look('expert', 'T1')),
   scene(33, (cast) => cast.read('expert', 'T1')),
   scene(34, (cast) => cast.review('scout')),
+  scene(35, (cast) => cast.commit('craftsman', 'Parse the tide table')),
   scene(36, (cast) =>
-    cast.complete('T1', 'craftsman', 'Twelve months load. OBJ-1-01: FIXED (blank columns skipped).'),
+    cast.complete('T1', 'craftsman', 'Every day loads. OBJ-1-01: FIXED (blank columns skipped).'),
   ),
+];
+
+/** After the rotation: an objection that is wrong, a change outside the write set, and lines that nobody has seen. */
+const SECOND_TASK = [
   scene(41, (cast) => cast.assign({ task: 'T2' })),
   scene(42, (cast) => cast.state('expert', 'driver', 'driving', 'T2', 'Interpolate between tides')),
-  scene(44, (cast) =>
-    cast.ready(
-      'craftsman',
-      'T2',
-      'test_plan',
-      'A window across midnight, a neap day with no closure, and the clock change.',
-    ),
+  scene(43, (cast) =>
+    cast.ready('craftsman', 'T2', 'test_plan', 'A window around low water, and its exact edges.'),
   ),
-  scene(46, (cast) => cast.edit('expert', 'src/crossing.ts')),
-  scene(48, (cast) =>
+  scene(44, (cast) => cast.edit('expert', 'src/crossing.js', sources.CROSSING_DRAFT)),
+  scene(46, (cast) =>
     cast.advise(
       'STEER',
       'STR-2-01',
       'scout',
-      'The harbour chart uses the rule of twelfths, not a sine curve.',
+      'src/crossing.js:5 follows a cosine. The harbour chart uses the rule of twelfths.',
     ),
   ),
-  scene(50, (cast) => cast.edit('expert', 'test/crossing.test.ts')),
-  scene(52, (cast) => cast.log('expert: src/crossing.ts:9 safeWindows uses twelfths. 15 tests pass.')),
+  scene(48, (cast) => cast.edit('expert', 'src/crossing.js', sources.CROSSING)),
+  scene(49, (cast) => cast.edit('expert', 'test/crossing.test.js', sources.CROSSING_TEST)),
+  scene(50, (cast) => cast.log('expert: `safeWindows` uses twelfths. 3 tests pass.')),
+  scene(51, (cast) =>
+    cast.resolve('expert', 'STR-2-01', 'INCORPORATED', 'It matches the chart to the minute now.'),
+  ),
+  scene(52, (cast) => cast.look('craftsman', 'T2')),
   scene(53, (cast) =>
-    cast.resolve('expert', 'STR-2-01', 'INCORPORATED', 'Matches the chart to the minute now.'),
+    cast.advise(
+      'OBJECTION',
+      'OBJ-2-01',
+      'craftsman',
+      'At the minute of a tide `whole` is 6, so src/crossing.js:8 reads past the end of `TWELFTHS`, and the height is NaN.',
+    ),
   ),
-  scene(55, (cast) =>
-    cast.chat('T2', 'craftsman', 'review', 'Checked the clock change by hand. Nothing more from me.'),
+  scene(57, (cast) =>
+    cast.resolve(
+      'expert',
+      'OBJ-2-01',
+      'REJECTED',
+      'The loop in `safeWindows` stops before `to.minute`. That minute starts the next pair of tides, so `whole` is at most 5.',
+    ),
   ),
-  scene(56, (cast) => cast.review('scout')),
-  scene(58, (cast) => cast.complete('T2', 'expert', 'Windows match the chart for all of March.')),
-  scene(62, (cast) => cast.requestRetros()),
-  scene(65, (cast) =>
+  scene(58, (cast) => cast.overwrite('README.md', sources.README_WITH_USAGE)),
+  scene(59, (cast) =>
+    cast.chat('T2', 'craftsman', 'review', 'You are right about the loop. Nothing more from me.'),
+  ),
+  scene(60, (cast) => cast.review('scout')),
+  scene(62, (cast) => cast.commit('expert', 'Find safe crossing times')),
+  scene(63, (cast) =>
+    cast.complete('T2', 'expert', 'The windows match the chart. OBJ-2-01: REJECTED (the loop ends first).'),
+  ),
+];
+
+const CLOSE_OUT = [
+  scene(65, (cast) => cast.verify()),
+  scene(66, (cast) => cast.requestRetros()),
+  scene(68, (cast) => cast.look('craftsman', 'T2')),
+  scene(69, (cast) =>
     cast.retro(
       'craftsman',
       'READY named the blank column, and I still missed it. Next time I will write that test first.',
     ),
   ),
-  scene(67, (cast) => cast.retro('expert', 'Navigating T1 made driving T2 quick.')),
-  scene(70, (cast) => cast.retro('scout', 'I fell behind on the chat. The nudge helped.')),
-  scene(72, (cast) => cast.shutDown()),
-  scene(75, (cast) => cast.draftRetro()),
+  scene(70, (cast) => cast.retro('expert', 'Navigating T1 made driving T2 quick.')),
+  scene(72, (cast) => cast.retro('scout', 'I fell behind on the chat. The nudge helped.')),
+  scene(74, (cast) => cast.shutDown()),
+  scene(76, (cast) => cast.draftRetro()),
   scene(85, (cast) => cast.close()),
 ];
+
+/** A session of about a minute and a half. */
+export const SCRIPT: readonly Scene[] = [...FIRST_TASK, ...SECOND_TASK, ...CLOSE_OUT];

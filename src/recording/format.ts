@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { Refusal } from '../platform/errors.ts';
 import type { FileChange } from '../files/reading/change.ts';
 import { isoMillis, parseTime } from '../platform/time.ts';
-import { parseJson, type Parsed } from '../platform/validate.ts';
+import { parseJson } from '../platform/validate.ts';
 import { printableJson } from '../platform/sanitize.ts';
 
 // A recording is JSON lines: a header, then one line for each change. docs/replay.md describes them.
@@ -41,12 +41,15 @@ export function parseHeader(line: string, name: string): Header {
   return { startedAt, label: typeof header?.label === 'string' ? header.label : null };
 }
 
-/** A change, or only the passing of time, `t` milliseconds after the start. */
-export type Step = { readonly t: number } & (FileChange | { readonly op: 'tick' } | { readonly op: 'end' });
+/** A change, or only the passing of time, `t` milliseconds after the start. `now` is the time to which the clock was set back. */
+export type Step = { readonly t: number } & (
+  FileChange | { readonly op: 'tick'; readonly now?: number } | { readonly op: 'end' }
+);
 
 const CENTURIES = 1e13;
 const amount = z.number().check(z.gte(0), z.lte(CENTURIES));
-const change = { t: amount, path: z.string(), at: z.number().check(z.gte(-CENTURIES), z.lte(CENTURIES)) };
+const time = z.number().check(z.gte(-CENTURIES), z.lte(CENTURIES));
+const change = { t: amount, path: z.string(), at: time };
 const stepSchema: z.ZodMiniType<Step> = z.discriminatedUnion('op', [
   z.object({ ...change, op: z.literal('append'), text: z.string() }),
   z.object({
@@ -59,7 +62,7 @@ const stepSchema: z.ZodMiniType<Step> = z.discriminatedUnion('op', [
   z.object({ ...change, op: z.literal('count'), linesBefore: amount }),
   z.object({ ...change, op: z.literal('remove') }),
   z.object({ ...change, op: z.literal('fault'), reason: z.string() }),
-  z.object({ t: amount, op: z.literal('tick') }),
+  z.object({ t: amount, op: z.literal('tick'), now: z.optional(time) }),
   z.object({ t: amount, op: z.literal('end') }),
 ]);
 
@@ -67,6 +70,6 @@ export function stepLine(step: Step): string {
   return `${printableJson(step)}\n`;
 }
 
-export function parseStep(line: string): Parsed<Step> {
-  return parseJson(line, stepSchema);
+export function parseStep(line: string): Step | null {
+  return parseJson(line, stepSchema).value;
 }

@@ -1,10 +1,12 @@
-import { boardAt, findAgent } from '../board/board.ts';
-import { factsOf, type Facts } from '../board/facts.ts';
-import { agentKey } from '../protocols/names.ts';
+import { boardAt, type Board } from '../board/board.ts';
+import { episodesOf, episodeText, type Episode } from '../board/episodes.ts';
 import { TEAM_PATH } from '../files/reading/change.ts';
 import { MINUTE, SECOND } from '../platform/time.ts';
 import { excerpt } from '../platform/words.ts';
-import { SNAPSHOT_EVERY, type Recording } from './recording.ts';
+import { agentKey } from '../protocols/names.ts';
+import type { Session } from '../protocols/pairing/session.ts';
+import type { Recording } from './recording.ts';
+import { SignCollector, stallIn } from './stalls.ts';
 
 export type MomentKind = 'objection' | 'resolution' | 'rotation' | 'stall' | 'nudge';
 
@@ -13,108 +15,76 @@ export interface Moment {
   readonly t: number;
   readonly kind: MomentKind;
   readonly text: string;
-  /** For a stall: who, and the times of its signs of life before and after. */
-  readonly silence?: { readonly agent: string; readonly from: number; readonly until: number | null };
+  readonly team: string | null;
+  /** For a stall, which may also be a prompt, a failure or an exit. */
+  readonly episode?: Episode;
 }
 
-/** The first time, from `t` on, at which the screen shows what happened at `t`. Files hold whole seconds, and are seen a little later. */
-function shownAt(recording: Recording, t: number, file: string, mention: string): number {
-  const first = recording.countAt(t - 1);
-  const soon = recording.changes.slice(first, recording.countAt(t + 12 * SECOND));
-  return (
-    soon.find((change) => change.path.includes(file) && 'text' in change && change.text.includes(mention))
-      ?.t ?? t
+/** A moment as the files tell it: by the time of day, and with what its change to `file` holds. */
+interface Happening extends Pick<Moment, 'kind' | 'text'> {
+  readonly at: number | null | undefined;
+  readonly file: string;
+  readonly mention: string;
+}
+
+export function episodeKey({ kind, agent, start }: Episode): string {
+  return `${kind} ${agentKey(agent)} ${start}`;
+}
+
+function objectionsIn({ advice }: Session): Happening[] {
+  return advice
+    .filter(({ type }) => type === 'OBJECTION')
+    .flatMap(({ id, status, at, text, resolution }): Happening[] => [
+      { kind: 'objection', at, file: 'ADVICE.md', mention: id, text: `${id}: ${excerpt(text)}` },
+      {
+        kind: 'resolution',
+        at: resolution?.at,
+        file: 'ADVICE.md',
+        mention: `${id} — ${status}`,
+        text: `${id} ${status}: ${excerpt(resolution?.text ?? '')}`,
+      },
+    ]);
+}
+
+function rotationsIn({ drives, log }: Session): Happening[] {
+  const headerTimes = new Map(
+    log.headers.map(({ task, driver, seenAt }) => [`${task} ${driver ?? ''}`, seenAt]),
   );
+  return drives
+    .slice(1)
+    .map(({ task, driver, at }, before) => ({
+      kind: 'rotation',
+      at: at ?? headerTimes.get(`${task} ${driver}`),
+      file: at === null ? 'LOG.md' : 'events.jsonl',
+      mention: driver,
+      text: `${driver} drives ${task}, after ${drives[before]?.driver ?? ''}`,
+    }));
 }
 
-function eventsIn(recording: Recording, { session, messages }: Facts, found: Map<string, Moment>): void {
-  const add = (
-    kind: MomentKind,
-    id: string,
-    at: number | null | undefined,
-    [file, mention]: [string, string],
-    text: () => string,
-  ): void => {
-    const key = `${kind} ${session?.team ?? ''} ${id}`;
-    const t = (at ?? -Infinity) - recording.startedAt;
-    if (t > -SECOND && !found.has(key)) {
-      found.set(key, { t: shownAt(recording, Math.max(0, t), file, mention), kind, text: text() });
-    }
-  };
-  for (const { id, type, status, at, text, resolution } of session?.advice ?? []) {
-    if (type !== 'OBJECTION') continue;
-    add('objection', id, at, ['ADVICE.md', id], () => `${id}: ${excerpt(text)}`);
-    add(
-      'resolution',
-      id,
-      resolution?.at,
-      ['ADVICE.md', `${id} — ${status}`],
-      () => `${id} ${status}: ${excerpt(resolution?.text ?? '')}`,
+function happeningsOn({ session, messages }: Board): Happening[] {
+  const nudges = messages
+    .filter(({ category }) => category === 'NUDGE')
+    .map(({ id, at, to, text }): Happening => ({
+      kind: 'nudge',
+      at,
+      file: 'inbox',
+      mention: id,
+      text: `to ${to}: ${excerpt(text)}`,
+    }));
+  return session ? [...objectionsIn(session), ...rotationsIn(session), ...nudges] : nudges;
+}
+
+/** The moment at which the screen first shows it. Files hold whole seconds, and are seen a little later. */
+function shownAt(recording: Recording, { at, file, mention }: Happening): number | undefined {
+  const moments = typeof at === 'number' ? recording.clock.momentsReading(at) : [];
+  for (const t of moments) {
+    const soon = recording.changes.slice(recording.countAt(t - 1), recording.countAt(t + 12 * SECOND));
+    const change = soon.find(
+      (each) => each.path.includes(file) && 'text' in each && each.text.includes(mention),
     );
+    if (change) return change.t;
   }
-  session?.drives.forEach(({ task, driver, at }, index) => {
-    const before = session.drives[index - 1];
-    const seenAt =
-      at ??
-      session.log.headers.findLast((header) => header.task === task && header.driver === driver)?.seenAt;
-    if (before) {
-      add(
-        'rotation',
-        `${task} ${driver}`,
-        seenAt,
-        [at === null ? 'LOG.md' : 'events.jsonl', driver],
-        () => `${driver} drives ${task}, after ${before.driver}`,
-      );
-    }
-  });
-  for (const { id, at, to, category, text } of messages) {
-    if (category === 'NUDGE') add('nudge', id, at, ['inbox', id], () => `to ${to}: ${excerpt(text)}`);
-  }
-}
-
-/** The silences that are long enough to be stalls, from each agent's signs of life. */
-function silences(
-  recording: Recording,
-  heard: Map<string, Set<number>>,
-  idleAfter: number,
-): NonNullable<Moment['silence']>[] {
-  const end = recording.startedAt + recording.duration;
-  return [...heard].flatMap(([agent, times]) =>
-    [...times]
-      .sort((a, b) => a - b)
-      .flatMap((from, index, all) => {
-        const until = all[index + 1] ?? null;
-        return (until ?? end) - from > idleAfter && (until ?? end) > recording.startedAt
-          ? [{ agent, from, until }]
-          : [];
-      }),
-  );
-}
-
-/** The board's own verdict decides: an agent that is rightly waiting has not stalled. */
-function stallIn(
-  recording: Recording,
-  silence: NonNullable<Moment['silence']>,
-  idleAfter: number,
-): Moment | null {
-  const { startedAt, duration } = recording;
-  const [start, end] = [
-    Math.max(0, silence.from + idleAfter - startedAt),
-    Math.min(duration, (silence.until ?? Infinity) - startedAt - 1),
-  ];
-  const isStalled = (t: number): string | null => {
-    const agent = findAgent(boardAt(recording.filesAt(t), startedAt + t), silence.agent);
-    return agent?.isExpected && (agent.liveness === 'idle' || agent.liveness === 'stale') ? agent.name : null;
-  };
-  // Something may fall due during the silence, and only then does waiting turn into a stall.
-  const step = Math.max(idleAfter / 2, (end - start) / 8);
-  for (let t = start; t <= end; t += step) {
-    const agent = isStalled(t);
-    if (agent !== null) {
-      return { t: Math.ceil(t), kind: 'stall', text: `${agent} went idle`, silence: { ...silence, agent } };
-    }
-  }
-  return null;
+  return moments.find((t) => t <= recording.duration);
 }
 
 /** The number of changes after which each team is last on show. */
@@ -125,51 +95,66 @@ export function teamEnds({ changes }: Recording): number[] {
   ];
 }
 
+/** The time of day just before the change that follows the first `count`. */
+export function timeAfter({ changes, clock, duration }: Recording, count: number): number {
+  return clock.readingAt(changes[count]?.t ?? duration);
+}
+
+/** Often enough that the edit log's window and the heartbeats' half hour drop nothing in between. */
+function stopsIn(recording: Recording): number[] {
+  const { changes, duration } = recording;
+  const stops = new Set<number>();
+  for (let count = 0; count < changes.length; count += 2000) stops.add(count);
+  for (let t = 0; t < duration; t += Math.max(20 * MINUTE, duration / 500)) stops.add(recording.countAt(t));
+  return [...stops];
+}
+
+function stallMoment(t: number, team: string | null, episode: Episode): Moment {
+  return { t, kind: 'stall', team, episode, text: `${episode.agent} ${excerpt(episodeText(episode))}` };
+}
+
 /** Finds the key moments. It pauses after each piece of work with the share done, so that a console stays responsive. */
 export function* findMoments(recording: Recording): Generator<number, Moment[]> {
   const found = new Map<string, Moment>();
-  const heard = new Map<string, Set<number>>();
-  const total = recording.changes.length;
-  // First the snapshots, which every seek needs.
-  for (let count = 0; count < total; count += SNAPSHOT_EVERY * 10) {
-    recording.filesAfter(Math.min(total, count + SNAPSHOT_EVERY * 10));
-    yield 0;
-  }
-  // Often enough that the edit log's window and the heartbeats' half hour drop nothing in between.
-  const stops = new Set(teamEnds(recording));
-  for (let count = SNAPSHOT_EVERY * 2; count < total; count += SNAPSHOT_EVERY * 2) stops.add(count);
-  for (let t = 0; t < recording.duration; t += Math.max(20 * MINUTE, recording.duration / 500)) {
-    stops.add(recording.countAt(t));
-  }
-  let idleAfter = Infinity;
-  for (const count of [...stops].sort((a, b) => a - b)) {
-    const facts = factsOf(recording.filesAfter(count));
-    eventsIn(recording, facts, found);
-    idleAfter = facts.thresholds.idleMinutes * MINUTE;
-    for (const { name } of facts.members) {
-      const times = heard.get(agentKey(name)) ?? new Set();
-      heard.set(agentKey(name), times);
-      for (const run of facts.signs.get(agentKey(name)) ?? []) for (const { at } of run) times.add(at);
+  const signs = new SignCollector();
+  const ends = new Set(teamEnds(recording));
+  const total = Math.max(1, recording.changes.length);
+  for (const count of [...new Set([...stopsIn(recording), ...ends])].sort((a, b) => a - b)) {
+    const files = recording.filesAfter(count);
+    signs.noteRecent(files);
+    yield count / total / 2;
+    if (!ends.has(count)) continue;
+    const board = boardAt(files, timeAfter(recording, count));
+    signs.noteAll(board);
+    for (const happening of happeningsOn(board)) {
+      const { kind, mention, text, at } = happening;
+      const t = shownAt(recording, happening);
+      if (t !== undefined) found.set(`${kind} ${mention} ${at ?? ''}`, { t, kind, text, team: files.team });
     }
-    yield count / Math.max(1, total) / 2;
+    for (const episode of episodesOf(board, board).filter(({ reason }) => reason !== 'silent')) {
+      const t = recording.clock.momentsReading(episode.start).find((each) => each <= recording.duration);
+      if (t !== undefined) found.set(episodeKey(episode), stallMoment(t, files.team, episode));
+    }
   }
-  const moments = [...found.values()];
-  const candidates = silences(recording, heard, idleAfter).sort((a, b) => a.from - b.from);
-  for (const [index, silence] of candidates.entries()) {
-    const stall = stallIn(recording, silence, idleAfter);
-    if (stall) moments.push(stall);
-    yield 0.5 + index / candidates.length / 2;
+
+  const silences = signs.silences(recording);
+  for (const [index, silence] of silences.entries()) {
+    const search = stallIn(recording, silence, signs.idleAfter);
+    let step = search.next();
+    for (; !step.done; step = search.next()) yield 0.5 + index / silences.length / 2;
+    const stall = step.value;
+    if (stall) found.set(episodeKey(stall.episode), stallMoment(stall.t, stall.team, stall.episode));
+    yield 0.5 + index / silences.length / 2;
   }
-  return moments.sort((a, b) => a.t - b.t);
+  return [...found.values()].sort((a, b) => a.t - b.t);
 }
 
 export function allMoments(
   recording: Recording,
   onProgress: (share: number) => void = () => undefined,
 ): Moment[] {
-  for (const search = findMoments(recording); ;) {
-    const step = search.next();
-    if (step.done) return step.value;
-    onProgress(step.value);
-  }
+  const search = findMoments(recording);
+  let step = search.next();
+  for (; !step.done; step = search.next()) onProgress(step.value);
+  return step.value;
 }

@@ -42,7 +42,7 @@ export class Player {
   }
 
   get now(): number {
-    return this.recording.startedAt + this.position;
+    return this.recording.clock.readingAt(this.position);
   }
 
   get isAtEnd(): boolean {
@@ -69,20 +69,15 @@ export class Player {
     if (this.isPaused) return;
     const next = recording.changes[recording.countAt(this.position)]?.t ?? recording.duration;
     const played = this.position + elapsed * this.speed;
-    this.position = Math.min(
-      recording.duration,
-      this.isAtEdge
-        ? Infinity
-        : this.skipsQuiet
-          ? Math.max(played, next - LONGEST_WAIT * this.speed)
-          : played,
-    );
+    const reached = this.skipsQuiet ? Math.max(played, next - LONGEST_WAIT * this.speed) : played;
+    this.position = this.isAtEdge ? recording.duration : Math.min(recording.duration, reached);
     this.isAtEdge = this.#stream !== null && this.isAtEnd;
   }
 
   seek(position: number): void {
     this.position = clamp(position, 0, this.recording.duration);
-    this.#movedAt = this.soughtAt = performance.now();
+    this.#movedAt = performance.now();
+    this.soughtAt = this.#movedAt;
     this.isAtEdge = this.#stream !== null && this.isAtEnd;
   }
 
@@ -130,7 +125,10 @@ export class Player {
     if (this.#search === null && this.#searched === covers) return false;
     this.#search ??= { steps: findMoments(this.recording), covers };
     const step = this.#search.steps.next();
-    if (step.done) [this.moments, this.#searched, this.#search] = [step.value, this.#search.covers, null];
-    return step.done !== true;
+    if (!step.done) return true;
+    this.moments = step.value;
+    this.#searched = this.#search.covers;
+    this.#search = null;
+    return false;
   }
 }

@@ -5,7 +5,9 @@ import { TEAM_PATH, textAfter, type FileChange } from '../files/reading/change.t
 import type { Files } from '../files/reading/files.ts';
 import { Selection } from '../files/reading/kind.ts';
 import { SECOND } from '../platform/time.ts';
+import { RecorderClock } from './clock.ts';
 import { headerLine, stepLine } from './format.ts';
+import { LIMITS_TEXT, RECORDING_LIMITS } from './limits.ts';
 import { splicesFor } from './splices.ts';
 
 export interface Sink {
@@ -40,22 +42,24 @@ export class Recorder {
   readonly #live: LiveProject;
   readonly #texts = new Map<string, string>();
   readonly #ticker: NodeJS.Timeout;
-  #startedAt: number | null = null;
+  readonly #clock = new RecorderClock();
+  #hasStarted = false;
   #writtenAt = 0;
+  #bytes = 0;
+  #changes = 0;
   #isStopped = false;
 
   constructor(options: LiveOptions, sink: Sink, events: RecorderEvents, label: string | null = null) {
     this.#sink = sink;
     this.#events = events;
     this.#live = new LiveProject(options, (changes) => this.#record(changes));
-    const startedAt = Date.now();
-    this.#write(headerLine({ startedAt, label }));
+    this.#write(headerLine({ startedAt: this.#clock.startedAt, label }));
     this.#live.refresh();
-    this.#startedAt = startedAt;
+    this.#hasStarted = true;
     this.#live.start();
     // Ticks give a killed recording its length, and show a remote watcher that the link is up.
     this.#ticker = setInterval(() => {
-      if (Date.now() - this.#writtenAt >= SECOND / 2) {
+      if (performance.now() - this.#writtenAt >= SECOND / 2) {
         this.#write(stepLine({ t: this.#elapsed(), op: 'tick' }));
       }
     }, SECOND);
@@ -82,19 +86,19 @@ export class Recorder {
 
   /** The starting state is all at time 0. */
   #elapsed(): number {
-    return this.#startedAt === null ? 0 : Math.max(1, Date.now() - this.#startedAt);
+    if (!this.#hasStarted) return 0;
+    const { t, setBackTo } = this.#clock.read();
+    if (setBackTo !== null) this.#write(stepLine({ t, op: 'tick', now: setBackTo }));
+    return t;
   }
 
   #record(changes: readonly FileChange[]): void {
     const { files } = this.#live;
     const selection = new Selection(files.kinds, files.team);
     const t = this.#elapsed();
-    this.#write(
-      changes
-        .flatMap((change) => this.#compact(change, selection))
-        .map((change) => stepLine({ t, ...change }))
-        .join(''),
-    );
+    const compact = changes.flatMap((change) => this.#compact(change, selection));
+    this.#changes += compact.length;
+    this.#write(compact.map((change) => stepLine({ t, ...change })).join(''));
     this.#events.onChange?.(files);
   }
 
@@ -114,9 +118,13 @@ export class Recorder {
 
   #write(text: string): void {
     if (this.#isStopped) return;
+    this.#bytes += Buffer.byteLength(text);
     try {
+      if (this.#bytes > RECORDING_LIMITS.bytes || this.#changes > RECORDING_LIMITS.changes) {
+        throw new Error(`it has reached the limit for a recording, ${LIMITS_TEXT}`);
+      }
       this.#sink.write(text);
-      this.#writtenAt = Date.now();
+      this.#writtenAt = performance.now();
     } catch (error) {
       this.#halt();
       this.#events.onFault(causeOf(error));

@@ -1,42 +1,61 @@
-import { closeSync, fstatSync, openSync, readSync, constants } from 'node:fs';
-import { BOARD_KINDS } from '../board/sources.ts';
-import { causeOf, Refusal, UserError } from '../platform/errors.ts';
-import { decoderFor, encodingOf, type Decode } from '../platform/encoding.ts';
-import { MB } from '../platform/limits.ts';
+import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import type { FileChange } from '../files/reading/change.ts';
-import { noFiles, readChanges, withNothingDerived, type Files } from '../files/reading/files.ts';
-import { parseHeader, parseStep, type Header } from './format.ts';
+import type { Files } from '../files/reading/files.ts';
+import { decoderFor, encodingOf, type Decode } from '../platform/encoding.ts';
+import { causeOf, Refusal, UserError } from '../platform/errors.ts';
+import { MB } from '../platform/limits.ts';
+import { SECOND } from '../platform/time.ts';
+import { RecordedClock } from './clock.ts';
+import { parseHeader, parseStep, type Header, type Step } from './format.ts';
+import { Keyframes } from './keyframes.ts';
+import { LIMITS_TEXT, RECORDING_LIMITS } from './limits.ts';
+import { firstIndexWhere } from './search.ts';
 
 export type TimedChange = FileChange & { readonly t: number };
 
-/** A seek plays at most this many changes from the snapshot before it. */
-export const SNAPSHOT_EVERY = 1000;
+const MOST_WARNINGS = 20;
+/** Past this many, the file is something else than a damaged recording. */
+const MOST_UNREADABLE = 10_000;
+
+function tooLarge(name: string): Refusal {
+  return new Refusal(
+    `${name} is over the limit for a recording, ${LIMITS_TEXT}. Its start plays: cut that off with head.`,
+  );
+}
 
 /** A recording, read from a file or as it arrives. Its paths are only names: nothing here touches a project. */
 export class Recording {
   readonly name: string;
   readonly changes: TimedChange[];
   header: Header | null;
+  clock: RecordedClock;
   /** Its length in milliseconds. */
   duration = 0;
   /** The recorder stopped in good order. */
   hasEnd = false;
   readonly warnings: string[] = [];
-  readonly #snapshots: Files[] = [noFiles(BOARD_KINDS)];
-  #last = { applied: 0, files: noFiles(BOARD_KINDS) };
+  readonly #keyframes: Keyframes;
+  /** The last line, while it has no line break. */
   #rest = '';
+  #length = 0;
   #lines = 0;
+  #unreadable = 0;
+  /** What is added to each `t` to keep the order, once one has gone back. */
+  #shift = 0;
 
   constructor(name: string, header: Header | null = null, changes: TimedChange[] = []) {
     this.name = name;
     this.header = header;
+    this.clock = new RecordedClock(this.startedAt);
     this.changes = changes;
+    this.#keyframes = new Keyframes(changes);
   }
 
   /** A recording of the same time that holds other changes. */
   withChanges(changes: TimedChange[], label = this.header?.label ?? null): Recording {
     const copy = new Recording(this.name, { startedAt: this.startedAt, label }, changes);
     copy.duration = this.duration;
+    copy.clock = this.clock;
     return copy;
   }
 
@@ -44,10 +63,23 @@ export class Recording {
     return this.header?.startedAt ?? 0;
   }
 
+  /** Takes the next piece of its text. Only that piece is searched, however long a line it continues. */
   add(text: string): void {
-    const lines = (this.#rest + text).split('\n');
-    this.#rest = lines.pop() ?? '';
-    for (const line of lines) this.#addLine(line, 'is skipped');
+    this.#length += text.length;
+    if (this.#length > RECORDING_LIMITS.bytes) throw tooLarge(this.name);
+    let start = 0;
+    for (let end = text.indexOf('\n'); end !== -1; end = text.indexOf('\n', start)) {
+      this.#addLine(this.#rest + text.slice(start, end), 'is skipped');
+      this.#rest = '';
+      start = end + 1;
+    }
+    this.#rest += text.slice(start);
+    if (this.header === null && this.#rest.length > RECORDING_LIMITS.headerLength) parseHeader('', this.name);
+    if (this.#rest.length > RECORDING_LIMITS.lineLength) {
+      throw new Refusal(
+        `${this.name}:${this.#lines + 1}: this line is over the limit of ${RECORDING_LIMITS.lineLength / MB} MB.`,
+      );
+    }
   }
 
   /** No more will come. */
@@ -62,53 +94,53 @@ export class Recording {
     if (line.trim() === '') return;
     if (this.header === null) {
       this.header = parseHeader(line, this.name);
+      this.clock = new RecordedClock(this.startedAt);
       return;
     }
-    const { value: step } = parseStep(line);
-    if (step === null) {
-      if (this.warnings.length < 20) {
-        this.warnings.push(`${this.name}:${this.#lines}: this line cannot be read; it ${fate}`);
-      }
-      return;
-    }
-    // The recorder's clock may have been set back, and seeking needs the order.
-    const isInOrder = step.t >= this.duration;
-    this.duration = Math.max(this.duration, step.t);
+    const step = parseStep(line);
+    if (step !== null) return this.#addStep(step);
+    this.#unreadable += 1;
+    if (this.#unreadable > MOST_UNREADABLE)
+      throw new Refusal(`${this.name} has over ${MOST_UNREADABLE} lines that cannot be read.`);
+    if (this.warnings.length < MOST_WARNINGS)
+      this.warnings.push(`${this.name}:${this.#lines}: this line cannot be read; it ${fate}`);
+  }
+
+  #addStep(step: Step): void {
+    const t = this.#orderedTime(step);
+    this.duration = t;
     if (step.op === 'end') this.hasEnd = true;
-    else if (step.op !== 'tick') this.changes.push(isInOrder ? step : { ...step, t: this.duration });
+    else if (step.op !== 'tick') this.changes.push(t === step.t ? step : { ...step, t });
+    else if (step.now !== undefined) this.clock.set(t, step.now);
+    if (this.changes.length > RECORDING_LIMITS.changes) throw tooLarge(this.name);
+  }
+
+  /**
+   * The recorder of release 0.1 wrote the time of day as `t`, so that goes back when the clock did, and stays
+   * at 1 while the clock is before the start. Only its ticks, a second apart, and its files then tell the time.
+   */
+  #orderedTime(step: Step): number {
+    if (step.t === 1 && this.duration > 1) {
+      const t = this.duration + (step.op === 'tick' ? SECOND : 0);
+      if ('at' in step && step.at < this.startedAt) this.clock.set(t, step.at);
+      this.#shift = t;
+      return t;
+    }
+    if (step.t + this.#shift < this.duration) this.#shift = this.duration - step.t;
+    const t = step.t + this.#shift;
+    const now = this.startedAt + step.t;
+    if (this.#shift > 0 && this.clock.readingAt(t) !== now) this.clock.set(t, now);
+    return t;
   }
 
   /** How many changes had happened by time `t`. */
   countAt(t: number): number {
-    let [low, high] = [0, this.changes.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((this.changes[middle]?.t ?? 0) <= t) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return firstIndexWhere(this.changes, (change) => change.t > t);
   }
 
   /** The files after the first `count` changes. */
   filesAfter(count: number): Files {
-    const nearest = Math.min(Math.floor(count / SNAPSHOT_EVERY), this.#snapshots.length - 1);
-    const canPlayOn = this.#last.applied <= count && this.#last.applied >= nearest * SNAPSHOT_EVERY;
-    let { applied, files } = canPlayOn
-      ? this.#last
-      : {
-          applied: nearest * SNAPSHOT_EVERY,
-          files: withNothingDerived(this.#snapshots[nearest] ?? noFiles(BOARD_KINDS)),
-        };
-    while (applied < count) {
-      const next = Math.min(count, (Math.floor(applied / SNAPSHOT_EVERY) + 1) * SNAPSHOT_EVERY);
-      files = readChanges(files, this.changes.slice(applied, next));
-      applied = next;
-      if (applied === this.#snapshots.length * SNAPSHOT_EVERY) {
-        this.#snapshots.push(withNothingDerived(files));
-      }
-    }
-    this.#last = { applied, files };
-    return files;
+    return this.#keyframes.filesAfter(count);
   }
 
   filesAt(t: number): Files {
@@ -121,12 +153,13 @@ export function openRecording(path: string): Recording {
   let fd: number | undefined;
   try {
     fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-    if (!fstatSync(fd).isFile()) {
+    const stats = fstatSync(fd);
+    if (!stats.isFile())
       throw new Error('it is not a regular file. To play a stream, pipe it into popcorn replay -');
-    }
+    if (stats.size > RECORDING_LIMITS.bytes) throw tooLarge(path);
     const piece = Buffer.allocUnsafe(MB);
     let decode: Decode | undefined;
-    for (let length; (length = readSync(fd, piece)) > 0;) {
+    for (let length = readSync(fd, piece); length > 0; length = readSync(fd, piece)) {
       decode ??= decoderFor(encodingOf(piece.subarray(0, length)));
       recording.add(decode(piece.subarray(0, length)));
     }

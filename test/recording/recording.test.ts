@@ -30,7 +30,7 @@ const OPERATIONS = {
   release: (team, cast, agent, task) => releaseSeat(team, task, agent),
   log: (team, cast, agent, task, text) => cast.log(text),
   chat: (team, cast, agent, task, text) => cast.chat(task, agent, 'note', text),
-  edit: (team, cast, agent) => cast.edit(agent, 'src/a.ts'),
+  edit: (team, cast, agent, task, text) => cast.edit(agent, 'src/a.ts', text),
   object: (team, cast, agent, task, text) => cast.advise('OBJECTION', `OBJ-${task}-01`, agent, text),
   resolve: (team, cast, agent, task, text) => cast.resolve(agent, `OBJ-${task}-01`, 'FIXED', text),
   state: (team, cast, agent, task, text) => cast.state(agent, 'advisor', 'navigating', task, text),
@@ -86,7 +86,7 @@ test('a replay ends in the live status, and seeking to a moment equals playing t
   await fc.assert(property, seeded(40));
 });
 
-test('seeking both ways across snapshots gives the same files as playing', () => {
+test('seeking both ways across keyframes gives the same files as playing', () => {
   const recording = new Recording('long');
   const step = (t, op, path, text) => `${JSON.stringify({ t, op, path, at: t, text })}\n`;
   recording.add(HEADER + step(0, 'write', '@team', 'ferry'));

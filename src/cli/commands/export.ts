@@ -50,9 +50,14 @@ interface Options {
 function checkOutput(output: string, file: string | undefined): string {
   const format = extname(output).toLowerCase();
   const folder = dirname(resolve(output));
-  if (!['.cast', '.html', '.md'].includes(format)) throw new Refusal(`${output} must end in .cast, .html or .md.`);
+  if (!['.cast', '.html', '.md'].includes(format))
+    throw new Refusal(`${output} must end in .cast, .html or .md.`);
   if (!existsSync(folder)) throw new Refusal(`The folder ${folder} does not exist.`);
-  if (file !== undefined && existsSync(output) && realpathSync(output) === attempt(() => realpathSync(file))) {
+  if (
+    file !== undefined &&
+    existsSync(output) &&
+    realpathSync(output) === attempt(() => realpathSync(file))
+  ) {
     throw new Refusal(`${output} is the recording itself. Choose another name.`);
   }
   return format;
@@ -63,28 +68,44 @@ function teamToReview(command: Command, file: string | undefined, { team: named 
   if (file !== undefined && named === undefined) return null;
   const place = file === undefined ? placeToShow(command) : attempt(() => placeToShow(command));
   if (place?.team) return { root: place.root, team: place.team };
-  if (file === undefined) throw new Failure('There is no team here to review. Name a recording, or a project with --dir.');
+  if (file === undefined)
+    throw new Failure('There is no team here to review. Name a recording, or a project with --dir.');
   notify(`There is no team named ${named ?? ''} here, so this is the review of the recording.`);
   return null;
 }
 
 /** The newest recording that `popcorn up` made of the team. The review does not depend on it. */
 function recordingOfTeam({ root, team }: Team): Recording | null {
-  const name = namesIn(root, RECORDINGS_FOLDER).findLast((each) => /^(.*)-\d{8}T\d+Z\.jsonl$/.exec(each)?.[1] === team);
-  const recording = name === undefined ? undefined : attempt(() => openRecording(join(root, RECORDINGS_FOLDER, name)));
+  const name = namesIn(root, RECORDINGS_FOLDER).findLast(
+    (each) => /^(.*)-\d{8}T\d+Z\.jsonl$/.exec(each)?.[1] === team,
+  );
+  const recording =
+    name === undefined ? undefined : attempt(() => openRecording(join(root, RECORDINGS_FOLDER, name)));
   if (recording) notify(`The replay is that of ${recording.name}.`);
   return recording ?? null;
 }
 
-async function castRequest(recording: Recording, moments: readonly Moment[], title: string, options: Options): Promise<CastRequest> {
+async function castRequest(
+  recording: Recording,
+  moments: readonly Moment[],
+  title: string,
+  options: Options,
+): Promise<CastRequest> {
   const { size = { columns: 120, rows: 34 }, theme = 'dark' } = options;
   const { replayDrawer } = await import('../../console/offscreen.ts');
   const shown = options.code ? recording : withoutCode(recording);
-  const drawAt = await replayDrawer(shown, moments, size, { palette: paletteOf(loadTheme(theme), 256), isAscii: false });
+  const drawAt = await replayDrawer(shown, moments, size, {
+    palette: paletteOf(loadTheme(theme), 256),
+    isAscii: false,
+  });
   return { recording: shown, moments, title, size, drawAt, onProgress: progress('Drawing frames') };
 }
 
-async function exportPieces(command: Command, file: string | undefined, options: Options): Promise<Iterable<string>> {
+async function exportPieces(
+  command: Command,
+  file: string | undefined,
+  options: Options,
+): Promise<Iterable<string>> {
   const format = checkOutput(options.output, file);
   const patterns = parsePatterns(options.redact ?? []);
   loadTheme(options.theme ?? 'dark');
@@ -109,7 +130,8 @@ async function exportPieces(command: Command, file: string | undefined, options:
     const { pagePieces } = await import('../../console/export/page.ts');
     return pagePieces({ title, blocks: reviewBlocks(review), contents: contentsOf(review), cast });
   }
-  if (!cast) throw new Refusal('A cast needs a recording. Name one, or write a review to a .html or .md file.');
+  if (!cast)
+    throw new Refusal('A cast needs a recording. Name one, or write a review to a .html or .md file.');
   return castLines(cast);
 }
 

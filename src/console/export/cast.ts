@@ -35,7 +35,14 @@ function eventLine(t: number, code: 'o' | 'm', text: string): string {
 }
 
 /** The recording as the lines of an asciicast v2, with a marker for each key moment. */
-export function* castLines({ recording, moments, title, size, drawAt, onProgress }: CastRequest): Generator<string> {
+export function* castLines({
+  recording,
+  moments,
+  title,
+  size,
+  drawAt,
+  onProgress,
+}: CastRequest): Generator<string> {
   const header = {
     version: 2,
     width: size.columns,

@@ -3,7 +3,13 @@ import { common, createLowlight } from 'lowlight';
 import { count } from '../../platform/words.ts';
 import { linesChanged, type FileDiff } from '../../protocols/code/diff.ts';
 import type { Excerpt } from '../../protocols/code/rules/excerpts.ts';
-import { hunksOf, OMISSION_TEXTS, printableCode, type DiffLine, type Hunk } from '../../protocols/code/unified.ts';
+import {
+  hunksOf,
+  OMISSION_TEXTS,
+  printableCode,
+  type DiffLine,
+  type Hunk,
+} from '../../protocols/code/unified.ts';
 import { escapeHtml, lineHtml } from './escape.ts';
 
 const lowlight = createLowlight(common);
@@ -24,12 +30,20 @@ function tokensIn(node: SyntaxNode, outer: string): { text: string; name: string
 function coloured(path: string, lines: readonly string[]): string[] {
   const source = lines.map((line) => printableCode(line.replace(/\r?\n$/, ''))).join('\n');
   const language = extname(path).slice(1) || basename(path);
-  if (source.length > LONGEST_COLOURED || !lowlight.registered(language)) return escapeHtml(source).split('\n');
+  if (source.length > LONGEST_COLOURED || !lowlight.registered(language))
+    return escapeHtml(source).split('\n');
   const tokens = lowlight.highlight(language, source).children.flatMap((node) => tokensIn(node, ''));
   const span = (name: string, text: string): string =>
-    name === '' || text === '' ? escapeHtml(text) : `<span class="${escapeHtml(name)}">${escapeHtml(text)}</span>`;
+    name === '' || text === ''
+      ? escapeHtml(text)
+      : `<span class="${escapeHtml(name)}">${escapeHtml(text)}</span>`;
   return tokens
-    .map(({ name, text }) => text.split('\n').map((piece) => span(name, piece)).join('\n'))
+    .map(({ name, text }) =>
+      text
+        .split('\n')
+        .map((piece) => span(name, piece))
+        .join('\n'),
+    )
     .join('')
     .split('\n');
 }
@@ -45,10 +59,15 @@ function hunkRows(path: string, { lines }: Hunk): string[] {
   const html = new Map<DiffLine, string | undefined>();
   for (const otherSide of ['+', '-']) {
     const side = lines.filter(({ sign }) => sign !== otherSide);
-    const texts = coloured(path, side.map(({ text }) => text));
+    const texts = coloured(
+      path,
+      side.map(({ text }) => text),
+    );
     for (const [index, line] of side.entries()) html.set(line, texts[index]);
   }
-  return lines.map((line) => row(LOOKS[line.sign], line.newNumber ?? line.oldNumber, line.sign, html.get(line) ?? ''));
+  return lines.map((line) =>
+    row(LOOKS[line.sign], line.newNumber ?? line.oldNumber, line.sign, html.get(line) ?? ''),
+  );
 }
 
 function fileNote({ before, after }: FileDiff): string {
@@ -59,10 +78,15 @@ function fileNote({ before, after }: FileDiff): string {
 
 export function fileDiffHtml(file: FileDiff, isFolded: boolean): string {
   const { path, added, removed, omitted } = file;
-  const rows = hunksOf(file).flatMap((hunk, index) => [...(index > 0 ? [row('gap', null, '', '⋯')] : []), ...hunkRows(path, hunk)]);
+  const rows = hunksOf(file).flatMap((hunk, index) => [
+    ...(index > 0 ? [row('gap', null, '', '⋯')] : []),
+    ...hunkRows(path, hunk),
+  ]);
   const notes = [
     ...(omitted === null ? [] : [`Not shown: ${OMISSION_TEXTS[omitted]}.`]),
-    ...(rows.length > MOST_LINES ? [`${count(rows.length - MOST_LINES, 'more line')}: popcorn diff prints them all.`] : []),
+    ...(rows.length > MOST_LINES
+      ? [`${count(rows.length - MOST_LINES, 'more line')}: popcorn diff prints them all.`]
+      : []),
   ];
   const size = omitted === null ? `<ins>+${added}</ins> <del>−${removed}</del>` : '';
   const isOpen = !isFolded && linesChanged(file) <= MOST_OPEN_LINES;
@@ -76,7 +100,12 @@ export function fileDiffHtml(file: FileDiff, isFolded: boolean): string {
 }
 
 export function excerptHtml(title: string, { path, lines }: Excerpt, isFolded: boolean): string {
-  const texts = coloured(path, lines.map(({ text }) => text));
-  const rows = lines.map(({ number, isNamed }, index) => row(isNamed ? 'named' : '', number, isNamed ? '▸' : '', texts[index] ?? ''));
+  const texts = coloured(
+    path,
+    lines.map(({ text }) => text),
+  );
+  const rows = lines.map(({ number, isNamed }, index) =>
+    row(isNamed ? 'named' : '', number, isNamed ? '▸' : '', texts[index] ?? ''),
+  );
   return `<details class="code"${isFolded ? '' : ' open'}><summary><span>${lineHtml(title)}</span></summary>${rows.join('')}</details>`;
 }

@@ -37,15 +37,18 @@ function inlineHtml(part: Inline, cast: CastRequest | null): string {
     case 'verdict':
       return `<span class="verdict ${part.verdict}">${text}</span>`;
     case 'time': {
-      const t = part.at - (cast?.recording.startedAt ?? 0);
-      if (!cast || t < -SECOND || t > cast.recording.duration) return `<time>${text}</time>`;
+      const t = cast?.recording.clock.momentsReading(part.at)[0] ?? Infinity;
+      if (!cast || t > cast.recording.duration) return `<time>${text}</time>`;
       return `<a href="#replay" data-seconds="${Math.min(t + SEEK_LEAD, cast.recording.duration) / SECOND}"><time>${text}</time></a>`;
     }
   }
 }
 
 function* blockHtml(block: Block, cast: CastRequest | null): Generator<string> {
-  const phrase = (text: Phrase): string => inlinesOf(text).map((part) => inlineHtml(part, cast)).join('');
+  const phrase = (text: Phrase): string =>
+    inlinesOf(text)
+      .map((part) => inlineHtml(part, cast))
+      .join('');
   switch (block.kind) {
     case 'heading': {
       const id = block.anchor === undefined ? '' : ` id="${anchorHtml(block.anchor)}"`;

@@ -21,9 +21,11 @@ const TAGS: Partial<Record<Nodes['type'], string>> = {
 };
 
 function nodeHtml(node: Nodes, source: string, depth: number): string {
-  const typed = (): string => escapeHtml(source.slice(node.position?.start.offset, node.position?.end.offset));
+  const typed = (): string =>
+    escapeHtml(source.slice(node.position?.start.offset, node.position?.end.offset));
   if (depth > DEEPEST) return typed();
-  const inner = 'children' in node ? node.children.map((child) => nodeHtml(child, source, depth + 1)).join('') : '';
+  const inner =
+    'children' in node ? node.children.map((child) => nodeHtml(child, source, depth + 1)).join('') : '';
   switch (node.type) {
     case 'text':
       return escapeHtml(node.value);

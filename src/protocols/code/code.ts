@@ -95,7 +95,11 @@ export class Code {
   /** The whole of each file that it names, as it was. */
   filesNamedBy(advice: Pick<Advice, 'id' | 'text'>): Excerpt[] {
     const snapshot = this.marks.raised.get(advice.id)?.number ?? 0;
-    const firstOfEach = new Map(this.excerpts(advice).toReversed().map((excerpt) => [excerpt.path, excerpt]));
+    const firstOfEach = new Map(
+      this.excerpts(advice)
+        .toReversed()
+        .map((excerpt) => [excerpt.path, excerpt]),
+    );
     return [...firstOfEach.values()].reverse().map((excerpt) => wholeFile(this.journal, snapshot, excerpt));
   }
 
@@ -104,7 +108,10 @@ export class Code {
     const raised = this.marks.raised.get(id);
     const snapshots = this.marks.tasks.get(task ?? '')?.snapshots;
     if (!raised || !snapshots) return null;
-    return diffOfSnapshots(this.journal, snapshots.filter(({ number }) => number <= raised.number));
+    return diffOfSnapshots(
+      this.journal,
+      snapshots.filter(({ number }) => number <= raised.number),
+    );
   }
 
   fix({ id, status }: Pick<Advice, 'id' | 'status'>): Fix | null {

@@ -1,5 +1,10 @@
 import { parseJson } from '../../platform/validate.ts';
-import { journalSchema, type ContentRecord, type FileRecord, type JournalRecord } from '../../protocols/code/formats/records.ts';
+import {
+  journalSchema,
+  type ContentRecord,
+  type FileRecord,
+  type JournalRecord,
+} from '../../protocols/code/formats/records.ts';
 import { editsBetween, splitLines, withEdits, type LineEdit } from '../../protocols/code/lines.ts';
 import { journalText } from '../../protocols/code/operations/store.ts';
 
@@ -65,7 +70,12 @@ export class CodeMask {
           ...record,
           marks: record.marks.map(({ reason, subject }) => ({ reason, subject: mask(subject) })),
           files: record.files.map((file) => this.#file(file)),
-          commits: record.commits.map(({ hash, at, author, subject }) => ({ hash: mask(hash), at, author: mask(author), subject: mask(subject) })),
+          commits: record.commits.map(({ hash, at, author, subject }) => ({
+            hash: mask(hash),
+            at,
+            author: mask(author),
+            subject: mask(subject),
+          })),
           settled: record.settled.map(mask),
           late: record.late.map(mask),
         };

@@ -52,4 +52,3 @@ export function maskJson(text: string, patterns: readonly RegExp[]): string {
     return encoded.length <= literal.length ? encoded.padEnd(literal.length) : `"${hide(inner)}"`;
   });
 }
-

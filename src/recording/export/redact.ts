@@ -1,6 +1,8 @@
 import { textAfter } from '../../files/reading/change.ts';
+import { Selection } from '../../files/reading/kind.ts';
 import { UNSAVED_PATH } from '../../protocols/code/files.ts';
 import { JOURNAL_NAME } from '../../protocols/code/places.ts';
+import { PRESENCE } from '../../protocols/presence/presence.ts';
 import type { Recording, TimedChange } from '../recording.ts';
 import { splicesFor } from '../splices.ts';
 import { CodeMask } from './mask-code.ts';
@@ -32,7 +34,7 @@ function maskedChanges(changes: readonly TimedChange[], patterns: readonly RegEx
     const whole = maskFile(path, run.text, patterns);
     let offset = 0;
     for (const { index, length } of run.pieces) {
-      const change = changes[index] as TimedChange & { text: string };
+      const change = changes[index] as Extract<TimedChange, { text: string }>;
       const { t, at } = change;
       const text = whole.slice(offset, offset + length);
       offset += length;
@@ -51,7 +53,9 @@ function maskedChanges(changes: readonly TimedChange[], patterns: readonly RegEx
     if (change.op === 'fault') masked[index] = [{ ...change, reason: maskText(change.reason, patterns) }];
     if (!('text' in change)) continue;
     if (isSnapshots(path)) {
-      const mask = (change.op === 'append' ? codeMasks.get(path) : undefined) ?? new CodeMask((text) => maskText(text, patterns));
+      const mask =
+        (change.op === 'append' ? codeMasks.get(path) : undefined) ??
+        new CodeMask((text) => maskText(text, patterns));
       codeMasks.set(path, mask);
       masked[index] = [{ ...change, text: mask.take(change.text) }];
       continue;
@@ -75,7 +79,17 @@ export function redacted(recording: Recording, patterns: readonly RegExp[]): Rec
   return recording.withChanges(maskedChanges(changes, patterns), label && maskText(label, patterns));
 }
 
-/** The recording as if no snapshot had been taken. */
+/** The recording as if no snapshot had been taken, and no prompt had shown the edit that it asked about. */
 export function withoutCode(recording: Recording): Recording {
-  return recording.withChanges(recording.changes.filter(({ path }) => !isSnapshots(path) && path !== UNSAVED_PATH));
+  const presence = new Selection([PRESENCE], null);
+  const texts = new Map<string, string>();
+  const changes = recording.changes.flatMap((change): TimedChange[] => {
+    const { t, path, at } = change;
+    if (isSnapshots(path) || path === UNSAVED_PATH) return [];
+    if (!('text' in change) || presence.match(path) === null) return [change];
+    const text = textAfter(texts.get(path) ?? '', change);
+    texts.set(path, text);
+    return [{ t, op: 'write', path, at, text: text.replace(/"whole":\s*"(?:[^"\\]|\\.)*"/g, '"whole":""') }];
+  });
+  return recording.withChanges(changes);
 }

@@ -14,7 +14,9 @@ export async function recordInstant({ root, team }: Team, thresholds: Thresholds
   live.refresh();
   const unsaved = await unsavedRecords(root, live.files);
   if (unsaved.length > 0) {
-    batches.push([{ op: 'append', path: journalPath(team), at: Date.now(), text: `\n${journalText(unsaved)}` }]);
+    batches.push([
+      { op: 'append', path: journalPath(team), at: Date.now(), text: `\n${journalText(unsaved)}` },
+    ]);
   }
   const empty = new Recording(team, { startedAt: Date.now(), label: null });
   return empty.withChanges(batches.flat().map((change) => ({ ...change, t: 0 })));

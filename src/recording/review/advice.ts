@@ -1,9 +1,10 @@
+import { exactDuration } from '../../platform/spans.ts';
 import { count, listed } from '../../platform/words.ts';
 import { isFixedWithNoChange } from '../../protocols/code/report.ts';
 import type { Advice } from '../../protocols/pairing/rules/advice.ts';
 import { heading, paragraph, quote, verdict, type Block, type Inline } from './blocks.ts';
 import { changeSummary, commitList, diffBlocks } from './changes.ts';
-import { exactDuration, type Period, type ReviewedTeam } from './reviewed-team.ts';
+import type { Period, ReviewedTeam } from './reviewed-team.ts';
 
 const MOST_REMARKS = 30;
 /** A longer file is not repeated whole under each objection that names it. */
@@ -30,7 +31,10 @@ function* remarks(team: ReviewedTeam, advice: Advice): Generator<Block> {
   const until = advice.resolution?.event?.order ?? period.until;
   for (const { kind, agent, at, text } of team.entriesBetween(advice.task, { from, until }, MOST_REMARKS)) {
     if (kind !== 'chat' && kind !== 'checkpoint') continue;
-    yield quote([`${agent ?? 'Someone'}, in ${kind === 'chat' ? 'the chat' : 'a checkpoint'}, `, team.time(at)], text);
+    yield quote(
+      [`${agent ?? 'Someone'}, in ${kind === 'chat' ? 'the chat' : 'a checkpoint'}, `, team.time(at)],
+      text,
+    );
   }
 }
 
@@ -45,7 +49,9 @@ function* evidence(team: ReviewedTeam, advice: Advice): Generator<Block> {
   if (advice.type !== 'OBJECTION') return;
   const files = team.code.filesNamedBy(advice);
   for (const file of files) {
-    const isAllShown = excerpts.some(({ path, lines }) => path === file.path && lines.length === file.lines.length);
+    const isAllShown = excerpts.some(
+      ({ path, lines }) => path === file.path && lines.length === file.lines.length,
+    );
     if (isAllShown || file.lines.length > LONGEST_FILE) continue;
     yield { kind: 'excerpt', title: `All of ${file.path}, when it was raised`, excerpt: file, isAside: true };
   }
@@ -83,7 +89,9 @@ function* fix(team: ReviewedTeam, advice: Advice): Generator<Block> {
     yield commitList(commits);
   }
   if (uncertain.length > 0) {
-    yield paragraph(`${listed(uncertain)} changed again before the snapshot, so some of the fix may be missing here.`);
+    yield paragraph(
+      `${listed(uncertain)} changed again before the snapshot, so some of the fix may be missing here.`,
+    );
   }
 }
 
@@ -93,8 +101,13 @@ function* adviceBlocks(team: ReviewedTeam, advice: Advice): Generator<Block> {
   yield heading(3, [isObjection ? `${id} ` : `${type} ${id} `, outcomeOf(team, advice)], team.anchor(id));
   const onTask = task !== null && team.session.task(task) ? [' on ', team.link(task)] : [];
   const period = isObjection ? openPeriod(team, advice) : null;
-  const blocked = period && `; ${status === 'OPEN' ? 'has blocked' : 'blocked'} for ${exactDuration(period.until - period.from)}`;
-  yield quote([`Raised by ${author ?? 'an unknown author'}`, ...onTask, ', ', team.time(at), blocked ?? ''], text);
+  const blocked =
+    period &&
+    `; ${status === 'OPEN' ? 'has blocked' : 'blocked'} for ${exactDuration(period.until - period.from)}`;
+  yield quote(
+    [`Raised by ${author ?? 'an unknown author'}`, ...onTask, ', ', team.time(at), blocked ?? ''],
+    text,
+  );
   yield* evidence(team, advice);
   if (isObjection) yield* remarks(team, advice);
   yield* answer(team, advice);

@@ -18,15 +18,29 @@ export type Phrase = Inline | readonly Inline[];
 
 /** One that `isAside` is folded away on the page, and left out of the Markdown. */
 export type Block =
-  | { readonly kind: 'heading'; readonly level: 1 | 2 | 3 | 4; readonly text: Phrase; readonly anchor?: string }
+  | {
+      readonly kind: 'heading';
+      readonly level: 1 | 2 | 3 | 4;
+      readonly text: Phrase;
+      readonly anchor?: string;
+    }
   | { readonly kind: 'paragraph'; readonly text: Phrase }
   | { readonly kind: 'facts'; readonly rows: readonly (readonly [label: string, value: Phrase])[] }
   | { readonly kind: 'list'; readonly items: readonly Phrase[] }
-  | { readonly kind: 'table'; readonly head: readonly string[]; readonly rows: readonly (readonly Phrase[])[] }
+  | {
+      readonly kind: 'table';
+      readonly head: readonly string[];
+      readonly rows: readonly (readonly Phrase[])[];
+    }
   /** Someone's own words, whole. They may hold Markdown. */
   | { readonly kind: 'quote'; readonly source: Phrase; readonly text: string; readonly isAside?: boolean }
   | { readonly kind: 'output'; readonly title: string; readonly text: string }
-  | { readonly kind: 'excerpt'; readonly title: string; readonly excerpt: Excerpt; readonly isAside?: boolean }
+  | {
+      readonly kind: 'excerpt';
+      readonly title: string;
+      readonly excerpt: Excerpt;
+      readonly isAside?: boolean;
+    }
   | { readonly kind: 'diff'; readonly diff: Diff; readonly isFolded?: boolean }
   /** The page has the player here, and the Markdown a timeline. */
   | { readonly kind: 'replay'; readonly moments: readonly Moment[] };
@@ -35,7 +49,12 @@ export function inlinesOf(phrase: Phrase): readonly Inline[] {
   return typeof phrase === 'string' || 'kind' in phrase ? [phrase] : phrase;
 }
 
-export const heading = (level: 1 | 2 | 3 | 4, text: Phrase, anchor?: string): Block => ({ kind: 'heading', level, text, anchor });
+export const heading = (level: 1 | 2 | 3 | 4, text: Phrase, anchor?: string): Block => ({
+  kind: 'heading',
+  level,
+  text,
+  anchor,
+});
 export const paragraph = (...text: Inline[]): Block => ({ kind: 'paragraph', text });
 export const quote = (source: Phrase, text: string): Block => ({ kind: 'quote', source, text });
 export const code = (text: string): Inline => ({ kind: 'code', text });
@@ -43,7 +62,10 @@ export const verdict = (text: string, value: Verdict): Inline => ({ kind: 'verdi
 
 /** Leaves out the rows that have no value. */
 export function facts(rows: readonly (readonly [label: string, value: Phrase | null])[]): Block {
-  return { kind: 'facts', rows: rows.flatMap(([label, value]) => (value === null ? [] : [[label, value] as const])) };
+  return {
+    kind: 'facts',
+    rows: rows.flatMap(([label, value]) => (value === null ? [] : [[label, value] as const])),
+  };
 }
 
 export function joined(phrases: readonly Phrase[], separator = ', '): Inline[] {

@@ -17,5 +17,8 @@ export function diffBlocks(team: ReviewedTeam, diff: Diff, isFolded = false): Bl
 }
 
 export function commitList(commits: readonly Commit[]): Block {
-  return { kind: 'list', items: commits.map(({ hash, subject, author }) => [code(hash.slice(0, 8)), ` ${subject} (${author})`]) };
+  return {
+    kind: 'list',
+    items: commits.map(({ hash, subject, author }) => [code(hash.slice(0, 8)), ` ${subject} (${author})`]),
+  };
 }

@@ -1,9 +1,11 @@
+import { episodeText } from '../../board/episodes.ts';
+import { exactDuration } from '../../platform/spans.ts';
 import { FILES } from '../../protocols/pairing/files.ts';
 import { escalationsOf } from '../../protocols/pairing/rules/escalations.ts';
 import { retroRoll } from '../../protocols/pairing/rules/hand-ins.ts';
 import { fileOf } from '../../files/reading/files.ts';
 import { heading, paragraph, quote, type Block } from './blocks.ts';
-import { exactDuration, type ReviewedTeam } from './reviewed-team.ts';
+import type { ReviewedTeam } from './reviewed-team.ts';
 
 // How the session went, apart from its code.
 
@@ -20,15 +22,15 @@ export function* escalationSection(team: ReviewedTeam): Generator<Block> {
 
 export function* stallSection(team: ReviewedTeam): Generator<Block> {
   yield heading(2, 'Stalls');
-  const rows = team.stalls.map(({ agent, from, until, what }) => [
-    agent,
-    team.time(from),
-    `${exactDuration((until ?? team.end) - from)}${until === null ? ', to the end' : ''}`,
-    what,
+  const items = team.episodes.map((episode) => [
+    team.time(episode.isUndated ? null : episode.start),
+    ` ${episode.agent} ${episodeText(episode)}`,
   ]);
-  yield rows.length > 0 ? { kind: 'table', head: ['Agent', 'From', 'For', 'What'], rows } : paragraph('None.');
+  yield items.length > 0 ? { kind: 'list', items } : paragraph('None.');
 
-  const nudges = team.facts.messages.filter(({ category, team: of }) => category === 'NUDGE' && of === team.session.team);
+  const nudges = team.board.messages.filter(
+    ({ category, team: of }) => category === 'NUDGE' && of === team.session.team,
+  );
   if (nudges.length > 0) yield heading(3, 'Nudges');
   for (const { at, to, text, state, answer } of nudges) {
     const outcome = answer?.at ? `${state} after ${exactDuration(answer.at - at)}` : state;

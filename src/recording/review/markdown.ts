@@ -18,7 +18,10 @@ function plain(text: string): string {
 
 /** The same for a whole line, whose start could make it a heading, a rule or a list. */
 function asLine(escaped: string): string {
-  return escaped.trimStart().replace(/^[#=+-]/, '\\$&').replace(/^(\d+)([.)])(?=\s|$)/, '$1\\$2');
+  return escaped
+    .trimStart()
+    .replace(/^[#=+-]/, '\\$&')
+    .replace(/^(\d+)([.)])(?=\s|$)/, '$1\\$2');
 }
 
 function backticksAround(text: string, least: number): string {
@@ -71,7 +74,9 @@ function quoted(text: string): string {
 
 function excerptText({ lines }: Excerpt): string {
   const width = String(lines.at(-1)?.number ?? 0).length;
-  return lines.map(({ number, text, isNamed }) => `${isNamed ? '>' : ' '} ${String(number).padStart(width)}  ${text}`).join('\n');
+  return lines
+    .map(({ number, text, isNamed }) => `${isNamed ? '>' : ' '} ${String(number).padStart(width)}  ${text}`)
+    .join('\n');
 }
 
 /** Mermaid has its own syntax, and only letters, digits and mild punctuation are sure to stay text in it. */
@@ -89,7 +94,8 @@ function timeline(moments: readonly Moment[]): string {
       .replace(':', 'm'),
   );
   const rows = [...periods].map(
-    ([time, each]) => `    ${time}s : ${each.map(({ kind, text }) => mermaidText(`${kind} ${text}`)).join(' : ')}`,
+    ([time, each]) =>
+      `    ${time}s : ${each.map(({ kind, text }) => mermaidText(`${kind} ${text}`)).join(' : ')}`,
   );
   return `## Timeline\n\n${fenced(['timeline', '    start : recording begins', ...rows].join('\n'), 'mermaid')}`;
 }

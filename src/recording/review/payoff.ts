@@ -1,3 +1,4 @@
+import { exactDuration } from '../../platform/spans.ts';
 import { groupBy } from '../../platform/lists.ts';
 import { count } from '../../platform/words.ts';
 import { isFixedWithNoChange } from '../../protocols/code/report.ts';
@@ -5,7 +6,7 @@ import { agentKey } from '../../protocols/names.ts';
 import type { Advice } from '../../protocols/pairing/rules/advice.ts';
 import { openPeriod } from './advice.ts';
 import { heading, paragraph, type Block } from './blocks.ts';
-import { exactDuration, type ReviewedTeam } from './reviewed-team.ts';
+import type { ReviewedTeam } from './reviewed-team.ts';
 
 const isTaken = ({ status }: Advice): boolean => status === 'FIXED' || status === 'INCORPORATED';
 
@@ -22,7 +23,10 @@ function timeBlocked(team: ReviewedTeam, objections: readonly Advice[]): string 
   return `${periods.length < objections.length ? 'at least ' : ''}${exactDuration(total)}`;
 }
 
-function tally(team: ReviewedTeam, advice: readonly Advice[]): { objections: Advice[]; upheld: number; rejected: number } {
+function tally(
+  team: ReviewedTeam,
+  advice: readonly Advice[],
+): { objections: Advice[]; upheld: number; rejected: number } {
   const objections = advice.filter(({ type }) => type === 'OBJECTION');
   return {
     objections,
@@ -59,7 +63,8 @@ export function* payoffSection(team: ReviewedTeam): Generator<Block> {
   const { objections, upheld, rejected } = tally(team, team.session.advice);
   const unsettled = objections.length - upheld - rejected;
   yield heading(2, 'Did pairing pay?', team.anchor('payoff'));
-  if (objections.length === 0) yield paragraph('No objection was raised, so none caught a fault and none cost time.');
+  if (objections.length === 0)
+    yield paragraph('No objection was raised, so none caught a fault and none cost time.');
   else {
     yield paragraph(
       `Of ${count(objections.length, 'objection')}, the driver upheld ${upheld} and rejected ${rejected}. `,
@@ -68,7 +73,15 @@ export function* payoffSection(team: ReviewedTeam): Generator<Block> {
       team.period ? ` of ${exactDuration(Math.max(team.end, team.period.until) - team.period.from)}.` : '.',
     );
   }
-  const head = ['Navigator', 'Tasks navigated', 'Upheld', 'Rejected', 'Neither', 'Time blocked', 'Other advice taken'];
+  const head = [
+    'Navigator',
+    'Tasks navigated',
+    'Upheld',
+    'Rejected',
+    'Neither',
+    'Time blocked',
+    'Other advice taken',
+  ];
   const body = rows(team);
   if (body.length > 0) yield { kind: 'table', head, rows: body };
 }

@@ -1,3 +1,4 @@
+import { exactDuration } from '../../platform/spans.ts';
 import { groupBy } from '../../platform/lists.ts';
 import { isoSeconds } from '../../platform/time.ts';
 import { count, listed } from '../../platform/words.ts';
@@ -5,7 +6,7 @@ import { diffOfSnapshots, sizeText } from '../../protocols/code/diff.ts';
 import { verificationState, verificationText } from '../../protocols/pairing/rules/verification.ts';
 import { facts, heading, paragraph, quote, verdict, type Block, type Phrase } from './blocks.ts';
 import { changeSummary } from './changes.ts';
-import { exactDuration, type ReviewedTeam } from './reviewed-team.ts';
+import type { ReviewedTeam } from './reviewed-team.ts';
 import { risksOf } from './risks.ts';
 import { statusOf, taskPeriod } from './tasks.ts';
 
@@ -18,18 +19,21 @@ function timeText({ period, session }: ReviewedTeam): string {
   return `${exactDuration(period.until - period.from)} from ${start} UTC; the team is ${state}`;
 }
 
-function tokensText({ tokens }: ReviewedTeam): string {
-  const agents = [...tokens.byAgent];
+function tokensText({ board }: ReviewedTeam): string {
+  const agents = board.agents.flatMap(({ name, tokens }) => (tokens === null ? [] : [{ name, tokens }]));
   if (agents.length === 0) return 'not known';
-  const total = agents.reduce((sum, [, amount]) => sum + amount, 0);
-  return `${number(total)}: ${agents.map(([agent, amount]) => `${agent} ${number(amount)}`).join(', ')}`;
+  const total = agents.reduce((sum, { tokens }) => sum + tokens, 0);
+  return `${number(total)}: ${agents.map(({ name, tokens }) => `${name} ${number(tokens)}`).join(', ')}`;
 }
 
 function verificationPhrase({ session: { verification } }: ReviewedTeam): Phrase {
   if (verification === null) return 'none was set';
   const state = verificationState(verification);
   const tone = state === 'failed' ? 'danger' : 'warning';
-  return [verdict(state.replace('_', ' '), state === 'passed' ? 'good' : tone), ` ${verificationText(verification)}`];
+  return [
+    verdict(state.replace('_', ' '), state === 'passed' ? 'good' : tone),
+    ` ${verificationText(verification)}`,
+  ];
 }
 
 function objectionsText({ session }: ReviewedTeam): string {
@@ -45,14 +49,16 @@ function codeText({ code, showsCode }: ReviewedTeam): string {
   const snapshots = tasks.flatMap((task) => task.snapshots).sort((a, b) => a.number - b.number);
   const commits = tasks.reduce((sum, task) => sum + task.commits.length, 0);
   const summary = `${changeSummary(diffOfSnapshots(code.journal, snapshots))}, ${count(commits, 'commit')}.`;
-  return [summary, showsCode ? '' : 'Its lines are left out of this review.', code.notice ?? ''].join(' ').trim();
+  return [summary, showsCode ? '' : 'Its lines are left out of this review.', code.notice ?? '']
+    .join(' ')
+    .trim();
 }
 
 function taskTable(team: ReviewedTeam): Block {
   const rows = team.session.tasks.map((task): Phrase[] => {
     const period = taskPeriod(team, task);
     const diff = team.code.task(task.id)?.diff;
-    const tokens = team.tokens.byTask.get(task.id);
+    const tokens = team.tokensByTask.get(task.id);
     return [
       [team.link(task.id), ` ${task.title ?? ''}`],
       statusOf(task),
@@ -87,7 +93,11 @@ export function* resultSection(team: ReviewedTeam): Generator<Block> {
   yield heading(3, 'Still open or at risk');
   yield risks.length > 0 ? { kind: 'list', items: risks } : paragraph('Nothing.');
   if (verification?.last?.failure && team.showsCode) {
-    yield { kind: 'output', title: 'The end of what the verification printed', text: verification.last.output };
+    yield {
+      kind: 'output',
+      title: 'The end of what the verification printed',
+      text: verification.last.output,
+    };
   }
   if (goal?.background) yield quote('Background to the goal', goal.background);
 }

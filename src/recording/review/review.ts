@@ -1,6 +1,7 @@
+import { boardAt } from '../../board/board.ts';
 import { factsOf } from '../../board/facts.ts';
 import type { Files } from '../../files/reading/files.ts';
-import { teamEnds, type Moment } from '../moments.ts';
+import { teamEnds, timeAfter, type Moment } from '../moments.ts';
 import type { Recording } from '../recording.ts';
 import { adviceSections } from './advice.ts';
 import { heading, paragraph, type Block } from './blocks.ts';
@@ -23,7 +24,7 @@ export interface ReviewRequest {
 export function teamsIn(recording: Recording): ReviewRequest['teams'] {
   const teams = teamEnds(recording).map((count) => ({
     files: recording.filesAfter(count),
-    at: recording.startedAt + (recording.changes[count]?.t ?? recording.duration),
+    at: timeAfter(recording, count),
   }));
   const byName = new Map(teams.map((team) => [team.files.team, team]));
   if (byName.size > 1) byName.delete(null);
@@ -34,7 +35,11 @@ function* loopSection(files: Files | undefined): Generator<Block> {
   const loops = files ? factsOf(files).loops : [];
   if (loops.length === 0) return;
   yield heading(2, 'Loops');
-  yield { kind: 'table', head: ['Loop', 'Gate', 'State'], rows: loops.map(({ id, gate, state }) => [id, gate, state]) };
+  yield {
+    kind: 'table',
+    head: ['Loop', 'Gate', 'State'],
+    rows: loops.map(({ id, gate, state }) => [id, gate, state]),
+  };
 }
 
 /** The sections that a reader most wants to reach. */
@@ -45,15 +50,24 @@ export function contentsOf({ teams, moments }: ReviewRequest): { text: string; a
   if (only === undefined || names.length > 1) {
     return [...names.map((name) => ({ text: name, anchor: anchorIn(name, 'result') })), ...replay];
   }
-  const link = (text: string, id: string): { text: string; anchor: string } => ({ text, anchor: anchorIn(only, id) });
-  return [link('Result', 'result'), ...replay, link('Tasks', 'tasks'), link('Objections', 'objections'), link('Pairing', 'payoff')];
+  const link = (text: string, id: string): { text: string; anchor: string } => ({
+    text,
+    anchor: anchorIn(only, id),
+  });
+  return [
+    link('Result', 'result'),
+    ...replay,
+    link('Tasks', 'tasks'),
+    link('Objections', 'objections'),
+    link('Pairing', 'payoff'),
+  ];
 }
 
 /** The result comes first, and whether pairing paid last. */
 export function* reviewBlocks({ title, teams, moments, showsCode }: ReviewRequest): Generator<Block> {
   const reviewed = teams.flatMap(({ files, at }) => {
-    const facts = factsOf(files);
-    return facts.session ? [new ReviewedTeam(facts, facts.session, at, showsCode, moments)] : [];
+    const board = boardAt(files, at);
+    return board.session ? [new ReviewedTeam(board, board.session, showsCode, moments)] : [];
   });
   const replay: Block[] = moments ? [{ kind: 'replay', moments }] : [];
   const loops = moments ? [...loopSection(teams.at(-1)?.files)] : [];

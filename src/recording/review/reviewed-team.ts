@@ -1,29 +1,22 @@
-import type { Facts } from '../../board/facts.ts';
+import type { Board } from '../../board/board.ts';
+import { episodesOf, type Episode } from '../../board/episodes.ts';
 import { timelineOf } from '../../board/timeline.ts';
+import { spendingOf } from '../../board/tokens.ts';
 import { groupBy, unique } from '../../platform/lists.ts';
 import { firstIndexWhere } from '../search.ts';
-import { isoSeconds, MINUTE, SECOND } from '../../platform/time.ts';
+import { isoSeconds } from '../../platform/time.ts';
 import type { Code } from '../../protocols/code/code.ts';
 import type { Advice } from '../../protocols/pairing/rules/advice.ts';
 import type { Drive } from '../../protocols/pairing/rules/rotation.ts';
 import type { Task } from '../../protocols/pairing/rules/tasks.ts';
 import type { Session } from '../../protocols/pairing/session.ts';
 import type { Entry } from '../../protocols/report.ts';
-import type { Moment } from '../moments.ts';
+import { episodeKey, type Moment } from '../moments.ts';
 import type { Inline } from './blocks.ts';
 
 export interface Period {
   readonly from: number;
   readonly until: number;
-}
-
-/** To the second, since a review is read for how long things took: `45s`, `2m37s`, `3h05m`. */
-export function exactDuration(length: number): string {
-  const seconds = Math.max(0, Math.round(length / SECOND));
-  const minutes = Math.floor(seconds / 60);
-  const rest = (amount: number, unit: string): string => (amount === 0 ? '' : `${String(amount).padStart(2, '0')}${unit}`);
-  if (length >= 60 * MINUTE) return `${Math.floor(minutes / 60)}h${rest(minutes % 60, 'm')}`;
-  return minutes === 0 ? `${seconds}s` : `${minutes}m${rest(seconds % 60, 's')}`;
 }
 
 export function anchorIn(team: string, id: string): string {
@@ -32,7 +25,7 @@ export function anchorIn(team: string, id: string): string {
 
 /** One team as its review needs it, with each look-up worked out once. */
 export class ReviewedTeam {
-  readonly facts: Facts;
+  readonly board: Board;
   readonly session: Session;
   readonly code: Code;
   /** Whether lines of code may be shown. Names and sizes of files always may. */
@@ -42,17 +35,20 @@ export class ReviewedTeam {
   /** The time up to which what is still open is counted. */
   readonly end: number;
   readonly adviceByTask: ReadonlyMap<string | null, readonly Advice[]>;
-  readonly stalls: readonly { agent: string; from: number; until: number | null; what: string }[];
-  readonly tokens = { byAgent: new Map<string, number>(), byTask: new Map<string, number>() };
+  readonly episodes: readonly Episode[];
+  readonly tokensByTask = new Map<string | null, number>();
   readonly #drivesByTask: ReadonlyMap<string, readonly Drive[]>;
   readonly #entriesByTask: ReadonlyMap<string | null, readonly Entry[]>;
 
-  constructor(facts: Facts, session: Session, now: number, showsCode: boolean, moments: readonly Moment[] | null) {
-    this.facts = facts;
+  constructor(board: Board, session: Session, showsCode: boolean, moments: readonly Moment[] | null) {
+    const { now } = board;
+    this.board = board;
     this.session = session;
-    this.code = facts.code;
+    this.code = board.code;
     this.showsCode = showsCode;
-    const ownSources = facts.histories.filter(({ source }) => ['events', 'log', 'advice'].includes(source) || source.startsWith(`${session.folder}/`));
+    const ownSources = board.histories.filter(
+      ({ source }) => ['events', 'log', 'advice'].includes(source) || source.startsWith(`${session.folder}/`),
+    );
     const entries = timelineOf(ownSources);
     const closedAt = session.isClosed ? entries.findLast(({ kind }) => kind === 'close')?.at : null;
     const from = entries.find(({ at }) => at !== null)?.at ?? null;
@@ -60,7 +56,17 @@ export class ReviewedTeam {
     this.period = from === null || until === null ? null : { from, until };
     this.end = session.isClosed ? (until ?? now) : now;
     this.adviceByTask = groupBy(session.advice, ({ task }) => task);
-    this.stalls = (moments ?? []).flatMap(({ silence }) => (silence ? [{ ...silence, what: 'silent' }] : []));
+    // A recording also knows the stalls whose edits have since left the window of the edit log.
+    const recorded = (moments ?? []).flatMap(({ team, episode }) =>
+      episode && team === session.team ? [episode] : [],
+    );
+    const episodes = new Map(
+      [...recorded, ...episodesOf(board, board)].map((each) => [episodeKey(each), each]),
+    );
+    this.episodes = [...episodes.values()].sort((a, b) => a.start - b.start);
+    for (const { task, tokens } of spendingOf(board)) {
+      this.tokensByTask.set(task, (this.tokensByTask.get(task) ?? 0) + tokens);
+    }
     this.#drivesByTask = groupBy(session.drives, ({ task }) => task);
     this.#entriesByTask = groupBy(entries, ({ task }) => task);
   }

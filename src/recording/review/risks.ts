@@ -21,9 +21,11 @@ function adviceRisks(team: ReviewedTeam): Phrase[] {
   for (const advice of session.advice) {
     const { id, type, status, text, resolution } = advice;
     const link = team.link(id);
-    if (advice.isBlocking) blocking.push([link, ' ', verdict('still blocks', 'danger'), ` ${excerpt(text, 200)}`]);
+    if (advice.isBlocking)
+      blocking.push([link, ' ', verdict('still blocks', 'danger'), ` ${excerpt(text, 200)}`]);
     else if (status === 'OPEN' && type !== 'FYI') open.push([link, ` has no answer: ${excerpt(text, 200)}`]);
-    else if (isFixedWithNoChange(code, advice)) doubtful.push([link, ' was answered FIXED with no change to the code.']);
+    else if (isFixedWithNoChange(code, advice))
+      doubtful.push([link, ' was answered FIXED with no change to the code.']);
     else if (type === 'OBJECTION' && ['', '(no detail)'].includes(resolution?.text.trim() ?? '')) {
       doubtful.push([link, ` was answered ${status} with no reason.`]);
     }
@@ -43,7 +45,8 @@ function taskRisks(team: ReviewedTeam): Phrase[] {
       status === 'open' && ' has not begun.',
       status === 'in_progress' && ' is not finished.',
       status === 'abandoned' && ' was abandoned.',
-      unseen > 0 && ` was completed with ${count(unseen, 'line')} that ${navigator ?? 'a navigator'} was never shown.${accepted}`,
+      unseen > 0 &&
+        ` was completed with ${count(unseen, 'line')} that ${navigator ?? 'a navigator'} was never shown.${accepted}`,
       uncommitted.length > 0 && ` left ${named} uncommitted.`,
     ];
     return sentences.flatMap((sentence) => (sentence ? [[team.link(id), sentence]] : []));
@@ -52,17 +55,22 @@ function taskRisks(team: ReviewedTeam): Phrase[] {
 
 /** What is still open or at risk, the gravest first. */
 export function risksOf(team: ReviewedTeam): Phrase[] {
-  const { session, facts } = team;
+  const { session, board } = team;
   const { verification } = session;
   const isUnverified = verification !== null && verificationState(verification) !== 'passed';
-  const wasForced = session.isClosed && session.events.findLast(({ name }) => name === 'session_close')?.payload.forced === true;
+  const wasForced =
+    session.isClosed &&
+    session.events.findLast(({ name }) => name === 'session_close')?.payload.forced === true;
   return [
     ...doubtsAboutObjections(session).map(({ text }) => text),
     ...(isUnverified ? [`Verification: ${verificationText(verification)}.`] : []),
-    ...openEscalations(session).map(({ task, by, text }) => [team.link(task), ` has an escalation by ${by} with no decision: ${excerpt(text, 200)}`]),
+    ...openEscalations(session).map(({ task, by, text }) => [
+      team.link(task),
+      ` has an escalation by ${by} with no decision: ${excerpt(text, 200)}`,
+    ]),
     ...adviceRisks(team),
     ...taskRisks(team),
-    ...facts.needsInFiles.filter(({ kind }) => OTHER_NEEDS.includes(kind)).map(({ text }) => `${text}.`),
+    ...board.needs.filter(({ kind }) => OTHER_NEEDS.includes(kind)).map(({ text }) => `${text}.`),
     ...(wasForced ? ['The team was closed by force.'] : []),
   ];
 }

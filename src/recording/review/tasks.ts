@@ -1,15 +1,29 @@
+import { exactDuration } from '../../platform/spans.ts';
 import { listed } from '../../platform/words.ts';
 import { sizeText } from '../../protocols/code/diff.ts';
 import { unseenLines } from '../../protocols/code/report.ts';
 import { isFinished, type Task } from '../../protocols/pairing/rules/tasks.ts';
 import { outcomeOf } from './advice.ts';
-import { code, facts, heading, joined, paragraph, quote, verdict, type Block, type Inline } from './blocks.ts';
+import {
+  code,
+  facts,
+  heading,
+  joined,
+  paragraph,
+  quote,
+  verdict,
+  type Block,
+  type Inline,
+} from './blocks.ts';
 import { changeSummary, commitList, diffBlocks } from './changes.ts';
-import { exactDuration, type Period, type ReviewedTeam } from './reviewed-team.ts';
+import type { Period, ReviewedTeam } from './reviewed-team.ts';
 
 export function statusOf({ status }: Task): Inline {
   if (status === 'done') return verdict('done', 'good');
-  return verdict(status?.replace('_', ' ') ?? 'status unknown', status === 'abandoned' ? 'neutral' : 'warning');
+  return verdict(
+    status?.replace('_', ' ') ?? 'status unknown',
+    status === 'abandoned' ? 'neutral' : 'warning',
+  );
 }
 
 /** From the first thing that its pair did to its end. */
@@ -46,17 +60,23 @@ function* codeOfTask(team: ReviewedTeam, task: Task): Generator<Block> {
     yield commitList(own.commits);
   }
   yield heading(4, `Diff: ${changeSummary(own.diff)}`);
-  if (own.uncommitted.length > 0) yield paragraph('Not committed: ', ...joined(own.uncommitted.map(code)), '.');
+  if (own.uncommitted.length > 0)
+    yield paragraph('Not committed: ', ...joined(own.uncommitted.map(code)), '.');
   yield* diffBlocks(team, own.diff);
 }
 
 function* taskBlocks(team: ReviewedTeam, task: Task): Generator<Block> {
   const { id, title, description, doneWhen, navigator, advisor } = task;
   const period = taskPeriod(team, task);
-  const advice = (team.adviceByTask.get(id) ?? []).map((each) => [team.link(each.id), ' ', outcomeOf(team, each)]);
+  const advice = (team.adviceByTask.get(id) ?? []).map((each) => [
+    team.link(each.id),
+    ' ',
+    outcomeOf(team, each),
+  ]);
   const diff = team.code.task(id)?.diff;
   const unseen = unseenLines(team.code, task);
-  const seen = unseen === 0 ? `all of ${diff ? sizeText(diff) : ''}` : `${unseen} changed lines were never shown`;
+  const seen =
+    unseen === 0 ? `all of ${diff ? sizeText(diff) : ''}` : `${unseen} changed lines were never shown`;
   yield heading(3, [`${id} ${title ?? ''} `, statusOf(task)], team.anchor(id));
   if (description) yield quote('Description', description);
   yield facts([
