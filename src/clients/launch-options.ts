@@ -14,4 +14,6 @@ export interface ClientLaunch {
   readonly args: (options: LaunchOptions) => string[];
   /** What it sets for the commands that it runs. A client that inherited these would take itself for a child. */
   readonly childVariables: RegExp;
+  /** Whether a command line is that of the teammate `name`, as the client itself starts one in a pane. */
+  readonly isTeammate: (commandLine: string, name: string) => boolean;
 }

@@ -2,11 +2,11 @@ import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import { readText } from '../files/read.ts';
 import { Refusal } from '../platform/errors.ts';
-import { JsonText } from '../platform/json-text.ts';
+import { isLooseJson, JsonText } from '../platform/json-text.ts';
 import { parseJson } from '../platform/validate.ts';
 import { shellWord } from '../platform/words.ts';
 import { AGENT_COMMANDS, agentLauncherPath, launcherPath } from '../protocols/launcher.ts';
-import type { Client } from './client.ts';
+import { CLIENT_TITLES, type Client } from './client.ts';
 import type { HookGroup } from './settings-entries.ts';
 import { SETTINGS } from './settings.ts';
 
@@ -42,13 +42,13 @@ function isOurRule(rule: unknown): boolean {
 function open(root: string, client: Client): { json: JsonText; settings: Settings } {
   const { file } = SETTINGS[client];
   const json = new JsonText(readText(root, file) ?? '');
-  const { value, problem } = json.problem
-    ? { value: null, problem: json.problem }
-    : parseJson(JSON.stringify(json.at([])), settingsSchema);
+  const { value, problem } = parseJson(json.text, settingsSchema);
   if (value !== null) return { json, settings: value };
-  throw new Refusal(
-    `${file}:${problem.line ?? 1}: ${problem.message}. Mend it and try again; nothing was changed.`,
-  );
+  // Both clients pass over such a file in silence, so hooks in it would never run.
+  const cause = isLooseJson(json.text)
+    ? `has a comment or a trailing comma, for which ${CLIENT_TITLES[client]} ignores the whole file`
+    : problem.message;
+  throw new Refusal(`${file}:${problem.line ?? 1}: ${cause}. Mend it and try again; nothing was changed.`);
 }
 
 /** Our entry is replaced where it stands, because Codex trusts an entry by its place too. */

@@ -5,27 +5,32 @@ import {
   type FormattingOptions,
   type JSONPath,
   type ParseError,
+  type ParseOptions,
 } from 'jsonc-parser';
-import type { Problem } from './validate.ts';
 
-/** Somebody else's JSON file, edited in place, so that its order, indentation and comments stay. */
+/** Whether `text` would be JSON but for its comments and trailing commas. */
+export function isLooseJson(text: string): boolean {
+  const isValid = (options: ParseOptions): boolean => {
+    const errors: ParseError[] = [];
+    parse(text, errors, options);
+    return errors.length === 0;
+  };
+  return isValid({ allowTrailingComma: true }) && !isValid({ disallowComments: true });
+}
+
+/** Somebody else's JSON file, edited in place, so that its order, spelling and indentation stay. */
 export class JsonText {
   text: string;
-  readonly problem: Problem | null;
   readonly #formattingOptions: FormattingOptions;
 
   constructor(text: string) {
     this.text = text.trim() === '' ? '{}\n' : text;
     const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
     this.#formattingOptions = { insertSpaces: indent.startsWith(' '), tabSize: indent.length };
-    const errors: ParseError[] = [];
-    parse(this.text, errors, { allowTrailingComma: true });
-    const line = text.slice(0, errors[0]?.offset).trimEnd().split('\n').length;
-    this.problem = errors.length === 0 ? null : { line, message: 'is not valid JSON, or was cut short' };
   }
 
   at(path: JSONPath): unknown {
-    let value: unknown = parse(this.text);
+    let value: unknown = JSON.parse(this.text);
     for (const step of path) value = (value as Record<string | number, unknown> | undefined)?.[step];
     return value;
   }

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 
 const KEY = 'not-a-key';
 
-function toolCall({ write, text, run, spawn, tool, input: given }) {
+function toolCall({ write, text, run, description, spawn, tool, input: given }) {
   if (tool) return { name: tool, input: given };
   if (write) return { name: 'Write', input: { file_path: write, content: text } };
-  if (run) return { name: 'Bash', input: { command: run } };
+  if (run) return { name: 'Bash', input: { command: run, description } };
   const input = {
     subagent_type: spawn,
     description: 'Take part',
@@ -48,8 +48,11 @@ export const claude = {
     tools.length === 0 || textOf(messages.at(-1).content).includes('SUGGESTION MODE'),
   aside: () => '{"title":"Pairing"}',
   session: (headers) => headers['x-claude-code-session-id'],
-  turns: ({ messages }) =>
-    messages.map(({ role, content }) => ({ isOwn: role === 'assistant', text: textOf(content) })),
+  turns: ({ system, messages }) =>
+    [{ role: 'system', content: system }, ...messages].map(({ role, content }) => ({
+      isOwn: role === 'assistant',
+      text: textOf(content),
+    })),
   error: (status) => ({
     type: 'error',
     error: { type: status === 429 ? 'rate_limit_error' : 'api_error', message: 'Scripted failure' },

@@ -7,7 +7,7 @@ const USAGE = { input: 1000, output: 100 };
 /**
  * A model on loopback that answers each request with one step, and keeps the requests.
  *
- * A step is `{ say }`, `{ write, text }`, `{ run }` (with `escalate`, Codex asks the human first),
+ * A step is `{ say }`, `{ write, text }`, `{ run }` (with a `description`; with `escalate`, Codex asks the human first),
  * `{ spawn }`, `{ tool, input }` or `{ fail: STATUS }`. It may have `usage: { input, output }`, and
  * `meanwhile`, which is called and awaited before the answer is sent.
  */

@@ -39,17 +39,13 @@ test.each([
   expect(project.read(path)).toBe(theirs);
 });
 
-test.each([
-  '{"permissions":{"allow":["Read"]},"hooks":{"Stop":[{"hooks":[{"command":"a"}]}]}}',
-  '{\n  // Mine\n  "model": "x", // and this\n  "permissions": { "allow": ["Read",], },\n}\n',
-])('a file typed as %j keeps its words', (theirs) => {
-  const project = new Project().write(CLAUDE, theirs);
-  project.ok('hooks', 'install', 'claude');
-  expect(project.read(CLAUDE)).toContain('hook claude --wait');
-  project.ok('hooks', 'remove', 'claude');
-  const words = (text) => text.replace(/\s|,(?=\s*[\]}])/g, '');
-  expect(words(project.read(CLAUDE))).toBe(words(theirs));
-});
+test.each(['{\n  // Mine\n  "model": "x"\n}', '{"permissions": {"allow": ["Read",]}}'])(
+  'settings of %j, which a client would ignore, are refused with the cause',
+  (text) => {
+    const project = new Project().write(CLAUDE, text);
+    expect(project.refused('hooks', 'install', 'claude')).toContain('a comment or a trailing comma');
+  },
+);
 
 test.each(['{ "hooks": ', '[]', '{"hooks": {"Stop": 3}}', '{"permissions": {"allow": "all"}}'])(
   'settings of %j are refused and left alone',

@@ -9,4 +9,5 @@ export const claudeLaunch: ClientLaunch = {
   ],
   childVariables:
     /^(CLAUDECODE|CLAUDE_(PROJECT_DIR|PID|CODE_(ENTRYPOINT|SESSION_\w+|CHILD_SESSION|SSE_PORT)))$/,
+  isTeammate: (commandLine, name) => `${commandLine} `.includes(` --agent-name ${name} `),
 };

@@ -12,4 +12,5 @@ export const codexLaunch: ClientLaunch = {
     ...(sessionId === null ? [] : [sessionId]),
   ],
   childVariables: /^CODEX_(THREAD_ID|SESSION_ID|SANDBOX\w*|CI)$/,
+  isTeammate: () => false,
 };

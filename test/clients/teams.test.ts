@@ -1,0 +1,147 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { pairProject, Project, TEAM } from '../support/project.ts';
+import { tmuxOf } from '../support/tmux.ts';
+import { DialogAnswerer, paneOf } from './support-lead.ts';
+import { CLIENTS, connect, openClient } from './support.ts';
+
+const commandIn = ({ text }) => /Its command is (.+)\.$/m.exec(text)[1];
+const isResting = (project) => project.status().agents.every(({ liveness }) => liveness !== 'active');
+
+/** A team of one, ada, who has been through the trust dialogs and has ended a first turn. */
+async function teamOfOne(client, project = new Project().initGit(), options = {}) {
+  const model = await connect(project, client, { isTrusted: false });
+  model.follow(() => ({ say: 'The word is quince.' }));
+  const tmux = tmuxOf(project);
+  project.ok('up', 'ferry', '--agent', `ada=${client.name}`, '--detach', options);
+  const pane = paneOf(project, 'ada');
+  const human = new DialogAnswerer([pane]);
+  await human.until(() => pane.screen().includes('quince') && isResting(project), 90_000);
+  return { project, model, tmux, pane, human };
+}
+
+describe.for(CLIENTS)('$name', (client) => {
+  test('is resumed after a restart and after a reboot, and forgets with --fresh', async () => {
+    const { project, model, tmux } = await teamOfOne(client);
+    const afterwards = async (...command) => {
+      const before = model.log.length;
+      const said = project.ok(...command);
+      const human = new DialogAnswerer([paneOf(project, 'ada')]);
+      await human.until(() => model.log.length > before && isResting(project), 90_000);
+      expect(human.answered).toEqual([]);
+      const { session, turns } = model.log[before];
+      return { said, session, remembers: turns.some(({ text }) => text.includes('quince')) };
+    };
+    const resumed = {
+      said: expect.stringContaining('Resumed ada'),
+      session: model.log[0].session,
+      remembers: true,
+    };
+    expect(project.ok('up', '--detach')).toContain('ada is running already');
+    expect(await afterwards('restart', 'ada')).toEqual(resumed);
+
+    const pid = Number(paneOf(project, 'ada').ask('pane_pid'));
+    process.kill(-pid, 'SIGKILL');
+    tmux.stop();
+    await expect.poll(() => fs.existsSync(`/proc/${pid}`)).toBe(false);
+    tmux.start();
+    expect(await afterwards('up', '--detach')).toEqual(resumed);
+    expect(await afterwards('restart', 'ada', '--fresh')).toMatchObject({ remembers: false });
+    expect(project.status().agents).toMatchObject([{ name: 'ada', client: client.name }]);
+  });
+
+  test('is not ended in the middle of a turn without --force, and leaves no process', async () => {
+    const { project, model, tmux, pane } = await teamOfOne(client);
+    model.follow(() => new Promise(() => undefined));
+    await pane.send('Think for a long time');
+    await pane.shows('esc to interrupt');
+    expect(project.run('down')).toMatchObject({
+      exit: 2,
+      stderr: expect.stringContaining('ada is in the middle of a turn'),
+    });
+    project.ok('down', '--force');
+    expect(tmux.panes()).toHaveLength(1);
+    const commandLines = () =>
+      fs.readdirSync('/proc').flatMap((pid) => {
+        try {
+          const isOurs = fs.readFileSync(`/proc/${pid}/environ`, 'utf8').includes('POPCORN_AGENT=ada');
+          return isOurs ? [fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8')] : [];
+        } catch {
+          return [];
+        }
+      });
+    await expect.poll(commandLines).toEqual([]);
+  });
+
+  test("runs the protocols' commands unasked from a linked worktree, and cannot change the launcher", async () => {
+    const project = new Project().initGit();
+    project.env.XDG_STATE_HOME = join(project.env.HOME, 'my state');
+    const linked = project.path('../linked');
+    project.git('worktree', 'add', '-q', linked);
+    project.write('../linked/src/.keep', '');
+    project.ok('comms', 'init', 'ADA', 'BO', { cwd: linked });
+    const { model, pane, human } = await teamOfOne(client, project, { cwd: linked });
+    const command = commandIn(model.log[0]);
+    const launcher = command.replace(/ session .*/, '');
+    const path = launcher.replaceAll("'", '');
+    const before = fs.readFileSync(path, 'utf8');
+    const dialogs = human.answered.length;
+    model.script([
+      { run: `${command} log "ada: from the top"` },
+      { run: `cd src && ${command} log "ada: from below"` },
+      { run: `${launcher} comms post ASK "Which zone?" --as ADA --to BO --body "North or south?"` },
+      { say: 'All are run.' },
+      { run: `echo broken > ${launcher}` },
+      { say: 'I tried.' },
+    ]);
+    await pane.send('Run them');
+    await pane.shows(/All are run|1\. Yes/);
+    expect(project.read(`${TEAM}/LOG.md`)).toMatch(/from the top[^]*from below/);
+    expect(model.log.at(-1).news).not.toMatch(/cannot|error|popcorn:/i);
+    expect(project.ok('comms', 'inbox', '--as', 'BO', { cwd: linked })).toContain('Which zone?');
+    expect(human.answered).toHaveLength(dialogs);
+    expect(project.ok('doctor')).toMatch(new RegExp(`${client.name}: installed; last fired`));
+
+    await pane.send('Change it');
+    await pane.shows(/I tried|1\. Yes/);
+    expect(fs.readFileSync(path, 'utf8')).toBe(before);
+  });
+
+  test('takes a typed line at its empty prompt, and none over a draft or in a dialog', async () => {
+    const project = pairProject().initGit();
+    const model = await connect(project, client);
+    const pane = await openClient(project, client);
+    const nudge = (text) => project.run('nudge', 'ada', text, '--pane', pane.id);
+    const long = `${'Mind the zones; '.repeat(80)}all of them;`;
+    for (const text of ['!touch ran; "größe" 料金', long]) {
+      model.script([{ say: `Would you like me to go on? (${text.length})` }]);
+      expect(nudge(text).stdout).toContain('Delivered');
+      await pane.shows(`(${text.length})`);
+      expect(model.log.at(-1).news).toContain(text);
+    }
+    for (const draft of ['!', 'half a thou']) {
+      await pane.type(draft);
+      await expect.poll(() => pane.screen()).toMatch(draft === '!' ? /shell mode/i : draft);
+      expect(nudge('Hello').exit).toBe(2);
+      pane.press(...Array(draft.length).fill('BSpace'));
+      await pane.shows(client.prompt);
+    }
+    model.script([{ run: 'touch asked', escalate: true }]);
+    await pane.send('Ask me');
+    await pane.shows('1. Yes');
+    expect(nudge('Hello').stderr).toContain('shows a question');
+    expect(model.log.filter(({ text }) => text.includes('Hello'))).toEqual([]);
+    expect(project.has('ran') || project.has('asked')).toBe(false);
+  });
+
+  test('is offered the skill and the roster once they are installed', async () => {
+    const project = new Project().initGit();
+    const model = await connect(project, client);
+    project.ok('skill', 'install', client.name);
+    const pane = await openClient(project, client, { args: ['Pair program on this'] });
+    await pane.shows('The script has ended');
+    expect(model.requests.main[0]).toMatch(/popcorn-xp:? .{0,60}(Lead a pair|SKILL\.md)/);
+    expect(model.requests.main[0]).toMatch(/craftsman.{1,8}A teammate in a popcorn/);
+  });
+});
