@@ -1,6 +1,7 @@
 import { HOOK_FAULTS, surveyHooks } from '../clients/settings-faults.ts';
 import { CODE_KINDS, surveyCode } from '../protocols/code/files.ts';
-import { OUTBOXES } from '../protocols/mail/outbox.ts';
+import { surveyMail } from '../protocols/mail/fetched.ts';
+import { MAIL_KINDS } from '../protocols/mail/mail.ts';
 import { INBOXES } from '../protocols/messages/messages.ts';
 import { LOOP_KINDS, surveyLoops } from '../protocols/loop/report.ts';
 import { pairingVirtualFiles } from '../protocols/pairing/outside.ts';
@@ -36,7 +37,7 @@ export const BOARD_KINDS: readonly FileKind[] = [
   PROBES,
   CLIENT_SESSIONS,
   REGISTRY,
-  OUTBOXES,
+  ...MAIL_KINDS,
   ...CODE_KINDS,
   ...LOOP_KINDS,
   TEAM_LIST,
@@ -61,6 +62,7 @@ export function virtualFiles(place: Place, thresholds: Thresholds): Record<strin
     ...pairingVirtualFiles(place),
     ...surveyCode(place.root),
     ...surveyHooks(place.root),
+    ...surveyMail(place.root),
     ...surveyLoops(place.root),
   };
 }

@@ -1,23 +1,18 @@
 import { execa } from 'execa';
 import { Refusal } from './errors.ts';
 import { isFolder } from './folders.ts';
+import { QUIET_GIT, RUN_NOTHING } from './git-sync.ts';
+import { MINUTE } from './time.ts';
 import { decodeWhole } from './encoding.ts';
+
+/** Git itself failed, which is no rule of ours. */
+export class GitRefusal extends Refusal {}
 
 export interface GitResult {
   readonly ok: boolean;
   readonly stdout: string;
   readonly stderr: string;
 }
-
-// Agents can write a repository's config, and these settings would make a mere look run their command.
-const RUN_NOTHING = [
-  '-c',
-  'core.fsmonitor=false',
-  '-c',
-  'core.hooksPath=/dev/null',
-  '-c',
-  'core.quotePath=false',
-];
 
 interface RunOptions {
   readonly cwd: string;
@@ -27,12 +22,7 @@ interface RunOptions {
 }
 
 function optionsFor(cwd: string, env: Record<string, string>): RunOptions {
-  return {
-    cwd,
-    env: { GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C', ...env },
-    reject: false,
-    stripFinalNewline: false,
-  };
+  return { cwd, env: { ...QUIET_GIT, ...env }, reject: false, stripFinalNewline: false };
 }
 
 /** Runs git in `cwd` without a terminal, hooks or optional locks. A non-zero exit is a result, not an error. */
@@ -63,7 +53,7 @@ export async function git(
 ): Promise<string> {
   const { ok, stdout, stderr } = await tryGit(cwd, args, env, input);
   const command = args.find((word) => /^[a-z][a-z-]+$/.test(word)) ?? '';
-  if (!ok) throw new Refusal(`git ${command} failed: ${(stderr || stdout).trim()}`);
+  if (!ok) throw new GitRefusal(`git ${command} failed: ${(stderr || stdout).trim()}`);
   return stdout.replace(/\n$/, '');
 }
 
@@ -125,4 +115,15 @@ export async function gitFileText(cwd: string, revision: string, path: string): 
 
 export async function isAncestor(cwd: string, commit: string, of: string): Promise<boolean> {
   return (await tryGit(cwd, ['merge-base', '--is-ancestor', commit, of])).ok;
+}
+
+/** A fetch or a push. It has no terminal on which ssh could ask, and it does not wait for ever. */
+export async function tryRemoteGit(cwd: string, args: readonly string[]): Promise<GitResult> {
+  const { failed, timedOut, stdout, stderr } = await execa('git', [...RUN_NOTHING, ...args], {
+    ...optionsFor(cwd, {}),
+    stdin: 'ignore',
+    detached: true,
+    timeout: 2 * MINUTE,
+  });
+  return { ok: !failed, stdout, stderr: timedOut ? 'the remote did not answer in two minutes' : stderr };
 }

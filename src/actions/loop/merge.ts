@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadConfig } from '../../platform/config.ts';
-import { problemOf } from '../../files/write-failure.ts';
+import { problemOf, WriteRefusal } from '../../files/write-failure.ts';
 import { Failure, Refusal } from '../../platform/errors.ts';
-import { isAncestor, tryGit } from '../../platform/git.ts';
+import { GitRefusal, isAncestor, tryGit } from '../../platform/git.ts';
 import { runProgram, shellCommand } from '../../platform/program.ts';
 import { requireSameGate } from '../../protocols/loop/gates/review.ts';
 import { verify } from '../../protocols/loop/gates/verify.ts';
@@ -52,7 +52,7 @@ async function verifyAndMove(runner: Runner, mainTip: string, merged: string): P
   } catch (error) {
     if (await hasLanded(runner.record)) return;
     await undoLanding(runner.record);
-    throw new Refusal(`${problemOf(error)}\n${mainBranch} and its files are as they were.`);
+    throw new GitRefusal(`${problemOf(error)}\n${mainBranch} and its files are as they were.`);
   }
 }
 
@@ -70,11 +70,12 @@ async function land(runner: Runner): Promise<void> {
   try {
     await verifyAndMove(runner, mainTip, await trialMerge(record, trialFolder(record), mainTip, commit));
   } catch (error) {
-    if (!(error instanceof Refusal) || runner.record.state !== 'running') throw error;
+    if (!(error instanceof Refusal) || runner.saved?.state !== 'running') throw error;
     const reason = `${problemOf(error)}.`;
     runner.set({ state: 'review', reason, landing: null });
     runner.note({ type: 'fail', text: `not merged: ${reason}` }).save();
-    throw new Refusal(`Loop ${record.id} was not merged: ${reason}`);
+    const isFault = error instanceof WriteRefusal || error instanceof GitRefusal;
+    throw new (isFault ? Failure : Refusal)(`Loop ${record.id} was not merged: ${reason}`);
   } finally {
     // The next attempt, or the end of the loop, removes what is left of it.
     await removeCheckout(record, trialFolder(record)).catch(() => undefined);

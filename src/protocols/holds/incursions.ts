@@ -1,13 +1,13 @@
 import { groupBy } from '../../platform/lists.ts';
+import { memoEach, memoLast } from '../../platform/memo.ts';
 import { MINUTE, wholeSeconds } from '../../platform/time.ts';
 import type { Message } from '../messages/messages.ts';
-import { sameAgent, UNKNOWN } from '../names.ts';
-import type { Hold } from '../report.ts';
-import { covers, isGlob, normalScope, overlaps } from './scope.ts';
+import { agentKey, sameAgent, UNKNOWN } from '../names.ts';
+import { fixedStart, holdsAbove } from './by-folder.ts';
+import { isExpired, type Hold } from './hold.ts';
+import { covers, normalScope, overlaps } from './scope.ts';
 
-export function isExpired({ expiresAt }: Hold, now: number): boolean {
-  return expiresAt !== null && expiresAt <= now;
-}
+export { isExpired };
 
 /** Two agents' holds that overlap. The later one invades. */
 export interface Incursion {
@@ -15,23 +15,39 @@ export interface Incursion {
   readonly invading: Hold;
 }
 
-export function incursionsAmong(holds: readonly Hold[]): Incursion[] {
+function incursionsAmong(holds: readonly Hold[]): Incursion[] {
   const ordered = holds.toSorted((a, b) => (a.since ?? 0) - (b.since ?? 0));
-  // Most pairs differ in their top folder, which is much quicker to see than whether they overlap.
-  const tops = ordered
-    .map(({ scope }) => scope.split('/')[0] ?? '')
-    .map((top) => (top === '.' || isGlob(top) ? null : top));
-  return ordered.flatMap((invading, index) =>
-    ordered
-      .slice(0, index)
-      .filter(
-        (held, earlier) =>
-          (tops[earlier] === tops[index] || tops[earlier] === null || tops[index] === null) &&
-          !sameAgent(held.agent, invading.agent) &&
-          overlaps(held.scope, invading.scope),
-      )
-      .map((held) => ({ held, invading })),
-  );
+  const places = new Map(ordered.map((hold, place) => [hold, place]));
+  const earlierFirst = (a: Hold, b: Hold): number => (places.get(a) ?? 0) - (places.get(b) ?? 0);
+  const incursions = ordered.flatMap((hold) => {
+    const start = fixedStart(hold.scope);
+    return (
+      holdsAbove(ordered, start)
+        .filter((other) => !sameAgent(other.agent, hold.agent) && overlaps(other.scope, hold.scope))
+        // Two with the same start each find the other.
+        .filter((other) => fixedStart(other.scope) !== start || earlierFirst(other, hold) < 0)
+        .map((other) =>
+          earlierFirst(other, hold) < 0 ? { held: other, invading: hold } : { held: hold, invading: other },
+        )
+    );
+  });
+  return incursions.sort((a, b) => earlierFirst(a.invading, b.invading) || earlierFirst(a.held, b.held));
+}
+
+const incursionsAfter = memoEach((holds: readonly Hold[]) =>
+  memoLast((lastExpiry: number) => incursionsAmong(holds.filter((hold) => !isExpired(hold, lastExpiry)))),
+);
+
+/** It stays the same value until a hold changes or expires. */
+export function incursionsAt(holds: readonly Hold[], now: number): Incursion[] {
+  let lastExpiry = -Infinity;
+  for (const hold of holds) if (isExpired(hold, now)) lastExpiry = Math.max(lastExpiry, hold.expiresAt ?? 0);
+  return incursionsAfter(holds)(lastExpiry);
+}
+
+/** The incursions in which an agent is the one INVADING. */
+export function invasionsBy(incursions: readonly Incursion[], agent: string): Incursion[] {
+  return incursions.filter(({ invading }) => sameAgent(invading.agent, agent));
 }
 
 export interface EditMade {
@@ -43,7 +59,7 @@ export interface EditMade {
 /** The other agent's hold on whose ground the edit lands, unless the editor held that ground first. */
 export function groundOf(edit: EditMade, holds: readonly Hold[]): Hold | undefined {
   const path = normalScope(edit.path);
-  const inForce = holds.filter(
+  const inForce = holdsAbove(holds, path).filter(
     (hold) =>
       !isExpired(hold, edit.at) && wholeSeconds(hold.since ?? 0) <= edit.at && covers(hold.scope, path),
   );
@@ -54,14 +70,16 @@ export function groundOf(edit: EditMade, holds: readonly Hold[]): Hold | undefin
 /** An explanation may come a little before the edit that it explains. */
 const NOTICE_HOLDS_FOR = 30 * MINUTE;
 
+const infoByPair = memoEach((messages: readonly Message[]) =>
+  groupBy(
+    messages.filter(({ category }) => category === 'INFO'),
+    ({ from, to }) => `${agentKey(from)}\n${agentKey(to)}`,
+  ),
+);
+
 function isExplained(edit: EditMade, hold: Hold, messages: readonly Message[]): boolean {
-  return messages.some(
-    ({ category, from, to, at, text }) =>
-      category === 'INFO' &&
-      sameAgent(from, edit.agent) &&
-      sameAgent(to, hold.agent) &&
-      (at >= edit.at - NOTICE_HOLDS_FOR || text.includes(edit.path)),
-  );
+  const told = infoByPair(messages).get(`${agentKey(edit.agent)}\n${agentKey(hold.agent)}`) ?? [];
+  return told.some(({ at, text }) => at >= edit.at - NOTICE_HOLDS_FOR || text.includes(edit.path));
 }
 
 export interface SilentIncursion {
@@ -78,7 +96,7 @@ export function silentIncursions(
   if (holds.length === 0) return [];
   const byFile = groupBy(
     edits.filter(({ agent }) => agent !== UNKNOWN),
-    ({ agent, path }) => `${agent}\n${path}`,
+    ({ agent, path }) => `${agentKey(agent)}\n${path}`,
   );
   return [...byFile.values()].flatMap((repeats) => {
     const edit = repeats.at(-1);

@@ -10,8 +10,9 @@ import { isoMillis, parseTime } from '../../platform/time.ts';
 import { jsonLine } from '../../platform/validate.ts';
 import { listed } from '../../platform/words.ts';
 import { agentKey, sameAgent } from '../names.ts';
-import { bystander, entry, type Entry, type Hold, type Member, type Report } from '../report.ts';
-import { sameScope } from './scope.ts';
+import { bystander, entry, type Entry, type Member, type Report } from '../report.ts';
+import { isExpired, type Hold } from './hold.ts';
+import { withoutOpenEnd } from './scope.ts';
 
 // Independent agents and their reservations, as one append-only file.
 
@@ -46,8 +47,8 @@ export interface Registry extends Report {
   readonly holds: readonly Hold[];
   /** Reservations that have ended, which still show whose uncommitted changes are whose. */
   readonly pastHolds: readonly Hold[];
-  /** Whether a hold of another protocol was taken over, or released by the lead. */
-  readonly hasEnded: (hold: Hold) => boolean;
+  /** The holds of other protocols that were taken over, or released by the lead, by `holdName`. */
+  readonly ended: ReadonlySet<string>;
 }
 
 function timelineEntries(record: RegistryRecord, at: number): Entry[] {
@@ -85,49 +86,55 @@ function timelineEntries(record: RegistryRecord, at: number): Entry[] {
   }
 }
 
+type ReserveRecord = Extract<RegistryRecord, { type: 'reserve' }>;
+
+export function holdName({ agent, scope, origin }: Pick<Hold, 'agent' | 'scope' | 'origin'>): string {
+  return `${agentKey(agent)}\n${scope}\n${origin}`;
+}
+
+/** Reserving again extends the hold, and keeps its age unless it had expired. */
+function reservationOf({ scope, agent, task, expires_at }: ReserveRecord, at: number, earlier?: Hold): Hold {
+  return {
+    scope,
+    agent,
+    source: 'reservation',
+    origin: 'reservation',
+    since: earlier && !isExpired(earlier, at) ? earlier.since : at,
+    expiresAt: parseTime(expires_at),
+    task: task ?? earlier?.task ?? null,
+  };
+}
+
+const entriesOf = memoEach((record: RegistryRecord) => timelineEntries(record, parseTime(record.at) ?? 0));
+
 const registryIn = memoEach((records: readonly RegistryRecord[]): Registry => {
   const members = new Map<string, Member>();
+  const holds = new Map<string, Hold>();
   const ended = new Set<string>();
-  const nameOf = ({ agent, scope, origin }: Pick<Hold, 'agent' | 'scope' | 'origin'>): string =>
-    `${agentKey(agent)}\n${scope}\n${origin}`;
   const pastHolds: Hold[] = [];
-  let holds: Hold[] = [];
-  const entries: Entry[] = [];
   for (const record of records) {
     const { agent } = record;
-    const at = parseTime(record.at) ?? 0;
-    entries.push(...timelineEntries(record, at));
     if (record.type === 'join' || record.type === 'adopt') {
       const role = record.role ?? members.get(agentKey(agent))?.role ?? null;
       members.set(agentKey(agent), { ...bystander(agent), role });
       continue;
     }
-    const same = holds.find((hold) => sameAgent(hold.agent, agent) && sameScope(hold.scope, record.scope));
-    if (record.type === 'release') ended.add(nameOf(record));
-    if (same && (record.type === 'reserve' || record.origin === same.origin)) {
-      holds = holds.filter((hold) => hold !== same);
-      pastHolds.push(same);
+    if (record.type === 'release' && record.origin !== 'reservation') {
+      ended.add(holdName(record));
+      continue;
     }
-    if (record.type === 'reserve') {
-      // Reserving again extends the hold, and keeps its age unless it had expired.
-      holds.push({
-        scope: record.scope,
-        agent,
-        source: 'reservation',
-        origin: 'reservation',
-        since: same && (same.expiresAt ?? Infinity) > at ? same.since : at,
-        expiresAt: parseTime(record.expires_at),
-        task: record.task ?? same?.task ?? null,
-      });
-    }
+    const key = `${agentKey(agent)}\n${withoutOpenEnd(record.scope)}`;
+    const earlier = holds.get(key);
+    if (earlier) pastHolds.push(earlier);
+    holds.delete(key);
+    if (record.type === 'reserve') holds.set(key, reservationOf(record, parseTime(record.at) ?? 0, earlier));
   }
-  const hasEnded = (hold: Hold): boolean => hold.source !== 'reservation' && ended.has(nameOf(hold));
   return {
     members: [...members.values()],
-    holds,
+    holds: [...holds.values()],
     pastHolds,
-    hasEnded,
-    histories: [{ source: 'agents', entries }],
+    ended,
+    histories: [{ source: 'agents', entries: records.flatMap(entriesOf) }],
   };
 });
 

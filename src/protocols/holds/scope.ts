@@ -22,7 +22,7 @@ export function leadsOutside(scope: string): boolean {
 }
 
 /** The folder that `src/*` and `src/**` stand for, or the scope itself. */
-function withoutOpenEnd(scope: string): string {
+export function withoutOpenEnd(scope: string): string {
   return scope.replace(/(^|\/)(\*\*\/)*\*{1,2}$/, '') || '.';
 }
 
@@ -86,5 +86,5 @@ export function pathsMentioned(text: string): string[] {
   const paths = words
     .map((word) => word.replace(/(:\d+(-\d+)?)?[.:!?]*$/, ''))
     .filter((word) => !word.includes('://') && /[\w*]\/|\/[\w*]|^[\w*-]{2,}\.[a-z]\w{0,5}$/i.test(word));
-  return unique(paths.filter((path) => !/^(and\/or|w\/o?)$/i.test(path)).map(normalScope));
+  return unique(paths.filter((path) => !/^(and\/or|w\/o?|n\/a)$/i.test(path)).map(normalScope));
 }

@@ -3,10 +3,12 @@ import type { Batch } from '../../files/batch.ts';
 import { checkMessageSize } from '../../platform/limits.ts';
 import { MINUTE } from '../../platform/time.ts';
 import { excerpt, listed } from '../../platform/words.ts';
-import { sameAgent } from '../names.ts';
-import type { Hold } from '../report.ts';
+import { LEAD, sameAgent } from '../names.ts';
+import { didYouMean } from '../near-name.ts';
+import type { Hold } from '../holds/hold.ts';
 import { leadsOutside, overlaps, pathsMentioned } from '../holds/scope.ts';
-import { checkHandle } from './init.ts';
+import { exists } from '../../files/read.ts';
+import { checkHandle, rulesFileIn } from './init.ts';
 import type { Mail, Mailbox, Post } from './mail.ts';
 import {
   entryText,
@@ -18,7 +20,9 @@ import {
   type PostType,
 } from './outbox.ts';
 import { References } from './references.ts';
-import { claimsOf, grillBlocking, missingRisks, releasedBy, surfaceOf } from './rules.ts';
+import { claimsOf, grillBlocking, releasedBy, surfaceOf } from './claims.ts';
+import { missingRisks } from './evidence.ts';
+import { openItems } from './rules.ts';
 import { outboxText } from './texts.ts';
 
 export interface Draft {
@@ -31,7 +35,7 @@ export interface Draft {
   /** Already relative to the project. */
   readonly files?: readonly string[];
   readonly mailbox?: string;
-  /** The lead has no outbox until it first posts. */
+  /** Set for the lead, which has no outbox until it first posts, whatever its handle. */
   readonly mayOpenOutbox?: boolean;
 }
 
@@ -62,12 +66,16 @@ function handleIn({ handles }: Mailbox, name: string): string | undefined {
   return handles.find((handle) => handle === name) ?? handles.find((handle) => sameAgent(handle, name));
 }
 
+function isLeads({ as, mayOpenOutbox }: Draft): boolean {
+  return mayOpenOutbox === true || sameAgent(as, LEAD);
+}
+
 function chooseMailbox(mail: Mail, draft: Draft, parent: Post | null): Mailbox {
   checkHasMailbox(mail);
   const wanted = parent?.mailbox ?? draft.mailbox;
   const possible = mail.mailboxes.filter(({ path }) => (wanted ?? path) === path);
   const own = possible.filter((mailbox) => handleIn(mailbox, draft.as) !== undefined);
-  const usable = own.length === 0 && draft.mayOpenOutbox ? possible : own;
+  const usable = own.length === 0 && isLeads(draft) ? possible : own;
   const reaching = usable.filter(
     (mailbox) => draft.to === undefined || handleIn(mailbox, draft.to) !== undefined,
   );
@@ -75,7 +83,10 @@ function chooseMailbox(mail: Mail, draft: Draft, parent: Post | null): Mailbox {
   const [first] = reaching.length > 0 ? reaching : usable;
   if (first) return first;
   throw new Refusal(
-    `${draft.as} has no outbox${wanted ? ` in ${wanted}` : ''}. Add one with: popcorn comms init ${draft.as}${wanted ? ` --path ${wanted}` : ''}`,
+    `${draft.as} has no outbox${wanted ? ` in ${wanted}` : ''}.${didYouMean(
+      draft.as,
+      possible.flatMap(({ handles }) => handles),
+    )} Add one with: popcorn comms init ${draft.as}${wanted ? ` --path ${wanted}` : ''}`,
   );
 }
 
@@ -126,13 +137,7 @@ function stampFor(type: PostType, parent: Post | null, { posts }: Mailbox): stri
   return [stampOf(Date.now()), parent?.stamp ?? '', ...releases].sort().at(-1) ?? '';
 }
 
-/** Checks a draft against the mail and everyone's holds, and adds it to the batch. Gives its header and its file. */
-export function compose(
-  batch: Batch,
-  mail: Mail,
-  holds: readonly Hold[],
-  draft: Draft,
-): { header: string; file: string; risks: string[] } {
+function checkDraft(draft: Draft): { type: PostType; subject: string } {
   const type = postType(draft.type);
   if (type === null) {
     throw new Refusal(
@@ -151,37 +156,56 @@ export function compose(
   if (draft.files?.some((path) => path.includes('`'))) {
     throw new Refusal('A path in an entry cannot hold a backtick.');
   }
+  return { type, subject };
+}
 
+/** The lead can be addressed before it has an outbox. */
+function addresseeIn(mailbox: Mailbox, typed: string): string {
+  const handle = handleIn(mailbox, typed) ?? (sameAgent(typed, LEAD) ? LEAD : undefined);
+  if (handle !== undefined) return handle;
+  const { path, handles } = mailbox;
+  throw new Refusal(
+    `${excerpt(typed, 64)} is not a handle in ${path}.${didYouMean(typed, handles)} It has ${listed(handles)}, and the lead is addressed as lead.`,
+  );
+}
+
+export interface Posted {
+  readonly header: string;
+  readonly file: string;
+  readonly type: PostType;
+  readonly risks: readonly string[];
+  /** For an ACK: the entry that is still owed its answer. */
+  readonly stillOpen: string | null;
+}
+
+/** Checks a draft against the mail and everyone's holds, and adds it to the batch. */
+export function compose(batch: Batch, mail: Mail, holds: readonly Hold[], draft: Draft): Posted {
+  const { type, subject } = checkDraft(draft);
   const parent = draft.re === undefined ? null : findPost(mail, draft.re, draft.mailbox);
   const mailbox = chooseMailbox(mail, { ...draft, as: checkHandle(draft.as) }, parent);
   const author = handleIn(mailbox, draft.as) ?? draft.as;
-  const to = draft.to === undefined ? null : handleIn(mailbox, draft.to);
-  if (to === undefined) {
-    throw new Refusal(
-      `${excerpt(draft.to ?? '', 64)} is not a handle in ${mailbox.path}. It has ${listed(mailbox.handles)}.`,
-    );
-  }
-
-  const risks = type === 'EVIDENCE' && parent?.type === 'GRILL' ? missingRisks(parent, draft.body ?? '') : [];
+  const to = draft.to === undefined ? [] : [addresseeIn(mailbox, draft.to)];
+  const text = draft.body?.trimEnd() ?? '';
+  const risks = type === 'EVIDENCE' ? missingRisks({ subject, body: text, parent }) : [];
   const isUnique = parent !== null && new References(mailbox.posts).find(headerOf(parent)).length === 1;
-  const stamp = stampFor(type, parent, mailbox);
-  const body = [draft.body?.trimEnd() ?? '', risks.join('\n')].filter(Boolean).join('\n\n');
   const entry: Entry = {
-    stamp,
+    stamp: stampFor(type, parent, mailbox),
     type,
     subject,
     re: parent && (isUnique ? headerOf(parent) : parent.id),
-    to: to ? [to] : [],
+    to,
+    isFromLead: isLeads(draft) && !sameAgent(author, LEAD),
     files: draft.files ?? [],
-    body,
+    body: [text, risks.join('\n')].filter(Boolean).join('\n\n'),
     author,
     parent,
   };
   if (type === 'CLAIM') checkClaim(entry, holds);
-  const files =
-    type === 'RELEASE' ? checkRelease(entry, mail) : type === 'CLAIM' ? surfaceOf(entry) : entry.files;
+  const files = type === 'RELEASE' ? checkRelease(entry, mail) : surfaceOf(entry);
 
   const file = `${mailbox.path}/${author}.md`;
-  batch.append(file, (handleIn(mailbox, author) ? '' : outboxText(author)) + entryText({ ...entry, files }));
-  return { header: headerOf(entry), file, risks };
+  const opening = exists(batch.root, file) ? '' : outboxText(author, rulesFileIn(batch.root, mailbox.path));
+  batch.append(file, opening + entryText({ ...entry, files }));
+  const acknowledged = type === 'ACK' ? openItems(mail).find(({ post }) => post === parent) : undefined;
+  return { header: headerOf(entry), file, type, risks, stillOpen: acknowledged?.post.id ?? null };
 }

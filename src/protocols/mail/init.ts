@@ -1,19 +1,17 @@
 import { posix } from 'node:path';
-import { Refusal } from '../../platform/errors.ts';
+import { attempt, Refusal } from '../../platform/errors.ts';
 import { Batch } from '../../files/batch.ts';
 import { confined } from '../../files/confine.ts';
 import { exists, namesIn, readText } from '../../files/read.ts';
 import { Selection } from '../../files/reading/kind.ts';
 import { agentKey, checkAgent } from '../names.ts';
 import { normalScope } from '../holds/scope.ts';
-import { DEFAULT_MAILBOX, OUTBOXES } from './outbox.ts';
+import { DEFAULT_MAILBOX, isRulesName, OUTBOXES } from './outbox.ts';
 import { outboxText, pointerLine, readmeText } from './texts.ts';
-
-const BOOTSTRAP_FILES = ['CLAUDE.md', 'AGENTS.md', 'GEMINI.md'];
 
 export function checkHandle(typed: string): string {
   const handle = checkAgent(typed);
-  if (/^(readme|protocol(_template)?)$/i.test(handle)) {
+  if (isRulesName(handle)) {
     throw new Refusal(`${handle} cannot be a handle: that file holds the mailbox's rules.`);
   }
   return handle;
@@ -27,6 +25,41 @@ export function checkMailbox(root: string, typed: string): string {
   );
 }
 
+const RULES_FILES = ['README.md', 'PROTOCOL.md'];
+
+/** Where a mailbox has its rules, or is to have them. A README about something else stays its author's. */
+export function rulesFileIn(root: string, mailbox: string): string {
+  const present = namesIn(root, mailbox);
+  const nameOf = (wanted: string): string =>
+    present.find((name) => name.toLowerCase() === wanted.toLowerCase()) ?? wanted;
+  const names = RULES_FILES.map(nameOf);
+  const holdsRules = (name: string): boolean =>
+    /outbox|ACTION-REQUESTED/i.test(attempt(() => readText(root, `${mailbox}/${name}`)) ?? '');
+  const found = names.find(holdsRules) ?? names.find((name) => !present.includes(name));
+  if (found !== undefined) return found;
+  throw new Refusal(
+    `${mailbox} has a ${names.join(' and a ')} about something else. Choose another folder with --path.`,
+  );
+}
+
+/** Some clients read AGENTS.md only where they find no file of their own, so one that we make imports it. */
+const BOOTSTRAP_FILES = [
+  { path: 'AGENTS.md', opening: '' },
+  { path: 'CLAUDE.md', opening: '@AGENTS.md\n\n' },
+  { path: 'GEMINI.md', opening: '@./AGENTS.md\n\n' },
+];
+
+function pointersFor(root: string, mailbox: string, rules: string): [path: string, text: string][] {
+  // One of these is often a link to another, and must get the line only once.
+  const files = new Map(BOOTSTRAP_FILES.map((file) => [confined(root, file.path), file]));
+  return [...files.values()].flatMap(({ path, opening }): [string, string][] => {
+    const text = readText(root, path);
+    if (text?.includes(`${mailbox}/`)) return [];
+    const gap = text?.trim() ? '\n' : '';
+    return [[path, `${text === null ? opening : gap}${pointerLine(mailbox, rules)}\n`]];
+  });
+}
+
 /** Adds whatever a mailbox lacks, and gives the paths that were written. */
 export function initMailbox(
   root: string,
@@ -38,21 +71,13 @@ export function initMailbox(
     ...new Map(typedHandles.map(checkHandle).map((handle) => [agentKey(handle), handle])).values(),
   ];
   const present = namesIn(root, mailbox).map(agentKey);
+  const rules = rulesFileIn(root, mailbox);
   const additions = new Map<string, string>();
-  if (!exists(root, `${mailbox}/README.md`)) additions.set(`${mailbox}/README.md`, readmeText(handles));
-  for (const handle of handles) {
-    if (!present.includes(`${agentKey(handle)}.md`)) {
-      additions.set(`${mailbox}/${handle}.md`, outboxText(handle));
-    }
+  if (!exists(root, `${mailbox}/${rules}`)) additions.set(`${mailbox}/${rules}`, readmeText(handles));
+  for (const handle of handles.filter((each) => !present.includes(`${agentKey(each)}.md`))) {
+    additions.set(`${mailbox}/${handle}.md`, outboxText(handle, rules));
   }
-
-  // One of these is often a link to another, and must get the line only once.
-  for (const name of new Map(BOOTSTRAP_FILES.map((each) => [confined(root, each), each])).values()) {
-    const text = readText(root, name) ?? '';
-    if (!text.includes(`${mailbox}/`)) {
-      additions.set(name, `${text.trim() === '' ? '' : '\n'}${pointerLine(mailbox)}\n`);
-    }
-  }
+  for (const [path, text] of pointersFor(root, mailbox, rules)) additions.set(path, text);
   const batch = new Batch(root);
   for (const [path, text] of additions) batch.append(path, text);
   batch.commit();

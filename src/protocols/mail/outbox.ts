@@ -1,13 +1,16 @@
-import { isOneOf } from '../../platform/lists.ts';
+import { posix } from 'node:path';
+import { virtualWrite } from '../../files/reading/change.ts';
+import { groupBy, isOneOf } from '../../platform/lists.ts';
 import { memoEach } from '../../platform/memo.ts';
 import { blocksFormat, blocksOf, type Block, type BlocksDoc } from '../../files/reading/blocks.ts';
 import { sectionsOf } from '../../files/reading/sections.ts';
 import { escapeText, unescapeLines } from '../../files/reading/escaping.ts';
 import { fencedBlocks } from '../../files/reading/fences.ts';
-import { fileKind } from '../../files/reading/kind.ts';
+import { fileKind, Selection } from '../../files/reading/kind.ts';
 import { pad2 } from '../../platform/time.ts';
 import type { Problem } from '../../platform/validate.ts';
 import { excerpt } from '../../platform/words.ts';
+import { LEAD } from '../names.ts';
 import { normalScope } from '../holds/scope.ts';
 
 export const POST_TYPES = [
@@ -34,6 +37,8 @@ export interface OutboxEntry {
   readonly re: string | null;
   readonly to: readonly string[];
   readonly files: readonly string[];
+  /** The lead wrote it, under a handle that does not say so. */
+  readonly isFromLead: boolean;
   readonly body: string;
   readonly line: number;
   readonly seenAt: number | null;
@@ -47,7 +52,7 @@ export function postType(word: string): PostType | null {
   return isOneOf(POST_TYPES, type) ? type : null;
 }
 
-export const STAMP = /(\d{4})-(\d\d?)-(\d\d?)[ T]+(\d\d?):(\d\d)(?::\d\d)?(?: ?(?:Z|UTC)\b)?/i;
+export const STAMP = /(\d{4})-(\d\d?)-(\d\d?)[\sT]+(\d\d?):(\d\d)(?::\d\d)?(?:\s?(?:Z|UTC)\b)?/i;
 
 export function stampFrom([, year = '', ...rest]: RegExpExecArray): string {
   const [month, day, hour, minute] = rest.map((part) => part.padStart(2, '0'));
@@ -74,7 +79,7 @@ const readHead = memoEach(({ heading }: Block): Head | null => {
   };
 });
 
-const FIELD = /^[\s*_-]*(re|to|files?|paths?|surfaces?)[*_]*\s*:(?:\*\*)?(.*)/i;
+const FIELD = /^[\s*_-]*(re|to|from(?=: lead$)|files?|paths?|surfaces?)[*_]*\s*:(?:\*\*)?(.*)/i;
 const isField = (line: string): boolean => FIELD.test(line);
 
 /** Paths in a `Files:` line. Backticks keep one that holds a comma or a space whole. */
@@ -86,27 +91,34 @@ function pathsIn(field: string): string[] {
     .map(normalScope);
 }
 
-function readFields(lines: readonly string[]): Pick<OutboxEntry, 're' | 'to' | 'files' | 'body'> {
+function readFields(
+  lines: readonly string[],
+): Pick<OutboxEntry, 're' | 'to' | 'isFromLead' | 'files' | 'body'> {
   const fields = new Map<string, string>();
   let start = 0;
   for (const [index, line] of lines.entries()) {
     const [, name, value = ''] = FIELD.exec(line.slice(0, 100_000)) ?? [];
     if (name === undefined && line !== '') break;
     if (name === undefined) continue;
-    fields.set(/^(re|to)$/i.test(name) ? name.toLowerCase() : 'files', unescapeLines([value.trim()]));
+    fields.set(/^(re|to|from)$/i.test(name) ? name.toLowerCase() : 'files', unescapeLines([value.trim()]));
     start = index + 1;
   }
   const re = fields.get('re') ?? '';
   return {
     re: /^([—–-]*|none|n\/a)$/i.test(re) ? null : re,
     to: (fields.get('to') ?? '')
-      .split(/[,;]| and /)
+      .split(/[,;]|\sand\s/)
       .map((name) => name.replace(/[@*`]/g, '').trim())
-      .filter((name) => !/^([—–-]*|all|everyone)$/i.test(name)),
+      .filter((name) => !/^([—–-]*|all|everyone)$/i.test(name))
+      .map((name) => (/^the\s+(lead|human)$/i.test(name) ? LEAD : name)),
+    isFromLead: fields.has('from'),
     files: pathsIn(fields.get('files') ?? ''),
     body: unescapeLines(lines.slice(start), isField),
   };
 }
+
+/** Most entries are one block, which an append leaves as it is. */
+const fieldsOf = memoEach(({ body }: Block) => readFields(body));
 
 export const readOutbox = memoEach((doc: BlocksDoc): { entries: OutboxEntry[]; problems: Problem[] } => {
   const blocks = blocksOf(doc);
@@ -127,7 +139,7 @@ export const readOutbox = memoEach((doc: BlocksDoc): { entries: OutboxEntry[]; p
       stamp: head.stamp,
       type: type ?? 'STATUS',
       subject: head.subject,
-      ...readFields(lines),
+      ...(lines.length === block.body.length ? fieldsOf(block) : readFields(lines)),
       line: block.line,
       seenAt: block.seenAt,
     });
@@ -138,15 +150,45 @@ export const readOutbox = memoEach((doc: BlocksDoc): { entries: OutboxEntry[]; p
 /** Outboxes, and the README beside them, which holds no entries. */
 export const OUTBOXES = fileKind([`${DEFAULT_MAILBOX}/*.md`, 'docs/*/comms/*.md'], blocksFormat);
 
+/** The files beside the outboxes that hold the mailbox's rules. */
+export function isRulesName(name: string): boolean {
+  return /^(readme|protocol(_template)?)$/i.test(name);
+}
+
+export function isOutboxPath(path: string): boolean {
+  return new Selection([OUTBOXES], null).match(path) !== null && !isRulesName(posix.basename(path, '.md'));
+}
+
+/** The outboxes, as git is asked for them. */
+export const OUTBOX_PATHSPECS = OUTBOXES.patterns.map((pattern) => `:(glob)${pattern}`);
+
+export function entriesIn(text: string): OutboxEntry[] {
+  return readOutbox(blocksFormat.read(null, virtualWrite('', text))).entries;
+}
+
+/** What an entry says, apart from blank lines and line ends, which editors and git change. */
+function contentOf(entry: OutboxEntry): string {
+  const body = entry.body.replace(/\n+(-{3,}$)?/g, '\n').trim();
+  return JSON.stringify([headerOf(entry), entry.re, entry.to, entry.files, body]);
+}
+
+/** Those of `entries` that `other` does not have. */
+export function missingFrom(other: readonly OutboxEntry[], entries: readonly OutboxEntry[]): OutboxEntry[] {
+  if (entries.length === 0) return [];
+  const copies = groupBy(other, contentOf);
+  return entries.filter((entry) => copies.get(contentOf(entry))?.pop() === undefined);
+}
+
 export function headerOf({ stamp, type, subject }: Pick<OutboxEntry, 'stamp' | 'type' | 'subject'>): string {
   return `[${stamp}] ${type}: ${subject}`;
 }
 
 export function entryText(entry: Omit<OutboxEntry, 'line' | 'seenAt'>): string {
-  const { re, to, files, body } = entry;
+  const { re, to, isFromLead, files, body } = entry;
   const quoted = files.map((path) => (/[\s,]/.test(path) ? `\`${path}\`` : path));
   const fields = [
     `Re: ${re ?? '—'}`,
+    ...(isFromLead ? ['From: lead'] : []),
     ...(to.length > 0 ? [`To: ${to.join(', ')}`] : []),
     ...(files.length > 0 ? [`Files: ${quoted.join(', ')}`] : []),
   ];

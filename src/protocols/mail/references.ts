@@ -1,3 +1,5 @@
+import { compareText, groupBy } from '../../platform/lists.ts';
+import { memoEach } from '../../platform/memo.ts';
 import { sameAgent } from '../names.ts';
 import { headerOf, POST_TYPES, postType, STAMP, stampFrom, type OutboxEntry } from './outbox.ts';
 
@@ -17,15 +19,34 @@ function plain(text: string): string {
 
 const TYPE_AT_START = new RegExp(`^(${POST_TYPES.join('|').replace('-', '[ _-]')})\\b\\s*(:|$)?`, 'i');
 
+const plainSubject = memoEach(({ subject }: Referable) => plain(subject));
+
+/** In a long mailbox, a reference that gives no date means one of this many entries around its own. */
+const NEARBY = 300;
+
+function around<Post extends Referable>(posts: readonly Post[], stamp: string): readonly Post[] {
+  let low = 0;
+  for (let high = posts.length; low < high;) {
+    const middle = (low + high) >>> 1;
+    if ((posts[middle]?.stamp ?? '') <= stamp) low = middle + 1;
+    else high = middle;
+  }
+  // Stamps have no zone, so what a reply answers may seem to come after it.
+  return posts.slice(Math.max(0, low - NEARBY), low + NEARBY / 3);
+}
+
 /** Finds the entries that a `Re:` line or `--re` could mean: a whole header, or any part of one. */
 export class References<Post extends Referable> {
+  /** In order of stamp. */
   readonly #posts: readonly Post[];
+  readonly #byStamp: ReadonlyMap<string, Post[]>;
   readonly #exact = new Map<string, Post[]>();
 
   constructor(posts: readonly Post[]) {
-    this.#posts = posts;
-    for (const post of posts) {
-      for (const name of new Set([post.id, headerOf(post), post.subject].map(plain))) {
+    this.#posts = posts.toSorted((a, b) => compareText(a.stamp, b.stamp));
+    this.#byStamp = groupBy(this.#posts, ({ stamp }) => stamp);
+    for (const post of this.#posts) {
+      for (const name of new Set([plain(post.id), plain(headerOf(post)), plainSubject(post)])) {
         const named = this.#exact.get(name);
         if (named) named.push(post);
         else this.#exact.set(name, [post]);
@@ -33,12 +54,16 @@ export class References<Post extends Referable> {
     }
   }
 
-  find(reference: string, isAllowed: (post: Post) => boolean = () => true): Post[] {
+  /** `near` is the stamp of the entry that refers. Without it, every entry is looked at. */
+  find(reference: string, isAllowed: (post: Post) => boolean = () => true, near?: string): Post[] {
+    const nearby = (posts: readonly Post[]): readonly Post[] =>
+      near === undefined || posts.length <= NEARBY ? posts : around(posts, near);
     let rest = plain(reference.slice(0, 2000));
-    const exact = this.#exact.get(rest)?.filter(isAllowed) ?? [];
+    const exact = nearby(this.#exact.get(rest) ?? []).filter(isAllowed);
     if (exact.length > 0 || rest === '') return exact;
 
-    let posts = this.#posts.filter(isAllowed);
+    const dated = STAMP.exec(rest);
+    let posts = (dated ? (this.#byStamp.get(stampFrom(dated)) ?? []) : nearby(this.#posts)).filter(isAllowed);
     const narrow = (matches: (post: Post) => boolean, used: string): void => {
       posts = posts.filter(matches);
       rest = plain(rest.replace(used, '').replace(/^[\s[\]()]+/, ''));
@@ -47,7 +72,7 @@ export class References<Post extends Referable> {
     const isHandle =
       handle &&
       posts.some(({ author }) => sameAgent(author, handle[1])) &&
-      !posts.some(({ subject }) => plain(subject).includes(rest));
+      !posts.some((post) => plainSubject(post).includes(rest));
     if (isHandle) narrow(({ author }) => sameAgent(author, handle[1]), handle[0]);
     const stamp = STAMP.exec(rest);
     const time = /^\[?(\d\d?:\d\d)\b/.exec(rest);
@@ -55,8 +80,8 @@ export class References<Post extends Referable> {
     else if (time) narrow((post) => post.stamp.endsWith(time[1]?.padStart(5, '0') ?? ''), time[0]);
 
     const bySubject = (): Post[] => {
-      const same = posts.filter(({ subject }) => plain(subject) === rest);
-      return same.length > 0 ? same : posts.filter(({ subject }) => plain(subject).includes(rest));
+      const same = posts.filter((post) => plainSubject(post) === rest);
+      return same.length > 0 ? same : posts.filter((post) => plainSubject(post).includes(rest));
     };
     const type = TYPE_AT_START.exec(rest);
     if (type && (type[2] !== undefined || bySubject().length === 0)) {
@@ -65,7 +90,7 @@ export class References<Post extends Referable> {
     const found = bySubject();
     if (found.length > 0) return found;
     // People reword a subject, or add to it. A time alone is then enough, if only one entry has it.
-    const within = posts.filter(({ subject }) => plain(subject).length > 3 && rest.includes(plain(subject)));
+    const within = posts.filter((post) => plainSubject(post).length > 3 && rest.includes(plainSubject(post)));
     return within.length > 0 ? within : stamp && posts.length === 1 ? posts : [];
   }
 }

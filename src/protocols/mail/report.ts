@@ -1,16 +1,29 @@
 import { unique } from '../../platform/lists.ts';
 import { memoEach } from '../../platform/memo.ts';
 import { excerpt, listed } from '../../platform/words.ts';
-import { isTeammate } from '../names.ts';
+import { isTeammate, LEAD, sameAgent } from '../names.ts';
 import { bystander, entry, type Need, type Report } from '../report.ts';
 import type { Mail } from './mail.ts';
-import { claimsOf, openItems, type OpenItem } from './rules.ts';
+import { claimsOf } from './claims.ts';
+import { openItems, type OpenItem } from './rules.ts';
+
+const WANTS = { grill: 'evidence', question: 'an answer', action_requested: 'action' };
 
 function need({ post, owedBy }: OpenItem): Need {
   const kind = post.type === 'GRILL' ? 'grill' : post.type === 'QUESTION' ? 'question' : 'action_requested';
-  const owed = { grill: 'evidence', question: 'an answer', action_requested: 'action' }[kind];
-  const text = `${post.author} wants ${owed} from ${listed(owedBy, 'or') || 'a peer'}: ${excerpt(post.subject)}`;
-  return { kind, subject: post.subject, text, since: post.at, remedy: { action: 'reply', post: post.id } };
+  const isForLead =
+    owedBy.some((name) => sameAgent(name, LEAD)) && (post.to.length > 0 || post.parent !== null);
+  const debtors = isForLead ? 'you' : listed(owedBy, 'or') || 'a peer';
+  const acknowledged = post.replies.some(({ type }) => type === 'ACK') ? ', and has only an ACK' : '';
+  return {
+    kind,
+    // Nobody else will answer it, so it is as urgent as a review.
+    rankAs: isForLead ? 'gate_review' : undefined,
+    subject: post.subject,
+    text: `${post.author} wants ${WANTS[kind]} from ${debtors}${acknowledged}: ${excerpt(post.subject)}`,
+    since: post.at,
+    remedy: { action: 'reply', post: post.id },
+  };
 }
 
 export const mailReport = memoEach((mail: Mail): Report => {

@@ -8,12 +8,12 @@ const GRILL_QUESTIONS = [
   'If this failed tomorrow, where would you look first?',
 ];
 
-export function pointerLine(mailbox: string): string {
-  return `Agents in this repository coordinate through the mailbox at \`${mailbox}/\`. You must read its README.md and your inbox before you change anything.`;
+export function pointerLine(mailbox: string, rules: string): string {
+  return `Agents in this repository coordinate through the mailbox at \`${mailbox}/\`. You must read its ${rules} and your inbox before you change anything.`;
 }
 
-export function outboxText(handle: string): string {
-  return `Outbox of ${handle}, who alone writes here. Read README.md in this folder first.\n`;
+export function outboxText(handle: string, rules: string): string {
+  return `Outbox of ${handle}, who alone writes here. Read ${rules} in this folder first.\n`;
 }
 
 export function readmeText(handles: readonly string[]): string {
@@ -29,7 +29,7 @@ Each agent has one outbox, named for its handle. At the start those were: ${hand
 2. Read the other outboxes when you start, before each piece of work and after it. Answer what you owe before you begin something new.
 3. Write for a reader who has none of your context: exact paths, names and numbers.
 4. Commit an entry together with the code that it describes.
-5. Grill a handoff; do not just thank for it. A grill is answered with EVIDENCE, and a question without evidence is recorded as a RISK.
+5. Grill a handoff; do not just thank for it. A grill is answered with EVIDENCE, and an answer that shows no command, output, commit or file:line is recorded as a RISK.
 6. The first CLAIM on a path wins. While a grill about it is unanswered, it cannot be released.
 
 ## An entry
@@ -37,7 +37,7 @@ Each agent has one outbox, named for its handle. At the start those were: ${hand
 \`\`\`markdown
 ## [YYYY-MM-DD HH:MM] TYPE: subject
 Re: the time and subject of the entry that this answers, or —
-To: a handle (optional)
+To: a handle, or lead for the human (optional)
 Files: paths, separated by commas (optional)
 
 The text.
@@ -50,7 +50,7 @@ The text.
 | QUESTION, ANSWER | Ask and reply. An ANSWER always has \`Re:\` |
 | GRILL, EVIDENCE | Question a handoff, and reply with output, commits and file:line, numbered as the questions are |
 | CLAIM, RELEASE | Take paths, and give them back |
-| ACK | Say that you have read an entry, and no more is needed |
+| ACK | Say that you have read an entry. It answers no question and no request |
 
 ## Commands
 
@@ -60,6 +60,7 @@ With popcorn installed, these write the form and enforce the rules. Without it, 
 popcorn comms inbox --as HANDLE
 popcorn comms post STATUS "subject" --as HANDLE --body "text"
 popcorn comms grill --as HANDLE --re "subject of the handoff"
+popcorn comms sync --as HANDLE
 popcorn comms audit
 \`\`\`
 `;
@@ -73,7 +74,7 @@ export function grillDraft(handoff: { id: string; subject: string }): {
 } {
   const questions = GRILL_QUESTIONS.map((question, index) => `${index + 1}. ${question}`);
   const body = [
-    'Reply with EVIDENCE, numbered as below. A question that you leave out is recorded as a RISK.',
+    'Reply with EVIDENCE, numbered as below. A question that you leave out, or answer with no command, output, commit or file:line, is recorded as a RISK.',
     '',
     ...questions,
   ].join('\n');

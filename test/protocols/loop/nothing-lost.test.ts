@@ -93,7 +93,7 @@ test('a merge that cannot move the branch puts the files and the index back', ()
   const project = changingLoop();
   project.write('.git/refs/heads/main.lock', '');
   expect(project.run('loop', 'merge', 'greet')).toMatchObject({
-    exit: 2,
+    exit: 1,
     stderr: expect.stringContaining('main and its files are as they were'),
   });
   expectUntouched(project);
@@ -104,7 +104,7 @@ test('a merge that cannot move the branch puts the files and the index back', ()
 test('a merge that runs out of room leaves no cut file', () => {
   const project = changingLoop();
   breakFastForward(project, `${HALF_WRITTEN}; echo 'No space left on device' >&2; exit 1`);
-  expect(project.run('loop', 'merge', 'greet').exit).toBe(2);
+  expect(project.run('loop', 'merge', 'greet').exit).toBe(1);
   expectUntouched(project);
 });
 

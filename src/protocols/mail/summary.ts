@@ -1,0 +1,65 @@
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { readSaved, save, stampOf } from '../../files/saved-result.ts';
+import { count, excerpt, shellWord } from '../../platform/words.ts';
+import { holdSchema } from '../holds/hold.ts';
+import { agentKey, sameAgent } from '../names.ts';
+import { claimsOf } from './claims.ts';
+import { fetchStamp } from './fetched.ts';
+import { loadMail, type Mail } from './mail.ts';
+import { mailboxFiles } from './mailboxes.ts';
+import { openItems, owedBy } from './rules.ts';
+
+// For hooks and `session`, whose cost must not grow with the mailbox.
+
+const debtSchema = z.object({ handle: z.string(), total: z.int(), first: z.array(z.string()) });
+type Debt = z.infer<typeof debtSchema>;
+
+const schema = z.object({ claims: z.array(holdSchema), debts: z.array(debtSchema) });
+type MailSummary = z.infer<typeof schema>;
+
+const SAVED = { name: 'mail', schema };
+const MOST_NAMED = 5;
+
+function debtOf(mail: Mail, handle: string): Debt {
+  const owed = owedBy(mail, handle);
+  return { handle, total: owed.length, first: owed.slice(0, MOST_NAMED).map(({ id }) => excerpt(id, 200)) };
+}
+
+export function mailSummary(root: string): MailSummary {
+  const paths = mailboxFiles(root);
+  if (paths.length === 0) return { claims: [], debts: [] };
+  const stamp = [fetchStamp(root), ...paths.map((path) => `${path} ${stampOf(join(root, path))}`)].join('\n');
+  const saved = readSaved(root, SAVED, stamp);
+  if (saved) return saved;
+  const mail = loadMail(root, paths);
+  const debtors = new Set(openItems(mail).flatMap((item) => item.owedBy.map(agentKey)));
+  const summary = {
+    claims: claimsOf(mail).claims,
+    debts: [...debtors].map((handle) => debtOf(mail, handle)),
+  };
+  save(root, SAVED, stamp, summary);
+  return summary;
+}
+
+function reminderOf(agent: string, debt: Debt | undefined): string | null {
+  if (!debt || debt.total === 0) return null;
+  return [
+    `Before new work, ${agent} owes ${count(debt.total, 'reply', 'replies')} in the mailbox:`,
+    ...debt.first.map((id) => `> ${id}`),
+    `Read ${debt.total === 1 ? 'it' : 'them'} with: popcorn comms inbox --as ${shellWord(agent)}`,
+  ].join('\n');
+}
+
+/** What to tell an agent that starts new work; null when it owes nothing. It may save a summary. */
+export function owedReminder(root: string, agent: string): string | null {
+  return reminderOf(
+    agent,
+    mailSummary(root).debts.find(({ handle }) => sameAgent(handle, agent)),
+  );
+}
+
+/** The same, for a caller that has read the mail already. */
+export function owedReminderIn(mail: Mail, agent: string): string | null {
+  return reminderOf(agent, debtOf(mail, agent));
+}
