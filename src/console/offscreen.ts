@@ -1,38 +1,51 @@
+import { defaultConfig } from '../platform/config.ts';
 import type { Moment } from '../recording/moments.ts';
 import { Player } from '../recording/player.ts';
 import type { Recording } from '../recording/recording.ts';
-import { defaultConfig } from '../platform/config.ts';
+import { Canvas, type Appearance } from './Canvas.tsx';
+import { FEATURES } from './features/index.ts';
+import { commandsOf } from './input/keymap.ts';
+import { ReplaySource, type Source } from './source.ts';
 import type { Size } from './terminal/painter.ts';
-import { App, type Host } from './app.ts';
-import { Renderer, type Appearance } from './renderer.tsx';
-import { ReplaySource } from './source.ts';
+import type { Host, Setup } from './ui.ts';
 
-/** A host with no terminal behind it. */
-export function offscreenHost(size: Size): Host {
-  const nothing = (): void => undefined;
+const nothing = (): void => undefined;
+const settled = (): Promise<void> => Promise.resolve();
+const NO_TERMINAL: Host = {
+  showing: nothing,
+  invalidate: nothing,
+  repaint: nothing,
+  send: nothing,
+  quit: nothing,
+  edit: settled,
+  lend: settled,
+  suspend: settled,
+};
+
+/** The console with no terminal behind it. */
+export function offscreenSetup(source: Source): Setup {
+  const commands = commandsOf(FEATURES);
   return {
-    size,
-    invalidate: nothing,
-    repaint: nothing,
-    send: nothing,
-    quit: nothing,
-    edit: () => Promise.resolve(),
-    suspend: () => Promise.resolve(),
+    source,
+    host: NO_TERMINAL,
+    config: defaultConfig(),
+    features: FEATURES,
+    commands,
+    isReadOnly: true,
   };
 }
 
-/** Draws a recording at any moment, just as `popcorn replay` would. */
+/** Draws a recording at any moment, as `popcorn replay` would. As a picture it has no keys and no scrub bar. */
 export function replayDrawer(
   recording: Recording,
   moments: readonly Moment[],
   size: Size,
-  appearance: Appearance,
+  { isPicture, ...appearance }: Appearance & { readonly isPicture?: boolean },
 ): (t: number) => string {
   const player = Object.assign(new Player(recording), { moments });
-  const app = new App(new ReplaySource(player), offscreenHost(size), defaultConfig(), true);
-  const renderer = new Renderer(appearance);
+  const canvas = new Canvas({ ...offscreenSetup(new ReplaySource(player)), isPicture }, appearance);
   return (t) => {
     player.seek(t);
-    return renderer.frame(app);
+    return canvas.draw(size);
   };
 }

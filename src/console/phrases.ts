@@ -1,7 +1,6 @@
-import type { Agent, Liveness } from '../board/agents.ts';
+import type { Liveness } from '../board/agents.ts';
 import type { MessageState } from '../board/messages.ts';
-import { clockTime, duration, MINUTE, SECOND } from '../platform/time.ts';
-import { cell, muted, paragraph, type Line, type Styled } from './terminal/line.ts';
+import { clockTime, duration, SECOND } from '../platform/time.ts';
 import type { Tone } from './terminal/theme.ts';
 import { widthOf } from './terminal/width.ts';
 
@@ -15,11 +14,6 @@ export function age(now: number, at: number | null | undefined): string {
   return now - at < AGE_STEP ? 'now' : duration(now - at);
 }
 
-/** The width of a column of ages: `59m`, or `23h59m`. */
-export function ageColumn(now: number, times: readonly (number | null | undefined)[]): number {
-  return times.some((at) => now - (at ?? now) >= 60 * MINUTE) ? 6 : 3;
-}
-
 export function ago(now: number, at: number | null | undefined): string {
   const text = age(now, at);
   return text === '?' ? 'at an unknown time' : text === 'now' ? 'just now' : `${text} ago`;
@@ -29,7 +23,12 @@ export function timeOfDay(at: number | null): string {
   return at === null ? '--:--' : clockTime(at);
 }
 
-export const LIVENESS: Record<Liveness | 'failed' | 'exited', Styled> = {
+export interface Sign {
+  readonly text: string;
+  readonly tone: Tone;
+}
+
+export const LIVENESS: Record<Liveness, Sign> = {
   failed: { text: '✗', tone: 'danger' },
   exited: { text: '✗', tone: 'danger' },
   active: { text: '●', tone: 'good' },
@@ -45,14 +44,6 @@ export const MESSAGE_TONES: Record<MessageState, Tone> = {
   delivered: 'text',
   answered: 'good',
 };
-
-export function livenessLine({ liveness, lastSign }: Agent, now: number): Line {
-  const { text, tone } = LIVENESS[liveness];
-  return [
-    { text: `${text} ${liveness}`, tone },
-    lastSign && liveness !== 'off' && ` ${age(now, lastSign.at)}`,
-  ];
-}
 
 const BARS = '▁▂▃▄▅▆▇█';
 
@@ -71,26 +62,6 @@ export function widest(texts: readonly string[], most: number): number {
   );
 }
 
-const LABEL_WIDTH = 10;
-
-/** A label with its value wrapped beside it. Nothing for an empty value. */
-export function labelled(
-  label: string,
-  value: string | null | undefined,
-  width: number,
-  tone: Tone = 'text',
-): Line[] {
-  if (!value) return [];
-  return paragraph(value, width - LABEL_WIDTH - 1, tone).map((line, index) => [
-    cell(index === 0 ? label : '', LABEL_WIDTH, 'muted'),
-    ...line,
-  ]);
-}
-
-export function heading(text: string): Line[] {
-  return [[], [{ text, tone: 'strong' }]];
-}
-
-export function joined(parts: readonly (string | null | undefined | false)[]): Styled {
-  return muted(parts.filter(Boolean).join(' · '));
+export function joined(parts: readonly (string | null | undefined | false)[]): string {
+  return parts.filter(Boolean).join(' · ');
 }

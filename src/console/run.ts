@@ -1,13 +1,15 @@
 import { constants } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
+import type { Board } from '../board/board.ts';
 import type { Config } from '../platform/config.ts';
 import { clamp } from '../platform/lists.ts';
-import type { Size } from './terminal/painter.ts';
 import { Screen } from './terminal/screen.ts';
 import { Alerts } from './alerts.ts';
-import { App, type Host } from './app.ts';
-import { Renderer, type Appearance } from './renderer.tsx';
+import { Canvas, type Appearance } from './Canvas.tsx';
+import { FEATURES } from './features/index.ts';
+import { commandsOf } from './input/keymap.ts';
 import type { Source } from './source.ts';
+import type { Host } from './ui.ts';
 
 export interface ConsoleOptions extends Appearance {
   readonly config: Config;
@@ -23,53 +25,61 @@ const FRAME_GAP = { timesCost: 2, least: 16, most: 250 };
 
 /** The console in a real terminal. */
 class TerminalHost implements Host {
+  readonly #source: Source;
   readonly #options: ConsoleOptions;
   readonly #screen: Screen;
-  readonly #renderer: Renderer;
+  readonly #canvas: Canvas;
   readonly #alerts: Alerts;
-  readonly #app: App;
   readonly #finish: (exitCode: number) => void;
   #cancelFrame: (() => void) | null = null;
   #nextFrameAt = 0;
-  #isEditing = false;
+  #isLent = false;
 
   constructor(source: Source, options: ConsoleOptions, finish: (exitCode: number) => void) {
+    const { config } = options;
+    const isReadOnly = options.isReadOnly || source.live === null;
+    const commands = commandsOf(FEATURES, config.keys);
+    this.#source = source;
     this.#options = options;
     this.#finish = finish;
-    this.#renderer = new Renderer(options);
-    this.#alerts = new Alerts(options.config.notifications);
-    this.#app = new App(source, this, options.config, options.isReadOnly);
+    this.#alerts = new Alerts(config.notifications);
     const onGone = (): void => finish(128 + constants.signals.SIGHUP);
     this.#screen = new Screen(
-      { onInput: (input) => this.#app.handle(input), onReady: () => this.invalidate(), onGone },
+      { onInterrupt: () => this.quit(), onReady: () => this.invalidate(), onGone },
       options.usesMouse,
     );
+    const setup = { source, host: this, config, features: FEATURES, commands, isReadOnly };
+    // Ink may draw twice in one go, and only the last frame is painted.
+    this.#canvas = new Canvas(setup, options, this.#screen.keys, () => queueMicrotask(() => this.#paint()));
     for (const signal of SIGNALS) {
-      // Ctrl-C in the editor reaches us too, and is not meant for us.
-      process.on(signal, () =>
-        this.#isEditing && (signal === 'SIGINT' || signal === 'SIGQUIT')
-          ? undefined
-          : finish(128 + constants.signals[signal]),
-      );
+      process.on(signal, () => {
+        // Ctrl-C in the editor reaches us too, and is not meant for us.
+        const isForEditor = this.#isLent && (signal === 'SIGINT' || signal === 'SIGQUIT');
+        if (!isForEditor) finish(128 + constants.signals[signal]);
+      });
     }
   }
 
+  /** Rejects if a component throws. */
   async open(): Promise<void> {
-    const hasKeyboard = !this.#options.sharesKeyboard || (await this.#screen.shakeOffOtherReader());
+    if (this.#options.sharesKeyboard && !(await this.#screen.shakeOffOtherReader())) {
+      this.#source.warnings.push('If keys go missing, use ssh -n.');
+    }
     this.#screen.enter();
     this.#draw();
-    if (!hasKeyboard) this.#app.tell('If keys go missing, use ssh -n.', 'warning');
-    this.#app.source.start(() => this.#drawAt(this.#nextFrameAt));
+    this.#source.start(() => this.#drawAt(this.#nextFrameAt));
+    await this.#canvas.ended();
   }
 
   async close(): Promise<void> {
     this.#cancelFrame?.();
-    this.#app.source.stop();
+    this.#source.stop();
     await this.#screen.leave();
   }
 
-  get size(): Size {
-    return this.#screen.size;
+  showing(board: Board): void {
+    const alert = this.#alerts.next(board, this.#source.player?.isAtEdge ?? true);
+    if (alert !== '') this.#screen.send(alert);
   }
 
   invalidate(): void {
@@ -88,13 +98,15 @@ class TerminalHost implements Host {
 
   async edit(path: string): Promise<void> {
     const { runEditor } = await import('./editor.ts');
-    this.#isEditing = true;
-    await this.#screen
-      .lend(() => runEditor(path))
-      .finally(() => {
-        this.#isEditing = false;
-        this.#alerts.forgetTitle();
-      });
+    await this.lend(() => runEditor(path));
+  }
+
+  async lend(use: () => Promise<unknown>): Promise<void> {
+    this.#isLent = true;
+    await this.#screen.lend(use).finally(() => {
+      this.#isLent = false;
+      this.#alerts.forgetTitle();
+    });
   }
 
   async suspend(): Promise<void> {
@@ -122,13 +134,15 @@ class TerminalHost implements Host {
     this.#cancelFrame = null;
     if (!this.#screen.canDraw) return;
     const started = performance.now();
-    this.#screen.draw(this.#renderer.frame(this.#app));
-    const { board, source } = this.#app;
-    const alert = this.#alerts.next(board, source.player?.isAtEdge ?? true);
-    if (alert !== '') this.#screen.send(alert);
+    this.#canvas.draw(this.#screen.size);
+    this.#paint();
     const finished = performance.now();
     this.#nextFrameAt =
       finished + clamp((finished - started) * FRAME_GAP.timesCost, FRAME_GAP.least, FRAME_GAP.most);
+  }
+
+  #paint(): void {
+    if (this.#screen.canDraw) this.#screen.draw(this.#canvas.frame);
   }
 }
 

@@ -11,7 +11,8 @@ export interface Source {
   readonly now: number;
   /** A word for the header, such as `demo`. */
   readonly label: string | null;
-  readonly warnings: readonly string[];
+  /** Faults of the console's own, such as a recording that stopped. */
+  readonly warnings: string[];
   readonly live: LiveSource | null;
   readonly player: Player | null;
   /** Calls `onChange` whenever the files or the clock have moved on. */
@@ -96,7 +97,8 @@ export class LiveSource implements Source {
 
   stopRecording(): void {
     this.#recorder?.stop();
-    [this.#recorder, this.recordingTo] = [null, null];
+    this.#recorder = null;
+    this.recordingTo = null;
   }
 }
 
@@ -126,7 +128,7 @@ export class ReplaySource implements Source {
     return this.player.recording.header?.label ?? null;
   }
 
-  get warnings(): readonly string[] {
+  get warnings(): string[] {
     return this.player.recording.warnings;
   }
 

@@ -1,4 +1,4 @@
-import { Text } from 'ink';
+import { Box, renderToString, Text } from 'ink';
 import TableExport from 'ink-table';
 import type { ReactElement, ReactNode } from 'react';
 import { isEmpty, type Board } from '../board/board.ts';
@@ -8,15 +8,12 @@ import { closeReasons } from '../protocols/pairing/rules/close-check.ts';
 import { warningText } from '../files/reading/files.ts';
 import { duration } from '../platform/time.ts';
 import { printableLine } from '../platform/sanitize.ts';
-import { padded, widthOf } from './terminal/width.ts';
-import { Canvas } from './canvas.ts';
+import { shorten, widthOf } from './terminal/width.ts';
 
 // ink-table is CommonJS, and where its class ends up depends on the bundler.
 const Table = (TableExport as unknown as { default?: typeof TableExport }).default ?? TableExport;
 
 const MOST_ROWS = 40;
-/** Stands for one cell of text while ink-table lays the table out. */
-const FILLER = '\ue000';
 
 function Plain({ children }: { readonly children?: ReactNode }): ReactElement {
   return <Text>{children}</Text>;
@@ -38,27 +35,39 @@ function columnWidths(rows: readonly (readonly string[])[], room: number): numbe
   return widths;
 }
 
-/** ink-table measures by `.length`, so it lays out fillers of the right width, and the real cells go in afterwards. */
 function table(
-  canvas: Canvas,
   title: string,
   head: readonly string[],
   body: readonly (readonly (string | null)[])[],
   room: number,
 ): string[] {
   if (body.length === 0) return [];
-  const rows = [head, ...body.slice(0, MOST_ROWS)].map((row) =>
-    row.map((text) => printableLine((text ?? '-').slice(0, 400)) || '-'),
+  const rows = body
+    .slice(0, MOST_ROWS)
+    .map((row) => row.map((text) => printableLine((text ?? '-').slice(0, 400)) || '-'));
+  const widths = columnWidths([head, ...rows], room);
+  // ink-table cannot cut, and measures by `.length`. So cells come cut, and the headings set the widths.
+  const columns = head.map((name, column) => name.padEnd(widths[column] ?? 0));
+  const fitted = (text: string, { length }: string): string =>
+    shorten(text, length)
+      .slice(0, length)
+      .replace(/[\ud800-\udbff]$/, '');
+  const data = rows.map((row) =>
+    Object.fromEntries(columns.map((name, column) => [name, fitted(row[column] ?? '', name)])),
   );
-  const widths = columnWidths(rows, room);
-  const cells = rows.flatMap((row) => row.map((text, column) => padded(text, widths[column] ?? 1))).reverse();
-  const keys = widths.map((width, column) => String.fromCharCode(0xe001 + column) + FILLER.repeat(width - 1));
-  const data = rows.slice(1).map(() => Object.fromEntries(keys.map((key) => [key, key])));
-  const drawn = canvas.draw(
-    <Table data={data} columns={keys} header={Plain} cell={Plain} skeleton={Plain} />,
-    Math.max(room, 200),
+  const Cell = ({
+    children,
+    column,
+  }: {
+    readonly children?: ReactNode;
+    readonly column: number;
+  }): ReactElement => (
+    <Box width={(columns[column]?.length ?? 0) + 2}>
+      <Text>{typeof children === 'string' ? children.trimEnd() : children}</Text>
+    </Box>
   );
-  const lines = drawn.replace(/[\ue001-\ue0ff]\ue000*/g, () => cells.pop() ?? '').split('\n');
+  const drawn = <Table data={data} columns={columns} header={Plain} cell={Cell} skeleton={Plain} />;
+  const lines = renderToString(drawn, { columns: Math.max(room, 200) }).split('\n');
   // Only the rule under the heading is kept; one under every row would double the table's height.
   const compact = lines.filter((line, index) => index <= 2 || !line.startsWith('├'));
   return [
@@ -80,20 +89,17 @@ export function statusLines(board: Board, room: number): string[] {
     session &&
     (blocking > 0 ? `${blocking} blocking` : isInDoubt ? 'the ledger is unclear' : 'nothing blocks');
   const reasons = session && !session.isClosed ? closeReasons(session) : null;
-  const canvas = new Canvas();
-  const lines = [
+  return [
     [team ?? 'No team', session?.mode, session?.isClosed && 'closed', task, progress, gate]
       .filter(Boolean)
       .join(' · '),
     ...table(
-      canvas,
       'Needs you',
       ['kind', 'age', 'what'],
       board.needs.map((need) => [need.kind, since(need.since), need.text]),
       room,
     ),
     ...table(
-      canvas,
       'Agents',
       ['agent', 'role', 'task', 'liveness', 'last sign', 'due'],
       board.agents.map(({ name, role, task: on, liveness, lastSign, due }) => [
@@ -107,7 +113,6 @@ export function statusLines(board: Board, room: number): string[] {
       room,
     ),
     ...table(
-      canvas,
       'Open advice',
       ['id', 'blocks', 'author', 'advice'],
       openAdvice(session?.advice ?? [])
@@ -116,7 +121,6 @@ export function statusLines(board: Board, room: number): string[] {
       room,
     ),
     ...table(
-      canvas,
       'Tasks',
       ['task', 'status', 'driver', 'navigator', 'title'],
       (session?.tasks ?? []).map(({ id, status, driver, navigator, title }) => [
@@ -129,7 +133,6 @@ export function statusLines(board: Board, room: number): string[] {
       room,
     ),
     ...table(
-      canvas,
       'Holds',
       ['scope', 'agent', 'source'],
       board.holds
@@ -138,7 +141,6 @@ export function statusLines(board: Board, room: number): string[] {
       room,
     ),
     ...table(
-      canvas,
       'Loops',
       ['loop', 'gate', 'state', 'objective'],
       board.loops.map(({ id, gate: at, state, objective }) => [id, at, state, objective]),
@@ -159,6 +161,4 @@ export function statusLines(board: Board, room: number): string[] {
       : []),
     ...board.warnings.map((warning) => `warning: ${warningText(warning)}`),
   ];
-  canvas.close();
-  return lines;
 }

@@ -1,6 +1,12 @@
 import type { ReactNode } from 'react';
+import { Refusal } from '../platform/errors.ts';
 import type { Post } from '../protocols/mail/mail.ts';
 import type { Entry, Hold, Need } from '../protocols/report.ts';
+
+export interface Detail {
+  readonly title: string;
+  readonly body: ReactNode;
+}
 
 /** What the selected row is about. Commands act on this, whichever pane it comes from. */
 export interface Subject {
@@ -17,5 +23,11 @@ export interface Subject {
   readonly hold?: Hold;
   readonly post?: Post;
   /** What Enter shows. */
-  readonly detail?: { readonly title: string; readonly body: ReactNode };
+  readonly detail?: Detail;
+}
+
+/** A part of the subject that a command cannot do without. */
+export function selected<Value>(value: Value | undefined, what: string): Value {
+  if (value === undefined) throw new Refusal(`Select ${what} first.`);
+  return value;
 }

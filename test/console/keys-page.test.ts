@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { COMMANDS, keyLabel } from '../../src/console/commands/keymap.ts';
+import { FEATURES } from '../../src/console/features/index.ts';
+import { commandsOf } from '../../src/console/input/keymap.ts';
+import { keyLabel } from '../../src/console/input/keys.ts';
 import { groupBy } from '../../src/platform/lists.ts';
 import { REPOSITORY } from '../support/project.ts';
 
@@ -17,7 +19,9 @@ function table([group, commands]) {
 
 test("the manual's key tables are the console's own", async () => {
   const [introduction] = /^[^]*?-->/.exec(fs.readFileSync(PAGE, 'utf8'));
-  const inReplayLast = COMMANDS.toSorted((a, b) => (a.needs === 'replay') - (b.needs === 'replay'));
+  const inReplayLast = commandsOf(FEATURES).toSorted(
+    (a, b) => (a.needs === 'replay') - (b.needs === 'replay'),
+  );
   const tables = [...groupBy(inReplayLast, ({ group }) => group)].map(table);
   await expect(`${[introduction, ...tables].join('\n')}\n`).toMatchFileSnapshot(PAGE);
 });

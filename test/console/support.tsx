@@ -1,11 +1,19 @@
 import { stripVTControlCharacters } from 'node:util';
 import { render } from 'ink-testing-library';
 import { act } from 'react';
-import { expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
+import { App } from '../../src/console/App.tsx';
+import { markdownParser } from '../../src/console/components/Markdown.tsx';
+import { offscreenSetup } from '../../src/console/offscreen.ts';
+import { LiveSource } from '../../src/console/source.ts';
+import { defaultConfig } from '../../src/platform/config.ts';
+import { filesFrom, NOON } from '../support/board.ts';
 import { ThemeContext } from '../../src/console/components/Text.tsx';
 import { Keyboard } from '../../src/console/input/Keyboard.tsx';
 import { Listeners, ListenersContext } from '../../src/console/input/listeners.ts';
 import { KEYS } from '../support/terminal.ts';
+
+await markdownParser.load();
 
 /** Runs `change`, and returns once React has drawn all that follows from it. */
 function settled(change) {
@@ -67,4 +75,30 @@ export function draw(element, { columns = 80, theme = {} } = {}) {
       return drawn;
     },
   });
+}
+
+function consoleOn(source, { size: [columns, rows] = [120, 40], ...changes } = {}) {
+  const setup = { ...offscreenSetup(source), isReadOnly: false, ...changes };
+  return mount(<App setup={setup} palette={{}} size={{ columns, rows }} />, columns);
+}
+
+/** The whole console at noon, on files given as for `filesFrom`. Nothing can be written. */
+export function consoleOnFiles(texts, options) {
+  const live = { root: '/nowhere', refresh() {} };
+  return consoleOn(
+    { files: filesFrom(texts), now: NOON, label: null, warnings: [], live, player: null },
+    options,
+  );
+}
+
+/** The whole console on a scratch project, which it reads again after each of its own actions. */
+export function consoleOnProject(project, options) {
+  for (const name of Object.keys(process.env)) vi.stubEnv(name, undefined);
+  for (const [name, value] of Object.entries(project.env)) vi.stubEnv(name, value);
+  const source = new LiveSource({ root: project.root, team: null, thresholds: defaultConfig().thresholds });
+  onTestFinished(() => {
+    source.stop();
+    vi.unstubAllEnvs();
+  });
+  return consoleOn(source, options);
 }

@@ -2,12 +2,12 @@ import chalk from 'chalk';
 import { Text as InkText, Transform, type TextProps } from 'ink';
 import { createContext, use, type ReactElement, type ReactNode } from 'react';
 import { printable, printableLine } from '../../platform/sanitize.ts';
-import type { TextStyle, TextStyles, Tone } from '../terminal/theme.ts';
+import type { TextStyle, Palette, Tone } from '../terminal/theme.ts';
 
 // Ink colours through chalk, whose guess turns even bold off under CI. The theme already suits the terminal.
 chalk.level = 3;
 
-export const ThemeContext = createContext<TextStyles>({});
+export const ThemeContext = createContext<Palette>({});
 
 /** How the theme draws a tone, as props for Ink. */
 export function useTone(tone: Tone | undefined): TextStyle | undefined {

@@ -9,8 +9,8 @@ import { Paragraph, Text } from './Text.tsx';
 interface Props {
   readonly value: string;
   readonly onChange: (value: string) => void;
-  /** Gets the keys that are not for editing, such as `enter`, `escape` and `tab`. */
-  readonly onKey: (press: Press) => void;
+  /** Gets the keys that are not for editing, such as `enter`, `escape` and `tab`. Without this they go to the dialog. */
+  readonly onKey?: (press: Press) => unknown;
   readonly placeholder?: string;
   readonly isActive?: boolean;
   /** About how much of a long text to show on either side of the caret. */
@@ -52,9 +52,10 @@ export function TextInput({
   useKeys(
     (press) => {
       const next = edited(draft, press);
-      if (next === null) onKey(press);
-      else setFromEnd(next.text.length - next.caret);
-      if (next !== null && next.text !== value) onChange(next.text);
+      if (next === null) return onKey ? onKey(press) : false;
+      setFromEnd(next.text.length - next.caret);
+      if (next.text !== value) onChange(next.text);
+      return true;
     },
     { isActive, takesText: true },
   );

@@ -14,6 +14,12 @@ const PASTED: Partial<Record<string, string>> = { enter: '\r', 'ctrl+j': '\n', t
 /** The next press. Text that came in one piece is one key for each character, unless a text field takes it. */
 function takeNext(queue: Press[], takesText: boolean): Press | undefined {
   const press = queue.shift();
+  // Esc and a quick next key look like that key with Alt, which has a use only in a text field.
+  if (press?.name.startsWith('alt+') && !takesText) {
+    const name = press.name.slice('alt+'.length);
+    queue.unshift(name.length === 1 ? typed(name) : { name, text: '' });
+    return { name: 'escape', text: '' };
+  }
   const [first = ''] = press?.text ?? '';
   if (!press || takesText || press.name === 'paste' || first === press.text) return press;
   queue.unshift(typed(press.text.slice(first.length)));

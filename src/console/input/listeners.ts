@@ -4,14 +4,18 @@ import type { Press } from './keys.ts';
 
 /** What a component on the screen has to do with the keys. */
 export interface Listener {
-  /** Takes every key, so that none reaches a command. */
-  readonly onKey?: (press: Press) => void;
+  /** Takes every key, so that none reaches a command. One for which it gives false goes to the dialog around it. */
+  readonly onKey?: (press: Press) => unknown;
+  /** A dialog's own keys. */
+  readonly keys?: Readonly<Partial<Record<string, () => unknown>>>;
   /** Text that was typed ahead may come in one piece. */
   readonly takesText?: boolean;
   /** What it does for commands, by their names. */
   readonly commands?: Readonly<Partial<Record<string, (() => unknown) | false>>>;
   /** What is selected in it. */
   readonly subject?: Subject;
+  /** What commands act on where `subject` says nothing. */
+  readonly fallback?: Subject;
 }
 
 /** The listeners of whatever has the focus. Of two that offer the same, the later to come wins. */
@@ -23,6 +27,9 @@ export class Listeners {
     return () => this.#active.delete(listener);
   }
 
+  /** Those of the mouse, which need no focus. */
+  readonly pointed = new Set<(press: Press) => void>();
+
   get #all(): Listener[] {
     return Array.from(this.#active, ({ current }) => current);
   }
@@ -32,7 +39,15 @@ export class Listeners {
   }
 
   get subject(): Subject {
-    return this.#all.reduce<Subject>((merged, { subject }) => ({ ...merged, ...subject }), {});
+    const subjects = [
+      ...this.#all.map(({ fallback }) => fallback),
+      ...this.#all.map(({ subject }) => subject),
+    ];
+    return subjects.reduce<Subject>((merged, subject) => ({ ...merged, ...subject }), {});
+  }
+
+  onKeyNamed(name: string): (() => unknown) | undefined {
+    return this.#all.findLast(({ keys }) => keys && Object.hasOwn(keys, name))?.keys?.[name];
   }
 
   handlerOf(command: string): (() => unknown) | undefined {
@@ -45,7 +60,7 @@ export const ListenersContext = createContext(new Listeners());
 /** True inside the pane that has the focus, or inside the dialog on top. */
 export const FocusContext = createContext(true);
 
-function useListener(listener: Listener, isActive = true): void {
+export function useListener(listener: Listener, isActive = true): void {
   const listeners = use(ListenersContext);
   const isListening = use(FocusContext) && isActive;
   const latest = useRef(listener);
@@ -56,7 +71,7 @@ function useListener(listener: Listener, isActive = true): void {
 }
 
 /** Takes all keys while this component has the focus. */
-export function useKeys(onKey: (press: Press) => void, { isActive = true, takesText = false } = {}): void {
+export function useKeys(onKey: (press: Press) => unknown, { isActive = true, takesText = false } = {}): void {
   useListener({ onKey, takesText }, isActive);
 }
 
@@ -68,4 +83,13 @@ export function useCommands(commands: Listener['commands']): void {
 /** Says what commands act on while this component has the focus. */
 export function useSubject(subject: Subject | undefined): void {
   useListener({ subject });
+}
+
+/** Hears every click and turn of the wheel, wherever it was. */
+export function useMouse(onPress: (press: Press) => void): void {
+  const { pointed } = use(ListenersContext);
+  useLayoutEffect(() => {
+    pointed.add(onPress);
+    return () => void pointed.delete(onPress);
+  });
 }

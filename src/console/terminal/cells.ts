@@ -5,14 +5,16 @@ import { graphemes, widthOf } from './width.ts';
 export interface Row {
   readonly source: string;
   readonly chars: readonly string[];
-  /** Each cell's SGR parameters, in one fixed order so that equal looks compare equal. */
+  /** Each cell's SGR parameters, in one fixed order so that equal styles compare equal. */
   readonly styles: readonly string[];
+  /** The cell that markCaret marked, if any. */
+  readonly caret: number | null;
 }
 
 const SLOTS = ['bold', 'dim', 'italic', 'underline', 'inverse', 'strike', 'colour', 'background'] as const;
-type Look = Partial<Record<(typeof SLOTS)[number], string>>;
+type Attributes = Partial<Record<(typeof SLOTS)[number], string>>;
 
-const SWITCHES: Record<string, Look> = {
+const SWITCHES: Record<string, Attributes> = {
   1: { bold: '1' },
   2: { dim: '2' },
   3: { italic: '3' },
@@ -25,14 +27,15 @@ const SWITCHES: Record<string, Look> = {
   24: { underline: '' },
   27: { inverse: '' },
   39: { colour: '' },
+  55: {},
   49: { background: '' },
 };
 
 /** Ink writes one attribute in each sequence. */
-function applied(look: Look, code: string): Look {
+function applied(attributes: Attributes, code: string): Attributes {
   if (code === '' || code === '0') return {};
   return {
-    ...look,
+    ...attributes,
     ...(SWITCHES[code] ?? (/^(4|10)\d/.test(code) ? { background: code } : { colour: code })),
   };
 }
@@ -40,17 +43,19 @@ function applied(look: Look, code: string): Look {
 export function parseRow(source: string, width: number): Row {
   const chars: string[] = [];
   const styles: string[] = [];
-  let look: Look = {};
+  let attributes: Attributes = {};
+  let caret: number | null = null;
   source.split(/\x1b\[([\d;]*)m/).forEach((part, index) => {
-    if (index % 2 === 1) look = applied(look, part);
+    if (index % 2 === 1 && part === '53') caret ??= chars.length;
+    else if (index % 2 === 1) attributes = applied(attributes, part);
     if (index % 2 === 1 || part === '') return;
-    const style = SLOTS.map((slot) => look[slot])
+    const style = SLOTS.map((slot) => attributes[slot])
       .filter(Boolean)
       .join(';');
     // A space looks the same in any colour, and calling it plain saves redrawing it.
-    const spaceStyle = look.background || look.inverse || look.underline ? style : '';
+    const spaceStyle = attributes.background || attributes.inverse || attributes.underline ? style : '';
     const isOneCellEach = isSimple(part);
-    for (const char of graphemes(part)) {
+    for (const char of graphemes(part.replaceAll('\u00a0', ' '))) {
       for (let cell = 0, cells = isOneCellEach ? 1 : widthOf(char); cell < cells; cell += 1) {
         chars.push(cell === 0 ? char : '');
         styles.push(char === ' ' ? spaceStyle : style);
@@ -61,7 +66,7 @@ export function parseRow(source: string, width: number): Row {
     chars.push(' ');
     styles.push('');
   }
-  return { source, chars: chars.slice(0, width), styles: styles.slice(0, width) };
+  return { source, chars: chars.slice(0, width), styles: styles.slice(0, width), caret };
 }
 
 /** Marks the cell where the terminal's cursor belongs, with an attribute that nothing else uses: overline. */

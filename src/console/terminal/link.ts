@@ -61,7 +61,8 @@ export class Link {
 
   #settle(): void {
     clearTimeout(this.#question);
-    [this.#question, this.#unconfirmed] = [undefined, 0];
+    this.#question = undefined;
+    this.#unconfirmed = 0;
     this.#onReady();
   }
 

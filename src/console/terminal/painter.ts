@@ -18,15 +18,16 @@ function findScroll(
   let best = null;
   let mostSaved = LEAST_WORTH_SCROLLING - 1;
   for (let shift = -8; shift <= 8; shift += 1) {
-    let [top, saved] = [0, 0];
+    let top = 0;
+    let saved = 0;
     for (let y = 0; y < after.length && shift !== 0; y += 1) {
-      if (after[y] !== before[y + shift]?.source) [top, saved] = [y + 1, 0];
-      else if (after[y] !== before[y]?.source) saved += 1;
+      if (after[y] !== before[y + shift]?.source) {
+        top = y + 1;
+        saved = 0;
+      } else if (after[y] !== before[y]?.source) saved += 1;
       if (saved > mostSaved) {
-        [mostSaved, best] = [
-          saved,
-          { top: Math.min(top, top + shift), bottom: Math.max(y, y + shift), shift },
-        ];
+        mostSaved = saved;
+        best = { top: Math.min(top, top + shift), bottom: Math.max(y, y + shift), shift };
       }
     }
   }
@@ -39,11 +40,13 @@ export class Painter {
   #columns = 0;
   #style = '';
   #cursor: { x: number; y: number } | null = null;
+  #showsCaret = false;
   #output = '';
 
   /** The screen no longer holds the last frame, so the next is painted whole. */
-  reset(): void {
+  reset({ isCursorHidden = false } = {}): void {
     this.#rows = [];
+    if (isCursorHidden) this.#showsCaret = false;
   }
 
   paint(frame: string, { columns, rows }: Size): string {
@@ -53,13 +56,29 @@ export class Painter {
     this.#output = '';
     if (this.#rows.length !== rows || this.#columns !== columns) {
       this.#output = '\x1b[0m\x1b[2J';
-      [this.#rows, this.#columns, this.#style, this.#cursor] = [sources.map(() => blank), columns, '', null];
+      this.#rows = sources.map(() => blank);
+      this.#columns = columns;
+      this.#style = '';
+      this.#cursor = null;
     } else this.#scroll(sources, blank);
     sources.forEach((source, y) => {
       const before = this.#rows[y] ?? blank;
-      if (before.source !== source) this.#paintRow(y, before, (this.#rows[y] = parseRow(source, columns)));
+      if (before.source === source) return;
+      const after = parseRow(source, columns);
+      this.#rows[y] = after;
+      this.#paintRow(y, before, after);
     });
+    this.#placeCaret();
     return this.#output;
+  }
+
+  /** An input method draws at the terminal's own cursor, so that is the caret. */
+  #placeCaret(): void {
+    const y = this.#rows.findIndex(({ caret }) => caret !== null);
+    const x = this.#rows[y]?.caret ?? null;
+    if (x !== null) this.#moveTo(x, y);
+    if (this.#showsCaret !== (x !== null)) this.#output += x === null ? '\x1b[?25l' : '\x1b[?25h';
+    this.#showsCaret = x !== null;
   }
 
   #scroll(sources: readonly string[], blank: Row): void {
@@ -70,13 +89,11 @@ export class Painter {
     this.#output += `\x1b[${top + 1};${bottom + 1}r\x1b[${top + 1}H\x1b[${Math.abs(shift)}${shift > 0 ? 'M' : 'L'}\x1b[r`;
     this.#cursor = null;
     const before = this.#rows;
-    this.#rows = before.map((row, y) =>
-      y < top || y > bottom
-        ? row
-        : y + shift < top || y + shift > bottom
-          ? blank
-          : (before[y + shift] ?? blank),
-    );
+    const isScrolled = (y: number): boolean => y >= top && y <= bottom;
+    this.#rows = before.map((row, y) => {
+      if (!isScrolled(y)) return row;
+      return isScrolled(y + shift) ? (before[y + shift] ?? blank) : blank;
+    });
   }
 
   #paintRow(y: number, before: Row, after: Row): void {
@@ -108,7 +125,8 @@ export class Painter {
   /** Whether the cell can be written in the present style. */
   #fits(char: string | undefined, style: string): boolean {
     return (
-      style === this.#style || (char === ' ' && style === '' && !/(^|;)(4|7|4\d|10\d)(;|$)/.test(this.#style))
+      style === this.#style ||
+      (char === ' ' && style === '' && !/(^|;)(4|7|9|4\d|10\d)(;|$)/.test(this.#style))
     );
   }
 

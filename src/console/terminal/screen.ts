@@ -2,12 +2,13 @@ import { openSync } from 'node:fs';
 import { ReadStream } from 'node:tty';
 import { attempt } from '../../platform/errors.ts';
 import { delay, pause } from '../../platform/time.ts';
-import { decodeInput, type Input } from './keys.ts';
+import { KeyStream } from './key-stream.ts';
 import { Link, STATUS_REQUEST } from './link.ts';
 import { Painter, type Size } from './painter.ts';
 
 export interface ScreenEvents {
-  readonly onInput: (input: Input) => void;
+  /** Ctrl-C, which nothing above may hold up. */
+  readonly onInterrupt: () => void;
   /** The screen wants a frame: it was resized, came back, or has caught up. */
   readonly onReady: () => void;
   /** The terminal has hung up. */
@@ -17,14 +18,18 @@ export interface ScreenEvents {
 // Save the title; alternate screen; no cursor; no autowrap; bracketed paste.
 const ENTER = '\x1b[22;2t\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h';
 const LEAVE = '\x1b[0m\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l\x1b[23;2t';
-const [MOUSE_ON, MOUSE_OFF] = ['\x1b[?1000h\x1b[?1006h', '\x1b[?1006l\x1b[?1000l'];
+const MOUSE_ON = '\x1b[?1000h\x1b[?1006h';
+const MOUSE_OFF = '\x1b[?1006l\x1b[?1000l';
+/** Ctrl-C by itself, in each key protocol. Inside pasted text it is no key. */
+const INTERRUPT = /^(\x03|\x1b\[99;(5|69|133|197)(:1)?u|\x1b\[27;5;99~)+$/;
 
-const ESCAPE_WAIT = 30;
 /** A resize comes as a burst, and a frame drawn in the middle of it leaves debris. */
 const RESIZE_SETTLES = 30;
 
 /** The whole terminal, for as long as the console has it. It is given back however the process ends. */
 export class Screen {
+  /** What Ink reads its keys from. */
+  readonly keys = new KeyStream(() => this.#link.answered());
   readonly #events: ScreenEvents;
   readonly #usesMouse: boolean;
   readonly #link: Link;
@@ -33,8 +38,6 @@ export class Screen {
   readonly #keyboard = process.stdin.isTTY ? process.stdin : new ReadStream(openSync('/dev/tty', 'r'));
   #isOurs = false;
   #resizing: NodeJS.Timeout | undefined;
-  #undecoded = '';
-  #escapeTimer: NodeJS.Timeout | undefined;
 
   constructor(events: ScreenEvents, usesMouse: boolean) {
     this.#events = events;
@@ -66,7 +69,8 @@ export class Screen {
     this.#keyboard.on('data', this.#onData).resume();
     this.#link.send(ENTER + (this.#usesMouse ? MOUSE_ON : ''));
     this.#isOurs = true;
-    this.repaint();
+    this.#painter.reset({ isCursorHidden: true });
+    this.#events.onReady();
   }
 
   repaint(): void {
@@ -134,21 +138,10 @@ export class Screen {
     else process.kill(process.pid, 'SIGSTOP');
   };
 
-  readonly #onData = (text: string): void => this.#decode(text, false);
-
-  #decode(text: string, isFinal: boolean): void {
-    clearTimeout(this.#escapeTimer);
-    const { inputs, rest } = decodeInput(this.#undecoded + text, isFinal);
-    this.#undecoded = rest;
-    // A lone escape is the key. Anything longer is a sequence that a slow link has split.
-    if (rest !== '' && !isFinal) {
-      this.#escapeTimer = setTimeout(() => this.#decode('', true), rest.length === 1 ? ESCAPE_WAIT : 500);
-    }
-    for (const input of inputs) {
-      if (input.type === 'caught-up') this.#link.answered();
-      else this.#events.onInput(input);
-    }
-  }
+  readonly #onData = (text: string): void => {
+    if (INTERRUPT.test(text)) this.#events.onInterrupt();
+    else this.keys.take(text);
+  };
 
   #leave(): void {
     if (!this.#isOurs) return;

@@ -96,47 +96,13 @@ export function colourDepth(env = process.env): ColourDepth {
 }
 
 /** The nearest of the sixteen colours by hue, so that a soft red stays red and does not turn white. */
-function basicColour(hex: string): number {
+function basicColour(hex: string): string | undefined {
   const channels = styles.hexToRgb(hex);
-  const [darkest, lightest] = [Math.min(...channels), Math.max(...channels)];
-  if (lightest - darkest < 48) return lightest < 64 ? 30 : lightest < 176 ? 90 : 37;
-  return (
-    30 +
-    channels.reduce((bits, channel, index) => bits + (channel > (darkest + lightest) / 2 ? 2 ** index : 0), 0)
-  );
-}
-
-function colourCode(colour: string | undefined, depth: ColourDepth, isBackground: boolean): string {
-  if (colour === undefined || depth === 'none') return '';
-  const layer = isBackground ? styles.bgColor : styles.color;
-  if (!colour.startsWith('#')) {
-    return layer.ansi(
-      NAMES.indexOf(colour.replace('bright-', '')) + (colour.startsWith('bright-') ? 90 : 30),
-    );
-  }
-  if (depth === 16) return layer.ansi(basicColour(colour));
-  return depth === 256
-    ? layer.ansi256(styles.hexToAnsi256(colour))
-    : layer.ansi16m(...styles.hexToRgb(colour));
-}
-
-/** The escape sequences that start each tone. */
-export type Palette = Readonly<Record<Tone, string>>;
-
-export function paletteOf(theme: Theme, depth: ColourDepth): Palette {
-  const opening = (style: Style = {}): string => {
-    // With few colours or none, a background could vanish, and the selection with it.
-    const inverts = style.background !== undefined && (depth === 'none' || depth === 16);
-    const flags = { ...style, inverse: style.inverse === true || inverts };
-    const attributes = (['bold', 'dim', 'underline', 'inverse'] as const).map((name) =>
-      flags[name] ? styles[name].open : '',
-    );
-    return (
-      attributes.join('') +
-      (inverts ? '' : colourCode(style.color, depth, false) + colourCode(style.background, depth, true))
-    );
-  };
-  return Object.fromEntries(TONES.map((tone) => [tone, opening(theme[tone])])) as Palette;
+  const darkest = Math.min(...channels);
+  const lightest = Math.max(...channels);
+  if (lightest - darkest < 48) return lightest < 64 ? 'black' : lightest < 176 ? 'gray' : 'white';
+  const [red, green, blue] = channels.map((channel) => channel > (darkest + lightest) / 2);
+  return NAMES[(red ? 1 : 0) + (green ? 2 : 0) + (blue ? 4 : 0)];
 }
 
 /** The props that give Ink's Text a tone. */
@@ -144,17 +110,17 @@ export type TextStyle = Pick<
   TextProps,
   'color' | 'backgroundColor' | 'bold' | 'dimColor' | 'underline' | 'inverse'
 >;
-export type TextStyles = Readonly<Partial<Record<Tone, TextStyle>>>;
+export type Palette = Readonly<Partial<Record<Tone, TextStyle>>>;
 
 /** A theme's colour by the name that Ink knows, in a form that the terminal can show. */
 function inkColour(colour: string | undefined, depth: ColourDepth): string | undefined {
   if (colour === undefined || depth === 'none') return undefined;
   if (!colour.startsWith('#')) return colour.replace(/^bright-(.+)/, '$1Bright');
-  if (depth === 16) return NAMES[basicColour(colour) - 30] ?? 'gray';
+  if (depth === 16) return basicColour(colour);
   return depth === 256 ? `ansi256(${styles.hexToAnsi256(colour)})` : colour;
 }
 
-export function stylesOf(theme: Theme, depth: ColourDepth): TextStyles {
+export function paletteOf(theme: Theme, depth: ColourDepth): Palette {
   const styleOf = ({ color, background, bold, dim, underline, inverse }: Style): TextStyle => {
     const weight = { bold, dimColor: dim, underline };
     // With few colours or none, a background could vanish, and the selection with it.

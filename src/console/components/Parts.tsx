@@ -1,0 +1,69 @@
+import type { ReactElement } from 'react';
+import { isPresent } from '../../platform/lists.ts';
+import { widthOf } from '../terminal/width.ts';
+import type { Tone } from '../terminal/theme.ts';
+import { Text } from './Text.tsx';
+
+/** Words of a header or a footer, after their key if they have one. */
+export interface Part {
+  readonly text: string;
+  readonly key?: string;
+  readonly tone?: Tone;
+  /** Where not all fit, those with the lowest number stay. By default the first do. */
+  readonly priority?: number;
+}
+
+const GAP = '  ';
+
+/** One line of as many parts as fit, in their given order. */
+export function Parts({
+  parts,
+  width,
+}: {
+  readonly parts: readonly (Part | false | null)[];
+  readonly width: number;
+}): ReactElement {
+  const present = parts.filter(isPresent);
+  const kept = new Set<Part>();
+  let room = width + GAP.length;
+  for (const part of present.toSorted((a, b) => (a.priority ?? 0) - (b.priority ?? 0))) {
+    const needed = widthOf(part.key === undefined ? part.text : `${part.key} ${part.text}`) + GAP.length;
+    if (needed > room) continue;
+    room -= needed;
+    kept.add(part);
+  }
+  return (
+    <Text wrap="truncate">
+      {present
+        .filter((part) => kept.has(part))
+        .map(({ text, key, tone }, index) => (
+          <Text key={index}>
+            {index > 0 && GAP}
+            {key === undefined ? (
+              <Text tone={tone}>{text}</Text>
+            ) : (
+              <Hint keyLabel={key} word={text} tone={tone} />
+            )}
+          </Text>
+        ))}
+    </Text>
+  );
+}
+
+/** A key and what it does. Nothing where the key is not on offer. */
+export function Hint({
+  keyLabel,
+  word,
+  tone = 'muted',
+}: {
+  readonly keyLabel: string | null;
+  readonly word: string;
+  readonly tone?: Tone;
+}): ReactElement | null {
+  if (keyLabel === null) return null;
+  return (
+    <Text>
+      <Text tone="key">{keyLabel}</Text> <Text tone={tone}>{word}</Text>
+    </Text>
+  );
+}

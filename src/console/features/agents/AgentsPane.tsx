@@ -1,0 +1,109 @@
+import type { ReactElement } from 'react';
+import { doingOf, sinceOf } from '../../../board/agent-text.ts';
+import type { Agent } from '../../../board/agents.ts';
+import { findAgent } from '../../../board/board.ts';
+import { sameAgent } from '../../../protocols/names.ts';
+import { selectionIn } from '../../components/cursor.ts';
+import { List } from '../../components/List.tsx';
+import { Pane, useRoom } from '../../components/Pane.tsx';
+import { cell, Fact, Row } from '../../components/Row.tsx';
+import { Text } from '../../components/Text.tsx';
+import { age, ago, joined, LIVENESS, sparkline, widest } from '../../phrases.ts';
+import type { Subject } from '../../subject.ts';
+import { useUi } from '../../ui.ts';
+
+const SEAT_ORDER = ['driver', 'navigator', 'advisor', 'none', 'off'];
+
+function rank({ role, isOff }: Agent): number {
+  const seat = role !== null && SEAT_ORDER.includes(role) ? role : 'none';
+  return SEAT_ORDER.indexOf(isOff ? 'off' : seat);
+}
+
+function AgentDetail({ name }: { readonly name: string }): ReactElement | null {
+  const { board, now } = useUi();
+  const agent = findAgent(board, name);
+  if (!agent) return null;
+  const { role, task, phase, liveness, lastSign, signsPerMinute, due, pane } = agent;
+  const sign = lastSign
+    ? `last sign of life was ${lastSign.what}, ${ago(now, lastSign.at)}`
+    : 'never heard from';
+  const holds = board.holds.filter((hold) => sameAgent(hold.agent, name));
+  return (
+    <>
+      <Fact label="liveness">{`${liveness}: ${sign}`}</Fact>
+      <Fact label="activity">{`${sparkline(signsPerMinute)}  a minute each`}</Fact>
+      <Fact label="seat">{[role, task, phase?.replaceAll('_', ' ')].filter(Boolean).join(', ')}</Fact>
+      <Fact label="next" isMarkdown>
+        {board.session?.teammate(name)?.nextAction}
+      </Fact>
+      <Fact label="holds">{holds.map(({ scope }) => scope).join(', ')}</Fact>
+      <Fact label="pane">{pane}</Fact>
+      <Fact label="due" tone="warning">
+        {due.map(({ summary }) => summary).join('\n')}
+      </Fact>
+      {board.messages
+        .filter(({ to }) => sameAgent(to, name))
+        .slice(-5)
+        .map(({ id, state, category, text }) => (
+          <Fact key={id} label={state} isMarkdown>{`${category}: ${text}`}</Fact>
+        ))}
+    </>
+  );
+}
+
+export function agentSubject({ name, task }: Pick<Agent, 'name' | 'task'>): Subject {
+  return {
+    agent: name,
+    ...(task !== null && { task }),
+    detail: { title: name, body: <AgentDetail name={name} /> },
+  };
+}
+
+export function AgentsPane(): ReactElement {
+  const ui = useUi();
+  const { board, now } = ui;
+  const { width, height } = useRoom();
+  const agents = board.agents.toSorted((a, b) => rank(a) - rank(b));
+  const ageOf = (agent: Agent): string => (sinceOf(agent) === null ? '' : age(now, sinceOf(agent)));
+  const column = (textOf: (agent: Agent) => string): number => widest(agents.map(textOf), 14);
+  const widths = {
+    name: column(({ name }) => name),
+    role: column(({ role }) => role ?? ''),
+    liveness: column(({ liveness }) => liveness),
+    age: column(ageOf),
+  };
+  return (
+    <Pane title="Agents">
+      <List
+        selection={selectionIn(ui, 'agents', agents, ({ name }) => name)}
+        height={ui.state.isZoomed ? height : 10}
+        subjectOf={agentSubject}
+        whenEmpty="No agent has joined yet."
+      >
+        {(agent) => {
+          const { name, role, liveness, state, lastSign, signsPerMinute, due } = agent;
+          const { text, tone } = LIVENESS[liveness];
+          const isInvading = board.incursions.some(({ invading }) => sameAgent(invading.agent, name));
+          const doing = state === null ? (lastSign?.what ?? 'never heard from') : doingOf(agent);
+          const cells = [
+            cell(text, 1, tone),
+            cell(name, widths.name, liveness === 'off' ? 'muted' : undefined),
+            width >= 72 && cell(role ?? '', widths.role, 'muted'),
+            cell(liveness, widths.liveness, tone),
+            cell(ageOf(agent), widths.age),
+            isInvading && cell('INVADING', undefined, 'danger'),
+          ];
+          const minutes = width >= 90 ? signsPerMinute : signsPerMinute.slice(-6);
+          return (
+            <Row
+              cells={cells}
+              text={joined([doing !== liveness && doing, ...due.map(({ summary }) => summary)])}
+              tone="muted"
+              aside={width >= 56 && <Text tone="muted">{sparkline(minutes)}</Text>}
+            />
+          );
+        }}
+      </List>
+    </Pane>
+  );
+}

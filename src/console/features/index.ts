@@ -1,0 +1,31 @@
+import type { Feature } from '../ui.ts';
+import { advice } from './advice/index.tsx';
+import { agents } from './agents/index.tsx';
+import { closeOut } from './close-out/index.tsx';
+import { holds } from './holds/index.tsx';
+import { loops } from './loops/index.tsx';
+import { mail } from './mail/index.tsx';
+import { messages } from './messages/index.tsx';
+import { moving } from './moving/index.tsx';
+import { needs } from './needs/index.ts';
+import { pair } from './pair/index.tsx';
+import { replay } from './replay/index.ts';
+import { tasks } from './tasks/index.tsx';
+import { timeline } from './timeline/index.tsx';
+
+/** In the order of the footer and of help. */
+export const FEATURES: readonly Feature[] = [
+  replay,
+  pair,
+  tasks,
+  agents,
+  advice,
+  closeOut,
+  needs,
+  messages,
+  holds,
+  mail,
+  loops,
+  timeline,
+  moving,
+];

@@ -1,0 +1,90 @@
+import type { ReactElement } from 'react';
+import { isEmpty } from '../../../board/board.ts';
+import { isNarrow, isShort, Pane } from '../../components/Pane.tsx';
+import { Panes, type Band } from '../../components/Panes.tsx';
+import { Fact } from '../../components/Row.tsx';
+import { Paragraph } from '../../components/Text.tsx';
+import { HOME } from '../../store.ts';
+import { useUi, type Feature, type Ui } from '../../ui.ts';
+import { AdvicePane } from '../advice/AdvicePane.tsx';
+import { AgentsPane } from '../agents/AgentsPane.tsx';
+import { NeedsPane } from '../needs/NeedsPane.tsx';
+import { TimelinePane } from '../timeline/index.tsx';
+import { Seat, seatHolder } from './Seat.tsx';
+
+function Welcome(): ReactElement {
+  const key = useUi().keyOf('team-up');
+  return (
+    <Pane title="Waiting">
+      <Paragraph>{'No session here yet. This screen will show one as soon as it starts.\n'}</Paragraph>
+      <Fact label="Start a team" width={15}>
+        {key === null ? 'popcorn up' : `Press ${key}, or run popcorn up`}
+      </Fact>
+      <Fact label="Only its files" width={15}>
+        popcorn init TEAM
+      </Fact>
+      <Fact label="Try it first" width={15}>
+        popcorn demo
+      </Fact>
+      <Paragraph>{'\nFor agents that work alone, see popcorn agent, comms and loop.'}</Paragraph>
+    </Pane>
+  );
+}
+
+/** The main view of a project that has no team. */
+export function WithoutTeam(): ReactElement {
+  const { board } = useUi();
+  if (isEmpty(board)) return <Panes panes={{ welcome: <Welcome /> }} />;
+  return (
+    <Panes
+      panes={{
+        needs: <NeedsPane />,
+        agents: board.agents.length > 0 && <AgentsPane />,
+        timeline: <TimelinePane />,
+      }}
+      bands={[{ panes: ['needs'] }, { panes: ['agents'] }, { panes: ['timeline'], grow: 1, least: 4 }]}
+    />
+  );
+}
+
+function bandsFor({ size, state }: Ui): Band[] {
+  const { columns, rows } = size;
+  if (isNarrow(size)) {
+    const seat = (pane: string): Band => ({ panes: [pane], grow: 1, least: Math.floor(rows / 8) });
+    return [
+      { panes: ['needs'] },
+      { panes: ['advice'] },
+      seat('driver'),
+      seat('navigator'),
+      ...(rows >= 44 ? [seat('advisor')] : []),
+      { panes: ['agents'] },
+    ];
+  }
+  const pair = { panes: ['driver', 'navigator'], grow: 3, least: Math.floor(rows / 4) };
+  if (isShort(size)) {
+    const lists =
+      columns >= 120 ? ['advice', 'agents'] : [state.focus[HOME] === 'agents' ? 'agents' : 'advice'];
+    return [pair, { panes: ['needs', ...lists] }];
+  }
+  const advisor = rows >= 34 ? [{ panes: ['advisor'], grow: 1, least: 2 }] : [];
+  const seats = columns >= 170 ? [{ ...pair, panes: [...pair.panes, 'advisor'] }] : [pair, ...advisor];
+  return [...seats, { panes: ['advice'] }, { panes: ['agents', 'needs'], widths: [5, 6], least: 3 }];
+}
+
+function Pair(): ReactElement {
+  const ui = useUi();
+  const { session } = ui.board;
+  if (!session) return <WithoutTeam />;
+  const seats = {
+    driver: <Seat role="driver" />,
+    navigator: <Seat role="navigator" />,
+    advisor: seatHolder(session, 'advisor') && <Seat role="advisor" />,
+  };
+  const lists = { agents: <AgentsPane />, needs: <NeedsPane /> };
+  const rest = isNarrow(ui.size) ? { ...seats, ...lists } : { ...lists, ...seats };
+  return <Panes panes={{ advice: <AdvicePane />, ...rest }} bands={bandsFor(ui)} />;
+}
+
+export const pair: Feature = {
+  views: [{ id: HOME, name: 'Pair', key: '1', isUsed: () => true, Component: Pair }],
+};

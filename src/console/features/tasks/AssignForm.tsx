@@ -1,0 +1,133 @@
+import type { ReactElement } from 'react';
+import {
+  describeAssignment,
+  newTaskId,
+  planAssignment,
+  type Assignment,
+  type AssignRequest,
+} from '../../../actions/assignment.ts';
+import { messageOf } from '../../../platform/errors.ts';
+import { unique } from '../../../platform/lists.ts';
+import { isFinished, ROLES } from '../../../protocols/pairing/rules/tasks.ts';
+import type { Session } from '../../../protocols/pairing/session.ts';
+import { Form, type Changed, type Field } from '../../components/Form.tsx';
+import { Paragraph } from '../../components/Text.tsx';
+import { useUi } from '../../ui.ts';
+
+const NOBODY = '(nobody)';
+const OVERRIDE = 'override (logged)';
+
+/** Words separated by commas or, where there is no comma, by spaces. */
+function wordsIn(text: string | undefined): string[] | undefined {
+  return text
+    ?.split(text.includes(',') ? ',' : /\s+/)
+    .map((word) => word.trim())
+    .filter(Boolean);
+}
+
+/** Each task that can be assigned, by what the form calls it. */
+function taskChoices(session: Session): Map<string, string> {
+  const unfinished = session.tasks.filter(({ status }) => !isFinished(status) && status !== null);
+  return new Map([
+    ...unfinished.map(({ id }) => [id, id] as const),
+    [`${newTaskId(session)} (new)`, newTaskId(session)],
+  ]);
+}
+
+interface Props {
+  readonly task: string;
+  /** The form stays on the session that it opened on, should the console move to another team meanwhile. */
+  readonly opened: Session;
+}
+
+export function AssignForm({ task, opened }: Props): ReactElement {
+  const { board, root } = useUi();
+  const session = board.session?.team === opened.team ? board.session : opened;
+  const tasks = taskChoices(session);
+
+  function requestFrom(changed: Changed<string>): AssignRequest {
+    const seat = (name: string | undefined): string | null | undefined =>
+      name === NOBODY || name === '' ? null : name;
+    return {
+      task: changed.task?.split(' ')[0] ?? task,
+      title: changed.title,
+      doneWhen: changed.doneWhen,
+      description: changed.about,
+      after: wordsIn(changed.after),
+      files: wordsIn(changed.files),
+      driver: seat(changed.driver),
+      navigator: seat(changed.navigator),
+      advisor: seat(changed.advisor),
+      overridesRotation: changed.rotation === OVERRIDE,
+      reseats: true,
+    };
+  }
+
+  function outcome(changed: Changed<string>): { plan: Assignment; fault: string | null } {
+    const request = requestFrom(changed);
+    try {
+      const plan = planAssignment(session, request);
+      return { plan, fault: plan.refusal };
+    } catch (error) {
+      return { plan: planAssignment(session, { task: request.task }), fault: messageOf(error) };
+    }
+  }
+
+  function fields(changed: Changed<string>): Field[] {
+    const { existing, seats } = outcome(changed).plan;
+    const names = session.teammates.filter(({ phase }) => phase !== 'shutdown').map(({ name }) => name);
+    return [
+      {
+        name: 'task',
+        choices: [...tasks.keys()],
+        initial: [...tasks].find(([, id]) => id === task)?.[0] ?? task,
+      },
+      { name: 'title', initial: existing?.title ?? '', placeholder: 'what is to be done' },
+      { name: 'doneWhen', label: 'done when', initial: existing?.doneWhen ?? '' },
+      { name: 'after', initial: existing?.after.join(', ') ?? '', placeholder: 'tasks that must end first' },
+      {
+        name: 'files',
+        label: 'write set',
+        initial: existing?.files.join(', ') ?? '',
+        placeholder: 'files, folders or globs',
+      },
+      // Until agents have joined there is nobody to choose from, and names are typed.
+      ...ROLES.map((role) =>
+        names.length < 2
+          ? { name: role, initial: seats[role] ?? '', placeholder: 'a name' }
+          : {
+              name: role,
+              initial: seats[role] ?? NOBODY,
+              choices: unique([...names, seats[role] ?? NOBODY, NOBODY]),
+            },
+      ),
+      { name: 'rotation', choices: ['keep', OVERRIDE] },
+      { name: 'about', initial: existing?.description ?? '', placeholder: 'a longer description' },
+    ];
+  }
+
+  function preview(changed: Changed<string>): ReactElement {
+    const { plan, fault } = outcome(changed);
+    if (fault !== null) return <Paragraph tone="danger">✗ {fault}</Paragraph>;
+    const unseated = plan.changed.flatMap((role) =>
+      plan.before[role] === null ? [] : `${plan.before[role]} leaves the ${role}'s seat.`,
+    );
+    const text = ['✓', describeAssignment(plan), ...unseated].join(' ');
+    return <Paragraph tone={plan.waitsBecause === null ? 'good' : 'warning'}>{text}</Paragraph>;
+  }
+
+  return (
+    <Form
+      title="Assign"
+      draftName={`assign ${opened.team} ${task}`}
+      verb="assign"
+      startAt={opened.task(task) ? 'task' : 'title'}
+      fields={fields}
+      preview={(_, changed) => preview(changed)}
+      onSubmit={async (_, changed) => {
+        const { assign } = await import('../../../actions/assign.ts');
+        return describeAssignment(await assign({ root, team: opened.team }, requestFrom(changed)));
+      }}
+    />
+  );
+}
