@@ -78,6 +78,11 @@ export class LiveSource implements Source {
     this.#project.refresh();
   }
 
+  /** Adds virtual files that only this console reads. They are not recorded. */
+  supply(virtual: Readonly<Record<string, string>>): void {
+    this.#project.supply(virtual);
+  }
+
   /** Null follows whichever team is active. */
   show(team: string | null): void {
     this.#options = { ...this.#options, team };

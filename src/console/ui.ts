@@ -6,7 +6,7 @@ import type { Team } from '../protocols/pairing/teams.ts';
 import type { Need } from '../protocols/report.ts';
 import type { Source } from './source.ts';
 import type { Action, Setting, State } from './store.ts';
-import type { Detail, Subject } from './subject.ts';
+import type { Subject } from './subject.ts';
 import type { Size } from './terminal/painter.ts';
 import type { Tone } from './terminal/theme.ts';
 
@@ -14,8 +14,8 @@ import type { Tone } from './terminal/theme.ts';
 export interface Feature {
   readonly views?: readonly View[];
   readonly commands?: readonly Command[];
-  /** What Enter shows for a subject, in place of the row's own detail. */
-  readonly detail?: (subject: Subject, ui: Ui) => Detail | undefined;
+  /** The dialog that Enter opens for a subject, in place of the row's own detail. */
+  readonly dialogFor?: (subject: Subject, ui: Ui) => ReactElement | undefined;
   /** Drawn below every detail. It draws nothing for a subject that is not its own. */
   readonly Section?: ComponentType<{ readonly subject: Subject }>;
   /** Always mounted, for its effects. */

@@ -5,8 +5,9 @@ import { inGroup, type Feature, type Ui } from '../../ui.ts';
 import { Help, openPalette, openTeams } from './menus.tsx';
 
 function openDetail(ui: Ui, subject: Subject): void {
-  const detail = ui.features.map((feature) => feature.detail?.(subject, ui)).find(Boolean) ?? subject.detail;
-  if (detail) ui.open(<Reader {...detail} subject={subject} />);
+  const dialog = ui.features.map((feature) => feature.dialogFor?.(subject, ui)).find(Boolean);
+  if (dialog) ui.open(dialog);
+  else if (subject.detail) ui.open(<Reader {...subject.detail} subject={subject} />);
 }
 
 const zoom = ({ dispatch, state }: Ui): void => dispatch({ type: 'zoom', isZoomed: !state.isZoomed });
