@@ -1,6 +1,6 @@
 import { execa } from 'execa';
 import { Refusal } from './errors.ts';
-import { delay, SECOND } from './time.ts';
+import { SECOND } from './time.ts';
 import { excerpt } from './words.ts';
 
 /** A pane is addressed only by its ID: a name or an index may come to mean another pane. */
@@ -177,63 +177,7 @@ export async function showPane(address: PaneAddress): Promise<void> {
   if (isInsideTmux(socket)) await tmux(socket, [['switch-client', '-t', id]]).catch(() => undefined);
 }
 
-// TRANSITION: to go once nudge.ts and the console use actions/typing.ts and showPane.
-export function findPane(pane: string, server?: string): Promise<Pane> {
-  return locatePane({ pane, server });
-}
+// TRANSITION: to go once the console uses showPane.
 export function jumpToPane(pane: string, server?: string): Promise<void> {
   return showPane({ pane, server });
-}
-const SHELL =
-  /^-?(sh|ash|bash|csh|dash|elvish|fish|ksh|mksh|nu|pwsh|tcsh|xonsh|zsh|ssh|mosh-client|su|sudo|login|tmux)$/;
-const DIALOG =
-  /do you (want|trust)|would you like to|[([]y(es)?\/no?[)\]]|^[\s│]*[❯›>]\s*\d\.\s|esc to (cancel|go back)|enter to (confirm|continue|select)|password[^:]*:\s*$/im;
-const PROMPT = /^[\s│|]*\w{0,20}[>❯›»]/;
-
-/** A row without its placeholder, which clients draw dim or grey, and without colours. */
-function typedText(row: string): string {
-  const hint = /(?:\x1b\[7m.(?:\x1b\[[\d;]*m)*?)?\x1b\[(?:0;)?(?:2|90)m(?:\x1b\[[34]9m)*[^\x1b]*/g;
-  return row.replace(hint, '').replace(/\x1b\[[\d;:]*m/g, '');
-}
-
-/** Why typing into the pane now could do harm, or null when it is safe. `screen` has its colours. */
-function paneHazard(pane: Pane, screen: string): string | null {
-  if (pane.isDead) return 'its program has ended';
-  if (pane.isInMode) return 'it is in copy mode, which would swallow the text';
-  if (pane.isDiverted) return 'its input is switched off or synchronised with other panes';
-  if (SHELL.test(pane.command)) {
-    return `${pane.command} is in the foreground, and could run the text as a command`;
-  }
-  const rows = screen.split('\n');
-  const bottom = rows
-    .map((row) => row.replace(/\x1b\[[\d;:]*m/g, ''))
-    .filter((row) => row.trim() !== '')
-    .slice(-15);
-  if (DIALOG.test(bottom.join('\n'))) return 'it shows a question, which the text would answer';
-  const typed = rows.map(typedText);
-  // A client that draws its own cursor hides the real one, and its input is then the last prompt on the screen.
-  const input =
-    (pane.cursorRow === null ? typed.findLast((row) => PROMPT.test(row)) : typed[pane.cursorRow]) ?? '';
-  return /[^\s│|]/.test(input.replace(PROMPT, '')) ? 'it holds a half-typed draft' : null;
-}
-
-export async function checkSafeToType(id: string, server?: string): Promise<void> {
-  const pane = await findPane(id, server);
-  const hazard =
-    id === process.env.TMUX_PANE
-      ? 'popcorn itself runs there'
-      : paneHazard(pane, await tmux(undefined, [['capture-pane', '-p', '-e', '-t', id]]));
-  if (hazard !== null) throw new Refusal(`Pane ${id} is not safe to type into: ${hazard}.`);
-}
-
-/** Clients take an Enter that comes straight after a paste as part of it. */
-const PASTE_SETTLES = 200;
-
-/** Pastes one line and presses Enter. It is never tried twice, because a paste that seems to fail may have landed. */
-export async function typeIntoPane(id: string, line: string): Promise<void> {
-  const buffer = `popcorn-${process.pid}-${Date.now()}`;
-  await tmux(undefined, [['load-buffer', '-b', buffer, '-']], line.replace(/[\x00-\x1f\x7f-\x9f]+/g, ' '));
-  await tmux(undefined, [['paste-buffer', '-p', '-r', '-d', '-b', buffer, '-t', id]]);
-  await delay(PASTE_SETTLES);
-  await tmux(undefined, [['send-keys', '-t', id, 'Enter']]);
 }

@@ -12,6 +12,7 @@ import { checkText } from '../../protocols/pairing/operations/checks.ts';
 import { initTeam } from '../../protocols/pairing/operations/init.ts';
 import { loadPlan, type Plan } from '../../protocols/pairing/plan.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
+import { setAuto } from '../auto.ts';
 import { takeNextStep } from '../next-step.ts';
 import { addPlan } from '../plan.ts';
 import { setVerification } from '../verify.ts';
@@ -49,9 +50,8 @@ async function setUp(team: Team, request: UpRequest, plan: Plan | null, tell: Te
   }
   if (request.verify !== undefined) await setVerification(team, request.verify);
   const hasNewTasks = plan !== null && (await addTasks(team, request.planFile ?? '', plan, tell));
-  if (!hasNewTasks && !request.isAuto) return;
-  const step = await takeNextStep(team);
-  if (step.kind === 'waiting' && step.needsLead) tell(step.reason);
+  const step = request.isAuto ? await setAuto(team, true) : hasNewTasks ? await takeNextStep(team) : null;
+  if (step?.kind === 'waiting' && step.needsLead) tell(step.reason);
 }
 
 /** Starts whatever does not run, and gives the console's pane. */
