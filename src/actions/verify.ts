@@ -1,4 +1,4 @@
-import { callingAgent, isTeammate, LEAD } from '../protocols/names.ts';
+import { LEAD } from '../protocols/names.ts';
 import type { Verification } from '../protocols/pairing/formats/json.ts';
 import { checkText } from '../protocols/pairing/operations/checks.ts';
 import { changeTeam, type TeamWrite } from '../protocols/pairing/operations/team-write.ts';
@@ -18,6 +18,7 @@ import { unique } from '../platform/lists.ts';
 import { runProgram, shellCommand } from '../platform/program.ts';
 import { printable } from '../platform/sanitize.ts';
 import { isoMillis } from '../platform/time.ts';
+import { refuseTeammate } from './only-lead.ts';
 
 const LONGEST_LOG = MB;
 const OUTPUT_SHOWN = 4 * KB;
@@ -33,17 +34,12 @@ function keep(write: TeamWrite, team: Team, record: VerificationRecord | null): 
   else write.batch.replace(write.path(MARKER), '');
 }
 
-function refuseTeammate(): void {
-  const caller = callingAgent();
-  if (isTeammate(caller)) throw new Refusal(`Only the lead chooses the verification, and you are ${caller}.`);
-}
-
 /** Makes `command` the team's verification, or with null leaves the team without one. The same command again changes nothing. */
 export async function setVerification(team: Team, command: string | null): Promise<void> {
   if (command !== null) checkText(command, 'verification command');
   await changeTeam({ ...team, by: LEAD }, { reads: [] }, (write) => {
     if (command === null ? !hasVerification(team) : readRecord(team)?.command === command) return;
-    refuseTeammate();
+    refuseTeammate('chooses the verification');
     const fresh = { version: 1 as const, last: null, folder: team.root, code: {}, products: [] };
     keep(write, team, command === null ? null : { ...fresh, command });
     write.event('verification_set', { command: command ?? '' });

@@ -1,5 +1,5 @@
 import { checkAgent } from '../../protocols/names.ts';
-import { FILES, SEAT_KINDS } from '../../protocols/pairing/files.ts';
+import { FILES, GATE_KINDS, SEAT_KINDS } from '../../protocols/pairing/files.ts';
 import { ADVICE_TYPES } from '../../protocols/pairing/formats/advice-lines.ts';
 import { checkCount } from '../../protocols/pairing/operations/checks.ts';
 import { CLOSE_CHECK_KINDS, setMode } from '../../protocols/pairing/operations/lifecycle.ts';
@@ -109,7 +109,7 @@ export const READING: Record<string, Subcommand> = {
           `${JSON.stringify(excerpt(arg(0), 40))} is not a view of advice. Use table, open, counts or json.`,
         );
       }
-      const session = look(team, [FILES.ledger]);
+      const session = look(team, GATE_KINDS);
       view(session.advice);
       if (session.ledgerFault !== null) process.exitCode = 1;
     },

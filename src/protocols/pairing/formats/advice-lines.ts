@@ -1,6 +1,6 @@
 import { isOneOf } from '../../../platform/lists.ts';
 import { plainHeading } from '../../../files/reading/sections.ts';
-import { escapeText, unescapeLines } from '../../../files/reading/escaping.ts';
+import { unescapeLines } from '../../../files/reading/escaping.ts';
 import { agentName } from '../../names.ts';
 
 // One line of ADVICE.md, in the canonical form or as agents type it.
@@ -142,15 +142,6 @@ export function readLateObjection(heading: string): AdviceLine | null {
   return start > 0 ? readAdviceLine(heading.slice(start)) : null;
 }
 
-/** Whether the line holds an objection in another encoding than its file's, as `>>` leaves in a UTF-16 file. */
-export function hidesMisencodedObjection(line: string): boolean {
-  if (!/\0|[\u2d00-\u7fff]{2}/.test(line)) return false;
-  const bytes = Buffer.from(line, 'utf16le');
-  return [line.replaceAll('\0', ''), bytes.toString('latin1'), bytes.swap16().toString('latin1')].some(
-    (reading) => /OBJECTION|OBJ-\w+-\d/.test(reading) && !line.includes('OBJ'),
-  );
-}
-
 export const BULLET = /^\s*[-*+]/;
 
 /** A `- Status:` or `- Resolution:` line. */
@@ -164,38 +155,4 @@ export function readField(line: string): { name: 'status' | 'resolution'; value:
 /** A whole line in bold, which people use in place of a heading. */
 export function isBoldLine(line: string): boolean {
   return /^\s*(\*\*|__)/.test(line) && /(\*\*|__|\))$/.test(line);
-}
-
-/** Whether the line starts as an objection would, whatever follows. */
-export function resemblesObjection(line: string): boolean {
-  if (line.startsWith('\\') || !/obj/i.test(line.slice(0, 40))) return false;
-  const plain = withoutMarks(line);
-  return (
-    /^OBJECTION\b/.test(plain) ||
-    /^(objection(\s*[:(—–-]|$|\s+\S*\d)|obj[\s_\u2010-\u2013-]+\w*\d)/i.test(plain)
-  );
-}
-
-/** Lines that this reader could take for more than text, and which the writer therefore escapes. */
-export function isLedgerStructure(line: string): boolean {
-  if (
-    resemblesObjection(line) ||
-    /#\s*OBJECTION\b/i.test(line) ||
-    (BULLET.test(line) && readField(line) !== null)
-  ) {
-    return true;
-  }
-  return (
-    /^\s*(-{3,}|={3,})$/.test(line.trimEnd()) || (isBoldLine(line.trimEnd()) && readAdviceLine(line) !== null)
-  );
-}
-
-/** An entry as it is appended to the ledger. */
-export function ledgerEntry(id: string, heading: string, text: string): string {
-  // The protocol has agents start the text by repeating the ID, and that can be taken for nothing else.
-  const repeatsId = (line: string): boolean => {
-    const said = /^\w[^#]*$/.test(line) ? readAdviceLine(line) : null;
-    return said?.id === id && said.says === null;
-  };
-  return `\n### ${escapeText(heading)}\n${escapeText(text, isLedgerStructure, repeatsId)}\n`;
 }

@@ -5,19 +5,18 @@ import { fencedBlocks, fencedLines } from '../../../files/reading/fences.ts';
 import type { Problem } from '../../../platform/validate.ts';
 import { excerpt } from '../../../platform/words.ts';
 import {
-  hidesMisencodedObjection,
   isBoldLine,
-  isLedgerStructure,
   OUTCOMES,
   readAdviceLine,
   readLateObjection,
-  resemblesObjection,
   withoutMarks,
   type AdviceLine,
   type AdviceType,
   type Closed,
 } from './advice-lines.ts';
+import { isLedgerStructure, quotation, SETTLED } from './ledger-text.ts';
 import { verdictOfFields, type Fielded } from './status-fields.ts';
+import { announcesObjection, isEscaped, isLegend, isProse, isTypeField, objectionsIn } from './suspects.ts';
 
 // The one reading of ADVICE.md, for the screen, the gate and the hooks. When in doubt, an objection stays open.
 
@@ -41,7 +40,20 @@ export interface Ledger {
   /** Headings that try to resolve open advice with a word that is no outcome. */
   readonly badOutcomes: readonly { readonly id: string; readonly line: number }[];
   /** Lines that look like an objection and cannot be read as one. */
-  readonly suspects: readonly { readonly line: number; readonly text: string }[];
+  readonly suspects: readonly Suspect[];
+}
+
+export interface Suspect {
+  readonly line: number;
+  readonly text: string;
+  /** The lines around it that seem to belong to it, itself included. */
+  readonly passage: string;
+}
+
+interface DraftSuspect extends Suspect {
+  /** What it says, where it names an ID. */
+  readonly said: AdviceLine | null;
+  isSettled: boolean;
 }
 
 interface Draft {
@@ -77,7 +89,7 @@ function textOf({ lines }: Draft): string {
   return unescapeLines(lines, isLedgerStructure);
 }
 
-function passage(draft: Draft): Passage {
+function passageOf(draft: Draft): Passage {
   return { text: textOf(draft), author: draft.author, line: draft.line, seenAt: draft.seenAt };
 }
 
@@ -85,7 +97,7 @@ class LedgerReader {
   readonly items = new Map<string, DraftItem>();
   readonly problems: Problem[] = [];
   readonly badOutcomes: { item: DraftItem; line: number; message: string }[] = [];
-  readonly suspects: { line: number; text: string; id: string | null }[] = [];
+  readonly suspects: DraftSuspect[] = [];
   /** Where the lines that follow belong. */
   #current: Draft | null = null;
   /** Lines without a heading are entries only until the first entry that has one. */
@@ -96,9 +108,12 @@ class LedgerReader {
   readonly #repeats: { item: DraftItem; draft: Draft; resolution: Draft }[] = [];
 
   block(block: Block, isFenced: boolean): void {
-    if (block.level > 0) this.#heading(block, { line: block.line, seenAt: block.seenAt, isFenced });
+    const settles = SETTLED.test(block.heading);
+    if (settles) this.#settle(block.body[0] ?? '');
+    else if (block.level > 0) this.#heading(block, { line: block.line, seenAt: block.seenAt, isFenced });
     let fenced: Set<number> | undefined;
     block.body.forEach((text, index) => {
+      if (settles && index === 0 && text.startsWith('"')) return;
       const mayBeEntry = !this.#hasHeadings || isBoldLine(text);
       const said = mayBeEntry && /\d/.test(text) && !text.startsWith('\\') ? readAdviceLine(text) : null;
       const line = block.line + index + 1;
@@ -108,7 +123,7 @@ class LedgerReader {
           return;
         }
       }
-      this.#text(text, line);
+      this.#text(block, index);
     });
   }
 
@@ -125,6 +140,8 @@ class LedgerReader {
     const said = this.#headingSays(block);
     if (said && this.#entry(said, spot)) {
       this.#hasHeadings ||= !spot.isFenced;
+      const [, ...runOn] = block.heading.split('\\n');
+      this.#suspect(block, -1, objectionsIn(runOn.join('\\n')));
       return;
     }
     const title = withoutMarks(block.heading);
@@ -132,39 +149,68 @@ class LedgerReader {
     if (!spot.isFenced && block.level <= 3 && SECTION.test(title)) {
       this.#isUnderResolved = !/^(open|active)/i.test(title);
       this.#current = null;
-    } else if (
-      !spot.isFenced &&
-      (/^objection\b/i.test(title) || (block.level > 1 && /\bOBJECTION\b/.test(title)))
-    ) {
-      this.suspects.push({
-        line: spot.line,
-        text: block.heading,
-        id: readLateObjection(block.heading)?.id.toUpperCase() ?? null,
-      });
+      return;
+    }
+    const found = objectionsIn(block.heading);
+    if (found.length === 0 && announcesObjection(block.heading, block.level)) {
+      found.push(block.heading.slice(block.heading.indexOf('OBJECTION')));
+    }
+    if (found.length > 0 && !spot.isFenced) {
+      this.#suspect(block, -1, found);
       this.#current = null;
     } else this.#current?.lines.push(`${'#'.repeat(block.level)} ${block.heading}`);
   }
 
-  #text(text: string, line: number): void {
-    if (text === '') this.#current?.lines.push(text);
-    else if (RULE.test(text) && !this.#hasHeadings) this.#current = null;
-    else if (hidesMisencodedObjection(text)) {
-      this.suspects.push({ line, text: 'it is in another encoding than the rest of the file', id: null });
-    } else {
-      this.#current?.lines.push(text);
-      const buried = text.startsWith('\\') ? -1 : text.search(/(?<!\\)##? ?OBJECTION\b/);
-      const start = buried === -1 ? text : text.slice(buried);
-      if (!resemblesObjection(start)) return;
-      const said = readAdviceLine(start);
-      this.suspects.push({ line, text, id: said?.id.toUpperCase() ?? null });
+  #text(block: Block, index: number): void {
+    const text = block.body[index] ?? '';
+    if (RULE.test(text) && !this.#hasHeadings) {
+      this.#current = null;
+      return;
+    }
+    this.#current?.lines.push(text);
+    const found = isEscaped(text) ? [] : objectionsIn(text);
+    if (found.length === 0 || isLegend(block.body, index)) return;
+    if (found.every(isTypeField) && this.#isObjectionAlready(block, index)) return;
+    this.#suspect(block, index, found);
+  }
+
+  /** Whether a `Type:` line only repeats what its heading says. A second one starts another entry. */
+  #isObjectionAlready(block: Block, index: number): boolean {
+    const item = this.items.get(readHeading(block)?.id.toUpperCase() ?? '');
+    const isKnown = item?.type === 'OBJECTION' || this.suspects.at(-1)?.line === block.line;
+    return isKnown && !block.body.slice(0, index).some((line) => objectionsIn(line).some(isTypeField));
+  }
+
+  /** Notes the line at `index` of a block's body, or with -1 its heading. */
+  #suspect(block: Block, index: number, found: readonly string[]): void {
+    const line = block.line + index + 1;
+    const text = block.body[index] ?? block.heading;
+    const following = block.body.slice(index + 1, index + 20);
+    const passage = [text, ...following.slice(0, [...following, ''].indexOf(''))].join('\n');
+    for (const said of found.map(readAdviceLine)) {
+      this.suspects.push({ line, text, passage, said, isSettled: false });
       const item = said && this.items.get(said.id.toUpperCase());
-      if (item?.status === 'OPEN' && said?.says && said.says !== 'open') {
-        this.problems.push({
-          line,
-          message: `${item.id} stays open: a resolution needs a heading, as in "### ${item.id} — FIXED"`,
-        });
+      if (item?.status === 'OPEN' && said && closes(said) && index !== -1) {
+        this.#warn(
+          { line },
+          `${item.id} stays open: a resolution needs a heading, as in "### ${item.id} — FIXED"`,
+        );
       }
     }
+  }
+
+  #settle(quoted: string): void {
+    this.#current = null;
+    for (const suspect of this.suspects) suspect.isSettled ||= quotation(suspect.text) === quoted;
+  }
+
+  /** A line about known advice is only text, unless it raises again, further down, what was resolved. */
+  #stillBlocks({ said, line, isSettled }: DraftSuspect): boolean {
+    if (isSettled) return false;
+    const item = said && this.items.get(said.id.toUpperCase());
+    if (!said || !item) return true;
+    const isAfterAnswer = item.resolution !== null && line > item.resolution.line + 1;
+    return isAfterAnswer && said.named === 'OBJECTION' && !closes(said) && !isProse(said.text);
   }
 
   /** Takes the line as advice or as a resolution, or gives false when it is only text. */
@@ -294,7 +340,8 @@ class LedgerReader {
     }
     const badOutcomes = this.badOutcomes.filter(({ item }) => item.status === 'OPEN');
     for (const bad of badOutcomes) this.#warn(bad, bad.message);
-    const suspects = this.suspects.filter(({ id }) => id === null || !this.items.has(id));
+    const blocking = this.suspects.filter((suspect) => this.#stillBlocks(suspect));
+    const suspects = blocking.filter(({ line }, index) => line !== blocking[index - 1]?.line);
     for (const suspect of suspects) this.#warn(suspect, 'looks like an objection, and cannot be read as one');
     return {
       items: [...this.items.values()].map((item) => {
@@ -308,12 +355,12 @@ class LedgerReader {
           author,
           line,
           seenAt,
-          resolution: resolution && passage(resolution),
+          resolution: resolution && passageOf(resolution),
         };
       }),
       problems: this.problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)),
       badOutcomes: badOutcomes.map(({ item, line }) => ({ id: item.id, line })),
-      suspects: suspects.map(({ line, text }) => ({ line, text })),
+      suspects: suspects.map(({ line, text, passage }) => ({ line, text, passage })),
     };
   }
 }

@@ -3,15 +3,19 @@ import { checkMessageSize, checkRoomFor } from '../../../platform/limits.ts';
 import { isOneOf } from '../../../platform/lists.ts';
 import { excerpt, listed, oneLine } from '../../../platform/words.ts';
 import { agentName } from '../../names.ts';
-import { FILES } from '../files.ts';
+import { GATE_KINDS } from '../files.ts';
+import { ADVICE_TYPES, ID_PREFIXES, OUTCOMES, type AdviceType } from '../formats/advice-lines.ts';
+import { payloadText } from '../formats/events.ts';
+import { ledgerEntry } from '../formats/ledger-text.ts';
 import {
-  ADVICE_TYPES,
-  ID_PREFIXES,
-  ledgerEntry,
-  OUTCOMES,
-  type AdviceType,
-} from '../formats/advice-lines.ts';
-import { adviceTaskPart, blockingAdvice, nextAdviceId, type Advice } from '../rules/advice.ts';
+  adviceTaskPart,
+  givesReason,
+  isLost,
+  nextAdviceId,
+  NO_DETAIL,
+  type Advice,
+} from '../rules/advice.ts';
+import { gateRefusal } from '../rules/gate.ts';
 import type { Session } from '../session.ts';
 import { checkLine, checkText } from './checks.ts';
 import { changeTeam, type Actor, type TeamWrite } from './team-write.ts';
@@ -19,22 +23,36 @@ import { changeTeam, type Actor, type TeamWrite } from './team-write.ts';
 function readableAdvice(session: Session): readonly Advice[] {
   if (session.ledgerFault === null) return session.advice;
   throw new Refusal(
-    `${session.folder}/ADVICE.md cannot be read: ${session.ledgerFault}. It may hold an objection, so mend it first.`,
+    `${session.folder}/ADVICE.md cannot be read: ${session.ledgerFault}. It may hold an objection, so the lead must first run: popcorn settle files`,
   );
 }
 
-/** The gate. */
 export function refuseIfBlocked(session: Session, what: string): void {
-  const blocking = blockingAdvice(readableAdvice(session));
-  if (blocking.length === 0) return;
-  const quoted = blocking.slice(0, 10).map(({ id, text }) => `\n  ${id}: ${excerpt(text, 300)}`);
-  throw new Refusal(
-    `${what} is blocked by open objections. Answer each with: ${session.command} resolve ID FIXED|REJECTED "why"${quoted.join('')}`,
-  );
+  const refusal = gateRefusal(session, what);
+  if (refusal !== null) throw new Refusal(refusal);
 }
 
 function appendEntry(write: TeamWrite, id: string, heading: string, text: string): void {
   write.batch.append(write.path('ADVICE.md'), ledgerEntry(id, heading, text));
+}
+
+type Raised = Pick<Advice, 'id' | 'type' | 'author' | 'text'>;
+
+/** Writes open advice into the ledger, and no event. */
+export function enterAdvice(write: TeamWrite, { id, type, author, text }: Raised): void {
+  appendEntry(write, id, `${type} ${id} — open${author ? ` (by ${author})` : ''}`, text);
+}
+
+export function writeAdvice(write: TeamWrite, advice: Raised): void {
+  const { id, type, author, text } = advice;
+  enterAdvice(write, advice);
+  // The event keeps an objection whole, so that it outlives a ledger that is overwritten.
+  write.event('advice', {
+    id,
+    type,
+    ...(author && { agent: agentName(author) }),
+    ...(type === 'OBJECTION' && { text }),
+  });
 }
 
 function checkType(type: string): AdviceType {
@@ -68,20 +86,23 @@ export async function raiseAdvice(actor: Actor, advice: NewAdvice): Promise<stri
     typeof advice.id === 'string' ? checkId(advice.id, type) : adviceTaskPart(advice.id.nextFor);
   const author = checkLine(advice.author, 'author');
   const text = checkText(advice.text, 'advice');
-  return changeTeam(actor, { reads: [FILES.ledger] }, (write) => {
+  return changeTeam(actor, { reads: GATE_KINDS }, (write) => {
     const ledger = readableAdvice(write.session);
     const free = nextAdviceId(ledger, type, taskPart);
     const id = typeof advice.id === 'string' ? advice.id : free;
     const used = ledger.find((item) => item.id.toUpperCase() === id.toUpperCase());
-    if (used && oneLine(used.text) === oneLine(text)) return id;
+    const isTextKnown = used && (!isLost(used) || (used.event && payloadText(used.event, 'text') !== ''));
+    if (used && (!isTextKnown || oneLine(used.text) === oneLine(text))) {
+      if (isLost(used)) enterAdvice(write, { id, type, author, text });
+      return id;
+    }
     if (used) {
       throw new Refusal(
         `${id} is taken by other advice: ${excerpt(used.text)}. The next free ID is ${free}.`,
       );
     }
     checkRoomFor('advice', ledger.length);
-    appendEntry(write, id, `${type} ${id} — open${author && ` (by ${author})`}`, text);
-    write.event('advice', { id, type, ...(author && { agent: agentName(author) }) });
+    writeAdvice(write, { id, type, author, text });
     return id;
   });
 }
@@ -91,6 +112,8 @@ export interface Resolved {
   readonly status: string;
   /** False when it had been resolved before, and the first resolution stands. */
   readonly isNew: boolean;
+  /** It is an objection, and the answer gives no reason. */
+  readonly lacksReason: boolean;
 }
 
 export async function resolveAdvice(
@@ -107,7 +130,7 @@ export async function resolveAdvice(
     );
   }
   checkMessageSize(detail);
-  return changeTeam(actor, { reads: [FILES.ledger] }, (write) => {
+  return changeTeam(actor, { reads: GATE_KINDS }, (write) => {
     const item = readableAdvice(write.session).find(({ id }) => id.toUpperCase() === canonical(typedId));
     if (!item) {
       throw new Refusal(
@@ -115,9 +138,15 @@ export async function resolveAdvice(
       );
     }
     const { id, status } = item;
-    if (status !== 'OPEN') return { id, status, isNew: false };
-    appendEntry(write, id, `${id} — ${outcome}`, detail.trim() === '' ? '(no detail)' : detail);
+    if (status !== 'OPEN') return { id, status, isNew: false, lacksReason: false };
+    if (isLost(item)) enterAdvice(write, item);
+    appendEntry(write, id, `${id} — ${outcome}`, detail.trim() === '' ? NO_DETAIL : detail);
     write.event('resolve', { id, outcome });
-    return { id, status: outcome, isNew: true };
+    return {
+      id,
+      status: outcome,
+      isNew: true,
+      lacksReason: item.type === 'OBJECTION' && !givesReason(detail),
+    };
   });
 }

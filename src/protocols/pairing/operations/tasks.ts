@@ -3,7 +3,7 @@ import { exists, namesIn } from '../../../files/read.ts';
 import { checkMessageSize, checkRoomFor } from '../../../platform/limits.ts';
 import { teamFolder } from '../../../platform/project.ts';
 import { checkAgent, sameAgent } from '../../names.ts';
-import { FILES, SEAT_KINDS } from '../files.ts';
+import { FILES, GATE_KINDS, SEAT_KINDS } from '../files.ts';
 import { chatHeader } from '../formats/chat.ts';
 import { headerText } from '../formats/log.ts';
 import { openAdvice, type Advice } from '../rules/advice.ts';
@@ -99,7 +99,7 @@ export async function completeTask(
     checkLine(typedOutcome, 'outcome'),
   ];
   checkMessageSize(note);
-  return changeTeam(actor, { reads: [...SEAT_KINDS, FILES.ledger], changesSeats: true }, (write) => {
+  return changeTeam(actor, { reads: [...SEAT_KINDS, ...GATE_KINDS], changesSeats: true }, (write) => {
     const { session } = write;
     const meta = write.meta(task);
     if (meta.status === 'abandoned') {

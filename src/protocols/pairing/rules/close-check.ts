@@ -1,17 +1,17 @@
 import { fileOf, filesOf } from '../../../files/reading/files.ts';
-import { excerpt } from '../../../platform/words.ts';
 import { agentName, UNKNOWN } from '../../names.ts';
 import { FILES } from '../files.ts';
 import { isSubstantial } from '../formats/notes.ts';
 import type { Session } from '../session.ts';
 import { boardTaskId } from '../task-id.ts';
-import { blockingAdvice } from './advice.ts';
+import { blockersOfCompletion, type Blocker } from './gate.ts';
 import { owesHandoff, owesRetro } from './hand-ins.ts';
 import { seatsIn } from './tasks.ts';
+import { verificationState, verificationText } from './verification.ts';
 
 export type CloseCode =
-  | 'open_objection'
-  | 'ledger_unreadable'
+  | Blocker['code']
+  | 'unverified'
   | 'driver_lock'
   | 'task_active'
   | 'compaction_pending'
@@ -26,23 +26,13 @@ export interface CloseReason {
 
 /** Why the session may not be closed. None means that close-check passes. */
 export function closeReasons(session: Session): CloseReason[] {
-  const { files, driverLock, ledgerFault } = session;
-  const reasons: CloseReason[] = [];
+  const { files, driverLock, verification } = session;
+  const reasons: CloseReason[] = blockersOfCompletion(session);
   const add = (code: CloseCode, subject: string, text: string): number =>
     reasons.push({ code, subject, text });
   const agentsWith = (kind: typeof FILES.compactStop): string[] =>
     filesOf(files, kind).map(({ key }) => agentName(key));
 
-  for (const { id, text } of blockingAdvice(session.advice)) {
-    add('open_objection', id, `${id} is open: ${excerpt(text)}`);
-  }
-  if (ledgerFault !== null) {
-    add(
-      'ledger_unreadable',
-      'ADVICE.md',
-      `ADVICE.md cannot be read (${ledgerFault}), and may hold an objection`,
-    );
-  }
   if (driverLock) {
     add(
       'driver_lock',
@@ -50,7 +40,9 @@ export function closeReasons(session: Session): CloseReason[] {
       `${driverLock.agent ?? 'someone'} holds the driver lock for ${driverLock.task ?? 'a task'}`,
     );
   }
-  for (const { key, doc } of filesOf(files, FILES.metas)) {
+  for (const { key, doc, fault } of filesOf(files, FILES.metas)) {
+    if (fault !== null)
+      add('task_active', boardTaskId(key) ?? key, `${key} cannot be read (${fault}), and may be in progress`);
     const held = doc?.value ? Object.values(seatsIn(doc.value)).filter(Boolean) : [];
     if (doc?.value?.status !== 'in_progress' && held.length === 0) continue;
     add(
@@ -69,6 +61,14 @@ export function closeReasons(session: Session): CloseReason[] {
   }
   for (const { name, declared } of session.teammates) {
     if (declared && owesRetro(session, name)) add('retro_missing', name, `${name} has handed in no retro`);
+  }
+  if (verification && verificationState(verification) !== 'passed') {
+    const remedy = `popcorn verify${verification.command === null ? ' --run COMMAND' : ''}`;
+    add(
+      'unverified',
+      'verification',
+      `The verification needs a pass: ${verificationText(verification)}. Run: ${remedy}`,
+    );
   }
   return reasons;
 }

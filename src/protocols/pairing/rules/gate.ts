@@ -47,3 +47,18 @@ export function blockersOfCompletion(session: Session): Blocker[] {
     ...doubtsAboutObjections(session),
   ];
 }
+
+/** What to tell an agent who may not do `what`, such as "Completing T2". Null when nothing blocks. */
+export function gateRefusal(session: Session, what: string): string | null {
+  const open = blockingAdvice(session.advice).slice(0, 10);
+  const doubts = doubtsAboutObjections(session).slice(0, 10);
+  const answer = [
+    `${what} is blocked by open objections. Answer each with: ${session.command} resolve ID FIXED|REJECTED "why"`,
+    ...open.map(({ id, text }) => `  ${id}: ${excerpt(text, 300)}`),
+  ];
+  const settle = [
+    `${what} is blocked by what may be an objection. Tell the lead, who settles it with: popcorn settle`,
+    ...doubts.map(({ text }) => `  ${text}`),
+  ];
+  return [...(open.length > 0 ? answer : []), ...(doubts.length > 0 ? settle : [])].join('\n') || null;
+}

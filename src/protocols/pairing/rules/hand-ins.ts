@@ -1,6 +1,7 @@
 import { unescapeLines } from '../../../files/reading/escaping.ts';
+import { memoEach } from '../../../platform/memo.ts';
 import { linesOf } from '../../../platform/words.ts';
-import { filesOf } from '../../../files/reading/files.ts';
+import { filesOf, type ReadFile } from '../../../files/reading/files.ts';
 import { agentName } from '../../names.ts';
 import { FILES } from '../files.ts';
 import { hasRealText, isSubstantial, textsUnder } from '../formats/notes.ts';
@@ -17,14 +18,16 @@ export interface Ready {
   readonly notes: string;
 }
 
+export const readyFileOf = memoEach(({ key, doc }: ReadFile<string>): Ready => {
+  // Names and task IDs may both hold "-T", and a number after it is the likelier ID.
+  const [, agent = key, task = ''] = /^(.*)-(T\d.*)$/i.exec(key) ?? /^(.*?)-(T.+)$/.exec(key) ?? [];
+  const [kind = ''] = textsUnder(doc ?? '', /^artifact type/i);
+  const [notes = doc?.trim() ?? ''] = textsUnder(doc ?? '', /^notes/i);
+  return { agent: agentName(agent), task: boardTaskId(task), kind, notes };
+});
+
 export function readiesOf(session: Session): Ready[] {
-  return filesOf(session.files, FILES.readies).map(({ key, doc }) => {
-    // Names and task IDs may both hold "-T", and a number after it is the likelier ID.
-    const [, agent = key, task = ''] = /^(.*)-(T\d.*)$/i.exec(key) ?? /^(.*?)-(T.+)$/.exec(key) ?? [];
-    const [kind = ''] = textsUnder(doc ?? '', /^artifact type/i);
-    const [notes = doc?.trim() ?? ''] = textsUnder(doc ?? '', /^notes/i);
-    return { agent: agentName(agent), task: boardTaskId(task), kind, notes };
-  });
+  return filesOf(session.files, FILES.readies).map(readyFileOf);
 }
 
 /** The agent's READY for the task it is on. */

@@ -1,7 +1,6 @@
-import { excerpt } from '../../../platform/words.ts';
 import type { Session } from '../session.ts';
-import { blockingAdvice } from './advice.ts';
 import { dueFrom } from './due.ts';
+import { blockersOfCompletion } from './gate.ts';
 
 function driverFaults(session: Session): string[] {
   const seated = session.tasks.filter(({ status, driver }) => status === 'in_progress' && driver !== null);
@@ -29,10 +28,5 @@ export function strictFaults(session: Session): string[] {
       )
       .map(({ summary }) => `${agent.name}: ${summary}`),
   );
-  return [
-    ...blockingAdvice(session.advice).map(({ id, text }) => `${id} is open: ${excerpt(text)}`),
-    ...(session.ledgerFault === null ? [] : [`ADVICE.md cannot be read: ${session.ledgerFault}`]),
-    ...driverFaults(session),
-    ...behind,
-  ];
+  return [...blockersOfCompletion(session).map(({ text }) => text), ...driverFaults(session), ...behind];
 }

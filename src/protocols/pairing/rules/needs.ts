@@ -1,8 +1,7 @@
 import { groupBy } from '../../../platform/lists.ts';
-import { fileOf } from '../../../files/reading/files.ts';
 import { wholeSeconds } from '../../../platform/time.ts';
 import { excerpt, listed } from '../../../platform/words.ts';
-import { isTeammate, LEAD } from '../../names.ts';
+import { isTeammate } from '../../names.ts';
 import { nudgeRemedy, type Need } from '../../report.ts';
 import { covers, normalScope } from '../../holds/scope.ts';
 import { FILES } from '../files.ts';
@@ -12,6 +11,8 @@ import type { Session } from '../session.ts';
 import { blockingAdvice } from './advice.ts';
 import { isWorking } from './declared.ts';
 import { dueFrom, editsSinceCheckpoint } from './due.ts';
+import { openEscalations } from './escalations.ts';
+import { doubtsAboutObjections } from './gate.ts';
 import type { Task } from './tasks.ts';
 import type { Teammate } from './teammates.ts';
 
@@ -54,43 +55,23 @@ function gatesThatGaveWay(session: Session): Need[] {
 }
 
 function unreadable(session: Session): Need[] {
-  const file = fileOf(session.files, FILES.ledger)?.path ?? '';
-  const need = (subject: string, text: string): Need => ({
+  return doubtsAboutObjections(session).map(({ subject, text }) => ({
     kind: 'unreadable',
-    subject,
+    subject: `${session.folder}/${subject}`,
     text,
     since: null,
-    remedy: { action: 'edit', file },
-  });
-  if (session.ledgerFault !== null) {
-    return [need(file, `ADVICE.md cannot be read (${session.ledgerFault}), and may hold an objection`)];
-  }
-  return session.ledger.suspects.map(({ line, text }) =>
-    need(`${file}:${line}`, `ADVICE.md line ${line} may be an objection: ${excerpt(text)}`),
-  );
+    remedy: { action: 'settle', subject },
+  }));
 }
 
-/** An escalation stands until the lead has spoken in that chat, or the task has ended. */
-function escalations(session: Session, task: Task): Need[] {
-  const chat = session.chat(task.id);
-  const answered = chat.findLastIndex(({ from, kind }) => from === LEAD && kind !== 'assign');
-  const raised = chat
-    .slice(answered + 1)
-    .findLast(
-      ({ from, kind, text }) =>
-        from !== LEAD && (/^escalat/i.test(kind) || /\bESCALATION\b|^\W*[Ee]scalation:/.test(text)),
-    );
-  if (!raised) return [];
-  const pause = `Pause ${task.id} and make no more edits until I have looked at ${raised.from}'s escalation.`;
-  return [
-    {
-      kind: 'escalation',
-      subject: task.id,
-      text: `${raised.from} escalated ${task.id}: ${excerpt(raised.text)}`,
-      since: raised.at,
-      remedy: nudgeRemedy(task.driver ?? raised.from, pause),
-    },
-  ];
+function escalations(session: Session): Need[] {
+  return [...groupBy(openEscalations(session), ({ task }) => task)].map(([task, raised]) => ({
+    kind: 'escalation',
+    subject: task,
+    text: `${raised.at(-1)?.by ?? ''} escalated ${task}: ${excerpt(raised.at(-1)?.text ?? '')}`,
+    since: raised[0]?.at ?? null,
+    remedy: { action: 'decide', task },
+  }));
 }
 
 function seating(session: Session, { id, driver, navigator }: Task): Need[] {
@@ -223,7 +204,8 @@ export function pairingNeeds(session: Session): Need[] {
     ...objections(session),
     ...gatesThatGaveWay(session),
     ...unreadable(session),
-    ...unfinished.flatMap((task) => [...escalations(session, task), ...seating(session, task)]),
+    ...escalations(session),
+    ...unfinished.flatMap((task) => seating(session, task)),
     ...strayEdits(session),
     ...softLocks(session),
     ...handIns(session),
