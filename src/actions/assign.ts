@@ -1,5 +1,5 @@
 import { queueMessage } from '../protocols/messages/operations.ts';
-import { LEAD } from '../protocols/names.ts';
+import { LEAD, sameAgent } from '../protocols/names.ts';
 import { PAIRING_KINDS } from '../protocols/pairing/files.ts';
 import { appendChat } from '../protocols/pairing/operations/chat.ts';
 import { benchAgent, writeSeats } from '../protocols/pairing/operations/seats.ts';
@@ -47,7 +47,7 @@ function seatAgents(write: TeamWrite, plan: Assignment): void {
   for (const agent of changed.flatMap((role) => before[role] ?? [])) {
     write.event('task_release', { task, agent });
     revision += 1;
-    if (Object.values(seats).includes(agent)) continue;
+    if (Object.values(seats).some((seated) => sameAgent(seated, agent))) continue;
     benchAgent(write, task, agent);
     tell(agent);
   }
@@ -59,14 +59,15 @@ function seatAgents(write: TeamWrite, plan: Assignment): void {
       task,
       agent,
       role,
-      prev_revision: revision++,
+      prev_revision: revision,
       ...(isDriver && plan.overridesRotation && { override_rotation: true }),
     });
+    revision += 1;
     // An agent that drives one task and is to navigate the next keeps its state as driver.
     const drivesAnother =
       !isDriver &&
       write.session.tasks.some(
-        (other) => other.id !== task && other.status === 'in_progress' && other.driver === agent,
+        (other) => other.id !== task && other.status === 'in_progress' && sameAgent(other.driver, agent),
       );
     if (!drivesAnother) {
       write.setState(agent, {

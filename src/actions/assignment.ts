@@ -1,4 +1,4 @@
-import { checkAgent } from '../protocols/names.ts';
+import { checkAgent, sameAgent } from '../protocols/names.ts';
 import { checkLine, checkPaths } from '../protocols/pairing/operations/checks.ts';
 import { claimRefusal, rotationRefusal } from '../protocols/pairing/rules/claims.ts';
 import {
@@ -6,6 +6,7 @@ import {
   isFinished,
   NO_SEATS,
   ROLES,
+  sameSeat,
   type Role,
   type Seats,
   type Task,
@@ -90,12 +91,15 @@ function suggestSeats(session: Session, task: string, before: Seats, request: As
   const seats = { ...before };
   for (const role of ROLES) {
     const asked = request[role];
-    if (asked !== undefined) seats[role] = asked === null ? null : checkAgent(asked);
+    if (asked !== undefined)
+      seats[role] = asked === null ? null : (session.teammate(checkAgent(asked))?.name ?? checkAgent(asked));
   }
   for (const role of ROLES) {
     const isUnwanted = role === 'advisor' && session.task(task)?.meta?.advisor_session_default === false;
     if (request[role] !== undefined || seats[role] !== null || isUnwanted) continue;
-    const free = candidates(session, task, role).filter((agent) => !Object.values(seats).includes(agent));
+    const free = candidates(session, task, role).filter(
+      (agent) => !Object.values(seats).some((seated) => sameAgent(seated, agent)),
+    );
     const allowed = free.find((agent) => claimRefusal(session, { task, agent, role }, seats) === null);
     // With nobody allowed, the likeliest driver is still named, so that the refusal can say why.
     seats[role] = allowed ?? (role === 'driver' ? (free[0] ?? null) : null);
@@ -178,10 +182,10 @@ export function planAssignment(session: Session, request: AssignRequest): Assign
     files: checkPaths(request.files ?? existing?.files ?? []),
     before,
     seats,
-    changed: ROLES.filter((role) => seats[role] !== before[role]),
+    changed: ROLES.filter((role) => !sameSeat(seats[role], before[role])),
     overridesRotation:
       seats.driver !== null &&
-      seats.driver !== driver &&
+      !sameAgent(seats.driver, driver) &&
       rotationRefusal(session, { task, agent: seats.driver }) !== null,
     waitsBecause: null,
   };
@@ -202,18 +206,11 @@ export function planAssignment(session: Session, request: AssignRequest): Assign
     : { ...plan, refusal };
 }
 
-export function describeAssignment({
-  task,
-  title,
-  existing,
-  seats,
-  changed,
-  overridesRotation,
-  waitsBecause,
-}: Assignment): string {
+export function describeAssignment(plan: Assignment, { isDone = true } = {}): string {
+  const { task, title, existing, seats, changed, overridesRotation, waitsBecause } = plan;
   const name = title === '' ? task : `${task} ${title}`;
   if (changed.length === 0) {
-    return `${existing ? 'Updated' : 'Created'} ${name}${waitsBecause === null ? '.' : `, with nobody seated yet: ${waitsBecause}`}`;
+    return `${existing ? 'Update' : 'Create'}${isDone ? 'd' : 's'} ${name}${waitsBecause === null ? '.' : `, with nobody seated yet: ${waitsBecause}`}`;
   }
   const seated = ROLES.flatMap((role) => (seats[role] === null ? [] : `${role} ${seats[role]}`)).join(', ');
   return `${name}: ${seated || 'nobody seated'}${overridesRotation ? ' (rotation overridden)' : ''}.`;

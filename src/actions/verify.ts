@@ -1,16 +1,14 @@
 import { LEAD } from '../protocols/names.ts';
 import type { Verification } from '../protocols/pairing/formats/json.ts';
 import { checkText } from '../protocols/pairing/operations/checks.ts';
-import { changeTeam, type TeamWrite } from '../protocols/pairing/operations/team-write.ts';
+import { changeTeam } from '../protocols/pairing/operations/team-write.ts';
 import type { Team } from '../protocols/pairing/teams.ts';
 import { codeIn, differences, type Code } from '../protocols/pairing/verification/code.ts';
 import {
   hasVerification,
-  MARKER,
+  keepRecord,
   OUTPUT_FILE,
   readRecord,
-  writeRecord,
-  type VerificationRecord,
 } from '../protocols/pairing/verification/record.ts';
 import { Failure, Refusal } from '../platform/errors.ts';
 import { KB, MB } from '../platform/limits.ts';
@@ -24,16 +22,6 @@ const LONGEST_LOG = MB;
 const OUTPUT_SHOWN = 4 * KB;
 export const VERIFY_MINUTES = 60;
 
-/** Stores the record as a step of the team's write, so that both land or neither does. */
-function keep(write: TeamWrite, team: Team, record: VerificationRecord | null): void {
-  write.batch.step(write.path(`${MARKER}-record`), (_, undos) => {
-    undos.push(writeRecord(team, record));
-    return () => undefined;
-  });
-  if (record === null) write.batch.remove(write.path(MARKER));
-  else write.batch.replace(write.path(MARKER), '');
-}
-
 /** Makes `command` the team's verification, or with null leaves the team without one. The same command again changes nothing. */
 export async function setVerification(team: Team, command: string | null): Promise<void> {
   if (command !== null) checkText(command, 'verification command');
@@ -41,7 +29,7 @@ export async function setVerification(team: Team, command: string | null): Promi
     if (command === null ? !hasVerification(team) : readRecord(team)?.command === command) return;
     refuseTeammate('chooses the verification');
     const fresh = { version: 1 as const, last: null, folder: team.root, code: {}, products: [] };
-    keep(write, team, command === null ? null : { ...fresh, command });
+    keepRecord(write.batch, team, command === null ? null : { ...fresh, command });
     write.event('verification_set', { command: command ?? '' });
   });
 }
@@ -99,7 +87,7 @@ export async function runVerification(team: Team, options: VerifyOptions = {}): 
     if (readRecord(team)?.command !== command) {
       throw new Failure("The team's verification was changed while it ran, and nothing was recorded.");
     }
-    keep(write, team, { version: 1, command, last, folder, code, products });
+    keepRecord(write.batch, team, { version: 1, command, last, folder, code, products });
     write.batch.replace(write.path(OUTPUT_FILE), output.slice(-LONGEST_LOG));
     write.event('verification', { command, passed: failure === null, failure: failure ?? '', took });
   });

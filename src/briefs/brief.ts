@@ -2,7 +2,7 @@ import { findAgent, loadBoard, type Board } from '../board/board.ts';
 import { owedBy } from '../protocols/mail/rules.ts';
 import { messageText } from '../protocols/messages/operations.ts';
 import { LEAD, sameAgent } from '../protocols/names.ts';
-import { earlierRecommendations } from '../protocols/pairing/operations/init.ts';
+import { earlierRecommendations } from '../protocols/pairing/retros.ts';
 import { openAdvice } from '../protocols/pairing/rules/advice.ts';
 import { handoffOf } from '../protocols/pairing/rules/hand-ins.ts';
 import type { Session } from '../protocols/pairing/session.ts';
@@ -77,7 +77,7 @@ function pairBrief(board: Board, session: Session, name: string, root: string | 
   const lens = root === undefined ? null : lensFor(root, name);
   const checkpoints = session.logEntries.filter(({ kind }) => kind === 'checkpoint').slice(-5);
   const handoffs = session.teammates.filter(
-    (agent) => agent.name === name || agent.task === session.teammate(name)?.task,
+    (agent) => sameAgent(agent.name, name) || agent.task === session.teammate(name)?.task,
   );
   return [
     ...section('Your lens', lens ? [lens.text] : []),

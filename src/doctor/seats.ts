@@ -1,3 +1,4 @@
+import { sameAgent } from '../protocols/names.ts';
 import { FILES } from '../protocols/pairing/files.ts';
 import { NO_READY, NO_WORK } from '../protocols/pairing/operations/team-write.ts';
 import { isWorking } from '../protocols/pairing/rules/declared.ts';
@@ -20,7 +21,7 @@ export function strayDriverLock(session: Session): Finding[] {
   const [seated] = driven;
   if (
     hasTornMeta ||
-    (lock ? driven.some(({ id, driver }) => id === lock.task && driver === lock.agent) : !seated)
+    (lock ? driven.some(({ id, driver }) => id === lock.task && sameAgent(driver, lock.agent)) : !seated)
   ) {
     return [];
   }
@@ -50,7 +51,7 @@ export function strayStates(session: Session): Finding[] {
       role === 'driver' &&
       isWorking(declared) &&
       session.task(task)?.meta &&
-      session.task(task)?.driver !== name;
+      !sameAgent(session.task(task)?.driver, name);
     const hasMoved =
       task === null
         ? isWorking(declared) && declared.task !== null

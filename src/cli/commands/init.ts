@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { join } from 'node:path';
-import { earlierRecommendations, initTeam, type NewTeam } from '../../protocols/pairing/operations/init.ts';
-import { sessionCommand } from '../../protocols/pairing/outside.ts';
+import { earlierRecommendations } from '../../protocols/pairing/retros.ts';
+import { initTeam, type NewTeam } from '../../protocols/pairing/operations/init.ts';
+import { sessionCommand } from '../../protocols/pairing/operations/wrapper.ts';
 import { activeTeam } from '../../protocols/pairing/teams.ts';
 import { teamFolder } from '../../platform/project.ts';
 import { commaList, projectToSetUp, withExample, withProject } from '../options.ts';

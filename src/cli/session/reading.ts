@@ -6,7 +6,7 @@ import { CLOSE_CHECK_KINDS, setMode } from '../../protocols/pairing/operations/l
 import { oneTask } from '../../protocols/pairing/operations/tasks.ts';
 import { readSession } from '../../protocols/pairing/operations/team-write.ts';
 import { openAdvice, type Advice } from '../../protocols/pairing/rules/advice.ts';
-import { closeReasons } from '../../protocols/pairing/rules/close-check.ts';
+import { closeAdvice, closeReasons } from '../../protocols/pairing/rules/close-check.ts';
 import { chatCursor } from '../../protocols/pairing/rules/due.ts';
 import type { Session } from '../../protocols/pairing/session.ts';
 import { boardTaskId, checkTaskId } from '../../protocols/pairing/task-id.ts';
@@ -57,12 +57,13 @@ const ADVICE_VIEWS: Record<string, (advice: readonly Advice[]) => void> = {
   },
   json: (advice) =>
     printJson(
-      advice.map(({ type, id, status, author, text }) => ({
+      advice.map(({ type, id, status, author, text, resolution }) => ({
         type,
         id,
         status,
         author: author ?? '',
         detail: oneLine(text),
+        resolvedBy: resolution?.author ?? '',
       })),
     ),
 };
@@ -157,7 +158,9 @@ export const READING: Record<string, Subcommand> = {
     usage: '',
     summary: 'Say whether the session may be closed',
     run({ team }) {
-      const reasons = closeReasons(look(team, CLOSE_CHECK_KINDS));
+      const session = look(team, CLOSE_CHECK_KINDS);
+      const reasons = closeReasons(session);
+      for (const { text } of closeAdvice(session)) notify(`note: ${text}`);
       if (reasons.length > 0) {
         throw new Failure(['close-check: FAILED', ...reasons.map(({ text }) => text)].join('\n  '));
       }

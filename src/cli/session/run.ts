@@ -75,7 +75,7 @@ export async function runSession(argv: readonly string[]): Promise<void> {
   const project = findProject(options.get('dir'));
   const notice = crossingNotice(project);
   if (notice !== null) notify(notice);
-  const team = teamToChange(project.root, options.get('team'));
+  const team = { ...teamToChange(project.root, options.get('team')), checkout: project.checkout };
   const by = callingAgent();
   const named = args[usage.split(' ').indexOf('AGENT')];
   let speaker = named === undefined ? by : agentName(named);

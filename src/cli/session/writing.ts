@@ -14,18 +14,19 @@ import {
   raiseEscalation,
 } from '../../protocols/pairing/operations/chat.ts';
 import { checkCount } from '../../protocols/pairing/operations/checks.ts';
+import { completeTask } from '../../protocols/pairing/operations/completion.ts';
 import { startHandoff, startSnapshot, submitRetro } from '../../protocols/pairing/operations/hand-ins.ts';
 import { closeTeam } from '../../protocols/pairing/operations/lifecycle.ts';
 import { claimSeat, releaseSeat, startTask } from '../../protocols/pairing/operations/seats.ts';
 import {
   abandonTask,
   announceTask,
-  completeTask,
   correctTask,
   initTask,
   setAdvisorScope,
 } from '../../protocols/pairing/operations/tasks.ts';
 import { PHASES } from '../../protocols/pairing/rules/declared.ts';
+import type { Team } from '../../protocols/pairing/teams.ts';
 import { Refusal } from '../../platform/errors.ts';
 import { isOneOf } from '../../platform/lists.ts';
 import { excerpt } from '../../platform/words.ts';
@@ -33,6 +34,12 @@ import { notify, print } from '../output.ts';
 import type { Subcommand } from './subcommand.ts';
 
 const orEmpty = (word: string): string => (word === '-' ? '' : word);
+
+/** Scripts expect the path within the project. An agent in another folder needs the whole of it. */
+function printPath({ root }: Team, path: string): void {
+  print(path);
+  if (process.cwd() !== root) notify(`From here, that is ${root}/${path}`);
+}
 
 function checkYesOrNo(word: string): boolean {
   if (/^(true|yes|1|false|no|0)$/i.test(word)) return /^(true|yes|1)$/i.test(word);
@@ -66,8 +73,12 @@ export const WRITING: Record<string, Subcommand> = {
     usage: 'ID OUTCOME [DETAIL...]',
     summary: 'Answer advice: FIXED, REJECTED, INCORPORATED or NOTED',
     async run({ caller, arg, text }) {
-      const { id, status, isNew } = await resolveAdvice(caller, arg(0), arg(1), text(2));
+      const { id, status, isNew, lacksReason } = await resolveAdvice(caller, arg(0), arg(1), text(2));
       if (!isNew) notify(`${id} was already resolved as ${status}, and that stands.`);
+      if (lacksReason)
+        notify(
+          `${id} is an objection, and your answer gives no reason, so the lead is told. Run this again with your reason.`,
+        );
     },
   },
   state: {
@@ -145,14 +156,7 @@ export const WRITING: Record<string, Subcommand> = {
     usage: 'TASK AGENT OUTCOME [NOTE...]',
     summary: 'Finish a task; refused while any objection is open',
     async run({ team, arg, text }) {
-      const { open, unconfirmed } = await completeTask(team, arg(0), arg(1), arg(2), text(3));
-      for (const { id, type, text: detail } of open.slice(0, 20)) {
-        notify(`Still open: ${type} ${id}: ${excerpt(detail)}`);
-      }
-      if (open.length > 20) notify(`${open.length - 20} more are open.`);
-      for (const { id, status } of unconfirmed) {
-        notify(`Your note does not confirm ${id}. Tell your pair: "${id}: ${status} (how)".`);
-      }
+      for (const notice of await completeTask(team, arg(0), arg(1), arg(2), text(3))) notify(notice);
     },
   },
   'task-abandon': {
@@ -191,12 +195,12 @@ export const WRITING: Record<string, Subcommand> = {
   snapshot: {
     usage: 'AGENT TASK',
     summary: 'Start a rotation snapshot, and print its path',
-    run: ({ team, arg }) => startSnapshot(team, arg(0), arg(1)).then(print),
+    run: ({ team, arg }) => startSnapshot(team, arg(0), arg(1)).then((path) => printPath(team, path)),
   },
   handoff: {
     usage: 'AGENT',
     summary: 'Start a handoff, and print its path',
-    run: ({ team, arg }) => startHandoff(team, arg(0)).then(print),
+    run: ({ team, arg }) => startHandoff(team, arg(0)).then((path) => printPath(team, path)),
   },
   'retro-request': {
     usage: '',
@@ -217,8 +221,9 @@ export const WRITING: Record<string, Subcommand> = {
     usage: '[--force]',
     summary: 'Run close-check, and close the team',
     async run({ caller, arg }) {
-      await closeTeam(caller, arg(0) === '--force');
+      const summary = await closeTeam(caller, arg(0) === '--force');
       print(`Closed ${caller.team}.`);
+      notify(`\n${summary}`);
     },
   },
 };

@@ -1,20 +1,23 @@
-import { KB } from '../../platform/limits.ts';
+import * as z from 'zod/mini';
 import { CONSOLE_FOLDER, SESSIONS_FOLDER } from '../../platform/project.ts';
 import { blocksFormat } from '../../files/reading/blocks.ts';
 import { fileKind, type FileKind } from '../../files/reading/kind.ts';
 import { recordsFormat } from '../../files/reading/records.ts';
 import { jsonFormat, textFormat } from '../../files/reading/whole-formats.ts';
-import { editLogFormat } from './formats/edits.ts';
+import { EDIT_TAIL, editLogFormat } from './formats/edits.ts';
 import {
   agentStateSchema,
   driverLockSchema,
   eventSchema,
   taskMetaSchema,
+  uncommittedSchema,
   verificationSchema,
 } from './formats/json.ts';
 import { ledgerOf } from './formats/ledger.ts';
 
 export const EDIT_LOG = `${SESSIONS_FOLDER}/context-store.log`;
+/** In a closed team's folder: what the edit log held. */
+export const EDIT_HISTORY = 'edit-history.log';
 export const ACTIVE_TEAM = `${SESSIONS_FOLDER}/.active-team`;
 /** The teams in the project, as a virtual file. */
 export const TEAMS_PATH = '@teams';
@@ -26,12 +29,14 @@ export const FILES = {
   mode: text('{team}/.runtime-mode'),
   closed: text('{team}/.closed.json'),
   goal: text('{team}/GOAL.md'),
+  /** Sessions from before the script said here who drove, and whether they were done. */
+  oldLock: text('{team}/LOCK.md'),
   log: fileKind('{team}/LOG.md', blocksFormat),
   ledger: fileKind('{team}/ADVICE.md', { ...blocksFormat, problems: (doc) => ledgerOf(doc).problems }),
   events: fileKind('{team}/events.jsonl', recordsFormat(eventSchema)),
-  // The reference hooks write the first, and the protocol's text names the second.
-  edits: fileKind([EDIT_LOG, '{team}/context-store.log'], editLogFormat, {
-    bytes: 128 * KB,
+  // The reference hooks write the first, and the protocol's text names the second. Closing makes the third.
+  edits: fileKind([EDIT_LOG, '{team}/context-store.log', `{team}/${EDIT_HISTORY}`], editLogFormat, {
+    bytes: EDIT_TAIL,
     bookmark: `${CONSOLE_FOLDER}/edit-log-offset.json`,
   }),
   states: fileKind('{team}/agent-state/*.json', jsonFormat(agentStateSchema)),
@@ -73,4 +78,6 @@ export const COMMAND_PATH = '@session-command';
 export const COMMAND = text(COMMAND_PATH);
 export const VERIFICATION_PATH = '@verification';
 export const VERIFICATION = fileKind(VERIFICATION_PATH, jsonFormat(verificationSchema));
-export const OUTSIDE_KINDS: readonly FileKind[] = [COMMAND, VERIFICATION];
+export const UNCOMMITTED_PATH = '@uncommitted';
+export const UNCOMMITTED = fileKind(UNCOMMITTED_PATH, jsonFormat(z.nullable(uncommittedSchema)));
+export const OUTSIDE_KINDS: readonly FileKind[] = [COMMAND, VERIFICATION, UNCOMMITTED];

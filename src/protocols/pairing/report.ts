@@ -2,11 +2,11 @@ import { LIMITS } from '../../platform/limits.ts';
 import { memoEach } from '../../platform/memo.ts';
 import { fileOf, filesOf, type Warning } from '../../files/reading/files.ts';
 import { excerpt } from '../../platform/words.ts';
-import { agentName, isTeammate } from '../names.ts';
+import { agentName, isTeammate, sameAgent } from '../names.ts';
 import { bystander, type Hold, type Member, type Report, type Sign } from '../report.ts';
 import { agentTeamOf } from '../teams/roster.ts';
 import { FILES } from './files.ts';
-import { editsOf } from './formats/edits.ts';
+import { recentEdits } from './formats/edits.ts';
 import type { SessionEvent } from './formats/events.ts';
 import { isOffPhase, isWorking } from './rules/declared.ts';
 import { dueFrom } from './rules/due.ts';
@@ -15,7 +15,7 @@ import { MODES, type Session } from './session.ts';
 import { pairingHistories } from './timeline.ts';
 
 function members(session: Session): Member[] {
-  const { isClosed } = session;
+  const isClosed = session.isClosed || session.saysItIsFinished;
   const seated = session.teammates.map((agent): Member => {
     const { name, role, phase, task } = agent;
     return {
@@ -31,7 +31,7 @@ function members(session: Session): Member[] {
   const listed = session.mode === 'team' ? (agentTeamOf(session.files)?.members ?? []) : [];
   const others = new Set([
     ...listed.map(({ name }) => name),
-    ...editsOf(session.editLog).map(({ agent }) => agent),
+    ...recentEdits(session.editLog).map(({ agent }) => agent),
   ]);
   const unseated = [...others].filter((name) => isTeammate(name) && !session.teammate(name));
   return [...seated, ...unseated.map((name) => bystander(name, isClosed))];
@@ -49,7 +49,7 @@ const QUIET_EVENTS: Record<string, string> = {
 const eventSigns = memoEach((events: readonly SessionEvent[]): Sign[] =>
   events.flatMap(({ name, agent, by, at }) => {
     const what = Object.hasOwn(QUIET_EVENTS, name) ? QUIET_EVENTS[name] : undefined;
-    return what && agent !== null && by === agent && at !== null ? [{ agent, at, what }] : [];
+    return what && agent !== null && sameAgent(by, agent) && at !== null ? [{ agent, at, what }] : [];
   }),
 );
 

@@ -6,19 +6,19 @@ import type { FileKind } from '../../files/reading/kind.ts';
 import { shellWord } from '../../platform/words.ts';
 import { agentName, sameAgent } from '../names.ts';
 import { agentTeamOf } from '../teams/roster.ts';
-import { COMMAND, EDIT_LOG, FILES, VERIFICATION } from './files.ts';
+import { COMMAND, EDIT_HISTORY, EDIT_LOG, FILES, VERIFICATION } from './files.ts';
 import { chatOf, type ChatMessage } from './formats/chat.ts';
 import { NO_EDITS, type EditLog } from './formats/edits.ts';
 import { eventsOf, type SessionEvent } from './formats/events.ts';
 import type { Verification } from './formats/json.ts';
 import { EMPTY_LEDGER, ledgerOf, type Ledger } from './formats/ledger.ts';
 import { EMPTY_LOG, logOf, type Log } from './formats/log.ts';
-import { goalIn, type Goal } from './formats/notes.ts';
+import { goalIn, saysFinished, type Goal } from './formats/notes.ts';
 import { adviceOf, type Advice } from './rules/advice.ts';
 import { declaredOf } from './rules/declared.ts';
 import { datedLog, type DatedLogEntry } from './rules/log-times.ts';
 import { drivesOf, type Drive } from './rules/rotation.ts';
-import { tasksOf, type Task } from './rules/tasks.ts';
+import { tasksById, tasksOf, type Task } from './rules/tasks.ts';
 import { teammatesOf, type Teammate } from './rules/teammates.ts';
 import { boardTaskId } from './task-id.ts';
 
@@ -26,10 +26,6 @@ export const MODES = ['subagent', 'team'] as const;
 export type Mode = (typeof MODES)[number];
 
 const NO_EVENTS: readonly SessionEvent[] = [];
-
-const tasksById = memoEach(
-  (tasks: readonly Task[]) => new Map<string | null, Task>(tasks.map((task) => [task.id, task])),
-);
 
 /**
  * One team's files, understood. Each part is worked out when it is first asked for, and again only
@@ -68,6 +64,13 @@ export class Session {
   get isClosed(): boolean {
     // In a folder that cannot be entered every file has a fault, whether it exists or not.
     return fileOf(this.files, FILES.closed)?.fault === null;
+  }
+
+  /** An old session has no close, and says in its own words that it is over. Work done with the script since outweighs that. */
+  get saysItIsFinished(): boolean {
+    const log = fileOf(this.files, FILES.log)?.doc;
+    const lock = fileOf(this.files, FILES.oldLock)?.doc ?? '';
+    return this.events.length === 0 && saysFinished(lock, log?.open.at(-1)?.heading ?? '');
   }
 
   get isShuttingDown(): boolean {
@@ -121,6 +124,7 @@ export class Session {
       this.events,
       declaredOf(filesOf(this.files, FILES.states)),
       agentTeam,
+      this.saysItIsFinished,
     );
   }
 
@@ -158,10 +162,7 @@ export class Session {
   }
 
   teammate(name: string | null): Teammate | undefined {
-    const { teammates } = this;
-    return (
-      teammates.find((each) => each.name === name) ?? teammates.find((each) => sameAgent(each.name, name))
-    );
+    return this.teammates.find((each) => sameAgent(each.name, name));
   }
 
   chatFile(task: string | null): ReadFile<BlocksDoc> | undefined {
@@ -175,7 +176,9 @@ export class Session {
 
   /** The file of a kind that is kept for each agent, such as its retro. */
   fileFor<Doc>(kind: FileKind<Doc>, agent: string): ReadFile<Doc> | undefined {
-    return filesOf(this.files, kind).find(({ key }) => agentName(key) === agent);
+    const own = filesOf(this.files, kind).filter(({ key }) => sameAgent(agentName(key), agent));
+    // A name typed in two ways may have left two files.
+    return own.sort((a, b) => b.at - a.at)[0];
   }
 }
 
@@ -186,7 +189,8 @@ export const sessionOf = memoEach((files: Files): Session | null =>
 /** The edit log. The one in the sessions folder belongs to whichever team is active, or to agents in no team. */
 export function editLogOf(files: Files): EditLog {
   const active = fileOf(files, FILES.activeTeam)?.doc?.trim().normalize() ?? '';
-  const isOurs = active === '' || files.team === null || active === files.team.normalize();
+  const hasHistory = filesOf(files, FILES.edits).some(({ path }) => path.endsWith(`/${EDIT_HISTORY}`));
+  const isOurs = (active === '' && !hasHistory) || files.team === null || active === files.team.normalize();
   const logs = filesOf(files, FILES.edits).filter(
     ({ path, doc }) => doc !== null && (isOurs || path !== EDIT_LOG),
   );

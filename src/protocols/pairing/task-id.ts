@@ -9,16 +9,34 @@ export function diskTaskId(typed: string): string {
 
 /** The ID on the board, where a navigator's `2nav` belongs to `T2`. Null for no task. */
 export function boardTaskId(typed: string): string | null {
-  const id = diskTaskId(typed.trim().replace(/^#/, '')).replace(/(\d)[-_]?nav$/i, '$1');
+  const id = diskTaskId(typed.trim().replace(/^#/, ''))
+    .replace(/^T#(?=\d)/, 'T')
+    .replace(/(\d)[-_]?nav$/i, '$1');
   return id === 'T' || id === 'T-' ? null : id;
 }
 
+const LONGEST_ID = 250;
+
+/** Any ID is good that makes one folder's name, and one line of a file. */
 export function checkTaskId(typed: string): string {
   const id = diskTaskId(typed);
-  if (/^T\w[\w.-]{0,62}$/.test(id) && !id.includes('..')) return id;
+  const isOneName = !/[/\x00-\x1f\x7f-\x9f\u2028\u2029]/.test(id) && Buffer.byteLength(id) <= LONGEST_ID;
+  if (isOneName && boardTaskId(id) !== null) return id;
   throw new Refusal(
-    `${JSON.stringify(excerpt(typed, 80))} is not a valid task ID. Use letters, digits and _ . - as in 3 or T3.`,
+    `${JSON.stringify(excerpt(typed, 80))} is not a valid task ID. Give one such as 3 or T3: up to ${LONGEST_ID} bytes on one line, with no /.`,
   );
+}
+
+/** An ID as it stands in a sentence of LOG.md: in quotes where its end could not be told otherwise. */
+export function writtenTaskId(id: string): string {
+  return /[\s"*`]|[:,]$/.test(id) ? JSON.stringify(id) : id;
+}
+
+/** The pattern of what `writtenTaskId` gives. */
+export const WRITTEN_ID = String.raw`"(?:[^"\\]|\\["\\])+"|\S+`;
+
+export function readTaskId(written: string): string {
+  return /^".+"$/.test(written) ? written.slice(1, -1).replace(/\\(.)/g, '$1') : written;
 }
 
 export function taskNumber(id: string): number | null {

@@ -91,8 +91,8 @@ export function teamToChange(root: string, named: string | undefined): Team {
 /** Whether something happening at `path` could add, close or switch a team. */
 export function affectsTeams(path: string): boolean {
   const [folder, name, ...deeper] = path.split('/');
-  // A run of the verification writes this, and its result is read with the list of teams.
-  if (folder === SESSIONS_FOLDER && path.endsWith('/.verification')) return true;
+  // What these two markers announce lies outside the project, and is read with the list of teams.
+  if (folder === SESSIONS_FOLDER && /\/\.(verification|uncommitted\.json)$/.test(path)) return true;
   return (
     folder === SESSIONS_FOLDER &&
     deeper.length === 0 &&

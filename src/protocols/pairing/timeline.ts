@@ -2,7 +2,8 @@ import { groupBy, isPresent } from '../../platform/lists.ts';
 import { memoEach, memoLast } from '../../platform/memo.ts';
 import type { BlocksDoc } from '../../files/reading/blocks.ts';
 import { fileOf, filesOf, type ReadFile } from '../../files/reading/files.ts';
-import { SECOND, wholeSeconds } from '../../platform/time.ts';
+import { SECOND } from '../../platform/time.ts';
+import { sameAgent } from '../names.ts';
 import { entry, type Entry, type History } from '../report.ts';
 import { FILES } from './files.ts';
 import { chatOf } from './formats/chat.ts';
@@ -10,7 +11,7 @@ import { editsOf, type Edit, type EditLog } from './formats/edits.ts';
 import { payloadText, type SessionEvent } from './formats/events.ts';
 import type { Advice, Dated } from './rules/advice.ts';
 import type { DatedLogEntry } from './rules/log-times.ts';
-import type { Drive } from './rules/rotation.ts';
+import { taskOfEdit, type Drive } from './rules/rotation.ts';
 import type { Session } from './session.ts';
 import { boardTaskId } from './task-id.ts';
 
@@ -34,6 +35,10 @@ function inFileOrder(entries: readonly Entry[], drives: readonly Drive[]): Entry
   });
 }
 
+function isOwnDoing(event: SessionEvent | null | undefined, agent: string | null): boolean {
+  return !event?.by || sameAgent(event.by, agent);
+}
+
 /** The raising of a piece of advice, or its resolution. */
 function adviceEntry(advice: Advice, passage: Dated): { line: number; entry: Entry } {
   const { id, type, task, status } = advice;
@@ -42,10 +47,10 @@ function adviceEntry(advice: Advice, passage: Dated): { line: number; entry: Ent
   const kind = isRaised ? 'advice' : 'resolution';
   const label = isRaised ? type.toLowerCase() : 'resolved';
   const text = `${id} ${isRaised ? '' : `${status} `}${passage.text}`;
-  const isOwn = (event?.by ?? agent) === agent;
+  const isOwn = isOwnDoing(event, agent);
   return {
     line,
-    entry: entry({ at, order: event?.order, kind, label, agent, task, text, isOwn, key: kind }),
+    entry: entry({ at, order: event?.order, kind, label, agent, task, text, isOwn, key: kind, advice: id }),
   };
 }
 
@@ -63,16 +68,7 @@ const adviceHistory = memoLast(
 const logHistory = memoLast(
   (log: readonly DatedLogEntry[], drives: readonly Drive[], unfinished: boolean): History => {
     const entries = log.map(({ kind, text, agent, task, at, event }) =>
-      entry({
-        at,
-        order: event?.order,
-        kind,
-        agent,
-        task,
-        text,
-        isOwn: (event?.by ?? agent) === agent,
-        key: kind,
-      }),
+      entry({ at, order: event?.order, kind, agent, task, text, isOwn: isOwnDoing(event, agent), key: kind }),
     );
     return { source: 'log', entries: inFileOrder(entries, drives), isUnfinished: unfinished };
   },
@@ -82,7 +78,7 @@ const logHistory = memoLast(
 function describe(event: SessionEvent): readonly [string, string] | null {
   const field = (name: string): string => payloadText(event, name);
   const task = event.task ?? 'the task';
-  const by = event.by !== null && event.by !== event.agent ? ` (by ${event.by})` : '';
+  const by = event.by !== null && !sameAgent(event.by, event.agent) ? ` (by ${event.by})` : '';
   switch (event.name) {
     case 'task_init':
       return ['task', `${task} created${field('title') && `: ${field('title')}`}`];
@@ -105,6 +101,22 @@ function describe(event: SessionEvent): readonly [string, string] | null {
       return ['compaction', field('stage') === 'done' ? 'context compacted' : 'compacting its context'];
     case 'gate_gave_way':
       return ['gate', `stopped with ${field('objections')} still open`];
+    case 'goal':
+      return ['task', `goal: ${field('goal')}`];
+    case 'verification':
+      return [
+        'verify',
+        `${field('command')} ${field('failure') ? `failed: it ${field('failure')}` : 'passed'}`,
+      ];
+    case 'settle':
+      return [
+        'gate',
+        field('as') === 'files'
+          ? 'set aside what could not be read'
+          : `settled an unclear line as ${field('as')}`,
+      ];
+    case 'retired':
+      return ['compaction', 'retired, for a fresh teammate to go on from its handoff'];
     case 'shutdown':
       return ['shutdown', 'shutdown requested'];
     case 'session_close':
@@ -118,7 +130,15 @@ const eventEntry = memoEach((event: SessionEvent): Entry | null => {
   const [kind, text] = describe(event) ?? [];
   const { at, order, task, agent, by } = event;
   return kind && text
-    ? entry({ at, order, kind, agent: agent ?? by, task, text, isOwn: agent === null || by === agent })
+    ? entry({
+        at,
+        order,
+        kind,
+        agent: agent ?? by,
+        task,
+        text,
+        isOwn: agent === null || sameAgent(by, agent),
+      })
     : null;
 });
 
@@ -152,7 +172,7 @@ function chatHistory({ path, key, doc }: ReadFile<BlocksDoc>, allEvents: readonl
       agent: from,
       task,
       text,
-      isOwn: (event?.by ?? from) === from,
+      isOwn: isOwnDoing(event, from),
     });
   });
   const history = { source: path, entries: inFileOrder(entries, []), isUnfinished: isUnfinished(doc) };
@@ -165,20 +185,10 @@ const editEntries = new WeakMap<Edit, Entry>();
 function editEntry(edit: Edit, drives: readonly Drive[], isOwn: boolean): Entry {
   const { at, agent, path, isEdit, softLock } = edit;
   const known = editEntries.get(edit);
-  const drive = drives.findLast((each) =>
-    each.at === null ? each.driver === agent : each.at <= wholeSeconds(at),
-  );
-  if (known?.isOwn === isOwn && known.task === (drive?.task ?? null)) return known;
+  const task = taskOfEdit(edit, drives);
+  if (known?.isOwn === isOwn && known.task === task) return known;
   const text = softLock === null ? path : `${path} (soft lock: ${softLock})`;
-  const made = entry({
-    at,
-    order: at + 999,
-    kind: isEdit ? 'edit' : 'read',
-    agent,
-    task: drive?.task ?? null,
-    text,
-    isOwn,
-  });
+  const made = entry({ at, order: at + 999, kind: isEdit ? 'edit' : 'read', agent, task, text, isOwn });
   editEntries.set(edit, made);
   return made;
 }

@@ -98,7 +98,9 @@ function readCanonical(line: string): AdviceLine | null {
 }
 
 export function withoutMarks(line: string): string {
-  return plainHeading(line).replace(LEADING_MARKS, '');
+  return plainHeading(line)
+    .replace(/[^\S ]/g, ' ')
+    .replace(LEADING_MARKS, '');
 }
 
 /** Reads a heading, or a line that stands for one. Null when it does not start with an ID. */

@@ -1,3 +1,4 @@
+import { KB } from '../../../platform/limits.ts';
 import { memoEach } from '../../../platform/memo.ts';
 import type { Format } from '../../../files/reading/kind.ts';
 import { DAY, isoSeconds, MINUTE, SECOND } from '../../../platform/time.ts';
@@ -13,6 +14,8 @@ export interface Edit {
   readonly softLock: string | null;
   /** Counted from the start of what was read; add the log's `linesBefore` for the line in the file. */
   readonly line: number;
+  /** Where its line starts, in bytes from the start of what was read. */
+  readonly offset: number;
 }
 
 export interface EditLog {
@@ -20,6 +23,8 @@ export interface EditLog {
   readonly window: readonly Edit[];
   readonly linesBefore: number | null;
   readonly lines: number;
+  /** The bytes in those lines. */
+  readonly bytes: number;
   /** The last line, while it has no line break, and what it reads as so far. */
   readonly rest: string;
   readonly last: Edit | null;
@@ -28,15 +33,19 @@ export interface EditLog {
 }
 
 const WINDOW = 2000;
+/** How much of the log's end a fresh look reads. */
+export const EDIT_TAIL = 128 * KB;
+/** Rules go by less than that, so that they agree with a console that has followed the log all along. */
+const RECENT = EDIT_TAIL - 10 * KB;
 const LONGEST_LINE = 8192;
 /** Writers stamp a line a moment before it lands, and clocks on a shared mount differ. */
 const CLOCK_SLACK = 5 * MINUTE;
 
-function readLine(text: string, line: number, notAfter: number): Edit | null {
+function readLine(text: string, line: number, offset: number, notAfter: number): Edit | null {
   const match =
     text.length > LONGEST_LINE
       ? null
-      : /^\s*(\d\d?):(\d\d):(\d\d)\s+(EDIT|READ)\s+(\S.*)/i.exec(text.trimEnd());
+      : /^\s*(\d\d?):(\d\d):(\d\d)\s+(EDIT|READ)\s+(\S.*)/i.exec(text.trimEnd().replaceAll('\u00a0', ' '));
   if (!match) return null;
   const [, hours, minutes, seconds, action = '', fields = ''] = match;
   const detailStart = fields.endsWith(')') ? fields.lastIndexOf(' (') : -1;
@@ -56,10 +65,19 @@ function readLine(text: string, line: number, notAfter: number): Edit | null {
     path: columns.slice(nameEnd).trimStart(),
     softLock: softLock === undefined ? null : agentName(softLock),
     line,
+    offset,
   };
 }
 
-export const NO_EDITS: EditLog = { window: [], linesBefore: 0, lines: 0, rest: '', last: null, cleared: [] };
+export const NO_EDITS: EditLog = {
+  window: [],
+  linesBefore: 0,
+  lines: 0,
+  bytes: 0,
+  rest: '',
+  last: null,
+  cleared: [],
+};
 
 export const editLogFormat: Format<EditLog> = {
   read(previous, change) {
@@ -75,26 +93,40 @@ export const editLogFormat: Format<EditLog> = {
 
     const lines = (log.rest + change.text).split('\n');
     const rest = (lines.pop() ?? '').slice(0, LONGEST_LINE + 1);
+    const bytes = lines.reduce((sum, line) => sum + Buffer.byteLength(line) + 1, log.bytes);
     const last = rest.trimEnd().endsWith(')')
-      ? readLine(rest, log.lines + lines.length + 1, change.at)
+      ? readLine(rest, log.lines + lines.length + 1, bytes, change.at)
       : null;
     const added: Edit[] = [];
+    let offset = bytes;
     for (let index = lines.length - 1; index >= 0; index -= 1) {
-      const edit = readLine(
-        lines[index] ?? '',
-        log.lines + index + 1,
-        (added.at(-1) ?? last)?.at ?? change.at,
-      );
+      const line = lines[index] ?? '';
+      offset -= Buffer.byteLength(line) + 1;
+      const edit = readLine(line, log.lines + index + 1, offset, (added.at(-1) ?? last)?.at ?? change.at);
       if (edit) added.push(edit);
     }
     // All of one append is kept until the next, so that a reader who follows along misses none of a burst.
     const kept = log.window.slice(Math.max(0, log.window.length + added.length - WINDOW));
-    return { ...log, window: kept.concat(added.reverse()), lines: log.lines + lines.length, rest, last };
+    return {
+      ...log,
+      window: kept.concat(added.reverse()),
+      lines: log.lines + lines.length,
+      bytes,
+      rest,
+      last,
+    };
   },
 };
 
 export const editsOf = memoEach(({ window, last }: EditLog): readonly Edit[] =>
   last ? [...window, last] : window,
+);
+
+/** The edits that rules judge: the same ones, however long the log has been followed. */
+export const recentEdits = memoEach((log: EditLog): readonly Edit[] =>
+  editsOf(log)
+    .slice(-WINDOW)
+    .filter(({ offset }) => offset >= log.bytes - RECENT),
 );
 
 /** The number of lines in the whole file, or null while they are being counted. */
@@ -108,7 +140,7 @@ export function editsPast(log: EditLog, cursor: number): Edit[] {
   if (linesBefore === null) return [];
   // A cursor past the end belongs to a log that has since been emptied.
   const from = cursor > (lineCount(log) ?? 0) ? 0 : cursor;
-  return editsOf(log).filter((edit) => edit.isEdit && linesBefore + edit.line > from);
+  return recentEdits(log).filter((edit) => edit.isEdit && linesBefore + edit.line > from);
 }
 
 export function editLine(at: number, agent: string, path: string, softLock: string | null): string {

@@ -1,3 +1,4 @@
+import { groupBy } from '../../../platform/lists.ts';
 import { memoEach } from '../../../platform/memo.ts';
 import { recordsOf, type RecordsDoc } from '../../../files/reading/records.ts';
 import { parseTime } from '../../../platform/time.ts';
@@ -53,4 +54,11 @@ export const eventsOf = memoEach((doc: RecordsDoc<EventRecord>): readonly Sessio
 /** What a checkpoint's event keeps of its text: enough to find the entry in LOG.md again. */
 export function checkpointSummary(text: string): string {
   return excerpt(text.trim(), 80);
+}
+
+const byName = memoEach((events: readonly SessionEvent[]) => groupBy(events, ({ name }) => name));
+const NONE: readonly SessionEvent[] = [];
+
+export function eventsNamed(events: readonly SessionEvent[], name: string): readonly SessionEvent[] {
+  return byName(events).get(name) ?? NONE;
 }

@@ -77,3 +77,12 @@ export const verificationSchema = z.nullable(
   }),
 );
 export type Verification = NonNullable<z.infer<typeof verificationSchema>>;
+
+/** What a driver had not committed when it completed its task. */
+export const uncommittedSchema = z.object({
+  task: z.string(),
+  agent: z.string(),
+  at: z.string(),
+  paths: z.array(z.string()),
+});
+export type Uncommitted = z.infer<typeof uncommittedSchema>;

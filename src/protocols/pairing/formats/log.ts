@@ -3,8 +3,8 @@ import { blocksOf, type Block, type BlocksDoc } from '../../../files/reading/blo
 import { plainHeading, sectionsOf } from '../../../files/reading/sections.ts';
 import { unescapeLines } from '../../../files/reading/escaping.ts';
 import { fencedBlocks } from '../../../files/reading/fences.ts';
-import { agentName, UNKNOWN } from '../../names.ts';
-import { boardTaskId } from '../task-id.ts';
+import { agentKey, agentName, UNKNOWN } from '../../names.ts';
+import { boardTaskId, readTaskId, WRITTEN_ID, writtenTaskId } from '../task-id.ts';
 
 /** A heading in LOG.md that names a task. */
 export interface TaskHeader {
@@ -85,6 +85,33 @@ function headersIn(heading: string, { line, seenAt }: Block): TaskHeader[] {
   });
 }
 
+const OWN_HEADER = new RegExp(`^Task (?="?T)(${WRITTEN_ID})(?<![:,]) — (Driver [@(].*, Navigator .*)`);
+
+/** A header as `session` writes it, whose ID may hold any character. */
+function ownHeader({ heading, line, seenAt }: Block): TaskHeader | null {
+  const [, written, seats = ''] = OWN_HEADER.exec(heading.slice(0, 1000)) ?? [];
+  const typed = readTaskId(written ?? '');
+  const task = boardTaskId(typed);
+  if (task === null) return null;
+  const plain = plainHeading(seats);
+  return {
+    task,
+    typed,
+    driver: seatIn(plain, 'driver'),
+    navigator: seatIn(plain, 'navigator'),
+    title: null,
+    hasSeats: true,
+    isCorrection: /\(corrected\)/i.test(seats),
+    line,
+    seenAt,
+  };
+}
+
+const READY_SIGNATURE = new RegExp(`^@(?<agent>.{1,100}?)\\stask\\s(?<task>${WRITTEN_ID})\\s(?<text>[^]*)`);
+const ENDING_SIGNATURE = new RegExp(
+  `^Task\\s(?="?T)(?<task>${WRITTEN_ID})\\s(?:by\\s@(?<agent>.{1,100}?)\\s)?—\\s?(?<text>[^]*)`,
+);
+
 const ENTRY_HEADINGS: readonly (readonly [LogKind, RegExp])[] = [
   ['checkpoint', /^checkpoints?\b(?:\s*#?\d+\b)?/i],
   ['ready', /^(?:navigator )?ready\b/i],
@@ -94,7 +121,9 @@ const ENTRY_HEADINGS: readonly (readonly [LogKind, RegExp])[] = [
 
 const readHead = memoEach((block: Block): Head | null => {
   if (block.heading === 'Checkpoint') return { kind: 'checkpoint', title: '' };
-  const heading = plainHeading(block.heading);
+  const header = ownHeader(block);
+  if (header) return { headers: [header] };
+  const heading = plainHeading(block.heading).replace(/\s/g, ' ');
   for (const [kind, pattern] of ENTRY_HEADINGS) {
     if (pattern.test(heading)) return { kind, title: heading.replace(pattern, '').replace(/^[\s:—–-]+/, '') };
   }
@@ -105,11 +134,9 @@ const readHead = memoEach((block: Block): Head | null => {
 
 /** The task and author that an entry's first words give, in the forms that `session` writes. */
 function signature(kind: LogKind, text: string): { task?: string; agent?: string; text?: string } {
-  if (kind === 'ready') {
-    return /^@(?<agent>.{1,100}?) task (?<task>\S+) (?<text>[^]*)/.exec(text)?.groups ?? {};
-  }
+  if (kind === 'ready') return READY_SIGNATURE.exec(text)?.groups ?? {};
   if (kind !== 'complete' && kind !== 'abandon') return {};
-  return /^Task (?<task>T\S+) (?:by @(?<agent>.{1,100}?) )?— ?(?<text>[^]*)/.exec(text)?.groups ?? {};
+  return ENDING_SIGNATURE.exec(text)?.groups ?? {};
 }
 
 export const logOf = memoEach((doc: BlocksDoc): Log => {
@@ -145,7 +172,7 @@ export const logOf = memoEach((doc: BlocksDoc): Log => {
     if (head.kind === 'note' && body === '') continue;
     const signed = signature(head.kind, body);
     const current = driven.at(-1) ?? lastDriven;
-    const task = signed.task === undefined ? (current?.task ?? null) : boardTaskId(signed.task);
+    const task = signed.task === undefined ? (current?.task ?? null) : boardTaskId(readTaskId(signed.task));
     const text = [head.title, signed.text ?? body].filter(Boolean).join('\n');
     const agent = signed.agent === undefined ? null : agentName(signed.agent);
     entries.push({ kind: head.kind, text, agent, task, driver: current?.driver ?? null, line, seenAt });
@@ -160,13 +187,13 @@ export const EMPTY_LOG: Log = { headers: [], entries: [] };
 
 /** The agent whose name starts a checkpoint, as in `expert: …` or `@expert …`. */
 export function namedAuthor(text: string, agents: readonly string[]): string | null {
-  const start = agentName(text.slice(0, 200).replace(/^[[*(]+/, '')).toLowerCase();
+  const start = agentKey(agentName(text.slice(0, 200).replace(/^[[*(]+/, '')));
   const isNamed = (name: string): boolean =>
-    start.startsWith(name.toLowerCase()) && /^([\s:,\])*—–]|$)/.test(start.slice(name.length));
+    start.startsWith(agentKey(name)) && /^([\s:,\])*—–]|$)/.test(start.slice(name.length));
   return agents.filter(isNamed).sort((a, b) => b.length - a.length)[0] ?? null;
 }
 
 export function headerText(task: string, driver: string | null, navigator: string | null): string {
   const seat = (name: string | null): string => (name ? `@${name}` : '(pending claim)');
-  return `## Task ${task} — Driver ${seat(driver)}, Navigator ${seat(navigator)}`;
+  return `## Task ${writtenTaskId(task)} — Driver ${seat(driver)}, Navigator ${seat(navigator)}`;
 }

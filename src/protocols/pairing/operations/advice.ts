@@ -138,7 +138,13 @@ export async function resolveAdvice(
       );
     }
     const { id, status } = item;
-    if (status !== 'OPEN') return { id, status, isNew: false, lacksReason: false };
+    // An answer that gave no reason may be given again with one.
+    const addsReason =
+      status === outcome &&
+      !givesReason(item.resolution?.text ?? '') &&
+      givesReason(detail) &&
+      item.type === 'OBJECTION';
+    if (status !== 'OPEN' && !addsReason) return { id, status, isNew: false, lacksReason: false };
     if (isLost(item)) enterAdvice(write, item);
     appendEntry(write, id, `${id} — ${outcome}`, detail.trim() === '' ? NO_DETAIL : detail);
     write.event('resolve', { id, outcome });

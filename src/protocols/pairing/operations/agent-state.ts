@@ -1,14 +1,16 @@
+import { readText } from '../../../files/read.ts';
+import { attempt } from '../../../platform/errors.ts';
 import { checkMessageSize, KB } from '../../../platform/limits.ts';
-import { excerpt } from '../../../platform/words.ts';
-import { checkAgent, isTeammate } from '../../names.ts';
+import { excerpt, oneLine } from '../../../platform/words.ts';
+import { isTeammate } from '../../names.ts';
 import { FILES } from '../files.ts';
 import { lineCount } from '../formats/edits.ts';
 import { checkpointSummary } from '../formats/events.ts';
 import { namedAuthor } from '../formats/log.ts';
-import { readyText } from '../formats/notes.ts';
+import { readyIn, readyText } from '../formats/notes.ts';
 import { checkpointCursorName } from '../rules/due.ts';
-import { boardTaskId, checkTaskId } from '../task-id.ts';
-import { checkPaths, checkRole, checkText, checkWord } from './checks.ts';
+import { boardTaskId, checkTaskId, writtenTaskId } from '../task-id.ts';
+import { checkPaths, checkRole, checkTeammate, checkText, checkWord } from './checks.ts';
 import { changeTeam, NO_READY, type Actor } from './team-write.ts';
 
 // What an agent says about its own work: its state, its write set, READY and checkpoints.
@@ -24,11 +26,9 @@ export interface StateChange {
 }
 
 export async function declareState(actor: Actor, change: StateChange): Promise<void> {
-  const [agent, role, phase] = [
-    checkAgent(change.agent),
-    checkRole(change.role),
-    checkWord(change.phase, 'phase'),
-  ];
+  const agent = checkTeammate(actor, change.agent);
+  const role = checkRole(change.role);
+  const phase = checkWord(change.phase, 'phase');
   const task = change.task === '' ? null : checkTaskId(change.task);
   checkMessageSize(change.blockedOn + change.nextAction);
   await changeTeam(actor, { reads: [FILES.states] }, (write) => {
@@ -54,7 +54,8 @@ export async function declareWriteSet(
   typedTask: string,
   paths: readonly string[],
 ): Promise<void> {
-  const [agent, task] = [checkAgent(typedAgent), checkTaskId(typedTask)];
+  const agent = checkTeammate(actor, typedAgent);
+  const task = checkTaskId(typedTask);
   checkPaths(paths);
   await changeTeam(actor, { reads: [FILES.states] }, (write) => {
     const changesTask = write.session.teammate(agent)?.declared?.task !== boardTaskId(task);
@@ -70,20 +71,18 @@ export async function publishReady(
   typedKind: string,
   notes: string,
 ): Promise<void> {
-  const [agent, task, kind] = [
-    checkAgent(typedAgent),
-    checkTaskId(typedTask),
-    checkWord(typedKind, 'kind of READY'),
-  ];
+  const agent = checkTeammate(actor, typedAgent);
+  const task = checkTaskId(typedTask);
+  const kind = checkWord(typedKind, 'kind of READY');
   checkText(notes, 'READY note');
+  const file = `navigator-ready-${agent}-${task}.md`;
   await changeTeam(actor, { reads: [FILES.states] }, (write) => {
-    const isAdvisor = write.session.teammate(agent)?.declared?.role === 'advisor';
-    write.batch.replace(
-      write.path(`navigator-ready-${agent}-${task}.md`),
-      readyText(agent, typedTask, kind, notes),
-    );
+    const declared = write.session.teammate(agent)?.declared;
+    const before = attempt(() => readText(actor.root, write.path(file)));
+    const published = before ? readyIn(before) : null;
+    const isRetry = published?.kind === kind && oneLine(published.notes) === oneLine(notes);
     write.setState(agent, {
-      role: isAdvisor ? 'advisor' : 'navigator',
+      role: declared?.role === 'advisor' ? 'advisor' : 'navigator',
       phase: 'waiting_on_driver',
       task_id: typedTask,
       blocked_on: 'driver checkpoint',
@@ -91,9 +90,10 @@ export async function publishReady(
       navigator_ready: true,
       navigator_artifact_kind: kind,
       navigator_artifact_status: 'published',
-      write_set: [],
     });
-    write.logEntry('Navigator READY', `@${agent} task ${typedTask} ${kind}: ${notes}`);
+    if (isRetry) return;
+    write.batch.replace(write.path(file), readyText(agent, typedTask, kind, notes));
+    write.logEntry('Navigator READY', `@${agent} task ${writtenTaskId(typedTask)} ${kind}: ${notes}`);
     write.event('ready', { task, agent, kind, summary: excerpt(notes, 400) });
   });
 }

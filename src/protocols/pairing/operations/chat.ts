@@ -1,13 +1,12 @@
 import { Refusal } from '../../../platform/errors.ts';
 import { exists } from '../../../files/read.ts';
 import { KB } from '../../../platform/limits.ts';
-import { checkAgent } from '../../names.ts';
 import { FILES, SEAT_KINDS } from '../files.ts';
 import { chatHeader, chatText } from '../formats/chat.ts';
 import { lineCount } from '../formats/edits.ts';
 import { openEscalations } from '../rules/escalations.ts';
 import { boardTaskId, checkTaskId } from '../task-id.ts';
-import { checkText, checkWord } from './checks.ts';
+import { checkTeammate, checkText, checkWord } from './checks.ts';
 import { oneTask } from './tasks.ts';
 import { changeTeam, type Actor, type TeamWrite } from './team-write.ts';
 
@@ -33,7 +32,11 @@ export async function postChat(
   kind: string,
   message: string,
 ): Promise<void> {
-  const checked = [checkAgent(from), checkWord(kind, 'kind'), checkText(message, 'message')] as const;
+  const checked = [
+    checkTeammate(actor, from),
+    checkWord(kind, 'kind'),
+    checkText(message, 'message'),
+  ] as const;
   const task = checkTaskId(typedTask);
   await changeTeam(actor, { reads: [] }, (write) => {
     if (!hasChat(write, task)) {
@@ -51,7 +54,8 @@ export async function acknowledgeChat(
   typedTask: string,
   line: number,
 ): Promise<void> {
-  const [agent, task] = [checkAgent(typedAgent), checkTaskId(typedTask)];
+  const agent = checkTeammate(actor, typedAgent);
+  const task = checkTaskId(typedTask);
   await changeTeam(actor, { ...oneTask(actor, task), changesSeats: true }, (write) => {
     write.setMeta(task, { cursors: { ...write.meta(task).cursors, [agent]: line } });
     write.event('cursor_ack', { task, agent, line });
@@ -60,7 +64,7 @@ export async function acknowledgeChat(
 
 /** Moves an advisor's cursor to the end of the edit log in team mode, or of its task's chat. False when it is on no task. */
 export async function markReviewed(actor: Actor, typedAgent: string): Promise<boolean> {
-  const agent = checkAgent(typedAgent);
+  const agent = checkTeammate(actor, typedAgent);
   return changeTeam(
     actor,
     { reads: [...SEAT_KINDS, FILES.chats, FILES.edits, FILES.activeTeam], tailBytes: KB },
@@ -85,7 +89,7 @@ export async function raiseEscalation(
   text: string,
   typedTask?: string,
 ): Promise<string> {
-  const agent = checkAgent(typedAgent);
+  const agent = checkTeammate(actor, typedAgent);
   checkText(text, 'escalation');
   return changeTeam(actor, { reads: [...SEAT_KINDS, FILES.log, FILES.chats] }, (write) => {
     const { session } = write;

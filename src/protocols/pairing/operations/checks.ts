@@ -1,8 +1,12 @@
 import { Failure, Refusal } from '../../../platform/errors.ts';
 import { checkMessageSize } from '../../../platform/limits.ts';
 import { isOneOf } from '../../../platform/lists.ts';
+import { teamFolder } from '../../../platform/project.ts';
 import { excerpt } from '../../../platform/words.ts';
+import { namesIn } from '../../../files/read.ts';
+import { agentName, checkAgent, isName, sameAgent } from '../../names.ts';
 import { ROLES, type Role } from '../rules/tasks.ts';
+import type { Team } from '../teams.ts';
 
 export function checkText(text: string, what: string): string {
   if (text.trim() === '') throw new Failure(`The ${what} is empty. Give it some text.`);
@@ -41,4 +45,13 @@ export function checkPaths(paths: readonly string[]): readonly string[] {
   if (bad !== undefined) throw new Refusal(`${JSON.stringify(excerpt(bad))} is not a path.`);
   checkMessageSize(paths.join(''));
   return paths;
+}
+
+/** The name as the team already spells it, so that `ADA` writes to the files of `ada`. */
+export function checkTeammate({ root, team }: Team, typed: string): string {
+  const name = checkAgent(typed);
+  const known = namesIn(root, `${teamFolder(team)}/agent-state`).map((file) =>
+    agentName(file.replace(/\.json$/, '')),
+  );
+  return known.includes(name) ? name : (known.find((each) => sameAgent(each, name) && isName(each)) ?? name);
 }

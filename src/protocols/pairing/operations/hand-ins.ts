@@ -3,14 +3,26 @@ import { escapeText } from '../../../files/reading/escaping.ts';
 import { isoSeconds } from '../../../platform/time.ts';
 import { jsonText } from '../../../platform/validate.ts';
 import { linesOf } from '../../../platform/words.ts';
-import { checkAgent } from '../../names.ts';
-import { handoffTemplate, hasRealText, snapshotTemplate, textsUnder } from '../formats/notes.ts';
+import { sameAgent } from '../../names.ts';
+import { FILES, PAIRING_KINDS, SEAT_KINDS, VERIFICATION } from '../files.ts';
+import {
+  handoffTemplate,
+  hasRealText,
+  snapshotTemplate,
+  textsUnder,
+  type KnownFacts,
+} from '../formats/notes.ts';
+import { isToRetire } from '../rules/hand-ins.ts';
+import { knownFacts } from '../rules/known-facts.ts';
+import { isFinished } from '../rules/tasks.ts';
 import { boardTaskId, checkTaskId } from '../task-id.ts';
-import { checkText } from './checks.ts';
-import { changeTeam, type Actor } from './team-write.ts';
+import { findUncommitted } from '../uncommitted.ts';
+import { checkTeammate, checkText } from './checks.ts';
+import { leaveTask } from './seats.ts';
+import { changeTeam, NO_WORK, type Access, type Actor, type TeamWrite } from './team-write.ts';
 
 export async function submitRetro(actor: Actor, typedAgent: string, text: string): Promise<void> {
-  const agent = checkAgent(typedAgent);
+  const agent = checkTeammate(actor, typedAgent);
   const written = escapeText(checkText(text, 'retro').trim());
   await changeTeam(actor, { reads: [] }, (write) => {
     // The reference script wants two lines, and counts a blank one.
@@ -22,12 +34,31 @@ export async function submitRetro(actor: Actor, typedAgent: string, text: string
   });
 }
 
-/** Gives the path of the agent's handoff, and writes the template there unless it holds text. */
+const NOTE_ACCESS: Access = { reads: [...PAIRING_KINDS, VERIFICATION] };
+
+/** The facts for a note, with what is uncommitted in the write set of a driver, which no hook may have logged. */
+function factsFor({ session }: TeamWrite, actor: Actor, agent: string, id: string | null): KnownFacts {
+  const task = session.task(id);
+  const scopes = [...(task?.files ?? []), ...(session.teammate(agent)?.writeSet ?? [])];
+  const drove = task && sameAgent(task.driver, agent) && scopes.length > 0;
+  const found = drove
+    ? findUncommitted(actor.checkout ?? actor.root, { task: task.id, agent }, scopes)
+    : null;
+  return knownFacts(session, agent, id, found?.work.paths ?? []);
+}
+
+/** Gives the path of the agent's handoff, and fills in what is known unless the agent has written in it. */
 export async function startHandoff(actor: Actor, typedAgent: string): Promise<string> {
-  const agent = checkAgent(typedAgent);
-  return changeTeam(actor, { reads: [] }, (write) => {
+  const agent = checkTeammate(actor, typedAgent);
+  return changeTeam(actor, NOTE_ACCESS, (write) => {
     const path = write.path(`handoff-${agent}.md`);
-    if ((readText(actor.root, path) ?? '').trim() === '') write.batch.replace(path, handoffTemplate(agent));
+    const facts = factsFor(write, actor, agent, write.session.teammate(agent)?.task ?? null);
+    const old = readText(actor.root, path) ?? '';
+    const template = handoffTemplate(agent, facts);
+    const hasOwnHeading = linesOf(old).some(
+      (line) => line.startsWith('#') && !template.includes(line.trimEnd()),
+    );
+    if (!hasRealText(old) && !hasOwnHeading) write.batch.replace(path, template);
     write.event('handoff', { agent });
     return path;
   });
@@ -35,8 +66,9 @@ export async function startHandoff(actor: Actor, typedAgent: string): Promise<st
 
 /** Gives the path of the agent's snapshot. The template for a new task goes below anything written for an earlier one. */
 export async function startSnapshot(actor: Actor, typedAgent: string, typedTask: string): Promise<string> {
-  const [agent, task] = [checkAgent(typedAgent), checkTaskId(typedTask)];
-  return changeTeam(actor, { reads: [] }, (write) => {
+  const agent = checkTeammate(actor, typedAgent);
+  const task = checkTaskId(typedTask);
+  return changeTeam(actor, NOTE_ACCESS, (write) => {
     const path = write.path(`snapshot-${agent}.md`);
     const old = readText(actor.root, path) ?? '';
     const tasks = textsUnder(old, /^task$/i);
@@ -45,12 +77,28 @@ export async function startSnapshot(actor: Actor, typedAgent: string, typedTask:
         .filter((line) => !tasks.includes(line.trim()))
         .join('\n'),
     );
-    if (!isWritten) write.batch.replace(path, snapshotTemplate(agent, typedTask));
-    else if (!tasks.some((id) => boardTaskId(id) === boardTaskId(task))) {
-      write.batch.append(path, `\n${snapshotTemplate(agent, typedTask)}`);
-    }
+    const template = snapshotTemplate(agent, typedTask, factsFor(write, actor, agent, boardTaskId(task)));
+    if (!isWritten) write.batch.replace(path, template);
+    else if (!tasks.some((id) => boardTaskId(id) === boardTaskId(task)))
+      write.batch.append(path, `\n${template}`);
     write.event('snapshot', { task, agent });
     return path;
+  });
+}
+
+/** Lets a compacted teammate go, and frees its seats for a fresh one. False when it is not to be retired. */
+export async function retireTeammate(actor: Actor, typedAgent: string): Promise<boolean> {
+  const agent = checkTeammate(actor, typedAgent);
+  const reads = [...SEAT_KINDS, FILES.log, FILES.compactStop, FILES.handoffs];
+  return changeTeam(actor, { reads, changesSeats: true }, (write) => {
+    const { session } = write;
+    if (!isToRetire(session, agent)) return false;
+    const task = session.teammate(agent)?.task ?? '';
+    for (const { id, status } of session.tasks) if (!isFinished(status)) leaveTask(write, id, agent);
+    write.setState(agent, { phase: 'shutdown', ...NO_WORK, next_action: 'Retired after a compaction' });
+    write.batch.remove(session.fileFor(FILES.compactStop, agent)?.path ?? '');
+    write.event('retired', { agent, task });
+    return true;
   });
 }
 
@@ -80,7 +128,7 @@ export async function markCompaction(
 /** Lifts a pending compaction whose client ended before it finished. */
 export async function clearCompaction(actor: Actor, agent: string): Promise<void> {
   await changeTeam(actor, { reads: [] }, (write) => {
-    write.batch.remove(write.path(`.compact-pending-${checkAgent(agent)}.json`));
+    write.batch.remove(write.path(`.compact-pending-${checkTeammate(actor, agent)}.json`));
     write.event('compaction_cleared', { agent });
   });
 }

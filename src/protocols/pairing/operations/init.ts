@@ -1,19 +1,18 @@
-import { mkdirSync } from 'node:fs';
-import { attempt, causeOf, Refusal, UserError } from '../../../platform/errors.ts';
+import { attempt, Refusal, UserError } from '../../../platform/errors.ts';
+import type { Undo } from '../../../files/append.ts';
 import type { Batch } from '../../../files/batch.ts';
 import { confined } from '../../../files/confine.ts';
 import { exists, readText } from '../../../files/read.ts';
-import { unique } from '../../../platform/lists.ts';
+import { makeFolders } from '../../../files/staging.ts';
+import { WriteRefusal } from '../../../files/write-failure.ts';
 import { SESSIONS_FOLDER, teamFolder } from '../../../platform/project.ts';
-import { linesOf } from '../../../platform/words.ts';
-import { checkAgent, checkName, LEAD } from '../../names.ts';
+import { checkAgent, checkName, LEAD, sameAgent } from '../../names.ts';
 import { ACTIVE_TEAM, FILES } from '../files.ts';
-import { textsUnder } from '../formats/notes.ts';
 import type { Mode } from '../session.ts';
-import { listTeams } from '../teams.ts';
+import { hasVerification, keepRecord } from '../verification/record.ts';
 import { writeGoal } from './goal.ts';
 import { checkMode } from './lifecycle.ts';
-import { changeTeam } from './team-write.ts';
+import { changeTeam, type TeamWrite } from './team-write.ts';
 import { wrapperText } from './wrapper.ts';
 
 /** These would be read as the folders of a session with no team. */
@@ -23,6 +22,22 @@ const RESERVED = ['tasks', 'agent-state'];
 export function hideFromGit(batch: Batch): void {
   const path = `${SESSIONS_FOLDER}/.gitignore`;
   if (!exists(batch.root, path)) batch.replace(path, '*\n');
+}
+
+/** The team's lock lies in its folder, so that is made first, and removed again when `action` fails. */
+async function withFolder<Result>(
+  root: string,
+  folder: string,
+  action: () => Promise<Result>,
+): Promise<Result> {
+  const undos: Undo[] = [];
+  try {
+    makeFolders(confined(root, folder), undos);
+    return await action();
+  } catch (error) {
+    for (const undo of undos.toReversed()) attempt(undo);
+    throw error instanceof UserError ? error : new WriteRefusal(folder, root, error);
+  }
 }
 
 export interface NewTeam {
@@ -37,16 +52,10 @@ export async function initTeam(root: string, request: NewTeam): Promise<{ isNew:
   const team = checkName(request.name, 'team name');
   if (RESERVED.includes(team)) throw new Refusal(`A team cannot be named ${team}. Choose another name.`);
   const mode = request.mode === undefined ? null : checkMode(request.mode);
-  const agents = unique(request.agents?.map(checkAgent) ?? []);
+  const typed = request.agents?.map(checkAgent) ?? [];
+  const agents = typed.filter((name, index) => typed.findIndex((other) => sameAgent(other, name)) === index);
   const isNew = !exists(root, teamFolder(team));
-  try {
-    mkdirSync(confined(root, teamFolder(team)), { recursive: true });
-  } catch (error) {
-    throw error instanceof UserError
-      ? error
-      : new Refusal(`Cannot make ${teamFolder(team)}: ${causeOf(error)}.`);
-  }
-  return changeTeam({ root, team, by: LEAD }, { reads: [FILES.states, FILES.goal] }, (write) => {
+  const fill = (write: TeamWrite): { isNew: boolean; mode: Mode } => {
     const { batch, session } = write;
     const lacks = (name: string): boolean => !exists(root, write.path(name));
     if (lacks('LOG.md')) batch.append(write.path('LOG.md'), '# Popcorn XP Log\n');
@@ -66,19 +75,11 @@ export async function initTeam(root: string, request: NewTeam): Promise<{ isNew:
     hideFromGit(batch);
     batch.replace(ACTIVE_TEAM, `${team}\n`);
     if (isNew) write.event('team_init', { mode: mode ?? 'subagent', agents });
+    // A team of this name that was deleted may have left its verification in the state folder.
+    if (isNew && hasVerification({ root, team })) keepRecord(batch, { root, team }, null);
     return { isNew, mode: mode ?? session.mode };
-  });
-}
-
-/** What earlier retros in this project recommended. */
-export function earlierRecommendations(root: string): string[] {
-  const paths = unique([SESSIONS_FOLDER, ...listTeams(root).map(({ name }) => teamFolder(name))]).map(
-    (folder) => `${folder}/RETRO.md`,
-  );
-  const sections = paths.flatMap((path) =>
-    textsUnder(attempt(() => readText(root, path)) ?? '', /^\W*recommendations?\b/i),
-  );
-  return unique(sections.flatMap(linesOf).map((line) => line.replace(/^\s*[-*+]\s*/, '').trim())).filter(
-    (line) => line !== '' && !/^(\{.*\}|<!--.*-->)$/.test(line),
+  };
+  return withFolder(root, teamFolder(team), () =>
+    changeTeam({ root, team, by: LEAD }, { reads: [FILES.states, FILES.goal] }, fill),
   );
 }

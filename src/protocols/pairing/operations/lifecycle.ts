@@ -1,15 +1,28 @@
-import { writeFileSync } from 'node:fs';
-import { Failure, Refusal } from '../../../platform/errors.ts';
-import { exists } from '../../../files/read.ts';
+import { cpSync, linkSync, rmSync } from 'node:fs';
+import { attempt, Failure, Refusal } from '../../../platform/errors.ts';
+import { confined } from '../../../files/confine.ts';
+import { exists, readText } from '../../../files/read.ts';
 import { KB } from '../../../platform/limits.ts';
 import { isOneOf } from '../../../platform/lists.ts';
-import { filesOf } from '../../../files/reading/files.ts';
+import { fileOf, filesByPath } from '../../../files/reading/files.ts';
+import { FLAT_TEAM } from '../../../platform/project.ts';
 import { isoSeconds } from '../../../platform/time.ts';
 import { jsonText } from '../../../platform/validate.ts';
 import { excerpt } from '../../../platform/words.ts';
-import { ACTIVE_TEAM, EDIT_LOG, FILES, GATE_KINDS, SEAT_KINDS, VERIFICATION } from '../files.ts';
+import {
+  ACTIVE_TEAM,
+  EDIT_HISTORY,
+  EDIT_LOG,
+  FILES,
+  GATE_KINDS,
+  PAIRING_KINDS,
+  SEAT_KINDS,
+  VERIFICATION,
+} from '../files.ts';
+import { accumulateRetro } from '../retros.ts';
 import { closeReasons, lacksRetroFile } from '../rules/close-check.ts';
 import { MODES, type Mode } from '../session.ts';
+import { summaryOf } from '../summary.ts';
 import { activeTeam } from '../teams.ts';
 import { changeTeam, type Actor, type TeamWrite } from './team-write.ts';
 
@@ -25,7 +38,7 @@ export const CLOSE_OUT_KINDS = [
 ];
 
 /** Reading these looks at all of the project's code, when the team has a verification that passed. */
-export const CLOSE_CHECK_KINDS = [...CLOSE_OUT_KINDS, VERIFICATION];
+export const CLOSE_CHECK_KINDS = [...CLOSE_OUT_KINDS, FILES.chats, VERIFICATION];
 
 export function checkMode(typed: string): Mode {
   const mode = typed.trim().toLowerCase();
@@ -57,9 +70,29 @@ export function markShutdown(write: TeamWrite): boolean {
   return setMarker(write, '.shutdown', 'shutdown');
 }
 
-export async function closeTeam(actor: Actor, isForced: boolean): Promise<void> {
-  const access = { reads: [...CLOSE_CHECK_KINDS, FILES.edits], tailBytes: KB, changesSeats: true };
-  await changeTeam(actor, access, (write) => {
+/** Moves the shared edit log into the team's folder, and leaves an empty one. */
+function keepEditHistory({ batch, session }: TeamWrite): void {
+  const shared = filesByPath(session.files, FILES.edits).get(EDIT_LOG);
+  if (shared?.fault) return;
+  const history = `${session.folder}/${EDIT_HISTORY}`;
+  const hasEdits = shared?.doc && (shared.doc.lines > 0 || shared.doc.rest !== '');
+  if (hasEdits && exists(batch.root, history)) batch.append(history, readText(batch.root, EDIT_LOG) ?? '');
+  else if (hasEdits) {
+    batch.step(history, (target, undos) => {
+      undos.push(() => rmSync(target, { force: true }));
+      // A link takes no room, and keeps the time of the last write, from which the lines' dates are counted.
+      const log = confined(batch.root, EDIT_LOG);
+      if (!attempt(() => (linkSync(log, target), true))) cpSync(log, target, { preserveTimestamps: true });
+      return () => undefined;
+    });
+  }
+  batch.replace(EDIT_LOG, '');
+}
+
+/** Closes the team, and gives its technical summary. */
+export async function closeTeam(actor: Actor, isForced: boolean): Promise<string> {
+  const access = { reads: [...PAIRING_KINDS, VERIFICATION], tailBytes: KB, changesSeats: true };
+  return changeTeam(actor, access, (write) => {
     const { session, batch } = write;
     const faults = closeReasons(session).map(({ text }) => text);
     if (lacksRetroFile(session)) {
@@ -69,20 +102,18 @@ export async function closeTeam(actor: Actor, isForced: boolean): Promise<void> 
       throw new Failure(['The session cannot be closed yet:', ...faults].join('\n  '));
     }
 
-    const { mode } = session;
+    const { mode, verification } = session;
+    const closed = { closed_at: isoSeconds(write.now), runtime_mode: mode, close_check_skipped: isForced };
     batch.replace(
       write.path('.closed.json'),
-      jsonText({ closed_at: isoSeconds(write.now), runtime_mode: mode, close_check_skipped: isForced }),
+      jsonText({ ...closed, verification: verification ?? undefined }),
     );
     write.event('session_close', { runtime_mode: mode, forced: isForced });
+    if (actor.team !== FLAT_TEAM) accumulateRetro(batch, fileOf(session.files, FILES.retroFile)?.doc ?? '');
     const active = activeTeam(actor.root);
     if (active === actor.team) batch.remove(ACTIVE_TEAM);
-    // The edit log is shared, and is another team's if that one is active. It is emptied in place, as hooks may have it open.
-    const isUnusable = filesOf(session.files, FILES.edits).some(
-      ({ path, fault }) => path === EDIT_LOG && fault !== null,
-    );
-    if (!isUnusable && (active ?? actor.team) === actor.team) {
-      batch.step(EDIT_LOG, (target) => () => writeFileSync(target, ''));
-    }
+    // The edit log is shared, and is another team's if that one is active.
+    if ((active ?? actor.team) === actor.team) keepEditHistory(write);
+    return summaryOf(session).trimEnd();
   });
 }

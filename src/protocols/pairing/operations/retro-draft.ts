@@ -3,6 +3,7 @@ import { escapeText } from '../../../files/reading/escaping.ts';
 import { fileOf } from '../../../files/reading/files.ts';
 import { isoSeconds } from '../../../platform/time.ts';
 import { excerpt, oneLine } from '../../../platform/words.ts';
+import { sameAgent } from '../../names.ts';
 import { FILES, PAIRING_KINDS } from '../files.ts';
 import { retroRoll } from '../rules/hand-ins.ts';
 import type { Role } from '../rules/tasks.ts';
@@ -21,7 +22,7 @@ function whoSat(session: Session, role: Role): string {
 function rotation({ drives }: Session): string[] {
   if (drives.length === 0) return ['No task was driven.'];
   const repeats = drives.flatMap(({ driver, task, isOverride }, index) =>
-    drives[index - 1]?.driver === driver
+    sameAgent(drives[index - 1]?.driver, driver)
       ? [`${driver} drove ${task} straight after its last task${isOverride ? ', by the lead’s choice' : ''}.`]
       : [],
   );
@@ -69,7 +70,9 @@ export function draftRetro(actor: Actor): Promise<{ path: string; isNew: boolean
   return changeTeam(actor, { reads: PAIRING_KINDS, evenIfClosed: true }, (write) => {
     const { session } = write;
     const path = write.path('RETRO.md');
-    const titles = session.tasks.map(({ title }) => title).filter(isPresent);
+    const titles = session.goal
+      ? [session.goal.title]
+      : session.tasks.map(({ title }) => title).filter(isPresent);
     const heading = `Session: ${isoSeconds(write.now).slice(0, 10)} — ${session.team}${titles.length > 0 ? `: ${excerpt(titles.join('; '), 80)}` : ''}`;
     const text = draftText(session, heading);
     const old = fileOf(session.files, FILES.retroFile)?.doc ?? '';

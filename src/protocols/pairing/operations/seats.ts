@@ -1,17 +1,20 @@
 import { Refusal } from '../../../platform/errors.ts';
+import { KB } from '../../../platform/limits.ts';
 import { jsonText } from '../../../platform/validate.ts';
-import { checkAgent } from '../../names.ts';
+import { sameAgent } from '../../names.ts';
 import { FILES, SEAT_KINDS } from '../files.ts';
 import { claimRefusal, type Claim } from '../rules/claims.ts';
-import { isFinished, ROLES, seatsIn, type Seats } from '../rules/tasks.ts';
+import { goneDrivers, SIGN_KINDS } from '../rules/gone.ts';
+import { isFinished, NO_SEATS, ROLES, seatsIn, without, type Seats } from '../rules/tasks.ts';
 import { boardTaskId, checkTaskId } from '../task-id.ts';
-import { checkPaths, checkRole, checkText } from './checks.ts';
+import { checkPaths, checkRole, checkTeammate, checkText } from './checks.ts';
 import { changeTeam, NO_WORK, type Access, type Actor, type TeamWrite } from './team-write.ts';
 
 const DRIVER_LOCK = '.active-driver.json';
 
 const CLAIM_ACCESS: Access = {
-  reads: [...SEAT_KINDS, FILES.log, FILES.events, FILES.shutdown],
+  reads: [...SEAT_KINDS, FILES.log, FILES.events, FILES.shutdown, ...SIGN_KINDS],
+  tailBytes: 4 * KB,
   changesSeats: true,
 };
 
@@ -35,10 +38,26 @@ export function writeSeats(write: TeamWrite, task: string, seats: Seats, revisio
   write.seatHeader(task, driver, navigator);
 }
 
-function takeSeat(write: TeamWrite, claim: Claim, expectedRevision: number | null): void {
-  const { task, agent, role } = claim;
+/** Unseats the drivers who are long gone, in the name of the one who replaces them. Gives their names. */
+export function unseatTheGone(write: TeamWrite, { task, agent, role }: Claim): string[] {
+  const gone = role === 'driver' ? goneDrivers(write.session, agent, write.now) : [];
+  const byAgent = write.inTheNameOf(agent);
+  for (const driver of gone) {
+    // The claim itself writes the seats of its own task.
+    if (driver.task !== boardTaskId(task)) leaveTask(byAgent, driver.task, driver.name);
+    else {
+      benchAgent(byAgent, task, driver.name);
+      byAgent.event('task_release', { task, agent: driver.name });
+    }
+  }
+  return gone.map(({ name }) => name);
+}
+
+export function takeSeat(write: TeamWrite, wanted: Claim, expectedRevision: number | null): void {
+  const { task, agent, role } = wanted;
   const meta = write.meta(task);
-  const seats = seatsIn(meta);
+  const claim = { ...wanted, absent: unseatTheGone(write, wanted) };
+  const seats = without(seatsIn(meta), claim.absent);
   if (isFinished(meta.status)) throw new Refusal(`${task} is ${meta.status}, and takes no more claims.`);
   if (expectedRevision !== null && expectedRevision !== meta.revision) {
     throw new Refusal(
@@ -48,7 +67,7 @@ function takeSeat(write: TeamWrite, claim: Claim, expectedRevision: number | nul
   const refusal = claimRefusal(write.session, claim, seats);
   if (refusal !== null) throw new Refusal(refusal);
   // A retry writes everything again, which mends what a killed claim left half done.
-  const isRetry = seats[role] === agent;
+  const isRetry = sameAgent(seats[role], agent);
   writeSeats(write, task, { ...seats, [role]: agent }, meta.revision + (isRetry ? 0 : 1));
   write.event(isRetry ? 'task_claim_retry' : 'task_claim', {
     task,
@@ -65,7 +84,7 @@ export async function claimSeat(
   role: string,
   expectedRevision: number | null,
 ): Promise<void> {
-  const claim = { task: checkTaskId(task), agent: checkAgent(agent), role: checkRole(role) };
+  const claim = { task: checkTaskId(task), agent: checkTeammate(actor, agent), role: checkRole(role) };
   await changeTeam(actor, CLAIM_ACCESS, (write) => takeSeat(write, claim, expectedRevision));
 }
 
@@ -77,7 +96,7 @@ export async function startTask(
   nextAction: string,
   paths: readonly string[],
 ): Promise<void> {
-  const claim: Claim = { task: checkTaskId(task), agent: checkAgent(agent), role: 'driver' };
+  const claim: Claim = { task: checkTaskId(task), agent: checkTeammate(actor, agent), role: 'driver' };
   const state = {
     role: 'driver',
     phase: 'driving',
@@ -104,30 +123,28 @@ export function benchAgent(write: TeamWrite, task: string, agent: string): void 
   });
 }
 
-/** Gives up every seat that the agent holds on the task. False when it held none. */
+/** Takes the agent out of every seat that it holds on the task. False when it held none. */
+export function leaveTask(write: TeamWrite, task: string, agent: string): boolean {
+  const { session } = write;
+  const meta = write.findMeta(task);
+  const isSeated = meta !== null && ROLES.some((role) => sameAgent(seatsIn(meta)[role], agent));
+  if (!isSeated && session.teammate(agent)?.declared?.task !== boardTaskId(task)) {
+    if (sameAgent(session.driverLock?.agent, agent)) dropDriverLock(write, task);
+    return false;
+  }
+  const seats = without(meta ? seatsIn(meta) : (session.task(task) ?? NO_SEATS), [agent]);
+  if (isSeated) writeSeats(write, task, seats, meta.revision + 1);
+  else if (!meta && session.task(task)?.status === 'in_progress') {
+    write.seatHeader(task, seats.driver, seats.navigator);
+  }
+  benchAgent(write, task, agent);
+  write.event('task_release', { task, agent });
+  return true;
+}
+
 export async function releaseSeat(actor: Actor, typedTask: string, typedAgent: string): Promise<boolean> {
-  const [task, agent] = [checkTaskId(typedTask), checkAgent(typedAgent)];
-  return changeTeam(actor, { reads: [...SEAT_KINDS, FILES.log], changesSeats: true }, (write) => {
-    const meta = write.findMeta(task);
-    const declared = write.session.teammate(agent)?.declared;
-    const isSeated = meta !== null && ROLES.some((role) => seatsIn(meta)[role] === agent);
-    if (!isSeated && declared?.task !== boardTaskId(task)) {
-      if (write.session.driverLock?.agent === agent) dropDriverLock(write, task);
-      return false;
-    }
-    const before = meta ? seatsIn(meta) : write.session.task(task);
-    const left = (name: string | null | undefined): string | null => (name === agent ? null : (name ?? null));
-    const seats = {
-      driver: left(before?.driver),
-      navigator: left(before?.navigator),
-      advisor: left(before?.advisor),
-    };
-    if (isSeated) writeSeats(write, task, seats, meta.revision + 1);
-    else if (!meta && write.session.task(task)?.status === 'in_progress') {
-      write.seatHeader(task, seats.driver, seats.navigator);
-    }
-    benchAgent(write, task, agent);
-    write.event('task_release', { task, agent });
-    return true;
-  });
+  const task = checkTaskId(typedTask);
+  const agent = checkTeammate(actor, typedAgent);
+  const access = { reads: [...SEAT_KINDS, FILES.log], changesSeats: true };
+  return changeTeam(actor, access, (write) => leaveTask(write, task, agent));
 }

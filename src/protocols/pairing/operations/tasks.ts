@@ -2,17 +2,14 @@ import { Refusal } from '../../../platform/errors.ts';
 import { exists, namesIn } from '../../../files/read.ts';
 import { checkMessageSize, checkRoomFor } from '../../../platform/limits.ts';
 import { teamFolder } from '../../../platform/project.ts';
-import { checkAgent, sameAgent } from '../../names.ts';
-import { FILES, GATE_KINDS, SEAT_KINDS } from '../files.ts';
+import { sameAgent } from '../../names.ts';
+import { FILES, SEAT_KINDS } from '../files.ts';
 import { chatHeader } from '../formats/chat.ts';
 import { headerText } from '../formats/log.ts';
-import { openAdvice, type Advice } from '../rules/advice.ts';
-import { ROLES, seatsIn } from '../rules/tasks.ts';
-import { boardTaskId, checkTaskId, diskTaskId } from '../task-id.ts';
-import { refuseIfBlocked } from './advice.ts';
-import { checkLine } from './checks.ts';
+import { checkTaskId, diskTaskId, writtenTaskId } from '../task-id.ts';
+import { checkTeammate } from './checks.ts';
 import { dropDriverLock } from './seats.ts';
-import { changeTeam, NO_WORK, type Access, type Actor, type TeamWrite } from './team-write.ts';
+import { changeTeam, type Access, type Actor, type TeamWrite } from './team-write.ts';
 
 /** Reads one task and nothing else, so that the cost does not grow with the session. */
 export function oneTask(actor: Actor, task: string): Access {
@@ -53,7 +50,9 @@ export async function correctTask(
   typedDriver: string,
   typedNavigator: string,
 ): Promise<void> {
-  const [task, driver, navigator] = [checkTaskId(typed), checkAgent(typedDriver), checkAgent(typedNavigator)];
+  const task = checkTaskId(typed);
+  const driver = checkTeammate(actor, typedDriver);
+  const navigator = checkTeammate(actor, typedNavigator);
   if (sameAgent(driver, navigator)) throw new Refusal(`${driver} cannot both drive and navigate ${task}.`);
   await changeTeam(actor, { reads: [FILES.log] }, (write) => {
     write.appendHeader(`${headerText(task, driver, navigator)} (corrected)`);
@@ -69,7 +68,7 @@ export async function setAdvisorScope(actor: Actor, typed: string, isWanted: boo
   });
 }
 
-function endTask(write: TeamWrite, task: string, fields: Record<string, unknown>): void {
+export function endTask(write: TeamWrite, task: string, fields: Record<string, unknown>): void {
   write.setMeta(task, {
     driver: '',
     navigator: '',
@@ -78,61 +77,6 @@ function endTask(write: TeamWrite, task: string, fields: Record<string, unknown>
     ...fields,
   });
   dropDriverLock(write, task);
-}
-
-export interface Completion {
-  readonly open: readonly Advice[];
-  /** The task's resolved objections that the note does not name. */
-  readonly unconfirmed: readonly Advice[];
-}
-
-export async function completeTask(
-  actor: Actor,
-  typed: string,
-  typedAgent: string,
-  typedOutcome: string,
-  note: string,
-): Promise<Completion> {
-  const [task, agent, outcome] = [
-    checkTaskId(typed),
-    checkAgent(typedAgent),
-    checkLine(typedOutcome, 'outcome'),
-  ];
-  checkMessageSize(note);
-  return changeTeam(actor, { reads: [...SEAT_KINDS, ...GATE_KINDS], changesSeats: true }, (write) => {
-    const { session } = write;
-    const meta = write.meta(task);
-    if (meta.status === 'abandoned') {
-      throw new Refusal(`${task} was abandoned, and cannot be completed. Create a new task for the work.`);
-    }
-    refuseIfBlocked(session, `Completing ${task}`);
-    endTask(write, task, { status: 'done', completed_by: agent, outcome, completion_note: note });
-    write.logEntry('Task complete', `Task ${task} by @${agent} — ${outcome} ${note}`);
-    const { driver, navigator } = seatsIn(meta);
-    write.event('task_complete', { task, agent, outcome, driver: driver ?? '', navigator: navigator ?? '' });
-
-    const seat = ROLES.find((role) => seatsIn(meta)[role] === agent);
-    const declared = session.teammate(agent)?.declared;
-    const isOnIt = declared?.task === boardTaskId(task);
-    if (isOnIt || (seat && !declared?.task)) {
-      const role = (seat ?? declared?.role) === 'advisor' ? 'advisor' : 'navigator';
-      write.setState(agent, {
-        role,
-        phase: 'completed',
-        ...NO_WORK,
-        next_action: `Completed ${task}; waiting for the next task`,
-      });
-    }
-    const named = new Set(note.toUpperCase().match(/\w+(?:-\w+)*/g));
-    const unconfirmed = session.advice.filter(
-      ({ type, status, id, task: own }) =>
-        type === 'OBJECTION' &&
-        status !== 'OPEN' &&
-        own === boardTaskId(task) &&
-        !named.has(id.toUpperCase()),
-    );
-    return { open: openAdvice(session.advice), unconfirmed };
-  });
 }
 
 export async function abandonTask(actor: Actor, typed: string, reason: string): Promise<void> {
@@ -148,7 +92,7 @@ export async function abandonTask(actor: Actor, typed: string, reason: string): 
     }
     if (status.status === 'abandoned') return;
     if (write.findMeta(task)) endTask(write, task, { status: 'abandoned', abandon_note: note });
-    write.logEntry('Task abandoned', `Task ${task} — ${note}`);
+    write.logEntry('Task abandoned', `Task ${writtenTaskId(task)} — ${note}`);
     write.event('task_abandon', { task, note });
   });
 }

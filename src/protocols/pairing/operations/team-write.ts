@@ -1,5 +1,6 @@
 import { attempt, Refusal } from '../../../platform/errors.ts';
 import { Batch } from '../../../files/batch.ts';
+import { snapshotAfterWrite } from '../../code/requests.ts';
 import { checkRoomFor } from '../../../platform/limits.ts';
 import { escapeText } from '../../../files/reading/escaping.ts';
 import { virtualWrite } from '../../../files/reading/change.ts';
@@ -8,17 +9,19 @@ import type { FileKind } from '../../../files/reading/kind.ts';
 import { loadFiles, type LoadOptions } from '../../../files/reading/load.ts';
 import { isoSeconds } from '../../../platform/time.ts';
 import { jsonLine, jsonText } from '../../../platform/validate.ts';
+import { sameAgent } from '../../names.ts';
 import { COMMAND, COMMAND_PATH, FILES, VERIFICATION, VERIFICATION_PATH } from '../files.ts';
 import type { TaskMeta } from '../formats/json.ts';
 import { headerText } from '../formats/log.ts';
-import { sessionCommand } from '../outside.ts';
 import { ownUpdateOf } from '../rules/declared.ts';
+import { sameSeat } from '../rules/tasks.ts';
 import { Session } from '../session.ts';
 import { diskTaskId } from '../task-id.ts';
 import type { Team } from '../teams.ts';
 import { verificationOf } from '../verification/status.ts';
 import { carryOverLog, paddedHeader, rewriteHeader } from './log-header.ts';
 import { withTeamLock } from './team-lock.ts';
+import { sessionCommand } from './wrapper.ts';
 
 type Fields = Record<string, unknown>;
 
@@ -49,13 +52,20 @@ export class TeamWrite {
   readonly by: string | null;
   readonly now = Date.now();
   /** The events of this write so far. */
-  readonly written: { readonly event: string; readonly payload: Fields }[] = [];
-  readonly #json = new Map<string, Fields>();
+  readonly written: { readonly event: string; readonly payload: Fields }[];
+  readonly #json: Map<string, Fields>;
 
-  constructor(session: Session, batch: Batch, by: string | null) {
+  constructor(session: Session, batch: Batch, by: string | null, partOf?: TeamWrite) {
+    this.written = partOf?.written ?? [];
+    this.#json = partOf ? partOf.#json : new Map<string, Fields>();
     this.session = session;
     this.batch = batch;
     this.by = by;
+  }
+
+  /** The same write, for a part of it that someone else answers for. */
+  inTheNameOf(by: string): TeamWrite {
+    return new TeamWrite(this.session, this.batch, by, this);
   }
 
   path(name: string): string {
@@ -86,7 +96,7 @@ export class TeamWrite {
   seatHeader(task: string, driver: string | null, navigator: string | null): void {
     const header = headerText(task, driver, navigator);
     const last = this.session.log.headers.findLast(({ typed }) => diskTaskId(typed) === task);
-    if (last?.hasSeats && last.driver === driver && last.navigator === navigator) return;
+    if (last?.hasSeats && sameSeat(last.driver, driver) && sameSeat(last.navigator, navigator)) return;
     const isRewritten =
       last?.hasSeats &&
       last.title === null &&
@@ -124,7 +134,7 @@ export class TeamWrite {
     const file = this.session.fileFor(FILES.states, agent);
     if (!file) checkRoomFor('agents', filesOf(this.session.files, FILES.states).length);
     const now = isoSeconds(this.now);
-    const isOwn = (this.by ?? agent) === agent;
+    const isOwn = sameAgent(this.by ?? agent, agent);
     const state = file?.doc?.value;
     const author = isOwn
       ? { updated_by: agent, updated_by_at: undefined, own_update_at: undefined }
@@ -163,6 +173,8 @@ export class TeamWrite {
 /** A team, and who is acting on it when that is not the agent whom an operation names. */
 export interface Actor extends Team {
   readonly by?: string | null;
+  /** The worktree in which the caller works, when that may not be the project's root. */
+  readonly checkout?: string;
 }
 
 export interface Access extends LoadOptions {
@@ -183,12 +195,12 @@ export function readSession(team: Team, kinds: readonly FileKind[], options?: Lo
 }
 
 /** Reads, decides and writes as one step under the team's lock. When `change` throws, nothing is written. */
-export function changeTeam<Result>(
+export async function changeTeam<Result>(
   actor: Actor,
   access: Access,
   change: (write: TeamWrite) => Result,
 ): Promise<Result> {
-  return withTeamLock(actor, access.changesSeats === true, () => {
+  const { result, write } = await withTeamLock(actor, access.changesSeats === true, () => {
     const session = readSession(actor, access.reads, { moveBookmarks: true, ...access });
     if (session.isClosed && !access.evenIfClosed) {
       throw new Refusal(`Team ${actor.team} is closed. Start another with popcorn init TEAM.`);
@@ -197,6 +209,8 @@ export function changeTeam<Result>(
     const result = change(write);
     attempt(() => carryOverLog(actor.root, session.folder));
     write.batch.commit();
-    return result;
+    return { result, write };
   });
+  snapshotAfterWrite(actor, write.written, write.now);
+  return result;
 }

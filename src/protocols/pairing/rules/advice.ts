@@ -132,3 +132,8 @@ const SAYS_NOTHING =
 export function givesReason(detail: string): boolean {
   return detail.length > 200 || detail.replace(SAYS_NOTHING, '') !== '';
 }
+
+/** Every word of `text` that could be an advice ID, in capitals. */
+export function adviceIdsIn(text: string): Set<string> {
+  return new Set(text.toUpperCase().match(/\w+(?:-\w+)*/g));
+}

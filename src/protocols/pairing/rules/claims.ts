@@ -4,7 +4,7 @@ import { FILES } from '../files.ts';
 import type { Session } from '../session.ts';
 import { boardTaskId } from '../task-id.ts';
 import { rotationConflict } from './rotation.ts';
-import { isFinished, seatsIn, type Role, type Seats } from './tasks.ts';
+import { isFinished, seatsIn, without, type Role, type Seats } from './tasks.ts';
 
 export interface Claim {
   /** As on disk. */
@@ -12,6 +12,8 @@ export interface Claim {
   readonly agent: string;
   readonly role: Role;
   readonly overridesRotation?: boolean;
+  /** Drivers who are long gone, and whose seats count as empty. */
+  readonly absent?: readonly string[];
 }
 
 interface HeldTask extends Seats {
@@ -42,22 +44,31 @@ export function rotationRefusal(
   return last && `${agent} drove ${last.task}, the last task, so another agent must drive ${task}.`;
 }
 
-/** Why the claim would be refused, given the task's `seats`; null when it would succeed. */
-export function claimRefusal(session: Session, claim: Claim, seats: Seats): string | null {
+export const SHUTTING_DOWN = 'The session is shutting down, and takes no more claims.';
+
+/** Why the claim would be refused, given the task's `seats` and those of the other tasks; null when it would succeed. */
+export function claimRefusal(
+  session: Session,
+  claim: Claim,
+  seats: Seats,
+  tasks?: readonly HeldTask[],
+): string | null {
   const { task, agent, role } = claim;
-  if (session.isShuttingDown) return 'The session is shutting down, and takes no more claims.';
-  if (seats[role] === agent) return null;
+  if (session.isShuttingDown) return SHUTTING_DOWN;
+  if (sameAgent(seats[role], agent)) return null;
   if (seats[role] !== null) return `${seats[role]} is the ${role} of ${task}, and must release it first.`;
   const otherHalf = role === 'driver' ? seats.navigator : role === 'navigator' ? seats.driver : null;
   if (sameAgent(otherHalf, agent)) {
     return `${agent} cannot both drive and navigate ${task}. Another agent must take one seat.`;
   }
 
-  const others = [...unfinishedTasks(session), ...bindingDriverLock(session)].filter(({ id }) => id !== task);
+  const others = [...(tasks ?? unfinishedTasks(session)), ...bindingDriverLock(session)].filter(
+    ({ id }) => id !== task,
+  );
   const held = others.find((other) => sameAgent(other[role], agent));
   if (held) return `${agent} is the ${role} of ${held.id}, and must complete or release that first.`;
   if (role !== 'driver') return null;
-  const driven = others.find(({ driver }) => driver !== null);
+  const driven = others.find((other) => without(other, claim.absent ?? []).driver !== null);
   if (driven) {
     return `${driven.driver ?? ''} is driving ${driven.id}, and only one agent drives at a time. Complete or release ${driven.id} first.`;
   }

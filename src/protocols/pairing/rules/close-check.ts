@@ -1,9 +1,11 @@
 import { fileOf, filesOf } from '../../../files/reading/files.ts';
+import { count } from '../../../platform/words.ts';
 import { agentName, UNKNOWN } from '../../names.ts';
 import { FILES } from '../files.ts';
-import { isSubstantial } from '../formats/notes.ts';
+import { isSubstantial, unfilledLines } from '../formats/notes.ts';
 import type { Session } from '../session.ts';
 import { boardTaskId } from '../task-id.ts';
+import { openEscalations } from './escalations.ts';
 import { blockersOfCompletion, type Blocker } from './gate.ts';
 import { owesHandoff, owesRetro } from './hand-ins.ts';
 import { seatsIn } from './tasks.ts';
@@ -80,4 +82,31 @@ export function hasRetroFile(session: Session): boolean {
 /** Closing wants RETRO.md too, but only in subagent mode. */
 export function lacksRetroFile(session: Session): boolean {
   return session.mode === 'subagent' && !hasRetroFile(session);
+}
+
+export interface CloseNote {
+  readonly code: 'retro_unfilled' | 'escalation' | 'in_flight';
+  readonly subject: string;
+  readonly text: string;
+}
+
+/** What the lead should know before closing, and does not stop the close. */
+export function closeAdvice(session: Session): CloseNote[] {
+  const unfilled = unfilledLines(fileOf(session.files, FILES.retroFile)?.doc ?? '').length;
+  // The protocol's own check cannot see work that has no meta.json.
+  const inFlight = session.tasks.filter(({ meta, status }) => meta === null && status === 'in_progress');
+  const text = `RETRO.md has ${count(unfilled, 'placeholder')} in {braces} still unfilled`;
+  return [
+    ...(unfilled > 0 ? [{ code: 'retro_unfilled', subject: 'RETRO.md', text } as const] : []),
+    ...openEscalations(session).map(({ task, by }): CloseNote => ({
+      code: 'escalation',
+      subject: task,
+      text: `${by}'s escalation of ${task} has no decision`,
+    })),
+    ...inFlight.map(({ id }): CloseNote => ({
+      code: 'in_flight',
+      subject: id,
+      text: `${id} seems to be under way`,
+    })),
+  ];
 }

@@ -1,8 +1,9 @@
+import { compareText, groupBy } from '../../../platform/lists.ts';
 import { memoEach } from '../../../platform/memo.ts';
 import type { ReadFile } from '../../../files/reading/files.ts';
 import type { JsonDoc } from '../../../files/reading/whole-formats.ts';
 import { parseTime } from '../../../platform/time.ts';
-import { agentName } from '../../names.ts';
+import { agentKey, agentName, sameAgent } from '../../names.ts';
 import type { AgentState } from '../formats/json.ts';
 import { boardTaskId } from '../task-id.ts';
 
@@ -44,24 +45,32 @@ export function isWorking({ phase }: Pick<Declared, 'phase'>): boolean {
 }
 
 export function ownUpdateOf(name: string, state: AgentState): string {
-  const isByAnother = state.updated_by !== '' && agentName(state.updated_by) !== name;
+  const isByAnother = state.updated_by !== '' && !sameAgent(agentName(state.updated_by), name);
   return isByAnother && [state.updated_at, ''].includes(state.updated_by_at)
     ? state.own_update_at
     : state.updated_at;
 }
 
 export const declaredOf = memoEach((files: readonly StateFile[]): readonly Declared[] =>
-  files.map(({ key, doc }) => {
-    const name = agentName(key);
-    const state = doc?.value ?? null;
-    return {
-      name,
-      role: state?.role.trim().toLowerCase() || null,
-      phase: state?.phase.trim().toLowerCase() || null,
-      task: boardTaskId(state?.task_id ?? ''),
-      updatedAt: parseTime(state?.updated_at),
-      ownUpdateAt: state && parseTime(ownUpdateOf(name, state)),
-      state,
-    };
-  }),
+  // A name typed in two ways may have left two files. The older gives the name, and the newer the state.
+  [
+    ...groupBy(
+      files.toSorted((a, b) => a.at - b.at),
+      ({ key }) => agentKey(agentName(key)),
+    ).values(),
+  ]
+    .map((own) => {
+      const name = agentName(own[0]?.key ?? '');
+      const state = own.at(-1)?.doc?.value ?? null;
+      return {
+        name,
+        role: state?.role.trim().toLowerCase() || null,
+        phase: state?.phase.trim().toLowerCase() || null,
+        task: boardTaskId(state?.task_id ?? ''),
+        updatedAt: parseTime(state?.updated_at),
+        ownUpdateAt: state && parseTime(ownUpdateOf(name, state)),
+        state,
+      };
+    })
+    .sort((a, b) => compareText(a.name, b.name)),
 );

@@ -1,7 +1,7 @@
 import { isPresent } from '../../../platform/lists.ts';
 import { filesOf } from '../../../files/reading/files.ts';
 import { count, listed, shellWord } from '../../../platform/words.ts';
-import { agentName } from '../../names.ts';
+import { agentName, sameAgent } from '../../names.ts';
 import type { Due } from '../../report.ts';
 import { FILES } from '../files.ts';
 import type { ChatMessage } from '../formats/chat.ts';
@@ -9,7 +9,7 @@ import { editsPast, type Edit } from '../formats/edits.ts';
 import type { Session } from '../session.ts';
 import { blockingAdvice, openAdvice } from './advice.ts';
 import { isOffPhase, isWaitingPhase, isWorking } from './declared.ts';
-import { owesHandoff, owesRetro, readyOf } from './hand-ins.ts';
+import { isToRetire, owesHandoff, owesRetro, readyOf } from './hand-ins.ts';
 import type { Teammate } from './teammates.ts';
 
 function cursorIn(text: string | null | undefined): number {
@@ -34,12 +34,12 @@ export function editsSinceCheckpoint(session: Session): Edit[] {
 }
 
 function unreadChat(session: Session, { name, task }: Teammate, cursor: number): ChatMessage[] {
-  return session.chat(task).filter(({ from, lastLine }) => from !== name && lastLine > cursor);
+  return session.chat(task).filter(({ from, lastLine }) => !sameAgent(from, name) && lastLine > cursor);
 }
 
 export function chatCursor(session: Session, agent: string, task: string | null): number {
   const cursors = Object.entries(session.task(task)?.meta?.cursors ?? {});
-  return cursors.find(([name]) => agentName(name) === agent)?.[1] ?? 0;
+  return cursors.findLast(([name]) => sameAgent(agentName(name), agent))?.[1] ?? 0;
 }
 
 /** An advisor has one cursor file, and a review of one task's chat says nothing about the next. */
@@ -47,7 +47,7 @@ function reviewCursor(session: Session, { name, task, seatedAt }: Teammate): num
   const file = session.fileFor(FILES.reviewCursors, name);
   const cursor = cursorIn(file?.doc);
   if (!file || session.mode === 'team') return cursor;
-  const review = session.events.findLast((event) => event.name === 'review' && event.agent === name);
+  const review = session.events.findLast((event) => event.name === 'review' && sameAgent(event.agent, name));
   if (review?.payload.line === cursor) return review.task === task ? cursor : 0;
   const isForEarlierTask =
     file.at < (seatedAt ?? 0) || cursor > (session.chatFile(task)?.doc?.lines ?? 0) + 1;
@@ -86,6 +86,13 @@ const LIFECYCLE: readonly Rule[] = [
       summary: 'handoff due after compaction',
       request: `Your context was compacted. Run ${session.command} handoff ${as}, fill in the file that it names, and stop.`,
     },
+  (session, { name }) =>
+    isToRetire(session, name) && {
+      code: 'retire_due',
+      summary: 'compacted, and its handoff is in',
+      request:
+        'Your handoff is in, and a fresh teammate goes on from it. Tell the lead where it is, and stop.',
+    },
 ];
 
 const WORK: readonly Rule[] = [
@@ -96,7 +103,7 @@ const WORK: readonly Rule[] = [
     readyOf(session, agent) === null && {
       code: 'ready_due',
       summary: `READY for ${agent.task} not published`,
-      request: `Publish READY for ${agent.task}: ${session.command} ready ${as} ${agent.task} risk_check "the main risk"`,
+      request: `Publish READY for ${agent.task}: ${session.command} ready ${as} ${shellWord(agent.task)} risk_check "the main risk"`,
     },
   (session, agent, as) => {
     if (agent.role !== 'navigator' || agent.task === null || !isWaitingPhase(agent.phase)) return false;
@@ -106,13 +113,15 @@ const WORK: readonly Rule[] = [
       unread > 0 && {
         code: 'chat_unread',
         summary: `${unread} unread in ${agent.task} chat`,
-        request: `Read ${count(unread, 'new message')}: ${session.command} chat-read ${agent.task} ${cursor}. Then: ${session.command} cursor-ack ${as} ${agent.task} LINE`,
+        request: `Read ${count(unread, 'new message')}: ${session.command} chat-read ${shellWord(agent.task)} ${cursor}. Then: ${session.command} cursor-ack ${as} ${shellWord(agent.task)} LINE`,
       }
     );
   },
   (session, { name, role }) => {
     const edits =
-      role === 'driver' ? editsSinceCheckpoint(session).filter(({ agent }) => agent === name).length : 0;
+      role === 'driver'
+        ? editsSinceCheckpoint(session).filter(({ agent }) => sameAgent(agent, name)).length
+        : 0;
     return (
       edits > 0 && {
         code: 'checkpoint_due',

@@ -2,9 +2,9 @@ import { unescapeLines } from '../../../files/reading/escaping.ts';
 import { memoEach } from '../../../platform/memo.ts';
 import { linesOf } from '../../../platform/words.ts';
 import { filesOf, type ReadFile } from '../../../files/reading/files.ts';
-import { agentName } from '../../names.ts';
+import { agentName, sameAgent } from '../../names.ts';
 import { FILES } from '../files.ts';
-import { hasRealText, isSubstantial, textsUnder } from '../formats/notes.ts';
+import { hasRealText, isSubstantial, readyIn, textsUnder } from '../formats/notes.ts';
 import type { Session } from '../session.ts';
 import { boardTaskId } from '../task-id.ts';
 import type { Teammate } from './teammates.ts';
@@ -21,9 +21,7 @@ export interface Ready {
 export const readyFileOf = memoEach(({ key, doc }: ReadFile<string>): Ready => {
   // Names and task IDs may both hold "-T", and a number after it is the likelier ID.
   const [, agent = key, task = ''] = /^(.*)-(T\d.*)$/i.exec(key) ?? /^(.*?)-(T.+)$/.exec(key) ?? [];
-  const [kind = ''] = textsUnder(doc ?? '', /^artifact type/i);
-  const [notes = doc?.trim() ?? ''] = textsUnder(doc ?? '', /^notes/i);
-  return { agent: agentName(agent), task: boardTaskId(task), kind, notes };
+  return { agent: agentName(agent), task: boardTaskId(task), ...readyIn(doc ?? '') };
 });
 
 export function readiesOf(session: Session): Ready[] {
@@ -32,7 +30,7 @@ export function readiesOf(session: Session): Ready[] {
 
 /** The agent's READY for the task it is on. */
 export function readyOf(session: Session, { name, task, declared }: Teammate): Ready | null {
-  const own = readiesOf(session).filter(({ agent }) => agent === name);
+  const own = readiesOf(session).filter(({ agent }) => sameAgent(agent, name));
   const state = declared?.task === task ? declared.state : null;
   // The reference script carries the flag over to the next task, so it counts only where no note says otherwise.
   if (own.length === 0 && state?.navigator_ready) {
@@ -71,11 +69,21 @@ export function owesHandoff(session: Session, agent: string): boolean {
   return session.fileFor(FILES.compactStop, agent) !== undefined && handoffOf(session, agent) === null;
 }
 
+/** In Agent Teams a compacted teammate makes way for a fresh one, which starts from its handoff. */
+export function isToRetire(session: Session, agent: string): boolean {
+  return (
+    session.mode === 'team' &&
+    session.teammate(agent)?.phase !== 'shutdown' &&
+    session.fileFor(FILES.compactStop, agent) !== undefined &&
+    handoffOf(session, agent) !== null
+  );
+}
+
 /** Everyone who is asked for a retro or has given one. */
 export function retroRoll(session: Session): { agent: string; retro: string | null; hasHandoff: boolean }[] {
   const asked = session.teammates.filter(({ declared }) => declared !== null).map(({ name }) => name);
   const given = filesOf(session.files, FILES.retros).map(({ key }) => agentName(key));
-  return [...new Set([...asked, ...given])].map((agent) => ({
+  return [...asked, ...given.filter((name) => !session.teammate(name)?.declared)].map((agent) => ({
     agent,
     retro: retroOf(session, agent),
     hasHandoff: handoffOf(session, agent) !== null,

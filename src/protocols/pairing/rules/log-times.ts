@@ -1,6 +1,7 @@
 import { groupBy } from '../../../platform/lists.ts';
 import { memoLast } from '../../../platform/memo.ts';
 import { SECOND } from '../../../platform/time.ts';
+import { agentKey } from '../../names.ts';
 import { checkpointSummary, payloadText, type SessionEvent } from '../formats/events.ts';
 import { namedAuthor, type Log, type LogEntry } from '../formats/log.ts';
 import type { Teammate } from './teammates.ts';
@@ -17,13 +18,13 @@ const KIND_OF_EVENT = new Map(
 function keyOfEvent(event: SessionEvent): string | null {
   if (event.name === 'checkpoint') return `checkpoint ${payloadText(event, 'summary')}`;
   const kind = KIND_OF_EVENT.get(event.name);
-  return kind ? `${kind} ${event.task ?? ''} ${kind === 'abandon' ? '' : (event.agent ?? '')}` : null;
+  return kind ? `${kind} ${event.task ?? ''} ${kind === 'abandon' ? '' : agentKey(event.agent ?? '')}` : null;
 }
 
 function keyOfEntry({ kind, text, task, agent }: LogEntry): string {
   return kind === 'checkpoint'
     ? `checkpoint ${checkpointSummary(text)}`
-    : `${kind} ${task ?? ''} ${agent ?? ''}`;
+    : `${kind} ${task ?? ''} ${agentKey(agent ?? '')}`;
 }
 
 /** LOG.md's entries with their times and authors, as far as the files hold them. */

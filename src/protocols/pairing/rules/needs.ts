@@ -1,20 +1,21 @@
 import { groupBy } from '../../../platform/lists.ts';
-import { wholeSeconds } from '../../../platform/time.ts';
-import { excerpt, listed } from '../../../platform/words.ts';
-import { isTeammate } from '../../names.ts';
+import { parseTime } from '../../../platform/time.ts';
+import { excerpt } from '../../../platform/words.ts';
+import { sameAgent } from '../../names.ts';
 import { nudgeRemedy, type Need } from '../../report.ts';
-import { covers, normalScope } from '../../holds/scope.ts';
 import { FILES } from '../files.ts';
-import { editsOf, type Edit } from '../formats/edits.ts';
 import { payloadText } from '../formats/events.ts';
 import type { Session } from '../session.ts';
 import { blockingAdvice } from './advice.ts';
-import { isWorking } from './declared.ts';
-import { dueFrom, editsSinceCheckpoint } from './due.ts';
+import { dueFrom } from './due.ts';
+import { editsBeforeReady, softLocks, strayEdits } from './edit-needs.ts';
 import { openEscalations } from './escalations.ts';
 import { doubtsAboutObjections } from './gate.ts';
-import type { Task } from './tasks.ts';
-import type { Teammate } from './teammates.ts';
+import { lapses } from './lapses.ts';
+import { isFinished, type Task } from './tasks.ts';
+import { verificationState, verificationText } from './verification.ts';
+
+export { isInWriteSet, isSessionFile } from './write-sets.ts';
 
 function objections(session: Session): Need[] {
   const task = session.currentTask;
@@ -76,7 +77,7 @@ function escalations(session: Session): Need[] {
 
 function seating(session: Session, { id, driver, navigator }: Task): Need[] {
   if (driver === null) return [];
-  const turn = session.drives.findLastIndex((drive) => drive.task === id && drive.driver === driver);
+  const turn = session.drives.findLastIndex((drive) => drive.task === id && sameAgent(drive.driver, driver));
   const [before, drive] = [session.drives[turn - 1], session.drives[turn]];
   const need = (kind: Need['kind'], subject: string, text: string): Need => ({
     kind,
@@ -85,94 +86,17 @@ function seating(session: Session, { id, driver, navigator }: Task): Need[] {
     since: drive?.at ?? null,
     remedy: { action: 'assign', task: id },
   });
-  const isTwiceRunning = before?.driver === driver && !drive?.isOverride && session.teammates.length > 1;
+  const isTwiceRunning =
+    before && sameAgent(before.driver, driver) && !drive?.isOverride && session.teammates.length > 1;
   return [
     ...(navigator === null ? [need('no_navigator', id, `${driver} drives ${id} with no navigator`)] : []),
-    ...(navigator === driver
+    ...(sameAgent(navigator, driver)
       ? [need('rotation', driver, `${driver} is navigating its own driving on ${id}`)]
       : []),
-    ...(isTwiceRunning && navigator !== driver
+    ...(isTwiceRunning && !sameAgent(navigator, driver)
       ? [need('rotation', driver, `${driver} drives twice running: ${before.task}, then ${id}`)]
       : []),
   ];
-}
-
-/** The edits that an agent made in its present seat, and not in an earlier one. */
-function editsInSeat(session: Session, agent: Teammate, own: readonly Edit[]): readonly Edit[] {
-  const previous = session.drives.findLast(({ task }) => task !== agent.task);
-  if (agent.seatedAt === null && agent.role === 'driver' && previous?.driver !== agent.name) {
-    const handover = editsOf(session.editLog).findLast(
-      (edit) => edit.isEdit && edit.agent === previous?.driver && edit.at <= (agent.declared?.updatedAt ?? 0),
-    );
-    return own.filter(({ line }) => line > (handover?.line ?? 0));
-  }
-  const since = wholeSeconds(agent.seatedAt ?? agent.declared?.updatedAt ?? 0);
-  // Times are to the second. In the second of a rotation, an edit by the former driver was still its own to make.
-  return own.filter(({ at }) => (previous?.driver === agent.name ? at > since : at >= since));
-}
-
-export function isSessionFile(path: string): boolean {
-  return /(^|\/)\.popcorn-xp\//.test(path);
-}
-
-export function isInWriteSet(writeSet: readonly string[], written: string): boolean {
-  const path = normalScope(written);
-  // Other hooks may log a path whole, and agents may give their write set that way.
-  const sameEnding = (scope: string): boolean =>
-    path.startsWith('/')
-      ? `${path}/`.includes(`/${scope}/`)
-      : scope.startsWith('/') && scope.endsWith(`/${path}`);
-  return writeSet.some((scope) => covers(scope, path) || sameEnding(scope));
-}
-
-function strayEdits(session: Session): Need[] {
-  const editsBy = groupBy(
-    editsOf(session.editLog).filter(({ isEdit }) => isEdit),
-    ({ agent }) => agent,
-  );
-  return session.teammates.flatMap((agent): Need[] => {
-    const { name, role, writeSet } = agent;
-    const own = editsBy.get(name);
-    if (!own || role === null || !isWorking(agent) || (role === 'driver' && writeSet.length === 0)) return [];
-    const byPath = groupBy(editsInSeat(session, agent, own), ({ path }) => path);
-    const paths = [...byPath.keys()].filter(
-      (path) => !isSessionFile(path) && !(role === 'driver' && isInWriteSet(writeSet, path)),
-    );
-    if (paths.length === 0) return [];
-    const named = listed(paths.length > 3 ? [...paths.slice(0, 2), `${paths.length - 2} more`] : paths);
-    const fault = role === 'driver' ? 'outside the write set' : `as ${role}, with no write set`;
-    const request = `You edited ${named} ${fault}. Undo that, or tell me why it is needed.`;
-    return [
-      {
-        kind: 'outside_write_set',
-        subject: name,
-        text: `${name} edited ${named} ${fault}`,
-        since: byPath.get(paths[0] ?? '')?.[0]?.at ?? null,
-        remedy: nudgeRemedy(name, request),
-      },
-    ];
-  });
-}
-
-/** A soft lock stands until the next checkpoint tells the pair what was changed. */
-function softLocks(session: Session): Need[] {
-  const latest = new Map(
-    editsSinceCheckpoint(session)
-      .filter(({ softLock, agent }) => softLock !== null && isTeammate(agent))
-      .map((edit) => [edit.path, edit]),
-  );
-  return [...latest.values()]
-    .slice(-20)
-    .map(({ agent, path, softLock, at }) => ({
-      kind: 'soft_lock',
-      subject: path,
-      text: `${agent} edited ${path}, which ${softLock ?? ''} had edited last`,
-      since: at,
-      remedy: nudgeRemedy(
-        agent,
-        `${softLock ?? ''} edited ${path} before you. Check that you kept their change, then log a checkpoint.`,
-      ),
-    }));
 }
 
 function handIns(session: Session): Need[] {
@@ -196,9 +120,50 @@ function handIns(session: Session): Need[] {
   );
 }
 
+/** Once the work is done, the close waits for a pass. Before that, only a failure is news. */
+function verification(session: Session): Need[] {
+  const { verification: result, tasks } = session;
+  if (result === null) return [];
+  const state = verificationState(result);
+  const isWorkDone = tasks.length > 0 && tasks.every(({ status }) => isFinished(status));
+  if (state === 'passed' || (state !== 'failed' && !isWorkDone)) return [];
+  return [
+    {
+      kind: 'verification',
+      subject: state,
+      text: `Verification: ${verificationText(result)}`,
+      since: parseTime(result.last?.at),
+      remedy: { action: 'verify' },
+    },
+  ];
+}
+
+/** A retired teammate's seat stays empty until the lead starts a fresh one. */
+function retirements(session: Session): Need[] {
+  return session.teammates.flatMap(({ name, role, phase }): Need[] => {
+    const last =
+      phase === 'shutdown' ? session.events.findLast(({ agent }) => sameAgent(agent, name)) : undefined;
+    const task = last?.name === 'retired' ? session.task(last.task) : undefined;
+    if (!task || isFinished(task.status) || task[role === 'driver' ? 'driver' : 'navigator'] !== null)
+      return [];
+    const text = `${name} was compacted and has retired. Start a fresh teammate for ${task.id} from: popcorn brief ${name}`;
+    return [
+      {
+        kind: 'handoff_due',
+        subject: name,
+        text,
+        since: last?.at ?? null,
+        remedy: { action: 'assign', task: task.id },
+      },
+    ];
+  });
+}
+
 /** What in the session needs the lead, apart from silence, which the board judges. */
 export function pairingNeeds(session: Session): Need[] {
   if (session.isClosed) return [];
+  // What blocks is never passed over, even in a session that calls itself finished.
+  if (session.saysItIsFinished) return [...objections(session), ...unreadable(session)];
   const unfinished = session.tasks.filter(({ status }) => status === 'in_progress' || status === 'open');
   return [
     ...objections(session),
@@ -208,6 +173,10 @@ export function pairingNeeds(session: Session): Need[] {
     ...unfinished.flatMap((task) => seating(session, task)),
     ...strayEdits(session),
     ...softLocks(session),
+    ...editsBeforeReady(session),
+    ...lapses(session),
+    ...verification(session),
     ...handIns(session),
+    ...retirements(session),
   ];
 }

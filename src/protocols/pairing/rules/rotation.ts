@@ -1,5 +1,7 @@
 import { memoLast } from '../../../platform/memo.ts';
-import { sameAgent } from '../../names.ts';
+import { wholeSeconds } from '../../../platform/time.ts';
+import { agentKey, sameAgent } from '../../names.ts';
+import type { Edit } from '../formats/edits.ts';
 import { payloadText, type SessionEvent } from '../formats/events.ts';
 import type { Log } from '../formats/log.ts';
 import type { Task } from './tasks.ts';
@@ -24,7 +26,7 @@ function drivesInEvents(events: readonly SessionEvent[]): Drive[] {
         : null;
     if (!driver || event.task === null) continue;
     const last = drives.at(-1);
-    const isResumed = last?.task === event.task && last.driver === driver;
+    const isResumed = last?.task === event.task && sameAgent(last.driver, driver);
     if (!isResumed) {
       drives.push({
         task: event.task,
@@ -57,7 +59,7 @@ function logPositions(log: Log, tasks: readonly Task[]): Map<string, number> {
 export const drivesOf = memoLast(
   (tasks: readonly Task[], log: Log, events: readonly SessionEvent[]): readonly Drive[] => {
     const drives = drivesInEvents(events);
-    const known = new Set(drives.map(({ task, driver }) => `${task} ${driver}`));
+    const known = new Set(drives.map(({ task, driver }) => `${task} ${agentKey(driver)}`));
     const positions = logPositions(log, tasks);
     const position = (task: string): number => positions.get(task) ?? 0;
     const corrected = new Map(
@@ -66,7 +68,7 @@ export const drivesOf = memoLast(
     const untimed = tasks
       .flatMap(({ id, driver: seated }) => {
         const driver = seated ?? corrected.get(id);
-        return driver && !known.has(`${id} ${driver}`)
+        return driver && !known.has(`${id} ${agentKey(driver)}`)
           ? [{ task: id, driver, at: null, isOverride: false }]
           : [];
       })
@@ -81,7 +83,18 @@ export const drivesOf = memoLast(
 /** The earlier turn that forbids `agent` to drive `task` now, if there is one. */
 export function rotationConflict(drives: readonly Drive[], task: string, agent: string): Drive | null {
   const last = drives.at(-1);
-  if (last?.task === task && last.driver === agent) return null;
+  if (last?.task === task && sameAgent(last.driver, agent)) return null;
   const previous = drives.findLast((drive) => drive.task !== task);
   return previous && sameAgent(previous.driver, agent) ? previous : null;
+}
+
+/** The task that was being driven when an edit was made. */
+export function taskOfEdit(
+  { at, agent }: Pick<Edit, 'at' | 'agent'>,
+  drives: readonly Drive[],
+): string | null {
+  const drive = drives.findLast((each) =>
+    each.at === null ? sameAgent(each.driver, agent) : each.at <= wholeSeconds(at),
+  );
+  return drive?.task ?? null;
 }

@@ -1,14 +1,15 @@
 import { groupBy, isOneOf, isPresent } from '../../../platform/lists.ts';
-import { memoLast } from '../../../platform/memo.ts';
+import { memoEach, memoLast } from '../../../platform/memo.ts';
 import type { ReadFile } from '../../../files/reading/files.ts';
 import type { JsonDoc } from '../../../files/reading/whole-formats.ts';
-import { agentName } from '../../names.ts';
+import { agentName, sameAgent } from '../../names.ts';
 import type { AgentTeam } from '../../teams/roster.ts';
 import { payloadText, type SessionEvent } from '../formats/events.ts';
 import type { TaskMeta } from '../formats/json.ts';
 import type { Log, TaskHeader } from '../formats/log.ts';
 import { boardTaskId, compareTaskIds } from '../task-id.ts';
 import { isWorking, type Declared } from './declared.ts';
+import { listedByOwnId } from './platform-list.ts';
 
 export const ROLES = ['driver', 'navigator', 'advisor'] as const;
 export type Role = (typeof ROLES)[number];
@@ -45,7 +46,18 @@ export function seatsIn(meta: TaskMeta): Seats {
   };
 }
 
+/** Whether two seats have the same holder, or are both empty. */
+export function sameSeat(a: string | null, b: string | null): boolean {
+  return a === null ? b === null : sameAgent(a, b);
+}
+
 export const NO_SEATS: Seats = { driver: null, navigator: null, advisor: null };
+
+export function without(seats: Seats, agents: readonly string[]): Seats {
+  const left = (name: string | null): string | null =>
+    agents.some((agent) => sameAgent(agent, name)) ? null : name;
+  return { driver: left(seats.driver), navigator: left(seats.navigator), advisor: left(seats.advisor) };
+}
 
 /** Who sat where by a task's events, up to its end. `meta.json` forgets that. */
 export function seatsFromEvents(events: readonly SessionEvent[]): Seats {
@@ -55,7 +67,7 @@ export function seatsFromEvents(events: readonly SessionEvent[]): Seats {
     const role = payloadText(event, 'role');
     if (event.name === 'task_claim' && isOneOf(ROLES, role)) seats[role] = event.agent;
     if (event.name === 'task_release') {
-      for (const held of ROLES) if (seats[held] === event.agent) seats[held] = null;
+      for (const held of ROLES) if (sameAgent(seats[held], event.agent)) seats[held] = null;
     }
   }
   return seats;
@@ -65,7 +77,7 @@ function headerSeats(headers: readonly TaskHeader[]): Seats {
   const last = headers.findLast(({ driver, navigator }) => driver ?? navigator);
   // An `(auto)` header knows only the driver, so an earlier header for the same driver may name the navigator.
   const navigator = headers.findLast(
-    (header) => header.driver === last?.driver && header.navigator,
+    (header) => sameSeat(header.driver, last?.driver ?? null) && header.navigator,
   )?.navigator;
   return { driver: last?.driver ?? null, navigator: navigator ?? null, advisor: null };
 }
@@ -78,7 +90,7 @@ function firstSeats(...sources: Seats[]): Seats {
 function declaredSeats(agents: readonly Declared[], written: Seats): Seats {
   const seat = (role: Role): string | null => {
     const names = agents.filter((agent) => agent.role === role).map(({ name }) => name);
-    return names.find((name) => name === written[role]) ?? names[0] ?? null;
+    return names.find((name) => sameAgent(name, written[role])) ?? names[0] ?? null;
   };
   return { driver: seat('driver'), navigator: seat('navigator'), advisor: seat('advisor') };
 }
@@ -97,13 +109,14 @@ export const tasksOf = memoLast(
     events: readonly SessionEvent[],
     declared: readonly Declared[],
     agentTeam: AgentTeam | null,
+    isOver: boolean,
   ): readonly Task[] => {
     const metasOf = groupBy(metas, ({ key }) => boardTaskId(key));
     const headersOf = groupBy(log.headers, ({ task }) => task);
     const entriesOf = groupBy(log.entries, ({ task }) => task);
     const eventsOf = groupBy(events, ({ task }) => task);
     const agentsOn = groupBy(declared, ({ task }) => task);
-    const listed = new Map(agentTeam?.tasks.map((task) => [boardTaskId(task.id), task]));
+    const listed = listedByOwnId(agentTeam, metas, declared);
     const lastDriven = log.headers.findLast(({ driver }) => driver !== null);
     const ids = new Set(
       [...metasOf.keys(), ...headersOf.keys(), ...agentsOn.keys(), ...listed.keys()].filter(isPresent),
@@ -141,7 +154,7 @@ export const tasksOf = memoLast(
       );
       const ending = entries.findLast(({ kind }) => kind === 'complete' || kind === 'abandon');
       const inAgentTeam = AGENT_TEAM_STATUSES[listed.get(id)?.status ?? ''];
-      const driver = declared.find(({ name }) => name === seats.driver);
+      const driver = declared.find(({ name }) => sameAgent(name, seats.driver));
 
       let status: TaskStatus | null = null;
       if (ending) status = ending.kind === 'abandon' ? 'abandoned' : 'done';
@@ -151,6 +164,7 @@ export const tasksOf = memoLast(
       else if (inAgentTeam) status = inAgentTeam;
       else if (seats.driver === null) status = 'open';
       else if (!driver && lastDriven?.task === id) status = 'in_progress';
+      if (isOver && status === 'in_progress') status = 'done';
       return { status, ...seats };
     }
 
@@ -178,7 +192,11 @@ export const tasksOf = memoLast(
   },
 );
 
+export const tasksById = memoEach(
+  (tasks: readonly Task[]) => new Map<string | null, Task>(tasks.map((task) => [task.id, task])),
+);
+
 /** The tasks that `task` waits for and that have not ended. */
 export function blockersOf(task: Pick<Task, 'after'>, tasks: readonly Task[]): string[] {
-  return task.after.filter((id) => !isFinished(tasks.find((other) => other.id === id)?.status));
+  return task.after.filter((id) => !isFinished(tasksById(tasks).get(id)?.status));
 }

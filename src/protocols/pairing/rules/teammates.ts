@@ -1,7 +1,7 @@
 import { compareText, groupBy, isOneOf } from '../../../platform/lists.ts';
 import { memoLast } from '../../../platform/memo.ts';
 import { parseTime } from '../../../platform/time.ts';
-import { isTeammate } from '../../names.ts';
+import { agentKey, isTeammate } from '../../names.ts';
 import { normalScope } from '../../holds/scope.ts';
 import type { SessionEvent } from '../formats/events.ts';
 import { isWorking, type Declared } from './declared.ts';
@@ -85,14 +85,16 @@ export const teammatesOf = memoLast(
     const held = tasks
       .filter(({ status }) => status === 'in_progress' || status === 'open')
       .flatMap((task) => ROLES.map((role) => ({ agent: task[role] ?? '', role, task })));
-    const seatsOf = groupBy(held, ({ agent }) => agent);
-    const eventsOf = groupBy(events, ({ agent }) => agent);
-    const states = new Map(declaredAgents.map((declared) => [declared.name, declared]));
-    const names = new Set([...states.keys(), ...[...seatsOf.keys()].filter(isTeammate)]);
-    return [...names].sort(compareText).map((name) => {
-      const declared = states.get(name) ?? null;
-      const seat = mainSeat(seatsOf.get(name) ?? [], declared);
-      const seatedAt = seatedSince(eventsOf.get(name) ?? [], seat?.task.id ?? declared?.task ?? null);
+    const seatsOf = groupBy(held, ({ agent }) => agentKey(agent));
+    const eventsOf = groupBy(events, ({ agent }) => agentKey(agent ?? ''));
+    const states = new Map(declaredAgents.map((declared) => [agentKey(declared.name), declared]));
+    const undeclared = [...seatsOf].flatMap(([key, [seat]]) => (states.has(key) || !seat ? [] : seat.agent));
+    const names = [...declaredAgents.map(({ name }) => name), ...undeclared.filter(isTeammate)];
+    return names.sort(compareText).map((name) => {
+      const key = agentKey(name);
+      const declared = states.get(key) ?? null;
+      const seat = mainSeat(seatsOf.get(key) ?? [], declared);
+      const seatedAt = seatedSince(eventsOf.get(key) ?? [], seat?.task.id ?? declared?.task ?? null);
       const placed = place(declared, seat, seatedAt, tasks);
       const own = declared?.task === placed.task ? declared.state : null;
       const given = placed.role === 'driver' ? (seat?.task.files ?? []) : [];

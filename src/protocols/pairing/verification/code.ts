@@ -2,12 +2,13 @@ import { closeSync, lstatSync, openSync, readdirSync, readlinkSync, readSync, ty
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { attempt } from '../../../platform/errors.ts';
+import { unignoredPaths } from '../../../platform/git-look.ts';
 import { MB } from '../../../platform/limits.ts';
 import { SESSIONS_FOLDER } from '../../../platform/project.ts';
 import { SECOND } from '../../../platform/time.ts';
 
 // The code that a verification ran on, by its content, so that committing it changes nothing.
-// Node's modules are loaded on first use, because every `session` command imports this file.
+// node:crypto is loaded on first use, because every `session` command imports this file.
 
 /** For each path, what its metadata was and the digest of its content. */
 export const codeSchema = z.record(z.string(), z.object({ stamp: z.string(), digest: z.string() }));
@@ -15,21 +16,9 @@ export type Code = z.infer<typeof codeSchema>;
 
 const NOT_CODE = new Set([SESSIONS_FOLDER, '.git', 'node_modules']);
 
-/** Listing runs no hook or filter, as `git status` would. Null outside a repository. */
-function listedByGit(folder: string): string[] | null {
-  const { status, stdout } = process
-    .getBuiltinModule('node:child_process')
-    .spawnSync('git', ['-c', 'core.fsmonitor=false', 'ls-files', '-z', '-co', '--exclude-standard'], {
-      cwd: folder,
-      encoding: 'utf8',
-      maxBuffer: 256 * MB,
-    });
-  return status === 0 ? stdout.split('\0').filter(Boolean) : null;
-}
-
 /** Every file that git does not ignore. Git lists a submodule as one folder. */
 function* filesIn(folder: string, below = '', asksGit = true): Generator<[string, Stats]> {
-  const listed = asksGit ? listedByGit(join(folder, below)) : null;
+  const listed = asksGit ? unignoredPaths(join(folder, below)) : null;
   const names =
     listed ?? attempt(() => readdirSync(join(folder, below)))?.filter((name) => !NOT_CODE.has(name));
   for (const name of new Set(names)) {

@@ -1,7 +1,7 @@
-import { mkdirSync, realpathSync, rmSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { attempt, causeOf, Refusal } from '../../../platform/errors.ts';
+import { attempt } from '../../../platform/errors.ts';
 import { teamFolder } from '../../../platform/project.ts';
 import { stateFolder } from '../../../platform/user-folders.ts';
 import { jsonLine, parseJson } from '../../../platform/validate.ts';
@@ -46,17 +46,17 @@ export function readRecord(team: Team): VerificationRecord | null {
   return parseJson(attempt(() => readText(realStateFolder(), recordPath(team))) ?? '', recordSchema).value;
 }
 
-/** Gives the way to put back what was there. */
-export function writeRecord(team: Team, record: VerificationRecord | null): () => void {
-  const before = readRecord(team);
-  if (record === null) rmSync(join(stateFolder(), recordPath(team)), { force: true });
-  else {
-    try {
-      mkdirSync(stateFolder(), { recursive: true });
-    } catch (error) {
-      throw new Refusal(`Cannot write in ${stateFolder()}: ${causeOf(error)}. Nothing was changed.`);
-    }
-    new Batch(realStateFolder()).replace(recordPath(team), jsonLine(record)).commit();
+/** Stores the record, or with null removes it, in one step with a write to the team. */
+export function keepRecord(batch: Batch, team: Team, record: VerificationRecord | null): void {
+  const marker = `${teamFolder(team.team)}/${MARKER}`;
+  const path = join(realStateFolder(), recordPath(team));
+  const outside = new Batch('/');
+  if (record === null) {
+    batch.remove(marker);
+    if (exists('/', path)) outside.remove(path);
+  } else {
+    batch.replace(marker, '');
+    outside.replace(path, jsonLine(record));
   }
-  return () => writeRecord(team, before);
+  batch.include(outside);
 }
