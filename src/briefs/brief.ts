@@ -1,4 +1,5 @@
 import { findAgent, loadBoard, type Board } from '../board/board.ts';
+import { popcornCommand } from '../protocols/launcher.ts';
 import { owedBy } from '../protocols/mail/rules.ts';
 import { messageText } from '../protocols/messages/operations.ts';
 import { LEAD, sameAgent } from '../protocols/names.ts';
@@ -106,6 +107,7 @@ export function briefFor(board: Board, typed: string, root?: string): string {
   }
   const name = findAgent(board, typed)?.name ?? typed;
   const { mail, holds } = board;
+  const popcorn = root === undefined ? 'popcorn' : popcornCommand(root);
   const session = board.session?.isClosed ? null : board.session;
   const worksAlone =
     !session?.teammate(name) ||
@@ -121,8 +123,8 @@ export function briefFor(board: Board, typed: string, root?: string): string {
     ),
     ...(worksAlone
       ? [
-          ...section('Sharing the repository', independentRules(shellWord(name))),
-          ...section('The mailbox', bullets(mailboxRules(shellWord(name), mail.mailboxes[0]?.path))),
+          ...section('Sharing the repository', independentRules(popcorn, shellWord(name))),
+          ...section('The mailbox', bullets(mailboxRules(popcorn, shellWord(name), mail.mailboxes[0]?.path))),
           ...section(
             'Held now',
             bullets(holds.slice(0, 30).map(({ scope, agent }) => `${scope}, by ${agent}`)),

@@ -58,14 +58,14 @@ export function seatRules(session: Session, name: string): string[] {
   ];
 }
 
-export function independentRules(as: string): string[] {
+export function independentRules(popcorn: string, as: string): string[] {
   return [
-    `1. Join first: popcorn agent join --register ${as}. If it finds work that an earlier session left, take that up with --adopt NAME.`,
-    `2. Reserve before you edit: popcorn agent reserve PATH --as ${as}. Release it when you are done.`,
-    `3. When a file changes under you, do not undo it. Look for the reason: popcorn agent inbox --as ${as}`,
-    `4. Explain any edit inside another agent's hold, an incursion: popcorn agent send "what and why" --as ${as} --to OWNER --category INFO`,
-    `5. Keep your heartbeat during long work: popcorn agent heartbeat --as ${as}. After 15 silent minutes others may take your holds.`,
-    `6. Acknowledge each HANDOFF and BLOCKED: popcorn agent ack ID --as ${as}`,
+    `1. Join first: ${popcorn} agent join --register ${as}. If it finds work that an earlier session left, take that up with --adopt NAME.`,
+    `2. Reserve before you edit: ${popcorn} agent reserve PATH --as ${as}. Release it when you are done.`,
+    `3. When a file changes under you, do not undo it. Look for the reason: ${popcorn} agent inbox --as ${as}`,
+    `4. Explain any edit inside another agent's hold, an incursion: ${popcorn} agent send "what and why" --as ${as} --to OWNER --category INFO`,
+    `5. Keep your heartbeat during long work: ${popcorn} agent heartbeat --as ${as}. After 15 silent minutes others may take your holds.`,
+    `6. Acknowledge each HANDOFF and BLOCKED: ${popcorn} agent ack ID --as ${as}`,
     '',
     '| Excuse | Why it fails |',
     '|---|---|',
@@ -78,13 +78,13 @@ export function independentRules(as: string): string[] {
   ];
 }
 
-export function mailboxRules(as: string, mailbox: string | undefined): string[] {
+export function mailboxRules(popcorn: string, as: string, mailbox: string | undefined): string[] {
   return [
     mailbox
       ? `Sessions write to each other in ${mailbox}/. Its README.md has the rules.`
       : 'There is none yet. To hand work to another session or machine: popcorn comms init HANDLE...',
-    `At the start, and before and after each piece of work: popcorn comms inbox --as ${as}. Answer what you owe first.`,
-    `Write only with: popcorn comms post TYPE "subject" --as ${as} --body "text". Commit the entry with its code, and never edit an old one.`,
-    `Grill every handoff that you receive: popcorn comms grill --as ${as} --re "its subject". Answer a grill with EVIDENCE, question by question.`,
+    `At the start, and before and after each piece of work: ${popcorn} comms inbox --as ${as}. Answer what you owe first.`,
+    `Write only with: ${popcorn} comms post TYPE "subject" --as ${as} --body "text". Commit the entry with its code, and never edit an old one.`,
+    `Grill every handoff that you receive: ${popcorn} comms grill --as ${as} --re "its subject". Answer a grill with EVIDENCE, question by question.`,
   ];
 }

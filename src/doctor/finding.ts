@@ -3,6 +3,8 @@ import type { TeamWrite } from '../protocols/pairing/operations/team-write.ts';
 export interface Finding {
   /** What is wrong. */
   readonly fault: string;
+  /** The file whose warnings this finding stands for. */
+  readonly explains?: { readonly file: string; readonly line?: number };
   /** What `--fix` does about it. */
   readonly cure: string;
   /** The files that the cure replaces, of which a copy is kept first. */

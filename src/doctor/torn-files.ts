@@ -1,10 +1,11 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { INBOXES } from '../protocols/messages/messages.ts';
 import { agentName } from '../protocols/names.ts';
 import { FILES } from '../protocols/pairing/files.ts';
 import { payloadText } from '../protocols/pairing/formats/events.ts';
 import type { TeamWrite } from '../protocols/pairing/operations/team-write.ts';
 import { wrapperFault, wrapperText } from '../protocols/pairing/operations/wrapper.ts';
-import { seatsFromEvents } from '../protocols/pairing/rules/tasks.ts';
+import { isFinished, NO_SEATS, seatsFromEvents } from '../protocols/pairing/rules/tasks.ts';
 import type { Session } from '../protocols/pairing/session.ts';
 import { boardTaskId } from '../protocols/pairing/task-id.ts';
 import { PRESENCE } from '../protocols/presence/presence.ts';
@@ -34,26 +35,18 @@ function rebuildMeta(write: TeamWrite, task: string): void {
   const events = write.session.events.filter((event) => event.task === boardTaskId(task));
   const known = write.session.task(boardTaskId(task));
   const ending = events.findLast(({ name }) => name === 'task_complete' || name === 'task_abandon');
-  const ended = ending
-    ? ending.name === 'task_complete'
-      ? 'done'
-      : 'abandoned'
-    : known?.status === 'done' || known?.status === 'abandoned'
-      ? known.status
-      : null;
-  const seats = ended
-    ? null
-    : events.some(({ name }) => name === 'task_claim')
-      ? seatsFromEvents(events)
-      : known;
-  const [driver, navigator, advisor] = [seats?.driver ?? '', seats?.navigator ?? '', seats?.advisor ?? ''];
+  const byEvents = ending && (ending.name === 'task_complete' ? 'done' : 'abandoned');
+  const ended = byEvents ?? (isFinished(known?.status) ? known?.status : null);
+  const wasClaimed = events.some(({ name }) => name === 'task_claim');
+  const seats = wasClaimed ? seatsFromEvents(events) : (known ?? NO_SEATS);
+  const { driver, navigator, advisor } = ended ? NO_SEATS : seats;
   const title = events.map((event) => payloadText(event, 'title')).findLast(Boolean);
-  const status = ended ?? (driver || navigator || advisor ? 'in_progress' : 'open');
+  const status = ended ?? ((driver ?? navigator ?? advisor) ? 'in_progress' : 'open');
   write.setMeta(task, {
     status,
-    driver,
-    navigator,
-    advisor,
+    driver: driver ?? '',
+    navigator: navigator ?? '',
+    advisor: advisor ?? '',
     revision: events.length,
     ...(title && { title }),
   });
@@ -90,6 +83,7 @@ export function tornJson(session: Session): Finding[] {
         ? [
             {
               fault: `${path}:${first.line ?? 1}: ${first.message}`,
+              explains: { file: path },
               cure,
               replaces: [path],
               mend: (write) => mend(write, key, path, lines),
@@ -122,6 +116,55 @@ export function tornJson(session: Session): Finding[] {
   ];
 }
 
+/** Blanks, in place, each run of NULs and each line that one has cut short. */
+function blankZeroes({ batch }: TeamWrite, path: string): void {
+  batch.step(path, (target, undos) => {
+    const before = readFileSync(target);
+    const lines = before
+      .toString('latin1')
+      .replace(/\0+/g, (run) => `${' '.repeat(run.length - 1)}\n`)
+      .split('\n')
+      .map((line) =>
+        attempt(() => JSON.parse(line) as unknown) === undefined ? ' '.repeat(line.length) : line,
+      );
+    undos.push(() => writeFileSync(target, before, { flag: 'r+' }));
+    writeFileSync(target, lines.join('\n'), { flag: 'r+', encoding: 'latin1' });
+    return () => undefined;
+  });
+}
+
+/** A crash can leave NULs where a file's last write should be. */
+export function zeroedFiles(root: string, { files }: Session): Finding[] {
+  const zeroed = (
+    kind: FileKind,
+    cure: string,
+    mend: (write: TeamWrite, key: string, path: string) => void,
+  ): Finding[] =>
+    filesOf(files, kind)
+      .filter(({ path, fault }) => {
+        const bytes = fault === null ? undefined : attempt(() => readBytes(root, path));
+        // Single NULs between letters are UTF-16 with no BOM, which has lost nothing and must be saved again.
+        return bytes?.includes(Buffer.alloc(3));
+      })
+      .map(({ path, key }) => ({
+        fault: `${path} holds NUL bytes, as a crash leaves them`,
+        explains: { file: path },
+        cure,
+        replaces: [path],
+        mend: (write) => mend(write, key, path),
+      }));
+  return [
+    ...zeroed(FILES.metas, 'rebuild it from events.jsonl and LOG.md', rebuildMeta),
+    ...zeroed(FILES.states, 'rebuild it from the seats and events.jsonl', (write, key) =>
+      rebuildState(write, agentName(key)),
+    ),
+    ...zeroed(PRESENCE, 'remove it', (write, _, path) => write.batch.remove(path)),
+    ...[FILES.events, INBOXES, REGISTRY].flatMap((kind) =>
+      zeroed(kind, 'blank the unreadable lines', (write, _, path) => blankZeroes(write, path)),
+    ),
+  ];
+}
+
 /** The reference script takes any heading for a resolution, refuses a second one, and so can never clear such an objection. */
 export function wedgedAdvice(session: Session): Finding[] {
   const { badOutcomes } = session.ledger;
@@ -129,6 +172,7 @@ export function wedgedAdvice(session: Session): Finding[] {
   const lines = badOutcomes.map(({ line }) => line);
   return badOutcomes.map(({ id, line }) => ({
     fault: `${path}:${line}: ${id} is wedged by a heading with no known outcome`,
+    explains: { file: path, line },
     cure: `turn that heading into a quotation. ${id} stays open until you run: ${session.command} resolve ${id} OUTCOME`,
     replaces: [path],
     mend: (write) =>

@@ -1,15 +1,34 @@
 import type { Command } from 'commander';
 import { examine, mend } from '../../doctor/doctor.ts';
-import { loadBoard } from '../../board/board.ts';
-import { describeHooks } from '../../hooks/installation.ts';
-import { ACTIVE_TEAM } from '../../protocols/pairing/files.ts';
+import type { Finding } from '../../doctor/finding.ts';
+import { examineHooks, mendHooks } from '../../doctor/hooks.ts';
+import { loadBoard, type Board } from '../../board/board.ts';
+import { ACTIVE_TEAM, FILES, GATE_KINDS } from '../../protocols/pairing/files.ts';
 import { activeTeam } from '../../protocols/pairing/teams.ts';
 import { attempt } from '../../platform/errors.ts';
 import { readText } from '../../files/read.ts';
-import { warningText, type Warning } from '../../files/reading/files.ts';
+import { filesOf, warningText, type Warning } from '../../files/reading/files.ts';
 import { count, excerpt } from '../../platform/words.ts';
 import { placeToShow, withExample, withTeam } from '../options.ts';
 import { print, printLines } from '../output.ts';
+
+/** What the lead must do about a warning that stops the team, and that `--fix` cannot decide. Null for any other. */
+function remedyFor({ files, session }: Board, { file, line }: Warning): string | null {
+  const isUnreadable = (kinds: typeof GATE_KINDS): boolean =>
+    kinds.flatMap((kind) => filesOf(files, kind)).some(({ path, fault }) => path === file && fault !== null);
+  if (isUnreadable(GATE_KINDS)) return 'Save it again as UTF-8, or run: popcorn settle files';
+  if (isUnreadable([FILES.log])) return 'Put a readable file in its place; --fix cannot.';
+  const isUnclear =
+    file === `${session?.folder ?? ''}/ADVICE.md` &&
+    session?.ledger.suspects.some((each) => each.line === line);
+  return isUnclear && !session.isClosed
+    ? `Say what it is: popcorn settle objection|text ${line ?? ''}`
+    : null;
+}
+
+function isExplained({ file, line }: Warning, findings: readonly Finding[]): boolean {
+  return findings.some(({ explains }) => explains?.file === file && (explains.line ?? line) === line);
+}
 
 export function define(command: Command): void {
   withExample(withTeam(command), 'popcorn doctor --fix')
@@ -18,35 +37,38 @@ export function define(command: Command): void {
       const place = placeToShow(command);
       const { root } = place;
       const team = place.team === null ? null : { root, team: place.team };
+      if (fix) printLines(await mendHooks(root));
       if (fix && team) {
         const { mended, copies } = await mend(team);
         printLines(mended.map(({ fault, cure }) => `fixed: ${fault}\n  done: ${cure}`));
         if (copies !== null) print(`Copies of what was replaced are in ${copies}`);
       }
+
       const findings = team ? examine(team) : [];
-      const unmendable = loadBoard(place).warnings.filter(
-        ({ file, line }) => !findings.some(({ fault }) => fault.startsWith(`${file}:${line ?? ''}:`)),
-      );
+      const board = loadBoard(place);
+      const warnings = board.warnings
+        .filter((warning) => !isExplained(warning, findings))
+        .map((warning) => ({ text: warningText(warning), remedy: remedyFor(board, warning) }));
+      const hooks = examineHooks(root);
       const named = attempt(() => readText(root, ACTIVE_TEAM))?.trim();
-      const isWedging = ({ file, message }: Warning): boolean =>
-        /\/(ADVICE\.md|LOG\.md|events\.jsonl)$/.test(file) && message.startsWith('cannot be read:');
       const problems =
-        findings.filter(({ isHarmless }) => !isHarmless).length + unmendable.filter(isWedging).length;
+        findings.filter(({ isHarmless }) => !isHarmless).length +
+        warnings.filter(({ remedy }) => remedy !== null).length +
+        hooks.problems;
+      const allClear = team ? `nothing wedges team ${team.team}` : 'this project has no team';
       printLines([
         ...findings.map(
           ({ fault, cure, isHarmless }) =>
             `${isHarmless ? 'note' : 'problem'}: ${fault}\n  --fix will ${cure}`,
         ),
-        ...unmendable.map((warning) =>
-          isWedging(warning)
-            ? `problem: ${warningText(warning)}\n  Put a readable file in its place; --fix cannot.`
-            : `warning: ${warningText(warning)}`,
+        ...warnings.map(({ text, remedy }) =>
+          remedy === null ? `warning: ${text}` : `problem: ${text}\n  ${remedy}`,
         ),
         ...(named && activeTeam(root) === null
           ? [`warning: ${ACTIVE_TEAM} names ${excerpt(named)}, which does not exist. Run popcorn init TEAM.`]
           : []),
-        ...describeHooks(root),
-        `doctor: ${problems > 0 ? count(problems, 'problem') : team ? `nothing wedges team ${team.team}` : 'this project has no team'}`,
+        ...hooks.lines,
+        `doctor: ${problems > 0 ? count(problems, 'problem') : allClear}`,
       ]);
       if (problems > 0) process.exitCode = 1;
     });

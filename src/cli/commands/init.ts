@@ -30,6 +30,7 @@ export function define(command: Command): void {
           : []),
         '',
         'Next:',
+        '  popcorn up                     all of the following, in tmux',
         '  popcorn hooks install claude   gates, heartbeats and nudges (or: codex)',
         '  popcorn plan FILE              tasks from a Markdown list',
         '  popcorn assign --title "..."   a first task',

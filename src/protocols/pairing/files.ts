@@ -1,10 +1,11 @@
 import * as z from 'zod/mini';
+import { KB } from '../../platform/limits.ts';
 import { CONSOLE_FOLDER, SESSIONS_FOLDER } from '../../platform/project.ts';
 import { blocksFormat } from '../../files/reading/blocks.ts';
 import { fileKind, type FileKind } from '../../files/reading/kind.ts';
 import { recordsFormat } from '../../files/reading/records.ts';
 import { jsonFormat, textFormat } from '../../files/reading/whole-formats.ts';
-import { EDIT_TAIL, editLogFormat } from './formats/edits.ts';
+import { editLogFormat, WINDOW } from './formats/edits.ts';
 import {
   agentStateSchema,
   driverLockSchema,
@@ -36,7 +37,8 @@ export const FILES = {
   events: fileKind('{team}/events.jsonl', recordsFormat(eventSchema)),
   // The reference hooks write the first, and the protocol's text names the second. Closing makes the third.
   edits: fileKind([EDIT_LOG, '{team}/context-store.log', `{team}/${EDIT_HISTORY}`], editLogFormat, {
-    bytes: EDIT_TAIL,
+    bytes: 128 * KB,
+    lines: WINDOW,
     bookmark: `${CONSOLE_FOLDER}/edit-log-offset.json`,
   }),
   states: fileKind('{team}/agent-state/*.json', jsonFormat(agentStateSchema)),

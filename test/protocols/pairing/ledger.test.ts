@@ -122,14 +122,66 @@ describe('when in doubt an objection stays open, with a warning', () => {
     'text### OBJECTION OBJ-2-01 — open',
     '| OBJ-2-01 | open |',
     '### A serious OBJECTION',
-    Buffer.from('\n### OBJECTION OBJ-2-01 - open \n').toString('utf16le'),
-    Buffer.from('### OBJECTION OBJ-2-01 - open', 'utf16le').toString(),
+    '\\n### OBJECTION OBJ-2-01 — open\\nit throws',
+    '\\nbo: OBJECTION it throws',
+    '### SMELL SML-1-01 — open\\nlong\\n\\n### OBJECTION OBJ-2-01 — open\\nit throws',
+    'bo: OBJECTION OBJ-2-01 it throws',
+    'bo OBJECTION OBJ-2-01 it throws',
+    '@bo (navigator): Objection: it throws',
+    '[12:03] OBJECTION OBJ-2-01: it throws',
+    '[12:03] [bo] OBJECTION it throws',
+    '2026-12-25T12:03:00Z bo: OBJ-2-01 it throws',
+    '- 12:03 — bo → ada: OBJECTION — it throws',
+    '- Type: OBJECTION',
+    '* **Severity:** objection',
+    '{"id": 3, "type": "OBJECTION"}',
+    'OBJECTION\u00a0the total is wrong',
+    '### Objection: zone 0 is free',
   ])('%s needs the lead', (line) => {
     expect(read(`### FYI FYI-1-01 — open\nFirst\n${line}\n`)).toMatchObject({
       unreadable: 1,
       warnedLines: [3],
     });
   });
+});
+
+describe('prose about objections blocks nothing', () => {
+  test.each([
+    'I have no objection to this.',
+    'This is not an OBJECTION, only a thought.',
+    'OBJECTION is the only type that blocks.',
+    'OBJECTIONs raised: 0',
+    'Note: objection handling could be simpler.',
+    'Objection: none',
+    'Objections: see above',
+    'An objection would be too strong here.',
+    'The object-3 cache is stale.',
+    'We use objection.js for models.',
+    'OBJ-7-01 was raised in the last session.',
+    '### Why no OBJECTION was raised',
+    '## Objection handling',
+    '- **OBJECTION** — must be answered\n- **SMELL** — looks off\n- **STEER** — another way',
+    '### OBJECTION OBJ-1-01 — from @bo\n- Type: OBJECTION\n- Status: FIXED',
+    `${OPEN}### OBJ-1-01 — FIXED\nIn cents now.\nbo: OBJECTION OBJ-1-01 was right.`,
+  ])('%j', (text) => {
+    expect(read(`### FYI FYI-1-01 — open\nFirst\n${text}\n`)).toMatchObject({
+      unreadable: 0,
+      warnedLines: [],
+    });
+  });
+
+  test('an ID that was answered, raised again on a bare line, needs the lead', () => {
+    const text = `${OPEN}### OBJ-1-01 — FIXED\nIn cents now.\nbo: OBJECTION OBJ-1-01 it still throws\n`;
+    expect(read(text).unreadable).toBe(1);
+  });
+});
+
+test('a no-break space drops no entry', () => {
+  const text = `${OPEN}### OBJECTION OBJ-1-02 — open (by bo)\nToo\n### OBJ-1-01 — FIXED\nDone\n`;
+  expect(read(text.replaceAll(' ', '\u00a0')).advice).toMatchObject([
+    { id: 'OBJ-1-01', status: 'FIXED', author: 'bo' },
+    { id: 'OBJ-1-02', status: 'OPEN', author: 'bo' },
+  ]);
 });
 
 describe('older layouts', () => {

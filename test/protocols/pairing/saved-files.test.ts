@@ -10,7 +10,6 @@ const WAYS_TO_SAVE = {
   'a BOM': (text) => `\ufeff${text}`,
   'UTF-16 with CRLF': (text) => utf16(`\ufeff${text.replaceAll('\n', '\r\n')}`),
   'UTF-16, big-endian': (text) => utf16(`\ufeff${text}`).swap16(),
-  'UTF-16 with no BOM': utf16,
   'trailing spaces': (text) => text.replaceAll('\n', '  \n'),
   'no blank lines': (text) => text.replace(/\n+/g, '\n'),
   'extra blank lines': (text) => text.replaceAll('\n', '\n\n'),
@@ -67,6 +66,15 @@ test.each(Object.keys(WAYS_TO_SAVE))(
     if (way.includes('CRLF')) expect(log).not.toMatch(/[^\r]\n/);
   },
 );
+
+test('a ledger saved as UTF-16 with no BOM cannot be read, and blocks', () => {
+  const project = pairProject().write(`${TEAM}/ADVICE.md`, utf16('# Advice\n'));
+  expect(project.refused('session', 'task-complete', '1', 'ada', 'done')).toContain('NUL bytes');
+  expect(project.status().closeCheck.reasons).toContainEqual({
+    code: 'ledger_unreadable',
+    subject: 'ADVICE.md',
+  });
+});
 
 test('names and paths may have accents and spaces', () => {
   const project = new Project('mon projet é');

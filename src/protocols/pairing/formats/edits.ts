@@ -1,4 +1,3 @@
-import { KB } from '../../../platform/limits.ts';
 import { memoEach } from '../../../platform/memo.ts';
 import type { Format } from '../../../files/reading/kind.ts';
 import { DAY, isoSeconds, MINUTE, SECOND } from '../../../platform/time.ts';
@@ -14,8 +13,6 @@ export interface Edit {
   readonly softLock: string | null;
   /** Counted from the start of what was read; add the log's `linesBefore` for the line in the file. */
   readonly line: number;
-  /** Where its line starts, in bytes from the start of what was read. */
-  readonly offset: number;
 }
 
 export interface EditLog {
@@ -23,8 +20,6 @@ export interface EditLog {
   readonly window: readonly Edit[];
   readonly linesBefore: number | null;
   readonly lines: number;
-  /** The bytes in those lines. */
-  readonly bytes: number;
   /** The last line, while it has no line break, and what it reads as so far. */
   readonly rest: string;
   readonly last: Edit | null;
@@ -32,16 +27,13 @@ export interface EditLog {
   readonly cleared: readonly Edit[];
 }
 
-const WINDOW = 2000;
-/** How much of the log's end a fresh look reads. */
-export const EDIT_TAIL = 128 * KB;
-/** Rules go by less than that, so that they agree with a console that has followed the log all along. */
-const RECENT = EDIT_TAIL - 10 * KB;
+/** How many of the log's last lines are read at first, and kept. */
+export const WINDOW = 2000;
 const LONGEST_LINE = 8192;
 /** Writers stamp a line a moment before it lands, and clocks on a shared mount differ. */
 const CLOCK_SLACK = 5 * MINUTE;
 
-function readLine(text: string, line: number, offset: number, notAfter: number): Edit | null {
+function readLine(text: string, line: number, notAfter: number): Edit | null {
   const match =
     text.length > LONGEST_LINE
       ? null
@@ -65,7 +57,6 @@ function readLine(text: string, line: number, offset: number, notAfter: number):
     path: columns.slice(nameEnd).trimStart(),
     softLock: softLock === undefined ? null : agentName(softLock),
     line,
-    offset,
   };
 }
 
@@ -73,7 +64,7 @@ export const NO_EDITS: EditLog = {
   window: [],
   linesBefore: 0,
   lines: 0,
-  bytes: 0,
+
   rest: '',
   last: null,
   cleared: [],
@@ -93,16 +84,13 @@ export const editLogFormat: Format<EditLog> = {
 
     const lines = (log.rest + change.text).split('\n');
     const rest = (lines.pop() ?? '').slice(0, LONGEST_LINE + 1);
-    const bytes = lines.reduce((sum, line) => sum + Buffer.byteLength(line) + 1, log.bytes);
     const last = rest.trimEnd().endsWith(')')
-      ? readLine(rest, log.lines + lines.length + 1, bytes, change.at)
+      ? readLine(rest, log.lines + lines.length + 1, change.at)
       : null;
     const added: Edit[] = [];
-    let offset = bytes;
     for (let index = lines.length - 1; index >= 0; index -= 1) {
       const line = lines[index] ?? '';
-      offset -= Buffer.byteLength(line) + 1;
-      const edit = readLine(line, log.lines + index + 1, offset, (added.at(-1) ?? last)?.at ?? change.at);
+      const edit = readLine(line, log.lines + index + 1, (added.at(-1) ?? last)?.at ?? change.at);
       if (edit) added.push(edit);
     }
     // All of one append is kept until the next, so that a reader who follows along misses none of a burst.
@@ -124,9 +112,7 @@ export const editsOf = memoEach(({ window, last }: EditLog): readonly Edit[] =>
 
 /** The edits that rules judge: the same ones, however long the log has been followed. */
 export const recentEdits = memoEach((log: EditLog): readonly Edit[] =>
-  editsOf(log)
-    .slice(-WINDOW)
-    .filter(({ offset }) => offset >= log.bytes - RECENT),
+  editsOf(log).filter(({ line }) => line > log.lines - WINDOW),
 );
 
 /** The number of lines in the whole file, or null while they are being counted. */

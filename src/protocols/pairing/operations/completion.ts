@@ -15,8 +15,7 @@ import { boardTaskId, checkTaskId, writtenTaskId } from '../task-id.ts';
 import { findUncommitted, UNCOMMITTED_MARKER } from '../uncommitted.ts';
 import { refuseIfBlocked } from './advice.ts';
 import { checkLine, checkTeammate } from './checks.ts';
-import { dropDriverLock } from './seats.ts';
-import { endTask } from './tasks.ts';
+import { dropDriverLock, endTask } from './seats.ts';
 import { changeTeam, NO_WORK, type Access, type Actor, type TeamWrite } from './team-write.ts';
 
 // Only an objection refuses a completion. Whatever else the protocol asks for is told to the agent, and to the lead.

@@ -38,6 +38,17 @@ export function writeSeats(write: TeamWrite, task: string, seats: Seats, revisio
   write.seatHeader(task, driver, navigator);
 }
 
+export function endTask(write: TeamWrite, task: string, fields: Record<string, unknown>): void {
+  write.setMeta(task, {
+    driver: '',
+    navigator: '',
+    advisor: '',
+    revision: write.meta(task).revision + 1,
+    ...fields,
+  });
+  dropDriverLock(write, task);
+}
+
 /** Unseats the drivers who are long gone, in the name of the one who replaces them. Gives their names. */
 export function unseatTheGone(write: TeamWrite, { task, agent, role }: Claim): string[] {
   const gone = role === 'driver' ? goneDrivers(write.session, agent, write.now) : [];

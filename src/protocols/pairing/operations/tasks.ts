@@ -8,7 +8,7 @@ import { chatHeader } from '../formats/chat.ts';
 import { headerText } from '../formats/log.ts';
 import { checkTaskId, diskTaskId, writtenTaskId } from '../task-id.ts';
 import { checkTeammate } from './checks.ts';
-import { dropDriverLock } from './seats.ts';
+import { endTask } from './seats.ts';
 import { changeTeam, type Access, type Actor, type TeamWrite } from './team-write.ts';
 
 /** Reads one task and nothing else, so that the cost does not grow with the session. */
@@ -68,17 +68,6 @@ export async function setAdvisorScope(actor: Actor, typed: string, isWanted: boo
   });
 }
 
-export function endTask(write: TeamWrite, task: string, fields: Record<string, unknown>): void {
-  write.setMeta(task, {
-    driver: '',
-    navigator: '',
-    advisor: '',
-    revision: write.meta(task).revision + 1,
-    ...fields,
-  });
-  dropDriverLock(write, task);
-}
-
 export async function abandonTask(actor: Actor, typed: string, reason: string): Promise<void> {
   const task = checkTaskId(typed);
   const note = reason.trim() === '' ? 'abandoned' : reason;
@@ -96,3 +85,5 @@ export async function abandonTask(actor: Actor, typed: string, reason: string): 
     write.event('task_abandon', { task, note });
   });
 }
+
+export { completeTask } from './completion.ts';

@@ -68,6 +68,12 @@ export class TeamWrite {
     return new TeamWrite(this.session, this.batch, by, this);
   }
 
+  /** The session as it will be once the states and tasks set so far are written. */
+  get sessionSoFar(): Session {
+    const changes = [...this.#json].map(([path, fields]) => virtualWrite(path, jsonText(fields)));
+    return new Session(readChanges(this.session.files, changes), this.session.team);
+  }
+
   path(name: string): string {
     return `${this.session.folder}/${name}`;
   }
