@@ -3,6 +3,7 @@ import { popcornCommand } from '../protocols/launcher.ts';
 import { owedBy } from '../protocols/mail/rules.ts';
 import { messageText } from '../protocols/messages/operations.ts';
 import { LEAD, sameAgent } from '../protocols/names.ts';
+import { eventsNamed } from '../protocols/pairing/formats/events.ts';
 import { earlierRecommendations } from '../protocols/pairing/retros.ts';
 import { openAdvice } from '../protocols/pairing/rules/advice.ts';
 import { handoffOf } from '../protocols/pairing/rules/hand-ins.ts';
@@ -77,8 +78,15 @@ function pairBrief(board: Board, session: Session, name: string, root: string | 
   const task = session.task(session.teammate(name)?.task ?? null);
   const lens = root === undefined ? null : lensFor(root, name);
   const checkpoints = session.logEntries.filter(({ kind }) => kind === 'checkpoint').slice(-5);
+  // A fresh agent goes on from the handoff of one that has retired from the task.
+  const retired = eventsNamed(session.events, 'retired').filter(
+    (event) => event.task === (task ?? session.currentTask)?.id,
+  );
   const handoffs = session.teammates.filter(
-    (agent) => sameAgent(agent.name, name) || agent.task === session.teammate(name)?.task,
+    (agent) =>
+      sameAgent(agent.name, name) ||
+      agent.task === session.teammate(name)?.task ||
+      retired.some((event) => sameAgent(event.agent, agent.name)),
   );
   return [
     ...section('Your lens', lens ? [lens.text] : []),

@@ -7,7 +7,7 @@ import { entryText, readOutbox } from '../../src/protocols/mail/outbox.ts';
 import { chatHeader, chatOf, chatText } from '../../src/protocols/pairing/formats/chat.ts';
 import { editLine, editLogFormat, editsOf } from '../../src/protocols/pairing/formats/edits.ts';
 import { eventSchema } from '../../src/protocols/pairing/formats/json.ts';
-import { ledgerEntry } from '../../src/protocols/pairing/formats/advice-lines.ts';
+import { ledgerEntry } from '../../src/protocols/pairing/formats/ledger-text.ts';
 import { ledgerOf } from '../../src/protocols/pairing/formats/ledger.ts';
 import { logOf } from '../../src/protocols/pairing/formats/log.ts';
 import { splicesFor } from '../../src/recording/splices.ts';

@@ -21,7 +21,7 @@ function remedyFor({ files, session }: Board, { file, line }: Warning): string |
   const isUnclear =
     file === `${session?.folder ?? ''}/ADVICE.md` &&
     session?.ledger.suspects.some((each) => each.line === line);
-  return isUnclear && !session.isClosed
+  return isUnclear && !session?.isClosed
     ? `Say what it is: popcorn settle objection|text ${line ?? ''}`
     : null;
 }

@@ -112,7 +112,7 @@ describe('session', () => {
   test('a command that only reads is a sign of life too', () => {
     const project = pairProject();
     project.session('cursor-get', 'bo', '1');
-    expect(project.status().agents.map(({ liveness }) => liveness)).toEqual(['stale', 'active', 'stale']);
+    expect(project.status().agents.map(({ lastSeen }) => lastSeen !== null)).toEqual([false, true, false]);
   });
 
   test('appends go on while the reference script holds its lock, and a claim waits for it', async () => {

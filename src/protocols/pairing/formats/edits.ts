@@ -95,14 +95,7 @@ export const editLogFormat: Format<EditLog> = {
     }
     // All of one append is kept until the next, so that a reader who follows along misses none of a burst.
     const kept = log.window.slice(Math.max(0, log.window.length + added.length - WINDOW));
-    return {
-      ...log,
-      window: kept.concat(added.reverse()),
-      lines: log.lines + lines.length,
-      bytes,
-      rest,
-      last,
-    };
+    return { ...log, window: kept.concat(added.reverse()), lines: log.lines + lines.length, rest, last };
   },
 };
 

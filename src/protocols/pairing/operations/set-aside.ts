@@ -8,7 +8,7 @@ import type { TeamWrite } from './team-write.ts';
  * What the write appends under that name starts a new file. Gives the new path.
  */
 export function setAside(write: TeamWrite, name: string): string {
-  const aside = write.path(`${name}.unreadable-${isoMillis(write.now).replace(/\W/g, '')}`);
+  const aside = write.path(`${name}.unreadable-${isoMillis(write.now).replaceAll(':', '')}`);
   write.batch.step(aside, (target, undos) => {
     const source = join(dirname(target), basename(name));
     renameSync(source, target);
