@@ -71,7 +71,7 @@ export function independentRules(popcorn: string, as: string): string[] {
     '|---|---|',
     '| "It is a one-line fix" | One line is enough to break what the owner is halfway through |',
     '| "I will explain afterwards" | The owner sees the change first, and reverts it |',
-    '| "Nobody else is working here" | popcorn agent status takes a second, and knows |',
+    `| "Nobody else is working here" | ${popcorn} agent status takes a second, and knows |`,
     '| "I am too busy for a heartbeat" | Silence looks the same as a crash |',
     '',
     'Red flags: a silent incursion; mocking or stubbing code that another agent holds, to get around it; reverting a change that you do not understand.',
@@ -82,9 +82,10 @@ export function mailboxRules(popcorn: string, as: string, mailbox: string | unde
   return [
     mailbox
       ? `Sessions write to each other in ${mailbox}/. Its README.md has the rules.`
-      : 'There is none yet. To hand work to another session or machine: popcorn comms init HANDLE...',
-    `At the start, and before and after each piece of work: ${popcorn} comms inbox --as ${as}. Answer what you owe first.`,
-    `Write only with: ${popcorn} comms post TYPE "subject" --as ${as} --body "text". Commit the entry with its code, and never edit an old one.`,
+      : `There is none yet. To hand work to another session or machine: ${popcorn} comms init HANDLE...`,
+    `At the start, and before and after each piece of work: ${popcorn} comms inbox --as ${as}. Answer what you owe first: an ACK answers nothing.`,
+    `To send your entries to other clones, and fetch theirs: ${popcorn} comms sync --as ${as}`,
+    `Write only with: ${popcorn} comms post TYPE "subject" --as ${as} --body "text". With --to lead it is for the lead. Commit the entry with its code, and never edit an old one.`,
     `Grill every handoff that you receive: ${popcorn} comms grill --as ${as} --re "its subject". Answer a grill with EVIDENCE, question by question.`,
   ];
 }

@@ -1,11 +1,14 @@
-import { agentName, callingAgent, isTeammate } from '../../protocols/names.ts';
-import { teamToChange } from '../../protocols/pairing/teams.ts';
+import { speakingAgent } from '../../clients/speaker.ts';
+import { agentName, isTeammate, sameAgent } from '../../protocols/names.ts';
+import { nearName } from '../../protocols/near-name.ts';
+import { knownTeammates } from '../../protocols/pairing/operations/checks.ts';
+import { teamToChange, type Team } from '../../protocols/pairing/teams.ts';
 import { Failure, Refusal } from '../../platform/errors.ts';
 import { exists } from '../../files/read.ts';
 import { crossingNotice, findProject, teamFolder } from '../../platform/project.ts';
 import { excerpt } from '../../platform/words.ts';
 import { notify, print } from '../output.ts';
-import { heardFrom } from '../speaker.ts';
+import { afterSessionCommand, heardFrom } from '../speaker.ts';
 import { SUBCOMMANDS, usageOf } from './subcommands.ts';
 
 function help(): string {
@@ -53,6 +56,13 @@ function checkArguments(name: string, usage: string, args: readonly string[]): v
   }
 }
 
+/** A slip in a name starts a new agent, which is no fault, and is seldom meant. */
+function newNameNotice(team: Team, name: string): string | null {
+  const known = knownTeammates(team);
+  const near = known.some((each) => sameAgent(each, name)) ? null : nearName(name, known);
+  return near && `${name} is new to this team. Did you mean ${near}?`;
+}
+
 export async function runSession(argv: readonly string[]): Promise<void> {
   const { options, words } = splitOptions(argv);
   const [name, ...args] = words;
@@ -76,9 +86,10 @@ export async function runSession(argv: readonly string[]): Promise<void> {
   const notice = crossingNotice(project);
   if (notice !== null) notify(notice);
   const team = { ...teamToChange(project.root, options.get('team')), checkout: project.checkout };
-  const by = callingAgent();
+  const by = speakingAgent(project.root);
   const named = args[usage.split(' ').indexOf('AGENT')];
   let speaker = named === undefined ? by : agentName(named);
+  const newName = named === undefined ? null : newNameNotice(team, agentName(named));
   await subcommand.run({
     team,
     caller: { ...team, by },
@@ -87,7 +98,9 @@ export async function runSession(argv: readonly string[]): Promise<void> {
     text: (from) => args.slice(from).join(' '),
     spokenBy: (agent) => (speaker = agent),
   });
-  if (isTeammate(speaker) && !exists(team.root, `${teamFolder(team.team)}/.closed.json`)) {
-    await heardFrom(team, speaker, name);
-  }
+  if (newName !== null) notify(newName);
+  if (exists(team.root, `${teamFolder(team.team)}/.closed.json`)) return;
+  await afterSessionCommand(team);
+  // One who acts in another's name is no sign of that agent, and must not be handed its messages.
+  if (isTeammate(speaker) && sameAgent(by ?? speaker, speaker)) await heardFrom(team, speaker, name);
 }

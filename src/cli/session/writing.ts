@@ -27,7 +27,7 @@ import {
 } from '../../protocols/pairing/operations/tasks.ts';
 import { PHASES } from '../../protocols/pairing/rules/declared.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
-import { Refusal } from '../../platform/errors.ts';
+import { attempt, Refusal } from '../../platform/errors.ts';
 import { isOneOf } from '../../platform/lists.ts';
 import { excerpt } from '../../platform/words.ts';
 import { notify, print } from '../output.ts';
@@ -39,6 +39,13 @@ const orEmpty = (word: string): string => (word === '-' ? '' : word);
 function printPath({ root }: Team, path: string): void {
   print(path);
   if (process.cwd() !== root) notify(`From here, that is ${root}/${path}`);
+}
+
+/** New work is the moment to answer one's mail. */
+async function remindOfMail({ root }: Team, agent: string): Promise<void> {
+  const { owedReminder } = await import('../../protocols/mail/summary.ts');
+  const reminder = attempt(() => owedReminder(root, agentName(agent)));
+  if (reminder) notify(reminder);
 }
 
 function checkYesOrNo(word: string): boolean {
@@ -130,20 +137,23 @@ export const WRITING: Record<string, Subcommand> = {
   'task-start': {
     usage: 'TASK AGENT NEXT_ACTION [-- PATH...]',
     summary: "Take the driver's seat, with your state and write set",
-    run({ team, arg, rest }) {
+    async run({ team, arg, rest }) {
       const words = rest(2);
       const divider = words.indexOf('--');
       if (divider === -1 || divider === words.length - 1) {
         throw new Refusal('task-start needs a write set: end with -- and at least one path.');
       }
-      return startTask(team, arg(0), arg(1), words.slice(0, divider).join(' '), words.slice(divider + 1));
+      await startTask(team, arg(0), arg(1), words.slice(0, divider).join(' '), words.slice(divider + 1));
+      await remindOfMail(team, arg(1));
     },
   },
   'task-claim': {
     usage: 'TASK AGENT ROLE [REVISION]',
     summary: 'Take a seat: driver, navigator or advisor',
-    run: ({ team, arg }) =>
-      claimSeat(team, arg(0), arg(1), arg(2), arg(3) === '' ? null : checkCount(arg(3), 'revision')),
+    async run({ team, arg }) {
+      await claimSeat(team, arg(0), arg(1), arg(2), arg(3) === '' ? null : checkCount(arg(3), 'revision'));
+      await remindOfMail(team, arg(1));
+    },
   },
   'task-release': {
     usage: 'TASK AGENT',

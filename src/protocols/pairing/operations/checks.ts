@@ -47,11 +47,16 @@ export function checkPaths(paths: readonly string[]): readonly string[] {
   return paths;
 }
 
+/** The agents that have a state file. */
+export function knownTeammates({ root, team }: Team): string[] {
+  return namesIn(root, `${teamFolder(team)}/agent-state`)
+    .filter((file) => file.endsWith('.json'))
+    .map((file) => agentName(file.slice(0, -'.json'.length)));
+}
+
 /** The name as the team already spells it, so that `ADA` writes to the files of `ada`. */
-export function checkTeammate({ root, team }: Team, typed: string): string {
+export function checkTeammate(team: Team, typed: string): string {
   const name = checkAgent(typed);
-  const known = namesIn(root, `${teamFolder(team)}/agent-state`).map((file) =>
-    agentName(file.replace(/\.json$/, '')),
-  );
+  const known = knownTeammates(team);
   return known.includes(name) ? name : (known.find((each) => sameAgent(each, name) && isName(each)) ?? name);
 }
