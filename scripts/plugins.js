@@ -1,7 +1,8 @@
-// esbuild plugins that make popcorn start sooner. None changes a result.
+// esbuild plugins that make popcorn start and draw sooner. None changes a result.
 import { readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join } from 'node:path';
+import { EDITS } from './ink/edits.js';
 
 /** V8's cached bytecode is for scripts, and a script cannot import. */
 const builtinsWithoutImport = {
@@ -29,41 +30,46 @@ const builtinsWithoutImport = {
   },
 };
 
-/** Ink loads its developer tools only when DEV=true, and they are not installed. */
-const withoutDevtools = {
-  name: 'without-devtools',
+/** Applies scripts/ink/edits.js. A bundle that holds Ink and has missed one of them does not build. */
+export const editedInk = {
+  name: 'edited-ink',
   setup(bundler) {
-    bundler.onResolve({ filter: /^\.\/devtools\.js$/ }, () => ({ path: 'devtools', namespace: 'empty' }));
-    bundler.onLoad({ filter: /./, namespace: 'empty' }, () => ({ contents: '' }));
-  },
-};
-
-/** Where there is a `fetch`, Yoga uses it to decode its own WebAssembly, and that loads Node's whole HTTP client. */
-const yogaWithoutFetch = {
-  name: 'yoga-without-fetch',
-  setup(bundler) {
-    bundler.onLoad({ filter: /yoga-wasm-base64-esm\.js$/ }, ({ path }) => ({
-      contents: `const fetch = undefined;\n${readFileSync(path, 'utf8')}`,
-    }));
+    const pending = new Set(Object.keys(EDITS));
+    bundler.onLoad({ filter: /node_modules/ }, ({ path }) => {
+      const name = path.split('node_modules/').at(-1);
+      if (!Object.hasOwn(EDITS, name)) return undefined;
+      pending.delete(name);
+      try {
+        return { contents: EDITS[name](readFileSync(path, 'utf8')) };
+      } catch (error) {
+        return { errors: [{ text: `The edit of ${name} no longer applies: ${error.message}` }] };
+      }
+    });
+    bundler.onEnd(({ metafile }) => {
+      const hasInk = Object.keys(metafile?.inputs ?? {}).some((path) => path.includes('node_modules/ink/'));
+      const errors = [...pending].map((name) => ({
+        text: `${name} is to be edited, and is not in the bundle.`,
+      }));
+      return hasInk ? { errors } : undefined;
+    });
   },
 };
 
 /** string-width compiles patterns for every emoji as it loads, so it is loaded only when text needs it. */
-const lazyStringWidth = {
+export const lazyStringWidth = {
   name: 'lazy-string-width',
   setup(bundler) {
     const namespace = 'lazy-string-width';
-    const simpleText = join(import.meta.dirname, '../src/console/terminal/simple-text.ts');
     bundler.onResolve({ filter: /^string-width$/ }, ({ kind, resolveDir }) =>
       kind === 'import-statement' ? { path: resolveDir, namespace } : undefined,
     );
     bundler.onLoad({ filter: /./, namespace }, ({ path }) => ({
       resolveDir: path,
-      contents: `import { isSimple } from ${JSON.stringify(simpleText)};
+      contents: `import { simpleWidth } from ${JSON.stringify(join(import.meta.dirname, 'ink/simple-text.js'))};
         export default (text, options) =>
-          typeof text === 'string' && !options && isSimple(text) ? text.length : require('string-width').default(text, options);`,
+          (typeof text === 'string' && !options ? simpleWidth(text) : null) ?? require('string-width').default(text, options);`,
     }));
   },
 };
 
-export const plugins = [builtinsWithoutImport, withoutDevtools, yogaWithoutFetch, lazyStringWidth];
+export const plugins = [builtinsWithoutImport, editedInk, lazyStringWidth];
