@@ -1,6 +1,8 @@
 import { sameAgent } from '../protocols/names.ts';
 import { NEED_KINDS, type Need } from '../protocols/report.ts';
-import type { Incursion } from '../protocols/holds/incursions.ts';
+import { didYouMean } from '../protocols/near-name.ts';
+import { incursionsAt, type Incursion } from '../protocols/holds/incursions.ts';
+import { incursionNeed } from '../protocols/holds/needs.ts';
 import { loadConfig } from '../platform/config.ts';
 import { Refusal } from '../platform/errors.ts';
 import type { Files } from '../files/reading/files.ts';
@@ -10,7 +12,6 @@ import { livenessNeeds } from './agent-needs.ts';
 import { agentsAt, type Agent } from './agents.ts';
 import { historiesAt } from './episodes.ts';
 import { factsOf, type Facts } from './facts.ts';
-import { incursionNeed, incursionsAt } from './holds.ts';
 import { hookNeeds } from './hook-needs.ts';
 import { loadProject } from './sources.ts';
 
@@ -55,7 +56,7 @@ export function knownAgent(board: Board, name: string): Agent {
     names.length > 0
       ? `There ${names.length > 1 ? 'are' : 'is'} ${listed(names.slice(0, 20))}.`
       : 'No agent has joined yet.';
-  throw new Refusal(`There is no agent named ${excerpt(name, 64)}. ${hint}`);
+  throw new Refusal(`There is no agent named ${excerpt(name, 64)}. ${hint}${didYouMean(name, names)}`);
 }
 
 /** Whether the project uses any protocol at all. */

@@ -11,20 +11,15 @@ import { editLogOf, sessionOf, type Session } from '../protocols/pairing/session
 import { TEAM_LIST, type TeamSummary } from '../protocols/pairing/teams.ts';
 import { editHistory } from '../protocols/pairing/timeline.ts';
 import { presencesOf, type Presence } from '../protocols/presence/presence.ts';
-import {
-  bystander,
-  type Hold,
-  type Member,
-  type Need,
-  type Report,
-  type History,
-} from '../protocols/report.ts';
+import { bystander, type Member, type Need, type Report, type History } from '../protocols/report.ts';
+import type { Hold } from '../protocols/holds/hold.ts';
+import { holdsOf } from '../protocols/holds/holds.ts';
+import { silentIncursionNeeds } from '../protocols/holds/needs.ts';
 import { registryOf } from '../protocols/holds/registry.ts';
 import { defaultConfig, type Thresholds } from '../platform/config.ts';
 import { memoEach } from '../platform/memo.ts';
 import { fileOf, warningsOf, type Files, type Warning } from '../files/reading/files.ts';
 import { mergeMembers } from './agents.ts';
-import { holdsOf, silentIncursionNeeds } from './holds.ts';
 import { trackMessages, type TrackedMessage } from './messages.ts';
 import { signsIn, type SignsByAgent } from './signs.ts';
 import { THRESHOLDS } from './sources.ts';
@@ -61,7 +56,7 @@ export const factsOf = memoEach((files: Files): Facts => {
     codeReport(session),
     registryOf(files),
     mailReport(mail),
-    inboxReport(inbox),
+    inboxReport(inbox, session),
     loopReport(files),
     {
       members: heard.map(({ agent }) => bystander(agent, session?.isClosed)),

@@ -2,7 +2,9 @@ import { HOOK_FAULTS, surveyHooks } from '../clients/settings-faults.ts';
 import { CODE_KINDS, surveyCode } from '../protocols/code/files.ts';
 import { surveyMail } from '../protocols/mail/fetched.ts';
 import { MAIL_KINDS } from '../protocols/mail/mail.ts';
+import { AUTO_MODE } from '../protocols/messages/auto-mode.ts';
 import { INBOXES } from '../protocols/messages/messages.ts';
+import { WAKING } from '../protocols/messages/waking.ts';
 import { LOOP_KINDS, surveyLoops } from '../protocols/loop/report.ts';
 import { pairingVirtualFiles } from '../protocols/pairing/outside.ts';
 import { CLIENT_SESSIONS } from '../protocols/identity/client-sessions.ts';
@@ -32,6 +34,8 @@ export const BOARD_KINDS: readonly FileKind[] = [
   ...PAIRING_KINDS,
   ...OUTSIDE_KINDS,
   INBOXES,
+  WAKING,
+  AUTO_MODE,
   PRESENCE,
   JOURNAL,
   PROBES,

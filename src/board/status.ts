@@ -4,7 +4,9 @@ import { lineCount } from '../protocols/pairing/formats/edits.ts';
 import { closeReasons } from '../protocols/pairing/rules/close-check.ts';
 import { verificationState } from '../protocols/pairing/rules/verification.ts';
 import { editLogOf, type Session } from '../protocols/pairing/session.ts';
-import { isExpired } from '../protocols/holds/incursions.ts';
+import { isExpired } from '../protocols/holds/hold.ts';
+import { invasionsBy } from '../protocols/holds/incursions.ts';
+import { autoModeOf } from '../protocols/messages/auto-mode.ts';
 import { isoSeconds } from '../platform/time.ts';
 import type { Agent } from './agents.ts';
 import type { Board } from './board.ts';
@@ -17,7 +19,7 @@ export function jsonTime(at: number | null | undefined): string | null {
 
 type Json = Record<string, unknown>;
 
-function agentJson(agent: Agent): Json {
+function agentJson(agent: Agent, board: Board): Json {
   const { name, role, phase, task, lastSign, liveness, due, pane, client, model, evidence } = agent;
   return {
     name,
@@ -38,6 +40,7 @@ function agentJson(agent: Agent): Json {
     state: agent.state,
     since: jsonTime(agent.since),
     reason: agent.reason || null,
+    invading: invasionsBy(board.incursions, name).length > 0,
     evidence: evidence && { source: evidence.source, what: evidence.what, at: jsonTime(evidence.at) },
   };
 }
@@ -48,6 +51,12 @@ function verificationJson(verification: NonNullable<Session['verification']>): J
     state: verificationState(verification),
     at: verification.last?.at ?? null,
   };
+}
+
+function autoJson({ files }: Board): 'off' | 'paused' | 'on' {
+  const auto = autoModeOf(files);
+  if (auto === null) return 'off';
+  return auto.pause ? 'paused' : 'on';
 }
 
 /** What `status --json` prints. Scripts depend on it: add keys freely, and never change or remove one. */
@@ -61,8 +70,9 @@ export function statusJson(board: Board): Json {
     closed: session?.isClosed ?? false,
     goal: session?.goal?.title ?? null,
     turn: whoseTurn(board),
+    auto: autoJson(board),
     verification: session?.verification ? verificationJson(session.verification) : null,
-    agents: board.agents.map(agentJson),
+    agents: board.agents.map((agent) => agentJson(agent, board)),
     tasks: (session?.tasks ?? []).map(
       ({ id, title, status, driver, navigator, advisor, doneWhen, after, description }) => ({
         id,

@@ -26,6 +26,13 @@ export const CATALOG: Record<
   assign: { summary: 'Create a task, or seat a pair on one', load: () => import('./commands/assign.ts') },
   plan: { summary: 'Add the tasks of a Markdown plan', load: () => import('./commands/plan.ts') },
   verify: { summary: "Run the team's verification", load: () => import('./commands/verify.ts') },
+  decide: {
+    summary: 'Decide an escalation: redirect, reset or continue',
+    load: () => import('./commands/decide.ts'),
+  },
+  settle: { summary: 'Say what an unreadable objection is', load: () => import('./commands/settle.ts') },
+  dismiss: { summary: 'Take a notice off Needs you', load: () => import('./commands/dismiss.ts') },
+  summary: { summary: "Print the team's technical summary", load: () => import('./commands/summary.ts') },
   nudge: { summary: 'Send an agent a message that reaches it', load: () => import('./commands/nudge.ts') },
   bind: { summary: "Type an agent's nudges into a tmux pane", load: () => import('./commands/bind.ts') },
   retro: { summary: 'Ask for retros, read them, draft RETRO.md', load: () => import('./commands/retro.ts') },

@@ -9,11 +9,17 @@ const agentCommands = (): Promise<typeof AgentCommands> =>
   loadCompiled('agent-commands') as Promise<typeof AgentCommands>;
 
 async function run(args: readonly string[]): Promise<void> {
-  const [command, ...words] = args;
-  if (command === 'session') return (await (await agentCommands()).session()).runSession(words);
+  // The launcher puts its project first.
+  const project = args[0] === '--dir' ? args.slice(0, 2) : [];
+  const [command, ...words] = args.slice(project.length);
+  if (command === 'session') {
+    const { runSession } = await (await agentCommands()).session();
+    return runSession([...project, ...words]);
+  }
   const [client] = words;
   if (command === 'hook' && words.length === 1 && (client === 'claude' || client === 'codex')) {
-    return (await (await agentCommands()).hook()).runHook(client);
+    const { runHook } = await (await agentCommands()).hook();
+    return runHook(client, project[1]);
   }
   return ((await loadCompiled('main')) as typeof Main).main(args);
 }
