@@ -1,8 +1,6 @@
-import { mkdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { execa } from 'execa';
 import { holdsExactly, readScreen, type ScreenReading } from '../clients/screen.ts';
-import { keepTrying, release, tryLock } from '../files/lock.ts';
 import { Failure, Refusal } from '../platform/errors.ts';
 import { delay, SECOND } from '../platform/time.ts';
 import {
@@ -16,7 +14,7 @@ import {
   type PaneAddress,
   type Screenshot,
 } from '../platform/tmux.ts';
-import { stateFolder } from '../platform/user-folders.ts';
+import { exclusively } from './exclusively.ts';
 
 // No list of unsafe screens is complete, so we type only into one that is recognised as an empty prompt.
 
@@ -76,14 +74,9 @@ export async function withPane<Result>(
   action: (pane: Pane) => Promise<Result>,
 ): Promise<Result> {
   const pane = await locatePane(address);
-  mkdirSync(stateFolder(), { recursive: true });
-  const lock = join(stateFolder(), `typing-${pane.server}-${pane.id}`);
-  await keepTrying(`pane ${pane.id}`, () => (tryLock(lock) ? { result: null } : null));
-  try {
-    return await action(pane);
-  } finally {
-    release(lock);
-  }
+  return exclusively({ key: `typing-${pane.server}-${pane.id}`, title: `pane ${pane.id}` }, () =>
+    action(pane),
+  );
 }
 
 /**

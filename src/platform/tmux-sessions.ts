@@ -67,7 +67,7 @@ export async function runInPane({ socket, id }: Pane, program: Program): Promise
 const PATIENCE = 5 * SECOND;
 
 /** Lets `hangUp` take the pane's terminal away, and returns once its programs are gone, by force if need be. */
-export async function endPrograms(pane: Pane, hangUp: readonly string[]): Promise<void> {
+async function endPrograms(pane: Pane, hangUp: readonly string[]): Promise<void> {
   // The pane's first process leads a group, which the client behind a wrapper belongs to as well.
   const isOurs = !pane.isDead && processInfo(pane.pid)?.group === pane.pid;
   const signalGroup = (signal: 0 | 'SIGKILL'): boolean =>
@@ -81,6 +81,15 @@ export async function endPrograms(pane: Pane, hangUp: readonly string[]): Promis
     }
     await delay(50);
   }
+}
+
+export function closePane(pane: Pane): Promise<void> {
+  return endPrograms(pane, ['kill-pane', '-t', pane.id]);
+}
+
+/** Leaves the pane dead, for one that remains on exit. */
+export function emptyPane(pane: Pane): Promise<void> {
+  return endPrograms(pane, ['respawn-pane', '-k', '-t', pane.id, '/bin/sh', '-c', ':']);
 }
 
 export function attachCommand({ socket, sessionName }: Pane): string {

@@ -9,7 +9,7 @@ export function paneOf(project, agent) {
 
 /** Each of the clients' own dialogs, and the choice that says yes to it. */
 const DIALOGS = [
-  { kind: 'trust', shows: /Yes, I trust this folder/, yes: /❯ Yes, I trust/ },
+  { kind: 'trust', shows: /Yes, I trust this/, yes: /❯ Yes, I trust/ },
   { kind: 'trust', shows: /1\. Trust and continue/, yes: /› 1\./ },
   { kind: 'trust', shows: /2\. Trust all and continue/, yes: /› 2\./ },
   { kind: 'approval', shows: /[❯›] 1\. Yes/, yes: /[❯›] 1\./ },

@@ -42,7 +42,6 @@ describe.for(CLIENTS)('$name', (client) => {
     expect(await afterwards('restart', 'ada')).toEqual(resumed);
 
     const pid = Number(paneOf(project, 'ada').ask('pane_pid'));
-    process.kill(-pid, 'SIGKILL');
     tmux.stop();
     await expect.poll(() => fs.existsSync(`/proc/${pid}`)).toBe(false);
     tmux.start();

@@ -1,6 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, onTestFailed, onTestFinished } from 'vitest';
+import { attempt } from '../../src/platform/errors.ts';
 
 const PATIENCE = { timeout: 60_000, interval: 200 };
 
@@ -61,8 +62,12 @@ class Tmux {
     this.project.env.TMUX = `${this.socket},${this.run('display-message', '-p', '#{pid}')},0`;
   }
 
+  /** As a power cut would, so that no client goes on writing while its folder is removed. */
   stop() {
-    spawnSync('tmux', ['-S', this.socket, 'kill-server'], { env: this.project.env });
+    const format = '#{?pane_dead,,#{pane_pid}}';
+    const words = ['-S', this.socket, 'list-panes', '-a', '-F', format, ';', 'kill-server'];
+    const { stdout } = spawnSync('tmux', words, { env: this.project.env, encoding: 'utf8' });
+    for (const group of stdout.match(/\d+/g) ?? []) attempt(() => process.kill(-group, 'SIGKILL'));
   }
 
   run(...args) {

@@ -1,13 +1,15 @@
 import { findAgent, loadBoard, type Board } from '../../board/board.ts';
 import { readScreen } from '../../clients/screen.ts';
 import { Refusal } from '../../platform/errors.ts';
-import { endPrograms } from '../../platform/tmux-sessions.ts';
+import { closePane } from '../../platform/tmux-sessions.ts';
 import { addressOf, capturePane, isOwnPane, tmux } from '../../platform/tmux.ts';
 import { listed } from '../../platform/words.ts';
 import { writeBinding } from '../../protocols/presence/panes.ts';
-import { agentPart, projectPanes, type TeamPane } from './layout.ts';
+import { agentPart, projectPanes, withPanesOf, type TeamPane } from './layout.ts';
 import { readLineup } from './lineup.ts';
 import { noteEnded } from './restart.ts';
+
+export const NOTHING_IS_UP = 'No team is up in this project.';
 
 /** What `up` has running in a project. */
 export interface RunningTeam {
@@ -44,23 +46,26 @@ export function busyText({ busy }: RunningTeam): string {
   return `${listed(busy)} ${busy.length > 1 ? 'are' : 'is'} in the middle of a turn`;
 }
 
-/** Ends the panes that `up` started, and no others. The team's files and conversations stay. */
-export async function down(root: string, { isForced = false } = {}): Promise<string> {
-  const running = await runningTeam(root);
-  if (running === null) return 'No team is up in this project.';
-  if (running.busy.length > 0 && !isForced) {
-    throw new Refusal(`${busyText(running)}. Wait, or cut that off with: popcorn down --force`);
-  }
-  const end = (pane: TeamPane): Promise<void> => endPrograms(pane, ['kill-pane', '-t', pane.id]);
-  const others = running.panes.filter((pane) => !isOwnPane(pane));
-  const isAgent = ({ part }: TeamPane): boolean => running.agents.some((name) => agentPart(name) === part);
+async function closeAllButOwn(root: string, { panes, agents }: RunningTeam): Promise<void> {
+  const others = panes.filter((pane) => !isOwnPane(pane));
+  const isAgent = ({ part }: TeamPane): boolean => agents.some((name) => agentPart(name) === part);
   // The agents go first, so that the recording has their end.
-  await Promise.all(others.filter(isAgent).map(end));
-  for (const name of running.agents) {
+  await Promise.all(others.filter(isAgent).map(closePane));
+  for (const name of agents) {
     noteEnded(root, name);
     await writeBinding(root, name, null);
   }
-  await Promise.all(others.filter((pane) => !isAgent(pane)).map(end));
+  await Promise.all(others.filter((pane) => !isAgent(pane)).map(closePane));
+}
+
+/** Ends the panes that `up` started, and no others. The team's files and conversations stay. */
+export async function down(root: string, { isForced = false } = {}): Promise<string> {
+  const running = await runningTeam(root);
+  if (running === null) return NOTHING_IS_UP;
+  if (running.busy.length > 0 && !isForced) {
+    throw new Refusal(`${busyText(running)}. Wait, or cut that off with: popcorn down --force`);
+  }
+  await withPanesOf(root, () => closeAllButOwn(root, running));
   for (const { socket, id } of running.panes.filter(isOwnPane)) await tmux(socket, [['kill-pane', '-t', id]]);
   return `Team ${running.team} is down. popcorn up resumes it.`;
 }

@@ -18,10 +18,12 @@ function changeExcludes(
   const top = worktreeTop(root);
   if (top === null) return batch;
   const file = join(gitCommonFolder(top), 'info/exclude');
-  const before = readBytes('/', file)?.toString() ?? '';
+  // One character for each byte, since git's patterns may be in any encoding.
+  const before = readBytes('/', file)?.toString('latin1') ?? '';
   const patterns = paths.map((path) => `/${relative(top, join(root, path)).replace(/[\\*?[]/g, '\\$&')}`);
-  const after = patterns.map((pattern) => `${MARK}\n${pattern}\n`).reduce(change, before);
-  return after === before ? batch : batch.replace(file, after);
+  const entries = patterns.map((pattern) => Buffer.from(`${MARK}\n${pattern}\n`).toString('latin1'));
+  const after = entries.reduce(change, before);
+  return after === before ? batch : batch.replace(file, Buffer.from(after, 'latin1'));
 }
 
 /** The write that hides `paths`, to be committed with theirs. */

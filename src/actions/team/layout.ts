@@ -7,6 +7,7 @@ import { setSessionEnvironment } from '../../platform/tmux-sessions.ts';
 import { launchFolder } from '../../protocols/launcher.ts';
 import { agentKey } from '../../protocols/names.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
+import { exclusively } from '../exclusively.ts';
 import { readLineups } from './lineup.ts';
 
 // A team's tmux session: one window with the console beside the agents, and one out of sight for the
@@ -40,8 +41,13 @@ export async function projectPanes(root: string): Promise<TeamPane[]> {
   });
 }
 
+/** Runs `action` while nobody else starts or ends the project's panes, so that no agent is started twice. */
+export function withPanesOf<Result>(root: string, action: () => Promise<Result>): Promise<Result> {
+  return exclusively({ key: `panes-${basename(launchFolder(root))}`, title: "the team's panes" }, action);
+}
+
 /** What a pane runs until it is given its program, so that it can be marked and bound first. */
-export const PLACEHOLDER = ['sleep', '600'];
+const PLACEHOLDER = ['sleep', '600'];
 const PRINT_PANE = ['-d', '-P', '-F', PANE_FORMAT];
 
 function isInherited(variable: string): boolean {
@@ -118,15 +124,22 @@ export class TeamLayout {
     if (this.#spare) this.#opened.push(anchor.id);
   }
 
-  /** Finds the team's session, or makes one. */
-  static async open({ root, team }: Team): Promise<TeamLayout> {
-    const found = await projectPanes(root);
-    const other = found.find((pane) => pane.team !== team);
-    if (other) throw new Refusal(`Team ${other.team} is up in this project. End it first with: popcorn down`);
-    const layout = new TeamLayout(found, found[0] ?? (await openSession(team)));
-    // A new pane would otherwise get the variables of whoever started tmux, without the keys exported since.
-    await setSessionEnvironment(layout.#anchor, process.env, isInherited);
-    return layout;
+  /** Lends `use` the team's session, which is made if there is none. */
+  static with<Result>({ root, team }: Team, use: (layout: TeamLayout) => Promise<Result>): Promise<Result> {
+    return withPanesOf(root, async () => {
+      const found = await projectPanes(root);
+      const other = found.find((pane) => pane.team !== team);
+      if (other)
+        throw new Refusal(`Team ${other.team} is up in this project. End it first with: popcorn down`);
+      const layout = new TeamLayout(found, found[0] ?? (await openSession(team)));
+      try {
+        // A new pane would otherwise get the variables of whoever started tmux, without the keys exported since.
+        await setSessionEnvironment(layout.#anchor, process.env, isInherited);
+        return await use(layout);
+      } finally {
+        await layout.#closeUnused();
+      }
+    });
   }
 
   get socket(): string {
@@ -146,7 +159,7 @@ export class TeamLayout {
   }
 
   /** After a failure, takes away the panes that never got their program. */
-  async closeUnused(): Promise<void> {
+  async #closeUnused(): Promise<void> {
     const panes = await listPanes(this.socket).catch(() => []);
     for (const { id } of panes.filter((pane) => pane.mark === '' && this.#opened.includes(pane.id))) {
       await tmux(this.socket, [['kill-pane', '-t', id]]);

@@ -5,6 +5,7 @@ import { LAUNCH } from '../../clients/launch.ts';
 import { Batch } from '../../files/batch.ts';
 import { readText } from '../../files/read.ts';
 import { Refusal } from '../../platform/errors.ts';
+import { isFolder } from '../../platform/folders.ts';
 import { findProgram } from '../../platform/programs.ts';
 import { jsonText, parseJson } from '../../platform/validate.ts';
 import { excerpt, listed } from '../../platform/words.ts';
@@ -21,7 +22,7 @@ const lineupSchema = z.object({
   folder: z.string(),
   /** The tmux server on which they were last started. */
   socket: z.string(),
-  agents: z.array(agentSchema),
+  agents: z.readonly(z.array(agentSchema)),
 });
 const fileSchema = z.object({ version: z.literal(1), lineups: z.array(lineupSchema) });
 export type LineupAgent = z.infer<typeof agentSchema>;
@@ -46,9 +47,25 @@ export function readLineup({ root, team }: Team): Lineup | null {
   return readLineups(root).find((lineup) => lineup.team === team) ?? null;
 }
 
-export function writeLineup(root: string, lineup: Lineup): void {
+function writeLineup(root: string, lineup: Lineup): void {
   const lineups = [lineup, ...readLineups(root).filter(({ team }) => team !== lineup.team)];
   new Batch('/').replace(lineupsPath(root), jsonText({ version: 1, lineups })).commit();
+}
+
+/**
+ * Adds agents to the team's lineup, and gives it. Its folder stays while it exists, because a client
+ * resumes a conversation only where it was held.
+ */
+export function extendLineup({ root, team }: Team, { folder, socket, agents }: Omit<Lineup, 'team'>): Lineup {
+  const known = readLineup({ root, team });
+  const lineup = {
+    team,
+    folder: known && isFolder(known.folder) ? known.folder : folder,
+    socket,
+    agents: mergeAgents(known?.agents ?? [], agents),
+  };
+  writeLineup(root, lineup);
+  return lineup;
 }
 
 /** Reads `NAME=CLIENT[:MODEL]`. */
@@ -67,6 +84,16 @@ export function parseAgent(typed: string): LineupAgent {
     throw new Refusal(`${JSON.stringify(excerpt(model, 60))} is not the name of a model.`);
   }
   return { name, client, model: model ?? null };
+}
+
+/** Reads several, with commas or spaces between them. */
+export function parseAgents(typed: string): LineupAgent[] {
+  const words = typed.replace(/\s*([=:])\s*/g, '$1').split(/[\s,]+/);
+  return words.filter(Boolean).map(parseAgent);
+}
+
+export function agentsText(agents: readonly LineupAgent[]): string {
+  return agents.map(agentText).join(', ');
 }
 
 export function agentText({ name, client, model }: LineupAgent): string {

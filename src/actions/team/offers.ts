@@ -1,13 +1,14 @@
 import { basename } from 'node:path';
 import { CLIENTS, type Client } from '../../clients/client.ts';
+import { clientsFound } from '../../clients/launch.ts';
 import { Refusal } from '../../platform/errors.ts';
-import { findProgram } from '../../platform/programs.ts';
 import { listed } from '../../platform/words.ts';
 import { isTeammate } from '../../protocols/names.ts';
 import { SEAT_KINDS } from '../../protocols/pairing/files.ts';
 import { readSession } from '../../protocols/pairing/operations/team-write.ts';
+import type { Session } from '../../protocols/pairing/session.ts';
 import { listTeams, type Team } from '../../protocols/pairing/teams.ts';
-import { howToInstall, type LineupAgent } from './lineup.ts';
+import { agentsText, howToInstall, readLineup, readLineups, type LineupAgent } from './lineup.ts';
 
 // What `up` proposes when the lead has not said.
 
@@ -31,18 +32,26 @@ export function defaultTeam(root: string): string {
   return name;
 }
 
-function namesFor(team: Team): string[] {
+/** The team's seats and state. Null for a team that has yet to be made. */
+export function knownSession(team: Team): Session | null {
   const isKnown = listTeams(team.root).some(({ name }) => name === team.team);
-  const teammates = isKnown ? readSession(team, SEAT_KINDS).teammates : [];
+  return isKnown ? readSession(team, SEAT_KINDS) : null;
+}
+
+function namesFor(team: Team): string[] {
+  const teammates = knownSession(team)?.teammates ?? [];
   const names = teammates
     .filter(({ name, phase }) => isTeammate(name) && phase !== 'shutdown')
     .map(({ name }) => name);
   return names.length > 0 ? names : FIRST_PAIR;
 }
 
-/** Lineups of the clients on the PATH. A mixed one comes first, since different models object to different things. */
+/**
+ * Lineups of the clients on the PATH. What the project's last team had comes first, and then a mixed
+ * one, since different models object to different things.
+ */
 export function offeredLineups(team: Team): LineupAgent[][] {
-  const found = CLIENTS.filter((client) => findProgram(client) !== null);
+  const found = clientsFound();
   if (found.length === 0) {
     throw new Refusal(
       `No agent client is on the PATH. Install one with ${listed(CLIENTS.map(howToInstall), 'or')}. Nothing was changed.`,
@@ -54,6 +63,11 @@ export function offeredLineups(team: Team): LineupAgent[][] {
       const client = clients[index % clients.length];
       return client ? [{ name, client, model: null }] : [];
     });
-  const alike = found.map((client) => inTurn([client]));
-  return found.length > 1 && names.length > 1 ? [inTurn(found), ...alike] : alike;
+  const earlier = (knownSession(team) ? readLineup(team) : readLineups(team.root)[0])?.agents;
+  const offers = [
+    ...(earlier?.every(({ client }) => found.includes(client)) ? [[...earlier]] : []),
+    inTurn(found),
+    ...found.map((client) => inTurn([client])),
+  ];
+  return [...new Map(offers.map((agents) => [agentsText(agents), agents])).values()];
 }

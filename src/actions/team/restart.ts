@@ -1,14 +1,14 @@
 import { knownAgent, loadBoard } from '../../board/board.ts';
 import { Refusal } from '../../platform/errors.ts';
-import { isFolder } from '../../platform/folders.ts';
-import { checkTmux, endPrograms } from '../../platform/tmux-sessions.ts';
+import { checkTmux, emptyPane } from '../../platform/tmux-sessions.ts';
+import { isOwnPane } from '../../platform/tmux.ts';
 import { shellWord } from '../../platform/words.ts';
 import { endSession, readClientSession } from '../../protocols/identity/client-sessions.ts';
 import { sameAgent } from '../../protocols/names.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
 import { installHooks } from './hook-settings.ts';
-import { agentPart, PLACEHOLDER, TeamLayout } from './layout.ts';
-import { checkInstalled, mergeAgents, readLineup, writeLineup, type LineupAgent } from './lineup.ts';
+import { agentPart, TeamLayout } from './layout.ts';
+import { checkInstalled, extendLineup, readLineup, type LineupAgent } from './lineup.ts';
 import { runsElsewhere, startAgent } from './programs.ts';
 
 /** A client that loses its terminal may not get to say that its session has ended. */
@@ -18,7 +18,7 @@ export function noteEnded(root: string, agent: string): void {
 }
 
 /** For an agent that the lead started by hand, its hooks have told us the client. */
-function lineupAgent(team: Team, name: string): LineupAgent {
+export function lineupAgent(team: Team, name: string): LineupAgent {
   const known = readLineup(team)?.agents.find((agent) => sameAgent(agent.name, name));
   if (known) return known;
   const last = readClientSession(team.root, name);
@@ -38,26 +38,22 @@ export async function restartAgent(team: Team, typed: string, { isFresh = false 
   const agent = lineupAgent(team, name);
   await checkTmux();
   checkInstalled(agent);
-  const layout = await TeamLayout.open(team);
-  try {
+  return TeamLayout.with(team, async (layout) => {
     const part = agentPart(name);
     if (!layout.runs(part) && runsElsewhere(root, name)) {
       throw new Refusal(`${name} runs in a terminal that popcorn did not start. Quit it there first.`);
     }
-    const known = readLineup(team);
-    const folder = known && isFolder(known.folder) ? known.folder : root;
     await installHooks(root, agent.client);
-    const agents = mergeAgents(known?.agents ?? [], [agent]);
-    writeLineup(root, { team: team.team, folder, socket: layout.socket, agents });
+    const { folder } = extendLineup(team, { folder: root, socket: layout.socket, agents: [agent] });
     const pane = await layout.paneFor(part);
+    if (isOwnPane(pane))
+      throw new Refusal(`This runs in ${name}'s own pane, and would end with it. Run it elsewhere.`);
     // The old client must be gone first, or its last hook would end the resumed session.
-    if (layout.runs(part)) await endPrograms(pane, ['respawn-pane', '-k', '-t', pane.id, ...PLACEHOLDER]);
+    if (layout.runs(part)) await emptyPane(pane);
     noteEnded(root, name);
     const isResumed = await startAgent(pane, { ...team, folder }, agent, isFresh);
     return isResumed
       ? `Resumed ${name}'s conversation in pane ${pane.id}.`
       : `Started ${name} afresh from its brief in pane ${pane.id}${isFresh ? '' : ': it had no conversation to resume'}.`;
-  } finally {
-    await layout.closeUnused();
-  }
+  });
 }

@@ -8,7 +8,8 @@ import { SKILLS } from '../../clients/skill.ts';
 import { Batch } from '../../files/batch.ts';
 import { exists, readText } from '../../files/read.ts';
 import { attempt } from '../../platform/errors.ts';
-import { findProgram } from '../../platform/programs.ts';
+import { shellWord } from '../../platform/words.ts';
+import { launcherBatch, launcherPath } from '../../protocols/launcher.ts';
 import { hideFromGit, removeEmptyFolders, stopHidingFromGit } from './installed-files.ts';
 
 // Each file that we write is sealed with a digest of itself. One whose seal does not fit is the user's, and stays.
@@ -41,29 +42,21 @@ function filesFor(root: string, client: Client): TaughtFile[] {
       text: (isRedefined ? lensFor(root, name)?.text : null) ?? text,
     });
   });
-  return [skill(LEAD_SKILL), ...agents];
+  const fallback = `Where the shell finds no popcorn, run it as ${shellWord(launcherPath())}`;
+  return [skill({ ...LEAD_SKILL, text: `${LEAD_SKILL.text}\n\n${fallback}` }), ...agents];
 }
 
 /** Teaches the client the lead's workflow and the roster. Gives what the user should know. */
 export function installSkill(root: string, client: Client): string[] {
   const files = filesFor(root, client);
   const ours = files.filter(({ path }) => !exists(root, path) || isOurs(root, path));
-  const batch = new Batch(root);
+  const paths = ours.map(({ path }) => path);
+  const batch = new Batch(root).include(launcherBatch(root)).include(hideFromGit(root, paths));
   for (const { path, text } of ours) batch.replace(path, sealed(text));
-  batch
-    .include(
-      hideFromGit(
-        root,
-        ours.map(({ path }) => path),
-      ),
-    )
-    .commit();
+  batch.commit();
   return [
     ...files.map((file) => `${ours.includes(file) ? 'Wrote' : 'Kept your own'} ${join(root, file.path)}`),
     `In a new session of ${CLIENT_TITLES[client]}, say "pair program on this". For the gates, also run: popcorn hooks install ${client}`,
-    ...(findProgram('popcorn') === null
-      ? ['The skill runs popcorn by that name, which is not on your PATH.']
-      : []),
   ];
 }
 

@@ -1,6 +1,13 @@
 import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
-import { agentText, parseAgent, readLineup, type LineupAgent } from '../../actions/team/lineup.ts';
+import {
+  agentsText,
+  agentText,
+  parseAgent,
+  parseAgents,
+  readLineup,
+  type LineupAgent,
+} from '../../actions/team/lineup.ts';
 import { defaultTeam, offeredLineups } from '../../actions/team/offers.ts';
 import { up } from '../../actions/team/up.ts';
 import { Failure, Refusal } from '../../platform/errors.ts';
@@ -33,7 +40,7 @@ async function chooseAgents(team: Team): Promise<LineupAgent[]> {
     const lines = offers.map((agents) => `  ${flags(agents).join(' ')}`);
     throw new Failure(`Name the agents. With the clients found here, add one of:\n${lines.join('\n')}`);
   }
-  const lines = offers.map((agents, index) => `  ${index + 1}  ${agents.map(agentText).join(', ')}`);
+  const lines = offers.map((agents, index) => `  ${index + 1}  ${agentsText(agents)}`);
   notify(`With the clients found here, team ${team.team} can be:\n${lines.join('\n')}`);
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const ended = new Promise<null>((resolve) => terminal.once('close', () => resolve(null)));
@@ -43,13 +50,10 @@ async function chooseAgents(team: Team): Promise<LineupAgent[]> {
   const answer = (await Promise.race([question, ended]))?.trim();
   terminal.close();
   if (answer === undefined) throw new Refusal('No agents were chosen, so nothing was changed.');
-  return (
-    offers[Number(answer || 1) - 1] ??
-    answer
-      .split(/[\s,]+/)
-      .filter(Boolean)
-      .map(parseAgent)
-  );
+  if (!/^\d*$/.test(answer)) return parseAgents(answer);
+  const chosen = offers[Number(answer || 1) - 1];
+  if (!chosen) throw new Refusal(`There is no choice ${answer}, so nothing was changed.`);
+  return chosen;
 }
 
 export function define(command: Command): void {

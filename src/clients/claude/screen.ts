@@ -4,7 +4,7 @@ export const claudeScreen: ScreenMarks = {
   // In shell mode it is a `!`.
   prompt: '❯',
   foldedPaste: /^\[Pasted text #\d+[^\]]*\]$/,
-  trustDialog: /Yes, I trust this folder/,
+  trustDialog: /Yes, I trust this/,
   permissionDialog: /Do you want to .*\? ❯? ?1\. Yes/,
   entry: /^\S|^\s+⎿\s+Interrupted/,
   failure: /^\S (API Error.*|You[’']ve (?:hit|reached) your .*limit.*)/,

@@ -1,0 +1,100 @@
+import type { ReactElement } from 'react';
+import { CLIENTS } from '../../../clients/client.ts';
+import { Refusal } from '../../../platform/errors.ts';
+import { listed } from '../../../platform/words.ts';
+import { autoModeOf } from '../../../protocols/messages/auto-mode.ts';
+import { Confirm } from '../../components/Dialog.tsx';
+import { Form } from '../../components/Form.tsx';
+import { Reader } from '../../components/Reader.tsx';
+import { Paragraph } from '../../components/Text.tsx';
+import type { Subject } from '../../subject.ts';
+import { inGroup, useUi, type Feature, type Ui } from '../../ui.ts';
+
+async function openDown(ui: Ui): Promise<void> {
+  const { busyText, down, NOTHING_IS_UP, runningTeam } = await import('../../../actions/team/down.ts');
+  const running = await runningTeam(ui.root);
+  if (running === null) throw new Refusal(NOTHING_IS_UP);
+  // Only a turn that the lead was warned of is cut off.
+  const isForced = running.busy.length > 0;
+  const panes = listed([...running.agents, 'its console']);
+  const question = `End team ${running.team}: ${panes}? ${isForced ? `${busyText(running)}. ` : ''}popcorn up resumes it.`;
+  ui.open(<Confirm title="End the team" question={question} onYes={() => down(ui.root, { isForced })} />);
+}
+
+function NudgeAllForm(): ReactElement {
+  const { root, board, config } = useUi();
+  return (
+    <Form
+      title="Nudge every agent"
+      verb="send"
+      fields={[{ name: 'text' }]}
+      onSubmit={async ({ text }) => {
+        const { nudgeAll } = await import('../../../actions/nudge.ts');
+        return nudgeAll(root, board, { text, toTeamInbox: config.agentTeams.writeInbox });
+      }}
+    />
+  );
+}
+
+async function switchAuto(ui: Ui): Promise<string | undefined> {
+  const { setAuto } = await import('../../../actions/auto.ts');
+  const turn = async (isOn: boolean): Promise<string> => {
+    await setAuto(ui.team, isOn);
+    return `Auto is ${isOn ? 'on' : 'off'}.`;
+  };
+  if (autoModeOf(ui.board.files)?.pause === null) return turn(false);
+  const question = 'Seat each next task with the rotation, and request retros after the last?';
+  ui.open(<Confirm title="Auto" question={question} onYes={() => turn(true)} />);
+  return undefined;
+}
+
+async function mendHooks(ui: Ui, { need }: Subject): Promise<void> {
+  const { installHooks } = await import('../../../actions/team/hook-settings.ts');
+  const { hookFault } = await import('../../../clients/settings-faults.ts');
+  const broken = CLIENTS.filter((client) =>
+    need ? client === need.subject : hookFault(ui.root, client)?.isMendable,
+  );
+  if (broken.length === 0) throw new Refusal('No hooks need to be installed again.');
+  const lines: string[] = [];
+  for (const client of broken) lines.push(...(await installHooks(ui.root, client)).lines);
+  ui.open(<Reader title="The hooks can run again" body={<Paragraph>{lines.join('\n')}</Paragraph>} />);
+}
+
+export const team: Feature = {
+  commands: inGroup('Running the team', { writes: true, needs: 'project' }, [
+    {
+      id: 'team-up',
+      keys: ['U'],
+      does: 'Start a team in tmux, or what is missing of this one',
+      hint: 'start a team',
+      isApt: ({ board }) => board.session?.isClosed !== false,
+      run: async (ui) => (await import('./start.tsx')).openStart(ui),
+    },
+    {
+      id: 'restart',
+      keys: ['S'],
+      does: "Restart the selected agent's client, resumed or afresh",
+      needs: 'team',
+      hint: 'restart',
+      isApt: (_, { need }) => ['failed', 'exited', 'context_low'].includes(need?.kind ?? ''),
+      remedy: ({ remedy }) => (remedy.action === 'restart' && remedy.isFresh ? 'restart afresh' : 'restart'),
+      run: async (ui, subject) => (await import('./restart.tsx')).openRestart(ui, subject),
+    },
+    { id: 'team-down', keys: ['Q'], does: "End the team's panes", run: openDown },
+    {
+      id: 'auto',
+      keys: ['O'],
+      does: 'Switch auto on or off: each next task is seated for you',
+      needs: 'team',
+      run: switchAuto,
+    },
+    { id: 'nudge-all', keys: ['b'], does: 'Nudge every agent', run: (ui) => ui.open(<NudgeAllForm />) },
+    {
+      id: 'hooks',
+      keys: [],
+      does: 'Install again the hooks that cannot run',
+      remedy: () => 'install again',
+      run: mendHooks,
+    },
+  ]),
+};

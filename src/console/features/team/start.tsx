@@ -1,0 +1,81 @@
+import { resolve } from 'node:path';
+import type { ReactElement } from 'react';
+import { agentsText, parseAgents } from '../../../actions/team/lineup.ts';
+import { defaultTeam, offeredLineups } from '../../../actions/team/offers.ts';
+import { up } from '../../../actions/team/up.ts';
+import { findProject } from '../../../platform/project.ts';
+import { checkTmux, enter } from '../../../platform/tmux-sessions.ts';
+import { isOwnPane, type Pane } from '../../../platform/tmux.ts';
+import { autoModeOf } from '../../../protocols/messages/auto-mode.ts';
+import { Dialog, useClose } from '../../components/Dialog.tsx';
+import { Form } from '../../components/Form.tsx';
+import { Scroll } from '../../components/Scroll.tsx';
+import { Paragraph } from '../../components/Text.tsx';
+import { useUi, type Ui } from '../../ui.ts';
+
+/** What was installed and allowed, for the lead to read before the team's panes take the screen. */
+function Started({ lines, pane }: { readonly lines: readonly string[]; readonly pane: Pane }): ReactElement {
+  const { host } = useUi();
+  const close = useClose();
+  function go(): Promise<void> {
+    close();
+    return host.lend(() => enter(pane));
+  }
+  const key = isOwnPane(pane)
+    ? { key: 'enter', run: close }
+    : { key: 'enter', word: 'go to the team', run: go };
+  return (
+    <Dialog title="The team is up" keys={[key]}>
+      <Scroll>
+        <Paragraph>{lines.join('\n')}</Paragraph>
+      </Scroll>
+    </Dialog>
+  );
+}
+
+function StartForm({ team, offers }: { readonly team: string; readonly offers: string[] }): ReactElement {
+  const ui = useUi();
+  const isAuto = autoModeOf(ui.board.files) !== null && ui.board.session?.team === team;
+  return (
+    <Form<'offer' | 'agents' | 'team' | 'plan' | 'verify' | 'auto'>
+      title="Start a team"
+      verb="start"
+      fields={({ offer = offers[0] }) => [
+        { name: 'offer', label: 'found', choices: offers },
+        { name: 'agents', initial: offer, placeholder: 'NAME=CLIENT[:MODEL], …' },
+        { name: 'team', initial: team },
+        { name: 'plan', placeholder: 'a Markdown file that lists the tasks' },
+        { name: 'verify', placeholder: 'a command that must pass, such as npm test' },
+        ...(isAuto ? [] : [{ name: 'auto' as const, choices: ['off', 'on'] }]),
+      ]}
+      preview={({ agents }) => (
+        <Paragraph tone="muted">
+          Enter installs the hooks, and starts in tmux whichever of these is not running: {agents}
+        </Paragraph>
+      )}
+      onSubmit={async (values) => {
+        const project = findProject(ui.root);
+        const plan = values.plan.trim();
+        const request = {
+          team: values.team.trim(),
+          agents: parseAgents(values.agents),
+          planFile: plan === '' ? undefined : resolve(project.checkout, plan),
+          verify: values.verify.trim() || undefined,
+          isAuto: values.auto === 'on',
+        };
+        const lines: string[] = [];
+        const pane = await up(project, request, (line) => lines.push(line));
+        ui.source.live?.show(request.team);
+        ui.open(<Started lines={lines} pane={pane} />);
+        return '';
+      }}
+    />
+  );
+}
+
+export async function openStart(ui: Ui): Promise<void> {
+  const { root, board } = ui;
+  await checkTmux();
+  const team = board.session?.isClosed === false ? board.session.team : defaultTeam(root);
+  ui.open(<StartForm team={team} offers={offeredLineups({ root, team }).map(agentsText)} />);
+}
