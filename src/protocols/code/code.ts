@@ -11,7 +11,7 @@ import { AVAILABILITY, journalOf } from './files.ts';
 import type { FileStep, CodeJournal } from './formats/journal.ts';
 import type { Commit } from './formats/records.ts';
 import { excerptsFor, wholeFile, type Excerpt } from './rules/excerpts.ts';
-import { checkpointKey, indexMarks, type MarkIndex } from './rules/marks.ts';
+import { checkpointKey, indexMarks, type MarkIndex, type Span } from './rules/marks.ts';
 import { unseenDiff } from './rules/unseen.ts';
 
 export interface TaskCode {
@@ -127,10 +127,13 @@ export class Code {
     }));
   }
 
+  hasCheckpoint(entry: Pick<Entry, 'at' | 'text'>): boolean {
+    return this.#spanOf(entry) !== undefined;
+  }
+
   /** What changed since the checkpoint before it, or since its task's start. */
-  checkpoint({ at, text }: Pick<Entry, 'at' | 'text'>): Diff | null {
-    const span =
-      at === null ? undefined : this.marks.checkpoints.get(checkpointKey(at, checkpointSummary(text)));
+  checkpoint(entry: Pick<Entry, 'at' | 'text'>): Diff | null {
+    const span = this.#spanOf(entry);
     if (!span) return null;
     return this.#remembered(`checkpoint ${span.to}`, () => diffBetween(this.journal, span.from, span.to));
   }
@@ -150,6 +153,10 @@ export class Code {
     if (kind === 'checkpoint') return this.checkpoint(entry);
     if (kind === 'edit' && at !== null) return this.edit(text, at);
     return kind === 'complete' && task !== null ? (this.task(task)?.diff ?? null) : null;
+  }
+
+  #spanOf({ at, text }: Pick<Entry, 'at' | 'text'>): Span | undefined {
+    return at === null ? undefined : this.marks.checkpoints.get(checkpointKey(at, checkpointSummary(text)));
   }
 
   #timeOf({ snapshot }: FileStep): number {

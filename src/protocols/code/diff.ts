@@ -1,4 +1,5 @@
 import { compareText } from '../../platform/lists.ts';
+import { count } from '../../platform/words.ts';
 import type { CodeJournal, Snapshot } from './formats/journal.ts';
 import type { Omission } from './formats/records.ts';
 import { editsBetween, splitLines, type LineEdit } from './lines.ts';
@@ -93,4 +94,9 @@ export function linesChanged({ added, removed }: Size): number {
 /** `+18 −4`. */
 export function sizeText({ added, removed }: Size): string {
   return `+${added} −${removed}`;
+}
+
+/** `+18 −4 in 2 files`. */
+export function changeSummary(diff: Diff): string {
+  return diff.files.length === 0 ? 'no change' : `${sizeText(diff)} in ${count(diff.files.length, 'file')}`;
 }

@@ -22,6 +22,8 @@ const UNSAVED = fileKind(
   jsonFormat(z.object({ team: z.nullable(z.string()), records: z.array(journalSchema) })),
 );
 
+export const NOTHING_UNSAVED = { [UNSAVED_PATH]: JSON.stringify({ team: null, records: [] }) };
+
 export const CODE_KINDS: readonly FileKind[] = [CODE_JOURNAL, AVAILABILITY, UNSAVED];
 
 export function surveyCode(root: string): Record<string, string> {

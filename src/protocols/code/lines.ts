@@ -51,3 +51,15 @@ export function editsBetween(before: readonly string[], after: readonly string[]
   }
   return edits;
 }
+
+/** Where a line, counted from 1, is after the edits. For one that they replace, it is the line in its place. */
+export function lineAfter(edits: readonly LineEdit[], line: number): number {
+  let growth = 0;
+  for (const [start, removed, text] of edits) {
+    if (line <= start) break;
+    const added = splitLines(text).length;
+    if (line <= start + removed) return growth + start + Math.max(1, Math.min(line - start, added));
+    growth += added - removed;
+  }
+  return line + growth;
+}

@@ -1,9 +1,10 @@
 import { exactDuration } from '../../platform/spans.ts';
 import { count, listed } from '../../platform/words.ts';
+import { changeSummary } from '../../protocols/code/diff.ts';
 import { isFixedWithNoChange } from '../../protocols/code/report.ts';
 import type { Advice } from '../../protocols/pairing/rules/advice.ts';
 import { heading, paragraph, quote, verdict, type Block, type Inline } from './blocks.ts';
-import { changeSummary, commitList, diffBlocks } from './changes.ts';
+import { commitList, diffBlocks } from './changes.ts';
 import type { Period, ReviewedTeam } from './reviewed-team.ts';
 
 const MOST_REMARKS = 30;

@@ -1,6 +1,6 @@
 import { exactDuration } from '../../platform/spans.ts';
 import { listed } from '../../platform/words.ts';
-import { sizeText } from '../../protocols/code/diff.ts';
+import { changeSummary, sizeText } from '../../protocols/code/diff.ts';
 import { unseenLines } from '../../protocols/code/report.ts';
 import { isFinished, type Task } from '../../protocols/pairing/rules/tasks.ts';
 import { outcomeOf } from './advice.ts';
@@ -15,7 +15,7 @@ import {
   type Block,
   type Inline,
 } from './blocks.ts';
-import { changeSummary, commitList, diffBlocks } from './changes.ts';
+import { commitList, diffBlocks } from './changes.ts';
 import type { Period, ReviewedTeam } from './reviewed-team.ts';
 
 export function statusOf({ status }: Task): Inline {

@@ -1,5 +1,6 @@
-import { isIgnored } from '../diff.ts';
+import { diffOfFile, isIgnored, type FileDiff } from '../diff.ts';
 import { versionAt, type CodeJournal } from '../formats/journal.ts';
+import { lineAfter } from '../lines.ts';
 import { linesOfVersion } from '../version.ts';
 import { mentionsIn, pathsMeant, type Mention } from './mentions.ts';
 
@@ -50,4 +51,10 @@ export function wholeFile(journal: CodeJournal, snapshot: number, { path, first,
 
 export function excerptsFor(journal: CodeJournal, snapshot: number, adviceText: string): Excerpt[] {
   return mentionsIn(adviceText).flatMap((mention) => excerptOf(journal, snapshot, mention) ?? []);
+}
+
+/** The number that a line of a diff's new side has in the last snapshot. */
+export function lineAsItIsNow(journal: CodeJournal, { path, after }: FileDiff, line: number): number {
+  const since = diffOfFile(path, after, journal.latest.get(path)?.after ?? null);
+  return lineAfter(since?.edits ?? [], line);
 }

@@ -17,13 +17,15 @@ const LINES = String.raw`(?<first>\d{1,7})(?:\s?(?:[-–]|\.\.|to )\s?L?(?<last>
 const FORMS = [
   // `src/a b.ts:12`
   String.raw`\`(?<quoted>[^\`\n:]{1,300}):${LINES}[:\d]*\``,
+  // A line of its own, such as: File: src/a b.ts:12
+  String.raw`^File: (?<quoted>[^\`\n:]{1,300}):${LINES}$`,
   // src/a.ts:12-14 and src/a.ts#L12
   String.raw`${FILE}(?::L?|#L)${LINES}`,
   // src/a.ts, line 12, and a "File:" line above a "Line:" line
   String.raw`${FILE}[\s*,(-]{1,8}(?:at |on )?lines?[:*]{0,3} ?${LINES}`,
   // line 12 of src/a.ts
   String.raw`\blines? ${LINES} (?:of|in) ${FILE}`,
-].map((form) => new RegExp(form, 'gi'));
+].map((form) => new RegExp(form, 'gim'));
 
 /** Without the brackets and full stop of the sentence around it. Folders such as `[id]` keep theirs. */
 function bareName(written: string): string {

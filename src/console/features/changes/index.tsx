@@ -1,0 +1,96 @@
+import type { ReactElement } from 'react';
+import { Refusal } from '../../../platform/errors.ts';
+import { changeSummary } from '../../../protocols/code/diff.ts';
+import { Hint } from '../../components/Parts.tsx';
+import { Section } from '../../components/Row.tsx';
+import { Text } from '../../components/Text.tsx';
+import type { Subject } from '../../subject.ts';
+import { useUi, type Feature, type Ui } from '../../ui.ts';
+import { accept, subjectToAccept } from './accept.ts';
+import { changeNamed, changeOfSubject, isEditOrCheckpoint, type ChangeName } from './change.ts';
+import { ChangeDialog } from './ChangeDialog.tsx';
+import { Changes, selectedStep } from './Changes.tsx';
+
+/** What is selected, else the task that was driven last. */
+function changeToShow({ board }: Ui, subject: Subject): ChangeName | null {
+  const task = board.session?.currentTask?.id ?? board.session?.drives.at(-1)?.task;
+  return changeOfSubject({ task, ...subject });
+}
+
+function openDiff(ui: Ui, subject: Subject): void {
+  const name = changeToShow(ui, subject);
+  const { code } = ui.board;
+  if (!code.hasSnapshots) throw new Refusal(code.notice ?? '');
+  if (name === null) throw new Refusal('No task has begun.');
+  if (changeNamed(ui.board, name) === null) {
+    throw new Refusal(`No snapshot was taken for ${name.kind === 'entry' ? 'this' : name.id}.`);
+  }
+  ui.open(<ChangeDialog name={name} />);
+}
+
+function hasDiff(ui: Ui, subject: Subject): boolean {
+  const name = changeOfSubject(subject);
+  return name !== null && ui.state.view !== 'changes' && changeNamed(ui.board, name) !== null;
+}
+
+function dialogFor({ entry }: Subject, { board }: Ui): ReactElement | undefined {
+  if (!isEditOrCheckpoint(entry) || !board.code.ofEntry(entry)?.files.length) return undefined;
+  return <ChangeDialog name={{ kind: 'entry', entry }} />;
+}
+
+/** Below the detail of a piece of advice. */
+function FixSize({ subject }: { readonly subject: Subject }): ReactElement | null {
+  const ui = useUi();
+  const id = subject.advice;
+  const change = id === undefined ? null : changeNamed(ui.board, { kind: 'advice', id });
+  if (!change) return null;
+  return (
+    <Section title={change.title}>
+      <Text>
+        {`${changeSummary(change.diff)}  `}
+        {change.diff.files.length > 0 && <Hint keyLabel={ui.keyOf('diff')} word="show the diff" />}
+      </Text>
+    </Section>
+  );
+}
+
+const selectedToAccept = (ui: Ui): string | null => subjectToAccept(ui.board, selectedStep(ui).item?.name);
+
+function acceptSelected(ui: Ui): Promise<string> {
+  const subject = selectedToAccept(ui);
+  if (subject === null) throw new Refusal('This change does not need you.');
+  return accept(ui, subject);
+}
+
+export const changes: Feature = {
+  views: [
+    { id: 'changes', name: 'Changes', key: '8', isUsed: ({ code }) => code.hasSnapshots, Component: Changes },
+  ],
+  commands: [
+    {
+      id: 'diff',
+      keys: ['d'],
+      does: 'Show the diff of the selected task, edit or checkpoint, or what answered the selected advice',
+      group: 'Code',
+      hint: 'diff',
+      needs: 'team',
+      isAbout: (subject) => changeOfSubject(subject) !== null,
+      isApt: hasDiff,
+      run: openDiff,
+    },
+    {
+      id: 'accept',
+      keys: ['a'],
+      does: 'Accept lines that the navigator has not seen, or a FIXED with no change',
+      group: 'Code',
+      hint: 'accept',
+      view: 'changes',
+      needs: 'team',
+      writes: true,
+      isApt: (ui) => selectedToAccept(ui) !== null,
+      run: acceptSelected,
+    },
+  ],
+  dialogFor,
+  Section: FixSize,
+};
