@@ -2,23 +2,19 @@ import { lstatSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import * as z from 'zod/mini';
 import { Batch } from '../../files/batch.ts';
-import { holderOf, isAbandoned } from '../../files/lock.ts';
 import { exists, namesIn, readText } from '../../files/read.ts';
 import { attempt } from '../../platform/errors.ts';
-import { commandPath } from '../../platform/package.ts';
-import { localPid } from '../../platform/processes.ts';
 import { findProject } from '../../platform/project.ts';
 import { isoMillis, parseTime } from '../../platform/time.ts';
 import { jsonLine, parseJson } from '../../platform/validate.ts';
 import { boardTaskId } from '../pairing/task-id.ts';
 import type { Team } from '../pairing/teams.ts';
 import { availabilityIn } from './availability.ts';
-import { gitEnvironment } from './capture/environment.ts';
 import { markSchema, type Mark } from './formats/records.ts';
-import { codeFolder, requestFolder, WORKER_LOCK } from './places.ts';
+import { codeFolder, requestFolder } from './places.ts';
+import { startWorker, startWorkerOf } from './worker.ts';
 
-// An agent never waits for a snapshot. Its command leaves a request, and starts a worker to serve it. A sandbox
-// may end that worker with the command; the hook that follows runs outside, and starts another.
+// An agent's command takes no snapshot. It leaves a request, for a worker to serve.
 
 const requestSchema = z.object({
   version: z.literal(1),
@@ -57,20 +53,6 @@ export function dropRequests({ root, team }: Team, requests: readonly SnapshotRe
   batch.commit();
 }
 
-/** A worker in another sandbox does not count: nobody here can tell whether it was killed. */
-export function hasWorker({ root, team }: Team): boolean {
-  const holder = holderOf(join(root, codeFolder(team), WORKER_LOCK));
-  return holder !== null && localPid(holder.owner) !== null && !isAbandoned(holder);
-}
-
-function startWorker({ root, team }: Team): void {
-  const { spawn } = process.getBuiltinModule('node:child_process');
-  const args = [commandPath(), 'session', '--dir', root, '--team', team, 'take-snapshots'];
-  spawn(process.execPath, args, { cwd: root, env: gitEnvironment(), detached: true, stdio: 'ignore' })
-    .on('error', () => undefined)
-    .unref();
-}
-
 let requestsMade = 0;
 
 export function writeRequest(team: Team, marks: readonly Mark[], at: number, checkout: string | null): void {
@@ -87,14 +69,6 @@ export function writeRequest(team: Team, marks: readonly Mark[], at: number, che
     checkout: checkout === null ? undefined : relative(root, checkout),
   };
   batch.replace(`${requestFolder(team.team)}/${name}`, jsonLine(request)).commit();
-}
-
-function request(team: Team, marks: readonly Mark[], at: number, checkout: () => string | null): void {
-  attempt(() => {
-    if (availabilityIn(team.root) !== 'on') return;
-    writeRequest(team, marks, at, checkout());
-    if (!hasWorker(team)) startWorker(team);
-  });
 }
 
 export interface WrittenEvent {
@@ -135,17 +109,29 @@ function callersCheckout(root: string): string | null {
 }
 
 /** Follows a committed write to a team, whose events were dated `at`. Never fails. */
-export function snapshotAfterWrite(team: Team, written: readonly WrittenEvent[], at: number): void {
+export function snapshotAfterWrite(
+  actor: Team & { readonly by?: string | null },
+  written: readonly WrittenEvent[],
+  at: number,
+): void {
   const marks = written.flatMap(marksFor);
   if (marks.length === 0) return;
   // Advice may be raised and answered from anywhere. What the driver says shows where the work is.
   const isDrivers = written.some(
     ({ event, payload }) => ['checkpoint', 'state', 'task_claim'].includes(event) && payload.by === undefined,
   );
-  request(team, marks, at, () => (isDrivers ? callersCheckout(team.root) : null));
+  attempt(() => {
+    if (availabilityIn(actor.root) !== 'on') return;
+    writeRequest(actor, marks, at, isDrivers ? callersCheckout(actor.root) : null);
+    startWorkerOf(actor, actor.by ?? null);
+  });
 }
 
 /** Follows a tool call that may have changed files. `editedCheckout` is the worktree in which it is known to have. Never fails. */
 export function snapshotAfterTool(team: Team, editedCheckout: string | null): void {
-  request(team, [], Date.now(), () => editedCheckout);
+  attempt(() => {
+    if (availabilityIn(team.root) !== 'on') return;
+    writeRequest(team, [], Date.now(), editedCheckout);
+    startWorker(team);
+  });
 }

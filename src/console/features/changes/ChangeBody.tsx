@@ -1,8 +1,9 @@
 import { Box } from 'ink';
 import { use, useMemo, type ReactElement } from 'react';
+import { groupBy } from '../../../platform/lists.ts';
 import { count } from '../../../platform/words.ts';
 import { lineAsItIsNow } from '../../../protocols/code/rules/excerpts.ts';
-import { unifiedText } from '../../../protocols/code/unified.ts';
+import { OMISSION_TEXTS, unifiedText } from '../../../protocols/code/unified.ts';
 import { Diff } from '../../components/Diff.tsx';
 import { Fill, useRoom } from '../../components/Pane.tsx';
 import { cell, linesFor, Row } from '../../components/Row.tsx';
@@ -33,6 +34,11 @@ function notesOn({ words, advice, commits = [], uncommitted = [], warning, diff 
   }
   if (words !== undefined) notes.push({ label: 'said', text: words, isMarkdown: true });
   if (warning !== undefined) notes.push({ label: '!', text: warning, tone: 'warning' });
+  for (const [omitted, files] of groupBy(diff.files, (file) => file.omitted)) {
+    if (omitted === null) continue;
+    const paths = files.map(({ path }) => path).join(', ');
+    notes.push({ label: 'not shown', text: `${paths}: ${OMISSION_TEXTS[omitted]}` });
+  }
   if (uncommitted.length > 0) {
     const isAll = uncommitted.length === diff.files.length;
     notes.push({ label: 'uncommitted', text: isAll ? 'all of it' : uncommitted.join(', ') });
@@ -47,7 +53,13 @@ function notesOn({ words, advice, commits = [], uncommitted = [], warning, diff 
 }
 
 /** Whole while they fit in `height` lines, and otherwise one line each. */
-function Notes({ notes, height }: { readonly notes: readonly Note[]; readonly height: number }): ReactElement[] {
+function Notes({
+  notes,
+  height,
+}: {
+  readonly notes: readonly Note[];
+  readonly height: number;
+}): ReactElement[] {
   const { width } = useRoom();
   const labelWidth = widest(
     notes.map(({ label }) => label),

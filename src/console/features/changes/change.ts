@@ -37,7 +37,8 @@ function taskChange({ session, code }: Board, id: string): Change | null {
     ...own,
     title: `${id} ${task.title ?? ''}`.trim(),
     task: id,
-    warning: lines > 0 ? `${task.navigator ?? 'The navigator'} has not seen ${count(lines, 'line')}.` : undefined,
+    warning:
+      lines > 0 ? `${task.navigator ?? 'The navigator'} has not seen ${count(lines, 'line')}.` : undefined,
   };
 }
 

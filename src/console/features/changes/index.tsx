@@ -2,10 +2,12 @@ import type { ReactElement } from 'react';
 import { Refusal } from '../../../platform/errors.ts';
 import { changeSummary } from '../../../protocols/code/diff.ts';
 import { Hint } from '../../components/Parts.tsx';
+import { Reader } from '../../components/Reader.tsx';
 import { Section } from '../../components/Row.tsx';
 import { Text } from '../../components/Text.tsx';
 import type { Subject } from '../../subject.ts';
 import { useUi, type Feature, type Ui } from '../../ui.ts';
+import { adviceSubject } from '../advice/AdvicePane.tsx';
 import { accept, subjectToAccept } from './accept.ts';
 import { changeNamed, changeOfSubject, isEditOrCheckpoint, type ChangeName } from './change.ts';
 import { ChangeDialog } from './ChangeDialog.tsx';
@@ -33,7 +35,12 @@ function hasDiff(ui: Ui, subject: Subject): boolean {
   return name !== null && ui.state.view !== 'changes' && changeNamed(ui.board, name) !== null;
 }
 
-function dialogFor({ entry }: Subject, { board }: Ui): ReactElement | undefined {
+/** A line of the timeline opens on its code: an edit or a checkpoint as a diff, and advice with the lines that it names. */
+function dialogFor(subject: Subject, { board }: Ui): ReactElement | undefined {
+  const { entry } = subject;
+  const advice = entry && board.session?.advice.find(({ id }) => id === entry.advice);
+  const detail = advice && adviceSubject(advice).detail;
+  if (detail) return <Reader {...detail} subject={subject} />;
   if (!isEditOrCheckpoint(entry) || !board.code.ofEntry(entry)?.files.length) return undefined;
   return <ChangeDialog name={{ kind: 'entry', entry }} />;
 }

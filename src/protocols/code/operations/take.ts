@@ -15,7 +15,8 @@ import { captureSnapshots } from '../capture/snapshots.ts';
 import { loadJournal, savedJournalOf, UNSAVED_PATH } from '../files.ts';
 import type { JournalRecord } from '../formats/records.ts';
 import { codeFolder, WORKER_LOCK } from '../places.ts';
-import { dropRequests, hasWorker, pendingRequests } from '../requests.ts';
+import { dropRequests, pendingRequests } from '../requests.ts';
+import { hasWorker } from '../worker.ts';
 import { appendRecords, journalSize, problemRecord, roomForText } from './store.ts';
 
 export const SESSION_KINDS = [...SEAT_KINDS, FILES.log, FILES.events, FILES.ledger];
