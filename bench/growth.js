@@ -1,33 +1,55 @@
-import { spawnSync } from 'node:child_process';
-import { ENV, median, ms, POPCORN, printTable, timed } from './measure.js';
+import { join } from 'node:path';
+import { besideBareNode, ENV, POPCORN, timed } from './measure.js';
 import { makeProject } from './sessions.js';
+import { STORES, TRANSCRIPT } from './stores.js';
+import { addTable, ms, times, verdict } from './tables.js';
 
-const REPORT_PEAK =
-  "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
+const SCALES = [1, 10, 100];
+
+/** What a client sends after an edit, which is the event with the most to read and write. */
+function afterEdit(cwd) {
+  const input = JSON.stringify({
+    hook_event_name: 'PostToolUse',
+    session_id: 'bench',
+    transcript_path: join(cwd, TRANSCRIPT),
+    cwd,
+    tool_name: 'Edit',
+    tool_input: { file_path: 'src/a.ts' },
+  });
+  return { cwd, input, env: { ...ENV, POPCORN_AGENT: 'ada' } };
+}
+
+function statusTime(cwd) {
+  return Math.min(...[0, 1, 2].map(() => timed([POPCORN, 'status', '--json'], { cwd })));
+}
 
 export function growth() {
-  const sizes = [
-    { tasks: 10, advice: 100, agents: 3, edits: 1000 },
-    { tasks: 100, advice: 1000, agents: 10, edits: 10_000 },
-    { tasks: 1000, advice: 10_000, agents: 100, edits: 2_560_000 },
-    { tasks: 5000, advice: 50_000, agents: 500, edits: 2_560_000 },
-  ];
-  const rows = sizes.map((size) => {
-    const cwd = makeProject(size);
-    const time = (...args) => ms(median([0, 1, 2].map(() => timed([POPCORN, ...args], { cwd }))));
-    const { stderr } = spawnSync(process.execPath, ['--import', REPORT_PEAK, POPCORN, 'status', '--json'], {
-      cwd,
-      env: ENV,
-      stdio: ['ignore', 'ignore', 'pipe'],
-    });
+  const rows = STORES.map(({ name, ordinary, project }) => {
+    const projects = SCALES.map((scale) => makeProject(project(ordinary * scale)));
+    const [small, medium, large] = projects.map(statusTime);
+    const cwd = projects.at(-1);
+    const hook = besideBareNode(() => ['hook', 'claude'], afterEdit(cwd)).ratio;
+    const log = besideBareNode(() => ['session', 'log', 'ada: a step'], { cwd }).ratio;
     return [
-      Object.values(size)
-        .map((amount) => amount.toLocaleString('en'))
-        .join(' / '),
-      time('status', '--json'),
-      `${(Number(stderr) / 1024).toFixed(0)} MB`,
-      time('session', 'task-claim', `${size.tasks}`, 'ada', 'driver'),
+      `${name}, ${ordinary}`,
+      ms(small),
+      ms(medium),
+      ms(large),
+      times(hook),
+      times(log),
+      verdict('linear; 2.5x', large <= 10 * medium && Math.max(hook, log) <= 2.5),
     ];
   });
-  printTable(['Tasks / advice / agents / edits', '`status --json`', 'Its peak memory', '`task-claim`'], rows);
+  addTable(
+    [
+      'Store, and its ordinary size',
+      '`status --json`',
+      'At 10 times',
+      'At 100 times',
+      'Hook at 100 times',
+      '`session log` at 100 times',
+      'Target',
+    ],
+    rows,
+  );
 }

@@ -30,6 +30,20 @@ export function timed(args, { exits = [0], ...options } = {}) {
   return performance.now() - started;
 }
 
+const PAIRS = Number(process.env.PAIRS ?? 31);
+
+/** Each run is paired with a bare start of Node, so that a noisy moment slows both. `undo` runs untimed after each. */
+export function besideBareNode(args, { undo, ...options }) {
+  const pairs = Array.from({ length: PAIRS }, (_, run) => {
+    const pair = { bare: timed(['-e', '0']), ours: timed([POPCORN, ...args(run)], options) };
+    if (undo) timed([POPCORN, ...undo], options);
+    return pair;
+  });
+  const bare = median(pairs.map((pair) => pair.bare));
+  const ours = median(pairs.map((pair) => pair.ours));
+  return { bare, ours, ratio: ours / bare };
+}
+
 /** A running process's resident memory and its peak, in MB, and its CPU time in milliseconds. Linux only. */
 export function usage(pid) {
   const status = fs.readFileSync(`/proc/${pid}/status`, 'utf8');

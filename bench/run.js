@@ -1,15 +1,29 @@
-// npm run bench [-- PART...]. Needs Linux, lnav and tail. docs/performance.md explains each figure.
+// npm run bench [-- [--runs N] PART...]. Needs Linux, lnav and tail. docs/performance.md explains each figure.
 import { cpus } from 'node:os';
+import { parseArgs } from 'node:util';
 import { commands } from './commands.js';
 import { frames, load, peers } from './console.js';
 import { growth } from './growth.js';
 import { replay } from './replay.js';
+import { printTables } from './tables.js';
 
 const PARTS = { commands, peers, load, replay, growth, frames };
-/** A hundred thousand frames take over an hour, so that part runs only when it is named. */
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS).slice(0, -1);
+/** These take so long that they run only when they are named. */
+const SLOW = ['frames'];
+
+const { values, positionals } = parseArgs({
+  options: { runs: { type: 'string', default: '3' } },
+  allowPositionals: true,
+});
+const runs = Number(values.runs);
+if (!Number.isInteger(runs) || runs < 1) throw new Error('--runs takes a whole number, from 1 up.');
+const chosen =
+  positionals.length > 0 ? positionals : Object.keys(PARTS).filter((name) => !SLOW.includes(name));
 const unknown = chosen.find((name) => !Object.hasOwn(PARTS, name));
 if (unknown) throw new Error(`${unknown} is not one of: ${Object.keys(PARTS).join(', ')}`);
 
-console.log(`Node ${process.version}, ${cpus().length} cores, ${cpus()[0].model}`);
-for (const name of chosen) await PARTS[name]();
+console.log(`Node ${process.version}, ${cpus().length} cores, ${cpus()[0].model}; runs: ${runs}`);
+for (const name of chosen) {
+  for (let run = 0; run < runs; run += 1) await PARTS[name]();
+  printTables();
+}

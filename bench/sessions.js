@@ -6,12 +6,24 @@ export const TEAM = '.popcorn-xp/bench';
 export const EDIT_LOG = '.popcorn-xp/context-store.log';
 export const iso = (at) => `${new Date(at).toISOString().slice(0, 19)}Z`;
 
+export const jsonLines = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
+
 export function editLine(path, agent = 'ada', at = Date.now()) {
   return `${iso(at).slice(11, 19)}  EDIT       ${`popcorn-xp:${agent}`.padEnd(28)} ${path.padEnd(40)} (marked dirty)\n`;
 }
 
-/** The files of a session in which every task but the last is done, and ada drives that one. */
-export function sessionFiles({ tasks = 6, advice = 20, agents = 3, at = Date.now() } = {}) {
+/**
+ * The files of a session in which every task but the last is done, and ada drives that one. Each task has three
+ * checkpoints and chat messages. `checkpoints` and `chats` add so many more to the last.
+ */
+export function sessionFiles({
+  tasks = 6,
+  advice = 20,
+  agents = 3,
+  checkpoints = 0,
+  chats = 0,
+  at = Date.now(),
+} = {}) {
   const files = { '.popcorn-xp/.active-team': 'bench\n' };
   const add = (name, text) => (files[`${TEAM}/${name}`] = (files[`${TEAM}/${name}`] ?? '') + text);
   const event = (name, payload) =>
@@ -35,10 +47,12 @@ export function sessionFiles({ tasks = 6, advice = 20, agents = 3, at = Date.now
     ]) {
       event('task_claim', { task, agent, role });
     }
-    for (let step = 0; step < 3; step += 1) {
+    for (let step = 0; step < 3 + (isLast ? checkpoints : 0); step += 1) {
       const text = `${driver}: step ${step} of ${task} is in, and the tests pass.`;
       add('LOG.md', `\n### Checkpoint\n${text}\n`);
       event('checkpoint', { task, agent: driver, summary: text });
+    }
+    for (let step = 0; step < 3 + (isLast ? chats : 0); step += 1) {
       add(
         `tasks/${task}/back-forth.md`,
         `\n### ${iso(at)} | from=${navigator} | kind=note\nStep ${step} looks right.\n`,
@@ -73,11 +87,37 @@ export function sessionFiles({ tasks = 6, advice = 20, agents = 3, at = Date.now
   return files;
 }
 
-export function makeProject({ edits = 1000, ...size } = {}) {
+/** So many messages to ada, a second apart and all delivered. */
+function inbox(messages, at) {
+  const lines = Array.from({ length: messages }, (_, number) => {
+    const stamp = {
+      version: 1,
+      id: `m-${number}`,
+      at: new Date(at - (messages - number) * 1000).toISOString(),
+    };
+    const message = {
+      from: 'bo',
+      to: 'ada',
+      category: 'INFO',
+      text: `Note ${number}`,
+      team: null,
+      task: null,
+    };
+    return [
+      { ...stamp, type: 'message', ...message },
+      { ...stamp, type: 'delivered', route: 'hook' },
+    ];
+  });
+  return messages > 0 ? { '.popcorn-xp/.console/inbox/ada.jsonl': jsonLines(lines.flat()) } : {};
+}
+
+/** `files` are further texts by path. */
+export function makeProject({ edits = 1000, messages = 0, files = {}, ...size } = {}) {
   const root = fs.mkdtempSync(join(SCRATCH, 'project-'));
   const at = size.at ?? Date.now();
   const log = editLine('src/earlier.ts', 'ada', at).repeat(edits - 1) + editLine('src/newest.ts', 'ada', at);
-  for (const [path, text] of Object.entries({ ...sessionFiles(size), [EDIT_LOG]: log })) {
+  const texts = { ...sessionFiles(size), ...inbox(messages, at), [EDIT_LOG]: log, ...files };
+  for (const [path, text] of Object.entries(texts)) {
     fs.mkdirSync(dirname(join(root, path)), { recursive: true });
     fs.writeFileSync(join(root, path), text);
   }
