@@ -67,7 +67,7 @@ export const lazyStringWidth = {
       resolveDir: path,
       contents: `import { simpleWidth } from ${JSON.stringify(join(import.meta.dirname, 'ink/simple-text.js'))};
         export default (text, options) =>
-          (typeof text === 'string' && !options ? simpleWidth(text) : null) ?? require('string-width').default(text, options);`,
+          (typeof text === 'string' ? simpleWidth(text, options) : null) ?? require('string-width').default(text, options);`,
     }));
   },
 };

@@ -18,7 +18,7 @@ export const segmenter = {
 };
 
 /** Null when only string-width can tell. */
-export function simpleWidth(text) {
-  const plain = text.includes('\x1b') ? text.replace(STYLE, '') : text;
-  return isSimple(plain) ? plain.length : null;
+export function simpleWidth(text, { countAnsiEscapeCodes = false, ambiguousIsNarrow = true } = {}) {
+  const plain = text.includes('\x1b') && !countAnsiEscapeCodes ? text.replace(STYLE, '') : text;
+  return ambiguousIsNarrow && isSimple(plain) ? plain.length : null;
 }

@@ -80,7 +80,7 @@ function table(
 
 /** `popcorn status` for people. */
 export function statusLines(board: Board, room: number): string[] {
-  if (isEmpty(board)) return ['There is no session here. Start one with: popcorn init TEAM'];
+  if (isEmpty(board)) return ['There is no session here. Start one with: popcorn up'];
   const { session, now } = board;
   const { team, task, progress, blocking, isInDoubt } = headlineOf(board);
   const since = (at: number | null | undefined): string | null =>

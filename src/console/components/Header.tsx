@@ -4,6 +4,7 @@ import { headlineOf } from '../../board/headline.ts';
 import { printableLine } from '../../platform/sanitize.ts';
 import { clockTime } from '../../platform/time.ts';
 import { count } from '../../platform/words.ts';
+import { autoModeOf } from '../../protocols/messages/auto-mode.ts';
 import { HOME } from '../store.ts';
 import { shorten } from '../terminal/width.ts';
 import { useUi, type Ui } from '../ui.ts';
@@ -28,6 +29,7 @@ export function Header(): ReactElement {
   const short = (text: string, share: number): string =>
     shorten(printableLine(text), Math.floor(size.columns * share));
   const mode = modeOf(ui);
+  const auto = autoModeOf(board.files);
   const isWide = size.columns >= 60;
   const recording = source.live?.recordingTo ? '● REC ' : '';
   const modeText = isWide || mode.tone !== 'muted' ? mode.text : '';
@@ -43,6 +45,11 @@ export function Header(): ReactElement {
     isInDoubt && { text: '◆ ledger unclear', tone: 'danger' },
     turn !== null && { text: short(turn, 1 / 2), priority: 4 },
     board.needs.length > blocking && { text: `${board.needs.length} for you`, tone: 'warning', priority: 3 },
+    auto !== null && {
+      text: auto.pause ? 'auto paused' : 'auto',
+      tone: auto.pause ? 'warning' : 'good',
+      priority: 5,
+    },
     warnings > 0 && { text: count(warnings, 'warning'), tone: 'warning', priority: 5 },
   ];
   return (

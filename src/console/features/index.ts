@@ -1,6 +1,7 @@
 import type { Feature } from '../ui.ts';
 import { advice } from './advice/index.tsx';
 import { agents } from './agents/index.tsx';
+import { changes } from './changes/index.tsx';
 import { closeOut } from './close-out/index.tsx';
 import { holds } from './holds/index.tsx';
 import { loops } from './loops/index.tsx';
@@ -11,6 +12,7 @@ import { needs } from './needs/index.ts';
 import { pair } from './pair/index.tsx';
 import { replay } from './replay/index.ts';
 import { tasks } from './tasks/index.tsx';
+import { team } from './team/index.tsx';
 import { timeline } from './timeline/index.tsx';
 
 /** In the order of the footer and of help. */
@@ -19,7 +21,9 @@ export const FEATURES: readonly Feature[] = [
   pair,
   tasks,
   agents,
+  team,
   advice,
+  changes,
   closeOut,
   needs,
   messages,

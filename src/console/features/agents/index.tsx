@@ -9,22 +9,18 @@ import { inGroup, type Feature, type Ui } from '../../ui.ts';
 import { agentOf, openNudge } from './nudge.tsx';
 
 async function goToPane(ui: Ui, subject: Subject): Promise<string> {
-  const agent = subject.need && !findAgent(ui.board, subject.agent ?? null) ? null : agentOf(ui, subject);
-  if (!agent?.pane) {
-    const key = agent && ui.keyOf('bind');
-    throw new Refusal(
-      `popcorn does not know the pane of ${agent?.name ?? 'that agent'}.${key ? ` Press ${key} to bind one.` : ''}`,
-    );
+  // A need is about one agent, and the driver is no stand-in for it.
+  if (subject.need && !findAgent(ui.board, subject.agent ?? null)) {
+    throw new Refusal('popcorn does not know the pane of that agent.');
   }
-  const { jumpToPane } = await import('../../../platform/tmux.ts');
-  await jumpToPane(agent.pane, agent.binding?.server);
-  return `Went to ${agent.name}'s pane.`;
+  const { jumpToAgent } = await import('../../../actions/team/jump.ts');
+  return jumpToAgent(ui.board, agentOf(ui, subject));
 }
 
 async function openBind(ui: Ui, subject: Subject): Promise<void> {
   const { name, binding } = agentOf(ui, subject);
   const { listPanes } = await import('../../../platform/tmux.ts');
-  const { bindPane } = await import('../../../actions/nudge.ts');
+  const { bindPane } = await import('../../../actions/team/bind.ts');
   const bind = (label: string, pane: string | null): MenuAction => ({
     label,
     closes: true,

@@ -1,35 +1,15 @@
 import type { ReactElement } from 'react';
 import { isEmpty } from '../../../board/board.ts';
-import { isNarrow, isShort, Pane } from '../../components/Pane.tsx';
+import { isNarrow, isShort } from '../../components/Pane.tsx';
 import { Panes, type Band } from '../../components/Panes.tsx';
-import { Fact } from '../../components/Row.tsx';
-import { Paragraph } from '../../components/Text.tsx';
 import { HOME } from '../../store.ts';
 import { useUi, type Feature, type Ui } from '../../ui.ts';
 import { AdvicePane } from '../advice/AdvicePane.tsx';
 import { AgentsPane } from '../agents/AgentsPane.tsx';
 import { NeedsPane } from '../needs/NeedsPane.tsx';
+import { Welcome } from '../team/Welcome.tsx';
 import { TimelinePane } from '../timeline/index.tsx';
 import { Seat, seatHolder } from './Seat.tsx';
-
-function Welcome(): ReactElement {
-  const key = useUi().keyOf('team-up');
-  return (
-    <Pane title="Waiting">
-      <Paragraph>{'No session here yet. This screen will show one as soon as it starts.\n'}</Paragraph>
-      <Fact label="Start a team" width={15}>
-        {key === null ? 'popcorn up' : `Press ${key}, or run popcorn up`}
-      </Fact>
-      <Fact label="Only its files" width={15}>
-        popcorn init TEAM
-      </Fact>
-      <Fact label="Try it first" width={15}>
-        popcorn demo
-      </Fact>
-      <Paragraph>{'\nFor agents that work alone, see popcorn agent, comms and loop.'}</Paragraph>
-    </Pane>
-  );
-}
 
 /** The main view of a project that has no team. */
 export function WithoutTeam(): ReactElement {
