@@ -1,4 +1,6 @@
 export interface LaunchOptions {
+  /** Where the agent works. */
+  readonly folder: string;
   readonly model: string | null;
   /** The conversation to go on with; null for a new one. */
   readonly sessionId: string | null;

@@ -42,25 +42,7 @@ test(
 
     const human = new DialogAnswerer(Object.keys(AGENTS).map((agent) => paneOf(project, agent)));
     const hasRetro = (agent) => project.has(`.popcorn-xp/ferry/.retro-${agent}.md`);
-    try {
-      await human.until(
-        () =>
-          Object.keys(AGENTS).every(hasRetro) || Date.now() - (requests().at(-1)?.at ?? Date.now()) > 25000,
-        500_000,
-      );
-    } finally {
-      fs.writeFileSync(
-        'zz-story.log',
-        requests()
-          .map(
-            (r) =>
-              `\n=== ${((r.at - requests()[0].at) / 1000).toFixed(1)} ${r.step.agent}\n${r.news.slice(-1200)}\n--> ${JSON.stringify(r.step)}`,
-          )
-          .join('\n')
-          .replaceAll(/\/var\/tmp\/\S*popcorn(?= )/g, 'P'),
-      );
-    }
-    expect(Object.keys(AGENTS).filter(hasRetro)).toHaveLength(3);
+    await human.until(() => Object.keys(AGENTS).every(hasRetro), 500_000);
 
     const status = project.status();
     expect(status.tasks).toMatchObject([

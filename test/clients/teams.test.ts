@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { pairProject, Project, TEAM } from '../support/project.ts';
 import { tmuxOf } from '../support/tmux.ts';
+import { claude } from './claude.ts';
+import { codex } from './codex.ts';
 import { DialogAnswerer, paneOf } from './support-lead.ts';
 import { CLIENTS, connect, openClient } from './support.ts';
 
@@ -138,9 +140,58 @@ describe.for(CLIENTS)('$name', (client) => {
     const project = new Project().initGit();
     const model = await connect(project, client);
     project.ok('skill', 'install', client.name);
+    const read =
+      client === claude
+        ? { tool: 'Skill', input: { skill: 'popcorn-xp' } }
+        : { run: 'cat .agents/skills/popcorn-xp/SKILL.md' };
+    model.follow(({ text }) => {
+      const popcorn = /finds no popcorn, run it as ([^\s\\]+)/.exec(text)?.[1];
+      if (popcorn === undefined) return read;
+      return text.includes('Agents call')
+        ? { say: 'The team is made.' }
+        : { run: `${popcorn} init ferry --agents craftsman,expert` };
+    });
     const pane = await openClient(project, client, { args: ['Pair program on this'] });
-    await pane.shows('The script has ended');
+    await new DialogAnswerer([pane]).until(() => pane.screen().includes('The team is made'), 60_000);
     expect(model.requests.main[0]).toMatch(/popcorn-xp:? .{0,60}(Lead a pair|SKILL\.md)/);
     expect(model.requests.main[0]).toMatch(/craftsman.{1,8}A teammate in a popcorn/);
+    expect(project.status().agents).toMatchObject([{ name: 'craftsman' }, { name: 'expert' }]);
+    expect(project.git('status', '--porcelain')).toBe('');
   });
+
+  test('has its hooks in a project that is a subfolder, and is resumed after a crash', async () => {
+    const project = new Project().initGit().write('web/.popcorn-xp/.gitignore', '*\n');
+    const web = new Project('project/web', project);
+    const { model, pane, human } = await teamOfOne(client, web);
+    expect(web.ok('doctor')).toMatch(new RegExp(`${client.name}: installed; last fired`));
+    model.script([
+      { run: `${commandIn(model.log[0])} log "ada: in the subfolder"` },
+      { say: 'It is logged.' },
+    ]);
+    await pane.send('Log it');
+    await pane.shows(/It is logged|1\. Yes/);
+    expect(web.read(`${TEAM}/LOG.md`)).toContain('in the subfolder');
+    expect(project.git('status', '--porcelain')).toBe('');
+
+    process.kill(-pane.ask('pane_pid'), 'SIGKILL');
+    await expect.poll(() => pane.ask('pane_dead')).toBe('1');
+    expect(pane.tmux.run('capture-pane', '-p', '-S', '-', '-t', pane.id)).toContain('It is logged');
+    model.script([{ say: 'I am back.' }]);
+    expect(web.ok('up', '--detach')).toContain(`Resumed ada on`);
+    await human.until(() => pane.screen().includes('I am back'), 60_000);
+  });
+});
+
+test('in the sandbox of Codex, a write that is forbidden names the remedy', async () => {
+  const { project, model, pane } = await teamOfOne(codex);
+  project.ok('comms', 'init', 'ADA', 'BO');
+  const launcher = commandIn(model.log[0]).replace(/ session .*/, '');
+  const post = { run: `${launcher} comms post ASK "Which zone?" --as ADA --to BO --body "North or south?"` };
+  model.script([post, { say: 'I tried.' }, post, { say: 'It is posted.' }]);
+  await pane.send('Post it');
+  await pane.shows('I tried');
+  expect(model.log.at(-1).news).toContain(`--add-dir ${project.path('.agents/comms')}`);
+  project.ok('restart', 'ada');
+  await pane.shows('It is posted');
+  expect(project.ok('comms', 'inbox', '--as', 'BO')).toContain('Which zone?');
 });

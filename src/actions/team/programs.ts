@@ -102,7 +102,12 @@ export async function startAgent(
   const prompt = sessionId === null ? loadBrief(place, name) : resumePrompt(place, name);
   const promptFile = join(launchFolder(place.root), 'prompts', `${agentKey(name)}.txt`);
   new Batch('/').replace(promptFile, printable(prompt), 0o600).commit();
-  const args = LAUNCH[client].args({ model, sessionId, writable: foldersToOpen(place) });
+  const args = LAUNCH[client].args({
+    folder: place.folder,
+    model,
+    sessionId,
+    writable: foldersToOpen(place),
+  });
   const at = isoMillis(Date.now());
   const { pid } = await runInPane(pane, {
     command: ['/bin/sh', '-c', WITH_PROMPT, promptFile, findProgram(client) ?? client, ...args],

@@ -1,13 +1,13 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { hookGroup, SHARED_EVENTS, type ClientSettings } from '../settings-entries.ts';
+import { codexHome } from './home.ts';
 
 const EVENTS = [...SHARED_EVENTS, 'Interrupt'];
 
 export const codexSettings: ClientSettings = {
   file: '.codex/hooks.json',
   isPersonal: false,
-  otherFiles: () => [join(process.env.CODEX_HOME || join(homedir(), '.codex'), 'hooks.json')],
+  otherFiles: () => [join(codexHome(), 'hooks.json')],
   hooks: (command) => Object.fromEntries(EVENTS.map((event) => [event, hookGroup(event, command)])),
   // Whatever stays inside its sandbox runs unasked.
   allowRules: () => [],
