@@ -1,0 +1,84 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { expect } from 'vitest';
+import { isDead } from '../../src/platform/processes.ts';
+import { readClientSession } from '../../src/protocols/identity/client-sessions.ts';
+import { hasWaiter, readWaking } from '../../src/protocols/messages/waking.ts';
+import { pairProject } from '../support/project.ts';
+import { connect, openClient } from './support.ts';
+
+const PATIENCE = { timeout: 90_000, interval: 100 };
+
+export const eventually = (read, message) => expect.poll(read, { ...PATIENCE, message });
+
+/** ada drives T1, bo navigates and cy advises, with nothing due, and with hooks and a model for each client. */
+export async function hookedTeam(...clients) {
+  const project = pairProject().initGit();
+  project.session('ready', 'bo', 'T1', 'risk_check', 'Zone 0 is falsy');
+  project.session('cursor-ack', 'bo', 'T1', '99');
+  project.session('review', 'cy');
+  const models = {};
+  for (const client of clients) {
+    project.ok('hooks', 'install', client.name);
+    models[client.name] = await connect(project, client);
+  }
+  return { project, models };
+}
+
+/** An agent in an interactive client, as its model and its waiter see it. */
+export class Teammate {
+  constructor(project, model, name) {
+    Object.assign(this, { project, model, name });
+  }
+
+  /** Starts the client on the agent's brief, as the manual says, and waits until its first turn is over. */
+  static async start(project, model, client, name, args = []) {
+    const agent = new Teammate(project, model, name);
+    const prompt = project.ok('brief', name);
+    agent.pane = await openClient(project, client, { args: [...args, '--', prompt], env: { POPCORN_AGENT: name } });
+    await agent.rests();
+    return agent;
+  }
+
+  get session() {
+    return readClientSession(this.project.root, this.name);
+  }
+
+  get waiter() {
+    return readWaking(this.project.root, this.name).waiter;
+  }
+
+  /** The model requests of its present conversation. */
+  get requests() {
+    const id = this.session?.sessionId;
+    return this.model.log.filter(({ session }) => session === id);
+  }
+
+  /** Waits until a turn has ended, and a waiter stands by. */
+  async rests() {
+    const { root } = this.project;
+    const state = () => this.project.json(`.popcorn-xp/.console/presence/${this.name}.json`).turn;
+    await eventually(() => state(), `${this.name} stops`).toMatchObject({ state: 'resting', reason: 'stopped' });
+    await eventually(() => hasWaiter(root, this.name), `${this.name} has a waiter`).toBe(true);
+  }
+
+  /** Does `cause`, which must start a turn. Gives that turn's first request, and how many seconds it took to come. */
+  async wokenBy(cause) {
+    const before = this.requests.length;
+    const { waiter } = this;
+    cause();
+    const causedAt = Date.now();
+    await eventually(() => this.requests.length, `${this.name} is woken`).toBeGreaterThan(before);
+    const request = this.requests[before];
+    await eventually(() => isDead(waiter), 'the waiter ends').toBe(true);
+    await this.rests();
+    return { ...request, seconds: Math.max(0, (request.at - causedAt) / 1000) };
+  }
+
+  /** Does `cause`, and shows that no request follows. Only time can tell that: this is several times a wake's. */
+  async notWokenBy(cause, time = 12_000) {
+    const before = this.requests.length;
+    cause();
+    await delay(time);
+    expect(this.requests.slice(before).map(({ news }) => news)).toEqual([]);
+  }
+}

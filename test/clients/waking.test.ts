@@ -1,0 +1,79 @@
+import { describe, expect, test } from 'vitest';
+import { isDead, localPid } from '../../src/platform/processes.ts';
+import { WAKE_LINE } from '../../src/protocols/messages/waking.ts';
+import { claude } from './claude.ts';
+import { codex } from './codex.ts';
+import { eventually, hookedTeam, Teammate } from './teammates.ts';
+
+const AS_BO = { env: { POPCORN_AGENT: 'bo' } };
+
+describe.for([
+  { who: 'claude', client: claude, args: [] },
+  { who: 'codex', client: codex, args: ['--no-daemon'] },
+])('$who at its prompt', { timeout: 600_000 }, ({ client, args }) => {
+  async function restingDriver() {
+    const { project, models } = await hookedTeam(client);
+    const model = models[client.name];
+    return { project, model, ada: await Teammate.start(project, model, client, 'ada', args) };
+  }
+
+  test('is woken for advice and not for an FYI, and after three idle wakes only by the lead', async ({ annotate }) => {
+    const { project, ada } = await restingDriver();
+    const chat = (text) => () => project.session('chat', 'T1', 'bo', 'note', text, AS_BO);
+    await ada.notWokenBy(() => {
+      project.session('advice', 'FYI', 'FYI-1-01', 'bo', 'The zones are in a table', AS_BO);
+      chat('Thanks, got it')();
+    });
+
+    await ada.pane.type('half a thought');
+    const woken = await ada.wokenBy(() => project.session('advice', 'SMELL', 'SML-1-01', 'bo', 'A long function', AS_BO));
+    expect(woken.news).toContain(WAKE_LINE);
+    expect(woken.news).toMatch(/FYI FYI-1-01 from bo:\n> The zones are in a table/);
+    expect(woken.news).toMatch(/SMELL SML-1-01 from bo:\n> A long function/);
+    expect(ada.pane.screen()).toContain('half a thought');
+    expect(ada.pane.screen()).not.toMatch(/[❯›] .*A long function/);
+
+    const times = [woken.seconds];
+    for (const text of ['Which zone is first?', 'And which is last?']) {
+      const { news, seconds } = await ada.wokenBy(chat(text));
+      expect(news).toContain(`> ${text}`);
+      expect(news).not.toContain('A long function');
+      times.push(seconds);
+    }
+    await ada.notWokenBy(chat('Are you there?'));
+    expect(project.status().attention).toContainEqual(
+      expect.objectContaining({ kind: 'unwakeable', subject: 'ada', text: expect.stringContaining('3 times') }),
+    );
+
+    const nudged = await ada.wokenBy(() => project.ok('nudge', 'ada', 'Answer bo'));
+    expect(nudged.news).toMatch(/> Are you there\?[^]*> Answer bo/);
+    expect(project.status().messages.at(-1)).toMatchObject({ state: 'delivered', route: 'hook' });
+    await annotate(`woke after ${[...times, nudged.seconds].map((time) => time.toFixed(1)).join(', ')} s`);
+  });
+
+  test("is left alone after the human's Esc, and its waiter ends with it", async () => {
+    const { project, model, ada } = await restingDriver();
+    let letAnswer;
+    const answer = new Promise((resolve) => (letAnswer = resolve));
+    model.script([{ say: 'Too late.', meanwhile: () => answer }]);
+    await ada.pane.send('Think it over');
+    await eventually(() => model.requests.main).toHaveLength(1);
+    await ada.pane.shows(/esc to interrupt/i);
+    ada.pane.press('Escape');
+    await eventually(() => project.status().agents[0].state).toBe('resting');
+    letAnswer();
+    project.ok('bind', 'ada', ada.pane.id);
+    await ada.notWokenBy(() => {
+      project.session('advice', 'STEER', 'STR-1-01', 'bo', 'Use the table', AS_BO);
+      project.ok('nudge', 'ada', 'Go on', AS_BO);
+    });
+
+    ada.pane.press('C-u');
+    await ada.pane.send('Carry on');
+    await eventually(() => ada.requests.at(-1).news).toMatch(/> Use the table[^]*> Go on/);
+    await ada.rests();
+    const { waiter } = ada;
+    process.kill(localPid(ada.session.process), 'SIGKILL');
+    await eventually(() => isDead(waiter)).toBe(true);
+  });
+});
