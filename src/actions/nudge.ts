@@ -16,6 +16,7 @@ import { checkText } from '../protocols/pairing/operations/checks.ts';
 import { changeTeam } from '../protocols/pairing/operations/team-write.ts';
 import { writeToTeamInbox } from '../protocols/teams/inbox.ts';
 import { agentTeamOf } from '../protocols/teams/roster.ts';
+import { nudgeByMail } from './mail.ts';
 import { checkSafeToType, typeLine } from './typing.ts';
 
 export { bindPane } from './team/bind.ts';
@@ -54,8 +55,8 @@ async function planFor(root: string, agent: Agent, from: string, asked: string |
   const { name, binding, state } = agent;
   const hasHooks = hasLiveHooks(root, name);
   const hasSurerRoute = hasHooks && (state === 'working' || hasWaiter(root, name));
-  // What is typed arrives as the human's, so it is never an agent's text.
-  if (binding === null || hasSurerRoute || (!hasHooks && isTeammate(from))) return untyped;
+  // What is typed arrives as the human's, and knows no limit on wakes, so an agent's nudge is left to the waiter.
+  if (binding === null || hasSurerRoute || isTeammate(from)) return untyped;
   const hazard = await failureOf(checkSafeToType(binding));
   return hazard === null ? { ...untyped, pane: binding, typesText: !hasHooks } : { ...untyped, hazard };
 }
@@ -119,6 +120,10 @@ async function type(
   }
 }
 
+function notPosted(error: unknown): string {
+  return `It could not be posted to the mailbox, which is all that this agent reads. ${problemOf(error)}.`;
+}
+
 function outlook(root: string, { agent, hazard }: Plan): string | null {
   const { name, state, hasFinished } = agent;
   if (hasFinished)
@@ -150,8 +155,11 @@ async function send(
   const outcomes = plans.map(async (plan, index) => {
     const { name } = plan.agent;
     const id = ids[index] ?? '';
-    if (plan.pane) return type({ root, team: board.files.team }, plan, plan.pane, id, text);
+    const place = { root, team: board.files.team };
+    if (plan.pane) return type(place, plan, plan.pane, id, text);
     const queued = `Queued for ${name} (${id}).`;
+    const byMail = isTeammate(from) ? null : await nudgeByMail(place, board, name, text).catch(notPosted);
+    if (byMail !== null) return `${queued} ${byMail}`;
     if (!agentTeam?.members.some((member) => sameAgent(member.name, name))) {
       return [queued, outlooks[index]].filter(Boolean).join(' ');
     }

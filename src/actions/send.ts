@@ -1,15 +1,13 @@
 import { knownAgent, type Board } from '../board/board.ts';
-import { compose, type Draft } from '../protocols/mail/compose.ts';
 import { PEER_CATEGORIES } from '../protocols/messages/messages.ts';
 import { queueMessage } from '../protocols/messages/operations.ts';
 import { LEAD, sameAgent } from '../protocols/names.ts';
 import { checkText } from '../protocols/pairing/operations/checks.ts';
-import { isExpired } from '../protocols/holds/incursions.ts';
 import { Refusal } from '../platform/errors.ts';
 import { isOneOf } from '../platform/lists.ts';
 import type { Place } from '../files/reading/load.ts';
 import { excerpt, listed } from '../platform/words.ts';
-import { changeHolds, enrol } from './reserve.ts';
+import { changeHolds, enrol } from './holds.ts';
 
 function recipients(board: Board, from: string, to: string): string[] {
   if (sameAgent(to, LEAD)) return [LEAD];
@@ -50,14 +48,4 @@ export async function send(
   });
 }
 
-/** Appends an entry to the author's own outbox. A CLAIM is a hold, so this takes the lock that all holds share. */
-export function post(place: Place, draft: Draft): Promise<ReturnType<typeof compose>> {
-  return changeHolds(place, (board, batch) =>
-    compose(
-      batch,
-      board.mail,
-      board.holds.filter((hold) => !isExpired(hold, board.now)),
-      draft,
-    ),
-  );
-}
+export { post } from './mail.ts';

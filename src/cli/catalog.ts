@@ -24,6 +24,10 @@ export const CATALOG: Record<
   status: { summary: 'Print one look at the board', load: () => import('./commands/status.ts') },
   feed: { summary: 'Print the timeline, then follow it', load: () => import('./commands/feed.ts') },
   assign: { summary: 'Create a task, or seat a pair on one', load: () => import('./commands/assign.ts') },
+  auto: {
+    summary: 'Have each next task seated without the lead, or stop that',
+    load: () => import('./commands/auto.ts'),
+  },
   plan: { summary: 'Add the tasks of a Markdown plan', load: () => import('./commands/plan.ts') },
   verify: { summary: "Run the team's verification", load: () => import('./commands/verify.ts') },
   decide: {

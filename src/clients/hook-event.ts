@@ -60,6 +60,7 @@ export function toolInput({ tool_input: input }: HookEvent, field: string): stri
 
 /** What differs between clients in their hook events, and in the processes that send them. */
 export interface EventReader {
+  isEdit(event: HookEvent): boolean;
   /** The files that the tool call writes, as the client names them. */
   editedFiles(event: HookEvent): string[];
   hasFailed(event: HookEvent): boolean;

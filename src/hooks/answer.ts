@@ -1,4 +1,3 @@
-import * as z from 'zod/mini';
 import { keepMoving } from '../actions/auto.ts';
 import type { Client } from '../clients/client.ts';
 import { EVENT_READERS } from '../clients/events.ts';
@@ -18,9 +17,12 @@ import { observe } from './observe.ts';
 import { relay, rememberFinished } from './relay.ts';
 import type { Reply } from './reply.ts';
 
-const TOOL_EVENTS = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure'];
-const CONTEXT_EVENTS = [...TOOL_EVENTS, 'UserPromptSubmit', 'SessionStart', 'SubagentStart'];
+const RESULT_EVENTS = ['PostToolUse', 'PostToolUseFailure'];
+/** Not SessionStart: its context waits for a first prompt, which may never come, or name another agent. */
+const CONTEXT_EVENTS = ['PreToolUse', ...RESULT_EVENTS, 'UserPromptSubmit', 'SubagentStart'];
 const STOP_EVENTS = ['Stop', 'SubagentStop', 'TeammateIdle'];
+/** After one of these, a wake has had its chance to bring the news. */
+const TURN_EVENTS = ['UserPromptSubmit', 'PreToolUse', ...RESULT_EVENTS, ...STOP_EVENTS];
 
 const started = new Memory('started', {});
 
@@ -35,7 +37,7 @@ function isRepeatedStart({ place, event, agent }: HookCall): boolean {
 async function deliver(call: HookCall, reply: Reply, show: Show, isShown: () => boolean): Promise<void> {
   const { client, event, agent } = call;
   if (agent !== null && STOP_EVENTS.includes(event.hook_event_name)) {
-    await deliverAtStop(call, agent, reply, show);
+    if (reply.dismissal === undefined) await deliverAtStop(call, agent, reply, show);
     return;
   }
   const takesContext =
@@ -48,21 +50,20 @@ async function deliver(call: HookCall, reply: Reply, show: Show, isShown: () => 
 /** A hook runs outside the sandbox, in which the snapshots that a command asked for die with it. */
 function snapshotCode({ client, event, project, team: ownTeam }: HookCall, team: Team): void {
   const name = event.hook_event_name;
-  const hasRun = name === 'PostToolUse' || name === 'PostToolUseFailure';
-  if (hasRun && EVENT_READERS[client].editedFiles(event).length > 0)
-    snapshotAfterTool(team, project.checkout);
+  const hasRun = RESULT_EVENTS.includes(name);
+  if (hasRun && EVENT_READERS[client].isEdit(event)) snapshotAfterTool(team, project.checkout);
   else if (ownTeam && hasRun && event.tool_name === 'Bash') snapshotAfterTool(team, null);
   else if (name === 'Stop' && pendingRequests(team).length > 0) snapshotAfterTool(team, null);
 }
 
-async function afterAnswer(call: HookCall, agent: string, isBlocked: boolean): Promise<void> {
+async function afterAnswer(call: HookCall, agent: string, { block, dismissal }: Reply): Promise<void> {
   const { event, place } = call;
   const name = event.hook_event_name;
   if (name === 'SessionEnd') {
     const session = readClientSession(place.root, agent);
     if (session?.sessionId === event.session_id) endSession(place.root, session, event.reason);
   }
-  if (isBlocked || !STOP_EVENTS.includes(name)) return;
+  if (block !== undefined || dismissal !== undefined || !STOP_EVENTS.includes(name)) return;
   if (name === 'SubagentStop') rememberFinished(call, agent);
   else (await import('./waiter/start.ts')).startWaiter(call, agent);
 }
@@ -98,18 +99,23 @@ export async function answerEvent(
     answers.push(reply);
   };
   const name = event.hook_event_name;
-  const reply = (await decide(call).catch(passOver)) ?? {};
-  if (agent !== null && name !== 'SessionStart' && [...CONTEXT_EVENTS, ...STOP_EVENTS].includes(name)) {
-    await noteTurn(root, agent, name === 'UserPromptSubmit').catch(passOver);
-  }
+  const decided = (await decide(call).catch(passOver)) ?? {};
+  // A result is never blocked, so it can be noted first, and what that finds goes into this answer.
+  const isResult = RESULT_EVENTS.includes(name);
+  const request = isResult ? observe(call, { isBlocked: false }) : null;
+  const reply = request === null ? decided : { ...decided, context: [...(decided.context ?? []), request] };
   if (call.team && name === 'PostToolUse') await keepMoving(call.team).catch(passOver);
   await deliver(call, reply, show, () => answers.length > 0).catch(passOver);
   show(reply);
 
+  // Before the rest is noted, after which a waiter may count the next wake.
+  if (agent !== null && TURN_EVENTS.includes(name)) {
+    await noteTurn(root, agent, name === 'UserPromptSubmit').catch(passOver);
+  }
   const isBlocked = answers[0]?.block !== undefined;
   attempt(() => noteFiring(root, client));
-  observe(call, { isBlocked });
+  if (!isResult) observe(call, { isBlocked });
   if (team !== null) attempt(() => snapshotCode(call, { root, team }));
-  if (agent !== null) await afterAnswer(call, agent, isBlocked).catch(passOver);
+  if (agent !== null) await afterAnswer(call, agent, answers[0] ?? reply).catch(passOver);
   return faults;
 }

@@ -2,11 +2,10 @@ import { existsSync } from 'node:fs';
 import type { Client } from '../clients/client.ts';
 import type { HookEvent } from '../clients/hook-event.ts';
 import { exists } from '../files/read.ts';
-import { Selection } from '../files/reading/kind.ts';
 import type { Place } from '../files/reading/load.ts';
 import { findProject, teamFolder, type Project } from '../platform/project.ts';
 import { REGISTRY_PATH } from '../protocols/holds/registry.ts';
-import { OUTBOXES } from '../protocols/mail/outbox.ts';
+import { hasMailbox } from '../protocols/mail/mailboxes.ts';
 import { activeTeam, type Team } from '../protocols/pairing/teams.ts';
 
 /** One event, with where it happened and who it is from. */
@@ -34,7 +33,6 @@ export function placeOf(
   const project = findProject(dir, existsSync(event.cwd) ? event.cwd : process.cwd());
   const { root } = project;
   const team = openTeam(root);
-  const isUsed =
-    team !== null || exists(root, REGISTRY_PATH) || new Selection([OUTBOXES], null).find(root).size > 0;
+  const isUsed = team !== null || exists(root, REGISTRY_PATH) || hasMailbox(root);
   return isUsed ? { project, place: { root, team } } : null;
 }

@@ -1,6 +1,8 @@
+import { readerOf } from '../briefs/reader.ts';
 import { EVENT_READERS } from '../clients/events.ts';
 import { SECOND } from '../platform/time.ts';
 import { popcornCommand } from '../protocols/launcher.ts';
+import type { Message } from '../protocols/messages/messages.ts';
 import { fitting, markDelivered, withInbox } from '../protocols/messages/operations.ts';
 import { changeWaking, countWake, readWaking } from '../protocols/messages/waking.ts';
 import { messageText, newsTexts } from '../protocols/messages/wording.ts';
@@ -38,14 +40,18 @@ async function deliver(
   await withInbox(call.place.root, agent, (batch) => {
     const room = roomAfter(call, reply);
     if (room === 0) return;
-    const { news, messages, markHeard, moveBookmark } = pendingFor(call, agent, reply);
+    const { news, messages: queued, markHeard, moveBookmark } = pendingFor(call, agent, reply);
+    const isInBrief = ({ id }: Message): boolean =>
+      readerOf(call.event.prompt) !== null && call.event.prompt.includes(id);
+    const messages = queued.filter((message) => !isInBrief(message));
     const popcorn = popcornCommand(call.place.root);
     const told = newsTexts(news, messages.length > 0 ? room / 2 : room);
     const roomLeft = room - told.join('\n\n').length;
     const chosen = fitting(messages, roomLeft, popcorn);
-    const texts = [...told, ...chosen.map((message) => messageText(message, roomLeft, popcorn))];
+    const texts = [...chosen.map((message) => messageText(message, roomLeft, popcorn)), ...told];
     if (texts.length > 0) showWith(['popcorn has messages for you. Please act on them:', ...texts]);
     for (const message of chosen) markDelivered(batch, { ...message, to: agent }, 'hook');
+    for (const message of queued.filter(isInBrief)) markDelivered(batch, { ...message, to: agent }, 'brief');
     markHeard?.(batch);
     moveBookmark?.(batch);
   });
@@ -62,21 +68,15 @@ export async function deliverAsContext(
   if (pending.messages.length === 0 && pending.markHeard === null && pending.moveBookmark === null) return;
   const { context = [] } = reply;
   await deliver(call, agent, reply, (texts) => show({ ...reply, context: [...context, ...texts] }));
-  // A client that has only started reads this with its first prompt, and may be given none.
-  if (
-    call.event.hook_event_name === 'SessionStart' &&
-    call.event.source !== 'compact' &&
-    urgencyOf(pending) !== 'none'
-  ) {
-    await changeWaking(call.place.root, agent, () => ({ isOwedTurn: true }));
-  }
 }
 
 /** Holding a stop costs a model request, as a wake does, and so counts as one. It is counted first, so that it cannot loop. */
-async function mayHold({ place }: HookCall, agent: string, pending: Pending): Promise<boolean> {
+async function mayHold({ place, event }: HookCall, agent: string, pending: Pending): Promise<boolean> {
   const urgency = urgencyOf(pending);
   if (urgency === 'none' || urgency === 'checkpoints') return false;
-  const wake = countWake(place, readWaking(place.root, agent), urgency === 'lead');
+  // A wake that could not bring its news has been counted already.
+  if (readWaking(place.root, agent).wokenAt !== null && event.stop_hook_active !== true) return true;
+  const wake = countWake(place, agent, urgency === 'lead');
   if ('refusal' in wake) return false;
   await changeWaking(place.root, agent, () => wake.counts);
   return true;

@@ -1,16 +1,21 @@
+import { sameAgent } from '../protocols/names.ts';
 import { FILES } from '../protocols/pairing/files.ts';
-import { isInWriteSet } from '../protocols/pairing/rules/needs.ts';
+import { isLongGone } from '../protocols/pairing/rules/gone.ts';
+import { isInWriteSet } from '../protocols/pairing/rules/write-sets.ts';
 import type { Teammate } from '../protocols/pairing/rules/teammates.ts';
 import type { Session } from '../protocols/pairing/session.ts';
 import { listed, shellWord } from '../platform/words.ts';
+import type { PathKey } from './edited-paths.ts';
 
 /** The agent who drives instead of this one: by its seat, else by having said so first. */
 function otherDriver(session: Session, agent: Teammate): Teammate | undefined {
   const holdsSeat = ({ name, task }: Teammate): boolean =>
-    Boolean(session.task(task)?.meta) && session.task(task)?.driver === name;
+    Boolean(session.task(task)?.meta) && sameAgent(session.task(task)?.driver, name);
   const saidAt = ({ name }: Teammate): number => session.fileFor(FILES.states, name)?.at ?? 0;
   if (holdsSeat(agent)) return undefined;
-  const others = session.teammates.filter((other) => other !== agent && other.role === 'driver');
+  const others = session.teammates.filter(
+    (other) => other !== agent && other.role === 'driver' && !isLongGone(session, other.name),
+  );
   const isDriving = (other: Teammate): boolean =>
     other.phase === 'driving' && session.task(other.task)?.status === 'in_progress';
   return (
@@ -20,7 +25,12 @@ function otherDriver(session: Session, agent: Teammate): Teammate | undefined {
 }
 
 /** Why the agent may not edit these paths, or null. One that has no place in the team is left alone. */
-export function editRefusal(session: Session, name: string, paths: readonly string[]): string | null {
+export function editRefusal(
+  session: Session,
+  name: string,
+  paths: readonly string[],
+  key: PathKey,
+): string | null {
   const agent = session.teammate(name);
   if (!agent || paths.length === 0) return null;
   const { command } = session;
@@ -33,7 +43,8 @@ export function editRefusal(session: Session, name: string, paths: readonly stri
   if (driver) {
     return `${start} ${driver.name} is the driver${driver.task ? ` of ${driver.task}` : ''}, and only one agent drives at a time. Wait for your turn, or ask the lead.`;
   }
-  const outside = writeSet.length === 0 ? [] : paths.filter((path) => !isInWriteSet(writeSet, path));
+  const scopes = writeSet.map(key);
+  const outside = scopes.length === 0 ? [] : paths.filter((path) => !isInWriteSet(scopes, key(path)));
   if (outside.length === 0) return null;
   return `${start} ${listed(outside)} is outside your write set (${writeSet.slice(0, 20).join(', ')}). Ask the lead; if it agrees, run: ${command} writeset ${shellWord(name)} ${task ?? 'TASK'} PATH...`;
 }

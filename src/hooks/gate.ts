@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { attempt } from '../platform/errors.ts';
+import { attempt, messageOf } from '../platform/errors.ts';
 import { KB } from '../platform/limits.ts';
 import { isoMillis, MINUTE, parseTime } from '../platform/time.ts';
 import { excerpt } from '../platform/words.ts';
@@ -11,6 +11,7 @@ import { blockingAdvice, openAdvice, type Advice } from '../protocols/pairing/ru
 import { dueFrom } from '../protocols/pairing/rules/due.ts';
 import { openEscalations } from '../protocols/pairing/rules/escalations.ts';
 import { doubtsAboutObjections } from '../protocols/pairing/rules/gate.ts';
+import { isToRetire } from '../protocols/pairing/rules/hand-ins.ts';
 import type { Session } from '../protocols/pairing/session.ts';
 import type { Team } from '../protocols/pairing/teams.ts';
 import { Memory } from './memory.ts';
@@ -51,7 +52,7 @@ function objectionBlock(session: Session, open: readonly Advice[], doing: string
   };
 }
 
-export function doubtBlock(doubts: readonly string[]): Reply {
+function doubtBlock(doubts: readonly string[]): Reply {
   const request =
     'popcorn cannot tell whether an objection is open, so no task can be completed. Ask the lead to settle this:';
   return { block: [request, ...doubts.slice(0, MOST_QUOTED)].join('\n') };
@@ -59,7 +60,14 @@ export function doubtBlock(doubts: readonly string[]): Reply {
 
 /** Decides whether a task may be completed. This never gives way. */
 export function atCompletion(team: Team): Reply {
-  const session = readSession(team, [...SEAT_KINDS, ...GATE_KINDS]);
+  try {
+    return completionGate(readSession(team, [...SEAT_KINDS, ...GATE_KINDS]));
+  } catch (error) {
+    return doubtBlock([messageOf(error)]);
+  }
+}
+
+function completionGate(session: Session): Reply {
   const open = blockingAdvice(session.advice);
   if (open.length > 0) return objectionBlock(session, open, 'complete the task');
   const doubts = doubtsAboutObjections(session).map(({ text }) => text);
@@ -124,14 +132,30 @@ function reminder(team: Team, session: Session, agent: string, isStopping: boole
     : null;
 }
 
-/** Decides whether a teammate may stop, or go idle. An open objection holds whoever must answer it, and nobody else. */
-export async function atPause(team: Team, agent: string, pause: 'stop' | 'idle'): Promise<Reply> {
-  const session = readSession(team, PAIRING_KINDS, { tailBytes: 12 * KB, moveBookmarks: true });
-  if (pause === 'idle') return reminder(team, session, agent, false) ?? {};
-  return (
-    (await objectionGate(team, session, agent)) ??
-    reminder(team, session, agent, true) ?? {
-      notice: otherAdvice(session, 'popcorn: still open, and blocking nothing:').join('\n'),
-    }
-  );
+function readAll(team: Team): Session {
+  return readSession(team, PAIRING_KINDS, { tailBytes: 12 * KB, moveBookmarks: true });
+}
+
+/** Decides whether a teammate may stop. An open objection holds whoever must answer it, and nobody else. */
+export async function atStop(team: Team, agent: string, wasHeld: boolean): Promise<Reply> {
+  try {
+    const session = readAll(team);
+    const notice = otherAdvice(session, 'popcorn: still open, and blocking nothing:').join('\n');
+    return (await objectionGate(team, session, agent)) ?? reminder(team, session, agent, true) ?? { notice };
+  } catch (error) {
+    // The agent cannot mend this, so it is held only to tell the lead.
+    if (wasHeld) throw error;
+    return doubtBlock([messageOf(error)]);
+  }
+}
+
+/** Decides whether a teammate of an Agent Team may go idle. One that was compacted makes way for a fresh one. */
+export async function atIdle(team: Team, agent: string): Promise<Reply> {
+  const session = readAll(team);
+  if (!isToRetire(session, agent)) return reminder(team, session, agent, false) ?? {};
+  const { retireTeammate } = await import('../protocols/pairing/operations/hand-ins.ts');
+  if (!(await retireTeammate(team, agent))) return {};
+  return {
+    dismissal: `popcorn has retired ${agent} after a compaction. Start a fresh teammate from its handoff.`,
+  };
 }

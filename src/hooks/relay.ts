@@ -3,42 +3,68 @@ import { unique } from '../platform/lists.ts';
 import { shellWord } from '../platform/words.ts';
 import { popcornCommand } from '../protocols/launcher.ts';
 import type { Message } from '../protocols/messages/messages.ts';
-import { deliverable, fitting, markRelayed, withInbox } from '../protocols/messages/operations.ts';
-import { readQueue } from '../protocols/messages/queue.ts';
+import { fitting, markRelayed, withInbox } from '../protocols/messages/operations.ts';
 import { messageText } from '../protocols/messages/wording.ts';
 import { hasFinished } from '../protocols/presence/presence.ts';
 import type { HookCall } from './call.ts';
 import { roomAfter, type Show } from './delivery.ts';
+import { hasState } from './identity/membership.ts';
 import { Memory } from './memory.ts';
+import { readPending } from './pending.ts';
 import type { Reply } from './reply.ts';
 
 /** The subagents that each main session has seen stop. Only that session can resume them. */
 const finished = new Memory('finished', { agents: z.array(z.string()) });
+/** The news that a subagent's lead agent has been told of since that subagent stopped. */
+const relayed = new Memory('relayed', { headings: z.array(z.string()) });
+
+const MOST_HEADINGS = 5;
 
 export function rememberFinished({ place, event }: HookCall, agent: string): void {
   const known = finished.read(place.root, event.session_id)?.agents ?? [];
-  if (!known.includes(agent))
+  if (!known.includes(agent)) {
     finished.write(place.root, event.session_id, { agents: unique([...known, agent]) });
+  }
+  if (relayed.read(place.root, agent)?.headings.length) relayed.write(place.root, agent, { headings: [] });
 }
 
-function notRelayed({ place }: HookCall, agent: string): Message[] {
-  return deliverable(readQueue(place, agent)).filter(({ isRelayed }) => !isRelayed);
+/** Checkpoints are left out: they come all the time, and their task's completion follows them. */
+function notRelayed({ place }: HookCall, agent: string): { messages: Message[]; headings: string[] } {
+  const { messages, news } = readPending(place, agent, hasState(place, agent));
+  const told = relayed.read(place.root, agent)?.headings ?? [];
+  const headings = news
+    .filter(({ wakes, kind }) => wakes && kind !== 'checkpoints')
+    .map(({ heading }) => heading);
+  return {
+    messages: messages.filter(({ isRelayed }) => !isRelayed),
+    headings: unique(headings).filter((heading) => !told.includes(heading)),
+  };
 }
 
-/** Hands a main session, once, the messages for a subagent of its own that has stopped. */
+/** Tells a main session, once, what waits for a subagent of its own that has stopped. That still gets all of it. */
 export async function relay(call: HookCall, reply: Reply, show: Show): Promise<void> {
   const { root } = call.place;
+  const isWaitedFor = (name: string): boolean => {
+    const { messages, headings } = notRelayed(call, name);
+    return messages.length + headings.length > 0;
+  };
   const agents = finished.read(root, call.event.session_id)?.agents ?? [];
-  const agent = agents.find((name) => hasFinished(root, name) && notRelayed(call, name).length > 0);
+  const agent = agents.find((name) => hasFinished(root, name) && isWaitedFor(name));
   if (agent === undefined) return;
   await withInbox(root, agent, (batch) => {
-    const room = roomAfter(call, reply);
+    const room = roomAfter(call, reply) / 2;
+    if (room === 0 || !isWaitedFor(agent)) return;
     const popcorn = popcornCommand(root);
-    const messages = fitting(notRelayed(call, agent), room, popcorn);
-    if (room === 0 || messages.length === 0) return;
+    const { messages, headings } = notRelayed(call, agent);
+    const chosen = fitting(messages, room, popcorn);
     const request = `popcorn: your subagent ${agent} has stopped, and messages are waiting for it. Please resume it, or start it again with the output of: popcorn brief ${shellWord(agent)}`;
-    const texts = messages.map((message) => messageText(message, room, popcorn));
-    show({ ...reply, context: [...(reply.context ?? []), request, ...texts] });
-    for (const { id } of messages) markRelayed(batch, agent, id);
+    const texts = chosen.map((message) => messageText(message, room, popcorn));
+    const news = headings
+      .slice(0, MOST_HEADINGS)
+      .map((heading) => `For ${agent}: ${heading.replace(/:$/, '.')}`);
+    show({ ...reply, context: [...(reply.context ?? []), request, ...texts, ...news] });
+    for (const { id } of chosen) markRelayed(batch, agent, id);
+    const told = relayed.read(root, agent)?.headings ?? [];
+    if (headings.length > 0) relayed.write(root, agent, { headings: [...told, ...headings] });
   });
 }

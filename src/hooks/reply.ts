@@ -7,6 +7,8 @@ export interface Reply {
   readonly context?: readonly string[];
   /** For the human, where an event cannot reach the model without blocking. */
   readonly notice?: string;
+  /** Ends a teammate, for this reason. */
+  readonly dismissal?: string;
   /** The advice that the block quotes, which then is no news. */
   readonly quoted?: readonly string[];
 }
@@ -20,8 +22,11 @@ export interface Output {
 /** Copilot CLI takes exit 2 at a stop for a warning. The other events know no decision, or fail shut on exit 2. */
 const TAKES_DECISION = ['Stop', 'SubagentStop'];
 
-export function renderReply(event: HookEvent, { block, context = [], notice }: Reply, room: number): Output {
+export function renderReply(event: HookEvent, reply: Reply, room: number): Output {
+  const { block, context = [], notice, dismissal } = reply;
   const hookEventName = event.hook_event_name;
+  if (dismissal !== undefined)
+    return { exit: 0, stdout: { continue: false, stopReason: dismissal }, stderr: null };
   if (block !== undefined) {
     const reason = block.slice(0, room);
     return TAKES_DECISION.includes(hookEventName)

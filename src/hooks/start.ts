@@ -1,13 +1,13 @@
 import { situation } from '../briefs/brief.ts';
 import { readTie } from '../protocols/identity/client-sessions.ts';
+import { owedReminder } from '../protocols/mail/summary.ts';
 import { FILES, SEAT_KINDS } from '../protocols/pairing/files.ts';
 import { readSession } from '../protocols/pairing/operations/team-write.ts';
 import { owesHandoff } from '../protocols/pairing/rules/hand-ins.ts';
 import { shellWord } from '../platform/words.ts';
 import type { HookCall } from './call.ts';
 
-/** A short statement of the session's state, for an agent that is starting. */
-export function greeting({ place: { root, team }, agent, event }: HookCall): string {
+function statement({ place: { root, team }, agent, event }: HookCall): string {
   const brief = `popcorn brief ${agent === null ? 'NAME' : shellWord(agent)}`;
   if (team === null) return `popcorn: other agents share this repository. Before you edit, run: ${brief}`;
   const session = readSession({ root, team }, [
@@ -32,4 +32,10 @@ export function greeting({ place: { root, team }, agent, event }: HookCall): str
       ? whoAreYou
       : `For the protocol and what is due from you, run: ${session.command} brief ${shellWord(agent)}`,
   ].join('\n');
+}
+
+/** For an agent that is starting: the session's state in a few lines, and what it owes in the mailbox. */
+export function greeting(call: HookCall): string {
+  const owed = call.agent === null ? null : owedReminder(call.place.root, call.agent);
+  return owed === null ? statement(call) : `${statement(call)}\n${owed}`;
 }

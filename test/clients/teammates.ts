@@ -16,12 +16,27 @@ export async function hookedTeam(...clients) {
   project.session('ready', 'bo', 'T1', 'risk_check', 'Zone 0 is falsy');
   project.session('cursor-ack', 'bo', 'T1', '99');
   project.session('review', 'cy');
+  allowTools(project);
   const models = {};
   for (const client of clients) {
     project.ok('hooks', 'install', client.name);
     models[client.name] = await connect(project, client);
   }
   return { project, models };
+}
+
+/** Gives what the model was told at the start of a turn, and after each of its steps. */
+export async function turn(model, begin, steps) {
+  const before = model.log.length;
+  model.script(steps);
+  await begin();
+  await eventually(() => model.log.length).toBeGreaterThan(before + steps.length);
+  return model.log.slice(before).map(({ news }) => news);
+}
+
+/** Lets Claude Code run commands and write files unasked, so that only the hooks can refuse. */
+export function allowTools(project) {
+  project.write('.claude/settings.json', { permissions: { allow: ['Bash', 'Write', 'Edit'] } });
 }
 
 /** An agent in an interactive client, as its model and its waiter see it. */
@@ -34,7 +49,10 @@ export class Teammate {
   static async start(project, model, client, name, args = []) {
     const agent = new Teammate(project, model, name);
     const prompt = project.ok('brief', name);
-    agent.pane = await openClient(project, client, { args: [...args, '--', prompt], env: { POPCORN_AGENT: name } });
+    agent.pane = await openClient(project, client, {
+      args: [...args, '--', prompt],
+      env: { POPCORN_AGENT: name },
+    });
     await agent.rests();
     return agent;
   }
@@ -57,8 +75,18 @@ export class Teammate {
   async rests() {
     const { root } = this.project;
     const state = () => this.project.json(`.popcorn-xp/.console/presence/${this.name}.json`).turn;
-    await eventually(() => state(), `${this.name} stops`).toMatchObject({ state: 'resting', reason: 'stopped' });
+    await eventually(() => state(), `${this.name} stops`).toMatchObject({
+      state: 'resting',
+      reason: 'stopped',
+    });
     await eventually(() => hasWaiter(root, this.name), `${this.name} has a waiter`).toBe(true);
+  }
+
+  /** Sends a prompt as the human, has the model take these steps, and gives what it was told after each. */
+  async does(...steps) {
+    const told = await turn(this.model, () => this.pane.send('Go on'), steps);
+    await this.rests();
+    return told;
   }
 
   /** Does `cause`, which must start a turn. Gives that turn's first request, and how many seconds it took to come. */

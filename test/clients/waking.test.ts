@@ -17,7 +17,9 @@ describe.for([
     return { project, model, ada: await Teammate.start(project, model, client, 'ada', args) };
   }
 
-  test('is woken for advice and not for an FYI, and after three idle wakes only by the lead', async ({ annotate }) => {
+  test('is woken for advice and not for an FYI, and after three idle wakes only by the lead', async ({
+    annotate,
+  }) => {
     const { project, ada } = await restingDriver();
     const chat = (text) => () => project.session('chat', 'T1', 'bo', 'note', text, AS_BO);
     await ada.notWokenBy(() => {
@@ -26,7 +28,9 @@ describe.for([
     });
 
     await ada.pane.type('half a thought');
-    const woken = await ada.wokenBy(() => project.session('advice', 'SMELL', 'SML-1-01', 'bo', 'A long function', AS_BO));
+    const woken = await ada.wokenBy(() =>
+      project.session('advice', 'SMELL', 'SML-1-01', 'bo', 'A long function', AS_BO),
+    );
     expect(woken.news).toContain(WAKE_LINE);
     expect(woken.news).toMatch(/FYI FYI-1-01 from bo:\n> The zones are in a table/);
     expect(woken.news).toMatch(/SMELL SML-1-01 from bo:\n> A long function/);
@@ -42,11 +46,15 @@ describe.for([
     }
     await ada.notWokenBy(chat('Are you there?'));
     expect(project.status().attention).toContainEqual(
-      expect.objectContaining({ kind: 'unwakeable', subject: 'ada', text: expect.stringContaining('3 times') }),
+      expect.objectContaining({
+        kind: 'unwakeable',
+        subject: 'ada',
+        text: expect.stringContaining('3 times'),
+      }),
     );
 
     const nudged = await ada.wokenBy(() => project.ok('nudge', 'ada', 'Answer bo'));
-    expect(nudged.news).toMatch(/> Are you there\?[^]*> Answer bo/);
+    expect(nudged.news).toMatch(/> Answer bo[^]*> Are you there\?/);
     expect(project.status().messages.at(-1)).toMatchObject({ state: 'delivered', route: 'hook' });
     await annotate(`woke after ${[...times, nudged.seconds].map((time) => time.toFixed(1)).join(', ')} s`);
   });
@@ -70,7 +78,7 @@ describe.for([
 
     ada.pane.press('C-u');
     await ada.pane.send('Carry on');
-    await eventually(() => ada.requests.at(-1).news).toMatch(/> Use the table[^]*> Go on/);
+    await eventually(() => ada.requests.at(-1).news).toMatch(/> Go on[^]*> Use the table/);
     await ada.rests();
     const { waiter } = ada;
     process.kill(localPid(ada.session.process), 'SIGKILL');

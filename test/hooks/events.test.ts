@@ -277,6 +277,7 @@ test("in team mode, Agent Teams' members, panes and tasks are on the board, and 
   team('old', 1, project.root);
   team('now', 2, project.root);
   team('elsewhere', 3, project.base);
+  project.write('../home/.claude/tasks/now/1.json', { id: '1', subject: 'Fares', status: 'completed' });
   project.write('../home/.claude/tasks/now/2.json', {
     id: '2',
     subject: 'Transfers',
@@ -286,7 +287,7 @@ test("in team mode, Agent Teams' members, panes and tasks are on the board, and 
   });
   expect(project.status()).toMatchObject({
     agents: [{ name: 'of-now', pane: '%14' }],
-    tasks: [{ id: 'T2', title: 'Transfers', status: 'in_progress', after: ['T1'] }],
+    tasks: [{ id: 'T1' }, { id: 'T2', title: 'Transfers', status: 'in_progress', after: ['T1'] }],
   });
   const inbox = '../home/.claude/teams/now/inboxes/of-now.json';
   project.ok('nudge', 'of-now', 'Quietly');

@@ -6,6 +6,7 @@ const EDIT_TOOLS = /^(Edit|MultiEdit|Write|NotebookEdit|create)$/i;
 const PATH_FIELDS = ['file_path', 'notebook_path', 'path'];
 
 export const claudeEvents: EventReader = {
+  isEdit: (event) => EDIT_TOOLS.test(event.tool_name),
   editedFiles(event) {
     if (!EDIT_TOOLS.test(event.tool_name)) return [];
     const path = PATH_FIELDS.map((field) => toolInput(event, field).trim()).find(Boolean);

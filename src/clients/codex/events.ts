@@ -1,5 +1,5 @@
 import { unique } from '../../platform/lists.ts';
-import { toolInput, type EventReader } from '../hook-event.ts';
+import { toolInput, type EventReader, type HookEvent } from '../hook-event.ts';
 
 const FILE_HEADER = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.+)/;
 
@@ -9,14 +9,19 @@ function filesInPatch(patch: string): string[] {
   return unique(paths.filter(Boolean));
 }
 
+/** Codex also applies a patch that comes as a shell command. */
+function isPatch(event: HookEvent): boolean {
+  const isInShell = event.tool_name === 'Bash' && /^\s*apply_?patch\s+<</.test(toolInput(event, 'command'));
+  return event.tool_name === 'apply_patch' || isInShell;
+}
+
 export const codexEvents: EventReader = {
-  editedFiles: (event) =>
-    event.tool_name === 'apply_patch' ? filesInPatch(toolInput(event, 'command')) : [],
+  isEdit: isPatch,
+  editedFiles: (event) => (isPatch(event) ? filesInPatch(toolInput(event, 'command')) : []),
   // A patch that did not apply is reported through the same event as one that did.
   hasFailed: ({ tool_response: response }) =>
     typeof response === 'string' && /^(Exit code: [1-9]|apply_patch verification failed)/.test(response),
-  // A session starts only with its first prompt, which may yet say that it is somebody else's.
-  showsContext: (event) => event.review_only !== true && event.hook_event_name !== 'SessionStart',
+  showsContext: (event) => event.review_only !== true,
   replyRoom: 7500,
   sessionVariable: 'CODEX_THREAD_ID',
   isHeadless: (commandLine) =>

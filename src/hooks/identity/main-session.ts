@@ -13,9 +13,9 @@ import {
 import { callingAgent, isTeammate, sameAgent } from '../../protocols/names.ts';
 import { teammateAt } from '../../protocols/teams/claude-files.ts';
 import { clientProcess, ownPane, runsBelow } from './client-process.ts';
-import { isIndependent } from './independent.ts';
+import { hasState, isIndependent, isInTeamMode } from './membership.ts';
 import { nameInCommand, teammateName } from './self-naming.ts';
-import { hasState, tie, type Identity, type Sender } from './sender.ts';
+import { tie, type Identity, type Sender } from './sender.ts';
 
 /** An agent that the session may be. */
 interface Candidate {
@@ -65,7 +65,10 @@ function clearedSession({ place, client }: Sender): ClientSession | undefined {
 /** What the session has from whoever started it: a place in an Agent Team, a variable, a type. */
 function inherited({ place, client, event }: Sender): Candidate | null {
   const member = teammateAt(place.root, clientProcess(client).commandLine, ownPane());
-  if (member) return { name: member.name, isSentIn: true, agentTeam: member.team };
+  if (member) {
+    const isOurs = hasState(place, member.name) || isInTeamMode(place);
+    return isOurs ? { name: member.name, isSentIn: true, agentTeam: member.team } : null;
+  }
   const caller = callingAgent();
   if (caller !== null) return isTeammate(caller) ? { name: caller, isSentIn: true } : null;
   const byType = teammateName(event.agent_type);

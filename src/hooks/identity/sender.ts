@@ -1,12 +1,8 @@
 import type { Client } from '../../clients/client.ts';
 import type { HookEvent } from '../../clients/hook-event.ts';
-import { exists } from '../../files/read.ts';
 import type { Place } from '../../files/reading/load.ts';
 import { attempt } from '../../platform/errors.ts';
-import { teamFolder } from '../../platform/project.ts';
 import { tieSession, type ClientSession } from '../../protocols/identity/client-sessions.ts';
-import { readSession } from '../../protocols/pairing/operations/team-write.ts';
-import { FILES } from '../../protocols/pairing/files.ts';
 import { clientProcess, ownPane } from './client-process.ts';
 
 /** An event whose agent is not known yet. */
@@ -20,12 +16,6 @@ export interface Identity {
   readonly name: string;
   /** Whether the team's rules apply to it. */
   readonly isInTeam: boolean;
-}
-
-export function hasState({ root, team }: Place, agent: string): boolean {
-  if (team === null) return false;
-  if (exists(root, `${teamFolder(team)}/agent-state/${agent}.json`)) return true;
-  return readSession({ root, team }, [FILES.states]).teammate(agent) !== undefined;
 }
 
 /** Records the sender's session as the agent's. The guards must hold even where that cannot be written. */

@@ -1,9 +1,9 @@
 import { isLive, readClientSession, readTie } from '../../protocols/identity/client-sessions.ts';
 import { sameAgent } from '../../protocols/names.ts';
 import { agentTeamLedBy } from '../../protocols/teams/claude-files.ts';
-import { isIndependent } from './independent.ts';
+import { hasState, isIndependent, isInTeamMode } from './membership.ts';
 import { nameInCommand, teammateName } from './self-naming.ts';
-import { hasState, tie, type Identity, type Sender } from './sender.ts';
+import { tie, type Identity, type Sender } from './sender.ts';
 
 /** A type alone makes a teammate only of one that the team knows, or that the protocol's plugin sent. */
 function namedByType({ place, event }: Sender): string | null {
@@ -13,14 +13,15 @@ function namedByType({ place, event }: Sender): string | null {
     event.agent_type.startsWith('popcorn-xp:') ||
     hasState(place, name) ||
     isIndependent(place, name) ||
-    agentTeamLedBy(event.session_id)?.members.some((member) => sameAgent(member.name, name));
+    (agentTeamLedBy(event.session_id)?.members.some((member) => sameAgent(member.name, name)) &&
+      isInTeamMode(place));
   return isKnown ? name : null;
 }
 
 function nameOf(sender: Sender): { name: string | null; isByType: boolean } {
   const { place, event } = sender;
   const byType = teammateName(event.teammate_name) ?? teammateName(event.agent_type);
-  if (byType !== null && (event.teammate_name !== '' || hasState(place, byType))) {
+  if (byType !== null && (hasState(place, byType) || (event.teammate_name !== '' && isInTeamMode(place)))) {
     return { name: byType, isByType: true };
   }
   const name =

@@ -59,9 +59,11 @@ async function wakeFromOutside(root: string, session: ClientSession, waiter: Wai
     if (failure === null && (await waiter.hasWoken(TURN_BEGINS_WITHIN))) return;
     failures.push(failure === null ? `${waker.name} started no turn` : `${waker.name} failed (${failure})`);
   }
-  await waiter.fail(
-    failures.join(', and ') || 'its client has no route for that, and it is bound to no pane',
-  );
+  const noRoute =
+    session.agentTeam === null
+      ? 'its client has no route for that, and it is bound to no pane'
+      : 'its lead agent must message it, unless you set agentTeams.writeInbox';
+  await waiter.fail(failures.join(', and ') || noRoute);
 }
 
 /** Waits as a process apart, which a hook has started. With `isStandby`, only if the client runs no waiter itself. */

@@ -19,7 +19,7 @@ import {
 import { SEAT_KINDS } from '../../protocols/pairing/files.ts';
 import { readSession } from '../../protocols/pairing/operations/team-write.ts';
 import { openTeam } from '../call.ts';
-import { hasState } from '../identity/sender.ts';
+import { hasState } from '../identity/membership.ts';
 import { readPending, urgencyOf, type Urgency } from '../pending.ts';
 import { FolderChanges } from './changes.ts';
 
@@ -102,7 +102,6 @@ export class Waiter {
 
   #urgency(place: Place): Urgency {
     const { agent } = this.#session;
-    if (readWaking(place.root, agent).isOwedTurn) return 'lead';
     const isInTeam = hasState(place, agent);
     const urgency = attempt(() => urgencyOf(readPending(place, agent, isInTeam))) ?? 'none';
     return urgency === 'checkpoints' && !this.#areCheckpointsRipe(place) ? 'none' : urgency;
@@ -111,10 +110,9 @@ export class Waiter {
   /** Counts a wake, or says on the board why there will be none. */
   async #mayWake(place: Place, urgency: Urgency): Promise<boolean> {
     const { agent } = this.#session;
-    const before = readWaking(place.root, agent);
-    const wake = countWake(place, before, urgency === 'lead');
+    const wake = countWake(place, agent, urgency === 'lead');
     if ('refusal' in wake) {
-      if (before.failure?.reason !== wake.refusal) await this.fail(wake.refusal);
+      if (readWaking(place.root, agent).failure?.reason !== wake.refusal) await this.fail(wake.refusal);
       return false;
     }
     const now = isoMillis(Date.now());

@@ -3,7 +3,7 @@ import type { Batch } from '../../files/batch.ts';
 import { readRange, withFile, type OpenFile } from '../../files/read.ts';
 import type { Place } from '../../files/reading/load.ts';
 import { readRecord } from '../../files/small-record.ts';
-import { edgeAt } from '../../files/tail.ts';
+import { countLines, edgeAt } from '../../files/tail.ts';
 import { checkIsText, decodeWhole } from '../../platform/encoding.ts';
 import { causeOf, Refusal } from '../../platform/errors.ts';
 import { KB, LIMITS, MB } from '../../platform/limits.ts';
@@ -21,6 +21,8 @@ const bookmarkSchema = z.object({
   edge: z.string(),
 });
 const WORTH_MOVING = 8 * KB;
+/** For the lines that will say that the last messages were delivered. */
+const ROOM_FOR_RECEIPTS = 256 * KB;
 
 export interface Queue {
   /** Oldest first. */
@@ -29,10 +31,22 @@ export interface Queue {
   readonly moveBookmark: ((batch: Batch) => void) | null;
 }
 
+function bookmarkPath(agent: string): string {
+  return `${CONSOLE_FOLDER}/hooks/inbox-offset/${agentKey(agent)}.json`;
+}
+
+function bookmarkIn(
+  { fd, stats }: OpenFile,
+  root: string,
+  agent: string,
+): z.infer<typeof bookmarkSchema> | null {
+  const saved = stats.size > WORTH_MOVING ? readRecord(root, bookmarkPath(agent), bookmarkSchema) : null;
+  return saved && edgeAt(fd, saved.offset) === saved.edge ? saved : null;
+}
+
 function queueIn(file: OpenFile, { root, team }: Place, agent: string): Queue {
-  const bookmarkPath = `${CONSOLE_FOLDER}/hooks/inbox-offset/${agentKey(agent)}.json`;
-  const saved = file.stats.size > WORTH_MOVING ? readRecord(root, bookmarkPath, bookmarkSchema) : null;
-  const start = saved?.team === team && edgeAt(file.fd, saved.offset) === saved.edge ? saved.offset : 0;
+  const saved = bookmarkIn(file, root, agent);
+  const start = saved?.team === team ? saved.offset : 0;
   if (file.stats.size - start > LIMITS.fileBytes) {
     throw new Error(`it is over the limit of ${LIMITS.fileBytes / MB} MB`);
   }
@@ -46,7 +60,7 @@ function queueIn(file: OpenFile, { root, team }: Place, agent: string): Queue {
   if (settled < WORTH_MOVING) return { messages, moveBookmark: null };
   const offset = start + settled;
   const bookmark = jsonLine({ version: 1, team, offset, edge: edgeAt(file.fd, offset) });
-  return { messages, moveBookmark: (batch) => batch.replace(bookmarkPath, bookmark) };
+  return { messages, moveBookmark: (batch) => batch.replace(bookmarkPath(agent), bookmark) };
 }
 
 function unusableInbox(agent: string, cause: string): Refusal {
@@ -68,11 +82,16 @@ export function readQueue(place: Place, agent: string): Queue {
 /** Refuses to add to an inbox from which the text could not be read again. */
 export function checkInboxTakes(root: string, agent: string, text: string): void {
   try {
-    withFile(root, inboxPath(agent), ({ fd, stats }) => {
-      if (stats.size + Buffer.byteLength(text) > LIMITS.fileBytes) {
+    withFile(root, inboxPath(agent), (file) => {
+      const { fd, stats } = file;
+      if (stats.size + Buffer.byteLength(JSON.stringify(text)) + ROOM_FOR_RECEIPTS > LIMITS.fileBytes) {
         throw new Error(`it is at the limit of ${LIMITS.fileBytes / MB} MB`);
       }
-      checkIsText(readRange(fd, Math.max(0, stats.size - 64 * KB), stats.size).toString());
+      const unsettled = readRange(fd, bookmarkIn(file, root, agent)?.offset ?? 0, stats.size);
+      checkIsText(decodeWhole(unsettled));
+      if (unsettled.length >= LIMITS.fileLines && countLines(fd, 0, stats.size) + 2 > LIMITS.fileLines) {
+        throw new Error(`it is at the limit of ${LIMITS.fileLines} lines`);
+      }
     });
   } catch (error) {
     throw unusableInbox(agent, causeOf(error));

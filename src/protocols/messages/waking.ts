@@ -25,7 +25,7 @@ export const MOST_IDLE_WAKES = 3;
 export const MOST_WAKES_WITHOUT_WORK = 12;
 
 const WORK_EVENTS = ['task_claim', 'task_complete', 'task_abandon', 'retro_request', 'shutdown'];
-const PROGRESS_EVENTS = ['checkpoint', 'ready', 'advice', 'resolve', 'retro', 'handoff', 'verify'];
+const PROGRESS_EVENTS = ['checkpoint', 'ready', 'resolve', 'retro', 'handoff', 'verify'];
 
 const wakingSchema = z.object({
   version: z.literal(1),
@@ -33,8 +33,6 @@ const wakingSchema = z.object({
   waiter: z.nullable(z.string()),
   /** When it was woken, until its turn begins. */
   wokenAt: z.nullable(z.string()),
-  /** It was handed something to act on as it started, and has had no turn since. */
-  isOwedTurn: z.boolean(),
   idleWakes: z.int(),
   wakesWithoutWork: z.int(),
   /** How long the team's two logs were at the last wake. */
@@ -49,7 +47,6 @@ const NEVER_WOKEN: Waking = {
   version: 1,
   waiter: null,
   wokenAt: null,
-  isOwedTurn: false,
   idleWakes: 0,
   wakesWithoutWork: 0,
   eventsOffset: 0,
@@ -100,16 +97,22 @@ type Counts = Pick<Waking, 'idleWakes' | 'wakesWithoutWork' | 'eventsOffset' | '
 /** The counts after one more wake, or why there must be none. The lead's own word always wakes. */
 export function countWake(
   { root, team }: Place,
-  before: Waking,
+  agent: string,
   isFromLead: boolean,
 ): { counts: Counts } | { refusal: string } {
+  const before = readWaking(root, agent);
   const recent = team === null ? { events: [], end: 0 } : eventsAfter({ root, team }, before.eventsOffset);
   const editLogSize = attempt(() => withFile(root, EDIT_LOG, ({ stats }) => stats.size)) ?? 0;
   const hasWorked =
     isFromLead ||
     editLogSize !== before.editLogSize ||
     recent.events.some(({ name, by }) => WORK_EVENTS.includes(name) || sameAgent(by, LEAD));
-  const hasProgressed = hasWorked || recent.events.some(({ name }) => PROGRESS_EVENTS.includes(name));
+  // Another's advice is a reason for a wake, and no sign that the last one did any good.
+  const hasProgressed =
+    hasWorked ||
+    recent.events.some(
+      ({ name, by }) => PROGRESS_EVENTS.includes(name) || (name === 'advice' && sameAgent(by, agent)),
+    );
   const idleWakes = hasProgressed ? 0 : before.idleWakes;
   const wakesWithoutWork = hasWorked ? 0 : before.wakesWithoutWork;
   if (idleWakes >= MOST_IDLE_WAKES) return { refusal: `it was woken ${idleWakes} times with no progress` };
@@ -132,12 +135,11 @@ export function failedNow(reason: string): Pick<Waking, 'failure' | 'wokenAt'> {
 
 /** Notes that the agent is at work. A prompt that no wake-up caused is the human's, and starts the counts afresh. */
 export async function noteTurn(root: string, agent: string, isPrompt: boolean): Promise<void> {
-  const { wokenAt, isOwedTurn, failure, wakesWithoutWork } = readWaking(root, agent);
+  const { wokenAt, failure, wakesWithoutWork } = readWaking(root, agent);
   const isHumans = isPrompt && wokenAt === null && wakesWithoutWork > 0;
-  if (wokenAt === null && failure === null && !isOwedTurn && !isHumans) return;
+  if (wokenAt === null && failure === null && !isHumans) return;
   await changeWaking(root, agent, () => ({
     wokenAt: null,
-    isOwedTurn: false,
     failure: null,
     ...(isHumans && { idleWakes: 0, wakesWithoutWork: 0 }),
   }));
