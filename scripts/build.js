@@ -31,7 +31,10 @@ const shared = {
 function bundle(name) {
   return build({
     ...shared,
-    stdin: { contents: `import * as all from './src/cli/${name}.ts'; provide(all);`, resolveDir: root },
+    stdin: {
+      contents: `import * as all from './src/cli/bundles/${name}.ts'; provide(all);`,
+      resolveDir: root,
+    },
     outfile: join(dist, `${name}.bundle.js`),
     format: 'esm',
     sourcemap: 'external',
@@ -47,11 +50,10 @@ rmSync(dist, { recursive: true, force: true });
 const results = await Promise.all([
   // CommonJS starts faster than the module loader.
   build({ ...shared, entryPoints: ['src/cli/entry.ts'], outfile: command, format: 'cjs' }),
-  bundle('agent-commands'),
-  bundle('main'),
+  ...['session', 'hook', 'main'].map(bundle),
 ]);
 chmodSync(command, 0o755);
-// This leaves both bundles' bytecode, since whoever runs them later may not be allowed to write here.
+// This leaves each bundle's bytecode, since whoever runs them later may not be allowed to write here.
 execFileSync(process.execPath, ['scripts/rehearse.js'], { cwd: root, env: { HOME: dist }, stdio: 'pipe' });
 
 // The HTML export carries the player inside it.

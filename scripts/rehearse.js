@@ -1,13 +1,12 @@
 // Runs agents' usual commands in a scratch project, and keeps the bytecode of just the functions that they call.
-// That is half the size of the whole bundle's, which src/cli/compiled.ts would make, and loads that much sooner.
+// That is half the size of a whole bundle's, which src/cli/compiled.ts would make, and loads that much sooner.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 
 const dist = join(import.meta.dirname, '../dist');
-const filename = 'agent-commands.bundle.js';
 const project = mkdtempSync(join(tmpdir(), 'popcorn-build-'));
 
 const COMMANDS = [
@@ -22,23 +21,55 @@ const COMMANDS = [
   'log ada: done',
 ];
 
-try {
-  // With this folder it is a project of its own, whatever lies above it.
-  mkdirSync(join(project, '.popcorn-xp'));
-  execFileSync(process.execPath, [join(dist, 'popcorn.cjs'), 'init', 'team', '--dir', project]);
+const TRANSCRIPT = join(project, 'transcript.jsonl');
+const ANSWER = { type: 'assistant', message: { id: 'm', usage: { input_tokens: 1, output_tokens: 1 } } };
+const SENDERS = [
+  { agent_id: 'a', agent_type: 'ada' },
+  { session_id: 's', transcript_path: TRANSCRIPT },
+];
+const TOOL_CALLS = [
+  { tool_name: 'Edit', tool_input: { file_path: 'src/a.ts' } },
+  { tool_name: 'Bash', tool_input: { command: 'ls' } },
+];
+
+function popcorn(...args) {
+  execFileSync(process.execPath, [join(dist, 'popcorn.cjs'), ...args, '--dir', project]);
+}
+
+/** A bundle's exports, and `keep`, which saves the bytecode of what has run so far. */
+async function load(name) {
+  const filename = `${name}.bundle.js`;
   const source = readFileSync(join(dist, filename));
   const script = new Script(source.toString(), { filename });
   const bundle = await new Promise((provide) => script.runInThisContext()(provide, dist));
-  const { runSession } = await bundle.session();
-  const { runHook } = await bundle.hook();
-  for (const line of COMMANDS) await runSession(['--dir', project, ...line.split(' ')]);
-  for (const name of ['PreToolUse', 'PostToolUse']) {
-    const edit = { cwd: project, tool_name: 'Edit', tool_input: { file_path: 'src/a.ts' } };
-    const event = { ...edit, hook_event_name: name, agent_id: 'a', agent_type: 'ada' };
-    await runHook('claude', project, () => JSON.stringify(event));
+  const keep = () =>
+    bundle.keepBytecode(bundle.bytecodePath(join(dist, filename), source), script.createCachedData());
+  return { ...bundle, keep };
+}
+
+async function sendEvents({ runHook }, sender) {
+  for (const call of TOOL_CALLS) {
+    for (const name of ['PreToolUse', 'PostToolUse']) {
+      const event = { ...sender, ...call, cwd: project, hook_event_name: name };
+      await runHook('claude', project, () => JSON.stringify(event));
+    }
   }
-  await runSession(['--dir', project, 'log', 'ada: edited']);
-  bundle.keepBytecode(bundle.bytecodePath(join(dist, filename), source), script.createCachedData());
+}
+
+try {
+  // With this folder it is a project of its own, whatever lies above it.
+  mkdirSync(join(project, '.popcorn-xp'));
+  writeFileSync(TRANSCRIPT, `${JSON.stringify(ANSWER)}\n`);
+  popcorn('init', 'team');
+  const session = await load('session');
+  const hook = await load('hook');
+  for (const line of COMMANDS) await session.runSession(['--dir', project, ...line.split(' ')]);
+  popcorn('nudge', 'ada', 'hello');
+  process.env.POPCORN_AGENT = 'ada';
+  for (const sender of SENDERS) await sendEvents(hook, sender);
+  await session.runSession(['--dir', project, 'log', 'ada: edited']);
+  session.keep();
+  hook.keep();
 } finally {
   rmSync(project, { recursive: true });
 }

@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { encodeLike, styleOf } from '../platform/encoding.ts';
 import { attempt, causeOf, Failure, UserError } from '../platform/errors.ts';
@@ -7,6 +6,7 @@ import { appendWhole, type Undo } from './append.ts';
 import { confined } from './confine.ts';
 import { checkLocksHeld } from './lock.ts';
 import { readRange, withFile } from './read.ts';
+import { removeFile } from './remove.ts';
 import { finishUndoably, makeFolders, stage } from './staging.ts';
 import { WriteRefusal } from './write-failure.ts';
 
@@ -67,7 +67,7 @@ export class Batch {
   remove(path: string): this {
     // A link is removed itself, so only its folder has to lie inside the root.
     const link = join(confined(this.root, dirname(path)), basename(path));
-    this.#steps.set(path, { locate: () => link, prepare: () => () => rmSync(link, { force: true }) });
+    this.#steps.set(path, { locate: () => link, prepare: () => () => removeFile(link) });
     return this;
   }
 

@@ -6,6 +6,7 @@ import { isDead, processName } from '../platform/processes.ts';
 import { delay, MINUTE, SECOND } from '../platform/time.ts';
 import type { Undo } from './append.ts';
 import { confined } from './confine.ts';
+import { removeFile } from './remove.ts';
 import { discardStaged, makeFolders } from './staging.ts';
 import { WriteRefusal } from './write-failure.ts';
 
@@ -55,7 +56,11 @@ export function checkLocksHeld(): void {
 
 /** Never fails: the work is done by now, and a lock that stays behind is taken over. */
 export function release(lock: string): void {
-  if (!hasLostALock()) attempt(() => rmSync(lock, { force: true, recursive: true }));
+  // Ours is a link. Only one that is taken over can be anything else.
+  const remove = held.has(lock)
+    ? removeFile
+    : (path: string) => rmSync(path, { force: true, recursive: true });
+  if (!hasLostALock()) attempt(() => remove(lock));
   held.delete(lock);
 }
 

@@ -6,13 +6,13 @@ import {
   readdirSync,
   renameSync,
   rmdirSync,
-  rmSync,
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { attempt, errorCode } from '../platform/errors.ts';
 import { isFolder } from '../platform/folders.ts';
 import type { Undo } from './append.ts';
+import { removeFile } from './remove.ts';
 
 // The steps of a write that can be taken back.
 
@@ -40,8 +40,8 @@ export function stage(target: string, content: Buffer, undos: Undo[], mode?: num
   const old = lstatSync(target, { throwIfNoEntry: false });
   if (old && !old.isFile()) throw new Error('it is not a regular file');
   const staged = beside(target);
-  if (lstatSync(staged, { throwIfNoEntry: false })) rmSync(staged);
-  undos.push(() => attempt(() => rmSync(staged, { force: true })));
+  if (lstatSync(staged, { throwIfNoEntry: false })) removeFile(staged);
+  undos.push(() => attempt(() => removeFile(staged)));
   writeFileSync(staged, content, { flag: 'wx' });
   const wanted = mode ?? old?.mode;
   if (wanted !== undefined) chmodSync(staged, wanted);
@@ -51,7 +51,7 @@ export function stage(target: string, content: Buffer, undos: Undo[], mode?: num
 /** Removes what a process has staged below `folder`, so that it can rename nothing into place if it wakes. */
 export function discardStaged(folder: string, pid: string): void {
   for (const path of readdirSync(folder, { recursive: true, encoding: 'utf8' })) {
-    if (path.endsWith(`.${pid}${STAGED_ENDING}`)) rmSync(join(folder, path), { force: true });
+    if (path.endsWith(`.${pid}${STAGED_ENDING}`)) removeFile(join(folder, path));
   }
 }
 
@@ -63,14 +63,14 @@ export function finishUndoably(target: string, finish: () => void, undos: Undo[]
   if (before !== undefined) {
     // Without hard links the write still works. Only taking it back fails, and says so.
     attempt(() => linkSync(target, kept));
-    discards.push(() => rmSync(kept, { force: true }));
+    discards.push(() => removeFile(kept));
   }
   finish();
   const after = attempt(inode);
   undos.push(() => {
     if (inode() === before) return;
     if (after !== undefined && inode() !== after) throw new Error('another writer has replaced it');
-    if (before === undefined) rmSync(target);
+    if (before === undefined) removeFile(target);
     else renameSync(kept, target);
   });
 }

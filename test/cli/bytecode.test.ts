@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { Project, REPOSITORY } from '../support/project.ts';
 
-const BUNDLE = 'dist/agent-commands.bundle.js';
+const BUNDLE = 'dist/session.bundle.js';
 
 function installedCopy() {
   const project = new Project();

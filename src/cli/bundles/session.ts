@@ -1,0 +1,2 @@
+export { bytecodePath, keepBytecode } from '../bytecode.ts';
+export { runSession } from '../session/run.ts';
