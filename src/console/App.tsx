@@ -1,9 +1,10 @@
 import { Box } from 'ink';
-import { useEffect, useMemo, useReducer, useState, type ReactElement } from 'react';
+import { useEffect, useMemo, useReducer, useState, type ReactElement, type ReactNode } from 'react';
 import { boardAt } from '../board/board.ts';
-import { DialogContext } from './components/Dialog.tsx';
+import { DialogContext, OPAQUE } from './components/Dialog.tsx';
 import { Footer } from './components/Footer.tsx';
-import { Banner, Header } from './components/Header.tsx';
+import { Banner, bannerOf, Header } from './components/Header.tsx';
+import { InRoom } from './components/Pane.tsx';
 import { ThemeContext } from './components/Text.tsx';
 import { createUi } from './create-ui.tsx';
 import { ScrubBar } from './features/replay/ScrubBar.tsx';
@@ -16,28 +17,70 @@ import type { Size } from './terminal/painter.ts';
 import type { Palette } from './terminal/theme.ts';
 import { UiContext, useUi, type Setup } from './ui.ts';
 
-/** Over the lower part of the screen. Those beneath the top one stay mounted, and so keep what was typed. */
+/** Stands on the last line of the screen, and covers as much of the panes as its content needs. */
+function Sheet({
+  isShown = true,
+  children,
+}: {
+  readonly isShown?: boolean;
+  readonly children: ReactNode;
+}): ReactElement {
+  const { size } = useUi();
+  return (
+    <Box
+      display={isShown ? 'flex' : 'none'}
+      position="absolute"
+      marginTop={1}
+      width={size.columns}
+      height={size.rows - 1}
+      flexDirection="column"
+      justifyContent="flex-end"
+    >
+      {children}
+    </Box>
+  );
+}
+
+/** Those beneath the top one stay mounted, and so keep what was typed. */
 function Dialogs(): ReactElement[] {
-  const { state, dispatch, size } = useUi();
+  const { state, dispatch } = useUi();
   return state.dialogs.map(({ id, element }) => {
     const isOnTop = id === state.dialogs.at(-1)?.id;
     return (
-      <Box
-        key={id}
-        display={isOnTop ? 'flex' : 'none'}
-        position="absolute"
-        marginTop={1}
-        width={size.columns}
-        height={size.rows - 1}
-        flexDirection="column"
-        justifyContent="flex-end"
-      >
+      <Sheet key={id} isShown={isOnTop}>
         <FocusContext value={isOnTop}>
           <DialogContext value={() => dispatch({ type: 'close', id })}>{element}</DialogContext>
         </FocusContext>
-      </Box>
+      </Sheet>
     );
   });
+}
+
+function Frame(): ReactElement {
+  const ui = useUi();
+  const { features, state, size, source, isPicture } = ui;
+  const view = features.flatMap(({ views = [] }) => views).find(({ id }) => id === state.view);
+  const objection = bannerOf(ui);
+  const player = isPicture ? null : source.player;
+  const bars = ['header', objection, player, !isPicture].filter(Boolean).length;
+  return (
+    <Box flexDirection="column" width={size.columns} height={size.rows}>
+      <Header />
+      {objection && <Banner objection={objection} />}
+      <InRoom width={size.columns} height={Math.max(1, size.rows - bars)}>
+        <FocusContext value={state.dialogs.length === 0}>{view && <view.Component />}</FocusContext>
+      </InRoom>
+      {!isPicture && (
+        <Sheet>
+          <Box flexDirection="column" backgroundColor={OPAQUE}>
+            {player && <ScrubBar player={player} />}
+            <Footer />
+          </Box>
+        </Sheet>
+      )}
+      <Dialogs />
+    </Box>
+  );
 }
 
 interface Props {
@@ -47,7 +90,7 @@ interface Props {
 }
 
 export function App({ setup, palette, size }: Props): ReactElement {
-  const { source, host, features, isPicture } = setup;
+  const { source, host, features } = setup;
   const [state, dispatch] = useReducer(reduce, INITIAL_STATE);
   const [listeners] = useState(() => new Listeners());
   const { files, now } = source;
@@ -55,7 +98,6 @@ export function App({ setup, palette, size }: Props): ReactElement {
   useEffect(() => host.showing(board), [host, board]);
 
   const ui = createUi(setup, { board, size, state, dispatch }, listeners);
-  const view = features.flatMap(({ views = [] }) => views).find(({ id }) => id === state.view);
   function onPress(press: Press): void {
     dispatch({ type: 'pressed', at: Date.now() });
     ui.attempt(() => route(press, ui, listeners));
@@ -65,16 +107,7 @@ export function App({ setup, palette, size }: Props): ReactElement {
     <ThemeContext value={palette}>
       <ListenersContext value={listeners}>
         <UiContext value={ui}>
-          <Box flexDirection="column" width={size.columns} height={size.rows}>
-            <Header />
-            <Banner />
-            <Box flexDirection="column" flexGrow={1} flexBasis={0}>
-              <FocusContext value={state.dialogs.length === 0}>{view && <view.Component />}</FocusContext>
-            </Box>
-            {source.player && !isPicture && <ScrubBar player={source.player} />}
-            {!isPicture && <Footer />}
-            <Dialogs />
-          </Box>
+          <Frame />
           {features.map(({ Background }, index) => Background && <Background key={index} />)}
           <Keyboard onPress={onPress} />
         </UiContext>

@@ -57,14 +57,18 @@ export function createUi(setup: Setup, moment: Moment, listeners: Listeners): Ui
       // A dialog's own handlers are for its keys, and not for what it has the console do.
       const handler = state.dialogs.length === 0 ? listeners.handlerOf(id) : undefined;
       if (reason === null) ui.attempt(handler ?? (() => command?.run?.(ui, subject)));
-      else ui.tell(reason, 'warning');
+      else if (isReadOnly) ui.tell(reason, 'warning');
+      else fail(new Refusal(reason));
     },
     attempt(action) {
       try {
         const result = action();
         if (typeof result === 'string') ui.tell(result);
         if (result instanceof Promise) {
-          result.then((value: unknown) => ui.done(typeof value === 'string' ? value : ''), fail);
+          listeners.work = result.then(
+            (value: unknown) => ui.done(typeof value === 'string' ? value : ''),
+            fail,
+          );
         }
       } catch (error) {
         fail(error);

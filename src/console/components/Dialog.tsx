@@ -5,9 +5,12 @@ import { keyLabel } from '../input/keys.ts';
 import { useListener } from '../input/listeners.ts';
 import { useUi } from '../ui.ts';
 import { KeyLine } from './Footer.tsx';
-import { Pane, RoomContext, roomInside } from './Pane.tsx';
+import { InRoom, Pane, roomInside } from './Pane.tsx';
 import { Scroll } from './Scroll.tsx';
 import { Paragraph } from './Text.tsx';
+
+/** Ink paints spaces for a colour that it does not know, which hides the panes and keeps the terminal's own. */
+export const OPAQUE = 'terminal';
 
 export const DialogContext = createContext<() => void>(() => undefined);
 
@@ -46,13 +49,12 @@ export function Dialog({ title, status, keys = [], isFull = false, children }: P
       word !== undefined && { key: keyLabel(key), text: word, priority: key === 'escape' ? 0 : 1 },
   );
   return (
-    // Ink paints spaces for a colour that it does not know, which hides the panes and keeps the terminal's own.
-    <Box flexDirection="column" flexGrow={isFull ? 1 : 0} backgroundColor="terminal">
-      <RoomContext value={roomInside({ width: size.columns, height: size.rows - 2 }, size)}>
+    <Box flexDirection="column" flexGrow={isFull ? 1 : 0} backgroundColor={OPAQUE}>
+      <InRoom {...roomInside({ width: size.columns, height: size.rows - 2 }, size)}>
         <Pane title={title} status={status}>
           {children}
         </Pane>
-      </RoomContext>
+      </InRoom>
       <KeyLine parts={hints} />
     </Box>
   );

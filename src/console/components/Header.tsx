@@ -5,6 +5,7 @@ import { printableLine } from '../../platform/sanitize.ts';
 import { clockTime } from '../../platform/time.ts';
 import { count } from '../../platform/words.ts';
 import { autoModeOf } from '../../protocols/messages/auto-mode.ts';
+import type { Advice } from '../../protocols/pairing/rules/advice.ts';
 import { HOME } from '../store.ts';
 import { shorten } from '../terminal/width.ts';
 import { useUi, type Ui } from '../ui.ts';
@@ -39,7 +40,7 @@ export function Header(): ReactElement {
     team !== null && { text: short(team === '.' ? 'session' : team, 1 / 3), tone: 'strong', priority: 1 },
     source.label !== null && { text: short(source.label, 1 / 3), tone: 'warning', priority: 2 },
     board.session?.isClosed === true && { text: 'closed', tone: 'warning', priority: 1 },
-    task !== null && { text: short(task, size.columns >= 120 ? 1 / 3 : 1 / 4), priority: 6 },
+    task !== null && { text: short(task, 1), least: 20, priority: 6 },
     progress !== null && { text: progress, tone: 'muted', priority: 7 },
     blocking > 0 && { text: `■ ${blocking} blocking`, tone: 'danger' },
     isInDoubt && { text: '◆ ledger unclear', tone: 'danger' },
@@ -54,7 +55,7 @@ export function Header(): ReactElement {
   ];
   return (
     <Box paddingX={1} flexShrink={0} justifyContent="space-between">
-      <Parts parts={parts} width={size.columns - 3 - (recording + modeText + clock).length} />
+      <Parts parts={parts} width={size.columns - 4 - (recording + modeText + clock).length} />
       <Text wrap="truncate">
         <Text tone="danger">{recording}</Text>
         <Text tone={mode.tone}>{modeText}</Text>
@@ -64,17 +65,18 @@ export function Header(): ReactElement {
   );
 }
 
-/** Keeps a blocking objection in view wherever the Advice pane is not. */
-export function Banner(): ReactElement | null {
-  const { board, state } = useUi();
-  const objection = board.needs.find(({ kind }) => kind === 'objection');
+/** The objection to keep in view, wherever the Advice pane is not. */
+export function bannerOf({ board, state }: Ui): Advice | undefined {
   const isShown = state.view === HOME && (!state.isZoomed || (state.focus[HOME] ?? 'advice') === 'advice');
-  if (!objection || isShown) return null;
+  const objection = isShown ? undefined : board.needs.find(({ kind }) => kind === 'objection');
+  return objection && board.session?.advice.find(({ id }) => id === objection.subject);
+}
+
+export function Banner({ objection }: { readonly objection: Advice }): ReactElement {
   return (
     <Box paddingX={1} flexShrink={0}>
       <Text wrap="truncate">
-        <Text tone="danger">■</Text> {objection.subject}{' '}
-        {plainText(board.session?.advice.find(({ id }) => id === objection.subject)?.text ?? '')}
+        <Text tone="danger">■</Text> {objection.id} {plainText(objection.text)}
       </Text>
     </Box>
   );

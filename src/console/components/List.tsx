@@ -1,11 +1,13 @@
-import { Box, type DOMElement } from 'ink';
-import { createContext, use, useRef, useState, type ReactElement, type ReactNode } from 'react';
+import { Box, measureElement, type DOMElement } from 'ink';
+import { createContext, memo, use, useRef, type ReactElement, type ReactNode } from 'react';
 import { clamp } from '../../platform/lists.ts';
 import { FocusContext, useCommands, useMouse, useSubject } from '../input/listeners.ts';
 import type { Subject } from '../subject.ts';
+import { sum } from './bands.ts';
 import { boundsOf, isInside } from './bounds.ts';
 import type { Cursor, Selection } from './cursor.ts';
-import { useNote, useRoom } from './Pane.tsx';
+import { useLack, useNote, useRoom } from './Pane.tsx';
+import { sameProps } from './same-props.ts';
 import { Paragraph } from './Text.tsx';
 
 export const WHEEL_STEPS: Partial<Record<string, number>> = { 'wheel-up': -3, 'wheel-down': 3 };
@@ -27,6 +29,19 @@ function filling(
     used += linesAt(index);
   }
   return step < 0 ? indexes.reverse() : indexes;
+}
+
+const Line = memo(function Line(props: { readonly isSelected: boolean; readonly children: ReactNode }) {
+  return (
+    <Box flexDirection="column" flexShrink={0}>
+      <SelectedContext value={props.isSelected}>{props.children}</SelectedContext>
+    </Box>
+  );
+}, sameProps);
+
+/** Keys that keep a row's elements with its item as the list moves. Two items may have one ID. */
+function keysFor(ids: readonly string[]): string[] {
+  return ids.map((id, index) => (ids.indexOf(id) === index ? id : `${index} ${id}`));
 }
 
 interface Props<Item> {
@@ -52,7 +67,7 @@ export function List<Item>({
   const { items, idOf, follows, cursor, setCursor, index, item } = selection;
   const room = useRoom();
   const viewport = useRef<DOMElement>(null);
-  const [rows] = useState(() => new Map<number, DOMElement>());
+  const content = useRef<DOMElement>(null);
   const isSelecting = use(FocusContext) && (cursor !== undefined || !follows);
 
   // A cursor that was set from outside has no anchor, and stands at the bottom if the rows above it fill the pane.
@@ -65,10 +80,14 @@ export function List<Item>({
   const anchored = clamp(index + anchor.distance, 0, items.length - 1);
   const drawn = fill(anchored, anchor.edge === 'top' ? 1 : -1);
 
+  const keys = keysFor(drawn.map((at) => idOf(items[at] as Item)));
+  const boxes = (): DOMElement[] => (content.current?.childNodes ?? []) as DOMElement[];
+  const boxAt = (at: number): DOMElement | undefined => boxes()[drawn.indexOf(at)];
+
   function isInView(at: number): boolean {
-    const row = boundsOf(rows.get(at));
+    const row = boundsOf(boxAt(at));
     const pane = boundsOf(viewport.current);
-    return rows.has(at) && row.top >= pane.top && row.top + row.height <= pane.top + pane.height;
+    return drawn.includes(at) && row.top >= pane.top && row.top + row.height <= pane.top + pane.height;
   }
 
   function anchorFor(target: number): Cursor['anchor'] {
@@ -97,10 +116,11 @@ export function List<Item>({
   useMouse((press) => {
     if (!isInside(press, viewport.current)) return;
     const step = WHEEL_STEPS[press.name];
-    const target = step === undefined ? drawn.find((at) => isInside(press, rows.get(at))) : index + step;
+    const target = step === undefined ? drawn.find((at) => isInside(press, boxAt(at))) : index + step;
     if (target !== undefined) moveTo(target);
   });
   useSubject(item === undefined ? undefined : subjectOf?.(item));
+  useLack(() => sum(boxes().map((box) => measureElement(box).height)) - boundsOf(viewport.current).height);
   useNote(() => {
     if (follows && !cursor) return '';
     const below = items.length - 1 - (drawn.findLast(isInView) ?? index - 1);
@@ -117,22 +137,12 @@ export function List<Item>({
       marginLeft={-1}
       overflowY="hidden"
     >
-      <Box flexDirection="column" flexGrow={1} flexShrink={0} paddingLeft={1}>
+      <Box ref={content} flexDirection="column" flexGrow={1} flexShrink={0} paddingLeft={1}>
         {items.length === 0 && whenEmpty !== undefined && <Paragraph tone="muted">{whenEmpty}</Paragraph>}
-        {drawn.map((at) => (
-          <Box
-            key={at}
-            flexDirection="column"
-            flexShrink={0}
-            ref={(box) => {
-              if (box) rows.set(at, box);
-              return () => void rows.delete(at);
-            }}
-          >
-            <SelectedContext value={isSelecting && at === index}>
-              {children(items[at] as Item, at)}
-            </SelectedContext>
-          </Box>
+        {drawn.map((at, place) => (
+          <Line key={keys[place]} isSelected={isSelecting && at === index}>
+            {children(items[at] as Item, at)}
+          </Line>
         ))}
       </Box>
     </Box>

@@ -1,8 +1,10 @@
 import { Box, measureElement, type DOMElement } from 'ink';
 import {
   createContext,
+  memo,
   use,
   useLayoutEffect,
+  useMemo,
   useRef,
   useState,
   type ReactElement,
@@ -12,6 +14,7 @@ import { FocusContext, useListener } from '../input/listeners.ts';
 import type { Subject } from '../subject.ts';
 import type { Size } from '../terminal/painter.ts';
 import { useUi } from '../ui.ts';
+import { sameProps } from './same-props.ts';
 import { Text, useTone } from './Text.tsx';
 
 /** A side pane, where everything is stacked. */
@@ -27,8 +30,22 @@ export interface Room {
   readonly height: number;
 }
 
-export const RoomContext = createContext<Room>({ width: 80, height: 24 });
+const RoomContext = createContext<Room>({ width: 80, height: 24 });
 export const useRoom = (): Room => use(RoomContext);
+
+export function InRoom({ width, height, children }: Room & { readonly children: ReactNode }): ReactElement {
+  const room = useMemo(() => ({ width, height }), [width, height]);
+  return <RoomContext value={room}>{children}</RoomContext>;
+}
+
+/** Told how many more lines the content of a pane would like, or how many fewer. */
+export const LackContext = createContext<((lines: number) => void) | null>(null);
+
+/** Lets a pane that is as tall as its content know how tall that is, once Ink has laid it out. */
+export function useLack(measure: () => number): void {
+  const report = use(LackContext);
+  useLayoutEffect(() => report?.(measure()));
+}
 
 /** What is left inside a pane of this size. A column at each side is kept for the cursor and for air. */
 export function roomInside(outer: Room, screen: Size): Room {
@@ -59,30 +76,17 @@ interface Props {
   readonly children?: ReactNode;
 }
 
-/** A box with a title, or on a small screen just a titled rule. */
-export function Pane({ title, status, subject, children }: Props): ReactElement {
-  const hasBox = isBoxed(useUi().size);
+interface LabelsProps extends Pick<Props, 'title' | 'status'> {
+  readonly note: string;
+  readonly hasBox: boolean;
+}
+
+/** What is written over the border. */
+const Labels = memo(function Labels({ title, status, note, hasBox }: LabelsProps): ReactElement {
   const isFocused = use(FocusContext);
-  const border = useTone(isFocused ? 'focus' : 'border');
-  const [note, setNote] = useState('');
-  useListener({ fallback: subject });
   const aside = hasBox || note === '' ? status : <Text tone="muted">{note}</Text>;
   return (
-    <Box flexDirection="column" flexGrow={1}>
-      <Box
-        flexDirection="column"
-        flexGrow={1}
-        overflowY="hidden"
-        borderStyle={hasBox || !isFocused ? 'round' : 'bold'}
-        borderLeft={hasBox}
-        borderRight={hasBox}
-        borderBottom={hasBox}
-        borderColor={border?.color}
-        borderDimColor={border?.dimColor}
-        paddingX={1}
-      >
-        <NoteContext value={setNote}>{children}</NoteContext>
-      </Box>
+    <>
       <Box position="absolute" width="100%" paddingX={hasBox ? 2 : 1} justifyContent="space-between">
         <Text wrap="truncate" tone={isFocused ? 'key' : undefined}>
           {' '}
@@ -106,6 +110,34 @@ export function Pane({ title, status, subject, children }: Props): ReactElement 
           <Text tone="muted"> {note} </Text>
         </Box>
       )}
+    </>
+  );
+}, sameProps);
+
+/** A box with a title, or on a small screen just a titled rule. */
+export function Pane({ title, status, subject, children }: Props): ReactElement {
+  const hasBox = isBoxed(useUi().size);
+  const isFocused = use(FocusContext);
+  const border = useTone(isFocused ? 'focus' : 'border');
+  const [note, setNote] = useState('');
+  useListener({ fallback: subject });
+  return (
+    <Box flexDirection="column" flexGrow={1}>
+      <Box
+        flexDirection="column"
+        flexGrow={1}
+        overflowY="hidden"
+        borderStyle={hasBox || !isFocused ? 'round' : 'bold'}
+        borderLeft={hasBox}
+        borderRight={hasBox}
+        borderBottom={hasBox}
+        borderColor={border?.color}
+        borderDimColor={border?.dimColor}
+        paddingX={1}
+      >
+        <NoteContext value={setNote}>{children}</NoteContext>
+      </Box>
+      <Labels title={title} status={status} note={note} hasBox={hasBox} />
     </Box>
   );
 }
@@ -122,7 +154,9 @@ export function Fill({ children }: { readonly children: (room: Room) => ReactNod
   });
   return (
     <Box ref={box} flexDirection="column" flexGrow={1} flexBasis={0} overflowY="hidden">
-      <RoomContext value={{ ...room, height }}>{children({ ...room, height })}</RoomContext>
+      <InRoom width={room.width} height={height}>
+        {children({ ...room, height })}
+      </InRoom>
     </Box>
   );
 }

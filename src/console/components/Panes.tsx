@@ -1,46 +1,41 @@
 import { Box, type DOMElement } from 'ink';
 import { use, useRef, type ReactElement, type ReactNode } from 'react';
 import { FocusContext, useCommands, useMouse } from '../input/listeners.ts';
-import { useUi } from '../ui.ts';
+import type { Setting } from '../store.ts';
+import { useUi, type Ui } from '../ui.ts';
+import { divided, heightsFor, sum, type Band } from './bands.ts';
 import { isInside } from './bounds.ts';
-import { isBoxed, RoomContext, roomInside, type Room } from './Pane.tsx';
+import { InRoom, isBoxed, LackContext, roomInside, useRoom, type Room } from './Pane.tsx';
 
-/** Panes side by side. */
-export interface Band {
-  readonly panes: readonly string[];
-  /** Shares out the width, by default evenly. */
-  readonly widths?: readonly number[];
-  /** Its share of the height that the other bands leave. Without one it is as tall as its content. */
-  readonly grow?: number;
-  /** Lines of content that it keeps when there is too little room, by default one. */
-  readonly least?: number;
+export type { Band };
+
+/** How tall a pane last said that it would like to be. */
+function wishOf({ state, size }: Ui, pane: string): Setting<number> {
+  return { name: `height of ${pane} in ${state.view} at ${size.columns}`, initial: 0 };
 }
 
-function Slot({
-  id,
-  outer,
-  children,
-}: {
+interface SlotProps extends Room {
   readonly id: string;
-  readonly outer: Room;
+  /** For a pane that is as tall as its content: the most that it could have. */
+  readonly tallest: number | null;
   readonly children: ReactNode;
-}): ReactElement {
-  const { dispatch, size } = useUi();
+}
+
+function Slot({ id, width, height, tallest, children }: SlotProps): ReactElement {
+  const ui = useUi();
   const box = useRef<DOMElement>(null);
-  useMouse((press) => isInside(press, box.current) && dispatch({ type: 'focus', pane: id }));
+  useMouse((press) => isInside(press, box.current) && ui.dispatch({ type: 'focus', pane: id }));
+  function wish(lack: number): void {
+    const wanted = Math.min(height + lack, tallest ?? height);
+    if (wanted !== ui.get(wishOf(ui, id))) ui.set(wishOf(ui, id), wanted);
+  }
   return (
-    <Box ref={box} width={outer.width} flexShrink={0} flexDirection="column">
-      <RoomContext value={roomInside(outer, size)}>{children}</RoomContext>
+    <Box ref={box} width={width} height={height} flexShrink={0} flexDirection="column">
+      <LackContext value={tallest === null ? null : wish}>
+        <InRoom {...roomInside({ width, height: tallest ?? height }, ui.size)}>{children}</InRoom>
+      </LackContext>
     </Box>
   );
-}
-
-const sum = (numbers: readonly number[]): number => numbers.reduce((total, each) => total + each, 0);
-
-/** Whole cells, so that a pane's content knows its width before Ink lays it out. */
-function widthIn({ panes, widths = panes.map(() => 1) }: Band, index: number, columns: number): number {
-  const edge = (count: number): number => Math.round((columns * sum(widths.slice(0, count))) / sum(widths));
-  return edge(index + 1) - edge(index);
 }
 
 interface Props {
@@ -52,7 +47,9 @@ interface Props {
 
 /** The panes of a view, of which one has the focus. */
 export function Panes({ panes, bands }: Props): ReactElement {
-  const { state, dispatch, size, source } = useUi();
+  const ui = useUi();
+  const { state, dispatch, size } = ui;
+  const { width, height } = useRoom();
   const hasFocus = use(FocusContext);
   const order = Object.keys(panes).filter((id) => panes[id]);
   const focused = order.find((id) => id === state.focus[state.view]) ?? order[0] ?? '';
@@ -60,36 +57,42 @@ export function Panes({ panes, bands }: Props): ReactElement {
     dispatch({ type: 'focus', pane: order.at((order.indexOf(focused) + step) % order.length) ?? focused });
   useCommands({ 'next-pane': () => cycle(1), 'previous-pane': () => cycle(-1) });
 
-  const height = size.rows - (source.player ? 3 : 2);
   const leastOf = ({ least = 1 }: Band): number => Math.min(height, least + (isBoxed(size) ? 2 : 1));
   const wanted = (bands ?? order.map((id): Band => ({ panes: [id], grow: 1 })))
     .map((band) => ({ ...band, panes: band.panes.filter((id) => panes[id]) }))
     .filter((band) => band.panes.length > 0);
   const fitting = wanted.filter((_, index) => sum(wanted.slice(0, index + 1).map(leastOf)) <= height);
   const isAlone = state.isZoomed || !fitting.some((band) => band.panes.includes(focused));
-  const shown = isAlone ? [{ panes: [focused], grow: 1 }] : fitting;
+  const shown: Band[] = isAlone ? [{ panes: [focused], grow: 1 }] : fitting;
   const spare = height - sum(shown.map(leastOf));
+  const claims = shown.map((band) => ({
+    least: leastOf(band),
+    wanted: band.grow ? 0 : Math.max(...band.panes.map((id) => ui.get(wishOf(ui, id)))),
+    grow: band.grow ?? 0,
+    isUrgent: band.isUrgent ?? false,
+  }));
+  const heights = heightsFor(claims, height);
 
   return (
     <>
-      {shown.map((band: Band) => (
-        <Box
-          key={band.panes.join()}
-          flexGrow={band.grow}
-          flexBasis={band.grow && 0}
-          minHeight={shown.length > 1 ? leastOf(band) : 0}
-        >
-          {band.panes.map((id, index) => (
-            <Slot
-              key={id}
-              id={id}
-              outer={{ width: widthIn(band, index, size.columns), height: leastOf(band) + spare }}
-            >
-              <FocusContext value={hasFocus && id === focused}>{panes[id]}</FocusContext>
-            </Slot>
-          ))}
-        </Box>
-      ))}
+      {shown.map((band, row) => {
+        const shares = band.panes.map((_, index) => band.widths?.[index] ?? 1);
+        return (
+          <Box key={band.panes.join()} flexShrink={0}>
+            {band.panes.map((id, column) => (
+              <Slot
+                key={id}
+                id={id}
+                width={divided(width, shares)[column] ?? 0}
+                height={heights[row] ?? 0}
+                tallest={band.grow ? null : leastOf(band) + spare}
+              >
+                <FocusContext value={hasFocus && id === focused}>{panes[id]}</FocusContext>
+              </Slot>
+            ))}
+          </Box>
+        );
+      })}
     </>
   );
 }

@@ -1,7 +1,8 @@
-import type { ReactElement } from 'react';
+import { memo, type ReactElement } from 'react';
 import { isPresent } from '../../platform/lists.ts';
-import { widthOf } from '../terminal/width.ts';
+import { shorten, widthOf } from '../terminal/width.ts';
 import type { Tone } from '../terminal/theme.ts';
+import { sameProps } from './same-props.ts';
 import { Text } from './Text.tsx';
 
 /** Words of a header or a footer, after their key if they have one. */
@@ -11,12 +12,14 @@ export interface Part {
   readonly tone?: Tone;
   /** Where not all fit, those with the lowest number stay. By default the first do. */
   readonly priority?: number;
+  /** It may be cut down to this many cells, and has whatever the others leave. */
+  readonly least?: number;
 }
 
 const GAP = '  ';
 
 /** One line of as many parts as fit, in their given order. */
-export function Parts({
+export const Parts = memo(function Parts({
   parts,
   width,
 }: {
@@ -27,7 +30,8 @@ export function Parts({
   const kept = new Set<Part>();
   let room = width + GAP.length;
   for (const part of present.toSorted((a, b) => (a.priority ?? 0) - (b.priority ?? 0))) {
-    const needed = widthOf(part.key === undefined ? part.text : `${part.key} ${part.text}`) + GAP.length;
+    const whole = widthOf(part.key === undefined ? part.text : `${part.key} ${part.text}`);
+    const needed = Math.min(whole, part.least ?? whole) + GAP.length;
     if (needed > room) continue;
     room -= needed;
     kept.add(part);
@@ -36,11 +40,11 @@ export function Parts({
     <Text wrap="truncate">
       {present
         .filter((part) => kept.has(part))
-        .map(({ text, key, tone }, index) => (
+        .map(({ text, key, tone, least }, index) => (
           <Text key={index}>
             {index > 0 && GAP}
             {key === undefined ? (
-              <Text tone={tone}>{text}</Text>
+              <Text tone={tone}>{least === undefined ? text : shorten(text, least + room)}</Text>
             ) : (
               <Hint keyLabel={key} word={text} tone={tone} />
             )}
@@ -48,7 +52,7 @@ export function Parts({
         ))}
     </Text>
   );
-}
+}, sameProps);
 
 /** A key and what it does. Nothing where the key is not on offer. */
 export function Hint({

@@ -4,7 +4,7 @@ import { clamp } from '../../platform/lists.ts';
 import { useCommands, useListener, useMouse } from '../input/listeners.ts';
 import { boundsOf, isInside } from './bounds.ts';
 import { WHEEL_STEPS } from './List.tsx';
-import { useNote } from './Pane.tsx';
+import { useLack, useNote } from './Pane.tsx';
 
 /** Content of any height, to read and scroll. */
 export function Scroll({
@@ -31,6 +31,7 @@ export function Scroll({
   });
   useListener({ keys: { space: () => scroll(page()) } }, pagesBySpace);
   useMouse((press) => isInside(press, viewport.current) && scroll(WHEEL_STEPS[press.name] ?? 0));
+  useLack(() => boundsOf(content.current).height - boundsOf(viewport.current).height);
   useNote(() => (hidden() > top ? `${hidden() - top} more` : ''));
   return (
     <Box ref={viewport} flexDirection="column" flexGrow={1} overflowY="hidden">

@@ -1,27 +1,29 @@
 import { useInput } from 'ink';
 import { use, useEffect, useRef, useState } from 'react';
-import { SECOND } from '../../platform/time.ts';
+import { delay, SECOND } from '../../platform/time.ts';
 import { pressOf, typed, type Press } from './keys.ts';
-import { ListenersContext } from './listeners.ts';
+import { ListenersContext, type Listener } from './listeners.ts';
 
 // As Ink reports them, without their escape.
 const PASTE_START = '[200~';
 const PASTE_END = '[201~';
 /** A paste whose end was lost is over after this much silence. */
 const PASTE_PATIENCE = 2 * SECOND;
+/** A command may have to look something up before it opens its form. Keys wait this long for it. */
+const WORK_PATIENCE = SECOND / 2;
 const PASTED: Partial<Record<string, string>> = { enter: '\r', 'ctrl+j': '\n', tab: '\t' };
 
 /** The next press. Text that came in one piece is one key for each character, unless a text field takes it. */
-function takeNext(queue: Press[], takesText: boolean): Press | undefined {
+function takeNext(queue: Press[], field: Listener | undefined): Press | undefined {
   const press = queue.shift();
-  // Esc and a quick next key look like that key with Alt, which has a use only in a text field.
-  if (press?.name.startsWith('alt+') && !takesText) {
+  // Esc and a quick next key look like that key with Alt. In a field, and for Enter, Alt is what was meant.
+  if (press?.name.startsWith('alt+') && press.name !== 'alt+enter' && !field) {
     const name = press.name.slice('alt+'.length);
     queue.unshift(name.length === 1 ? typed(name) : { name, text: '' });
     return { name: 'escape', text: '' };
   }
   const [first = ''] = press?.text ?? '';
-  if (!press || takesText || press.name === 'paste' || first === press.text) return press;
+  if (!press || field?.takesText || press.name === 'paste' || first === press.text) return press;
   queue.unshift(typed(press.text.slice(first.length)));
   return typed(first);
 }
@@ -38,11 +40,14 @@ export function Keyboard({ onPress }: { readonly onPress: (press: Press) => void
   const [handled, setHandled] = useState(0);
 
   function handleNext(): void {
-    const press = takeNext(queue.current, listeners.keyTaker?.takesText === true);
+    const press = takeNext(queue.current, listeners.keyTaker);
     isDrawing.current = press !== undefined;
     if (!press) return;
     onPress(press);
-    setHandled((count) => count + 1);
+    const drawNext = (): void => setHandled((count) => count + 1);
+    const working = listeners.takeWork();
+    if (working) void Promise.race([working, delay(WORK_PATIENCE)]).then(drawNext);
+    else drawNext();
   }
 
   function addToPaste({ name, text }: Press): void {

@@ -30,6 +30,15 @@ export class Listeners {
   /** Those of the mouse, which need no focus. */
   readonly pointed = new Set<(press: Press) => void>();
 
+  /** What the last key has set going, while it may still open a dialog. It never rejects. */
+  work: Promise<unknown> | null = null;
+
+  takeWork(): Promise<unknown> | null {
+    const { work } = this;
+    this.work = null;
+    return work;
+  }
+
   get #all(): Listener[] {
     return Array.from(this.#active, ({ current }) => current);
   }

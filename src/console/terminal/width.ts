@@ -27,10 +27,12 @@ export function cut(text: string, width: number): string {
   // No character worth showing has more code units than this for each cell.
   const start = text.slice(0, Math.max(0, width) * 16);
   if (isSimple(start)) return start.slice(0, Math.max(0, width));
-  let [kept, used] = ['', 0];
+  let kept = '';
+  let used = 0;
   for (const grapheme of graphemes(start)) {
     const cells = widthOf(grapheme);
-    if ((used += cells) > width) break;
+    used += cells;
+    if (used > width) break;
     if (cells > 0) kept += grapheme;
   }
   return kept;
@@ -51,7 +53,8 @@ export function padded(text: string, width: number): string {
 /** Breaks one line of text at spaces where it can. */
 export function wrap(text: string, width: number): string[] {
   const lines: string[] = [];
-  let [line, used] = ['', 0];
+  let line = '';
+  let used = 0;
   for (const grapheme of graphemes(text)) {
     const cells = widthOf(grapheme);
     if (used + cells > width && used > 0) {

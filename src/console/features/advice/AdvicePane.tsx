@@ -3,14 +3,18 @@ import { memoEach } from '../../../platform/memo.ts';
 import { duration } from '../../../platform/time.ts';
 import type { Advice } from '../../../protocols/pairing/rules/advice.ts';
 import { selectionIn } from '../../components/cursor.ts';
+import { sum } from '../../components/bands.ts';
+import { shareLines } from '../../components/lines.ts';
 import { List } from '../../components/List.tsx';
 import { Markdown } from '../../components/Markdown.tsx';
 import { Pane, useRoom } from '../../components/Pane.tsx';
-import { cell, linesFor, Row, Section, type Cells } from '../../components/Row.tsx';
+import { cell, Row, Section, shapeOf, type Cells } from '../../components/Row.tsx';
 import { Paragraph, Text } from '../../components/Text.tsx';
 import { age, ago, joined, widest } from '../../phrases.ts';
 import type { Subject } from '../../subject.ts';
 import { useUi } from '../../ui.ts';
+
+const SETTLED_SHOWN = 3;
 
 /** Blocking first, then the rest that is open, then what is resolved, newest first. */
 const queueOf = memoEach((advice: readonly Advice[]) => {
@@ -108,7 +112,7 @@ export function AdvicePane(): ReactElement {
   function cellsOf(item: Advice): Cells {
     const isOpen = item.status === 'OPEN';
     const tone = item.isBlocking ? 'danger' : 'muted';
-    const hasRoom = isWide || isWhole(item);
+    const hasRoom = isWide || item.isBlocking;
     return [
       cell(item.isBlocking ? '■' : isOpen ? '○' : '✓', 1, tone),
       cell(item.id, idWidth, isOpen && !item.isBlocking ? undefined : tone),
@@ -118,16 +122,16 @@ export function AdvicePane(): ReactElement {
     ];
   }
 
-  // What blocks is always whole. The rest that is open is whole while it all fits, and what is settled fills up.
-  const most = ui.state.isZoomed ? room.height : Math.max(3, Math.floor(room.height * 0.6));
-  const textWidth = room.width - (isWide ? 36 : 2);
-  const openLines = open
-    .slice(0, most + 1)
-    .reduce((lines, { text }) => lines + linesFor(text, textWidth) + Number(!isWide), 0);
-  const isWhole = ({ isBlocking, status }: Advice): boolean =>
-    isBlocking || ui.state.isZoomed || (status === 'OPEN' && openLines <= most);
+  // What blocks is always whole. The rest that is open is wrapped while there is room, and what is settled fills up.
+  const { isZoomed } = ui.state;
+  const most = isZoomed ? room.height : Math.max(3, Math.floor(room.height * 0.6));
   const textOf = ({ text, resolution }: Advice): string =>
-    (resolution?.text ? `${resolution.text}` : text).slice(0, room.width * room.height);
+    (resolution?.text || text).slice(0, room.width * room.height);
+  const linesWanted = (item: Advice): number => shapeOf(cellsOf(item), textOf(item), room.width).lines;
+  const shares = shareLines(open.slice(0, most).map(linesWanted), most);
+  const isWhole = (item: Advice): boolean => item.isBlocking || isZoomed;
+  const linesOf = (item: Advice, index: number): number =>
+    isWhole(item) ? linesWanted(item) : (shares[index] ?? 1);
   return (
     <Pane
       title={`Advice · ${open.length} open`}
@@ -135,17 +139,17 @@ export function AdvicePane(): ReactElement {
     >
       <List
         selection={selection}
-        height={ui.state.isZoomed ? undefined : Math.min(most, openLines + 3)}
-        linesOf={(item) => (isWhole(item) ? linesFor(textOf(item), textWidth) : 1)}
+        height={isZoomed ? undefined : Math.min(most, sum(shares) + SETTLED_SHOWN)}
+        linesOf={linesOf}
         subjectOf={adviceSubject}
         whenEmpty={session.ledgerFault === null ? 'No advice yet.' : `ADVICE.md: ${session.ledgerFault}.`}
       >
-        {(item) => (
+        {(item, index) => (
           <Row
             cells={cellsOf(item)}
             text={textOf(item)}
             tone={item.status === 'OPEN' ? undefined : 'muted'}
-            isWhole={isWhole(item)}
+            lines={isWhole(item) ? Infinity : linesOf(item, index)}
             isMarkdown
           >
             {item.isBlocking && <NamedLines item={item} />}

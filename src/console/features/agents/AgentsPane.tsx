@@ -2,11 +2,12 @@ import type { ReactElement } from 'react';
 import { doingOf, sinceOf } from '../../../board/agent-text.ts';
 import type { Agent } from '../../../board/agents.ts';
 import { findAgent } from '../../../board/board.ts';
+import { invasionsBy } from '../../../protocols/holds/incursions.ts';
 import { sameAgent } from '../../../protocols/names.ts';
 import { selectionIn } from '../../components/cursor.ts';
 import { List } from '../../components/List.tsx';
 import { Pane, useRoom } from '../../components/Pane.tsx';
-import { cell, Fact, Row } from '../../components/Row.tsx';
+import { cell, Fact, Row, widthOfCells } from '../../components/Row.tsx';
 import { Text } from '../../components/Text.tsx';
 import { age, ago, joined, LIVENESS, sparkline, widest } from '../../phrases.ts';
 import type { Subject } from '../../subject.ts';
@@ -82,22 +83,23 @@ export function AgentsPane(): ReactElement {
       >
         {(agent) => {
           const { name, role, liveness, state, lastSign, signsPerMinute, due } = agent;
-          const { text, tone } = LIVENESS[liveness];
-          const isInvading = board.incursions.some(({ invading }) => sameAgent(invading.agent, name));
+          const { text: sign, tone } = LIVENESS[liveness];
+          const isInvading = invasionsBy(board.incursions, name).length > 0;
           const doing = state === null ? (lastSign?.what ?? 'never heard from') : doingOf(agent);
           const cells = [
-            cell(text, 1, tone),
+            cell(sign, 1, tone),
             cell(name, widths.name, liveness === 'off' ? 'muted' : undefined),
             width >= 72 && cell(role ?? '', widths.role, 'muted'),
             cell(liveness, widths.liveness, tone),
-            cell(ageOf(agent), widths.age),
+            (width >= 40 || !isInvading) && cell(ageOf(agent), widths.age),
             isInvading && cell('INVADING', undefined, 'danger'),
           ];
+          const text = joined([doing !== liveness && doing, ...due.map(({ summary }) => summary)]);
           const minutes = width >= 90 ? signsPerMinute : signsPerMinute.slice(-6);
           return (
             <Row
               cells={cells}
-              text={joined([doing !== liveness && doing, ...due.map(({ summary }) => summary)])}
+              text={width - widthOfCells(cells) >= 10 ? text : ''}
               tone="muted"
               aside={width >= 56 && <Text tone="muted">{sparkline(minutes)}</Text>}
             />

@@ -2,11 +2,12 @@ import type { ReactElement } from 'react';
 import { warningText } from '../../../files/reading/files.ts';
 import { NEED_KINDS, type Need } from '../../../protocols/report.ts';
 import { selectionIn } from '../../components/cursor.ts';
+import { shareLines } from '../../components/lines.ts';
 import { List } from '../../components/List.tsx';
 import { Markdown } from '../../components/Markdown.tsx';
 import { Pane, useRoom } from '../../components/Pane.tsx';
 import { Hint } from '../../components/Parts.tsx';
-import { cell, linesFor, Row, type Cell } from '../../components/Row.tsx';
+import { cell, Row, shapeOf, type Cell, type Cells } from '../../components/Row.tsx';
 import { Paragraph, Text } from '../../components/Text.tsx';
 import { age, ago, widest } from '../../phrases.ts';
 import type { Subject } from '../../subject.ts';
@@ -70,7 +71,24 @@ export function NeedsPane(): ReactElement {
     typeof need?.since === 'number' ? age(now, need.since) : '';
   const ageWidth = widest(board.needs.slice(0, 100).map(ageOf), 6);
   const most = state.isZoomed ? height : Math.max(2, Math.floor(height / 2));
-  const isWhole = (index: number): boolean => index < most / 2;
+  const hasAges = board.needs.some((need) => ageOf(need) !== '');
+  const cellsOf = ({ need }: Item): Cells => [signOf(need), hasAges && cell(ageOf(need), ageWidth, 'muted')];
+  function remedyOf({ need }: Item): { key: string | null; word: string } {
+    const command = ui.commands.find(({ id }) => id === need?.remedy.action);
+    const word = (need && command?.remedy?.(need)) ?? command?.hint ?? command?.id ?? '';
+    return { key: command ? ui.keyOf(command.id) : null, word: width >= 56 ? word : '' };
+  }
+  function linesWanted(item: Item): number {
+    const { key, word } = remedyOf(item);
+    return shapeOf(
+      cellsOf(item),
+      item.text,
+      key === null ? width : width - ` ${key} ${word}`.trimEnd().length,
+    ).lines;
+  }
+  // The most urgent is wrapped even where that pushes others out of view.
+  const wanted = items.slice(0, most).map(linesWanted);
+  const lines = shareLines(wanted, Math.max(most, wanted.length + Math.min(2, (wanted[0] ?? 1) - 1)));
   const isFocused = state.focus[state.view] === 'needs';
   return (
     <Pane
@@ -84,22 +102,20 @@ export function NeedsPane(): ReactElement {
       <List
         selection={selectionIn(ui, 'needs', items, ({ id }) => id)}
         height={most}
-        linesOf={({ text }, index) => (isWhole(index) ? linesFor(text, width) : 1)}
+        linesOf={(_, index) => lines[index] ?? 1}
         subjectOf={(item) => subjectOf(item, ui)}
         whenEmpty={board.session?.isClosed ? 'This team is closed.' : 'Nothing needs you.'}
       >
-        {({ need, text }, index) => {
-          const command = ui.commands.find(({ id }) => id === need?.remedy.action);
-          const key = command ? ui.keyOf(command.id) : null;
-          const word = (need && command?.remedy?.(need)) ?? command?.hint ?? command?.id ?? '';
-          const remedy = width >= 56 ? <Hint keyLabel={key} word={word} /> : <Text tone="key">{key}</Text>;
+        {(item, index) => {
+          const { key, word } = remedyOf(item);
+          const remedy = word === '' ? <Text tone="key">{key}</Text> : <Hint keyLabel={key} word={word} />;
           return (
             <Row
-              cells={[signOf(need), ageOf(need) !== '' && cell(ageOf(need), ageWidth, 'muted')]}
-              text={text}
-              tone={need ? undefined : 'muted'}
-              isWhole={isWhole(index)}
-              isMarkdown={need !== undefined}
+              cells={cellsOf(item)}
+              text={item.text}
+              tone={item.need ? undefined : 'muted'}
+              lines={index < lines.length && lines[index] === wanted[index] ? Infinity : (lines[index] ?? 1)}
+              isMarkdown={item.need !== undefined}
               aside={key !== null && remedy}
             />
           );

@@ -11,15 +11,17 @@ import { readyOf } from '../../../protocols/pairing/rules/hand-ins.ts';
 import type { Role, Task } from '../../../protocols/pairing/rules/tasks.ts';
 import type { Session } from '../../../protocols/pairing/session.ts';
 import type { Entry } from '../../../protocols/report.ts';
-import { Fill, Pane, useRoom } from '../../components/Pane.tsx';
-import { cell, linesFor, Row } from '../../components/Row.tsx';
+import { sum } from '../../components/bands.ts';
+import { shareLines } from '../../components/lines.ts';
+import { InRoom, Pane, useRoom } from '../../components/Pane.tsx';
+import { cell, Row, shapeOf } from '../../components/Row.tsx';
 import { Paragraph, Text } from '../../components/Text.tsx';
 import { age, joined, LIVENESS, MESSAGE_TONES } from '../../phrases.ts';
 import type { Tone } from '../../terminal/theme.ts';
 import { shorten } from '../../terminal/width.ts';
 import { useUi, type Ui } from '../../ui.ts';
 import { agentSubject } from '../agents/AgentsPane.tsx';
-import { Entries } from '../timeline/Entries.tsx';
+import { Entries, wordsOf } from '../timeline/Entries.tsx';
 
 const TITLES: Record<Role, string> = { driver: 'Driver', navigator: 'Navigator', advisor: 'Advisor' };
 /** The Timeline has the rest. */
@@ -73,7 +75,6 @@ function factsOf(
       isMarkdown: true,
     },
     { label: 'READY', text: ready && `${ready.kind.replaceAll('_', ' ')}: ${ready.notes}`, isMarkdown: true },
-    { label: 'task', text: joined([state, agent?.model, context]) },
     {
       label: 'due',
       text: joined([
@@ -83,13 +84,8 @@ function factsOf(
       tone: 'warning',
     },
     {
-      label: 'files',
-      text: role === 'driver' && !isPast && (hasFiles ? teammate?.writeSet.join('  ') : 'no write set'),
-      tone: hasFiles ? undefined : 'warning',
-    },
-    {
       label: 'nudge',
-      text: nudge && `${nudge.state} ${nudge.text}`,
+      text: nudge && `${nudge.state}: ${nudge.text}`,
       tone: nudge?.state === 'queued' ? MESSAGE_TONES.queued : 'muted',
     },
     {
@@ -97,6 +93,12 @@ function factsOf(
       text: agent?.lastWords?.text,
       tone: agent?.state === 'working' ? 'muted' : undefined,
       isMarkdown: true,
+    },
+    { label: 'task', text: joined([state, agent?.model, context]) },
+    {
+      label: 'files',
+      text: role === 'driver' && !isPast && (hasFiles ? teammate?.writeSet.join('  ') : 'no write set'),
+      tone: hasFiles ? undefined : 'warning',
     },
   ];
 }
@@ -116,46 +118,39 @@ function SeatBody({
     const isOwn = (entry: Entry): boolean => entry.kind !== 'state' && sameAgent(entry.agent, name);
     return latestEntries(histories, SCROLLBACK, isOwn);
   }, [histories, name]);
-  const isShownAbove = (entry: Entry): boolean => entry.kind === 'ready' && entry.task === task.id && !isPast;
-  const textOf = (entry: Entry): string => {
+  function textOf(entry: Entry): string {
     const isOpen =
       entry.kind === 'advice' && session?.advice.findLast(({ id }) => id === entry.advice)?.status === 'OPEN';
-    return isOpen
-      ? `${entry.advice ?? ''}, open in Advice`
-      : isShownAbove(entry)
-        ? `for ${task.id}`
-        : entry.text;
-  };
+    if (isOpen) return `${entry.advice ?? ''}, open in Advice`;
+    const isShownAbove = entry.kind === 'ready' && entry.task === task.id && !isPast;
+    return isShownAbove ? `for ${task.id}` : wordsOf(entry);
+  }
 
-  // Activity keeps a third of the pane. Facts are whole for as long as the rest of it lasts.
-  const forFacts =
-    entries.length > 0 ? height - Math.max(Number(height > 1), Math.floor(height / 3)) : height;
+  // Activity keeps a third of the pane, and facts are whole for as long as the rest of it lasts.
+  const forActivity = entries.length === 0 || height === 1 ? 0 : Math.ceil(height / 3);
+  const gap = height >= 12 ? 1 : 0;
   const facts = factsOf(ui, holder, agent)
-    .filter(({ text }) => text)
-    .slice(0, forFacts);
-  const extraLines = facts.map(({ text, label }) =>
-    label === 'nudge' ? 0 : linesFor(text || '', width - 10) - 1,
+    .flatMap(({ label, text, ...style }) =>
+      text ? { cells: [cell(label, 5, 'muted')], text, ...style } : [],
+    )
+    .slice(0, height - forActivity - gap);
+  const lines = shareLines(
+    facts.map(({ cells, text }) => shapeOf(cells, text, width).lines),
+    height - forActivity - gap,
   );
-  const isWhole = (index: number): boolean =>
-    facts[index]?.label === 'said' ||
-    (extraLines[index] !== 0 &&
-      extraLines.slice(0, index + 1).reduce((a, b) => a + b) <= forFacts - facts.length);
+  const left = height - sum(lines) - gap;
   return (
     <>
-      <Box flexDirection="column" marginBottom={height > facts.length + 5 ? 1 : 0} overflowY="hidden">
-        {facts.map(({ label, text, ...props }, index) => (
-          <Row
-            key={label}
-            cells={[cell(label, 5, 'muted')]}
-            text={text || ''}
-            isWhole={isWhole(index)}
-            {...props}
-          />
+      <Box flexDirection="column" flexShrink={0} height={sum(lines)} marginBottom={gap} overflowY="hidden">
+        {facts.map((fact, index) => (
+          <Row key={fact.cells[0]?.text} {...fact} lines={lines[index]} />
         ))}
       </Box>
-      <Box flexDirection="column" flexGrow={1} flexBasis={height - forFacts} flexShrink={0}>
-        <Entries id={role} entries={entries} textOf={textOf} whenEmpty="Nothing from it yet." />
-      </Box>
+      {left > 0 && (
+        <InRoom width={width} height={left}>
+          <Entries id={role} entries={entries} textOf={textOf} whenEmpty="Nothing from it yet." />
+        </InRoom>
+      )}
     </>
   );
 }
@@ -179,7 +174,9 @@ export function Seat({ role }: { readonly role: Role }): ReactElement {
   const since =
     agent && agent.liveness !== 'off' && sinceOf(agent) !== null ? ` ${age(ui.now, sinceOf(agent))}` : '';
   const sign = agent && LIVENESS[agent.liveness];
-  const room = width - (heading + name + client + since).length - 10;
+  const room = width - (heading + name + client).length - 7;
+  const doing = agent ? doingOf(agent) : '';
+  const shownSince = Math.min(doing.length, 12) + since.length <= room ? since : '';
   return (
     <Pane
       title={
@@ -192,14 +189,16 @@ export function Seat({ role }: { readonly role: Role }): ReactElement {
       status={
         sign && (
           <>
-            <Text tone={sign.tone}>{`${sign.text} ${shorten(doingOf(agent), Math.max(8, room))}`}</Text>
-            {since}
+            <Text
+              tone={sign.tone}
+            >{`${sign.text} ${shorten(doing, Math.max(6, room - shownSince.length))}`}</Text>
+            {shownSince}
           </>
         )
       }
       subject={agentSubject({ name, task: task.id })}
     >
-      <Fill>{() => <SeatBody holder={holder} agent={agent} />}</Fill>
+      <SeatBody holder={holder} agent={agent} />
     </Pane>
   );
 }

@@ -27,28 +27,34 @@ export function WithoutTeam(): ReactElement {
   );
 }
 
-function bandsFor({ size, state }: Ui): Band[] {
+function bandsFor({ size, state, board }: Ui): Band[] {
   const { columns, rows } = size;
+  const advice = { panes: ['advice'], isUrgent: board.needs.some(({ kind }) => kind === 'objection') };
   if (isNarrow(size)) {
     const seat = (pane: string): Band => ({ panes: [pane], grow: 1, least: Math.floor(rows / 8) });
     return [
       { panes: ['needs'] },
-      { panes: ['advice'] },
+      advice,
       seat('driver'),
       seat('navigator'),
       ...(rows >= 44 ? [seat('advisor')] : []),
       { panes: ['agents'] },
     ];
   }
-  const pair = { panes: ['driver', 'navigator'], grow: 3, least: Math.floor(rows / 4) };
+  const pair = { panes: ['driver', 'navigator'], grow: 3, least: Math.floor(rows / (rows >= 34 ? 3 : 4)) };
   if (isShort(size)) {
     const lists =
       columns >= 120 ? ['advice', 'agents'] : [state.focus[HOME] === 'agents' ? 'agents' : 'advice'];
     return [pair, { panes: ['needs', ...lists] }];
   }
   const advisor = rows >= 34 ? [{ panes: ['advisor'], grow: 1, least: 2 }] : [];
-  const seats = columns >= 170 ? [{ ...pair, panes: [...pair.panes, 'advisor'] }] : [pair, ...advisor];
-  return [...seats, { panes: ['advice'] }, { panes: ['agents', 'needs'], widths: [5, 6], least: 3 }];
+  const seats =
+    columns >= 170 ? [{ ...pair, panes: [...pair.panes, 'advisor'], widths: [3, 3, 2] }] : [pair, ...advisor];
+  return [
+    ...seats,
+    advice,
+    { panes: ['agents', 'needs'], widths: columns >= 110 ? [5, 6] : [3, 5], least: 3 },
+  ];
 }
 
 function Pair(): ReactElement {

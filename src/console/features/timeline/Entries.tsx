@@ -1,15 +1,17 @@
-import { memo, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { isoSeconds } from '../../../platform/time.ts';
 import { sizeText } from '../../../protocols/code/diff.ts';
 import type { Entry } from '../../../protocols/report.ts';
 import { selectionIn } from '../../components/cursor.ts';
+import { shareLines } from '../../components/lines.ts';
 import { List } from '../../components/List.tsx';
 import { Markdown } from '../../components/Markdown.tsx';
 import { useRoom } from '../../components/Pane.tsx';
-import { cell, linesFor, Row, widthOfCells, type Cells } from '../../components/Row.tsx';
+import { cell, Row, shapeOf, widthOfCells, type Cells } from '../../components/Row.tsx';
 import { Text } from '../../components/Text.tsx';
 import { joined, timeOfDay, widest } from '../../phrases.ts';
 import type { Subject } from '../../subject.ts';
+import { isSimple } from '../../terminal/simple-text.ts';
 import type { Tone } from '../../terminal/theme.ts';
 import { useUi } from '../../ui.ts';
 
@@ -49,23 +51,29 @@ function cellsOf(
   ];
 }
 
-interface RowProps extends Columns {
-  readonly entry: Entry;
-  readonly text: string;
-  readonly size: string | null;
-  readonly isWhole: boolean;
-  readonly width: number;
+/** The end of a path says more than its start. */
+function pathIn(path: string, width: number): string {
+  return path.length > width && width > 8 && isSimple(path) ? `…${path.slice(1 - width)}` : path;
 }
 
-const EntryRow = memo(function EntryRow({ entry, text, size, isWhole, width, ...columns }: RowProps) {
-  const cells = cellsOf(entry, columns);
-  const aside = size !== null && <Text tone="muted">{size}</Text>;
-  if (!isPath(entry)) return <Row cells={cells} text={text} aside={aside} isWhole={isWhole} isMarkdown />;
-  // The end of a path says more than its start.
-  const room = width - widthOfCells(cells) - (size === null ? 0 : size.length + 1);
-  const isLong = text.length > room && room > 8 && /^[ -~]+$/.test(text);
-  return <Row cells={cells} text={isLong ? `…${text.slice(1 - room)}` : text} aside={aside} />;
-});
+function columnsFor(entries: readonly Entry[], width: number, showsAgent: boolean): Columns {
+  const column = (textOf: (entry: Entry) => string | null, most: number): number =>
+    widest(
+      entries.map((entry) => textOf(entry) ?? ''),
+      most,
+    );
+  return {
+    agentWidth: showsAgent ? column(({ agent }) => agent, width < 60 ? 9 : 14) : 0,
+    taskWidth: showsAgent && width >= 70 ? column(({ task }) => task, 6) : 0,
+    labelWidth: width < 50 ? 0 : column(({ label }) => label, 10),
+  };
+}
+
+/** Agents start a checkpoint with their name, which has a column or a pane of its own here. */
+export function wordsOf({ text, agent }: Entry): string {
+  const name = `${agent ?? ''}: `;
+  return text.startsWith(name) ? text.slice(name.length) : text;
+}
 
 function subjectOf(entry: Entry): Subject {
   const { at, label, agent, task, text, advice } = entry;
@@ -90,8 +98,6 @@ interface Props {
   readonly id: string;
   readonly entries: readonly Entry[];
   readonly showsAgent?: boolean;
-  /** How many of the newest are wrapped. The rest are too while that leaves none out. */
-  readonly wrapped?: number;
   /** Words in place of an entry's own, where those are already on the screen. */
   readonly textOf?: (entry: Entry) => string;
   readonly whenEmpty: string;
@@ -102,63 +108,38 @@ export function Entries({
   id,
   entries,
   showsAgent = false,
-  wrapped = Infinity,
-  textOf = ({ text }) => text,
+  textOf = wordsOf,
   whenEmpty,
 }: Props): ReactElement {
   const ui = useUi();
   const { width, height } = useRoom();
   const selection = selectionIn(ui, id, entries, idOf, { follows: true });
   const near = entries.slice(Math.max(0, selection.index - 100), selection.index + 100);
-  const columns = {
-    agentWidth: showsAgent
-      ? widest(
-          near.map(({ agent }) => agent ?? ''),
-          width < 60 ? 9 : 14,
-        )
-      : 0,
-    taskWidth:
-      showsAgent && width >= 70
-        ? widest(
-            near.map(({ task }) => task ?? ''),
-            6,
-          )
-        : 0,
-    labelWidth:
-      width < 50
-        ? 0
-        : widest(
-            near.map(({ label }) => label),
-            10,
-          ),
-  };
-  const isWhole = (index: number): boolean => entries.length <= height || index >= entries.length - wrapped;
-  // No row is much taller than the pane. Enter shows the rest.
-  const shown = (entry: Entry): string => {
-    const text = textOf(entry);
-    const most = width * Math.max(4, height);
-    return text.length > most ? `${text.slice(0, most)}…` : text;
-  };
+  const columns = columnsFor(near, width, showsAgent);
+
+  // The newest are wrapped first. Up to half as many entries as the pane has lines stay in view.
+  const newest = entries.slice(entries.length <= height / 2 ? 0 : -Math.ceil(height / 2));
+  const wanted = newest
+    .toReversed()
+    .map((entry) => (isPath(entry) ? 1 : shapeOf(cellsOf(entry, columns), textOf(entry), width).lines));
+  const granted = shareLines(wanted, height);
+  const linesAt = (index: number): number => granted[entries.length - 1 - index] ?? 1;
   return (
     <List
       selection={selection}
-      linesOf={(entry, index) => (isWhole(index) && !isPath(entry) ? linesFor(shown(entry), width) : 1)}
+      linesOf={(_, index) => linesAt(index)}
       subjectOf={subjectOf}
       whenEmpty={whenEmpty}
     >
       {(entry, index) => {
         const diff = ui.board.code.ofEntry(entry);
-        const size = diff && diff.files.length > 0 ? sizeText(diff) : null;
-        return (
-          <EntryRow
-            entry={entry}
-            text={shown(entry)}
-            size={size}
-            isWhole={isWhole(index)}
-            width={width}
-            {...columns}
-          />
-        );
+        const size = diff && diff.files.length > 0 ? sizeText(diff) : '';
+        const cells = cellsOf(entry, columns);
+        const aside = size !== '' && <Text tone="muted">{size}</Text>;
+        if (!isPath(entry))
+          return <Row cells={cells} text={textOf(entry)} aside={aside} lines={linesAt(index)} isMarkdown />;
+        const room = width - widthOfCells(cells) - (size === '' ? 0 : size.length + 1);
+        return <Row cells={cells} text={pathIn(entry.text, room)} aside={aside} />;
       }}
     </List>
   );

@@ -43,7 +43,6 @@ export function TimelinePane(): ReactElement {
         id="timeline"
         entries={entries}
         showsAgent
-        wrapped={8}
         whenEmpty={
           narrowedBy === '' ? 'Nothing has happened yet.' : 'Nothing matches. Esc clears the filter.'
         }
