@@ -49,10 +49,11 @@ test('a cast shows what the lead would have seen, with a marker for each key mom
 test('a review says who drove, how long each objection blocked, who stalled and how a nudge was answered', () => {
   const review = exported('out.md');
   for (const row of [
-    /\| T1 \| Price a trip \| in progress \| ada \| bo \|/,
-    /\| OBJ-1-01 \| bo \| 1:00 \|.*\| 10m \| FIXED: Moved to the vault \|/,
-    /\| 5:00 \| ada \| 10m \|/,
-    /\| answered after 2m \| On it \|/,
+    /\| T1 Price a trip \| \*\*in progress\*\* \| ada \| bo \|/,
+    /OBJ-1-01 \*\*FIXED\*\*\n\nRaised by bo on T1, 12:01:00; blocked for 10m/,
+    /Answered FIXED, 12:11:00:\n\n> Moved to the vault/,
+    /12:00:00 ada was silent for 10m/,
+    /To ada, 12:08:00; answered after 2m[^]*ada answered:\n\n> On it/,
     /Check for keys sooner/,
     /```mermaid\ntimeline\n/,
   ]) {

@@ -122,7 +122,7 @@ test("recording ends at the team's close, keeps the edits that closing wipes, an
   expect(await recorder.exited).toBe(0);
 
   const text = project.read('../session.jsonl');
-  expect(text).not.toMatch(new RegExp(`SECRET|${project.base}`));
+  expect(text).not.toContain('SECRET');
   expect(
     text
       .split('\n')

@@ -35,7 +35,7 @@ export function define(command: Command): void {
   withExample(withTeam(command), 'popcorn diff T2', 'popcorn diff OBJ-2-01')
     .argument('[subject]', 'a task, or advice for what changed until its answer (default: the current task)')
     .option('--stat', 'only the files, with their sizes')
-    .option('--accept', 'you have looked: its unseen lines, or its FIXED with no change, no longer need you')
+    .option('--accept', 'you have looked, and its code no longer needs you')
     .action(async (typed: string | undefined, flags: { stat?: boolean; accept?: boolean }) => {
       const place = placeToShow(command);
       const files = await withUnsavedCode(place.root, loadProject(place, loadConfig().thresholds));

@@ -1,14 +1,12 @@
-import { wholeSeconds } from '../../platform/time.ts';
 import { count, listed, shellWord } from '../../platform/words.ts';
 import { LEAD, sameAgent } from '../names.ts';
-import { editsOf } from '../pairing/formats/edits.ts';
 import type { Advice } from '../pairing/rules/advice.ts';
-import { isInWriteSet } from '../pairing/rules/needs.ts';
-import type { Task } from '../pairing/rules/tasks.ts';
+import { isFinished, type Task } from '../pairing/rules/tasks.ts';
 import type { Session } from '../pairing/session.ts';
 import { nudgeRemedy, type Need, type Report } from '../report.ts';
 import { codeOf, type Code } from './code.ts';
 import { linesChanged } from './diff.ts';
+import { strayChanges } from './rules/write-set.ts';
 
 /** An objection that was answered FIXED while the code is known to have stood still. */
 export function isFixedWithNoChange(code: Code, advice: Advice): boolean {
@@ -54,36 +52,26 @@ function unreviewedTasks(session: Session, code: Code): Need[] {
   });
 }
 
-/** Those that a hook saw are in the edit log, and the pairing rules name their author. Of the others nobody knows it. */
-function changesOutsideWriteSet(session: Session, code: Code): Need[] {
-  const task = session.currentTask;
-  const driver = session.teammate(task?.driver ?? null);
-  const snapshots = code.marks.tasks.get(task?.id ?? '')?.snapshots ?? [];
-  if (!task || !driver || driver.writeSet.length === 0 || snapshots.length === 0) return [];
-  const outside = (code.task(task.id)?.diff.files ?? [])
-    .map(({ path }) => path)
-    .filter((path) => !isInWriteSet(driver.writeSet, path));
-  if (outside.length === 0) return [];
-
-  const startedAt = code.journal.snapshots.shared[(snapshots[0]?.number ?? 0) - 1]?.at ?? 0;
-  const edits = editsOf(session.editLog).filter(({ isEdit, at }) => isEdit && at >= wholeSeconds(startedAt));
-  const logged = new Set(
-    edits.filter(({ agent }) => session.teammate(agent) ?? agent === LEAD).map(({ path }) => path),
-  );
-  const paths = outside.filter((path) => !logged.has(path));
-  if (paths.length === 0) return [];
+/** Where a hook saw who edited, the pairing rules have said so already. */
+function changesOutsideWriteSet(session: Session, code: Code, task: Task): Need[] {
+  const { id, driver, status } = task;
+  const isOver = isFinished(status);
+  if (driver === null || (isOver ? code.journal.accepted.has(id) : task !== session.currentTask)) return [];
+  const isKnown = (author: string): boolean => author === LEAD || Boolean(session.teammate(author));
+  const changes = strayChanges(session, code, task).filter(({ authors }) => !authors.some(isKnown));
+  const [first] = changes;
+  if (!first) return [];
+  const paths = changes.map(({ path }) => path);
   const named = listed(paths.length > 3 ? [...paths.slice(0, 2), `${paths.length - 2} more`] : paths);
-  const widen = `${session.command} writeset ${shellWord(driver.name)} ${task.id} PATH...`;
+  const widen = `${session.command} writeset ${shellWord(driver)} ${id} PATH...`;
+  const request = `${named} changed outside your write set. If that was you, undo it, or name all your files with: ${widen}`;
   return [
     {
       kind: 'outside_write_set',
-      subject: task.id,
-      text: `${named} changed outside ${task.id}'s write set; the author is not known`,
-      since: snapshots.find(({ steps }) => steps.some(({ path }) => path === paths[0]))?.at ?? null,
-      remedy: nudgeRemedy(
-        driver.name,
-        `${named} changed outside your write set. If that was you, undo it, or name all your files with: ${widen}`,
-      ),
+      subject: id,
+      text: `${named} changed outside ${id}'s write set; the author is not known`,
+      since: first.since,
+      remedy: isOver ? { action: 'diff', subject: id } : nudgeRemedy(driver, request),
     },
   ];
 }
@@ -96,7 +84,7 @@ export function codeReport(session: Session | null): Report {
     needs: [
       ...emptyFixes(session, code),
       ...unreviewedTasks(session, code),
-      ...changesOutsideWriteSet(session, code),
+      ...session.tasks.flatMap((task) => changesOutsideWriteSet(session, code, task)),
     ],
   };
 }

@@ -74,6 +74,8 @@ function* answer(team: ReviewedTeam, advice: Advice): Generator<Block> {
 function* fix(team: ReviewedTeam, advice: Advice): Generator<Block> {
   const change = team.code.fix(advice);
   const isObjection = advice.type === 'OBJECTION';
+  const isTaken = advice.status === 'FIXED' || advice.status === 'INCORPORATED';
+  if (!isObjection && !isTaken) return;
   if (change === null) {
     if (isObjection && team.code.hasSnapshots) yield paragraph('No snapshots were taken for it.');
     return;
@@ -81,7 +83,7 @@ function* fix(team: ReviewedTeam, advice: Advice): Generator<Block> {
   const { diff, commits, uncertain } = change;
   const span = advice.status === 'OPEN' ? 'since it was raised' : 'between its raising and its answer';
   if (diff.files.length === 0) yield paragraph(`The code did not change ${span}.`);
-  else if (isObjection || advice.status === 'FIXED' || advice.status === 'INCORPORATED') {
+  else {
     yield paragraph(`What changed ${span}, ${changeSummary(diff)}:`);
     yield* diffBlocks(team, diff, !isObjection);
   }

@@ -7,20 +7,26 @@ import { printableCode, unifiedFile } from '../../protocols/code/unified.ts';
 import type { Moment } from '../moments.ts';
 import { inlinesOf, type Block, type Inline, type Phrase } from './blocks.ts';
 
-const ENTITIES: Partial<Record<string, string>> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
+/** What could start markup. The file is read raw too, so `a_b`, `a * b`, `a < b` and `a && b` are left alone. */
+const MARKUP = [
+  /[\\`[\]|~$]/,
+  /(?<! )\*|\*(?! )/,
+  /(?<![a-z\d])_|_(?![a-z\d])/,
+  /&(?=#?\w+;)/,
+  /:(?=\/\/)|(?<=www)\./,
+];
+const ANY_MARKUP = new RegExp(MARKUP.map(({ source }) => source).join('|'), 'gi');
 
 /** Anyone's text as Markdown that renders as that text: no HTML, links, images, emphasis or table breaks. */
 function plain(text: string): string {
-  return printableLine(text)
-    .replace(/[&<>]/g, (char) => ENTITIES[char] ?? char)
-    .replace(/[\\`*_[\]|~$]|:(?=\/\/)|(?<=www)\./g, '\\$&');
+  return printableLine(text).replace(ANY_MARKUP, '\\$&').replace(/<(?!=? )/g, '&lt;');
 }
 
 /** The same for a whole line, whose start could make it a heading, a rule or a list. */
 function asLine(escaped: string): string {
   return escaped
     .trimStart()
-    .replace(/^[#=+-]/, '\\$&')
+    .replace(/^[#=+*>-]/, '\\$&')
     .replace(/^(\d+)([.)])(?=\s|$)/, '$1\\$2');
 }
 

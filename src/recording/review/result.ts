@@ -3,6 +3,7 @@ import { groupBy } from '../../platform/lists.ts';
 import { isoSeconds } from '../../platform/time.ts';
 import { count, listed } from '../../platform/words.ts';
 import { changeSummary, diffOfSnapshots, sizeText } from '../../protocols/code/diff.ts';
+import { isFixedWithNoChange } from '../../protocols/code/report.ts';
 import { verificationState, verificationText } from '../../protocols/pairing/rules/verification.ts';
 import { facts, heading, paragraph, quote, verdict, type Block, type Phrase } from './blocks.ts';
 import type { ReviewedTeam } from './reviewed-team.ts';
@@ -35,9 +36,13 @@ function verificationPhrase({ session: { verification } }: ReviewedTeam): Phrase
   ];
 }
 
-function objectionsText({ session }: ReviewedTeam): string {
+function objectionsText({ session, code }: ReviewedTeam): string {
   const objections = session.advice.filter(({ type }) => type === 'OBJECTION');
-  const outcomes = [...groupBy(objections, ({ status }) => status.toLowerCase())];
+  const outcomes = [
+    ...groupBy(objections, (each) =>
+      isFixedWithNoChange(code, each) ? 'called fixed with no change' : each.status.toLowerCase(),
+    ),
+  ];
   if (objections.length === 0) return 'none';
   return `${objections.length}: ${listed(outcomes.map(([status, each]) => `${each.length} ${status}`))}`;
 }

@@ -35,6 +35,7 @@ export class ReviewedTeam {
   /** The time up to which what is still open is counted. */
   readonly end: number;
   readonly adviceByTask: ReadonlyMap<string | null, readonly Advice[]>;
+  readonly editsByTask: ReadonlyMap<string | null, readonly Entry[]>;
   readonly episodes: readonly Episode[];
   readonly tokensByTask = new Map<string | null, number>();
   readonly #drivesByTask: ReadonlyMap<string, readonly Drive[]>;
@@ -56,6 +57,11 @@ export class ReviewedTeam {
     this.period = from === null || until === null ? null : { from, until };
     this.end = session.isClosed ? (until ?? now) : now;
     this.adviceByTask = groupBy(session.advice, ({ task }) => task);
+    const edits = board.histories.find(({ source }) => source === 'edits')?.entries ?? [];
+    this.editsByTask = groupBy(
+      edits.filter(({ kind }) => kind === 'edit'),
+      ({ task }) => task,
+    );
     // A recording also knows the stalls whose edits have since left the window of the edit log.
     const recorded = (moments ?? []).flatMap(({ team, episode }) =>
       episode && team === session.team ? [episode] : [],

@@ -1,7 +1,9 @@
 import { count, excerpt, listed } from '../../platform/words.ts';
 import { isFixedWithNoChange, unseenLines } from '../../protocols/code/report.ts';
+import { strayChanges, type StrayChange } from '../../protocols/code/rules/write-set.ts';
 import { openEscalations } from '../../protocols/pairing/rules/escalations.ts';
 import { doubtsAboutObjections } from '../../protocols/pairing/rules/gate.ts';
+import { isAnsweredWithNoReason } from '../../protocols/pairing/rules/lapses.ts';
 import { isFinished } from '../../protocols/pairing/rules/tasks.ts';
 import { verificationState, verificationText } from '../../protocols/pairing/rules/verification.ts';
 import type { NeedKind } from '../../protocols/report.ts';
@@ -11,7 +13,7 @@ import type { ReviewedTeam } from './reviewed-team.ts';
 // A closed team needs nobody, so what it left open is worked out here and not taken from Needs you.
 
 /** Needs of an open team that bear on the result, and that nothing below repeats. */
-const OTHER_NEEDS: readonly NeedKind[] = ['gate_gave_way', 'outside_write_set', 'no_navigator'];
+const OTHER_NEEDS: readonly NeedKind[] = ['gate_gave_way', 'no_navigator'];
 
 function adviceRisks(team: ReviewedTeam): Phrase[] {
   const { session, code } = team;
@@ -19,18 +21,28 @@ function adviceRisks(team: ReviewedTeam): Phrase[] {
   const doubtful: Phrase[] = [];
   const open: Phrase[] = [];
   for (const advice of session.advice) {
-    const { id, type, status, text, resolution } = advice;
+    const { id, type, status, text } = advice;
     const link = team.link(id);
     if (advice.isBlocking)
       blocking.push([link, ' ', verdict('still blocks', 'danger'), ` ${excerpt(text, 200)}`]);
     else if (status === 'OPEN' && type !== 'FYI') open.push([link, ` has no answer: ${excerpt(text, 200)}`]);
     else if (isFixedWithNoChange(code, advice))
       doubtful.push([link, ' was answered FIXED with no change to the code.']);
-    else if (type === 'OBJECTION' && ['', '(no detail)'].includes(resolution?.text.trim() ?? '')) {
+    else if (isAnsweredWithNoReason(advice)) {
       doubtful.push([link, ` was answered ${status} with no reason.`]);
     }
   }
   return [...blocking, ...doubtful, ...open];
+}
+
+const MOST_NAMED = 4;
+
+function strayText(changes: readonly StrayChange[]): string {
+  const named = changes
+    .slice(0, MOST_NAMED)
+    .map(({ path, authors }) => `${path} (${authors.length > 0 ? `by ${listed(authors)}` : 'author not known'})`);
+  const more = changes.length > MOST_NAMED ? [`${changes.length - MOST_NAMED} more`] : [];
+  return ` has changes outside its write set: ${listed([...named, ...more])}.`;
 }
 
 function taskRisks(team: ReviewedTeam): Phrase[] {
@@ -39,14 +51,16 @@ function taskRisks(team: ReviewedTeam): Phrase[] {
     const { id, status, navigator } = task;
     const unseen = status === 'done' ? unseenLines(code, task) : 0;
     const uncommitted = isFinished(status) ? (code.task(id)?.uncommitted ?? []) : [];
-    const named = uncommitted.length > 4 ? count(uncommitted.length, 'file') : listed(uncommitted);
+    const named = uncommitted.length > MOST_NAMED ? count(uncommitted.length, 'file') : listed(uncommitted);
     const accepted = code.journal.accepted.has(id) ? ' The lead let that pass.' : '';
+    const stray = strayChanges(session, code, task);
     const sentences = [
       status === 'open' && ' has not begun.',
       status === 'in_progress' && ' is not finished.',
       status === 'abandoned' && ' was abandoned.',
       unseen > 0 &&
         ` was completed with ${count(unseen, 'line')} that ${navigator ?? 'a navigator'} was never shown.${accepted}`,
+      stray.length > 0 && strayText(stray),
       uncommitted.length > 0 && ` left ${named} uncommitted.`,
     ];
     return sentences.flatMap((sentence) => (sentence ? [[team.link(id), sentence]] : []));

@@ -1,6 +1,7 @@
 import { exactDuration } from '../../platform/spans.ts';
-import { listed } from '../../platform/words.ts';
-import { changeSummary, sizeText } from '../../protocols/code/diff.ts';
+import { groupBy } from '../../platform/lists.ts';
+import { count, listed } from '../../platform/words.ts';
+import { changeSummary } from '../../protocols/code/diff.ts';
 import { unseenLines } from '../../protocols/code/report.ts';
 import { isFinished, type Task } from '../../protocols/pairing/rules/tasks.ts';
 import { outcomeOf } from './advice.ts';
@@ -52,6 +53,21 @@ function* notes(team: ReviewedTeam, task: string | null): Generator<Block> {
   }
 }
 
+const MOST_EDITED_FILES = 50;
+
+/** Who edited which file how often, as far as hooks have logged it. */
+function editsPhrase(team: ReviewedTeam, task: string | null): Inline[] | null {
+  const byAgent = groupBy(team.editsByTask.get(task) ?? [], ({ agent }) => agent);
+  const phrases = [...byAgent].map(([agent, edits]) => {
+    const files = [...groupBy(edits, ({ text }) => text)].map(([path, { length }]) =>
+      length > 1 ? [code(path), ` ×${length}`] : code(path),
+    );
+    const more = files.length > MOST_EDITED_FILES ? [`${files.length - MOST_EDITED_FILES} more`] : [];
+    return [`${agent ?? 'Someone'}: `, ...joined([...files.slice(0, MOST_EDITED_FILES), ...more])];
+  });
+  return phrases.length > 0 ? joined(phrases, '; ') : null;
+}
+
 function* codeOfTask(team: ReviewedTeam, task: Task): Generator<Block> {
   const own = team.code.task(task.id);
   if (own === null) return;
@@ -75,8 +91,7 @@ function* taskBlocks(team: ReviewedTeam, task: Task): Generator<Block> {
   ]);
   const diff = team.code.task(id)?.diff;
   const unseen = unseenLines(team.code, task);
-  const seen =
-    unseen === 0 ? `all of ${diff ? sizeText(diff) : ''}` : `${unseen} changed lines were never shown`;
+  const seen = unseen === 0 ? 'every line' : `${count(unseen, 'line')} never shown`;
   yield heading(3, [`${id} ${title ?? ''} `, statusOf(task)], team.anchor(id));
   if (description) yield quote('Description', description);
   yield facts([
@@ -86,6 +101,7 @@ function* taskBlocks(team: ReviewedTeam, task: Task): Generator<Block> {
     ['Advisor', advisor],
     ['Time', period && [`${exactDuration(period.until - period.from)}, from `, team.time(period.from)]],
     ['Seen by the navigator', diff?.files.length ? seen : null],
+    ['Edits', editsPhrase(team, id)],
     ['Advice', advice.length > 0 ? joined(advice) : null],
   ]);
   yield* notes(team, id);
@@ -97,8 +113,10 @@ export function* taskSection(team: ReviewedTeam): Generator<Block> {
   yield heading(2, 'Tasks', team.anchor('tasks'));
   if (tasks.length === 0) yield paragraph('There are none.');
   for (const task of tasks) yield* taskBlocks(team, task);
-  if (team.entriesOf(null).some(({ kind }) => kind === 'checkpoint')) {
+  const edits = editsPhrase(team, null);
+  if (edits !== null || team.entriesOf(null).some(({ kind }) => kind === 'checkpoint')) {
     yield heading(3, 'Outside any task');
+    if (edits !== null) yield facts([['Edits', edits]]);
     yield* notes(team, null);
   }
 }

@@ -102,4 +102,15 @@ describe('what needs the lead', () => {
     say(project, 'log', 'ada: undone');
     expect(needsOf(project, 'outside_write_set')).toEqual([]);
   });
+
+  test('such a change just before the completion, until the lead accepts it', () => {
+    const project = codeProject().write('README.md', 'Changed by sed.\n').write('docs/a.md', 'Agreed.\n');
+    project.session('writeset', 'ada', '1', 'src', 'docs');
+    say(project, 'task-complete', '1', 'ada', 'done');
+    expect(needsOf(project, 'outside_write_set')).toMatchObject([
+      { text: "README.md changed outside T1's write set; the author is not known" },
+    ]);
+    project.ok('diff', 'T1', '--accept');
+    expect(needsOf(project, 'outside_write_set')).toEqual([]);
+  });
 });

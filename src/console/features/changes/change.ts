@@ -95,6 +95,7 @@ export function isEditOrCheckpoint(entry: Entry | undefined): entry is Entry {
 export function changeOfSubject({ need, advice, entry, task }: Subject): ChangeName | null {
   if (need?.kind === 'unreviewed') return { kind: 'unseen', id: need.subject };
   if (need?.kind === 'dismissed') return { kind: 'advice', id: need.subject };
+  if (need?.remedy.action === 'diff') return { kind: 'task', id: need.subject };
   if (advice !== undefined) return { kind: 'advice', id: advice };
   if (isEditOrCheckpoint(entry)) return { kind: 'entry', entry };
   return task === undefined ? null : { kind: 'task', id: task };

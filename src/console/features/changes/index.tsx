@@ -88,7 +88,7 @@ export const changes: Feature = {
     {
       id: 'accept',
       keys: ['a'],
-      does: 'Accept lines that the navigator has not seen, or a FIXED with no change',
+      does: 'Accept a change that needs you as it is',
       group: 'Code',
       hint: 'accept',
       view: 'changes',

@@ -10,6 +10,7 @@ export interface TaskSnapshots {
   readonly snapshots: Snapshot[];
   /** Those made while it was being driven, and after its end until the next task began. */
   readonly commits: Commit[];
+  readonly startedAt: number;
   hasEnded: boolean;
 }
 
@@ -62,7 +63,7 @@ export const indexMarks = memoEach((snapshots: GrowingList<Snapshot>): MarkIndex
         if (task) task.hasEnded = true;
         if (driven === subject) driven = null;
       } else if (driven !== subject && !task?.hasEnded) {
-        lastDriven = task ?? { snapshots: [], commits: [], hasEnded: false };
+        lastDriven = task ?? { snapshots: [], commits: [], startedAt: at, hasEnded: false };
         tasks.set(subject, lastDriven);
         driven = subject;
         lastCheckpoint = number;
