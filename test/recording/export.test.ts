@@ -33,7 +33,7 @@ test('a cast shows what the lead would have seen, with a marker for each key mom
     .filter((event) => event[1] === 'm');
   expect(
     markers
-      .filter(([, , label]) => !label.includes('bo went'))
+      .filter(([, , label]) => !label.includes('bo is silent'))
       .map(([at, , label]) => [at, label.split(':')[0]]),
   ).toEqual([
     [60, 'objection'],

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { assign } from '../../src/actions/assign.ts';
 import { requestRetros } from '../../src/actions/close-out.ts';
 import { nudge } from '../../src/actions/nudge.ts';
-import { reserve } from '../../src/actions/reserve.ts';
+import { reserve } from '../../src/actions/holds.ts';
 import { boardAt } from '../../src/board/board.ts';
 import { BOARD_KINDS, loadProject } from '../../src/board/sources.ts';
 import { statusJson } from '../../src/board/status.ts';

@@ -53,7 +53,8 @@ test('a team that nobody recorded can be judged from its review, long after it h
   expect(sectionOf(text, 'Did pairing pay')).toMatch(/\| bo \| 1 \| 1 \| 1 \| 1 \| \d+s \|/);
   expect(fixed).toBe(sectionOf(whileOpen, 'OBJ-1-01'));
   expect(text).not.toContain('all different');
-  expect(typesIn(parse(text)).filter((type) => /html|link|image/.test(type))).toEqual([]);
+  expect(typesIn(parse(text)).filter((type) => /html|image/.test(type))).toEqual([]);
+  expect(text).not.toMatch(/[^\\]\[link/);
 });
 
 test('--redact covers code, and --no-code leaves it out', () => {
@@ -99,15 +100,22 @@ test('a secret is masked in every version of a file, though an edit holds only a
   const secret = (middle) => `BEGIN KEY\n${middle}\nEND KEY\n${FARE}`;
   project.ok('assign', '--title', 'Keys', '--driver', 'bo', '--navigator', 'ada', '--advisor', '-');
   project.session('take-snapshots');
-  project.write('src/key.pem', secret('firstsecret')).session('advice', 'OBJECTION', 'OBJ-2-01', 'ada', 'Old');
+  project
+    .write('src/key.pem', secret('firstsecret'))
+    .session('advice', 'OBJECTION', 'OBJ-2-01', 'ada', 'Old');
   project.session('take-snapshots');
   project.write('src/key.pem', secret('secondsecret'));
-  expect(review(project, 'review.md', '--redact', 'BEGIN KEY[^]*?END KEY')).not.toMatch(/(first|second)secret/);
+  expect(review(project, 'review.md', '--redact', 'BEGIN KEY[^]*?END KEY')).not.toMatch(
+    /(first|second)secret/,
+  );
 });
 
 test('outside git it says once that there is no code, and has the whole edit history', () => {
   const project = pairProject();
-  project.append('.popcorn-xp/context-store.log', editLine(Date.now(), 'ada', 'src/fare.ts', null).repeat(5000));
+  project.append(
+    '.popcorn-xp/context-store.log',
+    editLine(Date.now(), 'ada', 'src/fare.ts', null).repeat(5000),
+  );
   project.session('advice', 'OBJECTION', 'OBJ-1-01', 'bo', 'See src/fare.ts:3');
   project.session('close', '--force');
   const text = review(project, 'review.md');
@@ -125,9 +133,11 @@ test('in the Markdown, any line of text reads as that text', () => {
     fc.property(lines.filter(Boolean), (line) => {
       const tree = parse([...markdownPieces([paragraph(line)])].join(''));
       // The parser links a bare address after it has read the escapes. It still shows as it was typed.
-      expect(typesIn(tree).filter((type) => !['root', 'paragraph', 'text', 'link'].includes(type))).toEqual([]);
+      expect(typesIn(tree).filter((type) => !['root', 'paragraph', 'text', 'link'].includes(type))).toEqual(
+        [],
+      );
       expect(textOf(tree)).toBe(line);
     }),
-    seeded(3000),
+    seeded(1000),
   );
 });

@@ -30,6 +30,7 @@ export function writeRecording(project) {
     team: 'ferry',
     task: 'T1',
   };
+  const delivery = { version: 1, type: 'delivered', id: 'm-1', at: minutesAgo(-9), route: 'hook' };
   const lines = [
     { format: 'popcorn-recording', version: 1, started: minutesAgo(0) },
     step(0, 'write', '/@team', 'ferry'),
@@ -42,6 +43,7 @@ export function writeRecording(project) {
     step(1.01, 'append', 'ADVICE.md', `c123 is in the code ${MARKUP}\n`),
     step(8, 'write', '/.popcorn-xp/.console/inbox/ada.jsonl', `${JSON.stringify(nudge)}\n`),
     step(8, 'write', 'tasks/T1/back-forth.md', chatLine(-8, 'lead', 'nudge', nudge.text)),
+    step(9, 'append', '/.popcorn-xp/.console/inbox/ada.jsonl', `${JSON.stringify(delivery)}\n`),
     step(10, 'append', 'tasks/T1/back-forth.md', chatLine(-10, 'ada', 'answer', 'On it')),
     step(11, 'append', 'ADVICE.md', '\n### OBJ-1-01 — FIXED\nMoved to the vault\n'),
     step(12, 'write', '.retro-bo.md', 'Check for keys sooner\n'),

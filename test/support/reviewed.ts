@@ -3,7 +3,7 @@ import { FARE, repositoryProject, say, startTask } from '../protocols/code/suppo
 import { MARKUP } from './recording.ts';
 
 export const LONG_EVIDENCE = `${'Every fare is a tenth of the tariff. '.repeat(8)}The last words.`;
-export const KEY_LINE = "const KEY = 'sk-abc123'; // </script><img src=x onerror=\"document.title=1\"> ```";
+export const KEY_LINE = 'const KEY = \'sk-abc123\'; // </script><img src=x onerror="document.title=1"> ```';
 
 /** A task with three objections: one that is right and fixed, one that is wrong, and one that is only called fixed. */
 export function playObjections(project) {
@@ -13,7 +13,14 @@ export function playObjections(project) {
   say(project, 'log', `ada: a lower fare ${MARKUP}`);
   project.session('diff', 'bo');
 
-  say(project, 'advice', 'OBJECTION', 'OBJ-1-01', 'bo', `A digit is lost.\nFile: src/fare.ts:3\n${LONG_EVIDENCE}`);
+  say(
+    project,
+    'advice',
+    'OBJECTION',
+    'OBJ-1-01',
+    'bo',
+    `A digit is lost.\nFile: src/fare.ts:3\n${LONG_EVIDENCE}`,
+  );
   project.write('src/fare.ts', project.read('src/fare.ts').replace('25', '240'));
   say(project, 'resolve', 'OBJ-1-01', 'FIXED', 'The base fare is 240 now');
   say(project, 'advice', 'OBJECTION', 'OBJ-1-02', 'bo', 'No zone gives NaN, at fare.ts line 3');

@@ -6,7 +6,7 @@ import { excerpt, listed } from '../../platform/words.ts';
 import { codeOf, type Code } from '../../protocols/code/code.ts';
 import { sizeText, type Diff } from '../../protocols/code/diff.ts';
 import { acceptCode } from '../../protocols/code/operations/store.ts';
-import { withUnsavedCode } from '../../protocols/code/operations/take.ts';
+import { loadWithCode } from '../../protocols/code/operations/unsaved.ts';
 import { printableCode, unifiedFile } from '../../protocols/code/unified.ts';
 import { sessionOf, type Session } from '../../protocols/pairing/session.ts';
 import { boardTaskId } from '../../protocols/pairing/task-id.ts';
@@ -38,7 +38,7 @@ export function define(command: Command): void {
     .option('--accept', 'you have looked, and its code no longer needs you')
     .action(async (typed: string | undefined, flags: { stat?: boolean; accept?: boolean }) => {
       const place = placeToShow(command);
-      const files = await withUnsavedCode(place.root, loadProject(place, loadConfig().thresholds));
+      const files = await loadWithCode(place, () => loadProject(place, loadConfig().thresholds));
       const session = sessionOf(files);
       if (session === null)
         throw new Failure(`There is no team in ${place.root}. Start one with popcorn up.`);

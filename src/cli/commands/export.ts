@@ -93,10 +93,12 @@ async function castRequest(
 ): Promise<CastRequest> {
   const { size = { columns: 120, rows: 34 }, theme = 'dark' } = options;
   const { replayDrawer } = await import('../../console/offscreen.ts');
+  await (await import('../../console/components/Markdown.tsx')).markdownParser.load();
   const shown = options.code ? recording : withoutCode(recording);
-  const drawAt = await replayDrawer(shown, moments, size, {
+  const drawAt = replayDrawer(shown, moments, size, {
     palette: paletteOf(loadTheme(theme), 256),
     isAscii: false,
+    isPicture: true,
   });
   return { recording: shown, moments, title, size, drawAt, onProgress: progress('Drawing frames') };
 }

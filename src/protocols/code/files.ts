@@ -22,7 +22,7 @@ const UNSAVED = fileKind(
   jsonFormat(z.object({ team: z.nullable(z.string()), records: z.array(journalSchema) })),
 );
 
-export const NOTHING_UNSAVED = { [UNSAVED_PATH]: JSON.stringify({ team: null, records: [] }) };
+export const NOTHING_UNSAVED = JSON.stringify({ team: null, records: [] });
 
 export const CODE_KINDS: readonly FileKind[] = [CODE_JOURNAL, AVAILABILITY, UNSAVED];
 

@@ -19,7 +19,9 @@ const ANY_MARKUP = new RegExp(MARKUP.map(({ source }) => source).join('|'), 'gi'
 
 /** Anyone's text as Markdown that renders as that text: no HTML, links, images, emphasis or table breaks. */
 function plain(text: string): string {
-  return printableLine(text).replace(ANY_MARKUP, '\\$&').replace(/<(?!=? )/g, '&lt;');
+  return printableLine(text)
+    .replace(ANY_MARKUP, '\\$&')
+    .replace(/<(?!=? )/g, '&lt;');
 }
 
 /** The same for a whole line, whose start could make it a heading, a rule or a list. */

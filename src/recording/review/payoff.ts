@@ -70,7 +70,7 @@ export function* payoffSection(team: ReviewedTeam): Generator<Block> {
       `Of ${count(objections.length, 'objection')}, the driver upheld ${upheld} and rejected ${rejected}. `,
       unsettled > 0 ? `Neither is true of ${unsettled}: open, only noted, or FIXED with no change. ` : '',
       `Time blocked: ${timeBlocked(team, objections)}`,
-      team.period ? ` of ${exactDuration(Math.max(team.end, team.period.until) - team.period.from)}.` : '.',
+      team.period ? ` of ${exactDuration(team.period.until - team.period.from)}.` : '.',
     );
   }
   const head = [

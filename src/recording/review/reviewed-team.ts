@@ -30,7 +30,7 @@ export class ReviewedTeam {
   readonly code: Code;
   /** Whether lines of code may be shown. Names and sizes of files always may. */
   readonly showsCode: boolean;
-  /** From its first entry to its close, or else to its last entry. */
+  /** From its first entry to its end. */
   readonly period: Period | null;
   /** The time up to which what is still open is counted. */
   readonly end: number;
@@ -53,9 +53,9 @@ export class ReviewedTeam {
     const entries = timelineOf(ownSources);
     const closedAt = session.isClosed ? entries.findLast(({ kind }) => kind === 'close')?.at : null;
     const from = entries.find(({ at }) => at !== null)?.at ?? null;
-    const until = closedAt ?? entries.findLast(({ at }) => at !== null)?.at ?? null;
-    this.period = from === null || until === null ? null : { from, until };
-    this.end = session.isClosed ? (until ?? now) : now;
+    const lastAt = closedAt ?? entries.findLast(({ at }) => at !== null)?.at ?? null;
+    this.end = session.isClosed ? (lastAt ?? now) : now;
+    this.period = from === null ? null : { from, until: this.end };
     this.adviceByTask = groupBy(session.advice, ({ task }) => task);
     const edits = board.histories.find(({ source }) => source === 'edits')?.entries ?? [];
     this.editsByTask = groupBy(

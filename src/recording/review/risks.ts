@@ -40,7 +40,9 @@ const MOST_NAMED = 4;
 function strayText(changes: readonly StrayChange[]): string {
   const named = changes
     .slice(0, MOST_NAMED)
-    .map(({ path, authors }) => `${path} (${authors.length > 0 ? `by ${listed(authors)}` : 'author not known'})`);
+    .map(
+      ({ path, authors }) => `${path} (${authors.length > 0 ? `by ${listed(authors)}` : 'author not known'})`,
+    );
   const more = changes.length > MOST_NAMED ? [`${changes.length - MOST_NAMED} more`] : [];
   return ` has changes outside its write set: ${listed([...named, ...more])}.`;
 }

@@ -1,6 +1,7 @@
 import { useEffect } from 'react';
 import { SECOND } from '../../../platform/time.ts';
-import { NOTHING_UNSAVED } from '../../../protocols/code/files.ts';
+import { NOTHING_UNSAVED, UNSAVED_PATH } from '../../../protocols/code/files.ts';
+import { requestsIn, unsavedText } from '../../../protocols/code/operations/unsaved.ts';
 import type { LiveSource } from '../../source.ts';
 import { useUi } from '../../ui.ts';
 
@@ -14,10 +15,10 @@ function followWorkingTree(live: LiveSource): () => void {
   let isStopped = false;
   async function look(): Promise<void> {
     const startedAt = performance.now();
-    const { unsavedCode } = await import('../../../protocols/code/operations/take.ts');
-    const unsaved = await unsavedCode(live.root, live.files);
+    const { root, files } = live;
+    const unsaved = await unsavedText(root, files, requestsIn({ root, team: files.team }));
     if (isStopped) return;
-    live.supply(unsaved);
+    live.supply({ [UNSAVED_PATH]: unsaved });
     const took = performance.now() - startedAt;
     timer = setTimeout(() => void look(), Math.max(LOOK_EVERY, took / MOST_BUSY));
   }
@@ -25,7 +26,7 @@ function followWorkingTree(live: LiveSource): () => void {
   return () => {
     isStopped = true;
     clearTimeout(timer);
-    live.supply(NOTHING_UNSAVED);
+    live.supply({ [UNSAVED_PATH]: NOTHING_UNSAVED });
   };
 }
 

@@ -1,7 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { Batch } from '../../../files/batch.ts';
-import { attempt, Refusal } from '../../../platform/errors.ts';
+import { attempt, messageOf, Refusal } from '../../../platform/errors.ts';
 import { MB } from '../../../platform/limits.ts';
 import { clamp } from '../../../platform/lists.ts';
 import { isoMillis } from '../../../platform/time.ts';
@@ -23,8 +23,12 @@ export function roomForText(size: number): number {
   return clamp(CODE_LIMITS.teamTextBytes - size, 0, CODE_LIMITS.snapshotBytes);
 }
 
-export function problemRecord(text: string): JournalRecord {
+function problemRecord(text: string): JournalRecord {
   return { version: 1, type: 'problem', at: isoMillis(Date.now()), text };
+}
+
+export function failureRecord(error: unknown): JournalRecord {
+  return problemRecord(`No snapshot could be taken: ${messageOf(error).replace(/\.$/, '')}.`);
 }
 
 /** Empty lists are left out, since most snapshots have several. */

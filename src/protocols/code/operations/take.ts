@@ -2,27 +2,20 @@ import { join } from 'node:path';
 import { confined } from '../../../files/confine.ts';
 import { holderOf, release, tryLock } from '../../../files/lock.ts';
 import { exists } from '../../../files/read.ts';
-import { virtualWrite } from '../../../files/reading/change.ts';
-import { readChanges, type Files } from '../../../files/reading/files.ts';
-import { attempt, messageOf } from '../../../platform/errors.ts';
+import { attempt } from '../../../platform/errors.ts';
 import { processName } from '../../../platform/processes.ts';
 import { FILES, SEAT_KINDS } from '../../pairing/files.ts';
 import { readSession } from '../../pairing/operations/team-write.ts';
-import { sessionOf } from '../../pairing/session.ts';
 import type { Team } from '../../pairing/teams.ts';
 import { availabilityIn } from '../availability.ts';
 import { captureSnapshots } from '../capture/snapshots.ts';
-import { loadJournal, savedJournalOf, UNSAVED_PATH } from '../files.ts';
-import type { JournalRecord } from '../formats/records.ts';
+import { loadJournal } from '../files.ts';
 import { codeFolder, WORKER_LOCK } from '../places.ts';
 import { dropRequests, pendingRequests } from '../requests.ts';
 import { hasWorker } from '../worker.ts';
-import { appendRecords, journalSize, problemRecord, roomForText } from './store.ts';
+import { appendRecords, failureRecord, journalSize, roomForText } from './store.ts';
 
 export const SESSION_KINDS = [...SEAT_KINDS, FILES.log, FILES.events, FILES.ledger];
-
-const failure = (error: unknown): JournalRecord =>
-  problemRecord(`No snapshot could be taken: ${messageOf(error).replace(/\.$/, '')}.`);
 
 /** Serves the requests that are waiting. When another writer gets in first, they stay for the next round. */
 async function takeRound(team: Team): Promise<void> {
@@ -44,7 +37,7 @@ async function takeRound(team: Team): Promise<void> {
       if (size + appendRecords(team, records) !== journalSize(team)) return;
     }
   } catch (error) {
-    const record = failure(error);
+    const record = failureRecord(error);
     const isNews = record.type === 'problem' && record.text !== journal?.problem;
     if (isNews && exists(team.root, codeFolder(team.team))) appendRecords(team, [record]);
   }
@@ -69,29 +62,4 @@ export async function workOnRequests(team: Team): Promise<void> {
       if (holderOf(lock)?.owner === processName()) release(lock);
     }
   }
-}
-
-/** What a snapshot would add now. It writes nothing, so those who only watch can use it. */
-export async function unsavedRecords(root: string, files: Files): Promise<JournalRecord[]> {
-  const session = sessionOf(files);
-  if (session === null || availabilityIn(root) !== 'on') return [];
-  const requests = pendingRequests({ root, team: session.team });
-  // The working tree of today says nothing about a team that has closed.
-  if (session.isClosed && requests.length === 0) return [];
-  const capture = { root, session, journal: savedJournalOf(files), requests, room: roomForText(0) };
-  return captureSnapshots(capture).catch((error: unknown) => [failure(error)]);
-}
-
-/** The same as a virtual file. */
-export async function unsavedCode(root: string, files: Files): Promise<Record<string, string>> {
-  return { [UNSAVED_PATH]: JSON.stringify({ team: files.team, records: await unsavedRecords(root, files) }) };
-}
-
-/** The files, with the code as it is in the working tree now. */
-export async function withUnsavedCode(root: string, files: Files): Promise<Files> {
-  const virtual = Object.entries(await unsavedCode(root, files));
-  return readChanges(
-    files,
-    virtual.map(([path, text]) => virtualWrite(path, text)),
-  );
 }
