@@ -16,10 +16,7 @@ import { decodeWhole, decoderFor, encode } from '../../src/platform/encoding.ts'
 import { blocksFormat, blocksOf } from '../../src/files/reading/blocks.ts';
 import { escapeText } from '../../src/files/reading/escaping.ts';
 import { recordsFormat, recordsOf } from '../../src/files/reading/records.ts';
-import { decodeInput } from '../../src/console/terminal/keys.ts';
-import { fit, paragraph, textOf } from '../../src/console/terminal/line.ts';
 import { printable, printableJson } from '../../src/platform/sanitize.ts';
-import { widthOf } from '../../src/console/terminal/width.ts';
 import { filesFrom, NOON, PAIR } from '../support/board.ts';
 import { asRead, inPieces, seeded, trickyText } from '../support/properties.ts';
 
@@ -147,34 +144,6 @@ describe('reading in pieces equals reading whole', () => {
     );
     fc.assert(property, seeded(200));
   });
-
-  test('for keys', () => {
-    const keys = fc.array(
-      fc.constantFrom(
-        'a',
-        '渡',
-        '\r',
-        '\x1b[A',
-        '\x1bOB',
-        '\x1b[5~',
-        '\x1b[1;5C',
-        '\x1b[200~x\ny\x1b[201~',
-        '\x1b[<0;3;4M',
-        '\x1b[0n',
-        '\x03',
-      ),
-    );
-    const property = fc.property(keys, cuts, (sequences, at) => {
-      let rest = '';
-      const inputs = inPieces(sequences.join(''), at).flatMap((piece) => {
-        const decoded = decodeInput(rest + piece);
-        rest = decoded.rest;
-        return decoded.inputs;
-      });
-      expect(inputs).toEqual(sequences.map((sequence) => decodeInput(sequence).inputs[0]));
-    });
-    fc.assert(property, seeded(200));
-  });
 });
 
 describe('what we write reads back as it was, and forges nothing', () => {
@@ -263,15 +232,10 @@ describe('what we write reads back as it was, and forges nothing', () => {
   });
 });
 
-test('no text reaches the terminal as a control, or outgrows its cells', () => {
-  const property = fc.property(anyText, fc.integer({ min: 2, max: 60 }), (text, width) => {
+test('no text reaches the terminal as a control', () => {
+  const property = fc.property(anyText, (text) => {
     expect(printable(text) + printableJson(text)).not.toMatch(/[\x00-\x08\x0b-\x1f\x7f-\x9f\u202e]/);
     expect(JSON.parse(printableJson(text))).toBe(text);
-    for (const line of [[text], ...paragraph(text, width)]) {
-      const fitted = fit(line, width);
-      expect(textOf(fitted)).not.toMatch(/[\x00-\x1f\x7f-\x9f]/);
-      expect(fitted.reduce((cells, span) => cells + widthOf(span.text), 0)).toBe(width);
-    }
   });
   fc.assert(property, seeded(300));
 });

@@ -15,6 +15,8 @@ export interface Block {
   readonly body: readonly string[];
   /** When it appeared, if that happened while the file was followed. */
   readonly seenAt: number | null;
+  /** Its heading stands inside a code fence. Only `withFencesMarked` tells. */
+  readonly isFenced?: true;
 }
 
 export interface BlocksDoc {
@@ -134,7 +136,7 @@ export const blocksFormat: Format<BlocksDoc> = {
   },
 };
 
-export const blocksOf = memoEach((doc: BlocksDoc): readonly Block[] => [...itemsOf(doc.closed), ...doc.open]);
+export const blocksOf = memoEach((doc: BlocksDoc): readonly Block[] => itemsOf(doc.closed).concat(doc.open));
 
 export function splitBlocks(text: string): readonly Block[] {
   return split(text, 0).blocks;

@@ -1,4 +1,6 @@
+import { isPresent } from '../../platform/lists.ts';
 import { memoEach } from '../../platform/memo.ts';
+import { memoGrowing } from '../../platform/memo-growing.ts';
 import type { Block } from './blocks.ts';
 
 interface Fence {
@@ -26,7 +28,7 @@ function leftOpen(fences: readonly Fence[]): Fence | null {
 }
 
 function fencesIn(lines: readonly string[]): Fence[] {
-  return lines.map(fenceOn).filter((fence) => fence !== null);
+  return lines.filter((line) => line.includes('```') || line.includes('~~~')).map(fenceOn).filter(isPresent);
 }
 
 export function hasUnclosedFence(lines: readonly string[]): boolean {
@@ -72,4 +74,17 @@ export function fencedBlocks(blocks: readonly Block[]): Set<Block> {
     else if (closesEarlier || first.marks[0] === open?.fence.marks[0]) open = null;
   }
   return fenced;
+}
+
+const leavesAFenceOpen = memoGrowing(
+  false,
+  (isOpen, added: readonly Block[]) => isOpen || added.some(({ body }) => hasUnclosedFence(body)),
+);
+const asFenced = memoEach((block: Block): Block => ({ ...block, isFenced: true }));
+
+/** The blocks, with `isFenced` set on those that are. Each is the same value for as long as that holds. */
+export function withFencesMarked(blocks: readonly Block[]): readonly Block[] {
+  if (!leavesAFenceOpen(blocks)) return blocks;
+  const fenced = fencedBlocks(blocks);
+  return blocks.map((block) => (fenced.has(block) ? asFenced(block) : block));
 }

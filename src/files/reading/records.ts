@@ -55,10 +55,9 @@ export function recordsFormat<Value>(schema: z.ZodMiniType<Value>): Format<Recor
   };
 }
 
-const allRecords = memoEach((doc: RecordsDoc<unknown>) => [
-  ...itemsOf(doc.records),
-  ...(doc.last === null ? [] : [doc.last]),
-]);
+const allRecords = memoEach(({ records, last }: RecordsDoc<unknown>) =>
+  last === null ? itemsOf(records) : [...itemsOf(records), last],
+);
 const NO_RECORDS: readonly never[] = [];
 
 export function recordsOf<Value>(doc: RecordsDoc<Value> | null | undefined): readonly Value[] {

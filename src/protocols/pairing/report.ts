@@ -1,5 +1,6 @@
 import { LIMITS } from '../../platform/limits.ts';
 import { memoEach } from '../../platform/memo.ts';
+import { memoMapped } from '../../platform/memo-growing.ts';
 import { fileOf, filesOf, type Warning } from '../../files/reading/files.ts';
 import { excerpt } from '../../platform/words.ts';
 import { agentName, isTeammate, sameAgent } from '../names.ts';
@@ -46,14 +47,12 @@ const QUIET_EVENTS: Record<string, string> = {
   snapshot: 'snapshot',
 };
 
-const eventSigns = memoEach((events: readonly SessionEvent[]): Sign[] =>
-  events.flatMap(({ name, agent, by, at }) => {
-    const what = Object.hasOwn(QUIET_EVENTS, name) ? QUIET_EVENTS[name] : undefined;
-    return what && agent !== null && sameAgent(by, agent) && at !== null ? [{ agent, at, what }] : [];
-  }),
-);
+const eventSigns = memoMapped(({ name, agent, by, at }: SessionEvent): Sign | null => {
+  const what = Object.hasOwn(QUIET_EVENTS, name) ? QUIET_EVENTS[name] : undefined;
+  return what && agent !== null && sameAgent(by, agent) && at !== null ? { agent, at, what } : null;
+});
 
-function signs(session: Session): Sign[] {
+function fileSigns(session: Session): Sign[] {
   // These repeat what an event may have said, so they add nothing to a sparkline.
   const states = session.teammates.flatMap(({ name, declared }) =>
     declared?.ownUpdateAt ? [{ agent: name, at: declared.ownUpdateAt, what: 'state', times: 0 }] : [],
@@ -64,7 +63,7 @@ function signs(session: Session): Sign[] {
     what: 'review',
     times: 0,
   }));
-  return [...eventSigns(session.events), ...states, ...cursors];
+  return [...states, ...cursors];
 }
 
 export function writeSetHolds(session: Session): Hold[] {
@@ -116,7 +115,12 @@ function warnings(session: Session): Warning[] {
 export const pairingReport = memoEach((session: Session): Report => ({
   members: members(session),
   histories: pairingHistories(session),
-  signs: signs(session),
+  signs: fileSigns(session),
   needs: pairingNeeds(session),
   warnings: warnings(session),
 }));
+
+/** Apart from the rest, because this list is long and only grows. */
+export function quietEventsReport(session: Session | null): Report {
+  return { signs: session ? eventSigns(session.events) : [] };
+}

@@ -1,6 +1,6 @@
 import { memoEach } from '../../platform/memo.ts';
 import { teamFolder } from '../../platform/project.ts';
-import { blocksOf, type BlocksDoc } from '../../files/reading/blocks.ts';
+import type { BlocksDoc } from '../../files/reading/blocks.ts';
 import { fileOf, filesOf, filesByPath, type Files, type ReadFile } from '../../files/reading/files.ts';
 import type { FileKind } from '../../files/reading/kind.ts';
 import { shellWord } from '../../platform/words.ts';
@@ -9,12 +9,13 @@ import { agentTeamOf } from '../teams/roster.ts';
 import { COMMAND, EDIT_HISTORY, EDIT_LOG, FILES, VERIFICATION } from './files.ts';
 import { chatOf, type ChatMessage } from './formats/chat.ts';
 import { NO_EDITS, type EditLog } from './formats/edits.ts';
-import { eventsOf, type SessionEvent } from './formats/events.ts';
+import { eventsNamed, eventsOf, seatEvents, type SessionEvent } from './formats/events.ts';
 import type { Verification } from './formats/json.ts';
 import { EMPTY_LEDGER, ledgerOf, type Ledger } from './formats/ledger.ts';
 import { EMPTY_LOG, logOf, type Log } from './formats/log.ts';
 import { goalIn, saysFinished, type Goal } from './formats/notes.ts';
-import { adviceOf, type Advice } from './rules/advice.ts';
+import type { Advice } from './rules/advice.ts';
+import { adviceOf } from './rules/dated-advice.ts';
 import { declaredOf } from './rules/declared.ts';
 import { datedLog, type DatedLogEntry } from './rules/log-times.ts';
 import { drivesOf, type Drive } from './rules/rotation.ts';
@@ -99,12 +100,7 @@ export class Session {
 
   get advice(): readonly Advice[] {
     const file = fileOf(this.files, FILES.ledger);
-    return adviceOf(
-      this.ledger,
-      this.events,
-      file?.at ?? null,
-      (file?.doc && blocksOf(file.doc).at(-1)?.line) ?? 0,
-    );
+    return adviceOf(this.ledger, this.events, file?.at ?? null, file?.doc?.open.at(-1)?.line ?? 0);
   }
 
   get log(): Log {
@@ -120,8 +116,9 @@ export class Session {
     const agentTeam = this.mode === 'team' ? agentTeamOf(this.files) : null;
     return tasksOf(
       filesOf(this.files, FILES.metas),
-      this.log,
-      this.events,
+      this.log.headers,
+      this.log.milestones,
+      seatEvents(this.events),
       declaredOf(filesOf(this.files, FILES.states)),
       agentTeam,
       this.saysItIsFinished,
@@ -129,11 +126,11 @@ export class Session {
   }
 
   get teammates(): readonly Teammate[] {
-    return teammatesOf(declaredOf(filesOf(this.files, FILES.states)), this.tasks, this.events);
+    return teammatesOf(declaredOf(filesOf(this.files, FILES.states)), this.tasks, eventsNamed(this.events, 'task_claim'), eventsNamed(this.events, 'state'));
   }
 
   get drives(): readonly Drive[] {
-    return drivesOf(this.tasks, this.log, this.events);
+    return drivesOf(this.tasks, this.log.headers, this.log.milestones, seatEvents(this.events));
   }
 
   /** The task being driven, else any that has begun. */

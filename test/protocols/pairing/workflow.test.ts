@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { takeNextStep } from '../../../src/actions/next-step.ts';
 import { readerOf } from '../../../src/briefs/reader.ts';
-import { editLine } from '../../support/board.ts';
+import { editLine } from '../../../src/protocols/pairing/formats/edits.ts';
 import { pairProject, Project, TEAM, teamProject } from '../../support/project.ts';
 
 const needs = (project) => project.status().attention.map(({ kind, subject }) => `${kind} ${subject}`);
 const edit = (project, path) =>
-  project.append('.popcorn-xp/context-store.log', editLine(Date.now(), 'ada', path));
+  project.append('.popcorn-xp/context-store.log', editLine(Date.now(), 'ada', path, null));
 const complete = (project, agent = 'ada', note = '') =>
   project.run('session', 'task-complete', '1', agent, 'done', note);
 

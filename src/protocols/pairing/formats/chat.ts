@@ -1,9 +1,10 @@
 import { memoEach } from '../../../platform/memo.ts';
+import { memoGrouped, memoMapped } from '../../../platform/memo-growing.ts';
 import { blocksOf, type Block, type BlocksDoc } from '../../../files/reading/blocks.ts';
-import { sectionsOf } from '../../../files/reading/sections.ts';
+import { memoSections, type Section } from '../../../files/reading/sections.ts';
 import { escapeText, unescapeLines } from '../../../files/reading/escaping.ts';
 import { isoSeconds, parseTime } from '../../../platform/time.ts';
-import { agentName } from '../../names.ts';
+import { agentKey, agentName } from '../../names.ts';
 
 export interface ChatMessage {
   readonly at: number | null;
@@ -14,27 +15,47 @@ export interface ChatMessage {
   readonly lastLine: number;
 }
 
-const readHead = memoEach(({ heading }: Block): Omit<ChatMessage, 'text' | 'lastLine'> | null => {
-  const [time = '', ...fields] = heading.slice(0, 1000).replaceAll('**', '').split('|');
-  const field = (name: string): string | undefined =>
-    fields
-      .map((text) => new RegExp(`^${name}\\s*[=:](.*)`, 'i').exec(text.trim())?.[1]?.trim())
-      .find(Boolean);
-  const from = field('from');
-  return from === undefined
-    ? null
-    : { at: parseTime(time), from: agentName(from), kind: field('kind') ?? 'note' };
+type Head = Pick<ChatMessage, 'at' | 'from' | 'kind'>;
+
+const FROM = /\|\s*from\s*[=:]\s*([^|\s][^|]*)/i;
+const KIND = /\|\s*kind\s*[=:]\s*([^|\s][^|]*)/i;
+
+const readHead = memoEach(({ heading }: Block): Head | null => {
+  const plain = heading.slice(0, 1000).replaceAll('**', '');
+  const from = FROM.exec(plain)?.[1];
+  if (from === undefined) return null;
+  const at = parseTime(plain.slice(0, plain.indexOf('|')));
+  return { at, from: agentName(from), kind: KIND.exec(plain)?.[1]?.trim() ?? 'note' };
 });
 
-export const chatOf = memoEach((doc: BlocksDoc): readonly ChatMessage[] =>
-  sectionsOf(blocksOf(doc), readHead).map(({ head, block, lines, lastLine }) => ({
+const sectionsIn = memoSections(readHead);
+
+const messagesIn = memoMapped(
+  ({ head, block, lines, lastLine }: Section<Head>): ChatMessage => ({
     from: head.from,
     kind: head.kind,
     at: head.at ?? block.seenAt,
     text: unescapeLines(lines),
     lastLine,
-  })),
+  }),
 );
+
+export const chatOf = memoEach((doc: BlocksDoc) => messagesIn(sectionsIn(blocksOf(doc))));
+
+/** By `agentKey`. */
+export const messagesByAuthor = memoGrouped(({ from }: ChatMessage) => agentKey(from));
+
+/** How many of the messages a cursor has not passed. */
+export function countPast(messages: readonly ChatMessage[], cursor: number): number {
+  let low = 0;
+  let high = messages.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((messages[middle]?.lastLine ?? Infinity) > cursor) high = middle;
+    else low = middle + 1;
+  }
+  return messages.length - low;
+}
 
 /** Cursors count from a header of three lines. */
 export function chatHeader(task: string): string {

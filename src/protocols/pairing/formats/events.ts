@@ -1,5 +1,5 @@
-import { groupBy } from '../../../platform/lists.ts';
 import { memoEach } from '../../../platform/memo.ts';
+import { memoGrouped, memoGrowing, memoMapped } from '../../../platform/memo-growing.ts';
 import { recordsOf, type RecordsDoc } from '../../../files/reading/records.ts';
 import { parseTime } from '../../../platform/time.ts';
 import { excerpt } from '../../../platform/words.ts';
@@ -26,39 +26,45 @@ export function payloadText({ payload }: Pick<SessionEvent, 'payload'>, field: s
   return typeof value === 'string' || typeof value === 'number' ? String(value) : '';
 }
 
-const known = new WeakMap<EventRecord, SessionEvent>();
-
 function readEvent(record: EventRecord, index: number): SessionEvent {
   const at = parseTime(record.recorded_at);
   const name = (field: string): string | null =>
     (field in record.payload && agentName(payloadText(record, field))) || null;
   const agent = name('agent') ?? name('from');
-  const task = boardTaskId(payloadText(record, 'task'));
-  const event = {
+  return {
     name: record.event,
     at,
     order: (at ?? 0) + index / 1000,
-    task,
+    task: boardTaskId(payloadText(record, 'task')),
     agent,
     by: name('by') ?? agent,
     payload: record.payload,
   };
-  known.set(record, event);
-  return event;
 }
 
-export const eventsOf = memoEach((doc: RecordsDoc<EventRecord>): readonly SessionEvent[] =>
-  recordsOf(doc).map((record, index) => known.get(record) ?? readEvent(record, index)),
+type Events = readonly SessionEvent[];
+
+const eventsIn = memoGrowing<EventRecord, Events>([], (events, added) =>
+  events.concat(added.map((record, index) => readEvent(record, events.length + index))),
 );
+
+export const eventsOf = memoEach((doc: RecordsDoc<EventRecord>) => eventsIn(recordsOf(doc)));
 
 /** What a checkpoint's event keeps of its text: enough to find the entry in LOG.md again. */
 export function checkpointSummary(text: string): string {
   return excerpt(text.trim(), 80);
 }
 
-const byName = memoEach((events: readonly SessionEvent[]) => groupBy(events, ({ name }) => name));
-const NONE: readonly SessionEvent[] = [];
+const NONE: Events = [];
 
-export function eventsNamed(events: readonly SessionEvent[], name: string): readonly SessionEvent[] {
+const byName = memoGrouped(({ name }: SessionEvent) => name);
+
+/** The list stays the same value until an event of that name is added. */
+export function eventsNamed(events: Events, name: string): Events {
   return byName(events).get(name) ?? NONE;
 }
+
+const SEAT_EVENTS = ['task_claim', 'task_release', 'task_correct', 'task_complete', 'task_abandon'];
+
+/** Those that tell who sat where. */
+export const seatEvents = memoMapped((event: SessionEvent) => (SEAT_EVENTS.includes(event.name) ? event : null));

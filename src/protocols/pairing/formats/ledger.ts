@@ -1,7 +1,9 @@
+import { unique } from '../../../platform/lists.ts';
 import { memoEach } from '../../../platform/memo.ts';
+import { memoGrowing } from '../../../platform/memo-growing.ts';
 import { blocksOf, type Block, type BlocksDoc } from '../../../files/reading/blocks.ts';
-import { unescapeLines } from '../../../files/reading/escaping.ts';
-import { fencedBlocks, fencedLines } from '../../../files/reading/fences.ts';
+import { fencedLines, withFencesMarked } from '../../../files/reading/fences.ts';
+import { memoRuns, type Run } from '../../../files/reading/sections.ts';
 import type { Problem } from '../../../platform/validate.ts';
 import { excerpt } from '../../../platform/words.ts';
 import {
@@ -12,30 +14,17 @@ import {
   withoutMarks,
   type AdviceLine,
   type AdviceType,
-  type Closed,
 } from './advice-lines.ts';
-import { isLedgerStructure, quotation, SETTLED } from './ledger-text.ts';
-import { verdictOfFields, type Fielded } from './status-fields.ts';
+import { finished, RULE, type Draft, type DraftItem, type FinishedItem, type LedgerItem } from './ledger-item.ts';
+import { quotation, SETTLED } from './ledger-text.ts';
 import { announcesObjection, isEscaped, isLegend, isProse, isTypeField, objectionsIn } from './suspects.ts';
 
 // The one reading of ADVICE.md, for the screen, the gate and the hooks. When in doubt, an objection stays open.
 
-export interface Passage {
-  readonly text: string;
-  readonly author: string | null;
-  readonly line: number;
-  readonly seenAt: number | null;
-}
-
-export interface LedgerItem extends Passage {
-  readonly id: string;
-  readonly type: AdviceType;
-  readonly status: 'OPEN' | Closed;
-  readonly resolution: Passage | null;
-}
-
 export interface Ledger {
   readonly items: readonly LedgerItem[];
+  /** Where in `items` an ID is, in any letter case. */
+  readonly placeOf: (id: string) => number | undefined;
   readonly problems: readonly Problem[];
   /** Headings that try to resolve open advice with a word that is no outcome. */
   readonly badOutcomes: readonly { readonly id: string; readonly line: number }[];
@@ -53,21 +42,6 @@ export interface Suspect {
 interface DraftSuspect extends Suspect {
   /** What it says, where it names an ID. */
   readonly said: AdviceLine | null;
-  isSettled: boolean;
-}
-
-interface Draft {
-  readonly lines: string[];
-  readonly author: string | null;
-  readonly line: number;
-  readonly seenAt: number | null;
-}
-
-interface DraftItem extends Draft, Omit<Fielded, 'lines'> {
-  readonly id: string;
-  readonly type: AdviceType;
-  status: 'OPEN' | Closed;
-  resolution: Draft | null;
 }
 
 interface Spot {
@@ -77,7 +51,6 @@ interface Spot {
 }
 
 const readHeading = memoEach((block: Block) => readAdviceLine(block.heading));
-const RULE = /^\s*(-{3,}|={3,})$/;
 const SECTION = /^(open|resolved|closed|active|archived?)( (advice|items|objections))?\W*\d*\W*$/i;
 const SAYS_UNRESOLVED = /\b(open|not (fixed|resolved)|unresolved|still)\b/i;
 
@@ -85,29 +58,82 @@ function closes({ says }: AdviceLine): boolean {
   return says !== null && says !== 'open';
 }
 
-function textOf({ lines }: Draft): string {
-  return unescapeLines(lines, isLedgerStructure);
-}
-
-function passageOf(draft: Draft): Passage {
-  return { text: textOf(draft), author: draft.author, line: draft.line, seenAt: draft.seenAt };
-}
-
+/** Reads entry after entry. A copy can go on from any of them, and leaves the original as it was. */
 class LedgerReader {
-  readonly items = new Map<string, DraftItem>();
-  readonly problems: Problem[] = [];
-  readonly badOutcomes: { item: DraftItem; line: number; message: string }[] = [];
-  readonly suspects: DraftSuspect[] = [];
+  #items: DraftItem[] = [];
+  /** Where an ID may be. A reader shares this with its copies, which may each have put the ID elsewhere. */
+  #places = new Map<string, number[]>();
+  /** Each item as it stands, and those about which there is something to say. */
+  #finished: LedgerItem[] = [];
+  #faulty = new Map<number, FinishedItem>();
+  #problems: Problem[] = [];
+  #suspects: DraftSuspect[] = [];
+  /** Resolutions of advice that has not been raised. */
+  #early = new Map<string, { said: AdviceLine; draft: Draft; counts: boolean }>();
   /** Where the lines that follow belong. */
   #current: Draft | null = null;
   /** Lines without a heading are entries only until the first entry that has one. */
   #hasHeadings = false;
   #isUnderResolved = false;
   #isUnderObjections = false;
-  readonly #early = new Map<string, { said: AdviceLine; draft: Draft; counts: boolean }>();
-  readonly #repeats: { item: DraftItem; draft: Draft; resolution: Draft }[] = [];
+  /** The items that this reader has made or copied, and so may change, by their places. */
+  readonly #own = new Map<DraftItem, number>();
 
-  block(block: Block, isFenced: boolean): void {
+  /** A reader that has also read `runs`. */
+  after(runs: readonly Run[]): LedgerReader {
+    const next = new LedgerReader();
+    next.#items = this.#items.slice();
+    if (this.#items.length > 0) next.#places = this.#places;
+    next.#finished = this.#finished.slice();
+    next.#faulty = new Map(this.#faulty);
+    next.#problems = this.#problems.slice();
+    next.#suspects = this.#suspects.slice();
+    next.#early = new Map(this.#early);
+    next.#hasHeadings = this.#hasHeadings;
+    next.#isUnderResolved = this.#isUnderResolved;
+    next.#isUnderObjections = this.#isUnderObjections;
+    for (const run of runs) for (const block of run) next.#block(block);
+    next.#finishOwn();
+    return next;
+  }
+
+  #finishOwn(): void {
+    this.#own.forEach((place, draft) => {
+      const result = finished(draft);
+      this.#finished[place] = result.item;
+      if (result.problems.length > 0) this.#faulty.set(place, result);
+      else this.#faulty.delete(place);
+    });
+    this.#own.clear();
+  }
+
+  #placeOf(id: string): number | undefined {
+    const key = id.toUpperCase();
+    return this.#places.get(key)?.find((place) => this.#items[place]?.id.toUpperCase() === key);
+  }
+
+  #item(id: string): DraftItem | undefined {
+    return this.#items[this.#placeOf(id) ?? this.#items.length];
+  }
+
+  #add(item: DraftItem): void {
+    const key = item.id.toUpperCase();
+    this.#own.set(item, this.#items.length);
+    this.#places.set(key, unique([...(this.#places.get(key) ?? []), this.#items.length]));
+    this.#items.push(item);
+  }
+
+  #changeable(item: DraftItem): DraftItem {
+    if (this.#own.has(item)) return item;
+    const copy = { ...item, lines: [...item.lines], repeats: [...item.repeats], badOutcomes: [...item.badOutcomes] };
+    const place = this.#placeOf(item.id) ?? this.#items.length;
+    this.#own.set(copy, place);
+    this.#items[place] = copy;
+    return copy;
+  }
+
+  #block(block: Block): void {
+    const isFenced = block.isFenced === true;
     const settles = SETTLED.test(block.heading);
     if (settles) this.#settle(block.body[0] ?? '');
     else if (block.level > 0) this.#heading(block, { line: block.line, seenAt: block.seenAt, isFenced });
@@ -117,7 +143,7 @@ class LedgerReader {
       const mayBeEntry = !this.#hasHeadings || isBoldLine(text);
       const said = mayBeEntry && /\d/.test(text) && !text.startsWith('\\') ? readAdviceLine(text) : null;
       const line = block.line + index + 1;
-      if (said && (said.named !== null || said.implied !== null || this.items.has(said.id.toUpperCase()))) {
+      if (said && (said.named !== null || said.implied !== null || this.#item(said.id))) {
         fenced ??= fencedLines(block.body);
         if (this.#entry(said, { line, seenAt: block.seenAt, isFenced: isFenced || fenced.has(index) })) {
           return;
@@ -129,11 +155,11 @@ class LedgerReader {
 
   #headingSays(block: Block): AdviceLine | null {
     const own = readHeading(block);
-    if (own && (own.named ?? own.implied ?? this.items.get(own.id.toUpperCase()))) return own;
+    if (own && (own.named ?? own.implied ?? this.#item(own.id))) return own;
     if (own?.says === 'open' && this.#isUnderObjections) return { ...own, named: 'OBJECTION' };
     // Such a heading may only be about an objection, so it can raise one and never resolve one.
     const late = readLateObjection(block.heading);
-    return late && !this.items.has(late.id.toUpperCase()) && !closes(late) ? late : own;
+    return late && !this.#item(late.id) && !closes(late) ? late : own;
   }
 
   #heading(block: Block, spot: Spot): void {
@@ -176,8 +202,8 @@ class LedgerReader {
 
   /** Whether a `Type:` line only repeats what its heading says. A second one starts another entry. */
   #isObjectionAlready(block: Block, index: number): boolean {
-    const item = this.items.get(readHeading(block)?.id.toUpperCase() ?? '');
-    const isKnown = item?.type === 'OBJECTION' || this.suspects.at(-1)?.line === block.line;
+    const item = this.#item(readHeading(block)?.id ?? '');
+    const isKnown = item?.type === 'OBJECTION' || this.#suspects.at(-1)?.line === block.line;
     return isKnown && !block.body.slice(0, index).some((line) => objectionsIn(line).some(isTypeField));
   }
 
@@ -188,8 +214,8 @@ class LedgerReader {
     const following = block.body.slice(index + 1, index + 20);
     const passage = [text, ...following.slice(0, [...following, ''].indexOf(''))].join('\n');
     for (const said of found.map(readAdviceLine)) {
-      this.suspects.push({ line, text, passage, said, isSettled: false });
-      const item = said && this.items.get(said.id.toUpperCase());
+      this.#suspects.push({ line, text, passage, said });
+      const item = said && this.#item(said.id);
       if (item?.status === 'OPEN' && said && closes(said) && index !== -1) {
         this.#warn(
           { line },
@@ -201,21 +227,21 @@ class LedgerReader {
 
   #settle(quoted: string): void {
     this.#current = null;
-    for (const suspect of this.suspects) suspect.isSettled ||= quotation(suspect.text) === quoted;
+    this.#suspects = this.#suspects.filter(({ text }) => quotation(text) !== quoted);
   }
 
   /** A line about known advice is only text, unless it raises again, further down, what was resolved. */
-  #stillBlocks({ said, line, isSettled }: DraftSuspect): boolean {
-    if (isSettled) return false;
-    const item = said && this.items.get(said.id.toUpperCase());
+  #stillBlocks({ said, line }: DraftSuspect): boolean {
+    const item = said && this.#finished[this.#placeOf(said.id) ?? this.#finished.length];
     if (!said || !item) return true;
-    const isAfterAnswer = item.resolution !== null && line > item.resolution.line + 1;
+    const { resolution } = item;
+    const isAfterAnswer = resolution !== null && line > resolution.line + 1;
     return isAfterAnswer && said.named === 'OBJECTION' && !closes(said) && !isProse(said.text);
   }
 
   /** Takes the line as advice or as a resolution, or gives false when it is only text. */
   #entry(said: AdviceLine, spot: Spot): boolean {
-    const item = this.items.get(said.id.toUpperCase());
+    const item = this.#item(said.id);
     const type = said.named ?? said.implied;
     if (
       !item &&
@@ -242,7 +268,7 @@ class LedgerReader {
       line: spot.line,
       seenAt: spot.seenAt,
     };
-    if (item) this.#revisit(item, said, draft);
+    if (item) this.#revisit(this.#changeable(item), said, draft);
     else if (said.isResolving || (closes(said) && said.named === null)) {
       this.#early.set(said.id.toUpperCase(), { said, draft, counts: this.#isUnderResolved });
       this.#current = draft;
@@ -265,6 +291,8 @@ class LedgerReader {
       isFiledAsResolved: this.#isUnderResolved,
       status: said.says === null || said.says === 'open' ? 'OPEN' : said.says,
       resolution: null,
+      repeats: [],
+      badOutcomes: [],
     };
     if (isObjection && type !== 'OBJECTION') {
       this.#warn(draft, `${said.id} is headed ${type} but has an objection's ID, and counts as one`);
@@ -278,7 +306,7 @@ class LedgerReader {
       );
     }
     this.#early.delete(key);
-    this.items.set(key, item);
+    this.#add(item);
     this.#current = item;
   }
 
@@ -297,14 +325,14 @@ class LedgerReader {
         SAYS_UNRESOLVED.test(said.text) ||
         (said.named !== null && !this.#isUnderResolved))
     ) {
-      this.#repeats.push({ item, draft, resolution: item.resolution });
+      item.repeats.push({ draft, resolution: item.resolution });
     } else if (item.status === 'OPEN') {
       const word = /^\p{L}*/u.exec(said.text)?.[0] ?? '';
       const triesToResolve =
         said.says === null &&
         (this.#hasHeadings ? said.named === null || word !== '' : word !== '' && word === word.toUpperCase());
       const message = `${item.id} stays open: "${excerpt(said.text, 30)}" is not one of ${OUTCOMES.join(', ')}`;
-      if (triesToResolve) this.badOutcomes.push({ item, line: draft.line, message });
+      if (triesToResolve) item.badOutcomes.push({ line: draft.line, message });
       else {
         item.lines.push('', ...draft.lines);
         this.#current = item;
@@ -313,64 +341,38 @@ class LedgerReader {
   }
 
   #warn({ line }: { line: number }, message: string): void {
-    this.problems.push({ line, message });
-  }
-
-  #applyFields(item: DraftItem): void {
-    const verdict = verdictOfFields(item);
-    if (verdict && 'outcome' in verdict) {
-      item.status = verdict.outcome;
-      item.resolution = { ...item, author: null, lines: [verdict.text] };
-    } else if (verdict && item.type === 'OBJECTION') {
-      this.#warn(item, `${item.id} stays open: ${verdict.doubt}`);
-    }
+    this.#problems.push({ line, message });
   }
 
   finish(): Ledger {
-    for (const item of this.items.values()) if (item.status === 'OPEN') this.#applyFields(item);
-    for (const { item, draft, resolution } of this.#repeats) {
-      if (item.resolution !== resolution || textOf(draft) === textOf(item)) continue;
-      item.status = 'OPEN';
-      item.resolution = null;
-      item.lines.push('', ...draft.lines);
-      this.#warn(draft, `${item.id} is open again: it was raised anew after its resolution`);
-    }
-    for (const { said, draft } of this.#early.values()) {
-      this.#warn(draft, `resolves ${said.id}, which was never raised`);
-    }
-    const badOutcomes = this.badOutcomes.filter(({ item }) => item.status === 'OPEN');
-    for (const bad of badOutcomes) this.#warn(bad, bad.message);
-    const blocking = this.suspects.filter((suspect) => this.#stillBlocks(suspect));
+    const faulty = [...this.#faulty].sort(([a], [b]) => a - b).map(([, each]) => each);
+    const blocking = this.#suspects.filter((suspect) => this.#stillBlocks(suspect));
     const suspects = blocking.filter(({ line }, index) => line !== blocking[index - 1]?.line);
-    for (const suspect of suspects) this.#warn(suspect, 'looks like an objection, and cannot be read as one');
+    const problems = [
+      ...this.#problems,
+      ...faulty.flatMap((each) => each.problems),
+      ...[...this.#early.values()].map(({ said, draft }) => ({
+        line: draft.line,
+        message: `resolves ${said.id}, which was never raised`,
+      })),
+      ...suspects.map(({ line }) => ({ line, message: 'looks like an objection, and cannot be read as one' })),
+    ];
     return {
-      items: [...this.items.values()].map((item) => {
-        while (item.lines.at(-1) === '' || RULE.test(item.lines.at(-1) ?? 'end')) item.lines.pop();
-        const { id, type, status, author, line, seenAt, resolution } = item;
-        return {
-          id,
-          type,
-          status,
-          text: textOf(item),
-          author,
-          line,
-          seenAt,
-          resolution: resolution && passageOf(resolution),
-        };
-      }),
-      problems: this.problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)),
-      badOutcomes: badOutcomes.map(({ item, line }) => ({ id: item.id, line })),
+      items: this.#finished,
+      placeOf: (id) => this.#placeOf(id),
+      problems: problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)),
+      badOutcomes: faulty.flatMap(({ item, badOutcomeLines }) => badOutcomeLines.map((line) => ({ id: item.id, line }))),
       suspects: suspects.map(({ line, text, passage }) => ({ line, text, passage })),
     };
   }
 }
 
-export const ledgerOf = memoEach((doc: BlocksDoc): Ledger => {
-  const blocks = blocksOf(doc);
-  const fenced = fencedBlocks(blocks);
-  const reader = new LedgerReader();
-  for (const block of blocks) reader.block(block, fenced.has(block));
-  return reader.finish();
-});
+/** Nothing that follows such a heading is part of the text above it. */
+const runsOf = memoRuns((block) => !block.isFenced && Boolean(readHeading(block)?.implied));
+const readerAfter = memoGrowing(new LedgerReader(), (reader, runs: readonly Run[]) => reader.after(runs));
 
-export const EMPTY_LEDGER: Ledger = { items: [], problems: [], badOutcomes: [], suspects: [] };
+export const ledgerOf = memoEach((doc: BlocksDoc): Ledger =>
+  readerAfter(runsOf(withFencesMarked(blocksOf(doc)))).finish(),
+);
+
+export const EMPTY_LEDGER: Ledger = new LedgerReader().finish();

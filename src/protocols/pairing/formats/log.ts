@@ -1,8 +1,9 @@
 import { memoEach } from '../../../platform/memo.ts';
+import { appended, memoGrowing } from '../../../platform/memo-growing.ts';
 import { blocksOf, type Block, type BlocksDoc } from '../../../files/reading/blocks.ts';
-import { plainHeading, sectionsOf } from '../../../files/reading/sections.ts';
+import { memoSections, plainHeading, type Section } from '../../../files/reading/sections.ts';
 import { unescapeLines } from '../../../files/reading/escaping.ts';
-import { fencedBlocks } from '../../../files/reading/fences.ts';
+import { withFencesMarked } from '../../../files/reading/fences.ts';
 import { agentKey, agentName, UNKNOWN } from '../../names.ts';
 import { boardTaskId, readTaskId, WRITTEN_ID, writtenTaskId } from '../task-id.ts';
 
@@ -38,6 +39,8 @@ export interface LogEntry {
 export interface Log {
   readonly headers: readonly TaskHeader[];
   readonly entries: readonly LogEntry[];
+  /** The entries that say how far a task has come: a READY, a completion or an abandonment. */
+  readonly milestones: readonly LogEntry[];
 }
 
 type Head = { readonly headers: readonly TaskHeader[] } | { readonly kind: LogKind; readonly title: string };
@@ -120,6 +123,7 @@ const ENTRY_HEADINGS: readonly (readonly [LogKind, RegExp])[] = [
 ];
 
 const readHead = memoEach((block: Block): Head | null => {
+  if (block.isFenced) return null;
   if (block.heading === 'Checkpoint') return { kind: 'checkpoint', title: '' };
   const header = ownHeader(block);
   if (header) return { headers: [header] };
@@ -139,29 +143,28 @@ function signature(kind: LogKind, text: string): { task?: string; agent?: string
   return ENDING_SIGNATURE.exec(text)?.groups ?? {};
 }
 
-export const logOf = memoEach((doc: BlocksDoc): Log => {
-  const blocks = blocksOf(doc);
-  const fenced = fencedBlocks(blocks);
+interface LogSoFar extends Log {
+  /** Entries land under whichever header is last, even a placeholder, so they go to the last task being driven. */
+  readonly driven: readonly TaskHeader[];
+  readonly lastDriven: TaskHeader | null;
+}
+
+const MOST_DRIVEN = 9;
+
+function withSections(log: LogSoFar, sections: readonly Section<Head>[]): LogSoFar {
   const headers: TaskHeader[] = [];
   const entries: LogEntry[] = [];
-  // Entries land under whichever header is last, even a placeholder, so they go to the last task being driven.
-  let driven: TaskHeader[] = [];
-  let lastDriven: TaskHeader | undefined;
-  for (const { head, block, lines } of sectionsOf(blocks, (each) =>
-    fenced.has(each) ? null : readHead(each),
-  )) {
+  let { driven, lastDriven } = log;
+  for (const { head, block, lines } of sections) {
     const body = unescapeLines(lines);
     const { line, seenAt } = block;
     if ('headers' in head) {
       for (const header of head.headers) {
         headers.push(header);
         const driver = header.driver ?? (header.hasSeats ? null : lastDriven?.driver);
-        if (driver) {
-          driven = [
-            ...driven.filter(({ task }) => task !== header.task).slice(-8),
-            (lastDriven = { ...header, driver }),
-          ];
-        }
+        if (!driver) continue;
+        lastDriven = { ...header, driver };
+        driven = [...driven.filter(({ task }) => task !== header.task), lastDriven].slice(-MOST_DRIVEN);
       }
       const task = head.headers[0]?.task ?? null;
       if (body !== '') {
@@ -180,10 +183,22 @@ export const logOf = memoEach((doc: BlocksDoc): Log => {
       driven = driven.filter((header) => header.task !== task);
     }
   }
-  return { headers, entries };
-});
+  const milestones = entries.filter(({ kind }) => kind !== 'checkpoint' && kind !== 'note');
+  return {
+    headers: appended(log.headers, headers),
+    entries: appended(log.entries, entries),
+    milestones: appended(log.milestones, milestones),
+    driven,
+    lastDriven,
+  };
+}
 
-export const EMPTY_LOG: Log = { headers: [], entries: [] };
+export const EMPTY_LOG: Log = { headers: [], entries: [], milestones: [] };
+
+const sectionsIn = memoSections(readHead);
+const logIn = memoGrowing({ ...EMPTY_LOG, driven: [], lastDriven: null }, withSections);
+
+export const logOf = memoEach((doc: BlocksDoc): Log => logIn(sectionsIn(withFencesMarked(blocksOf(doc)))));
 
 /** The agent whose name starts a checkpoint, as in `expert: …` or `@expert …`. */
 export function namedAuthor(text: string, agents: readonly string[]): string | null {

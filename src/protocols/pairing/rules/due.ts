@@ -1,15 +1,18 @@
 import { isPresent } from '../../../platform/lists.ts';
+import { memoMapped } from '../../../platform/memo-growing.ts';
 import { filesOf } from '../../../files/reading/files.ts';
 import { count, listed, shellWord } from '../../../platform/words.ts';
-import { agentName, sameAgent } from '../../names.ts';
+import { agentKey, agentName, sameAgent } from '../../names.ts';
 import type { Due } from '../../report.ts';
 import { FILES } from '../files.ts';
-import type { ChatMessage } from '../formats/chat.ts';
+import { countPast, messagesByAuthor } from '../formats/chat.ts';
 import { editsPast, type Edit } from '../formats/edits.ts';
+import { eventsNamed } from '../formats/events.ts';
 import type { Session } from '../session.ts';
 import { blockingAdvice, openAdvice } from './advice.ts';
 import { isOffPhase, isWaitingPhase, isWorking } from './declared.ts';
 import { isToRetire, owesHandoff, owesRetro, readyOf } from './hand-ins.ts';
+import type { DatedLogEntry } from './log-times.ts';
 import type { Teammate } from './teammates.ts';
 
 function cursorIn(text: string | null | undefined): number {
@@ -20,6 +23,8 @@ export function checkpointCursorName(session: Session): string {
   return session.mode === 'team' ? '.checkpoint-cursor' : '.checkpoint-cursor-subagent';
 }
 
+const untrackedCheckpoints = memoMapped((entry: DatedLogEntry) => entry.kind === 'checkpoint' && entry.event === null ? entry : null);
+
 /** The edits made since the last checkpoint. */
 export function editsSinceCheckpoint(session: Session): Edit[] {
   const cursors = filesOf(session.files, FILES.checkpointCursor);
@@ -28,13 +33,14 @@ export function editsSinceCheckpoint(session: Session): Edit[] {
   if (session.mode === 'team' || edits.length === 0) return edits;
   // In subagent mode the reference script moves no cursor, and only its checkpoint's time is left to go by.
   const untracked =
-    session.logEntries.findLast(({ kind, event }) => kind === 'checkpoint' && event === null)?.at ??
-    -Infinity;
+untrackedCheckpoints(session.logEntries).at(-1)?.at ?? -Infinity;
   return edits.filter(({ at }) => at > untracked);
 }
 
-function unreadChat(session: Session, { name, task }: Teammate, cursor: number): ChatMessage[] {
-  return session.chat(task).filter(({ from, lastLine }) => !sameAgent(from, name) && lastLine > cursor);
+/** How many of the others' messages lie past the cursor. */
+function unreadChat(session: Session, { name, task }: Teammate, cursor: number): number {
+  const chat = session.chat(task);
+  return countPast(chat, cursor) - countPast(messagesByAuthor(chat).get(agentKey(name)) ?? [], cursor);
 }
 
 export function chatCursor(session: Session, agent: string, task: string | null): number {
@@ -47,7 +53,7 @@ function reviewCursor(session: Session, { name, task, seatedAt }: Teammate): num
   const file = session.fileFor(FILES.reviewCursors, name);
   const cursor = cursorIn(file?.doc);
   if (!file || session.mode === 'team') return cursor;
-  const review = session.events.findLast((event) => event.name === 'review' && sameAgent(event.agent, name));
+  const review = eventsNamed(session.events, 'review').findLast(({ agent }) => sameAgent(agent, name));
   if (review?.payload.line === cursor) return review.task === task ? cursor : 0;
   const isForEarlierTask =
     file.at < (seatedAt ?? 0) || cursor > (session.chatFile(task)?.doc?.lines ?? 0) + 1;
@@ -108,7 +114,7 @@ const WORK: readonly Rule[] = [
   (session, agent, as) => {
     if (agent.role !== 'navigator' || agent.task === null || !isWaitingPhase(agent.phase)) return false;
     const cursor = chatCursor(session, agent.name, agent.task);
-    const unread = unreadChat(session, agent, cursor).length;
+    const unread = unreadChat(session, agent, cursor);
     return (
       unread > 0 && {
         code: 'chat_unread',
@@ -136,7 +142,7 @@ const WORK: readonly Rule[] = [
     const behind =
       session.mode === 'team'
         ? editsPast(session.editLog, cursor).length
-        : unreadChat(session, agent, cursor).length;
+        : unreadChat(session, agent, cursor);
     const what = count(behind, session.mode === 'team' ? 'edit' : 'message');
     return (
       behind > 0 && {

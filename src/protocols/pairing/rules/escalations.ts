@@ -1,7 +1,7 @@
 import type { BlocksDoc } from '../../../files/reading/blocks.ts';
 import { filesOf, type ReadFile } from '../../../files/reading/files.ts';
-import { isOneOf } from '../../../platform/lists.ts';
 import { memoEach } from '../../../platform/memo.ts';
+import { memoMapped } from '../../../platform/memo-growing.ts';
 import { isTeammate } from '../../names.ts';
 import { FILES } from '../files.ts';
 import { chatOf, type ChatMessage } from '../formats/chat.ts';
@@ -31,20 +31,27 @@ export function decisionKind(decision: Decision): string {
 function raisesEscalation({ from, kind, text }: ChatMessage): boolean {
   if (!isTeammate(from)) return false;
   if (/^escalat/i.test(kind) || /^\W*[Ee]scalation:/.test(text)) return true;
+  if (!text.includes('ESCALATION')) return false;
   return /(?<!\b(?:[Tt]he|[Mm]y|[Yy]our|[Tt]hat|[Nn]o|\w's|(?:not|for) an) )\bESCALATION\b/.test(text);
 }
+
+function decisionIn({ from, kind }: ChatMessage): Decision | null {
+  return DECISIONS.find((decision) => kind === decisionKind(decision) && !isTeammate(from)) ?? null;
+}
+
+const aboutEscalations = memoMapped((message: ChatMessage) =>
+  raisesEscalation(message) || decisionIn(message) !== null ? message : null,
+);
 
 const escalationsIn = memoEach(({ key, doc }: ReadFile<BlocksDoc>): readonly Escalation[] => {
   const task = boardTaskId(key) ?? key;
   const decided: Escalation[] = [];
   const standing: Escalation[] = [];
-  for (const message of doc ? chatOf(doc) : []) {
-    const { from, kind, text, at } = message;
-    const decision = kind.replace(/^decision:/, '');
-    if (raisesEscalation(message)) standing.push({ task, by: from, text, at, answer: null });
-    else if (!isTeammate(from) && decision !== kind && isOneOf(DECISIONS, decision)) {
-      for (const raised of standing.splice(0)) decided.push({ ...raised, answer: { decision, text, at } });
-    }
+  for (const message of doc ? aboutEscalations(chatOf(doc)) : []) {
+    const { from, text, at } = message;
+    const decision = decisionIn(message);
+    if (decision === null) standing.push({ task, by: from, text, at, answer: null });
+    else for (const raised of standing.splice(0)) decided.push({ ...raised, answer: { decision, text, at } });
   }
   return [...decided, ...standing];
 });

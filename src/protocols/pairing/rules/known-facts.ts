@@ -33,7 +33,7 @@ export function knownFacts(
   const checkpoints = session.logEntries.filter((entry) => entry.kind === 'checkpoint' && entry.task === id);
   const files = unique([...filesEdited(session, name, id), ...changed]);
   const assigned = sameAgent(task?.driver, name) ? (task?.files ?? []) : [];
-  const advice = openAdvice(session.advice).sort((a, b) => Number(b.isBlocking) - Number(a.isBlocking));
+  const advice = openAdvice(session.advice).toSorted((a, b) => Number(b.isBlocking) - Number(a.isBlocking));
   const ranAt = verification?.last ? ` (run at ${verification.last.at})` : '';
   return {
     task: task && agent?.role ? [`${agent.role} of ${task.id}${task.title ? `: ${task.title}` : ''}`] : [],

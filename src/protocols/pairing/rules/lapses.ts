@@ -1,5 +1,7 @@
 import { fileOf } from '../../../files/reading/files.ts';
 import { groupBy } from '../../../platform/lists.ts';
+import { memoEach } from '../../../platform/memo.ts';
+import { memoMapped } from '../../../platform/memo-growing.ts';
 import { parseTime } from '../../../platform/time.ts';
 import { listed } from '../../../platform/words.ts';
 import { isTeammate, LEAD, sameAgent } from '../../names.ts';
@@ -7,7 +9,7 @@ import { nudgeRemedy, type Need } from '../../report.ts';
 import { UNCOMMITTED } from '../files.ts';
 import { eventsNamed, payloadText, type SessionEvent } from '../formats/events.ts';
 import type { Session } from '../session.ts';
-import { adviceIdsIn, givesReason, type Advice } from './advice.ts';
+import { adviceIdsIn, givesReason, type Advice, type Dated } from './advice.ts';
 import { somePaths } from './verification.ts';
 
 // Steps of the protocol that an agent has skipped. None was refused. Each stands until it is made good, or the lead dismisses it.
@@ -17,50 +19,53 @@ export function noticeId({ kind, subject }: Pick<Need, 'kind' | 'subject'>): str
   return `${kind}:${subject}`;
 }
 
+const dismissedIn = memoEach(
+  (dismissals: readonly SessionEvent[]) => new Set(dismissals.map((event) => payloadText(event, 'notice'))),
+);
+
 export function isDismissed(session: Session, need: Pick<Need, 'kind' | 'subject'>): boolean {
-  return eventsNamed(session.events, 'dismiss').some(
-    (event) => payloadText(event, 'notice') === noticeId(need),
-  );
+  return dismissedIn(eventsNamed(session.events, 'dismiss')).has(noticeId(need));
 }
 
 function notice(kind: Need['kind'], subject: string, text: string, since: number | null): Need {
   return { kind, subject, text, since, remedy: { action: 'dismiss', notice: noticeId({ kind, subject }) } };
 }
 
+const hasReason = memoEach(({ text }: Dated) => givesReason(text));
+
 /** An objection that an agent has closed with nothing but an outcome. */
 export function isAnsweredWithNoReason({ type, resolution }: Advice): boolean {
-  return (
-    type === 'OBJECTION' &&
-    resolution !== null &&
-    !sameAgent(resolution.author, LEAD) &&
-    !givesReason(resolution.text)
-  );
+  return type === 'OBJECTION' && resolution !== null && !hasReason(resolution) && !sameAgent(resolution.author, LEAD);
 }
 
-function answersWithNoReason(session: Session): Need[] {
-  return session.advice
-    .filter(isAnsweredWithNoReason)
-    .map(({ id, status, resolution }) =>
-      notice(
-        'dismissed',
-        id,
-        `${id} was answered ${status} with no reason${resolution?.author ? `, by ${resolution.author}` : ''}`,
-        resolution?.at ?? null,
-      ),
-    );
+const answersWithNoReason = memoEach((advice: readonly Advice[]): Need[] =>
+  advice.filter(isAnsweredWithNoReason).map(({ id, status, resolution }) => {
+    const by = resolution?.author ? `, by ${resolution.author}` : '';
+    return notice('dismissed', id, `${id} was answered ${status} with no reason${by}`, resolution?.at ?? null);
+  }),
+);
+
+/** Whether it is a chat message or a checkpoint in which an objection's ID may stand. */
+export function mayConfirm(event: SessionEvent): boolean {
+  return (event.name === 'chat' || event.name === 'checkpoint') && /[a-z]{3}-\w+-\d/i.test(wordsOf(event));
 }
+
+function wordsOf(event: SessionEvent): string {
+  return payloadText(event, 'message') || payloadText(event, 'summary');
+}
+
+const confirmations = memoMapped((event: SessionEvent) =>
+  mayConfirm(event) ? { event, ids: adviceIdsIn(wordsOf(event)) } : null,
+);
 
 /** The objections that a completion did not confirm, and that its agent has not named to the pair since. */
 function stillUnconfirmed(session: Session, completion: SessionEvent): string[] {
   const { unconfirmed } = completion.payload;
   if (!Array.isArray(unconfirmed) || unconfirmed.length === 0) return [];
-  const later = [...eventsNamed(session.events, 'chat'), ...eventsNamed(session.events, 'checkpoint')].filter(
-    ({ order, agent }) => order > completion.order && sameAgent(agent, completion.agent),
+  const later = confirmations(session.events).filter(
+    ({ event }) => event.order > completion.order && sameAgent(event.agent, completion.agent),
   );
-  const named = adviceIdsIn(
-    later.map((event) => payloadText(event, 'message') || payloadText(event, 'summary')).join(' '),
-  );
-  return unconfirmed.map(String).filter((id) => !named.has(id.toUpperCase()));
+  return unconfirmed.map(String).filter((id) => !later.some(({ ids }) => ids.has(id.toUpperCase())));
 }
 
 function ofCompletions(session: Session, task: string, completions: readonly SessionEvent[]): Need[] {
@@ -105,7 +110,7 @@ function uncommitted(session: Session): Need[] {
 export function lapses(session: Session): Need[] {
   const completions = groupBy(eventsNamed(session.events, 'task_complete'), ({ task }) => task ?? '');
   return [
-    ...answersWithNoReason(session),
+    ...answersWithNoReason(session.advice),
     ...[...completions].flatMap(([task, own]) => ofCompletions(session, task, own)),
     ...uncommitted(session),
   ].filter((need) => !isDismissed(session, need));

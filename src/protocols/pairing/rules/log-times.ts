@@ -1,8 +1,10 @@
-import { groupBy } from '../../../platform/lists.ts';
+import { unique } from '../../../platform/lists.ts';
 import { memoLast } from '../../../platform/memo.ts';
+import { memoMapped, steadyList } from '../../../platform/memo-growing.ts';
+import { memoPaired, type Pair } from '../../../platform/memo-paired.ts';
 import { SECOND } from '../../../platform/time.ts';
 import { agentKey } from '../../names.ts';
-import { checkpointSummary, payloadText, type SessionEvent } from '../formats/events.ts';
+import { checkpointSummary, payloadText, seatEvents, type SessionEvent } from '../formats/events.ts';
 import { namedAuthor, type Log, type LogEntry } from '../formats/log.ts';
 import type { Teammate } from './teammates.ts';
 
@@ -15,16 +17,56 @@ const KIND_OF_EVENT = new Map(
   Object.entries({ ready: 'ready', task_complete: 'complete', task_abandon: 'abandon' }),
 );
 
-function keyOfEvent(event: SessionEvent): string | null {
+const entryEvents = memoMapped((event: SessionEvent) =>
+  event.name === 'checkpoint' || KIND_OF_EVENT.has(event.name) ? event : null,
+);
+
+function keyOfEvent(event: SessionEvent): string {
   if (event.name === 'checkpoint') return `checkpoint ${payloadText(event, 'summary')}`;
-  const kind = KIND_OF_EVENT.get(event.name);
-  return kind ? `${kind} ${event.task ?? ''} ${kind === 'abandon' ? '' : agentKey(event.agent ?? '')}` : null;
+  const kind = KIND_OF_EVENT.get(event.name) ?? '';
+  return `${kind} ${event.task ?? ''} ${kind === 'abandon' ? '' : agentKey(event.agent ?? '')}`;
 }
 
 function keyOfEntry({ kind, text, task, agent }: LogEntry): string {
   return kind === 'checkpoint'
     ? `checkpoint ${checkpointSummary(text)}`
     : `${kind} ${task ?? ''} ${agentKey(agent ?? '')}`;
+}
+
+const withEvents = memoPaired(keyOfEntry, keyOfEvent);
+
+function dated({ item, partner: event }: Pair<LogEntry, SessionEvent>, names: readonly string[]): DatedLogEntry {
+  const { kind, text, driver, line, seenAt } = item;
+  const isCheckpoint = kind === 'checkpoint';
+  const author = isCheckpoint ? (event?.agent ?? namedAuthor(text, names) ?? driver) : (event?.by ?? null);
+  return {
+    kind,
+    text,
+    driver,
+    line,
+    seenAt,
+    event,
+    at: event?.at ?? seenAt,
+    task: (isCheckpoint ? event?.task : null) ?? item.task,
+    agent: item.agent ?? author,
+  };
+}
+
+const steadyNames = steadyList<string>(Object.is);
+
+const namesOf = memoLast((teammates: readonly Teammate[], headers: Log['headers']) => {
+  const seated = headers.flatMap(({ driver, navigator }) => [driver ?? '', navigator ?? '']);
+  return steadyNames(unique([...teammates.map(({ name }) => name), ...seated]).filter(Boolean));
+});
+
+const datingBy = memoLast((names: readonly string[]) =>
+  memoMapped((pair: Pair<LogEntry, SessionEvent>) => dated(pair, names)),
+);
+
+/** Whether the file's time is its last entry's: no header was added or rewritten after that. */
+function wasWrittenLast(entry: LogEntry, log: Log, events: readonly SessionEvent[], writtenAt: number): boolean {
+  const seatChange = seatEvents(events).findLast(({ name }) => name === 'task_claim' || name === 'task_release');
+  return entry.line > (log.headers.at(-1)?.line ?? 0) && writtenAt - (seatChange?.at ?? -Infinity) > 5 * SECOND;
 }
 
 /** LOG.md's entries with their times and authors, as far as the files hold them. */
@@ -35,38 +77,10 @@ export const datedLog = memoLast(
     teammates: readonly Teammate[],
     writtenAt: number | null,
   ): readonly DatedLogEntry[] => {
-    const waiting = groupBy(events.toReversed(), keyOfEvent);
-    const names = [
-      ...new Set([
-        ...teammates.map(({ name }) => name),
-        ...log.headers.flatMap(({ driver, navigator }) => [driver ?? '', navigator ?? '']),
-      ]),
-    ].filter(Boolean);
-    const last = log.entries.at(-1);
-    // The file's time is the last entry's, unless a header was added or rewritten after it.
-    const seatChange =
-      events.findLast(({ name }) => name === 'task_claim' || name === 'task_release')?.at ?? -Infinity;
-    const isLastWrite =
-      (last?.line ?? 0) > (log.headers.at(-1)?.line ?? 0) && (writtenAt ?? 0) - seatChange > 5 * SECOND;
-    return log.entries.map((entry) => {
-      const event = waiting.get(keyOfEntry(entry))?.pop() ?? null;
-      const { kind, text, driver, line, seenAt } = entry;
-      const isCheckpoint = kind === 'checkpoint';
-      return {
-        kind,
-        text,
-        driver,
-        line,
-        seenAt,
-        event,
-        at: event?.at ?? entry.seenAt ?? (entry === last && isLastWrite ? writtenAt : null),
-        task: (isCheckpoint ? event?.task : null) ?? entry.task,
-        agent:
-          entry.agent ??
-          (isCheckpoint
-            ? (event?.agent ?? namedAuthor(entry.text, names) ?? entry.driver)
-            : (event?.by ?? null)),
-      };
-    });
+    const entries = datingBy(namesOf(teammates, log.headers))(withEvents(log.entries, entryEvents(events)));
+    const last = entries.at(-1);
+    return last?.at === null && wasWrittenLast(last, log, events, writtenAt ?? 0)
+      ? entries.with(-1, { ...last, at: writtenAt })
+      : entries;
   },
 );

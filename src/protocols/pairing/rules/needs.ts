@@ -4,7 +4,7 @@ import { excerpt } from '../../../platform/words.ts';
 import { sameAgent } from '../../names.ts';
 import { nudgeRemedy, type Need } from '../../report.ts';
 import { FILES } from '../files.ts';
-import { payloadText } from '../formats/events.ts';
+import { eventsNamed, payloadText } from '../formats/events.ts';
 import type { Session } from '../session.ts';
 import { blockingAdvice } from './advice.ts';
 import { dueFrom } from './due.ts';
@@ -36,7 +36,7 @@ function objections(session: Session): Need[] {
 /** A stop that the hook let through needs the lead for as long as one of its objections is open. */
 function gatesThatGaveWay(session: Session): Need[] {
   const latest = new Map(
-    session.events.filter(({ name }) => name === 'gate_gave_way').map((event) => [event.agent ?? '', event]),
+    eventsNamed(session.events, 'gate_gave_way').map((event) => [event.agent ?? '', event]),
   );
   return [...latest].flatMap(([agent, event]): Need[] => {
     const named = payloadText(event, 'objections').split(', ');

@@ -1,9 +1,10 @@
 import { memoLast } from '../../../platform/memo.ts';
+import { haveSameFields, steadyList } from '../../../platform/memo-growing.ts';
 import { wholeSeconds } from '../../../platform/time.ts';
 import { agentKey, sameAgent } from '../../names.ts';
 import type { Edit } from '../formats/edits.ts';
 import { payloadText, type SessionEvent } from '../formats/events.ts';
-import type { Log } from '../formats/log.ts';
+import type { LogEntry, TaskHeader } from '../formats/log.ts';
 import type { Task } from './tasks.ts';
 
 /** One agent's turn at the keyboard. */
@@ -40,30 +41,32 @@ function drivesInEvents(events: readonly SessionEvent[]): Drive[] {
 }
 
 /** How far down LOG.md each task's work reaches. It is the only order there is for a turn that has no event. */
-function logPositions(log: Log, tasks: readonly Task[]): Map<string, number> {
+function logPositions(headers: readonly TaskHeader[], milestones: readonly LogEntry[], tasks: readonly Task[]): Map<string, number> {
   const positions = new Map<string, number>();
-  for (const { kind, task, line } of log.entries.toReversed()) {
+  for (const { kind, task, line } of milestones.toReversed()) {
     if (task && (kind === 'complete' || kind === 'abandon')) positions.set(task, line);
   }
-  for (const { task, line, driver } of log.headers) {
+  for (const { task, line, driver } of headers) {
     if (driver !== null) positions.set(task, Math.max(line, positions.get(task) ?? 0));
   }
-  const end = Math.max(log.headers.at(-1)?.line ?? 0, log.entries.at(-1)?.line ?? 0) + 1;
+  const end = Math.max(headers.at(-1)?.line ?? 0, milestones.at(-1)?.line ?? 0) + 1;
   for (const { id, status, driver } of tasks) {
     if (status === 'in_progress' && driver) positions.set(id, end + (positions.get(id) ?? end));
   }
   return positions;
 }
 
+const steadyDrives = steadyList<Drive>(haveSameFields);
+
 /** Who drove, in the order of driving. */
 export const drivesOf = memoLast(
-  (tasks: readonly Task[], log: Log, events: readonly SessionEvent[]): readonly Drive[] => {
-    const drives = drivesInEvents(events);
+  (tasks: readonly Task[], headers: readonly TaskHeader[], milestones: readonly LogEntry[], seatEvents: readonly SessionEvent[]): readonly Drive[] => {
+    const drives = drivesInEvents(seatEvents);
     const known = new Set(drives.map(({ task, driver }) => `${task} ${agentKey(driver)}`));
-    const positions = logPositions(log, tasks);
+    const positions = logPositions(headers, milestones, tasks);
     const position = (task: string): number => positions.get(task) ?? 0;
     const corrected = new Map(
-      log.headers.filter(({ isCorrection }) => isCorrection).map(({ task, driver }) => [task, driver]),
+      headers.filter(({ isCorrection }) => isCorrection).map(({ task, driver }) => [task, driver]),
     );
     const untimed = tasks
       .flatMap(({ id, driver: seated }) => {
@@ -76,7 +79,7 @@ export const drivesOf = memoLast(
     for (const drive of untimed) {
       drives.splice(drives.findLastIndex(({ task }) => position(task) <= position(drive.task)) + 1, 0, drive);
     }
-    return drives;
+    return steadyDrives(drives);
   },
 );
 

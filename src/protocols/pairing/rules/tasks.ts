@@ -6,7 +6,7 @@ import { agentName, sameAgent } from '../../names.ts';
 import type { AgentTeam } from '../../teams/roster.ts';
 import { payloadText, type SessionEvent } from '../formats/events.ts';
 import type { TaskMeta } from '../formats/json.ts';
-import type { Log, TaskHeader } from '../formats/log.ts';
+import type { LogEntry, TaskHeader } from '../formats/log.ts';
 import { boardTaskId, compareTaskIds } from '../task-id.ts';
 import { isWorking, type Declared } from './declared.ts';
 import { listedByOwnId } from './platform-list.ts';
@@ -105,19 +105,20 @@ const AGENT_TEAM_STATUSES: Record<string, TaskStatus> = {
 export const tasksOf = memoLast(
   (
     metas: readonly MetaFile[],
-    log: Log,
-    events: readonly SessionEvent[],
+    logHeaders: readonly TaskHeader[],
+    milestones: readonly LogEntry[],
+    seatEvents: readonly SessionEvent[],
     declared: readonly Declared[],
     agentTeam: AgentTeam | null,
     isOver: boolean,
   ): readonly Task[] => {
     const metasOf = groupBy(metas, ({ key }) => boardTaskId(key));
-    const headersOf = groupBy(log.headers, ({ task }) => task);
-    const entriesOf = groupBy(log.entries, ({ task }) => task);
-    const eventsOf = groupBy(events, ({ task }) => task);
+    const headersOf = groupBy(logHeaders, ({ task }) => task);
+    const entriesOf = groupBy(milestones, ({ task }) => task);
+    const eventsOf = groupBy(seatEvents, ({ task }) => task);
     const agentsOn = groupBy(declared, ({ task }) => task);
     const listed = listedByOwnId(agentTeam, metas, declared);
-    const lastDriven = log.headers.findLast(({ driver }) => driver !== null);
+    const lastDriven = logHeaders.findLast(({ driver }) => driver !== null);
     const ids = new Set(
       [...metasOf.keys(), ...headersOf.keys(), ...agentsOn.keys(), ...listed.keys()].filter(isPresent),
     );

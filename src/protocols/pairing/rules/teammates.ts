@@ -1,7 +1,7 @@
 import { compareText, groupBy, isOneOf } from '../../../platform/lists.ts';
 import { memoLast } from '../../../platform/memo.ts';
 import { parseTime } from '../../../platform/time.ts';
-import { agentKey, isTeammate } from '../../names.ts';
+import { agentKey, isTeammate, sameAgent } from '../../names.ts';
 import { normalScope } from '../../holds/scope.ts';
 import type { SessionEvent } from '../formats/events.ts';
 import { isWorking, type Declared } from './declared.ts';
@@ -39,9 +39,14 @@ function mainSeat(seats: readonly Seat[], declared: Declared | null): Seat | und
   );
 }
 
-function seatedSince(events: readonly SessionEvent[], task: string | null): number | null {
-  const claim = events.findLast((event) => event.name === 'task_claim' && event.task === task);
-  return (claim ?? events.find((event) => event.name === 'state' && event.task === task))?.at ?? null;
+function seatedSince(
+  name: string,
+  task: string | null,
+  claims: readonly SessionEvent[],
+  states: readonly SessionEvent[],
+): number | null {
+  const isOwn = (event: SessionEvent): boolean => event.task === task && sameAgent(event.agent, name);
+  return (claims.findLast(isOwn) ?? states.find(isOwn))?.at ?? null;
 }
 
 function place(
@@ -80,13 +85,13 @@ export const teammatesOf = memoLast(
   (
     declaredAgents: readonly Declared[],
     tasks: readonly Task[],
-    events: readonly SessionEvent[],
+    claimEvents: readonly SessionEvent[],
+    stateEvents: readonly SessionEvent[],
   ): readonly Teammate[] => {
     const held = tasks
       .filter(({ status }) => status === 'in_progress' || status === 'open')
       .flatMap((task) => ROLES.map((role) => ({ agent: task[role] ?? '', role, task })));
     const seatsOf = groupBy(held, ({ agent }) => agentKey(agent));
-    const eventsOf = groupBy(events, ({ agent }) => agentKey(agent ?? ''));
     const states = new Map(declaredAgents.map((declared) => [agentKey(declared.name), declared]));
     const undeclared = [...seatsOf].flatMap(([key, [seat]]) => (states.has(key) || !seat ? [] : seat.agent));
     const names = [...declaredAgents.map(({ name }) => name), ...undeclared.filter(isTeammate)];
@@ -94,7 +99,7 @@ export const teammatesOf = memoLast(
       const key = agentKey(name);
       const declared = states.get(key) ?? null;
       const seat = mainSeat(seatsOf.get(key) ?? [], declared);
-      const seatedAt = seatedSince(eventsOf.get(key) ?? [], seat?.task.id ?? declared?.task ?? null);
+      const seatedAt = seatedSince(name, seat?.task.id ?? declared?.task ?? null, claimEvents, stateEvents);
       const placed = place(declared, seat, seatedAt, tasks);
       const own = declared?.task === placed.task ? declared.state : null;
       const given = placed.role === 'driver' ? (seat?.task.files ?? []) : [];

@@ -1,0 +1,79 @@
+import { memoLast } from '../../../platform/memo.ts';
+import { memoMapped } from '../../../platform/memo-growing.ts';
+import { sameAgent } from '../../names.ts';
+import { entry, type Entry, type History } from '../../report.ts';
+import { payloadText, type SessionEvent } from '../formats/events.ts';
+
+/** Events that no other file tells, as a kind and a sentence. */
+function describe(event: SessionEvent): readonly [string, string] | null {
+  const field = (name: string): string => payloadText(event, name);
+  const task = event.task ?? 'the task';
+  const by = event.by !== null && !sameAgent(event.by, event.agent) ? ` (by ${event.by})` : '';
+  switch (event.name) {
+    case 'task_init':
+      return ['task', `${task} created${field('title') && `: ${field('title')}`}`];
+    case 'task_claim':
+      return [
+        'claim',
+        `${field('role')} of ${task}${by}${event.payload.override_rotation === true ? ', overriding rotation' : ''}`,
+      ];
+    case 'task_release':
+      return ['release', `left ${task}${by}`];
+    case 'task_correct':
+      return ['task', `${task} corrected: ${field('driver')} drove, ${field('navigator')} navigated`];
+    case 'state':
+      return ['state', `${field('phase')}${field('next_action') && `: ${field('next_action')}`}${by}`];
+    case 'retro_request':
+      return ['retro', 'retros requested'];
+    case 'retro':
+      return ['retro', 'handed in a retro'];
+    case 'compaction':
+      return ['compaction', field('stage') === 'done' ? 'context compacted' : 'compacting its context'];
+    case 'gate_gave_way':
+      return ['gate', `stopped with ${field('objections')} still open`];
+    case 'goal':
+      return ['task', `goal: ${field('goal')}`];
+    case 'verification':
+      return [
+        'verify',
+        `${field('command')} ${field('failure') ? `failed: it ${field('failure')}` : 'passed'}`,
+      ];
+    case 'settle':
+      return [
+        'gate',
+        field('as') === 'files'
+          ? 'set aside what could not be read'
+          : `settled an unclear line as ${field('as')}`,
+      ];
+    case 'retired':
+      return ['compaction', 'retired, for a fresh teammate to go on from its handoff'];
+    case 'shutdown':
+      return ['shutdown', 'shutdown requested'];
+    case 'session_close':
+      return ['close', event.payload.forced === true ? 'session closed by force' : 'session closed'];
+    default:
+      return null;
+  }
+}
+
+const eventEntries = memoMapped((event: SessionEvent): Entry | null => {
+  const [kind, text] = describe(event) ?? [];
+  const { at, order, task, agent, by } = event;
+  return kind && text
+    ? entry({
+        at,
+        order,
+        kind,
+        agent: agent ?? by,
+        task,
+        text,
+        isOwn: agent === null || sameAgent(by, agent),
+      })
+    : null;
+});
+
+const historyOf = memoLast((entries: readonly Entry[]): History => ({ source: 'events', entries }));
+
+export function eventHistory(events: readonly SessionEvent[]): History {
+  return historyOf(eventEntries(events));
+}
