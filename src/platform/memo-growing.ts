@@ -81,7 +81,9 @@ export function memoGrouped<Item extends object, Key>(
 }
 
 /** Gives back the list that it was last given for as long as the new ones hold the same, which spares what is derived from it. */
-export function steadyList<Item>(isSame: (a: Item, b: Item) => boolean): (list: readonly Item[]) => readonly Item[] {
+export function steadyList<Item>(
+  isSame: (a: Item, b: Item) => boolean,
+): (list: readonly Item[]) => readonly Item[] {
   let last: readonly Item[] = [];
   return (list) => {
     const holdsTheSame =

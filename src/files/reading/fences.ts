@@ -28,7 +28,10 @@ function leftOpen(fences: readonly Fence[]): Fence | null {
 }
 
 function fencesIn(lines: readonly string[]): Fence[] {
-  return lines.filter((line) => line.includes('```') || line.includes('~~~')).map(fenceOn).filter(isPresent);
+  return lines
+    .filter((line) => line.includes('```') || line.includes('~~~'))
+    .map(fenceOn)
+    .filter(isPresent);
 }
 
 export function hasUnclosedFence(lines: readonly string[]): boolean {

@@ -22,7 +22,11 @@ export interface Section<Head> {
 /** A block that starts an entry, or the file, and the blocks after it that start none. */
 export type Run = readonly [Block, ...Block[]];
 
-function withBlocks(runs: readonly Run[], blocks: readonly Block[], startsRun: (block: Block) => boolean): Run[] {
+function withBlocks(
+  runs: readonly Run[],
+  blocks: readonly Block[],
+  startsRun: (block: Block) => boolean,
+): Run[] {
   const grown = runs.slice();
   let current: [Block, ...Block[]] | undefined;
   for (const block of blocks) {
@@ -66,7 +70,10 @@ export function memoSections<Head>(
 }
 
 /** The same for one look at some blocks. */
-export function sectionsOf<Head>(blocks: readonly Block[], readHead: HeadReader<Head>): readonly Section<Head>[] {
+export function sectionsOf<Head>(
+  blocks: readonly Block[],
+  readHead: HeadReader<Head>,
+): readonly Section<Head>[] {
   return memoSections(readHead)(blocks);
 }
 

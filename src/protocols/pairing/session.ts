@@ -126,7 +126,12 @@ export class Session {
   }
 
   get teammates(): readonly Teammate[] {
-    return teammatesOf(declaredOf(filesOf(this.files, FILES.states)), this.tasks, eventsNamed(this.events, 'task_claim'), eventsNamed(this.events, 'state'));
+    return teammatesOf(
+      declaredOf(filesOf(this.files, FILES.states)),
+      this.tasks,
+      eventsNamed(this.events, 'task_claim'),
+      eventsNamed(this.events, 'state'),
+    );
   }
 
   get drives(): readonly Drive[] {

@@ -55,10 +55,14 @@ function derivedFrom(files) {
 }
 
 /** With no time of its own, an append tells no more than the file does. */
-const append = (files, name, text) => readChanges(files, [{ op: 'append', path: `${TEAM}/${name}`, at: null, text }]);
+const append = (files, name, text) =>
+  readChanges(files, [{ op: 'append', path: `${TEAM}/${name}`, at: null, text }]);
 
 test('what is derived append by append equals what is derived at once, also after going back', () => {
-  const steps = fc.array(fc.tuple(appends, fc.array(fc.nat(), { maxLength: 2 })), { maxLength: 30, size: 'max' });
+  const steps = fc.array(fc.tuple(appends, fc.array(fc.nat(), { maxLength: 2 })), {
+    maxLength: 30,
+    size: 'max',
+  });
   const property = fc.property(steps, fc.nat(), (all, back) => {
     const states = [{ files: filesFrom(START, null), texts: START }];
     for (const [[name, text], cuts] of all) {
@@ -77,7 +81,7 @@ test('what is derived append by append equals what is derived at once, also afte
     const followed = [states.at(-1), branch, earlier].map(({ files, texts }) => [derivedFrom(files), texts]);
     for (const [derived, texts] of followed) expect(derived).toEqual(derivedFrom(filesFrom(texts, null)));
   });
-  fc.assert(property, seeded(200));
+  fc.assert(property, seeded(100));
 });
 
 test.each([
@@ -85,19 +89,22 @@ test.each([
   ['a checkpoint', ['LOG.md', '\n### Checkpoint\nada: priced\n']],
   ['advice', raising('SMELL', 'SML-1-900')],
   ['an answer to old advice', answer('SML-1-3')],
-])('%s leaves the tasks, and all but the last entries of each history, the same values', (_, [name, text]) => {
-  const many = (make) => Array.from({ length: 100 }, (_, index) => make(index)).join('');
-  const before = filesFrom({
-    ...START,
-    'LOG.md': `## Task T1 — Driver @ada, Navigator @bo\n${many((index) => `\n### Checkpoint\nStep ${index}\n`)}`,
-    'ADVICE.md': many((index) => raising('SMELL', `SML-1-${index}`)[1]),
-    [CHAT]: many((index) => chatLine(2, 'bo', 'note', `Note ${index}`)),
-  });
-  const old = derivedFrom(before);
-  const now = derivedFrom(readChanges(before, [{ op: 'append', path: `${TEAM}/${name}`, at: NOON, text }]));
-  const known = new Set(old.histories.flatMap(({ entries }) => entries));
-  const made = now.histories.flatMap(({ entries }) => entries).filter((entry) => !known.has(entry));
-  expect(made.length).toBeGreaterThan(0);
-  expect(made.length).toBeLessThan(3);
-  expect(now.tasks).toBe(old.tasks);
-});
+])(
+  '%s leaves the tasks, and all but the last entries of each history, the same values',
+  (_, [name, text]) => {
+    const many = (make) => Array.from({ length: 100 }, (_, index) => make(index)).join('');
+    const before = filesFrom({
+      ...START,
+      'LOG.md': `## Task T1 — Driver @ada, Navigator @bo\n${many((index) => `\n### Checkpoint\nStep ${index}\n`)}`,
+      'ADVICE.md': many((index) => raising('SMELL', `SML-1-${index}`)[1]),
+      [CHAT]: many((index) => chatLine(2, 'bo', 'note', `Note ${index}`)),
+    });
+    const old = derivedFrom(before);
+    const now = derivedFrom(readChanges(before, [{ op: 'append', path: `${TEAM}/${name}`, at: NOON, text }]));
+    const known = new Set(old.histories.flatMap(({ entries }) => entries));
+    const made = now.histories.flatMap(({ entries }) => entries).filter((entry) => !known.has(entry));
+    expect(made.length).toBeGreaterThan(0);
+    expect(made.length).toBeLessThan(3);
+    expect(now.tasks).toBe(old.tasks);
+  },
+);

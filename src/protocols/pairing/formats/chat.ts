@@ -30,15 +30,13 @@ const readHead = memoEach(({ heading }: Block): Head | null => {
 
 const sectionsIn = memoSections(readHead);
 
-const messagesIn = memoMapped(
-  ({ head, block, lines, lastLine }: Section<Head>): ChatMessage => ({
-    from: head.from,
-    kind: head.kind,
-    at: head.at ?? block.seenAt,
-    text: unescapeLines(lines),
-    lastLine,
-  }),
-);
+const messagesIn = memoMapped(({ head, block, lines, lastLine }: Section<Head>): ChatMessage => ({
+  from: head.from,
+  kind: head.kind,
+  at: head.at ?? block.seenAt,
+  text: unescapeLines(lines),
+  lastLine,
+}));
 
 export const chatOf = memoEach((doc: BlocksDoc) => messagesIn(sectionsIn(blocksOf(doc))));
 

@@ -67,4 +67,6 @@ export function eventsNamed(events: Events, name: string): Events {
 const SEAT_EVENTS = ['task_claim', 'task_release', 'task_correct', 'task_complete', 'task_abandon'];
 
 /** Those that tell who sat where. */
-export const seatEvents = memoMapped((event: SessionEvent) => (SEAT_EVENTS.includes(event.name) ? event : null));
+export const seatEvents = memoMapped((event: SessionEvent) =>
+  SEAT_EVENTS.includes(event.name) ? event : null,
+);

@@ -15,7 +15,14 @@ import {
   type AdviceLine,
   type AdviceType,
 } from './advice-lines.ts';
-import { finished, RULE, type Draft, type DraftItem, type FinishedItem, type LedgerItem } from './ledger-item.ts';
+import {
+  finished,
+  RULE,
+  type Draft,
+  type DraftItem,
+  type FinishedItem,
+  type LedgerItem,
+} from './ledger-item.ts';
 import { quotation, SETTLED } from './ledger-text.ts';
 import { announcesObjection, isEscaped, isLegend, isProse, isTypeField, objectionsIn } from './suspects.ts';
 
@@ -125,7 +132,12 @@ class LedgerReader {
 
   #changeable(item: DraftItem): DraftItem {
     if (this.#own.has(item)) return item;
-    const copy = { ...item, lines: [...item.lines], repeats: [...item.repeats], badOutcomes: [...item.badOutcomes] };
+    const copy = {
+      ...item,
+      lines: [...item.lines],
+      repeats: [...item.repeats],
+      badOutcomes: [...item.badOutcomes],
+    };
     const place = this.#placeOf(item.id) ?? this.#items.length;
     this.#own.set(copy, place);
     this.#items[place] = copy;
@@ -355,13 +367,18 @@ class LedgerReader {
         line: draft.line,
         message: `resolves ${said.id}, which was never raised`,
       })),
-      ...suspects.map(({ line }) => ({ line, message: 'looks like an objection, and cannot be read as one' })),
+      ...suspects.map(({ line }) => ({
+        line,
+        message: 'looks like an objection, and cannot be read as one',
+      })),
     ];
     return {
       items: this.#finished,
       placeOf: (id) => this.#placeOf(id),
       problems: problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)),
-      badOutcomes: faulty.flatMap(({ item, badOutcomeLines }) => badOutcomeLines.map((line) => ({ id: item.id, line }))),
+      badOutcomes: faulty.flatMap(({ item, badOutcomeLines }) =>
+        badOutcomeLines.map((line) => ({ id: item.id, line })),
+      ),
       suspects: suspects.map(({ line, text, passage }) => ({ line, text, passage })),
     };
   }

@@ -2,7 +2,7 @@ import type { BlocksDoc } from '../../../files/reading/blocks.ts';
 import type { ReadFile } from '../../../files/reading/files.ts';
 import { memoLast } from '../../../platform/memo.ts';
 import { memoGrouped, memoMapped } from '../../../platform/memo-growing.ts';
-import { memoPaired, type Pair } from '../../../platform/memo-paired.ts';
+import { memoPaired, type Pair } from '../memo-paired.ts';
 import { entry, type Entry, type History } from '../../report.ts';
 import { chatOf, type ChatMessage } from '../formats/chat.ts';
 import type { SessionEvent } from '../formats/events.ts';
@@ -47,6 +47,7 @@ function chatHistory({ path, key, doc }: ReadFile<BlocksDoc>, chatEvents: readon
   return history;
 }
 
-export const chatHistories = memoLast((chats: readonly ReadFile<BlocksDoc>[], events: readonly SessionEvent[]) =>
-  chats.map((file) => chatHistory(file, events)),
+export const chatHistories = memoLast(
+  (chats: readonly ReadFile<BlocksDoc>[], events: readonly SessionEvent[]) =>
+    chats.map((file) => chatHistory(file, events)),
 );

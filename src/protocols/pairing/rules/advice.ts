@@ -23,7 +23,9 @@ export function isLost({ line }: Advice): boolean {
 }
 
 const openIn = memoEach((advice: readonly Advice[]) => advice.filter(({ status }) => status === 'OPEN'));
-const blockingIn = memoEach((advice: readonly Advice[]) => openIn(advice).filter(({ isBlocking }) => isBlocking));
+const blockingIn = memoEach((advice: readonly Advice[]) =>
+  openIn(advice).filter(({ isBlocking }) => isBlocking),
+);
 
 export function openAdvice(advice: readonly Advice[]): Advice[] {
   return openIn(advice).slice();

@@ -68,11 +68,18 @@ class AdviceJoin {
   /** `events` must start with those that it was given before. */
   update(ledger: Ledger, events: readonly SessionEvent[]): readonly Advice[] {
     const { items } = ledger;
-    const named = events.slice(this.events.length).flatMap((event) => ledger.placeOf(this.#note(event)) ?? []);
+    const named = events
+      .slice(this.events.length)
+      .flatMap((event) => ledger.placeOf(this.#note(event)) ?? []);
     const advice = this.#advice.slice(0, items.length);
     for (const place of new Set(changedPlaces(this.#items, items).concat(named))) {
       const item = items[place];
-      if (item) advice[place] = datedItem(item, this.#raised.get(item.id) ?? null, this.#resolved.get(item.id) ?? null);
+      if (item)
+        advice[place] = datedItem(
+          item,
+          this.#raised.get(item.id) ?? null,
+          this.#resolved.get(item.id) ?? null,
+        );
     }
     this.events = events;
     this.#items = items;

@@ -2,10 +2,10 @@ import { isPresent } from '../../../platform/lists.ts';
 import { memoMapped } from '../../../platform/memo-growing.ts';
 import { filesOf } from '../../../files/reading/files.ts';
 import { count, listed, shellWord } from '../../../platform/words.ts';
-import { agentKey, agentName, sameAgent } from '../../names.ts';
+import { agentKey, agentName, LEAD, sameAgent } from '../../names.ts';
 import type { Due } from '../../report.ts';
 import { FILES } from '../files.ts';
-import { countPast, messagesByAuthor } from '../formats/chat.ts';
+import { countPast, messagesByAuthor, type ChatMessage } from '../formats/chat.ts';
 import { editsPast, type Edit } from '../formats/edits.ts';
 import { eventsNamed } from '../formats/events.ts';
 import type { Session } from '../session.ts';
@@ -23,7 +23,9 @@ export function checkpointCursorName(session: Session): string {
   return session.mode === 'team' ? '.checkpoint-cursor' : '.checkpoint-cursor-subagent';
 }
 
-const untrackedCheckpoints = memoMapped((entry: DatedLogEntry) => entry.kind === 'checkpoint' && entry.event === null ? entry : null);
+const untrackedCheckpoints = memoMapped((entry: DatedLogEntry) =>
+  entry.kind === 'checkpoint' && entry.event === null ? entry : null,
+);
 
 /** The edits made since the last checkpoint. */
 export function editsSinceCheckpoint(session: Session): Edit[] {
@@ -32,14 +34,18 @@ export function editsSinceCheckpoint(session: Session): Edit[] {
   const edits = editsPast(session.editLog, cursorIn(cursor?.doc));
   if (session.mode === 'team' || edits.length === 0) return edits;
   // In subagent mode the reference script moves no cursor, and only its checkpoint's time is left to go by.
-  const untracked =
-untrackedCheckpoints(session.logEntries).at(-1)?.at ?? -Infinity;
+  const untracked = untrackedCheckpoints(session.logEntries).at(-1)?.at ?? -Infinity;
   return edits.filter(({ at }) => at > untracked);
 }
 
+/** The lead's assignments and nudges are copies of what their agents have been handed. */
+const worthReading = memoMapped((message: ChatMessage) =>
+  sameAgent(message.from, LEAD) && ['assign', 'nudge'].includes(message.kind) ? null : message,
+);
+
 /** How many of the others' messages lie past the cursor. */
 function unreadChat(session: Session, { name, task }: Teammate, cursor: number): number {
-  const chat = session.chat(task);
+  const chat = worthReading(session.chat(task));
   return countPast(chat, cursor) - countPast(messagesByAuthor(chat).get(agentKey(name)) ?? [], cursor);
 }
 

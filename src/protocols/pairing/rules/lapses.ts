@@ -35,13 +35,23 @@ const hasReason = memoEach(({ text }: Dated) => givesReason(text));
 
 /** An objection that an agent has closed with nothing but an outcome. */
 export function isAnsweredWithNoReason({ type, resolution }: Advice): boolean {
-  return type === 'OBJECTION' && resolution !== null && !hasReason(resolution) && !sameAgent(resolution.author, LEAD);
+  return (
+    type === 'OBJECTION' &&
+    resolution !== null &&
+    !hasReason(resolution) &&
+    !sameAgent(resolution.author, LEAD)
+  );
 }
 
 const answersWithNoReason = memoEach((advice: readonly Advice[]): Need[] =>
   advice.filter(isAnsweredWithNoReason).map(({ id, status, resolution }) => {
     const by = resolution?.author ? `, by ${resolution.author}` : '';
-    return notice('dismissed', id, `${id} was answered ${status} with no reason${by}`, resolution?.at ?? null);
+    return notice(
+      'dismissed',
+      id,
+      `${id} was answered ${status} with no reason${by}`,
+      resolution?.at ?? null,
+    );
   }),
 );
 

@@ -1,7 +1,7 @@
 import { unique } from '../../../platform/lists.ts';
 import { memoLast } from '../../../platform/memo.ts';
 import { memoMapped, steadyList } from '../../../platform/memo-growing.ts';
-import { memoPaired, type Pair } from '../../../platform/memo-paired.ts';
+import { memoPaired, type Pair } from '../memo-paired.ts';
 import { SECOND } from '../../../platform/time.ts';
 import { agentKey } from '../../names.ts';
 import { checkpointSummary, payloadText, seatEvents, type SessionEvent } from '../formats/events.ts';
@@ -35,7 +35,10 @@ function keyOfEntry({ kind, text, task, agent }: LogEntry): string {
 
 const withEvents = memoPaired(keyOfEntry, keyOfEvent);
 
-function dated({ item, partner: event }: Pair<LogEntry, SessionEvent>, names: readonly string[]): DatedLogEntry {
+function dated(
+  { item, partner: event }: Pair<LogEntry, SessionEvent>,
+  names: readonly string[],
+): DatedLogEntry {
   const { kind, text, driver, line, seenAt } = item;
   const isCheckpoint = kind === 'checkpoint';
   const author = isCheckpoint ? (event?.agent ?? namedAuthor(text, names) ?? driver) : (event?.by ?? null);
@@ -64,9 +67,18 @@ const datingBy = memoLast((names: readonly string[]) =>
 );
 
 /** Whether the file's time is its last entry's: no header was added or rewritten after that. */
-function wasWrittenLast(entry: LogEntry, log: Log, events: readonly SessionEvent[], writtenAt: number): boolean {
-  const seatChange = seatEvents(events).findLast(({ name }) => name === 'task_claim' || name === 'task_release');
-  return entry.line > (log.headers.at(-1)?.line ?? 0) && writtenAt - (seatChange?.at ?? -Infinity) > 5 * SECOND;
+function wasWrittenLast(
+  entry: LogEntry,
+  log: Log,
+  events: readonly SessionEvent[],
+  writtenAt: number,
+): boolean {
+  const seatChange = seatEvents(events).findLast(
+    ({ name }) => name === 'task_claim' || name === 'task_release',
+  );
+  return (
+    entry.line > (log.headers.at(-1)?.line ?? 0) && writtenAt - (seatChange?.at ?? -Infinity) > 5 * SECOND
+  );
 }
 
 /** LOG.md's entries with their times and authors, as far as the files hold them. */

@@ -41,7 +41,11 @@ function drivesInEvents(events: readonly SessionEvent[]): Drive[] {
 }
 
 /** How far down LOG.md each task's work reaches. It is the only order there is for a turn that has no event. */
-function logPositions(headers: readonly TaskHeader[], milestones: readonly LogEntry[], tasks: readonly Task[]): Map<string, number> {
+function logPositions(
+  headers: readonly TaskHeader[],
+  milestones: readonly LogEntry[],
+  tasks: readonly Task[],
+): Map<string, number> {
   const positions = new Map<string, number>();
   for (const { kind, task, line } of milestones.toReversed()) {
     if (task && (kind === 'complete' || kind === 'abandon')) positions.set(task, line);
@@ -60,7 +64,12 @@ const steadyDrives = steadyList<Drive>(haveSameFields);
 
 /** Who drove, in the order of driving. */
 export const drivesOf = memoLast(
-  (tasks: readonly Task[], headers: readonly TaskHeader[], milestones: readonly LogEntry[], seatEvents: readonly SessionEvent[]): readonly Drive[] => {
+  (
+    tasks: readonly Task[],
+    headers: readonly TaskHeader[],
+    milestones: readonly LogEntry[],
+    seatEvents: readonly SessionEvent[],
+  ): readonly Drive[] => {
     const drives = drivesInEvents(seatEvents);
     const known = new Set(drives.map(({ task, driver }) => `${task} ${agentKey(driver)}`));
     const positions = logPositions(headers, milestones, tasks);

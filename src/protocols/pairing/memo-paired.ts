@@ -1,5 +1,5 @@
-import { memoEach } from './memo.ts';
-import { sharedLength } from './memo-growing.ts';
+import { memoEach } from '../../platform/memo.ts';
+import { sharedLength } from '../../platform/memo-growing.ts';
 
 export interface Pair<Item, Partner> {
   readonly item: Item;
