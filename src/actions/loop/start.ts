@@ -9,7 +9,7 @@ import { isoMillis } from '../../platform/time.ts';
 import { excerpt } from '../../platform/words.ts';
 import { chooseBackend, chooseModel } from './backend.ts';
 import { configuredPrograms } from '../../protocols/loop/git/programs.ts';
-import { branchIn, tipOf } from '../../protocols/loop/git/worktree.ts';
+import { startingPoint, tipOf } from '../../protocols/loop/git/worktree.ts';
 import { worktreeFolder } from '../../protocols/loop/places.ts';
 import { findRecord, recordFolder, type LoopRecord } from '../../protocols/loop/record.ts';
 import { claimOrRefuse, guarded, Runner, type Supervisor } from '../../protocols/loop/runner.ts';
@@ -32,19 +32,7 @@ export interface StartRequest extends ConstraintRequest {
 type Origin = Pick<LoopRecord, 'top' | 'prefix' | 'mainBranch' | 'branch' | 'base' | 'gitPrograms'>;
 
 async function originOf(checkout: string, id: string): Promise<Origin> {
-  const found = await tryGit(checkout, ['rev-parse', '--show-toplevel']);
-  if (!found.ok) {
-    throw new Refusal(`A loop needs a git repository, and ${checkout} is in none: ${found.stderr.trim()}`);
-  }
-  const top = found.stdout.replace(/\n$/, '');
-  const mainBranch = await branchIn(top);
-  if (mainBranch === null) {
-    throw new Refusal('HEAD is detached. Check out the branch that the loop should merge into.');
-  }
-  const base = await tipOf(top, mainBranch);
-  if (base === null) {
-    throw new Refusal(`${mainBranch} has no commit for the loop to start from. Make one first.`);
-  }
+  const { top, mainBranch, base } = await startingPoint(checkout);
   const branch = `popcorn/${id}`;
   if ((await tipOf(top, branch)) !== null) {
     throw new Refusal(`The branch ${branch} already exists. Choose another ID, or delete the branch.`);

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import type { Batch } from '../../files/batch.ts';
 import { hideOwnFolder } from '../../files/own-folder.ts';
+import { memoGrowing } from '../../platform/memo-growing.ts';
 import { memoEach } from '../../platform/memo.ts';
 import { CONSOLE_FOLDER } from '../../platform/project.ts';
 import { fileOf, type Files } from '../../files/reading/files.ts';
@@ -105,15 +106,33 @@ function reservationOf({ scope, agent, task, expires_at }: ReserveRecord, at: nu
   };
 }
 
-const entriesOf = memoEach((record: RegistryRecord) => timelineEntries(record, parseTime(record.at) ?? 0));
+/** What the records so far come to. Members are by `agentKey`, and holds by agent and scope. */
+interface Tally {
+  readonly members: ReadonlyMap<string, Member>;
+  readonly holds: ReadonlyMap<string, Hold>;
+  readonly pastHolds: readonly Hold[];
+  readonly ended: ReadonlySet<string>;
+  readonly entries: readonly Entry[];
+}
 
-const registryIn = memoEach((records: readonly RegistryRecord[]): Registry => {
-  const members = new Map<string, Member>();
-  const holds = new Map<string, Hold>();
-  const ended = new Set<string>();
-  const pastHolds: Hold[] = [];
+const NO_RECORDS: Tally = {
+  members: new Map(),
+  holds: new Map(),
+  pastHolds: [],
+  ended: new Set(),
+  entries: [],
+};
+
+function withRecords(before: Tally, records: readonly RegistryRecord[]): Tally {
+  const members = new Map(before.members);
+  const holds = new Map(before.holds);
+  const pastHolds = [...before.pastHolds];
+  const ended = new Set(before.ended);
+  const entries = [...before.entries];
   for (const record of records) {
     const { agent } = record;
+    const at = parseTime(record.at) ?? 0;
+    entries.push(...timelineEntries(record, at));
     if (record.type === 'join' || record.type === 'adopt') {
       const role = record.role ?? members.get(agentKey(agent))?.role ?? null;
       members.set(agentKey(agent), { ...bystander(agent), role });
@@ -127,17 +146,21 @@ const registryIn = memoEach((records: readonly RegistryRecord[]): Registry => {
     const earlier = holds.get(key);
     if (earlier) pastHolds.push(earlier);
     holds.delete(key);
-    if (record.type === 'reserve') holds.set(key, reservationOf(record, parseTime(record.at) ?? 0, earlier));
+    if (record.type === 'reserve') holds.set(key, reservationOf(record, at, earlier));
   }
-  return {
-    members: [...members.values()],
-    holds: [...holds.values()],
-    pastHolds,
-    ended,
-    histories: [{ source: 'agents', entries: records.flatMap(entriesOf) }],
-  };
-});
+  return { members, holds, pastHolds, ended, entries };
+}
+
+const tallyOf = memoGrowing(NO_RECORDS, withRecords);
+
+const registryIn = memoEach(({ members, holds, pastHolds, ended, entries }: Tally): Registry => ({
+  members: [...members.values()],
+  holds: [...holds.values()],
+  pastHolds,
+  ended,
+  histories: [{ source: 'agents', entries }],
+}));
 
 export function registryOf(files: Files): Registry {
-  return registryIn(recordsOf(fileOf(files, REGISTRY)?.doc));
+  return registryIn(tallyOf(recordsOf(fileOf(files, REGISTRY)?.doc)));
 }

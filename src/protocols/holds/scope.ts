@@ -42,12 +42,18 @@ const matcherFor = memoLast((glob: string): ((path: string) => boolean) => {
   return picomatch([glob, `${glob}/**`], { dot: true, noextglob: true, nonegate: true });
 });
 
+/** Frameworks begin names with a bracket, as in `app/[id]`. In `v[12].ts`, or beside a wildcard, it is a class. */
+function asPattern(glob: string): string {
+  const escaped = (segment: string): string =>
+    segment.replace(segment.startsWith('[') && !isGlob(segment) ? /[()[\]]/g : /[()]/g, '\\$&');
+  return glob.split('/').map(escaped).join('/');
+}
+
 /** Whether `path` lies in `scope`. A glob covers what it matches, and everything below that. */
 export function covers(scope: string, path: string): boolean {
   const whole = withoutOpenEnd(scope);
   return (
-    isBelow(whole, path) ||
-    ((isGlob(whole) || whole.includes('[')) && matcherFor(whole.replace(/[()]/g, '\\$&'))(path))
+    isBelow(whole, path) || ((isGlob(whole) || whole.includes('[')) && matcherFor(asPattern(whole))(path))
   );
 }
 

@@ -28,14 +28,14 @@ function answerOf(child: ChildProcess): Promise<Answer | null> {
 }
 
 /**
- * Runs `popcorn loop ...args` in a session of its own, so that it outlives the caller and its terminal.
+ * Runs `popcorn loop STEP ARGS` for the project at `folder`, in a session of its own, so that it outlives the caller and its terminal.
  * Resolves once the step is accepted; how it ends shows on the board. Throws the command's own refusal.
  */
-export async function runDetached(root: string, args: readonly string[]): Promise<void> {
+export async function runDetached(folder: string, [step = '', ...args]: readonly string[]): Promise<void> {
   const stderr = namelessFile();
   try {
-    const child = spawn(process.execPath, [commandPath(), 'loop', ...args, '--dir', root], {
-      cwd: root,
+    const child = spawn(process.execPath, [commandPath(), 'loop', step, '--dir', folder, ...args], {
+      cwd: folder,
       detached: true,
       stdio: ['ignore', 'ignore', stderr, 'ipc'],
     });

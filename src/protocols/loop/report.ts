@@ -27,8 +27,6 @@ export function loopStatus(loop: Loop): string {
   return `awaits your ${name} review${warnings === 0 ? '' : `, with ${count(warnings, 'warning')}`}${why}`;
 }
 
-export { loopStatus as standingOf };
-
 function needOf(loop: Loop): Need {
   const { id, since, reason, blockers } = loop;
   const text = `Loop ${id} ${loopStatus({ ...loop, reason: reason ?? blockers[0]?.text ?? null })}`;

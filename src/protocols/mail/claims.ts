@@ -3,7 +3,8 @@ import { memoEach } from '../../platform/memo.ts';
 import type { Hold } from '../holds/hold.ts';
 import { covers, normalScope, overlaps, pathsMentioned } from '../holds/scope.ts';
 import { agentKey, sameAgent } from '../names.ts';
-import type { Mail, Post } from './mail.ts';
+import type { Mail } from './mail.ts';
+import type { Post } from './post.ts';
 import { openItems } from './rules.ts';
 
 type Surfaced = Pick<Post, 'type' | 'files' | 'subject' | 'body' | 'parent'>;

@@ -9,13 +9,15 @@ import type { Hold } from '../holds/hold.ts';
 import { leadsOutside, overlaps, pathsMentioned } from '../holds/scope.ts';
 import { exists } from '../../files/read.ts';
 import { checkHandle, rulesFileIn } from './init.ts';
-import type { Mail, Mailbox, Post } from './mail.ts';
+import type { Mail, Mailbox } from './mail.ts';
+import type { Post } from './post.ts';
 import {
   entryText,
   headerOf,
   POST_TYPES,
   postType,
   stampOf,
+  timeOf,
   type OutboxEntry,
   type PostType,
 } from './outbox.ts';
@@ -130,8 +132,7 @@ function checkRelease(entry: Entry, mail: Mail): string[] {
 
 /** Stamps are to the minute and have no zone, and still have to put an entry after those that it must follow. */
 function stampFor(type: PostType, parent: Post | null, { posts }: Mailbox): string {
-  const minuteAfter = ({ stamp }: Post): string =>
-    stampOf((new Date(stamp.replace(' ', 'T')).getTime() || 0) + MINUTE);
+  const minuteAfter = ({ stamp }: Post): string => stampOf(timeOf(stamp) + MINUTE);
   // A grill blocks only the releases that come after it.
   const releases = type === 'GRILL' ? posts.filter((post) => post.type === 'RELEASE').map(minuteAfter) : [];
   return [stampOf(Date.now()), parent?.stamp ?? '', ...releases].sort().at(-1) ?? '';

@@ -13,34 +13,15 @@ import {
   type ReadFile,
   type Warning,
 } from '../../files/reading/files.ts';
-import { MINUTE } from '../../platform/time.ts';
 import { excerpt } from '../../platform/words.ts';
-import { agentKey, agentName, LEAD, sameAgent } from '../names.ts';
+import { agentKey, LEAD } from '../names.ts';
 import { didYouMean } from '../near-name.ts';
 import { FETCHED, FETCHED_PATH, fetchedMail, type FetchedOutbox } from './fetched.ts';
-import {
-  entriesIn,
-  headerOf,
-  isRulesName,
-  missingFrom,
-  OUTBOXES,
-  readOutbox,
-  type OutboxEntry,
-  type PostType,
-} from './outbox.ts';
-import { References, type Referable } from './references.ts';
+import { isRulesName, OUTBOXES } from './outbox.ts';
+import { handleOf, postsIn, type Outbox, type Post } from './post.ts';
+import { inOrder, linkReplies } from './threads.ts';
 
-export interface Post extends Referable {
-  readonly mailbox: string;
-  readonly file: string;
-  /** A remote branch has it, and the outbox here does not yet. */
-  readonly isFetched: boolean;
-  /** Its stamp read in this machine's zone, but never later than its file, nor before what it answers. */
-  at: number;
-  order: number;
-  parent: Post | null;
-  readonly replies: Post[];
-}
+export type { Post };
 
 export interface Mailbox {
   readonly path: string;
@@ -55,137 +36,16 @@ export interface Mail {
   readonly warnings: readonly Warning[];
 }
 
-interface Outbox {
-  readonly path: string;
-  readonly local?: ReadFile<BlocksDoc>;
-  readonly fetched: readonly FetchedOutbox[];
-}
-
-function handleOf(path: string): string {
-  return agentName(posix.basename(path, '.md'));
-}
-
-type Written = OutboxEntry & { readonly writtenAt: number; readonly isFetched: boolean };
-
-/** The local entries, and then those that only a remote has. */
-function entriesOf({ path: file, local, fetched }: Outbox, warnings: Warning[]): Written[] {
-  const { entries, problems } = local?.doc ? readOutbox(local.doc) : { entries: [], problems: [] };
-  for (const problem of problems) warnings.push({ file, ...problem });
-  const written: Written[] = entries.map((entry) => ({
-    ...entry,
-    writtenAt: local?.at ?? 0,
-    isFetched: false,
-  }));
-  for (const { text, at, linesBefore } of fetched) {
-    for (const entry of missingFrom(written, entriesIn(text))) {
-      written.push({ ...entry, line: entry.line + linesBefore, writtenAt: at, isFetched: true });
-    }
-  }
-  return written;
-}
-
-function postsIn(outbox: Outbox, warnings: Warning[]): Post[] {
-  const file = outbox.path;
-  const mailbox = posix.dirname(file);
-  const author = handleOf(file);
-  const repeats = new Map<string, number>();
-  return entriesOf(outbox, warnings).map((entry): Post => {
-    const name = `${author} ${headerOf(entry)}`;
-    const nth = (repeats.get(name) ?? 0) + 1;
-    repeats.set(name, nth);
-    const stamped = new Date(entry.stamp.replace(' ', 'T')).getTime() || 0;
-    return {
-      ...entry,
-      id: nth === 1 ? name : `${name} (${nth})`,
-      author,
-      mailbox,
-      file,
-      at: Math.min(stamped, entry.writtenAt + MINUTE),
-      order: stamped,
-      parent: null,
-      replies: [],
-    };
-  });
-}
-
-const ANSWERS: Partial<Record<PostType, readonly PostType[]>> = {
-  ANSWER: ['QUESTION', 'ACTION-REQUESTED'],
-  EVIDENCE: ['GRILL'],
-  RELEASE: ['CLAIM'],
-};
-
-/** Narrows what a hand-typed `Re:` could mean, as long as something is left. */
-function likeliest(reply: Post, candidates: Post[]): Post[] {
-  const preferences = [
-    (post: Post): boolean => ANSWERS[reply.type]?.includes(post.type) ?? true,
-    (post: Post): boolean => (reply.type === 'RELEASE') === sameAgent(post.author, reply.author),
-    (post: Post): boolean => post.stamp <= reply.stamp,
-  ];
-  return preferences.reduce(
-    (left, isPreferred) => (left.some(isPreferred) ? left.filter(isPreferred) : left),
-    candidates,
-  );
-}
-
-function isAncestor(post: Post, of: Post): boolean {
-  for (let above: Post | null = of; above; above = above.parent) if (above === post) return true;
-  return false;
-}
-
-function link(posts: readonly Post[], warnings: Warning[]): void {
-  const references = new References(posts);
-  for (const reply of posts) {
-    if (reply.re === null) continue;
-    const couldPrecede = (post: Post): boolean =>
-      (post.file !== reply.file || post.line < reply.line) &&
-      !(reply.replies.length > 0 && isAncestor(reply, post));
-    const candidates = likeliest(reply, references.find(reply.re, couldPrecede, reply.stamp));
-    const [first] = candidates;
-    // An entry that is repeated within its minute must not take away the answer that the first already had.
-    const areRepeats = candidates.every(
-      (post) => post.author === first?.author && headerOf(post) === headerOf(first),
-    );
-    const parent =
-      candidates.find(({ replies }) => !replies.some(({ author }) => sameAgent(author, reply.author))) ??
-      first;
-    if (parent && areRepeats) {
-      reply.parent = parent;
-      parent.replies.push(reply);
-    } else {
-      const fault = parent ? `could mean ${candidates.length} entries` : 'names no entry';
-      warnings.push({
-        file: reply.file,
-        line: reply.line,
-        message: `"Re: ${excerpt(reply.re, 60)}" ${fault}, so it answers nothing`,
-      });
-    }
-  }
-}
-
-/** A fraction of a millisecond, which keeps entries of the same minute in their order on the timeline. */
-const JUST_AFTER = 0.01;
-
-/** Stamps have no zone, so order comes from what is certain: each outbox's own order, and replies after what they answer. */
-function inOrder(outboxes: readonly Post[][]): Post[] {
-  const queues = outboxes.map((posts) => posts.toReversed());
-  const placed = new Set<Post>();
-  let last: Post | undefined;
-  for (;;) {
-    const heads = queues.flatMap((queue) => queue.slice(-1)).sort((a, b) => compareText(a.stamp, b.stamp));
-    const next = heads.find(({ parent }) => parent === null || placed.has(parent)) ?? heads[0];
-    if (!next) return [...placed];
-    queues.find((queue) => queue.at(-1) === next)?.pop();
-    next.at = Math.max(next.at, next.parent?.at ?? 0);
-    next.order = Math.max(next.at, (last?.order ?? 0) + JUST_AFTER);
-    placed.add(next);
-    last = next;
-  }
+/** `flat` takes ten times as long. */
+function joined(lists: readonly (readonly Post[])[]): Post[] {
+  return ([] as Post[]).concat(...lists);
 }
 
 function checkAddressees(posts: readonly Post[], handles: readonly string[], warnings: Warning[]): void {
   const known = new Set([...handles, LEAD].map(agentKey));
   for (const { file, line, to } of posts) {
-    for (const name of to.filter((each) => !known.has(agentKey(each)))) {
+    for (const name of to) {
+      if (known.has(agentKey(name))) continue;
       const message = `it is addressed to ${excerpt(name, 64)}, who has no outbox here.${didYouMean(name, handles)}`;
       warnings.push({ file, line, message });
     }
@@ -195,8 +55,9 @@ function checkAddressees(posts: readonly Post[], handles: readonly string[], war
 function mailboxOf(path: string, outboxes: readonly Outbox[], warnings: Warning[]): Mailbox {
   const handles = unique(outboxes.map((outbox) => handleOf(outbox.path)));
   const posts = outboxes.map((outbox) => postsIn(outbox, warnings));
-  link(posts.flat(), warnings);
-  checkAddressees(posts.flat(), handles, warnings);
+  const all = joined(posts);
+  linkReplies(all, warnings);
+  checkAddressees(all, handles, warnings);
   return { path, handles, posts: inOrder(posts) };
 }
 
@@ -214,7 +75,7 @@ const mailIn = memoEach((files: readonly ReadFile<BlocksDoc>[]) =>
     });
     return {
       mailboxes,
-      posts: mailboxes.flatMap(({ posts }) => posts).sort((a, b) => a.order - b.order),
+      posts: joined(mailboxes.map(({ posts }) => posts)).sort((a, b) => a.order - b.order),
       warnings,
     };
   }),

@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
 import { virtualWrite } from '../../files/reading/change.ts';
 import { groupBy, isOneOf } from '../../platform/lists.ts';
+import { sharedLength } from '../../platform/memo-growing.ts';
 import { memoEach } from '../../platform/memo.ts';
 import { blocksFormat, blocksOf, type Block, type BlocksDoc } from '../../files/reading/blocks.ts';
-import { sectionsOf } from '../../files/reading/sections.ts';
+import { sectionsOf, type Section } from '../../files/reading/sections.ts';
 import { escapeText, unescapeLines } from '../../files/reading/escaping.ts';
 import { fencedBlocks } from '../../files/reading/fences.ts';
 import { fileKind, Selection } from '../../files/reading/kind.ts';
@@ -59,12 +60,23 @@ export function stampFrom([, year = '', ...rest]: RegExpExecArray): string {
   return `${year}-${month ?? ''}-${day ?? ''} ${hour ?? ''}:${minute ?? ''}`;
 }
 
+/** Read in this machine's zone. 0 for a date that does not exist. */
+export function timeOf(stamp: string): number {
+  return new Date(stamp.replace(' ', 'T')).getTime() || 0;
+}
+
 export function stampOf(at: number): string {
   const date = new Date(at);
   return `${date.getFullYear()}-${pad2(date.getMonth() + 1)}-${pad2(date.getDate())} ${pad2(date.getHours())}:${pad2(date.getMinutes())}`;
 }
 
-type Head = { readonly stamp: string; readonly word: string; readonly subject: string };
+interface Head {
+  readonly stamp: string;
+  /** What stands in the type's place, and the type that it means. */
+  readonly word: string;
+  readonly type: PostType | null;
+  readonly subject: string;
+}
 
 const readHead = memoEach(({ heading }: Block): Head | null => {
   const stamp = STAMP.exec(heading.slice(0, 40));
@@ -75,6 +87,7 @@ const readHead = memoEach(({ heading }: Block): Head | null => {
   return {
     stamp: stampFrom(stamp),
     word,
+    type: postType(word),
     subject: unescapeLines([heading.startsWith('**') ? subject.replace(/\*\*$/, '') : subject]),
   };
 });
@@ -117,34 +130,33 @@ function readFields(
   };
 }
 
-/** Most entries are one block, which an append leaves as it is. */
-const fieldsOf = memoEach(({ body }: Block) => readFields(body));
+/** An entry that an append leaves as it is stays the same value, so what follows from it can be remembered. */
+const readings = new WeakMap<Block, { lines: readonly string[]; entry: OutboxEntry }>();
+
+function entryOf({ head, block, lines }: Section<Head>): OutboxEntry {
+  const known = readings.get(block);
+  if (known?.lines.length === lines.length && sharedLength(known.lines, lines) === lines.length) {
+    return known.entry;
+  }
+  const { stamp, type, subject } = head;
+  const { line, seenAt } = block;
+  const { re, to, isFromLead, files, body } = readFields(lines);
+  const entry = { stamp, type: type ?? 'STATUS', subject, re, to, isFromLead, files, body, line, seenAt };
+  readings.set(block, { lines, entry });
+  return entry;
+}
 
 export const readOutbox = memoEach((doc: BlocksDoc): { entries: OutboxEntry[]; problems: Problem[] } => {
   const blocks = blocksOf(doc);
   const fenced = fencedBlocks(blocks);
-  const entries: OutboxEntry[] = [];
-  const problems: Problem[] = [];
-  for (const { head, block, lines } of sectionsOf(blocks, (each) =>
-    fenced.has(each) ? null : readHead(each),
-  )) {
-    const type = postType(head.word);
-    if (type === null) {
-      problems.push({
-        line: block.line,
-        message: `"${excerpt(head.word, 30)}" is not one of the nine types, and is read as STATUS`,
-      });
-    }
-    entries.push({
-      stamp: head.stamp,
-      type: type ?? 'STATUS',
-      subject: head.subject,
-      ...(lines.length === block.body.length ? fieldsOf(block) : readFields(lines)),
+  const sections = sectionsOf(blocks, (block) => (fenced.has(block) ? null : readHead(block)));
+  const problems = sections
+    .filter(({ head }) => head.type === null)
+    .map(({ head, block }) => ({
       line: block.line,
-      seenAt: block.seenAt,
-    });
-  }
-  return { entries, problems };
+      message: `"${excerpt(head.word, 30)}" is not one of the nine types, and is read as STATUS`,
+    }));
+  return { entries: sections.map(entryOf), problems };
 });
 
 /** Outboxes, and the README beside them, which holds no entries. */
@@ -167,10 +179,10 @@ export function entriesIn(text: string): OutboxEntry[] {
 }
 
 /** What an entry says, apart from blank lines and line ends, which editors and git change. */
-function contentOf(entry: OutboxEntry): string {
+const contentOf = memoEach((entry: OutboxEntry): string => {
   const body = entry.body.replace(/\n+(-{3,}$)?/g, '\n').trim();
   return JSON.stringify([headerOf(entry), entry.re, entry.to, entry.files, body]);
-}
+});
 
 /** Those of `entries` that `other` does not have. */
 export function missingFrom(other: readonly OutboxEntry[], entries: readonly OutboxEntry[]): OutboxEntry[] {

@@ -2,12 +2,7 @@ import { compareText, groupBy } from '../../platform/lists.ts';
 import { memoEach } from '../../platform/memo.ts';
 import { sameAgent } from '../names.ts';
 import { headerOf, POST_TYPES, postType, STAMP, stampFrom, type OutboxEntry } from './outbox.ts';
-
-export interface Referable extends OutboxEntry {
-  /** Its author and header, with a number when even those repeat. */
-  readonly id: string;
-  readonly author: string;
-}
+import type { Post } from './post.ts';
 
 function plain(text: string): string {
   return text
@@ -19,12 +14,19 @@ function plain(text: string): string {
 
 const TYPE_AT_START = new RegExp(`^(${POST_TYPES.join('|').replace('-', '[ _-]')})\\b\\s*(:|$)?`, 'i');
 
-const plainSubject = memoEach(({ subject }: Referable) => plain(subject));
+const LONGEST_REFERENCE = 2000;
+
+const plainFields = memoEach((entry: OutboxEntry) => ({
+  subject: plain(entry.subject),
+  header: plain(headerOf(entry)),
+  re: plain(entry.re?.slice(0, LONGEST_REFERENCE) ?? ''),
+}));
+const plainSubject = ({ entry }: Post): string => plainFields(entry).subject;
 
 /** In a long mailbox, a reference that gives no date means one of this many entries around its own. */
 const NEARBY = 300;
 
-function around<Post extends Referable>(posts: readonly Post[], stamp: string): readonly Post[] {
+function around(posts: readonly Post[], stamp: string): readonly Post[] {
   let low = 0;
   for (let high = posts.length; low < high;) {
     const middle = (low + high) >>> 1;
@@ -36,30 +38,43 @@ function around<Post extends Referable>(posts: readonly Post[], stamp: string): 
 }
 
 /** Finds the entries that a `Re:` line or `--re` could mean: a whole header, or any part of one. */
-export class References<Post extends Referable> {
+export class References {
   /** In order of stamp. */
   readonly #posts: readonly Post[];
   readonly #byStamp: ReadonlyMap<string, Post[]>;
-  readonly #exact = new Map<string, Post[]>();
+  readonly #bySubject: ReadonlyMap<string, Post[]>;
 
   constructor(posts: readonly Post[]) {
     this.#posts = posts.toSorted((a, b) => compareText(a.stamp, b.stamp));
     this.#byStamp = groupBy(this.#posts, ({ stamp }) => stamp);
-    for (const post of this.#posts) {
-      for (const name of new Set([plain(post.id), plain(headerOf(post)), plainSubject(post)])) {
-        const named = this.#exact.get(name);
-        if (named) named.push(post);
-        else this.#exact.set(name, [post]);
-      }
-    }
+    this.#bySubject = groupBy(this.#posts, plainSubject);
   }
 
-  /** `near` is the stamp of the entry that refers. Without it, every entry is looked at. */
-  find(reference: string, isAllowed: (post: Post) => boolean = () => true, near?: string): Post[] {
+  /** What a reference that was typed just now could mean. Every entry is looked at. */
+  find(reference: string): Post[] {
+    return this.#find(plain(reference.slice(0, LONGEST_REFERENCE)), () => true);
+  }
+
+  /** What the `Re:` line of a post could mean. */
+  answeredBy(reply: Post, isAllowed: (post: Post) => boolean): Post[] {
+    return this.#find(plainFields(reply.entry).re, isAllowed, reply.stamp);
+  }
+
+  /** The entries of which this is the whole header or ID. Both hold the stamp as we write it. */
+  #withHeader(reference: string): Post[] {
+    const start = reference.indexOf('[') + 1;
+    const sameMinute = this.#byStamp.get(reference.slice(start, start + 'YYYY-MM-DD HH:MM'.length)) ?? [];
+    const isHeader = start === 1;
+    return sameMinute.filter(
+      (post) => reference === (isHeader ? plainFields(post.entry).header : plain(post.id)),
+    );
+  }
+
+  #find(reference: string, isAllowed: (post: Post) => boolean, near?: string): Post[] {
     const nearby = (posts: readonly Post[]): readonly Post[] =>
       near === undefined || posts.length <= NEARBY ? posts : around(posts, near);
-    let rest = plain(reference.slice(0, 2000));
-    const exact = nearby(this.#exact.get(rest) ?? []).filter(isAllowed);
+    let rest = reference;
+    const exact = [...this.#withHeader(rest), ...nearby(this.#bySubject.get(rest) ?? [])].filter(isAllowed);
     if (exact.length > 0 || rest === '') return exact;
 
     const dated = STAMP.exec(rest);

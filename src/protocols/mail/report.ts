@@ -2,8 +2,10 @@ import { unique } from '../../platform/lists.ts';
 import { memoEach } from '../../platform/memo.ts';
 import { excerpt, listed } from '../../platform/words.ts';
 import { isTeammate, LEAD, sameAgent } from '../names.ts';
-import { bystander, entry, type Need, type Report } from '../report.ts';
+import { bystander, entry, type Entry, type Need, type Report } from '../report.ts';
 import type { Mail } from './mail.ts';
+import type { OutboxEntry } from './outbox.ts';
+import type { Post } from './post.ts';
 import { claimsOf } from './claims.ts';
 import { openItems, type OpenItem } from './rules.ts';
 
@@ -26,24 +28,26 @@ function need({ post, owedBy }: OpenItem): Need {
   };
 }
 
+/** The timeline and the signs of life are worked out again only from the first entry that is a new value. */
+const timelineEntries = new WeakMap<OutboxEntry, Entry>();
+
+function timelineEntry(post: Post): Entry {
+  const { at, order, type, author, subject, body, id } = post;
+  const known = timelineEntries.get(post.entry);
+  if (known?.at === at && known.order === order && known.key === id) return known;
+  const text = body === '' ? subject : `${subject}\n${body}`;
+  const made = entry({ at, order, kind: 'mail', label: type.toLowerCase(), agent: author, text, key: id });
+  timelineEntries.set(post.entry, made);
+  return made;
+}
+
 export const mailReport = memoEach((mail: Mail): Report => {
   const { warnings } = claimsOf(mail);
-  const entries = mail.posts.map(({ at, order, type, author, subject, body, id }) =>
-    entry({
-      at,
-      order,
-      kind: 'mail',
-      label: type.toLowerCase(),
-      agent: author,
-      text: body === '' ? subject : `${subject}\n${body}`,
-      key: id,
-    }),
-  );
   return {
     members: unique(mail.mailboxes.flatMap(({ handles }) => handles))
       .filter(isTeammate)
       .map((name) => bystander(name)),
-    histories: [{ source: 'mail', entries }],
+    histories: [{ source: 'mail', entries: mail.posts.map(timelineEntry) }],
     needs: openItems(mail).map(need),
     warnings: [...mail.warnings, ...warnings],
   };

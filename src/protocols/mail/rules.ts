@@ -1,9 +1,8 @@
 import { memoEach } from '../../platform/memo.ts';
 import { LEAD, sameAgent } from '../names.ts';
-import type { Mail, Post } from './mail.ts';
+import type { Mail } from './mail.ts';
+import type { Post } from './post.ts';
 import type { PostType } from './outbox.ts';
-
-export { risksIn } from './evidence.ts';
 
 /** An entry that is still owed a reply. */
 export interface OpenItem {
@@ -30,24 +29,31 @@ function addressees({ to, parent, author }: Pick<Post, 'to' | 'parent' | 'author
   return parent && !sameAgent(parent.author, author) ? [parent.author] : [];
 }
 
-export const openItems = memoEach((mail: Mail): OpenItem[] =>
-  mail.mailboxes.flatMap(({ posts, handles }) =>
-    posts.flatMap((post) => {
-      if (!ASKING.includes(post.type)) return [];
-      const repliers = post.replies
-        .filter((reply) => settles(reply, post))
-        .flatMap(({ author, isFromLead }) => (isFromLead ? [author, LEAD] : [author]));
-      const named = addressees(post);
-      if (named.length === 0) {
-        return repliers.length > 0
-          ? []
-          : [{ post, owedBy: handles.filter((handle) => !sameAgent(handle, post.author)) }];
-      }
-      const owedBy = named.filter((name) => !repliers.some((replier) => sameAgent(replier, name)));
-      return owedBy.length > 0 ? [{ post, owedBy }] : [];
-    }),
-  ),
-);
+/** Null once the entry is settled. One that names nobody is owed by every peer, until any replies. */
+function debtors(post: Post, handles: readonly string[]): string[] | null {
+  const answers = post.replies.filter((reply) => settles(reply, post));
+  const named = addressees(post);
+  if (named.length === 0) {
+    return answers.length > 0 ? null : handles.filter((handle) => !sameAgent(handle, post.author));
+  }
+  const hasAnswered = (name: string): boolean =>
+    answers.some(
+      ({ author, isFromLead }) => sameAgent(author, name) || (isFromLead && sameAgent(LEAD, name)),
+    );
+  const silent = named.filter((name) => !hasAnswered(name));
+  return silent.length > 0 ? silent : null;
+}
+
+export const openItems = memoEach((mail: Mail): OpenItem[] => {
+  const items: OpenItem[] = [];
+  for (const { posts, handles } of mail.mailboxes) {
+    for (const post of posts) {
+      const owedBy = ASKING.includes(post.type) ? debtors(post, handles) : null;
+      if (owedBy) items.push({ post, owedBy });
+    }
+  }
+  return items;
+});
 
 export function owedBy(mail: Mail, handle: string): Post[] {
   return openItems(mail)

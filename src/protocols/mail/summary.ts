@@ -42,24 +42,13 @@ export function mailSummary(root: string): MailSummary {
   return summary;
 }
 
-function reminderOf(agent: string, debt: Debt | undefined): string | null {
-  if (!debt || debt.total === 0) return null;
+/** What to tell an agent that starts new work; null when it owes nothing. It may save a summary. */
+export function owedReminder(root: string, agent: string): string | null {
+  const debt = mailSummary(root).debts.find(({ handle }) => sameAgent(handle, agent));
+  if (!debt) return null;
   return [
     `Before new work, ${agent} owes ${count(debt.total, 'reply', 'replies')} in the mailbox:`,
     ...debt.first.map((id) => `> ${id}`),
     `Read ${debt.total === 1 ? 'it' : 'them'} with: popcorn comms inbox --as ${shellWord(agent)}`,
   ].join('\n');
-}
-
-/** What to tell an agent that starts new work; null when it owes nothing. It may save a summary. */
-export function owedReminder(root: string, agent: string): string | null {
-  return reminderOf(
-    agent,
-    mailSummary(root).debts.find(({ handle }) => sameAgent(handle, agent)),
-  );
-}
-
-/** The same, for a caller that has read the mail already. */
-export function owedReminderIn(mail: Mail, agent: string): string | null {
-  return reminderOf(agent, debtOf(mail, agent));
 }

@@ -10,6 +10,14 @@ export async function whyItStaysHere(root: string, path: string): Promise<string
   return `Git ignores ${path}, so it will not travel to another clone. Change the rule at ${source}.`;
 }
 
-export async function hasRemote(root: string): Promise<boolean> {
-  return (await tryGit(root, ['remote'])).stdout !== '';
+/** What an entry still needs in order to reach another clone, where there may be one. It never throws. */
+export async function travelNotice(root: string, path: string, howToSync: string): Promise<string | null> {
+  if (worktreeTop(root) === null) return null;
+  try {
+    const hasRemote = (await tryGit(root, ['remote'])).stdout !== '';
+    const unpushed = `It will not travel to another clone until it is pushed: ${howToSync}`;
+    return (await whyItStaysHere(root, path)) ?? (hasRemote ? unpushed : null);
+  } catch {
+    return null;
+  }
 }

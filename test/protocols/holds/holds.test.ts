@@ -25,6 +25,10 @@ describe('scopes', () => {
     ['src/**/*.ts', 'src/lib/a.ts', true],
     ['src/*.ts', 'src/a.css', false],
     ['app/(shop)/[id]', 'app/(shop)/[id]/page.tsx', true],
+    ['app/[id]', 'app/i/page.tsx', false],
+    ['app/[...slug]/*.tsx', 'app/[...slug]/page.tsx', true],
+    ['src/[ab]*.ts', 'src/area.ts', true],
+    ['src/v[12].ts', 'src/v2.ts', true],
     ['.', 'anything', true],
   ])('%s covers %s: %s', (scope, path, expected) => {
     expect(covers(scope, path)).toBe(expected);
@@ -152,7 +156,7 @@ test('a HANDOFF needs the lead until its recipient acknowledges it', () => {
   expect(kinds(project)).toEqual(['ack_due']);
   expect(project.refused('agent', 'ack', id, '--as', 'amber')).toContain('Only its recipient');
   project.ok('agent', 'ack', id, '--as', 'cobalt');
-  expect(project.status()).toMatchObject({ attention: [], messages: [{ state: 'answered' }] });
+  expect(project.status()).toMatchObject({ attention: [], messages: [{ state: 'delivered' }] });
 });
 
 describe('join', () => {

@@ -1,15 +1,13 @@
 import type { Command } from 'commander';
 import { checkScope } from '../../../actions/holds.ts';
 import { post, receivedText, setUpMailbox, syncMail } from '../../../actions/mail.ts';
-import type { Place } from '../../../files/reading/load.ts';
 import { Refusal } from '../../../platform/errors.ts';
-import { worktreeTop } from '../../../platform/repository.ts';
 import { count, listed, shellWord } from '../../../platform/words.ts';
-import { findPost, type Draft, type Posted } from '../../../protocols/mail/compose.ts';
+import { findPost, type Draft } from '../../../protocols/mail/compose.ts';
 import { checkMailbox } from '../../../protocols/mail/init.ts';
 import { loadMail } from '../../../protocols/mail/mail.ts';
 import { grillDraft } from '../../../protocols/mail/texts.ts';
-import { hasRemote, whyItStaysHere } from '../../../protocols/mail/travel.ts';
+import { travelNotice, whyItStaysHere } from '../../../protocols/mail/travel.ts';
 import { isTeammate, sameAgent } from '../../../protocols/names.ts';
 import { activePlace, commaList, projectOf, projectToSetUp } from '../../options.ts';
 import { notify, print, printLines } from '../../output.ts';
@@ -43,18 +41,6 @@ interface PostOptions {
   readonly path?: string;
 }
 
-/** Says what an entry still needs in order to reach another clone. */
-async function noticeTravel(place: Place, as: string, { file }: Posted): Promise<void> {
-  if (worktreeTop(place.root) === null) return;
-  const why = await whyItStaysHere(place.root, file);
-  if (why !== null) notify(why);
-  else if (await hasRemote(place.root)) {
-    notify(
-      `It will not travel to another clone until it is pushed: popcorn comms sync --as ${shellWord(as)}`,
-    );
-  }
-}
-
 async function publish(
   command: Command,
   { as, re, to, files, path }: PostOptions,
@@ -75,7 +61,8 @@ async function publish(
   for (const risk of posted.risks) notify(`Recorded ${risk}`);
   if (posted.stillOpen !== null) notify(`An ACK is no answer, so this stays open: ${posted.stillOpen}`);
   if (posted.type === 'CLAIM') remindOfDebts(place, as);
-  await noticeTravel(place, as, posted).catch(() => undefined);
+  const travel = await travelNotice(place.root, posted.file, `popcorn comms sync --as ${shellWord(as)}`);
+  if (travel !== null) notify(travel);
   if (isTeammate(as)) await heardFrom(place, as, 'mail');
 }
 

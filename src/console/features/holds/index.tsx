@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
-import { lapseOf, releaseAsLead } from '../../../actions/reserve.ts';
+import { lapseOf, releaseAsLead } from '../../../actions/holds.ts';
 import type { Board } from '../../../board/board.ts';
 import { duration } from '../../../platform/time.ts';
-import type { Hold } from '../../../protocols/report.ts';
+import type { Hold } from '../../../protocols/holds/hold.ts';
 import { selectionIn } from '../../components/cursor.ts';
 import { Confirm } from '../../components/Dialog.tsx';
 import { List } from '../../components/List.tsx';

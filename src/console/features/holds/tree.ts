@@ -1,6 +1,6 @@
 import { compareText } from '../../../platform/lists.ts';
 import { memoEach } from '../../../platform/memo.ts';
-import type { Hold } from '../../../protocols/report.ts';
+import type { Hold } from '../../../protocols/holds/hold.ts';
 
 export interface Branch {
   readonly path: string;

@@ -1,8 +1,10 @@
 import type { ReactElement } from 'react';
 import { memoEach } from '../../../platform/memo.ts';
 import { count, listed } from '../../../platform/words.ts';
-import type { Mail, Post } from '../../../protocols/mail/mail.ts';
-import { openItems, risksIn } from '../../../protocols/mail/rules.ts';
+import type { Mail } from '../../../protocols/mail/mail.ts';
+import type { Post } from '../../../protocols/mail/post.ts';
+import { risksIn } from '../../../protocols/mail/evidence.ts';
+import { openItems } from '../../../protocols/mail/rules.ts';
 import { selectionIn } from '../../components/cursor.ts';
 import { List } from '../../components/List.tsx';
 import { Markdown } from '../../components/Markdown.tsx';
@@ -15,6 +17,7 @@ import { widest } from '../../phrases.ts';
 import { selected, type Subject } from '../../subject.ts';
 import { inGroup, useUi, type Feature } from '../../ui.ts';
 import { openPost } from './post-form.tsx';
+import { confirmSync } from './sync.tsx';
 
 /** Each thread in turn, with every reply under what it answers. */
 const threadsOf = memoEach(({ posts }: Mail): { post: Post; depth: number }[] => {
@@ -53,6 +56,9 @@ function PostDetail({ post }: { readonly post: Post }): ReactElement {
       </Fact>
       <Fact label="files" width={7}>
         {post.files.join(', ')}
+      </Fact>
+      <Fact label="where" width={7} tone="muted">
+        {post.isFetched && 'fetched, and not yet merged into this branch'}
       </Fact>
       <Fact label="owed by" width={7} tone="warning">
         {listed(owedBy, 'or')}
@@ -168,6 +174,14 @@ export const mail: Feature = {
       hint: 'reply',
       isAbout: ({ post }) => post !== undefined,
       run: (ui, { post }) => openPost(ui, selected(post, 'an entry in Mail')),
+    },
+    {
+      id: 'sync-mail',
+      keys: ['C'],
+      does: 'Commit the outboxes, and exchange entries with the remote',
+      hint: 'sync',
+      isApt: ({ state }) => state.view === 'mail',
+      run: confirmSync,
     },
   ]),
 };

@@ -1,7 +1,7 @@
-import { checkScope } from '../../../actions/reserve.ts';
 import { unique } from '../../../platform/lists.ts';
+import { count } from '../../../platform/words.ts';
 import { checkHasMailbox } from '../../../protocols/mail/compose.ts';
-import type { Post } from '../../../protocols/mail/mail.ts';
+import type { Post } from '../../../protocols/mail/post.ts';
 import { POST_TYPES, type PostType } from '../../../protocols/mail/outbox.ts';
 import { grillDraft } from '../../../protocols/mail/texts.ts';
 import { Form } from '../../components/Form.tsx';
@@ -41,7 +41,8 @@ export function openPost(ui: Ui, answered?: Post): void {
         answered && <Markdown text={`Re: ${answered.id}\n${answered.body.slice(0, 600)}`} tone="muted" />
       }
       onSubmit={async ({ type, subject, body, to, files: paths }) => {
-        const { post } = await import('../../../actions/send.ts');
+        const { checkScope } = await import('../../../actions/holds.ts');
+        const { post } = await import('../../../actions/mail.ts');
         const draft = {
           as: config.handle,
           type,
@@ -56,7 +57,16 @@ export function openPost(ui: Ui, answered?: Post): void {
           mailbox: answered?.mailbox,
           mayOpenOutbox: true,
         };
-        return `Posted ${(await post({ root, team: files.team }, draft)).header}`;
+        const { header, file, risks, stillOpen } = await post({ root, team: files.team }, draft);
+        const { travelNotice } = await import('../../../protocols/mail/travel.ts');
+        return [
+          `Posted ${header}.`,
+          risks.length > 0 && `It records ${count(risks.length, 'RISK', 'RISKs')}.`,
+          stillOpen !== null && 'An ACK is no answer, so the entry stays open.',
+          await travelNotice(root, file, `press ${ui.keyOf('sync-mail') ?? 'the key for sync-mail'}`),
+        ]
+          .filter(Boolean)
+          .join(' ');
       }}
     />,
   );

@@ -22,6 +22,26 @@ export async function branchIn(cwd: string, env?: GitEnvironment): Promise<strin
   return ok ? stdout.trim().replace(/^refs\/heads\//, '') : null;
 }
 
+/** The branch and the commit from which a loop that is started in `checkout` begins. */
+export async function startingPoint(
+  checkout: string,
+): Promise<Pick<LoopRecord, 'top' | 'mainBranch' | 'base'>> {
+  const found = await tryGit(checkout, ['rev-parse', '--show-toplevel']);
+  if (!found.ok) {
+    throw new Refusal(`A loop needs a git repository, and ${checkout} is in none: ${found.stderr.trim()}`);
+  }
+  const top = found.stdout.replace(/\n$/, '');
+  const mainBranch = await branchIn(top);
+  if (mainBranch === null) {
+    throw new Refusal('HEAD is detached. Check out the branch that the loop should merge into.');
+  }
+  const base = await tipOf(top, mainBranch);
+  if (base === null) {
+    throw new Refusal(`${mainBranch} has no commit for the loop to start from. Make one first.`);
+  }
+  return { top, mainBranch, base };
+}
+
 /** Names the worktree to git outright, because an executor may have redirected its `.git` pointer. */
 export function inWorktree({ gitFolder, worktree }: LoopRecord): GitEnvironment {
   return { GIT_DIR: gitFolder ?? '', GIT_WORK_TREE: worktree };
