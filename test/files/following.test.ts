@@ -69,6 +69,21 @@ describe.each([
   });
 });
 
+test('of the folders in docs/, watches only those that hold a mailbox', async () => {
+  const project = teamProject();
+  for (let page = 0; page < 200; page += 1) project.write(`docs/page-${page}/index.md`, 'Text\n');
+  const watches = () => process.getActiveResourcesInfo().filter((kind) => kind === 'FSEventWrap').length;
+  const live = follow(project);
+  const subjects = () => factsOf(live.files).mail.posts.map(({ subject }) => subject);
+  const post = (subject) => `\n## [2026-03-09 10:00] STATUS: ${subject}\n`;
+  project.append('docs/page-7/comms/ADA.md', post('first'));
+  await expect.poll(subjects).toEqual(['first']);
+  project.append('docs/page-7/comms/ADA.md', post('second'));
+  await expect.poll(subjects).toEqual(['first', 'second']);
+  await expect.poll(watches).toBeGreaterThan(0);
+  expect(watches()).toBeLessThan(100);
+});
+
 test('reads the end of a long edit log first, and counts the rest afterwards', async () => {
   const project = teamProject().write(
     EDITS,

@@ -1,6 +1,7 @@
 import { TEAM_PATH, virtualWrite, type FileChange } from '../reading/change.ts';
 import { belongsToTeam, Selection, tailOf, type FileKind } from '../reading/kind.ts';
-import { SECOND } from '../../platform/time.ts';
+import { SESSIONS_FOLDER } from '../../platform/project.ts';
+import { MINUTE, SECOND } from '../../platform/time.ts';
 import { Tracker } from './tracker.ts';
 import { watchTree } from './watcher.ts';
 
@@ -21,6 +22,14 @@ export interface FollowRequest {
 const SWEEP_EVERY = 10 * SECOND;
 const POLL_EVERY = SECOND / 2;
 const SETTLE = 100;
+/** In a large project, sweeps are spaced so that they take one part in so many of the time. */
+const SWEEP_SHARE = { watching: 1000, polling: 20 };
+const LONGEST_BETWEEN_SWEEPS = MINUTE;
+
+/** The first two names of a path, such as `docs/billing`. */
+function areaOf(path: string): string {
+  return path.split('/', 2).join('/');
+}
 
 /** Follows every file of some kinds, and reports their changes in batches. */
 export class Follower {
@@ -28,10 +37,13 @@ export class Follower {
   readonly #trackers = new Map<string, { tracker: Tracker; kind: FileKind }>();
   readonly #virtual = new Map<string, string>();
   readonly #dirty = new Set<string>();
+  /** The areas in which a followed file has been seen. */
+  readonly #areas = new Set<string>();
   #selection: Selection;
   #team: string | null | undefined;
   #isPolling: boolean;
   #isRunning = false;
+  #sweepTook = 0;
   #stopWatching: (() => void) | undefined;
   #flushing: NodeJS.Immediate | undefined;
   #nextSweep: { at: number; timer: NodeJS.Timeout } | undefined;
@@ -64,6 +76,7 @@ export class Follower {
   /** Looks at everything now. */
   sweep(): void {
     const { root, kinds, survey, onChanges } = this.#request;
+    const started = performance.now();
     const { team, virtual } = survey();
     const changes: FileChange[] = [];
     if (team !== this.#team) {
@@ -77,6 +90,7 @@ export class Follower {
     for (const path of new Set([...this.#trackers.keys(), ...this.#selection.find(root).keys()])) {
       changes.push(...this.#look(path, true));
     }
+    this.#sweepTook = performance.now() - started;
     if (changes.length > 0) onChanges(changes);
   }
 
@@ -104,7 +118,20 @@ export class Follower {
     if (tracker.exists) this.#trackers.set(path, { tracker, kind });
     else this.#trackers.delete(path);
     if (tracker.hasMore) this.#markDirty(path);
+    if (!known && tracker.exists) this.#watchAreaOf(path);
     return changes;
+  }
+
+  /** The user's own folders can be thousands, as in docs/. One is watched only once it holds a followed file. */
+  #isWatchedArea(path: string): boolean {
+    const area = areaOf(path);
+    return path.startsWith(SESSIONS_FOLDER) || this.#areas.has(area) || this.#selection.namesFolder(area);
+  }
+
+  #watchAreaOf(path: string): void {
+    if (this.#isWatchedArea(path)) return;
+    this.#areas.add(areaOf(path));
+    if (this.#isRunning) this.#watch();
   }
 
   #watch(): void {
@@ -114,7 +141,9 @@ export class Follower {
     const { root, affectsSurvey } = this.#request;
     this.#stopWatching = watchTree({
       root,
-      wants: (path) => this.#selection.leadsThrough(path) || this.#selection.match(path) !== null,
+      wants: (path) =>
+        this.#selection.match(path) !== null ||
+        (this.#isWatchedArea(path) && this.#selection.leadsThrough(path)),
       onPath: (path) => {
         if (this.#selection.match(path)) this.#markDirty(path);
         else if (affectsSurvey(path)) this.#sweepWithin(0);
@@ -152,8 +181,14 @@ export class Follower {
       this.#nextSweep = undefined;
       this.sweep();
       // A sweep that an event asked for is repeated once, when the watches on new folders are in place.
-      this.#sweepWithin(this.#isPolling || wait <= SETTLE ? POLL_EVERY : SWEEP_EVERY);
+      this.#sweepWithin(wait <= SETTLE ? POLL_EVERY : this.#timeBetweenSweeps());
     }, wait);
     this.#nextSweep = { at, timer };
+  }
+
+  #timeBetweenSweeps(): number {
+    const least = this.#isPolling ? POLL_EVERY : SWEEP_EVERY;
+    const share = SWEEP_SHARE[this.#isPolling ? 'polling' : 'watching'];
+    return Math.max(least, Math.min(this.#sweepTook * share, LONGEST_BETWEEN_SWEEPS));
   }
 }

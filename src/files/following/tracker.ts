@@ -1,5 +1,6 @@
+import { statSync, type Stats } from 'node:fs';
 import { crc32 } from 'node:zlib';
-import { causeOf } from '../../platform/errors.ts';
+import { attempt, causeOf } from '../../platform/errors.ts';
 import { checkIsText, decoderFor, type Decode } from '../../platform/encoding.ts';
 import { checkFileSize, checkLineCount, readRange, withFile, type OpenFile } from '../read.ts';
 import { countLines, edgeAt, encodingOfFile, tailStart, type Tail } from '../tail.ts';
@@ -27,6 +28,10 @@ interface Position {
   uncounted: { from: number; readonly to: number; lines: number } | null;
 }
 
+function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
+  return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+}
+
 /** Turns what happens to one file on disk into changes, reading only what is new where it can. */
 export class Tracker {
   readonly #root: string;
@@ -51,6 +56,7 @@ export class Tracker {
 
   /** What has changed since the last look. A thorough look also finds an edit in the middle of a large file that grew. */
   look(thorough: boolean): FileChange[] {
+    if (this.#isUpToDate(thorough)) return [];
     const path = this.#path;
     const { exists } = this;
     const lastFault = this.#fault;
@@ -67,6 +73,12 @@ export class Tracker {
     }
   }
 
+  #isUpToDate(thorough: boolean): boolean {
+    if (this.#stamp === '' || this.hasMore || (thorough && !this.#isCompared)) return false;
+    const stats = attempt(() => statSync(`${this.#root}/${this.#path}`));
+    return stats !== undefined && stampOf(stats) === this.#stamp;
+  }
+
   #forget(): void {
     this.#position = null;
     this.#stamp = '';
@@ -74,10 +86,8 @@ export class Tracker {
   }
 
   #read(file: OpenFile, thorough: boolean): FileChange[] {
-    const { ino, size, mtimeMs, ctimeMs } = file.stats;
-    const stamp = `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
-    if (stamp === this.#stamp && !this.hasMore && (this.#isCompared || !thorough)) return [];
-    this.#stamp = Math.abs(Date.now() - ctimeMs) > TIME_RESOLUTION ? stamp : '';
+    const { size, ctimeMs } = file.stats;
+    this.#stamp = Math.abs(Date.now() - ctimeMs) > TIME_RESOLUTION ? stampOf(file.stats) : '';
     if (this.#tail === undefined) checkFileSize(file);
 
     const known = this.#position;

@@ -108,9 +108,18 @@ export function warningText({ file, line, message }: Warning): string {
 
 const MOST_WARNINGS_A_FILE = 20;
 
+const knownWarnings = new WeakMap<FilesByPath<unknown>, readonly Warning[]>();
+
 /** What could not be read, or not understood, in the files of one kind. */
-export function warningsOf(files: Files, kind: FileKind): Warning[] {
-  return filesOf(files, kind).flatMap(({ path: file, doc, fault }): Warning[] => {
+export function warningsOf(files: Files, kind: FileKind): readonly Warning[] {
+  const byPath = filesByPath(files, kind);
+  const warnings = knownWarnings.get(byPath) ?? findWarnings(sorted(byPath), kind);
+  knownWarnings.set(byPath, warnings);
+  return warnings;
+}
+
+function findWarnings(files: readonly ReadFile<unknown>[], kind: FileKind): Warning[] {
+  return files.flatMap(({ path: file, doc, fault }): Warning[] => {
     if (fault !== null) return [{ file, line: null, message: `cannot be read: ${fault}` }];
     const problems = kind.format.problems?.(doc) ?? [];
     const shown = problems

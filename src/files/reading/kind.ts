@@ -99,6 +99,12 @@ export class Selection {
     return this.#patterns.some(({ segments }) => segments.length > names.length && starsIn(segments, names));
   }
 
+  /** The same, for a folder that a pattern spells out with no star. */
+  namesFolder(folder: string): boolean {
+    const names = folder.split('/');
+    return this.#patterns.some(({ segments }) => starsIn(segments, names)?.every((star) => star === ''));
+  }
+
   /** Each path on disk that may hold a selected file. */
   find(root: string): Map<string, FileKind> {
     const listings = new Map<string, string[]>();
