@@ -1,8 +1,11 @@
 import { Option, type Command } from 'commander';
-import { loadBoard } from '../../board/board.ts';
+import { boardAt } from '../../board/board.ts';
+import { loadProject } from '../../board/sources.ts';
 import { statusJson } from '../../board/status.ts';
 import { statusLine } from '../../board/status-line.ts';
+import type { Files } from '../../files/reading/files.ts';
 import { loadConfig } from '../../platform/config.ts';
+import { loadWithCode } from '../../protocols/code/operations/unsaved.ts';
 import { needsAscii, toAscii } from '../../console/terminal/ascii.ts';
 import { placeToShow, withExample, withTeam } from '../options.ts';
 import { print, printJson } from '../output.ts';
@@ -16,7 +19,9 @@ export function define(command: Command): void {
     .addOption(new Option('--json', 'everything, for scripts').conflicts('line'))
     .option('--line', 'one line, escaped for the tmux status bar')
     .action(async ({ json, line }: { json?: boolean; line?: boolean }) => {
-      const board = loadBoard(placeToShow(command));
+      const place = placeToShow(command);
+      const load = (): Files => loadProject(place, loadConfig().thresholds);
+      const board = boardAt(await loadWithCode(place, load, { onlyIfDue: true }), Date.now());
       if (json) printJson(statusJson(board));
       else if (line) print(statusLine(board));
       else {
