@@ -31,3 +31,10 @@ export function sinceOf({ state, since, toolCall, lastSign }: Agent): number | n
   if (state !== 'working') return since;
   return toolCall?.since ?? (Math.max(since ?? 0, lastSign?.at ?? 0) || null);
 }
+
+/** To three figures: `950`, `65.1k`, `1.24M`. */
+export function tokenText(tokens: number): string {
+  const rounded = Number(tokens.toPrecision(3));
+  if (rounded < 1000) return String(rounded);
+  return rounded < 1_000_000 ? `${rounded / 1000}k` : `${rounded / 1_000_000}M`;
+}

@@ -13,8 +13,6 @@ import type { Facts } from './facts.ts';
 import { lastSign, signsPerMinute } from './signs.ts';
 import { tokensOf } from './tokens.ts';
 
-export { suggestedNudge } from './agent-needs.ts';
-
 export type Liveness = 'off' | 'prompting' | 'failed' | 'exited' | 'active' | 'waiting' | 'stale' | 'idle';
 
 export interface Agent extends Member {
@@ -37,8 +35,6 @@ export interface Agent extends Member {
   readonly contextPercent: number | null;
   readonly lastSign: Sign | null;
   readonly signsPerMinute: readonly number[];
-  /** To be deleted: use `signsPerMinute`. */
-  readonly activity: readonly number[];
   /** A subagent that has stopped, and that only its lead agent can resume. */
   readonly hasFinished: boolean;
   /** The pane into which its nudges are typed. */
@@ -120,7 +116,6 @@ function agentAt(facts: Facts, member: Member, now: number): Agent {
   const words = presence?.isHere ? presence.turn?.words : null;
   const conversation = probe?.launchedAt === undefined ? presence?.conversation : null;
   const binding = bindingOf(files, name);
-  const perMinute = signsPerMinute(signs, name, now);
   return {
     ...member,
     liveness: livenessOf(member, { state, toolCall }, livenessByTime(member, sign, thresholds, now)),
@@ -136,8 +131,7 @@ function agentAt(facts: Facts, member: Member, now: number): Agent {
     tokens: tokensOf(files, name),
     contextPercent: probe?.usage?.contextPercent ?? null,
     lastSign: sign,
-    signsPerMinute: perMinute,
-    activity: perMinute,
+    signsPerMinute: signsPerMinute(signs, name, now),
     hasFinished: known?.state === 'resting' && known.reason === 'finished',
     binding,
     pane:

@@ -13,7 +13,7 @@ import { KILLED, type Turn } from '../protocols/presence/turn.ts';
 import { MB } from '../platform/limits.ts';
 import { ProcessWatch } from '../platform/process-watch.ts';
 import { MINUTE, parseTime, SECOND } from '../platform/time.ts';
-import { answerOnScreen, dialogAtStart } from './screen-probes.ts';
+import { answerOnScreen, dialogAtStart, paneAddressOf } from './screen-probes.ts';
 
 /** So much of a transcript is read between two keys. */
 const BYTES_A_LOOK = 8 * MB;
@@ -123,8 +123,7 @@ export class Prober {
   #onScreen(files: Files, agent: string, turn: Turn): Finding | null {
     const { after, finding } = this.#probes.get(agentKey(agent)) ?? {};
     if (after === turn.at && finding?.source === 'screen') return finding;
-    const own = clientSessionOf(files, agent)?.pane;
-    const pane = bindingOf(files, agent) ?? (own && { pane: own.id, socket: own.socket });
+    const pane = paneAddressOf(files, agent);
     return pane ? answerOnScreen(turn, pane) : null;
   }
 

@@ -1,11 +1,23 @@
 import { glanceAt } from '../clients/glance.ts';
-import type { Binding } from '../protocols/presence/panes.ts';
+import type { Files } from '../files/reading/files.ts';
+import { clientSessionOf } from '../protocols/identity/client-sessions.ts';
+import { sameAgent } from '../protocols/names.ts';
+import { bindingOf, type Binding } from '../protocols/presence/panes.ts';
 import type { Finding } from '../protocols/presence/probes.ts';
 import type { Turn } from '../protocols/presence/turn.ts';
+import { agentTeamOf } from '../protocols/teams/roster.ts';
 import type { PaneAddress } from '../platform/tmux.ts';
 import { parseTime, SECOND } from '../platform/time.ts';
 
 // The two times at which only a client's screen can tell its state.
+
+/** Where to look at an agent. Agents can write all but the binding, so nothing is ever typed by this. */
+export function paneAddressOf(files: Files, agent: string): PaneAddress | null {
+  const reported = clientSessionOf(files, agent)?.pane;
+  const teammate = agentTeamOf(files)?.members.find(({ name }) => sameAgent(name, agent))?.pane;
+  const known = reported ? { pane: reported.id, socket: reported.socket } : teammate ? { pane: teammate } : null;
+  return bindingOf(files, agent) ?? known;
+}
 
 /** Before its first event a client may wait at a dialog, for which no hook can have been trusted yet. */
 export function dialogAtStart(binding: Binding): Finding | null {

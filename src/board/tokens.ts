@@ -1,7 +1,10 @@
 import type { Files } from '../files/reading/files.ts';
 import { agentKey } from '../protocols/names.ts';
-import { journalOf, spendingIn, type Spending } from '../protocols/presence/periods.ts';
+import { journalOf, spendingIn } from '../protocols/presence/periods.ts';
 import { probeOf } from '../protocols/presence/probes.ts';
+import { groupBy } from '../platform/lists.ts';
+import { memoEach } from '../platform/memo.ts';
+import type { Agent } from './agents.ts';
 import type { Board } from './board.ts';
 
 /** The journal keeps the count after the transcripts are gone, and the probe has the turn under way. */
@@ -11,21 +14,34 @@ export function tokensOf(files: Files, agent: string): number | null {
   return probed === null ? journaled : Math.max(probed, journaled ?? 0);
 }
 
-/** Tokens for each agent and task. An agent of which nothing is known has no line. */
-export function spendingOf({ files, agents }: Board): Spending[] {
-  const journaled = spendingIn(journalOf(files));
-  return agents.flatMap(({ name, task, tokens }) => {
-    const own = journaled.get(agentKey(name));
-    const tasks = new Map(own?.tasks);
-    const rest = (tokens ?? 0) - (own?.total ?? 0);
-    const current = task ?? [...tasks.keys()].at(-1) ?? null;
-    if (rest > 0) tasks.set(current, (tasks.get(current) ?? 0) + rest);
-    return [...tasks].map(([id, amount]) => ({ agent: name, task: id, tokens: amount }));
-  });
+/** What the journal does not have yet went into the agent's present task. The key is null for work on none. */
+export function tokensByTask({ files }: Board, { name, task, tokens }: Agent): Map<string | null, number> {
+  const own = spendingIn(journalOf(files)).get(agentKey(name));
+  const tasks = new Map(own?.tasks);
+  const rest = (tokens ?? 0) - (own?.total ?? 0);
+  const current = task ?? [...tasks.keys()].at(-1) ?? null;
+  if (rest > 0) tasks.set(current, (tasks.get(current) ?? 0) + rest);
+  return tasks;
 }
+
+/** The tokens that one agent used on one task, or on none. */
+export interface Spending {
+  readonly agent: string;
+  readonly task: string | null;
+  readonly tokens: number;
+}
+
+/** An agent of which nothing is known has no line. */
+export const spendingOf = memoEach((board: Board): readonly Spending[] =>
+  board.agents.flatMap((agent) =>
+    [...tokensByTask(board, agent)].map(([task, tokens]) => ({ agent: agent.name, task, tokens })),
+  ),
+);
+
+const spendingByTask = memoEach((board: Board) => groupBy(spendingOf(board), ({ task }) => task));
 
 /** What all agents have used on a task. Null when nothing is known. */
 export function tokensOfTask(board: Board, task: string): number | null {
-  const lines = spendingOf(board).filter((line) => line.task === task);
-  return lines.length === 0 ? null : lines.reduce((sum, { tokens }) => sum + tokens, 0);
+  const lines = spendingByTask(board).get(task);
+  return lines?.reduce((sum, { tokens }) => sum + tokens, 0) ?? null;
 }

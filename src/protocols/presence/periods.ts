@@ -55,13 +55,6 @@ export const periodsIn = memoEach((records: readonly JournalRecord[]): readonly 
   return periods;
 });
 
-/** The tokens that one agent used on one task, or on none. */
-export interface Spending {
-  readonly agent: string;
-  readonly task: string | null;
-  readonly tokens: number;
-}
-
 /** By `agentKey`: the agent's total, and what went into each task. */
 export const spendingIn = memoEach((records: readonly JournalRecord[]) => {
   const agents = new Map<string, { agent: string; total: number; tasks: Map<string | null, number> }>();

@@ -156,7 +156,7 @@ export function heartbeat(
   { root, team }: Place,
   agent: string,
   what: string,
-  learn?: ((before: PresenceFile | null, batch: Batch) => Learned) | Standing,
+  learn?: (before: PresenceFile | null, batch: Batch) => Learned,
 ): void {
   const path = pathOf(agent);
   withBriefLock(root, path, () => {
@@ -170,18 +170,11 @@ export function heartbeat(
       from_hook: learn !== undefined || (before?.from_hook === true && before.team === team),
       conversation: before?.conversation,
       turn: before?.turn,
-      ...(typeof learn === 'string' ? { standing: learn } : learn?.(before, batch)),
+      ...learn?.(before, batch),
       at: isoMillis(now),
       what,
       minutes: minutesAfter(before, now),
     };
     batch.replace(path, jsonLine(presence)).commit();
   });
-}
-
-/** To be deleted once the hook calls `observe`. */
-export type Standing = NonNullable<PresenceFile['standing']>;
-
-export function standingOf(root: string, agent: string): Standing | null {
-  return hasFinished(root, agent) ? 'finished' : (readPresence(root, agent)?.standing ?? null);
 }

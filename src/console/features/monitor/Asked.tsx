@@ -1,0 +1,54 @@
+import { Box } from 'ink';
+import type { ReactElement } from 'react';
+import { count } from '../../../platform/words.ts';
+import type { Prompt } from '../../../protocols/presence/turn.ts';
+import { Section } from '../../components/Row.tsx';
+import { Paragraph, Text } from '../../components/Text.tsx';
+import type { Tone } from '../../terminal/theme.ts';
+
+const HIDDEN = /(?![\n\t])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
+
+/** Elsewhere an escape sequence is dropped with all that it holds. Here that could hide part of a command. */
+function revealed(text: string): string {
+  return text.replace(HIDDEN, (char) => `\\u{${(char.codePointAt(0) ?? 0).toString(16)}}`);
+}
+
+const EDIT_TONES: Partial<Record<string, Tone>> = { '+': 'added', '-': 'removed', '@': 'muted' };
+
+function titleOf({ kind, text }: Prompt, lines: number): string {
+  const length = lines > 1 ? `, in ${count(lines, 'line')}` : '';
+  if (kind === 'command') return `It asks to run this${length}`;
+  return kind === 'edit' || kind === 'tool' ? `${text}${length}` : 'It asks';
+}
+
+/** All that a prompt would allow, as the client's hook reported it. */
+export function Asked({
+  prompt,
+  isFirst,
+}: {
+  readonly prompt: Prompt;
+  readonly isFirst?: boolean;
+}): ReactElement {
+  const lines = revealed(prompt.whole).split('\n');
+  const toneOf = (line: string): Tone | undefined =>
+    prompt.kind === 'edit' ? EDIT_TONES[line.charAt(0)] : prompt.kind === 'command' ? 'code' : undefined;
+  return (
+    <Section title={titleOf(prompt, lines.length)} isFirst={isFirst}>
+      {prompt.whole === '' ? (
+        <Paragraph tone="muted">Its client did not say what.</Paragraph>
+      ) : (
+        // The bar sets the agent's text apart from ours.
+        <Box borderStyle="single" borderTop={false} borderRight={false} borderBottom={false} borderDimColor paddingLeft={1}>
+          <Text>
+            {lines.map((line, index) => (
+              <Text key={index} tone={toneOf(line)}>
+                {index === 0 ? line : `\n${line}`}
+              </Text>
+            ))}
+          </Text>
+        </Box>
+      )}
+      {prompt.isCut && <Paragraph tone="warning">It goes on beyond this.</Paragraph>}
+    </Section>
+  );
+}

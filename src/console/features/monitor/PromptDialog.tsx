@@ -1,0 +1,102 @@
+import { useEffect, useState, type ReactElement } from 'react';
+import type { Answer, ShownPrompt } from '../../../actions/answer-prompt.ts';
+import { messageOf } from '../../../platform/errors.ts';
+import { delay, parseTime } from '../../../platform/time.ts';
+import { sameAgent } from '../../../protocols/names.ts';
+import { Dialog, useClose, type DialogKey } from '../../components/Dialog.tsx';
+import { Section } from '../../components/Row.tsx';
+import { Scroll } from '../../components/Scroll.tsx';
+import { Paragraph, Text } from '../../components/Text.tsx';
+import { ago } from '../../phrases.ts';
+import { useUi } from '../../ui.ts';
+import { Asked } from './Asked.tsx';
+import { commandKey } from './command-key.ts';
+
+const LOOK_AGAIN_AFTER = 500;
+
+/** Looks until the pane shows a dialog, and then no more: an answer is to what the lead has read. */
+function useShownPrompt(agent: string): ShownPrompt | string {
+  const { root } = useUi();
+  const [shown, setShown] = useState<ShownPrompt | string>('Looking at its pane.');
+  useEffect(() => {
+    const closing = new AbortController();
+    async function look(): Promise<void> {
+      const { showPrompt } = await import('../../../actions/answer-prompt.ts');
+      while (!closing.signal.aborted) {
+        const seen = await showPrompt(root, agent);
+        setShown(seen);
+        if (seen.dialog) return;
+        await delay(LOOK_AGAIN_AFTER);
+      }
+    }
+    look().catch((error: unknown) => setShown(messageOf(error)));
+    return () => closing.abort();
+  }, [root, agent]);
+  return shown;
+}
+
+function PromptBody({ shown: { prompt, dialog, obstacles } }: { readonly shown: ShownPrompt }): ReactElement {
+  const obstacle = obstacles.deny ?? obstacles.allow;
+  // A command has been compared with the pane's. For anything else, the client's own words are the check.
+  const ownWords = prompt?.kind === 'command' ? undefined : dialog?.text.trim();
+  return (
+    <>
+      {obstacle !== null && <Paragraph tone="warning">{obstacle}</Paragraph>}
+      {prompt && <Asked prompt={prompt} isFirst={obstacle === null} />}
+      {ownWords && (
+        <Section title="Its pane shows">
+          <Text tone="muted">{ownWords}</Text>
+        </Section>
+      )}
+    </>
+  );
+}
+
+/** The keys that answer are not the one that opens this, so a key that repeats allows nothing. */
+export function PromptDialog({ agent }: { readonly agent: string }): ReactElement {
+  const ui = useUi();
+  const close = useClose();
+  const shown = useShownPrompt(agent);
+  const prompt = typeof shown === 'string' ? null : shown.prompt;
+  const askedAt = parseTime(prompt?.at);
+  const presence = ui.board.presences.find((each) => sameAgent(each.agent, agent));
+  const isAsking = ui.board.needs.some(({ kind, subject }) => kind === 'permission_prompt' && subject === agent);
+  const isReplaced = (presence?.turn?.prompts ?? []).every(({ at }) => (parseTime(at) ?? 0) > (askedAt ?? Infinity));
+  const isGone = !isAsking || isReplaced;
+
+  function answerKey(key: string, word: string, answer: Answer): DialogKey | false {
+    if (isGone || typeof shown === 'string' || shown.obstacles[answer] !== null) return false;
+    const place = { root: ui.root, team: ui.board.files.team };
+    return {
+      key,
+      word,
+      async run() {
+        close();
+        const { answerPrompt } = await import('../../../actions/answer-prompt.ts');
+        return answerPrompt(place, shown, answer);
+      },
+    };
+  }
+
+  return (
+    <Dialog
+      title={`${agent} waits for you`}
+      status={askedAt !== null && <Text tone="muted">asked {ago(ui.now, askedAt)}</Text>}
+      keys={[
+        answerKey('y', 'allow once', 'allow'),
+        answerKey('n', 'deny', 'deny'),
+        commandKey(ui, { id: 'pane', word: 'go to pane', subject: { agent }, close }),
+      ]}
+    >
+      <Scroll pagesBySpace>
+        {isGone ? (
+          <Paragraph tone="warning">That prompt is no longer there.</Paragraph>
+        ) : typeof shown === 'string' ? (
+          <Paragraph tone="muted">{shown}</Paragraph>
+        ) : (
+          <PromptBody shown={shown} />
+        )}
+      </Scroll>
+    </Dialog>
+  );
+}

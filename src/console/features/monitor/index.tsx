@@ -1,0 +1,74 @@
+import { Refusal } from '../../../platform/errors.ts';
+import { sameAgent } from '../../../protocols/names.ts';
+import type { Subject } from '../../subject.ts';
+import { inGroup, type Feature, type Ui } from '../../ui.ts';
+import { agentOf } from '../agents/nudge.tsx';
+import { NeedEvidence } from './AgentDetail.tsx';
+import { CatchUp } from './CatchUp.tsx';
+import { openHandOver } from './hand-over.tsx';
+import { LivePane } from './LivePane.tsx';
+import { Notifications } from './Notifications.tsx';
+import { PromptDialog } from './PromptDialog.tsx';
+import { Usage } from './Usage.tsx';
+
+/** The agents whose prompts wait, the most urgent first. The lead agent may be one, and is on no list. */
+function askers({ board }: Ui): string[] {
+  return board.needs.flatMap(({ remedy }) => (remedy.action === 'answer' ? remedy.agent : []));
+}
+
+function openPrompt(ui: Ui, { agent }: Subject): void {
+  const asker = askers(ui).find((name) => sameAgent(name, agent)) ?? askers(ui)[0];
+  if (asker === undefined) throw new Refusal('No agent is waiting at a permission prompt.');
+  ui.open(<PromptDialog agent={asker} />);
+}
+
+const isBreakdown = ({ need }: Subject): boolean => need?.kind === 'failed' || need?.kind === 'exited';
+
+export const monitor: Feature = {
+  commands: inGroup('Watching agents', {}, [
+    {
+      id: 'answer',
+      keys: ['Y'],
+      does: 'Read a permission prompt, then allow it once or deny it',
+      writes: true,
+      needs: 'project',
+      hint: 'answer',
+      isApt: (ui) => askers(ui).length > 0,
+      run: openPrompt,
+    },
+    {
+      id: 'watch',
+      keys: ['O'],
+      does: "Watch the agent's pane, live",
+      needs: 'project',
+      hint: 'watch',
+      isApt: ({ board }, { agent }) => board.agents.some(({ name, pane }) => pane && sameAgent(name, agent)),
+      run: (ui, subject) => ui.open(<LivePane first={agentOf(ui, subject).name} />),
+    },
+    {
+      id: 'hand-over',
+      keys: ['H'],
+      does: "Hand the agent's seat to another",
+      writes: true,
+      needs: 'team',
+      hint: 'hand over',
+      isApt: (_, subject) => isBreakdown(subject),
+      run: openHandOver,
+    },
+    {
+      id: 'catch-up',
+      keys: ['B'],
+      does: 'Say what has happened since you last pressed a key',
+      needs: 'project',
+      run: (ui) => ui.open(<CatchUp lastKey={ui.state.pressedAt} />),
+    },
+    {
+      id: 'usage',
+      keys: ['i'],
+      does: 'Show context and tokens, for each agent and task',
+      run: (ui) => ui.open(<Usage />),
+    },
+  ]),
+  Section: NeedEvidence,
+  Background: Notifications,
+};
