@@ -1,5 +1,10 @@
+import { clientSessionOf } from '../protocols/identity/client-sessions.ts';
+import { wakingOf } from '../protocols/messages/waking.ts';
 import { sameAgent } from '../protocols/names.ts';
+import { FILES } from '../protocols/pairing/files.ts';
 import { handoffOf } from '../protocols/pairing/rules/hand-ins.ts';
+import { blockersOf } from '../protocols/pairing/rules/tasks.ts';
+import type { Session } from '../protocols/pairing/session.ts';
 import { handoffRequest, isContextLow } from '../protocols/presence/context.ts';
 import { probeOf } from '../protocols/presence/probes.ts';
 import type { Prompt } from '../protocols/presence/turn.ts';
@@ -10,6 +15,7 @@ import { excerpt, linesOf } from '../platform/words.ts';
 import { openPrompts } from './agent-state.ts';
 import type { Agent } from './agents.ts';
 import type { Facts } from './facts.ts';
+import { wakingNeeds } from './waking.ts';
 
 // What an agent's state asks of the lead.
 
@@ -117,10 +123,17 @@ function stateNeed(agent: Agent, { holds }: Facts): Need | null {
   }
 }
 
+/** The handoff that a conversation started from says nothing of what it has done since. */
+function hasFreshHandoff(session: Session, agent: string): boolean {
+  const writtenAt = session.fileFor(FILES.handoffs, agent)?.at ?? 0;
+  const startedAt = parseTime(clientSessionOf(session.files, agent)?.startedAt) ?? 0;
+  return handoffOf(session, agent) !== null && writtenAt >= startedAt;
+}
+
 function lowContext({ name, contextPercent, liveness }: Agent, { session, thresholds }: Facts): Need | null {
   if (!isContextLow(contextPercent, thresholds) || liveness === 'off' || liveness === 'exited') return null;
   const isInTeam = session?.teammate(name) !== undefined;
-  const isReady = !isInTeam || handoffOf(session, name) !== null;
+  const isReady = !isInTeam || hasFreshHandoff(session, name);
   return {
     kind: 'context_low',
     subject: name,
@@ -144,18 +157,28 @@ function unlistedPrompts(agents: readonly Agent[], { presences, session, files }
     );
 }
 
-/** Work is open, and every agent sits at its prompt or cannot go on. Only hooks can tell that. */
-function standstill(agents: readonly Agent[], { session }: Facts, now: number): Need | null {
-  const task = session?.currentTask;
-  if (!task || session.isClosed || task.status !== 'in_progress') return null;
+/** Since when every agent has sat at its prompt, with no wake-up on its way. Only hooks can tell that. */
+function stillSince(team: readonly Agent[], { session, files }: Facts): number | null {
+  const waits = ({ name, state, liveness }: Agent): boolean =>
+    state === null ? liveness === 'waiting' : state === 'resting' && wakingOf(files, name).wokenAt === null;
+  if (!team.every(waits) || !team.some(({ state }) => state === 'resting')) return null;
+  return Math.max(...team.flatMap(({ name, since }) => [since ?? 0, session?.teammate(name)?.seatedAt ?? 0]));
+}
+
+/** Work is open, and everybody waits. */
+function standstill(agents: readonly Agent[], facts: Facts, now: number): Need | null {
+  const { session } = facts;
+  if (!session || session.isClosed || session.isShuttingDown) return null;
   const team = agents.filter(({ isExpected, liveness }) => isExpected && liveness !== 'off');
-  const resting = team.filter(({ state }) => state === 'resting');
-  const isStill = team.every(
-    ({ state, liveness }) => state === 'resting' || (state === null && liveness === 'waiting'),
-  );
-  if (!isStill || resting.length === 0) return null;
-  const since = Math.max(...team.map((agent) => Math.max(agent.since ?? 0, seatedAt(agent))));
-  if (now - since < WAKING_TAKES) return null;
+  const since = stillSince(team, facts);
+  if (since === null || now - since < WAKING_TAKES) return null;
+  const { currentTask: task, tasks, retrosRequestedAt } = session;
+  if (task?.status !== 'in_progress') {
+    const open = tasks.find((each) => each.status === 'open' && blockersOf(each, tasks).length === 0);
+    if (!open || retrosRequestedAt !== null) return null;
+    const text = `${open.id} has no pair yet, and everybody waits`;
+    return { kind: 'standstill', subject: open.id, text, since, remedy: { action: 'assign', task: open.id } };
+  }
   const next =
     team.find(({ due }) => due.length > 0) ??
     team.find(({ name }) => sameAgent(name, task.driver)) ??
@@ -168,18 +191,21 @@ function standstill(agents: readonly Agent[], { session }: Facts, now: number): 
     since,
     remedy: nudgeRemedy(next.name, suggestedNudge(next)),
   };
-
-  function seatedAt({ name }: Agent): number {
-    return session?.teammate(name)?.seatedAt ?? 0;
-  }
 }
 
 export function livenessNeeds(agents: readonly Agent[], facts: Facts, now: number): Need[] {
-  return [
+  // These say why an agent, or the team, stands still, and so take the place of the bare fact.
+  const waking = wakingNeeds(agents, facts, now);
+  const isExplained = ({ kind, subject }: Need): boolean =>
+    waking.some((need) =>
+      kind === 'idle' ? need.subject === subject : kind === 'standstill' && need.kind === kind,
+    );
+  const needs = [
     ...agents.map((agent) => stateNeed(agent, facts)),
     ...agents.filter(({ liveness }) => liveness !== 'off').map(question),
     ...agents.map((agent) => lowContext(agent, facts)),
     ...unlistedPrompts(agents, facts),
     standstill(agents, facts, now),
   ].filter(isPresent);
+  return [...waking, ...needs.filter((need) => !isExplained(need))];
 }

@@ -1,3 +1,4 @@
+import { canBeWoken } from '../protocols/messages/waking.ts';
 import { agentKey, sameAgent } from '../protocols/names.ts';
 import { isWaitingPhase } from '../protocols/pairing/rules/declared.ts';
 import { bindingOf, type Binding } from '../protocols/presence/panes.ts';
@@ -69,6 +70,7 @@ function livenessOf(
   member: Member,
   { state, toolCall }: Pick<Agent, 'state' | 'toolCall'>,
   byTime: Liveness,
+  isWakeable: boolean,
 ): Liveness {
   // An agent on the bench may still be asked for its retro, and get stuck on the way.
   if (member.isOff && (state === 'resting' || state === 'working' || member.due.length === 0)) return 'off';
@@ -82,7 +84,8 @@ function livenessOf(
       // Between two calls a model may think for minutes, but a client that hangs looks the same.
       return toolCall ? 'active' : byTime;
     case 'resting':
-      return member.due.length === 0 ? 'waiting' : 'idle';
+      // What a wake-up has not settled by the idle threshold, it will not.
+      return member.due.length === 0 || (isWakeable && byTime === 'active') ? 'waiting' : 'idle';
     case 'not_started':
       return 'waiting';
     case null:
@@ -116,9 +119,10 @@ function agentAt(facts: Facts, member: Member, now: number): Agent {
   const words = presence?.isHere ? presence.turn?.words : null;
   const conversation = probe?.launchedAt === undefined ? presence?.conversation : null;
   const binding = bindingOf(files, name);
+  const byTime = livenessByTime(member, sign, thresholds, now);
   return {
     ...member,
-    liveness: livenessOf(member, { state, toolCall }, livenessByTime(member, sign, thresholds, now)),
+    liveness: livenessOf(member, { state, toolCall }, byTime, canBeWoken(files, name)),
     state,
     since: known ? known.since : (sign?.at ?? null),
     reason: known?.reason ?? '',

@@ -1,6 +1,3 @@
-import { ownStatusOf, unreportedStates } from '../clients/status.ts';
-import { ownMark } from '../clients/usage.ts';
-import type { Batch } from '../files/batch.ts';
 import { readClientSession } from '../protocols/identity/client-sessions.ts';
 import { LEAD, sameAgent } from '../protocols/names.ts';
 import { addToJournal } from '../protocols/presence/journal.ts';
@@ -11,14 +8,13 @@ import {
   type Conversation,
   type PresenceFile,
 } from '../protocols/presence/presence.ts';
-import type { Tally } from '../protocols/presence/tally.ts';
-import { KILLED, stateOf, turnAfter, type Happening, type Step } from '../protocols/presence/turn.ts';
+import { turnAfter, type Happening, type Step } from '../protocols/presence/turn.ts';
 import { attempt } from '../platform/errors.ts';
 import { amountIn } from '../platform/json-values.ts';
 import { LIMITS } from '../platform/limits.ts';
-import { isDead } from '../platform/processes.ts';
-import { isoMillis, parseTime } from '../platform/time.ts';
+import { isoMillis } from '../platform/time.ts';
 import type { HookCall } from './call.ts';
+import { stateChanges } from './observe-changes.ts';
 import { countTokens } from './observe-usage.ts';
 import { stepOf } from './observed-event.ts';
 
@@ -43,30 +39,6 @@ function conversationAfter(before: Conversation | undefined, heard: Heard, agent
   };
 }
 
-/** Enters what the agent went through that no event told of, while it can still be found. Says whether there was any. */
-function journalUnreported(
-  heard: Heard,
-  { agent, turn, conversation }: PresenceFile,
-  tally: Tally,
-  batch: Batch,
-): boolean {
-  if (!turn || !conversation || turn.state === 'exited') return false;
-  const { place, event, step } = heard;
-  const { process = null } = conversation;
-  // Only an approval needs the client's status, which by the start of a turn says no more than the event.
-  const status =
-    turn.prompts.length > 0 && step.type === 'result' ? ownStatusOf(conversation, process) : null;
-  const found = unreportedStates(turn, conversation, ownMark(tally, conversation), status);
-  for (const { at, state, reason } of found) {
-    addToJournal(batch, place.team, { at: isoMillis(at ?? Date.now()), agent, state, reason });
-  }
-  if (event.hook_event_name === 'SessionStart' && process !== null && isDead(process)) {
-    const at = isoMillis(found.at(-1)?.at ?? parseTime(turn.at) ?? Date.now());
-    addToJournal(batch, place.team, { at, agent, state: 'exited', reason: KILLED, isUndated: true });
-  }
-  return found.length > 0;
-}
-
 /**
  * Gives what the agent should be told. `by` names the helper that acted. With `isOwn`, the event is
  * from the agent's own conversation.
@@ -86,9 +58,6 @@ function record(heard: Heard, agent: string, by: string, isOwn: boolean): string
   heartbeat(place, agent, sign, (before, batch) => {
     const turn = turnAfter(before?.turn, happening);
     const conversation = isOwn ? conversationAfter(before?.conversation, heard, agent) : before?.conversation;
-    const isSameTeam = before?.team === place.team;
-    const was = before?.turn && isSameTeam ? stateOf(before.turn) : null;
-    const { state, reason } = stateOf(turn);
     const counting = {
       agent,
       step,
@@ -97,19 +66,9 @@ function record(heard: Heard, agent: string, by: string, isOwn: boolean): string
     };
     const counted = sameAgent(agent, LEAD) ? null : countTokens(heard, counting, batch);
     request = counted?.request ?? null;
-    const isDated = before && counted && isSameTeam && journalUnreported(heard, before, counted.tally, batch);
-    const isNewTurn =
-      event.hook_event_name === 'UserPromptSubmit' || event.hook_event_name === 'SessionStart';
-    if (isNewTurn || was?.state !== state || was.reason !== reason) {
-      // A prompt that is still open when its call has ended was answered at some time before.
-      const isUndated = (was?.state === 'asking' && step.type === 'result' && !isDated) || undefined;
-      addToJournal(batch, place.team, {
-        at: happening.at,
-        agent,
-        state,
-        reason: reason || undefined,
-        isUndated,
-      });
+    const earlier = before?.team === place.team ? before : null;
+    for (const change of stateChanges(earlier, happening, turn, counted?.tally)) {
+      addToJournal(batch, place.team, { ...change, agent });
     }
     return { turn, conversation };
   });

@@ -9,5 +9,5 @@ export function isContextLow(percent: number | null, { contextPercent }: Thresho
 }
 
 export function handoffRequest(command: string, agent: string): string {
-  return `Your context is running low. Before it is compacted, run ${command} handoff ${shellWord(agent)} and fill in the file that it names, so that a fresh start loses nothing. Then go on.`;
+  return `Your context is running low. Before it is compacted, run ${command} handoff ${shellWord(agent)} and bring the file that it names up to date, so that a fresh start loses nothing. Then go on.`;
 }

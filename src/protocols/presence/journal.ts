@@ -11,6 +11,9 @@ import { STATES } from './turn.ts';
 
 const NAME = '.agents.jsonl';
 
+/** The reason of a time at work in which the client sent nothing, and ran no tool. */
+export const SILENT = 'silent';
+
 const recordSchema = z.object({
   version: z.literal(1),
   at: z.string(),
