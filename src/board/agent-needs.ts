@@ -10,7 +10,7 @@ import { probeOf } from '../protocols/presence/probes.ts';
 import type { Prompt } from '../protocols/presence/turn.ts';
 import { nudgeRemedy, type Member, type Need } from '../protocols/report.ts';
 import { isPresent } from '../platform/lists.ts';
-import { parseTime, SECOND } from '../platform/time.ts';
+import { parseTime, SECOND, wholeSeconds } from '../platform/time.ts';
 import { excerpt, linesOf } from '../platform/words.ts';
 import { openPrompts } from './agent-state.ts';
 import type { Agent } from './agents.ts';
@@ -101,7 +101,17 @@ function question({ name, state, since, lastWords }: Agent): Need | null {
   };
 }
 
-function stateNeed(agent: Agent, { holds }: Facts): Need | null {
+/** The lead has handed its seat over since it broke down, and so has dealt with that. */
+function isBenchedSince({ name, isOff, due, since, binding }: Agent, { session, presences }: Facts): boolean {
+  const heardAt = parseTime(presences.find(({ agent }) => sameAgent(agent, name))?.turn?.at);
+  const brokeAt = since ?? Math.max(heardAt ?? 0, parseTime(binding?.launch?.at) ?? 0);
+  if (!isOff || due.length > 0) return false;
+  const releasedAt = session?.events.findLast(({ name: event, agent }) => event === 'task_release' && sameAgent(agent, name))?.at;
+  return (releasedAt ?? 0) >= wholeSeconds(brokeAt);
+}
+
+function stateNeed(agent: Agent, facts: Facts): Need | null {
+  const { holds } = facts;
   const { name, liveness, isExpected, prompt, reason, since } = agent;
   // Others count on an agent that is in the team, or that holds paths.
   const isCountedOn = (): boolean => isExpected || holds.some((hold) => sameAgent(hold.agent, name));
@@ -111,9 +121,9 @@ function stateNeed(agent: Agent, { holds }: Facts): Need | null {
         ? atDialog(agent)
         : prompting(name, prompt?.kind, reason, since);
     case 'failed':
-      return breakdown(agent);
+      return isBenchedSince(agent, facts) ? null : breakdown(agent);
     case 'exited':
-      return isCountedOn() ? breakdown(agent) : null;
+      return isCountedOn() && !isBenchedSince(agent, facts) ? breakdown(agent) : null;
     case 'idle':
       return isExpected ? silence(agent) : null;
     case 'stale':
@@ -169,7 +179,8 @@ function stillSince(team: readonly Agent[], { session, files }: Facts): number |
 function standstill(agents: readonly Agent[], facts: Facts, now: number): Need | null {
   const { session } = facts;
   if (!session || session.isClosed || session.isShuttingDown) return null;
-  const team = agents.filter(({ isExpected, liveness }) => isExpected && liveness !== 'off');
+  const isDown = ({ state }: Agent): boolean => state === 'failed' || state === 'exited';
+  const team = agents.filter((agent) => agent.isExpected && agent.liveness !== 'off' && !(agent.isOff && isDown(agent)));
   const since = stillSince(team, facts);
   if (since === null || now - since < WAKING_TAKES) return null;
   const { currentTask: task, tasks, retrosRequestedAt } = session;

@@ -66,14 +66,20 @@ function livenessByTime(member: Member, sign: Sign | null, thresholds: Threshold
   return isStale(sign, thresholds, now) ? 'stale' : 'idle';
 }
 
+/** On the bench an agent may still be asked for its retro, and a client that popcorn started is still its charge. */
+function isOutOfPlay({ isOff, phase, due }: Member, state: Agent['state'], isLaunched: boolean): boolean {
+  if (!isOff) return false;
+  if (state === null) return true;
+  if (phase === 'bench' && (isLaunched || state === 'asking')) return false;
+  return state === 'resting' || state === 'working' || due.length === 0;
+}
+
 function livenessOf(
   member: Member,
   { state, toolCall }: Pick<Agent, 'state' | 'toolCall'>,
   byTime: Liveness,
   isWakeable: boolean,
 ): Liveness {
-  // An agent on the bench may still be asked for its retro, and get stuck on the way.
-  if (member.isOff && (state === 'resting' || state === 'working' || member.due.length === 0)) return 'off';
   switch (state) {
     case 'asking':
       return 'prompting';
@@ -89,7 +95,7 @@ function livenessOf(
     case 'not_started':
       return 'waiting';
     case null:
-      return member.isOff ? 'off' : byTime;
+      return byTime;
   }
 }
 
@@ -107,7 +113,7 @@ function isAwaited(
 }
 
 function agentAt(facts: Facts, member: Member, now: number): Agent {
-  const { signs, presences, thresholds, files } = facts;
+  const { session, signs, presences, thresholds, files } = facts;
   const { name } = member;
   const sign = lastSign(signs, name, now);
   const presence = presences.find(({ agent }) => sameAgent(agent, name));
@@ -120,9 +126,10 @@ function agentAt(facts: Facts, member: Member, now: number): Agent {
   const conversation = probe?.launchedAt === undefined ? presence?.conversation : null;
   const binding = bindingOf(files, name);
   const byTime = livenessByTime(member, sign, thresholds, now);
+  const isOff = session?.isClosed ? member.isOff : isOutOfPlay(member, state, binding?.launch !== undefined);
   return {
     ...member,
-    liveness: livenessOf(member, { state, toolCall }, byTime, canBeWoken(files, name)),
+    liveness: isOff ? 'off' : livenessOf(member, { state, toolCall }, byTime, canBeWoken(files, name)),
     state,
     since: known ? known.since : (sign?.at ?? null),
     reason: known?.reason ?? '',

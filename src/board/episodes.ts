@@ -1,15 +1,16 @@
 import { agentKey, sameAgent } from '../protocols/names.ts';
-import { journalOf, periodsIn, type Period } from '../protocols/presence/periods.ts';
+import { journalOf } from '../protocols/presence/journal.ts';
+import { courseIn, SHORTEST_STANDSTILL, type Period } from '../protocols/presence/periods.ts';
 import { probeOf } from '../protocols/presence/probes.ts';
 import type { State } from '../protocols/presence/turn.ts';
-import { entry, type Entry, type History, type Need } from '../protocols/report.ts';
+import { entry, type Entry, type History, type Need, type NeedKind } from '../protocols/report.ts';
 import { isPresent } from '../platform/lists.ts';
 import { memoEach, memoLast } from '../platform/memo.ts';
 import { exactDuration } from '../platform/spans.ts';
 import { parseTime } from '../platform/time.ts';
 import type { Agent } from './agents.ts';
 import type { Facts } from './facts.ts';
-import { pastStalls, SHORTEST_STANDSTILL } from './stalls.ts';
+import { pastStalls } from './stalls.ts';
 
 /** A time in which an agent could not work, or did not. */
 export interface Episode {
@@ -32,12 +33,12 @@ const KINDS: Partial<Record<State, Episode['kind']>> = {
   exited: 'exit',
 };
 
-function episodeOf({ state, ...period }: Period): Episode | undefined {
+const episodeOf = memoEach(({ state, ...period }: Period): Episode | undefined => {
   const kind = KINDS[state];
   return kind && { kind, ...period };
-}
+});
 
-const journaledEpisodes = memoEach((periods: readonly Period[]) => periods.map(episodeOf).filter(isPresent));
+const episodesAmong = memoEach((periods: readonly Period[]) => periods.map(episodeOf).filter(isPresent));
 
 /** What the probes have found since each agent's last event. The journal gets it only with the next. */
 function findingsIn({ files, presences, members }: Facts): Period[] {
@@ -64,15 +65,16 @@ function stall(agent: string, start: number, end: number | null, isAtPrompt: boo
 const episodesInFiles = memoEach((facts: Facts): Episode[] => {
   const findings = findingsIn(facts);
   const found = new Map(findings.map((finding) => [agentKey(finding.agent), finding]));
-  const journaled = journaledEpisodes(periodsIn(journalOf(facts.files))).map((episode) => {
-    const next = episode.end === null ? found.get(agentKey(episode.agent)) : undefined;
-    if (!next) return episode;
-    // With no time for what came next, the episode is over and its length is unknown.
-    return { ...episode, end: next.isUndated ? episode.start : next.start };
+  const { past, present } = courseIn(journalOf(facts.files));
+  const latest = [...present].map(([key, period]) => {
+    const next = found.get(key);
+    if (!next) return period;
+    // With no time for what came next, the period is over and its length is unknown.
+    return { ...period, end: next.isUndated ? period.start : next.start };
   });
   return [
-    ...journaled,
-    ...findings.map(episodeOf).filter(isPresent),
+    ...episodesAmong(past),
+    ...episodesAmong([...latest, ...findings]),
     ...pastStalls(facts).map(({ agent, start, end, isAtPrompt }) => stall(agent, start, end, isAtPrompt)),
   ];
 });
@@ -83,23 +85,29 @@ interface Present {
   readonly now: number;
 }
 
+const STALL_NEEDS: readonly NeedKind[] = ['idle', 'stale', 'standstill', 'unwakeable'];
+
 /** The stalls that last are those which need the lead now. */
-function openStalls({ agents, needs, now }: Present): Episode[] {
+function openStalls({ files }: Facts, { agents, needs, now }: Present): Episode[] {
   const stalls = new Map<string, Episode>();
+  const { quietSince } = courseIn(journalOf(files));
   for (const { kind, subject, since, remedy } of needs) {
-    if (kind !== 'idle' && kind !== 'stale' && kind !== 'standstill') continue;
+    if (!STALL_NEEDS.includes(kind)) continue;
     const name = remedy.action === 'nudge' ? remedy.agent : subject;
     const agent = agents.find((each) => sameAgent(each.name, name));
-    const isAtPrompt = agent?.state === 'resting';
-    if (!agent || since === null || (isAtPrompt && now - since < SHORTEST_STANDSTILL)) continue;
-    if (!stalls.has(agent.name)) stalls.set(agent.name, stall(agent.name, since, null, isAtPrompt));
+    if (!agent || since === null || stalls.has(agent.name)) continue;
+    if (agent.state !== 'resting') stalls.set(agent.name, stall(agent.name, since, null, false));
+    else if (!agents.some(({ state }) => state === 'working' || state === 'asking')) {
+      const start = Math.max(agent.since ?? since, quietSince ?? since);
+      if (now - start >= SHORTEST_STANDSTILL) stalls.set(agent.name, stall(agent.name, start, null, true));
+    }
   }
   return [...stalls.values()];
 }
 
 /** Stalls, prompts, failures and exits, oldest first. A board is both arguments. */
 export function episodesOf(facts: Facts, present: Present): Episode[] {
-  return [...episodesInFiles(facts), ...openStalls(present)].sort((a, b) => a.start - b.start);
+  return [...episodesInFiles(facts), ...openStalls(facts, present)].sort((a, b) => a.start - b.start);
 }
 
 /** What happened, without the agent's name: `waited 2m37s for you: npm publish`. */

@@ -37,13 +37,16 @@ export class Feed {
     for (const source of ['log', 'advice', 'events']) this.#given.delete(source);
   }
 
-  /** An episode is given as it starts, and again with its length. Better evidence for its times is no news. */
-  #newEpisodes(entries: readonly Entry[]): Entry[] {
-    return entries.filter(({ key, length }) => {
+  /** An episode is given as it starts, and again with its length. Better evidence for it is no news. */
+  #newEpisodes(before: readonly Entry[], entries: readonly Entry[]): Entry[] {
+    const keys = new Set(entries.map(({ key }) => key));
+    const replaced = before.filter(({ key, length }) => length === undefined && !keys.has(key));
+    return entries.filter(({ key, kind, agent, length }) => {
       const wasOver = this.#episodes.get(key);
       const isOver = length !== undefined;
       this.#episodes.set(key, isOver || wasOver === true);
-      return wasOver === undefined || (isOver && !wasOver);
+      if (isOver) return wasOver !== true;
+      return wasOver === undefined && !replaced.some((each) => each.kind === kind && each.agent === agent);
     });
   }
 
@@ -54,7 +57,7 @@ export class Feed {
       if (before === entries) return [];
       if (source === EPISODES) {
         this.#given.set(source, entries);
-        return this.#newEpisodes(entries);
+        return this.#newEpisodes(before, entries);
       }
       const added = additions(before, entries);
       if (isUnfinished && !takeUnfinished && added.length > 0 && entries.length > before.length) {

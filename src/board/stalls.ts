@@ -1,18 +1,18 @@
 import { agentKey, sameAgent } from '../protocols/names.ts';
 import { payloadText, type SessionEvent } from '../protocols/pairing/formats/events.ts';
 import { isWaitingPhase, isWorking } from '../protocols/pairing/rules/declared.ts';
-import { journalOf, periodsIn, type Period } from '../protocols/presence/periods.ts';
+import { journalOf } from '../protocols/presence/journal.ts';
+import { courseIn, SHORTEST_STANDSTILL, type Period } from '../protocols/presence/periods.ts';
 import type { Sign } from '../protocols/report.ts';
 import { groupBy } from '../platform/lists.ts';
+import { memoGrowing } from '../platform/memo-growing.ts';
 import { memoEach, memoLast } from '../platform/memo.ts';
 import { gapsBetween, intersect, type Span } from '../platform/spans.ts';
 import { MINUTE } from '../platform/time.ts';
 import type { Facts } from './facts.ts';
 
-// A stall is a time in which an agent had work and did none. Without hooks that is a silence of the
-// idle threshold. With them it is a minute at its prompt while nobody else was in a turn either.
-
-export const SHORTEST_STANDSTILL = MINUTE;
+// A stall is a time in which an agent had work and did none: a silence of the idle threshold outside any
+// tool call, or a minute at its prompt while nobody else was in a turn either.
 
 export interface Stall extends Span {
   readonly agent: string;
@@ -30,15 +30,20 @@ function isAtWorkAfter(event: SessionEvent): boolean | null {
 
 const ENDS_TASK = ['task_complete', 'task_abandon'];
 
-/** By `agentKey`: when each agent had a task to get on with. */
-const workSpans = memoEach((events: readonly SessionEvent[]): ReadonlyMap<string, Span[]> => {
-  const spans = new Map<string, Span[]>();
-  const open = new Map<string, { start: number; task: string | null }>();
+/** When each agent had a task to get on with. Both maps are by `agentKey`. */
+interface Work {
+  readonly past: ReadonlyMap<string, readonly Span[]>;
+  readonly open: ReadonlyMap<string, { readonly start: number; readonly task: string | null }>;
+}
+
+const NO_WORK: Work = { past: new Map(), open: new Map() };
+
+const workIn = memoGrowing(NO_WORK, (before, events: readonly SessionEvent[]): Work => {
+  const open = new Map(before.open);
+  const ended: (Span & { key: string })[] = [];
   const close = (key: string, end: number): void => {
     const start = open.get(key)?.start;
-    if (start === undefined) return;
-    if (!spans.has(key)) spans.set(key, []);
-    spans.get(key)?.push({ start, end });
+    if (start !== undefined) ended.push({ key, start, end });
     open.delete(key);
   };
   for (const event of events) {
@@ -53,32 +58,32 @@ const workSpans = memoEach((events: readonly SessionEvent[]): ReadonlyMap<string
     if (isAtWork) open.set(key, { start: open.get(key)?.start ?? at, task });
     else close(key, at);
   }
-  for (const key of open.keys()) close(key, Infinity);
-  return spans;
+  const past = new Map(before.past);
+  for (const [key, spans] of groupBy(ended, ({ key }) => key)) past.set(key, [...(past.get(key) ?? []), ...spans]);
+  return { past, open };
 });
 
-const spanOf = ({ start, end }: Period): Span => ({ start, end: end ?? Infinity });
+function workSpans({ past, open }: Work, agent: string): Span[] {
+  const start = open.get(agentKey(agent))?.start;
+  return [...(past.get(agentKey(agent)) ?? []), ...(start === undefined ? [] : [{ start, end: Infinity }])];
+}
 
-const journaled = memoEach((periods: readonly Period[]) => ({
-  /** When no agent was in a turn, or waited for the human. */
-  quiet: gapsBetween(
-    periods.filter(({ state }) => state === 'working' || state === 'asking').map(spanOf),
-    SHORTEST_STANDSTILL,
-  ),
-  byAgent: groupBy(periods, ({ agent }) => agentKey(agent)),
-}));
+const pastByAgent = memoEach((past: readonly Period[]) => groupBy(past, ({ agent }) => agentKey(agent)));
 
-const restsIn = memoEach((own: readonly Period[]) =>
-  own.filter(({ state }) => state === 'resting').map(spanOf),
-);
+function spansIn(periods: readonly Period[], wanted: Period['state']): Span[] {
+  return periods.flatMap(({ state, start, end }) => (state === wanted && end !== null ? { start, end } : []));
+}
 
+const ALL_TIME: readonly Span[] = [{ start: -Infinity, end: Infinity }];
+
+/** The gaps in a run of signs. The last has no end yet, so it is there that new signs are cut out. */
 const silencesOf = memoLast((shortest: number) =>
-  memoEach((run: readonly Sign[]) =>
-    gapsBetween(
-      run.map(({ at }) => ({ start: at, end: at })),
-      shortest,
-    ),
-  ),
+  memoGrowing(ALL_TIME, (gaps, signs: readonly Sign[]) => {
+    const last = gaps.at(-1)?.start ?? -Infinity;
+    const moments = [last, ...signs.map(({ at }) => at)].map((at) => ({ start: at, end: at }));
+    const added = gapsBetween(moments, shortest).filter(({ end }) => end > last);
+    return gaps.slice(0, -1).concat(added);
+  }),
 );
 
 /** Heartbeats and edits are kept for only so long, and what has been forgotten was no silence. */
@@ -89,29 +94,33 @@ function knownSince({ session, presences }: Facts, agent: string): number {
   return Math.max(heartbeats, isCut ? (log.window[0]?.at ?? -Infinity) : -Infinity);
 }
 
-function silences(facts: Facts, agent: string, within: readonly Span[], shortest: number): Span[] {
-  return (facts.signs.get(agentKey(agent)) ?? [])
-    .reduce<readonly Span[]>((spans, run) => intersect(spans, silencesOf(shortest)(run)), within)
-    .filter(({ start, end }) => end !== Infinity && end - start >= shortest);
+/** Before its hooks first spoke, only the gaps between an agent's signs of life tell of its silences. */
+function unhookedSilences(facts: Facts, agent: string, hookedAt: number, shortest: number): readonly Span[] {
+  const known = [{ start: knownSince(facts, agent), end: hookedAt }];
+  return (facts.signs.get(agentKey(agent)) ?? []).reduce<readonly Span[]>(
+    (spans, run) => intersect(spans, silencesOf(shortest)(run)),
+    known,
+  );
 }
 
 /** The stalls that are over. */
 export function pastStalls(facts: Facts): Stall[] {
   const { session, files, thresholds } = facts;
   if (session === null) return [];
-  const { quiet, byAgent } = journaled(periodsIn(journalOf(files)));
-  const work = workSpans(session.events);
-  return session.teammates.flatMap(({ name }) => {
-    const atWork = work.get(agentKey(name)) ?? [];
-    const own = byAgent.get(agentKey(name));
-    const unhooked = { start: knownSince(facts, name), end: own?.[0]?.start ?? Infinity };
-    const silent = silences(facts, name, intersect(atWork, [unhooked]), thresholds.idleMinutes * MINUTE);
-    const resting = own ? intersect(intersect(atWork, quiet), restsIn(own)) : [];
+  const { past, hookedAt } = courseIn(journalOf(files));
+  const work = workIn(session.events);
+  const idleAfter = thresholds.idleMinutes * MINUTE;
+  return session.teammates.flatMap(({ name: agent }) => {
+    const own = pastByAgent(past).get(agentKey(agent)) ?? [];
+    const atWork = workSpans(work, agent);
+    const stalls = (spans: readonly Span[], shortest: number, isAtPrompt: boolean): Stall[] =>
+      intersect(atWork, spans)
+        .filter(({ start, end }) => end !== Infinity && end - start >= shortest)
+        .map((span) => ({ ...span, agent, isAtPrompt }));
+    const unhooked = unhookedSilences(facts, agent, hookedAt.get(agentKey(agent)) ?? Infinity, idleAfter);
     return [
-      ...silent.map((span) => ({ ...span, agent: name, isAtPrompt: false })),
-      ...resting
-        .filter(({ start, end }) => end !== Infinity && end - start >= SHORTEST_STANDSTILL)
-        .map((span) => ({ ...span, agent: name, isAtPrompt: true })),
+      ...stalls([...unhooked, ...spansIn(own, 'working')], idleAfter, false),
+      ...stalls(spansIn(own, 'resting'), SHORTEST_STANDSTILL, true),
     ];
   });
 }

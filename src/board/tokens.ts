@@ -1,7 +1,8 @@
 import type { Files } from '../files/reading/files.ts';
 import { agentKey } from '../protocols/names.ts';
-import { journalOf, spendingIn } from '../protocols/presence/periods.ts';
+import { journalOf } from '../protocols/presence/journal.ts';
 import { probeOf } from '../protocols/presence/probes.ts';
+import { accountsIn } from '../protocols/presence/spending.ts';
 import { groupBy } from '../platform/lists.ts';
 import { memoEach } from '../platform/memo.ts';
 import type { Agent } from './agents.ts';
@@ -9,14 +10,14 @@ import type { Board } from './board.ts';
 
 /** The journal keeps the count after the transcripts are gone, and the probe has the turn under way. */
 export function tokensOf(files: Files, agent: string): number | null {
-  const journaled = spendingIn(journalOf(files)).get(agentKey(agent))?.total ?? null;
+  const journaled = accountsIn(journalOf(files)).get(agentKey(agent))?.total ?? null;
   const probed = probeOf(files, agent)?.usage?.tokens ?? null;
   return probed === null ? journaled : Math.max(probed, journaled ?? 0);
 }
 
 /** What the journal does not have yet went into the agent's present task. The key is null for work on none. */
 export function tokensByTask({ files }: Board, { name, task, tokens }: Agent): Map<string | null, number> {
-  const own = spendingIn(journalOf(files)).get(agentKey(name));
+  const own = accountsIn(journalOf(files)).get(agentKey(name));
   const tasks = new Map(own?.tasks);
   const rest = (tokens ?? 0) - (own?.total ?? 0);
   const current = task ?? [...tasks.keys()].at(-1) ?? null;

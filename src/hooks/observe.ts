@@ -12,7 +12,7 @@ import { turnAfter, type Happening, type Step } from '../protocols/presence/turn
 import { attempt } from '../platform/errors.ts';
 import { amountIn } from '../platform/json-values.ts';
 import { LIMITS } from '../platform/limits.ts';
-import { isoMillis } from '../platform/time.ts';
+import { isoMillis, SECOND } from '../platform/time.ts';
 import type { HookCall } from './call.ts';
 import { stateChanges } from './observe-changes.ts';
 import { countTokens } from './observe-usage.ts';
@@ -49,7 +49,7 @@ function record(heard: Heard, agent: string, by: string, isOwn: boolean): string
   const happening: Happening = {
     event: event.hook_event_name,
     // The client sent the event when it started this process.
-    at: isoMillis(performance.timeOrigin),
+    at: isoMillis(Date.now() - process.uptime() * SECOND),
     by,
     step,
     words: isSpeech ? event.last_assistant_message.slice(0, LIMITS.messageBytes).trim() : '',

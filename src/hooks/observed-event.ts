@@ -3,7 +3,7 @@ import type { HookEvent } from '../clients/hook-event.ts';
 import type { Prompt, Step } from '../protocols/presence/turn.ts';
 import { itemsIn, textIn, valueIn } from '../platform/json-values.ts';
 import { LIMITS } from '../platform/limits.ts';
-import { isInside } from '../platform/project.ts';
+import { isInside } from '../platform/folders.ts';
 import { excerpt, linesOf } from '../platform/words.ts';
 
 // What a hook event says about its agent's state. The clients share these names.

@@ -13,6 +13,8 @@ const processSpace = memoLast((): string => {
   return `${hostname().slice(0, 20)}.${namespace}`;
 });
 
+const startedAt = memoLast((): number => Math.floor(Date.now() / SECOND - process.uptime()));
+
 export function nameOfProcess({ pid, started }: ProcessInfo): string {
   return `${pid}:${started}@${processSpace()}`;
 }
@@ -21,7 +23,7 @@ export function nameOfProcess({ pid, started }: ProcessInfo): string {
 export function processName(pid = process.pid): string {
   // Every lock names its owner, which is too often to run `ps`. Any time in the owner's life will do.
   if (pid === process.pid && !hasProcFolder()) {
-    return `${pid}:${Math.floor(performance.timeOrigin / SECOND)}@${processSpace()}`;
+    return `${pid}:${startedAt()}@${processSpace()}`;
   }
   return `${pid}:${processInfo(pid)?.started ?? ''}@${processSpace()}`;
 }

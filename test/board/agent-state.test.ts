@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { hook, subagent } from '../support/hook-events.ts';
-import { pairProject } from '../support/project.ts';
+import { pairProject, TEAM } from '../support/project.ts';
 import { agentIn, clientOf, clientProcess, command, feedOf, needsIn } from './support.ts';
 
 const HOURS_LATER = { minutesLater: 180 };
@@ -70,6 +70,46 @@ test('a failed turn says why, and outlasts the notice that the client is idle', 
   expect(feedOf(project, ['failure'])).toMatchObject([
     { text: expect.stringMatching(/^failed, and went on after \d+s: rate limit/) },
   ]);
+});
+
+test('a failure that is both logged and reported is one entry', () => {
+  const project = pairProject();
+  const ada = clientOf(project, 'ada');
+  ada.send('UserPromptSubmit');
+  const message = { content: [{ text: 'API Error: 429' }], usage: {} };
+  ada.log({ timestamp: new Date().toISOString(), type: 'assistant', isApiErrorMessage: true, message });
+  ada.send('StopFailure', { error: 'rate_limit' });
+  expect(feedOf(project, ['failure'])).toMatchObject([{ text: 'failed: rate limit' }]);
+});
+
+test('a long silence between two calls is journaled, and a long call is not', () => {
+  const project = pairProject();
+  const ada = clientOf(project, 'ada');
+  const path = '.popcorn-xp/.console/presence/ada.json';
+  const silences = (...events) => {
+    const at = new Date(Date.now() - 400_000).toISOString();
+    project.write(path, { ...JSON.parse(project.read(path)), at });
+    ada.send(...events);
+    return project.read(`${TEAM}/.agents.jsonl`).match(/"silent"/g)?.length ?? 0;
+  };
+  ada.send('PreToolUse', command('npm test'));
+  expect(silences('PostToolUse', command('npm test'))).toBe(0);
+  expect(silences('PreToolUse', command('ls'))).toBe(1);
+});
+
+test('a task that nobody has been given is a standstill too', () => {
+  const project = pairProject();
+  project.ok('assign', '--title', 'Add zones');
+  project.session('task-complete', 'T1', 'ada', 'done');
+  for (const name of ['ada', 'bo', 'cy']) clientOf(project, name).stop();
+  expect(needsIn(project, { minutesLater: 1 })).toContain('standstill T2');
+});
+
+test('a prompt on the bench needs the lead like any other', () => {
+  const project = pairProject();
+  project.session('state', 'cy', 'advisor', 'bench', '-');
+  clientOf(project, 'cy').send('PermissionRequest', command('npm publish'));
+  expect(needsIn(project)).toContain('permission_prompt cy');
 });
 
 test('a client that quits has exited, and one that clears its conversation has not', () => {

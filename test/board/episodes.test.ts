@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { timelineOf } from '../../src/board/timeline.ts';
+import { courseIn } from '../../src/protocols/presence/periods.ts';
 import { entry } from '../../src/protocols/report.ts';
 import { boardFrom, chatLine, minutesAgo, NOON, PAIR, state } from '../support/board.ts';
 
@@ -59,6 +60,36 @@ test('with hooks a long turn is no stall, and nor is resting while the partner w
     '7 ada failed, and went on after 2m00s: rate limit',
     '5 ada exited: it quit',
   ]);
+});
+
+test('a silence in the middle of a turn is a stall from the idle threshold on', () => {
+  expect(
+    episodes({
+      'events.jsonl': lines(claim('ada', 'driver')),
+      '.agents.jsonl': lines(
+        turn(30, 'ada', 'working'),
+        turn(25, 'ada', 'working', 'silent'),
+        turn(23, 'ada', 'working'),
+        turn(20, 'ada', 'working', 'silent'),
+        turn(12.5, 'ada', 'working'),
+      ),
+    }),
+  ).toEqual(['20 ada was silent for 7m30s, with work to do']);
+});
+
+test('the journal reads the same whether its lines came late and one by one, or in order and at once', () => {
+  let seed = 11;
+  const below = (limit) => (seed = (seed * 16807) % 2147483647) % limit;
+  const states = ['working', 'resting', 'resting', 'resting', 'asking', 'failed'];
+  let records = [];
+  for (let step = 0; step < 600; step += 1) {
+    const lateness = below(10) === 0 ? below(300) : 0;
+    records = [...records, turn(900 - step + lateness, ['ada', 'bo'][below(2)], states[below(6)])];
+    const inOrder = structuredClone(records).sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+    const course = courseIn(records);
+    if (step % 20 === 0) expect(course).toEqual(courseIn(inOrder));
+  }
+  expect(new Set(courseIn(records).past.map(({ state }) => state)).size).toBe(3);
 });
 
 test('the timeline is the same whether it grew step by step or was made at once', () => {

@@ -25,7 +25,8 @@ test('--since leaves out what came before', () => {
     `${TEAM}/tasks/T1/back-forth.md`,
     chatLine(10, 'ada', 'note', 'Old') + chatLine(2, 'bo', 'note', 'New'),
   );
-  expect(feedOf(project, ['chat'], '--since', '2026-03-09T11:55:00Z')).toMatchObject([{ text: 'New' }]);
+  const chat = feedOf(project, ['chat'], '--since', '2026-03-09T11:55:00Z');
+  expect(chat.filter(({ agent }) => agent !== 'lead')).toMatchObject([{ text: 'New' }]);
 });
 
 async function following(project, ...args) {

@@ -14,9 +14,9 @@ export function withBriefLock(root: string, path: string, action: () => void): v
   const folder = confined(root, dirname(path));
   mkdirSync(folder, { recursive: true });
   const lock = join(folder, `.${basename(path)}${LOCK_ENDING}`);
-  const deadline = performance.now() + PATIENCE;
+  const deadline = Date.now() + PATIENCE;
   let isHeld = tryLock(lock);
-  while (!isHeld && performance.now() < deadline) {
+  while (!isHeld && Date.now() < deadline) {
     pause(2);
     isHeld = tryLock(lock);
   }

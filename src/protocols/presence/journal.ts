@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
 import type { Batch } from '../../files/batch.ts';
+import { filesOf, type Files } from '../../files/reading/files.ts';
 import { fileKind } from '../../files/reading/kind.ts';
-import { recordsFormat } from '../../files/reading/records.ts';
+import { recordsFormat, recordsOf } from '../../files/reading/records.ts';
 import { CONSOLE_FOLDER, teamFolder } from '../../platform/project.ts';
 import { jsonLine } from '../../platform/validate.ts';
 import { STATES } from './turn.ts';
@@ -32,8 +33,10 @@ export type JournalRecord = z.infer<typeof recordSchema>;
 
 export const JOURNAL = fileKind([`{team}/${NAME}`, `${CONSOLE_FOLDER}/${NAME}`], recordsFormat(recordSchema));
 
-export function isTeamJournal(path: string): boolean {
-  return !path.startsWith(`${CONSOLE_FOLDER}/`);
+/** That of the team on show, or without one the project's. */
+export function journalOf(files: Files): readonly JournalRecord[] {
+  const isProjects = (path: string): boolean => path.startsWith(`${CONSOLE_FOLDER}/`);
+  return recordsOf(filesOf(files, JOURNAL).find(({ path }) => isProjects(path) === (files.team === null))?.doc);
 }
 
 export function addToJournal(

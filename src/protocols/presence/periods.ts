@@ -1,12 +1,10 @@
-import { filesOf, type Files, type ReadFile } from '../../files/reading/files.ts';
-import { recordsOf, type RecordsDoc } from '../../files/reading/records.ts';
-import { memoEach } from '../../platform/memo.ts';
-import { parseTime } from '../../platform/time.ts';
-import { agentKey } from '../names.ts';
-import { isTeamJournal, JOURNAL, type JournalRecord } from './journal.ts';
+import { memoGrowing } from '../../platform/memo-growing.ts';
+import { MINUTE, parseTime } from '../../platform/time.ts';
+import { agentKey, isTeammate } from '../names.ts';
+import { SILENT, type JournalRecord } from './journal.ts';
 import type { State } from './turn.ts';
 
-// The journal, understood.
+// The journal's states, understood.
 
 /** A time that an agent spent in one state. */
 export interface Period {
@@ -22,47 +20,91 @@ export interface Period {
   readonly isAtMost: boolean;
 }
 
-type Journals = readonly ReadFile<RecordsDoc<JournalRecord>>[];
+export const SHORTEST_STANDSTILL = MINUTE;
 
-const timeOf = memoEach(({ at }: JournalRecord) => parseTime(at));
-
-function recordsIn(journals: Journals, hasTeam: boolean): readonly JournalRecord[] {
-  return recordsOf(journals.find(({ path }) => isTeamJournal(path) === hasTeam)?.doc);
+/** What the journal says up to some time. Its maps are by `agentKey`. */
+export interface Course {
+  readonly present: ReadonlyMap<string, Period>;
+  /** When each agent's hooks first told a state. */
+  readonly hookedAt: ReadonlyMap<string, number>;
+  /** The periods that are over and worth telling: all but ordinary work, and rest while another worked. */
+  readonly past: readonly Period[];
+  /** Since when no agent has been in a turn, or waited for the human. */
+  readonly quietSince: number | null;
 }
 
-export function journalOf(files: Files): readonly JournalRecord[] {
-  return recordsIn(filesOf(files, JOURNAL), files.team !== null);
+function isBusy({ agent, state }: Period): boolean {
+  // Of the lead agent only the prompts are known.
+  return state === 'asking' || (state === 'working' && isTeammate(agent));
 }
 
-/** In order of their starts. */
-export const periodsIn = memoEach((records: readonly JournalRecord[]): readonly Period[] => {
-  const periods: Period[] = [];
-  const latest = new Map<string, number>();
-  // What no event told of is entered late, with its own time.
-  const inOrder = records.toSorted((a, b) => (timeOf(a) ?? 0) - (timeOf(b) ?? 0));
-  for (const record of inOrder) {
-    const { agent, state, reason = '', isUndated = false } = record;
-    const start = timeOf(record);
-    if (state === undefined || start === null) continue;
-    const index = latest.get(agentKey(agent)) ?? -1;
-    const before = periods[index];
-    if (before?.state === state && before.reason === reason) continue;
-    const isEndUnknown = isUndated && state !== 'exited';
-    if (before) periods[index] = { ...before, end: start, isAtMost: before.isAtMost || isEndUnknown };
-    latest.set(agentKey(agent), periods.length);
-    periods.push({ agent, state, reason, start, end: null, isUndated, isAtMost: isUndated });
+function isNotable({ state, reason }: Period): boolean {
+  return state === 'working' ? reason === SILENT : state !== 'resting';
+}
+
+function courseAfter(before: Course, beginnings: readonly Period[]): Course {
+  const present = new Map(before.present);
+  const hookedAt = new Map(before.hookedAt);
+  const ended: Period[] = [];
+  let { quietSince } = before;
+  for (const next of beginnings) {
+    const key = agentKey(next.agent);
+    const last = present.get(key);
+    if (last?.state === next.state && last.reason === next.reason) continue;
+    const end = next.start;
+    if (last && isNotable(last)) {
+      ended.push({ ...last, end, isAtMost: last.isAtMost || (next.isUndated && next.state !== 'exited') });
+    }
+    for (const rest of present.values()) {
+      const start = Math.max(rest.start, quietSince ?? Infinity);
+      const isOver = rest.state === 'resting' && (rest === last || isBusy(next));
+      if (isOver && end - start >= SHORTEST_STANDSTILL) ended.push({ ...rest, start, end });
+    }
+    present.set(key, next);
+    if (!last) hookedAt.set(key, next.start);
+    quietSince = [...present.values()].some(isBusy) ? null : (quietSince ?? end);
   }
-  return periods;
+  return { present, hookedAt, past: ended.length > 0 ? before.past.concat(ended) : before.past, quietSince };
+}
+
+function beginningIn({ agent, at, state, reason = '', isUndated = false }: JournalRecord): Period | [] {
+  const start = parseTime(at);
+  if (state === undefined || start === null) return [];
+  return { agent, state, reason, start, end: null, isUndated, isAtMost: isUndated };
+}
+
+/** What no event told of is entered late, with its own time. It sends the reading back to a saved course. */
+const SAVE_EVERY = 128;
+
+interface Reading {
+  /** In order of time. */
+  readonly beginnings: readonly Period[];
+  /** The course before every `SAVE_EVERY`th of them. */
+  readonly saved: readonly Course[];
+  readonly course: Course;
+}
+
+const NO_COURSE: Course = { present: new Map(), hookedAt: new Map(), past: [], quietSince: null };
+const NOTHING_READ: Reading = { beginnings: [], saved: [NO_COURSE], course: NO_COURSE };
+
+const byStart = (a: Period, b: Period): number => a.start - b.start;
+
+const readingOf = memoGrowing(NOTHING_READ, (before, records: readonly JournalRecord[]): Reading => {
+  const added = records.flatMap(beginningIn).sort(byStart);
+  const earliest = added[0]?.start;
+  if (earliest === undefined) return before;
+  const kept = before.beginnings.findLastIndex(({ start }) => start <= earliest) + 1;
+  const moved = [...before.beginnings.slice(kept), ...added].sort(byStart);
+  const beginnings = before.beginnings.slice(0, kept).concat(moved);
+  const saved = before.saved.slice(0, Math.floor(kept / SAVE_EVERY) + 1);
+  let course = saved.at(-1) ?? NO_COURSE;
+  for (let from = (saved.length - 1) * SAVE_EVERY; from < beginnings.length; from += SAVE_EVERY) {
+    course = courseAfter(course, beginnings.slice(from, from + SAVE_EVERY));
+    if (from + SAVE_EVERY <= beginnings.length) saved.push(course);
+  }
+  return { beginnings, saved, course };
 });
 
-/** By `agentKey`: the agent's total, and what went into each task. */
-export const spendingIn = memoEach((records: readonly JournalRecord[]) => {
-  const agents = new Map<string, { agent: string; total: number; tasks: Map<string | null, number> }>();
-  for (const { agent, tokens, task = null } of records) {
-    if (tokens === undefined) continue;
-    const own = agents.get(agentKey(agent)) ?? { agent, total: 0, tasks: new Map<string | null, number>() };
-    own.tasks.set(task, (own.tasks.get(task) ?? 0) + Math.max(0, tokens - own.total));
-    agents.set(agentKey(agent), { ...own, total: Math.max(own.total, tokens) });
-  }
-  return agents;
-});
+export function courseIn(records: readonly JournalRecord[]): Course {
+  return readingOf(records).course;
+}
