@@ -106,7 +106,9 @@ function isBenchedSince({ name, isOff, due, since, binding }: Agent, { session, 
   const heardAt = parseTime(presences.find(({ agent }) => sameAgent(agent, name))?.turn?.at);
   const brokeAt = since ?? Math.max(heardAt ?? 0, parseTime(binding?.launch?.at) ?? 0);
   if (!isOff || due.length > 0) return false;
-  const releasedAt = session?.events.findLast(({ name: event, agent }) => event === 'task_release' && sameAgent(agent, name))?.at;
+  const releasedAt = session?.events.findLast(
+    ({ name: event, agent }) => event === 'task_release' && sameAgent(agent, name),
+  )?.at;
   return (releasedAt ?? 0) >= wholeSeconds(brokeAt);
 }
 
@@ -180,7 +182,9 @@ function standstill(agents: readonly Agent[], facts: Facts, now: number): Need |
   const { session } = facts;
   if (!session || session.isClosed || session.isShuttingDown) return null;
   const isDown = ({ state }: Agent): boolean => state === 'failed' || state === 'exited';
-  const team = agents.filter((agent) => agent.isExpected && agent.liveness !== 'off' && !(agent.isOff && isDown(agent)));
+  const team = agents.filter(
+    (agent) => agent.isExpected && agent.liveness !== 'off' && !(agent.isOff && isDown(agent)),
+  );
   const since = stillSince(team, facts);
   if (since === null || now - since < WAKING_TAKES) return null;
   const { currentTask: task, tasks, retrosRequestedAt } = session;

@@ -15,7 +15,11 @@ import { parseTime, SECOND } from '../platform/time.ts';
 export function paneAddressOf(files: Files, agent: string): PaneAddress | null {
   const reported = clientSessionOf(files, agent)?.pane;
   const teammate = agentTeamOf(files)?.members.find(({ name }) => sameAgent(name, agent))?.pane;
-  const known = reported ? { pane: reported.id, socket: reported.socket } : teammate ? { pane: teammate } : null;
+  const known = reported
+    ? { pane: reported.id, socket: reported.socket }
+    : teammate
+      ? { pane: teammate }
+      : null;
   return bindingOf(files, agent) ?? known;
 }
 

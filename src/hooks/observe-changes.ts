@@ -12,10 +12,15 @@ type Change = Pick<JournalRecord, 'at' | 'state' | 'reason' | 'isUndated'>;
 /** A shorter one is never a stall, and is not worth a line. */
 const SHORTEST_SILENCE = MINUTE;
 
-const startsTurn = ({ event }: Happening): boolean => event === 'UserPromptSubmit' || event === 'SessionStart';
+const startsTurn = ({ event }: Happening): boolean =>
+  event === 'UserPromptSubmit' || event === 'SessionStart';
 
 /** What the agent went through that no event told of, while it can still be found. */
-function unreported({ turn, conversation }: PresenceFile, { event, step }: Happening, tally: Tally): Change[] {
+function unreported(
+  { turn, conversation }: PresenceFile,
+  { event, step }: Happening,
+  tally: Tally,
+): Change[] {
   if (!turn || !conversation || turn.state === 'exited') return [];
   const { process = null } = conversation;
   // Only an approval needs the client's status, which by the start of a turn says no more than the event.
@@ -51,5 +56,8 @@ export function stateChanges(
   if (was?.state === state && was.reason === reason && !startsTurn(happening)) return earlier;
   // A prompt that is still open when its call has ended was answered at some time before.
   const isUndated = was?.state === 'asking' && happening.step.type === 'result';
-  return [...earlier, { at: happening.at, state, reason: reason || undefined, isUndated: isUndated || undefined }];
+  return [
+    ...earlier,
+    { at: happening.at, state, reason: reason || undefined, isUndated: isUndated || undefined },
+  ];
 }

@@ -36,7 +36,9 @@ export const JOURNAL = fileKind([`{team}/${NAME}`, `${CONSOLE_FOLDER}/${NAME}`],
 /** That of the team on show, or without one the project's. */
 export function journalOf(files: Files): readonly JournalRecord[] {
   const isProjects = (path: string): boolean => path.startsWith(`${CONSOLE_FOLDER}/`);
-  return recordsOf(filesOf(files, JOURNAL).find(({ path }) => isProjects(path) === (files.team === null))?.doc);
+  return recordsOf(
+    filesOf(files, JOURNAL).find(({ path }) => isProjects(path) === (files.team === null))?.doc,
+  );
 }
 
 export function addToJournal(

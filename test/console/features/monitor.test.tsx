@@ -14,6 +14,11 @@ const features = [...new Set([...FEATURES, monitor])];
 const open = (project, options) =>
   consoleOnProject(project, { features, commands: commandsOf(features), ...options });
 
+function tabTo(ui, row) {
+  for (let presses = 0; presses < 8 && !row.test(ui.screen); presses += 1) ui.type('tab');
+  expect(ui.screen).toMatch(row);
+}
+
 /** Shows the file `screen` as it changes, and adds each key to the file `keys`. A key clears the screen. */
 const FAKE_CLIENT = `
   const fs = require('fs');
@@ -81,7 +86,7 @@ describe('a permission prompt', () => {
   test('can be read under --read-only, which offers no answer', async () => {
     const { project } = await asking('npm test \x1b]0;; npm publish\x07');
     const ui = await open(project, { isReadOnly: true }).type('Y').shows('The console is read-only');
-    while (!/▸◆.*waiting for you/.test(ui.screen)) ui.type('tab');
+    tabTo(ui, /▸◆.* ada is waiting/);
     await ui.type('enter').shows('npm test \\u{1b}]0;; npm publish\\u{7}');
     ui.type('Y', 'y', 'n');
     expect(ui.screen).not.toMatch(/allow|deny|answer/);
@@ -108,7 +113,7 @@ describe('the live pane', () => {
     Object.assign(project.env, { TERM: 'xterm', NO_COLOR: '' });
     const ui = await open(project).shows('Driver');
     expect(captures()).toBe(0);
-    await ui.type('O').shows("ada's pane %1", 'first red');
+    await ui.type('F').shows("ada's pane %1", 'first red');
     expect(ui.frame).toContain('\x1b[31mred');
     project.write('screen', 'second');
     await ui.shows('second');
@@ -122,7 +127,7 @@ describe('the live pane', () => {
   });
 
   test('says so when there is none', async () => {
-    await open(pairProject()).type('O').shows('popcorn does not know the pane of ada');
+    await open(pairProject()).type('F').shows('popcorn does not know the pane of ada');
   });
 
   test('keeps styles from row to row, as far as the terminal has them, and nothing else', () => {
@@ -140,7 +145,10 @@ describe('the live pane', () => {
 });
 
 function usage(id, input) {
-  return { type: 'assistant', message: { id, model: 'haiku', usage: { input_tokens: input, output_tokens: 0 } } };
+  return {
+    type: 'assistant',
+    message: { id, model: 'haiku', usage: { input_tokens: input, output_tokens: 0 } },
+  };
 }
 
 test("an agent's detail has the evidence with its age, and its last words whole", async () => {
@@ -150,7 +158,7 @@ test("an agent's detail has the evidence with its age, and its last words whole"
   const words = Array.from({ length: 8 }, (_, index) => `- finding ${index + 1}`).join('\n');
   ada.stop({ last_assistant_message: words, context_window: { context_window_size: 100_000 } });
   const ui = open(project, { size: [80, 50] });
-  while (!/▸. ada/.test(ui.screen)) ui.type('tab');
+  tabTo(ui, /▸. ada/);
   await ui
     .type('enter')
     .shows(
@@ -185,7 +193,7 @@ describe('handing a seat over', () => {
     const project = pairProject();
     clientOf(project, 'ada').send('StopFailure', { error: 'rate_limit' });
     const ui = await open(project).type('H').shows("ada's seat as driver of T1", '‹ cy ›');
-    await ui.type('enter').shows('driver cy, navigator bo');
+    await ui.type('enter').shows(/^ T1 Price a trip: driver cy, navigator bo/m);
     expect(seats(project)).toEqual(['cy', 'bo', null]);
     expect(project.json(`${TEAM}/agent-state/cy.json`).write_set).toEqual(['src/fare.ts']);
     expect(project.status().attention).toEqual([]);
@@ -194,8 +202,8 @@ describe('handing a seat over', () => {
   test('to the navigator says that its own seat is left empty', async () => {
     const project = pairProject();
     const ui = await open(project).type('H', 'right').shows("The navigator's seat is left empty");
-    await ui.type('enter').shows('driver bo, advisor cy');
-    await expect.poll(() => seats(project)).toEqual(['bo', null, 'cy']);
+    await ui.type('enter').shows(/^ T1 Price a trip: driver bo, advisor cy/m);
+    expect(seats(project)).toEqual(['bo', null, 'cy']);
   });
 });
 
@@ -231,6 +239,6 @@ test('the console runs notifications.command for a new need, and shows it when t
   clientOf(project, 'ada').send('SessionEnd');
   // Every action reads the files again.
   await ui.type('n', 'enter').shows('exited');
-  await expect.poll(() => ui.type('ctrl+l').screen).toContain('exited with 7');
+  await expect.poll(() => ui.type('tab').screen).toContain('exited with 7');
   expect(project.json('../home/told')).toMatchObject({ kind: 'exited', subject: 'ada' });
 });

@@ -94,7 +94,9 @@ export function AgentDetail({ name }: { readonly name: string }): ReactElement |
   if (!agent) return null;
   const { role, task, phase, signsPerMinute, tokens, due, pane } = agent;
   const holds = board.holds.filter((hold) => sameAgent(hold.agent, name));
-  const shares = [...tokensByTask(board, agent)].map(([id, amount]) => `${id ?? 'no task'} ${tokenText(amount)}`);
+  const shares = [...tokensByTask(board, agent)].map(
+    ([id, amount]) => `${id ?? 'no task'} ${tokenText(amount)}`,
+  );
   const messages = board.messages.filter(({ to }) => sameAgent(to, name)).slice(-5);
   return (
     <>

@@ -38,7 +38,14 @@ export function Asked({
         <Paragraph tone="muted">Its client did not say what.</Paragraph>
       ) : (
         // The bar sets the agent's text apart from ours.
-        <Box borderStyle="single" borderTop={false} borderRight={false} borderBottom={false} borderDimColor paddingLeft={1}>
+        <Box
+          borderStyle="single"
+          borderTop={false}
+          borderRight={false}
+          borderBottom={false}
+          borderDimColor
+          paddingLeft={1}
+        >
           <Text>
             {lines.map((line, index) => (
               <Text key={index} tone={toneOf(line)}>

@@ -61,7 +61,10 @@ export function CatchUp({ lastKey }: { readonly lastKey: number | null }): React
   const close = useClose();
   const { board } = ui;
   const [since, setSince] = useState(lastKey ?? performance.timeOrigin);
-  const { finished, objections, episodes, others, needs } = useMemo(() => catchUpOf(board, since), [board, since]);
+  const { finished, objections, episodes, others, needs } = useMemo(
+    () => catchUpOf(board, since),
+    [board, since],
+  );
   const further = FURTHER_BACK.find((length) => length > board.now - since + MINUTE);
   const counts = joined([...others].map(([kind, amount]) => `${amount} ${kind.replaceAll('_', ' ')}`));
   const isQuiet = finished.length + objections.length + episodes.length === 0;
@@ -74,7 +77,10 @@ export function CatchUp({ lastKey }: { readonly lastKey: number | null }): React
       ]}
     >
       <Scroll pagesBySpace>
-        <Section title={needs.length > 0 ? `Waits for you now · ${needs.length}` : 'Nothing waits for you'} isFirst>
+        <Section
+          title={needs.length > 0 ? `Waits for you now · ${needs.length}` : 'Nothing waits for you'}
+          isFirst
+        >
           {needs.slice(0, MOST_ROWS).map(({ since: at, text }, index) => (
             <Row key={index} cells={[timeCell(at)]} text={text} isWhole isMarkdown />
           ))}

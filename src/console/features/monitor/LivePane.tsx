@@ -69,8 +69,11 @@ export function LivePane({ first }: { readonly first: string }): ReactElement {
   const [name, setName] = useState(first);
   const agent = findAgent(board, name);
   const address = paneAddressOf(board.files, name);
-  const watchable = board.agents.map((each) => each.name).filter((each) => each === name || paneAddressOf(board.files, each));
-  const step = (by: number): void => setName(watchable.at((watchable.indexOf(name) + by) % watchable.length) ?? name);
+  const watchable = board.agents
+    .map((each) => each.name)
+    .filter((each) => each === name || paneAddressOf(board.files, each));
+  const step = (by: number): void =>
+    setName(watchable.at((watchable.indexOf(name) + by) % watchable.length) ?? name);
   const subject = { agent: name };
   const sign = agent && LIVENESS[agent.liveness];
   const bindKey = ui.keyOf('bind');
@@ -78,13 +81,22 @@ export function LivePane({ first }: { readonly first: string }): ReactElement {
     <Dialog
       isFull
       title={`${name}'s pane${address ? ` ${address.pane}` : ''}`}
-      status={sign && <Text tone={sign.tone}>{`${sign.text} ${shorten(doingOf(agent), Math.floor(size.columns / 2))}`}</Text>}
+      status={
+        sign && (
+          <Text
+            tone={sign.tone}
+          >{`${sign.text} ${shorten(doingOf(agent), Math.floor(size.columns / 2))}`}</Text>
+        )
+      }
       keys={[
         agent?.liveness === 'prompting' && commandKey(ui, { id: 'answer', word: 'answer', subject }),
         watchable.length > 1 && { key: 'tab', word: 'next agent', run: () => step(1) },
         { key: 'shift+tab', run: () => step(-1) },
         commandKey(ui, { id: 'nudge', word: 'nudge', subject }),
-        commandKey(ui, address ? { id: 'pane', word: 'go to pane', subject } : { id: 'bind', word: 'bind', subject }),
+        commandKey(
+          ui,
+          address ? { id: 'pane', word: 'go to pane', subject } : { id: 'bind', word: 'bind', subject },
+        ),
       ]}
     >
       {address ? (

@@ -60,8 +60,12 @@ export function PromptDialog({ agent }: { readonly agent: string }): ReactElemen
   const prompt = typeof shown === 'string' ? null : shown.prompt;
   const askedAt = parseTime(prompt?.at);
   const presence = ui.board.presences.find((each) => sameAgent(each.agent, agent));
-  const isAsking = ui.board.needs.some(({ kind, subject }) => kind === 'permission_prompt' && subject === agent);
-  const isReplaced = (presence?.turn?.prompts ?? []).every(({ at }) => (parseTime(at) ?? 0) > (askedAt ?? Infinity));
+  const isAsking = ui.board.needs.some(
+    ({ kind, subject }) => kind === 'permission_prompt' && subject === agent,
+  );
+  const isReplaced = (presence?.turn?.prompts ?? []).every(
+    ({ at }) => (parseTime(at) ?? 0) > (askedAt ?? Infinity),
+  );
   const isGone = !isAsking || isReplaced;
 
   function answerKey(key: string, word: string, answer: Answer): DialogKey | false {

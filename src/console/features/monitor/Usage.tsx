@@ -10,7 +10,8 @@ import { Paragraph } from '../../components/Text.tsx';
 import { joined, widest } from '../../phrases.ts';
 import { useUi } from '../../ui.ts';
 
-const tokenCell = (tokens: number | null): Cell => cell((tokens === null ? '?' : tokenText(tokens)).padStart(6));
+const tokenCell = (tokens: number | null): Cell =>
+  cell((tokens === null ? '?' : tokenText(tokens)).padStart(6));
 
 function sum(lines: readonly { readonly tokens: number }[]): number {
   return lines.reduce((total, { tokens }) => total + tokens, 0);
@@ -32,7 +33,11 @@ export function Usage(): ReactElement {
             return (
               <Row
                 key={name}
-                cells={[cell(name, width), tokenCell(tokens), cell(` ${context}`, undefined, isLow ? 'warning' : undefined)]}
+                cells={[
+                  cell(name, width),
+                  tokenCell(tokens),
+                  cell(` ${context}`, undefined, isLow ? 'warning' : undefined),
+                ]}
                 text={` ${joined([isLow && 'running low', client, model])}`}
                 tone="muted"
               />
@@ -56,7 +61,9 @@ export function Usage(): ReactElement {
           </Section>
         )}
         <Paragraph tone="muted">
-          {"\nAll that each model has read and written, cached or not. A ? has no transcript that popcorn can read."}
+          {
+            '\nAll that each model has read and written, cached or not. A ? has no transcript that popcorn can read.'
+          }
         </Paragraph>
       </Scroll>
     </Dialog>

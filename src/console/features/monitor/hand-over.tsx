@@ -45,7 +45,9 @@ function HandOverForm({ seat, successors, opened }: Props): ReactElement {
       preview={({ to }) => preview(to)}
       onSubmit={async ({ to }) => {
         const { assign } = await import('../../../actions/assign.ts');
-        return describeAssignment(await assign({ root, team: opened.team }, handOverRequest(session, seat, to)));
+        return describeAssignment(
+          await assign({ root, team: opened.team }, handOverRequest(session, seat, to)),
+        );
       }}
     />
   );

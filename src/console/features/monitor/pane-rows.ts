@@ -53,7 +53,9 @@ function squeezed(row: readonly StyledChar[], width: number): StyledChar[] {
 
 /** Captured rows, whose styles run on from one to the next, as rows that each stand alone. */
 export function paneRows(captured: readonly string[], width: number, depth: ColourDepth): string[] {
-  const onlyStyles = captured.join('\n').replace(SEQUENCE, (found) => (/^.\[[\d;]*m$/.test(found) ? found : ''));
+  const onlyStyles = captured
+    .join('\n')
+    .replace(SEQUENCE, (found) => (/^.\[[\d;]*m$/.test(found) ? found : ''));
   const rows: StyledChar[][] = [[]];
   for (const char of styledCharsFromTokens(tokenize(onlyStyles).flatMap((token) => harmless(token, depth)))) {
     if (char.value === '\n') rows.push([]);
