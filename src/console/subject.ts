@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { Refusal } from '../platform/errors.ts';
-import type { Post } from '../protocols/mail/mail.ts';
-import type { Entry, Hold, Need } from '../protocols/report.ts';
+import type { Hold } from '../protocols/holds/hold.ts';
+import type { Post } from '../protocols/mail/post.ts';
+import type { Entry, Need } from '../protocols/report.ts';
 
 export interface Detail {
   readonly title: string;

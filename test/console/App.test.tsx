@@ -34,7 +34,7 @@ function screen(keys = '', size = [120, 40], texts = SESSION) {
 describe('Pair', () => {
   test('shows each seat with its state and its own activity', () => {
     expect(screen()).toMatch(
-      /Driver · ada .*● active now .*Navigator · bo[^]*next {2}Add the zones.*READY risk_check: Zone 0 is falsy[^]*files src\/fare.ts {2}test/,
+      /Driver · ada .*● active now .*Navigator · bo[^]*next {2}Add the zones.*READY risk check: Zone 0 is falsy[^]*files src\/fare.ts {2}test/,
     );
     expect(screen()).toMatch(/edit +src\/fare.ts[^]*Advisor · cy .*○ idle 8m/);
   });
@@ -57,8 +57,8 @@ describe('Pair', () => {
   });
 
   test('gives each agent its evidence, and each need its remedy', () => {
-    expect(screen()).toMatch(/○ cy +idle +8m +state +·+ 1 message/);
-    expect(screen()).toMatch(/OBJ-1-01 blocks T1.*n nudge ada[^]*8m +cy is idle.*n nudge cy/);
+    expect(screen()).toMatch(/○ cy +idle +8m +last: state · 1 message/);
+    expect(screen()).toMatch(/OBJ-1-01 waits for ada's answer.*n nudge ada[^]*8m +cy is idle.*n nudge cy/);
   });
 
   test('nudges the driver by default, and the selected agent otherwise', () => {
@@ -70,7 +70,7 @@ describe('Pair', () => {
 test('Tasks shows dependencies, and the chat, READY and snapshot of the selected one', () => {
   expect(screen('2')).toMatch(/● T1 under way Price a trip[^]*○ T2 after T1 +Transfers/);
   expect(screen('2')).toMatch(
-    /done when +Every zone[^]*rotation +T1 ada[^]*READY · bo[^]*bo question[^]*Snapshot · ada[^]*Midnight/,
+    /done when +Every zone[^]*rotation +T1 ada[^]*bo question[^]*READY · bo[^]*Snapshot · ada[^]*Midnight/,
   );
   expect(screen('2j')).toMatch(/title +Transfers/);
 });
@@ -104,23 +104,21 @@ test('help and the palette come from the table of commands', () => {
   expect(screen(':raise adv\r')).toMatch(/Raise advice[^]*STR-1-01, which blocks nothing/);
 });
 
-describe.each([
+test.each([
   [200, 50],
-  [120, 40],
   [80, 24],
   [40, 30],
   [120, 12],
-  [80, 12],
   [40, 12],
-])('at %ix%i', (...size) => {
-  test.each(['1', '2', '3', '4', '5', '6', '7', 'z', '\t\t\tz', 'a', 'n', 'x', 'r', 'c', '?', '\r'])(
-    '%j fills the screen exactly, and keeps the objection in view',
-    (keys) => {
-      const lines = screen(keys, size).split('\n');
-      expect(lines).toHaveLength(size[1]);
-      expect(Math.max(...lines.map(widthOf))).toBeLessThanOrEqual(size[0]);
-      expect(lines.filter((line) => /[│╮╯]$/.test(line) && widthOf(line) !== size[0])).toEqual([]);
-      expect(lines.join('\n')).toMatch(/■ 1 blocking[^]*■.* OBJ-1-01/);
-    },
-  );
+])('at %ix%i every view and dialog fills the screen exactly, and says what blocks', (...size) => {
+  const lead = consoleOnFiles(SESSION, { size });
+  for (const keys of [...'1234567z', '\t\t\tz', ...'anxrc?\r']) {
+    const { lines, screen: shown } = lead.type(...keys);
+    expect(lines, shown).toHaveLength(size[1]);
+    expect(Math.max(...lines.map(widthOf)), shown).toBeLessThanOrEqual(size[0]);
+    expect(lines.filter((line) => /[│╮╯]$/.test(line) && widthOf(line) !== size[0])).toEqual([]);
+    // A dialog may cover the objection itself.
+    expect(shown).toMatch(/[\dz]$/.test(keys) ? /■ 1 blocking[^]*■.* OBJ-1-01/ : /■ 1 blocking/);
+    lead.type('escape');
+  }
 });

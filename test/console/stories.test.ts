@@ -12,20 +12,20 @@ test.each([
   const project = new Project().write('../editor', '#!/bin/sh\necho "- Pair sooner." >> "$1"\n');
   fs.chmodSync(project.path('../editor'), 0o755);
   const lead = await new Terminal(project, [], { size, env: { EDITOR: project.path('../editor') } }).shows(
-    'popcorn init TEAM',
+    'popcorn demo',
   );
   project.ok('init', 'ferry', '--agents', 'ada,bo');
   await lead.shows('No driver');
 
   await lead
     .type('a', 'Price a trip', 'tab', 'tab', 'tab', 'src/fare.ts')
-    .shows(/✓ T1 Price a trip: driver ada/);
+    .shows(/Outcome: T1 Price a trip: driver ada/);
   await lead.type('enter').shows('Driver · ada', 'Navigator · bo', 'src/fare.ts');
   project.session('log', 'ada: zones load');
   project.session('advice', 'OBJECTION', 'OBJ-1-01', 'bo', 'Zone 0 is free');
   await lead.shows('zones load', '■ 1 blocking', 'OBJ-1-01 BLOCKS');
 
-  await lead.type('n', 'enter').shows(/nudge queued OBJ-1-01 blocks T1/);
+  await lead.type('n', 'enter').shows(/nudge queued: OBJ-1-01 blocks T1/);
   project.session('chat', '1', 'ada', 'answer', 'On it');
   await lead.shows('nudge answered');
   await lead.type('x', 'Charged now', 'enter').shows('OBJ-1-01 is FIXED');
@@ -68,7 +68,7 @@ test('a failed action says why, and keeps what was typed', async () => {
   await lead.type('n', 'Mind the gap', 'enter').shows(/Mind the gap[^]*✗ Team ferry is closed/);
   expect(project.read(`${TEAM}/tasks/T1/back-forth.md`)).not.toContain('Mind the gap');
   fs.rmSync(project.path(`${TEAM}/.closed.json`));
-  await lead.type('enter').shows('nudge queued Mind the gap');
+  await lead.type('enter').shows('nudge queued: Mind the gap');
 });
 
 test('text fields take paste, wide characters and the editing keys', async () => {
@@ -87,7 +87,7 @@ test('text fields take paste, wide characters and the editing keys', async () =>
       '\x05',
       '\x1b[200~ q\r\x1b[31mtwo\x1b[201~',
     )
-    .shows('Wrong 渡し q¶two');
+    .shows(/Wrong 渡し q .*\n.* two/);
   await lead.type('enter').shows('Queued for ada');
   expect(project.status().messages.at(-1).text).toBe('Wrong 渡し q\ntwo');
 });
@@ -179,7 +179,7 @@ test('the demo shows an objection, an idle agent, a rotation and a close-out, an
   project.ok('export', 'demo.jsonl', '-o', 'demo.md');
   expect(project.read('demo.md')).toContain('scout went idle');
   const lead = await new Terminal(project, ['demo']).shows('scripted demo', 'Driver · craftsman');
-  await lead.type('n', 'Hello', 'enter').shows('nudge answered Hello');
+  await lead.type('n', 'Hello', 'enter').shows('nudge answered: Hello');
   await lead.type('q').exited;
   expect(fs.readdirSync(project.env.TMPDIR)).toEqual([]);
 });

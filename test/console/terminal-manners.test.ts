@@ -131,12 +131,14 @@ test('a stalled link skips frames, and the newest is drawn when it clears', asyn
   expect(terminal.raw.length - drawn).toBeLessThan(20_000);
 });
 
-test('an agent at work is shown active, and a silent one goes idle by itself', async () => {
+test('a silent agent goes idle by itself, and one at work shows its command', async () => {
   const project = pairProject();
   project.configure({ thresholds: { idleMinutes: 0.05 } });
   const terminal = await open(project);
   hook(project, { ...bash('npm test'), ...subagent('ada') });
-  await terminal.shows(/● ada +active +now tool call/, /○ ada +idle/);
+  await terminal.shows(/○ ada +idle/);
+  hook(project, { ...bash('npm test', 'PreToolUse'), ...subagent('ada') });
+  await terminal.shows(/● ada +active +\w+ +npm test/);
 });
 
 describe('colour', () => {
@@ -202,12 +204,9 @@ test('the mouse is left to the terminal unless asked for', async () => {
   const project = pairProject();
   expect((await open(project)).emulator.modes.mouseTrackingMode).toBe('none');
   const terminal = await (await open(project, ['--mouse'])).shows(/ cy +stale/);
-  await terminal
-    .type(`\x1b[<0;70;${terminal.lines.findIndex((line) => / bo +stale +never/.test(line)) + 1}M`)
-    .shows('▸✗ bo');
-  await terminal
-    .type(`\x1b[<65;70;${terminal.lines.findIndex((line) => line.includes('▸✗ bo')) + 1}M`)
-    .shows('▸✗ cy');
+  const rowOf = (text) => terminal.lines.findIndex((line) => line.includes(text)) + 1;
+  await terminal.type(`\x1b[<0;10;${rowOf('✗ bo ')}M`).shows('▸✗ bo');
+  await terminal.type(`\x1b[<65;10;${rowOf('▸✗ bo')}M`).shows('▸✗ cy');
 });
 
 test('keys can be changed, and a clash is refused', async () => {

@@ -1,10 +1,10 @@
 import { Box } from 'ink';
 import { use, useLayoutEffect, useState, type ReactElement } from 'react';
 import { SECOND } from '../../platform/time.ts';
-import { offered } from '../input/keymap.ts';
+import { commandsOn, offered } from '../input/keymap.ts';
 import { ListenersContext } from '../input/listeners.ts';
 import { HOME } from '../store.ts';
-import { useUi, type Ui } from '../ui.ts';
+import { useUi, type Command, type Ui } from '../ui.ts';
 import { isNarrow } from './Pane.tsx';
 import { Parts, type Part } from './Parts.tsx';
 import { Paragraph } from './Text.tsx';
@@ -45,7 +45,10 @@ function useAptCommands(ui: Ui): string[] {
         (isAbout?.(subject) ?? true) &&
         (isApt?.(ui, subject) ?? true),
     );
-    const ids = [...commands.filter(({ view, run }) => view ?? !run), ...commands].map(({ id }) => id);
+    const isShadowed = ({ keys: [key = ''], view, run }: Command): boolean =>
+      run !== undefined && view === undefined && commandsOn(key, ui, subject)[0]?.view !== undefined;
+    const usable = commands.filter((command) => !isShadowed(command));
+    const ids = [...usable.filter(({ view, run }) => view ?? !run), ...usable].map(({ id }) => id);
     if (ids.join() !== apt) setApt(ids.join());
   });
   return [...new Set(apt.split(','))];

@@ -101,7 +101,7 @@ export function Menu({ title, choices, startAt = 0, isSearchable = false }: Prop
             text={text}
             tone={tone}
             isMarkdown={isMarkdown}
-            isWhole={!isMarkdown}
+            lines={isMarkdown ? 3 : Infinity}
             aside={aside ?? (!isNarrow(ui.size) && action && <Text tone="muted">{action.label}</Text>)}
           />
         )}

@@ -129,8 +129,9 @@ export const Row = memo(function Row(props: Props): ReactElement {
       </Box>
     );
   }
-  // A line for the columns alone is too dear for a row that has only two.
-  const isStacked = shape.isStacked && !(isCut && lines === 2);
+  // A line for the columns alone is dear in a row that has only two.
+  const isStacked =
+    shape.isStacked && !(isCut && lines === 2 && room.width - widthOfCells(cells) >= LEAST_BESIDE);
   const width = isStacked ? shape.width : room.width - widthOfCells(cells);
   // An aside takes some of the width, unless the text is below it.
   const cutWidth = Boolean(aside) && !isStacked ? width - ASIDE : width;
@@ -143,7 +144,11 @@ export const Row = memo(function Row(props: Props): ReactElement {
     >
       {isCut && <Text tone={tone}>{excerpt(plain(), Math.max(8, cutWidth), lines - Number(isStacked))}</Text>}
       {!isCut &&
-        (isMarkdown ? <Markdown text={text} tone={tone} /> : <Paragraph tone={tone}>{text}</Paragraph>)}
+        (isMarkdown ? (
+          <Markdown text={text} tone={tone} />
+        ) : (
+          <Paragraph tone={toneOf(tone)}>{text}</Paragraph>
+        ))}
       {!isCut && Boolean(children) && (
         <SelectedContext value={false}>
           <InRoom width={width} height={room.height}>

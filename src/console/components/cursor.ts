@@ -46,21 +46,23 @@ function cursorOf(list: string): Setting<Cursor | undefined> {
   return { name: `cursor in ${list}`, initial: undefined };
 }
 
-/** The selection in a named list, which lasts while other views are shown. */
+/** The selection in a named list, which lasts while other views are shown. It starts on `restsAt`, if given. */
 export function selectionIn<Item>(
   ui: Ui,
   list: string,
   items: readonly Item[],
   idOf: (item: Item) => string,
-  { follows = false } = {},
+  { follows = false, restsAt }: { readonly follows?: boolean; readonly restsAt?: string } = {},
 ): Selection<Item> {
   const setting = cursorOf(list);
   return selectionOf({
     items,
     idOf,
     follows,
-    cursor: ui.get(setting),
-    setCursor: (cursor) => ui.set(setting, cursor),
+    cursor: ui.get(setting) ?? (restsAt === undefined ? undefined : { id: restsAt, index: 0 }),
+    // Without a cursor it would go back to `restsAt`, and not to its first item.
+    setCursor: (cursor) =>
+      ui.set(setting, cursor ?? (restsAt === undefined ? undefined : { id: '', index: 0 })),
   });
 }
 

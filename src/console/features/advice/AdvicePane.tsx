@@ -78,7 +78,7 @@ function AdviceDetail({ id }: { readonly id: string }): ReactElement | null {
       <Section
         title={
           status === 'OPEN'
-            ? 'Open'
+            ? 'Not answered yet'
             : joined([status, resolution?.author && `by ${resolution.author}`, lasted])
         }
       >

@@ -85,7 +85,8 @@ export function AgentsPane(): ReactElement {
           const { name, role, liveness, state, lastSign, signsPerMinute, due } = agent;
           const { text: sign, tone } = LIVENESS[liveness];
           const isInvading = invasionsBy(board.incursions, name).length > 0;
-          const doing = state === null ? (lastSign?.what ?? 'never heard from') : doingOf(agent);
+          const doing =
+            state === null ? (lastSign ? `last: ${lastSign.what}` : 'never heard from') : doingOf(agent);
           const cells = [
             cell(sign, 1, tone),
             cell(name, widths.name, liveness === 'off' ? 'muted' : undefined),

@@ -112,7 +112,7 @@ export function AssignForm({ task, opened }: Props): ReactElement {
     const unseated = plan.changed.flatMap((role) =>
       plan.before[role] === null ? [] : `${plan.before[role]} leaves the ${role}'s seat.`,
     );
-    const text = ['✓', describeAssignment(plan), ...unseated].join(' ');
+    const text = ['Outcome:', describeAssignment(plan), ...unseated].join(' ');
     return <Paragraph tone={plan.waitsBecause === null ? 'good' : 'warning'}>{text}</Paragraph>;
   }
 

@@ -1,5 +1,6 @@
 import { useMemo, type ReactElement } from 'react';
 import { latestEntries } from '../../../board/timeline.ts';
+import { tokensOfTask } from '../../../board/tokens.ts';
 import { duration } from '../../../platform/time.ts';
 import { sizeText } from '../../../protocols/code/diff.ts';
 import { FILES } from '../../../protocols/pairing/files.ts';
@@ -10,9 +11,9 @@ import type { Session } from '../../../protocols/pairing/session.ts';
 import type { Entry } from '../../../protocols/report.ts';
 import { Markdown } from '../../components/Markdown.tsx';
 import { cell, Fact, Row, Section } from '../../components/Row.tsx';
-import { Text } from '../../components/Text.tsx';
 import { joined, timeOfDay, widest, type Sign } from '../../phrases.ts';
 import { useUi } from '../../ui.ts';
+import { wordsOf } from '../timeline/Entries.tsx';
 
 /** Of each kind. The Timeline has them all. */
 const MOST_ENTRIES = 40;
@@ -59,7 +60,7 @@ function Said({
         <Row
           key={index}
           cells={[cell(timeOfDay(entry.at), 5, 'muted'), cell(speakerOf(entry), width)]}
-          text={entry.text}
+          text={wordsOf(entry)}
           isWhole
           isMarkdown
         />
@@ -69,10 +70,8 @@ function Said({
 }
 
 export function TaskDetail({ id }: { readonly id: string }): ReactElement | null {
-  const {
-    board: { session, histories, code },
-    now,
-  } = useUi();
+  const { board, now } = useUi();
+  const { session, histories, code } = board;
   const [checkpoints = [], chat = []] = useMemo(
     () =>
       ['checkpoint', 'chat'].map((kind) =>
@@ -84,6 +83,7 @@ export function TaskDetail({ id }: { readonly id: string }): ReactElement | null
   if (!session || !task) return null;
   const driver = session.teammate(task.driver);
   const diff = code.task(id)?.diff;
+  const tokens = tokensOfTask(board, id);
   const advice = session.advice.filter((item) => item.task === id).slice(-MOST_ENTRIES);
   const rotation = session.drives
     .slice(-20)
@@ -113,6 +113,7 @@ export function TaskDetail({ id }: { readonly id: string }): ReactElement | null
           statusOf(task, session).word,
           durationOf(task, session, now),
           diff && diff.files.length > 0 && sizeText(diff),
+          tokens !== null && tokens > 0 && `${tokens.toLocaleString('en')} tokens`,
         ])}
       </Fact>
       <Fact label="about" isMarkdown>
@@ -139,14 +140,17 @@ export function TaskDetail({ id }: { readonly id: string }): ReactElement | null
               key={adviceId}
               cells={[
                 cell(adviceId, undefined, isBlocking ? 'danger' : undefined),
-                cell(status.toLowerCase(), 8, 'muted'),
+                cell(status.toLowerCase(), undefined, 'muted'),
               ]}
               text={text}
               isWhole
               isMarkdown
             >
               {resolution && (
-                <Text tone="muted">{`→ ${resolution.author ? `${resolution.author}: ` : ''}${resolution.text}`}</Text>
+                <Markdown
+                  tone="muted"
+                  text={`→ ${resolution.author ? `${resolution.author}: ` : ''}${resolution.text}`}
+                />
               )}
             </Row>
           ))}

@@ -75,7 +75,8 @@ function TaskList({ selection }: { readonly selection: Selection<Task> }): React
 function Tasks(): ReactElement {
   const ui = useUi();
   if (!ui.board.session) return <WithoutTeam />;
-  const selection = selectionIn(ui, 'tasks', ui.session.tasks, ({ id }) => id);
+  const { tasks: all, currentTask } = ui.session;
+  const selection = selectionIn(ui, 'tasks', all, ({ id }) => id, { restsAt: currentTask?.id });
   const id = selection.item?.id;
   const detail = id !== undefined && (
     <Pane title={id} subject={{ task: id }}>

@@ -44,7 +44,7 @@ function cellsOf(
   const tone = ALARMS.includes(label.toLowerCase()) ? 'danger' : (TONES[label] ?? TONES[kind]);
   return [
     cell(timeOfDay(at), 5, 'muted'),
-    agentWidth > 0 && cell(agent ?? '', agentWidth),
+    agentWidth > 0 && cell(agent ?? '', labelWidth > 0 ? agentWidth : undefined),
     taskWidth > 0 && cell(task ?? '', taskWidth, 'muted'),
     // A label that is too long pushes the text along, and is not cut.
     cell(label.replaceAll('_', ' '), Math.max(labelWidth, Math.min(label.length, 20)), tone),
