@@ -7,6 +7,7 @@ import { holds } from './holds/index.tsx';
 import { loops } from './loops/index.tsx';
 import { mail } from './mail/index.tsx';
 import { messages } from './messages/index.tsx';
+import { monitor } from './monitor/index.tsx';
 import { moving } from './moving/index.tsx';
 import { needs } from './needs/index.ts';
 import { pair } from './pair/index.tsx';
@@ -21,6 +22,7 @@ export const FEATURES: readonly Feature[] = [
   pair,
   tasks,
   agents,
+  monitor,
   team,
   advice,
   changes,

@@ -1,55 +1,22 @@
 import type { ReactElement } from 'react';
 import { doingOf, sinceOf } from '../../../board/agent-text.ts';
 import type { Agent } from '../../../board/agents.ts';
-import { findAgent } from '../../../board/board.ts';
 import { invasionsBy } from '../../../protocols/holds/incursions.ts';
-import { sameAgent } from '../../../protocols/names.ts';
 import { selectionIn } from '../../components/cursor.ts';
 import { List } from '../../components/List.tsx';
 import { Pane, useRoom } from '../../components/Pane.tsx';
-import { cell, Fact, Row, widthOfCells } from '../../components/Row.tsx';
+import { cell, Row, widthOfCells } from '../../components/Row.tsx';
 import { Text } from '../../components/Text.tsx';
-import { age, ago, joined, LIVENESS, sparkline, widest } from '../../phrases.ts';
+import { age, joined, LIVENESS, sparkline, widest } from '../../phrases.ts';
 import type { Subject } from '../../subject.ts';
 import { useUi } from '../../ui.ts';
+import { AgentDetail } from '../monitor/AgentDetail.tsx';
 
 const SEAT_ORDER = ['driver', 'navigator', 'advisor', 'none', 'off'];
 
 function rank({ role, isOff }: Agent): number {
   const seat = role !== null && SEAT_ORDER.includes(role) ? role : 'none';
   return SEAT_ORDER.indexOf(isOff ? 'off' : seat);
-}
-
-function AgentDetail({ name }: { readonly name: string }): ReactElement | null {
-  const { board, now } = useUi();
-  const agent = findAgent(board, name);
-  if (!agent) return null;
-  const { role, task, phase, liveness, lastSign, signsPerMinute, due, pane } = agent;
-  const sign = lastSign
-    ? `last sign of life was ${lastSign.what}, ${ago(now, lastSign.at)}`
-    : 'never heard from';
-  const holds = board.holds.filter((hold) => sameAgent(hold.agent, name));
-  return (
-    <>
-      <Fact label="liveness">{`${liveness}: ${sign}`}</Fact>
-      <Fact label="activity">{`${sparkline(signsPerMinute)}  a minute each`}</Fact>
-      <Fact label="seat">{[role, task, phase?.replaceAll('_', ' ')].filter(Boolean).join(', ')}</Fact>
-      <Fact label="next" isMarkdown>
-        {board.session?.teammate(name)?.nextAction}
-      </Fact>
-      <Fact label="holds">{holds.map(({ scope }) => scope).join(', ')}</Fact>
-      <Fact label="pane">{pane}</Fact>
-      <Fact label="due" tone="warning">
-        {due.map(({ summary }) => summary).join('\n')}
-      </Fact>
-      {board.messages
-        .filter(({ to }) => sameAgent(to, name))
-        .slice(-5)
-        .map(({ id, state, category, text }) => (
-          <Fact key={id} label={state} isMarkdown>{`${category}: ${text}`}</Fact>
-        ))}
-    </>
-  );
 }
 
 export function agentSubject({ name, task }: Pick<Agent, 'name' | 'task'>): Subject {

@@ -1,4 +1,5 @@
 import { useMemo, type ReactElement } from 'react';
+import { tokenText } from '../../../board/agent-text.ts';
 import { latestEntries } from '../../../board/timeline.ts';
 import { tokensOfTask } from '../../../board/tokens.ts';
 import { duration } from '../../../platform/time.ts';
@@ -113,7 +114,7 @@ export function TaskDetail({ id }: { readonly id: string }): ReactElement | null
           statusOf(task, session).word,
           durationOf(task, session, now),
           diff && diff.files.length > 0 && sizeText(diff),
-          tokens !== null && tokens > 0 && `${tokens.toLocaleString('en')} tokens`,
+          tokens !== null && tokens > 0 && `${tokenText(tokens)} tokens`,
         ])}
       </Fact>
       <Fact label="about" isMarkdown>
