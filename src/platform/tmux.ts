@@ -176,8 +176,3 @@ export async function showPane(address: PaneAddress): Promise<void> {
   // Only a pane in another session needs this, and it fails where no client is attached.
   if (isInsideTmux(socket)) await tmux(socket, [['switch-client', '-t', id]]).catch(() => undefined);
 }
-
-// TRANSITION: to go once the console uses showPane.
-export function jumpToPane(pane: string, server?: string): Promise<void> {
-  return showPane({ pane, server });
-}

@@ -1,11 +1,6 @@
 import { expect } from 'vitest';
-import { Pane, tmuxOf } from '../support/tmux.ts';
 
-/** The pane that `up` gave an agent. */
-export function paneOf(project, agent) {
-  const { pane } = project.status().agents.find(({ name }) => name === agent);
-  return new Pane(tmuxOf(project), pane);
-}
+export { paneOf } from '../support/team.ts';
 
 /** Each of the clients' own dialogs, and the choice that says yes to it. */
 const DIALOGS = [

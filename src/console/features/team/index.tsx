@@ -83,7 +83,7 @@ export const team: Feature = {
     { id: 'team-down', keys: ['Q'], does: "End the team's panes", run: openDown },
     {
       id: 'auto',
-      keys: ['O'],
+      keys: ['Z'],
       does: 'Switch auto on or off: each next task is seated for you',
       needs: 'team',
       run: switchAuto,
