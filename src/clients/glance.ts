@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { PANE_FORMAT, parsePane, type PaneAddress } from '../platform/tmux.ts';
+import { PANE_FORMAT, parsePane, type PaneAddress } from '../platform/tmux-pane.ts';
 import { SECOND } from '../platform/time.ts';
 import { readScreen, type ScreenReading } from './screen.ts';
 

@@ -11,6 +11,8 @@ export interface ClientSettings {
   readonly file: string;
   /** It is one user's own, so git should ignore it whoever made it. */
   readonly isPersonal: boolean;
+  /** The client reads it from a linked worktree only where that has a folder of the same name as the file's. */
+  readonly needsFolderInWorktree: boolean;
   /** The other files from which the client reads hooks in this project. */
   readonly otherFiles: (root: string) => string[];
   /** Our entry for each event, given the command that answers it. */

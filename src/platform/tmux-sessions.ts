@@ -2,7 +2,8 @@ import { execa } from 'execa';
 import { attempt, Refusal } from './errors.ts';
 import { processInfo } from './process-table.ts';
 import { delay, SECOND } from './time.ts';
-import { addressOf, isInsideTmux, PANE_FORMAT, parsePane, showPane, tmux, type Pane } from './tmux.ts';
+import { addressOf, PANE_FORMAT, parsePane, type Pane } from './tmux-pane.ts';
+import { isInsideTmux, showPane, tmux } from './tmux.ts';
 import { shellWord } from './words.ts';
 
 // Starting and ending programs in tmux.

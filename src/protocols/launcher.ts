@@ -15,6 +15,9 @@ import { shellWord } from '../platform/words.ts';
 /** The commands that agents may run without asking. None of them runs another program of an agent's choosing. */
 export const AGENT_COMMANDS = ['session', 'agent', 'comms post', 'comms inbox', 'comms grill'];
 
+/** What their launcher runs. The rest of `comms` commits and pushes, so a client still asks about it. */
+const LAUNCHED_COMMANDS = ['session', 'agent', 'comms'];
+
 /** Runs popcorn, wherever it is. Hooks go through it. */
 export function launcherPath(): string {
   return join(stateFolder(), 'bin', 'popcorn');
@@ -38,7 +41,7 @@ export function agentLauncherPath(root: string): string {
   return join(launchFolder(root), 'popcorn');
 }
 
-/** What an agent types for `popcorn` before one of AGENT_COMMANDS. */
+/** What an agent types for `popcorn` before one of LAUNCHED_COMMANDS. */
 export function popcornCommand(root: string): string {
   const launcher = agentLauncherPath(root);
   return existsSync(launcher) ? shellWord(launcher) : 'popcorn';
@@ -61,14 +64,13 @@ exit 1
 }
 
 function agentLauncherText(root: string): string {
-  const allowed = AGENT_COMMANDS.map((command) => `'${command} '*`).join('|');
   return `#!/bin/sh
 # Written by popcorn. Agents may run this without asking, so it runs only their commands, in one project.
 refuse() {
-  echo "popcorn: this launcher runs only ${AGENT_COMMANDS.join(', ')}, and takes no --dir." >&2
+  echo "popcorn: this launcher runs only ${LAUNCHED_COMMANDS.join(', ')}, and takes no --dir." >&2
   exit 2
 }
-case "$1 $2 " in ${allowed}) ;; *) refuse ;; esac
+case $1 in ${LAUNCHED_COMMANDS.join('|')}) ;; *) refuse ;; esac
 for word; do case $word in --dir | --dir=*) refuse ;; esac; done
 set -- --dir ${shellWord(root)} "$@"
 . ${shellWord(launcherPath())}

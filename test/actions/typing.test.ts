@@ -19,7 +19,9 @@ const lastNudge = (project) => project.status().messages.findLast(({ category })
 test('a nudge is typed once, as one line of text, and no other route repeats it', async () => {
   const { project, client } = setUp();
   const { id } = await client();
-  expect(project.ok('nudge', 'ada', '/clear\x1b[A\x03 two\nlines;', '--pane', id)).toContain('Delivered to ada');
+  expect(project.ok('nudge', 'ada', '/clear\x1b[A\x03 two\nlines;', '--pane', id)).toContain(
+    'Delivered to ada',
+  );
   expect(linesSent(project)).toEqual(['Nudge from the lead: /clear\ufffd two lines;']);
   expect(lastNudge(project)).toMatchObject({ state: 'delivered', route: 'tmux' });
   expect(project.run('session', 'log', 'ada: hi').stderr).not.toContain('NUDGE');
@@ -47,7 +49,12 @@ test.each([
 
 test('an unsafe pane is refused, and nothing is queued or typed', async () => {
   const { project, tmux, client } = setUp();
-  const [copying, drafting, muted, dead] = [await client(), await client(), await client(), tmux.open(['true'])];
+  const [copying, drafting, muted, dead] = [
+    await client(),
+    await client(),
+    await client(),
+    tmux.open(['true']),
+  ];
   tmux.run('copy-mode', '-t', copying.id);
   tmux.run('select-pane', '-d', '-t', muted.id);
   await drafting.type('half a thou');

@@ -91,7 +91,7 @@ describe.for(CLIENTS)('$name', (client) => {
     model.script([
       { run: `${command} log "ada: from the top"` },
       { run: `cd src && ${command} log "ada: from below"` },
-      { run: `${launcher} comms post ASK "Which zone?" --as ADA --to BO --body "North or south?"` },
+      { run: `${launcher} comms post QUESTION "Which zone?" --as ADA --to BO --body "North or south?"` },
       { say: 'All are run.' },
       { run: `echo broken > ${launcher}` },
       { say: 'I tried.' },
@@ -186,7 +186,9 @@ test('in the sandbox of Codex, a write that is forbidden names the remedy', asyn
   const { project, model, pane } = await teamOfOne(codex);
   project.ok('comms', 'init', 'ADA', 'BO');
   const launcher = commandIn(model.log[0]).replace(/ session .*/, '');
-  const post = { run: `${launcher} comms post ASK "Which zone?" --as ADA --to BO --body "North or south?"` };
+  const post = {
+    run: `${launcher} comms post QUESTION "Which zone?" --as ADA --to BO --body "North or south?"`,
+  };
   model.script([post, { say: 'I tried.' }, post, { say: 'It is posted.' }]);
   await pane.send('Post it');
   await pane.shows('I tried');

@@ -7,7 +7,8 @@ import { bareProject, started } from '../support/team.ts';
 const CLAUDE = '.claude/settings.local.json';
 const launcherOf = (project) => join(project.env.HOME, '.local/state/popcorn/bin/popcorn');
 const broken = (project) => project.status().attention.filter(({ kind }) => kind === 'hooks_broken');
-const rewrite = (path, from, to) => fs.writeFileSync(path, fs.readFileSync(path, 'utf8').replaceAll(from, to));
+const rewrite = (path, from, to) =>
+  fs.writeFileSync(path, fs.readFileSync(path, 'utf8').replaceAll(from, to));
 
 function installed() {
   const project = teamProject();
@@ -20,7 +21,10 @@ test.each([
   ['is not executable', (project) => fs.chmodSync(launcherOf(project), 0o644)],
   ['has been overwritten', (project) => fs.writeFileSync(launcherOf(project), 'Notes\n')],
   ['/old/popcorn.cjs is gone', (project) => rewrite(launcherOf(project), POPCORN, '/old/popcorn.cjs')],
-  ['/old/node is gone', (project) => rewrite(project.path(CLAUDE), launcherOf(project), `/old/node ${POPCORN}`)],
+  [
+    '/old/node is gone',
+    (project) => rewrite(project.path(CLAUDE), launcherOf(project), `/old/node ${POPCORN}`),
+  ],
 ])('hooks of which something %s need the lead, fail doctor, and are mended', (cause, damage) => {
   const project = installed();
   const entries = project.read(CLAUDE);
@@ -39,7 +43,10 @@ test.each([
   const project = installed();
   project.write(CLAUDE, project.read(CLAUDE).replace('{', start));
   expect(broken(project)).toMatchObject([{ text: expect.stringContaining(cause) }]);
-  expect(project.run('doctor', '--fix')).toMatchObject({ exit: 1, stdout: expect.stringContaining('--fix cannot') });
+  expect(project.run('doctor', '--fix')).toMatchObject({
+    exit: 1,
+    stdout: expect.stringContaining('--fix cannot'),
+  });
 });
 
 test('an agent that works while its client skips the hooks needs the lead', async () => {
@@ -48,7 +55,9 @@ test('an agent that works while its client skips the hooks needs the lead', asyn
   await started(project, 'bo');
   expect(broken(project)).toEqual([]);
   project.session('log', 'bo: reading', { env: { POPCORN_AGENT: 'bo' }, minutesLater: 0.05 });
-  await expect.poll(() => broken(project)).toMatchObject([{ text: expect.stringContaining('trust them with /hooks') }]);
+  await expect
+    .poll(() => broken(project))
+    .toMatchObject([{ text: expect.stringContaining('trust them with /hooks') }]);
 });
 
 test("the reference's hooks beside ours get a warning", () => {

@@ -117,13 +117,14 @@ test('the launcher outlives the Node and the popcorn that wrote it', () => {
 test("what agents may run works from any folder, and is nothing but the protocols' commands", () => {
   const project = pairProject();
   expect(project.ok('hooks', 'install', 'claude')).toContain('may now run session, agent');
+  expect(project.json(CLAUDE).permissions.allow.join()).not.toMatch(/comms (\*|sync)/);
   const launcher = agentLauncherOf(project);
   expect(shell(project, `${launcher} session --team ferry log 'ada: from outside'`).status).toBe(0);
   expect(project.read(`${TEAM}/LOG.md`)).toContain('from outside');
   expect(shell(project, `${launcher} agent status`).stdout).toContain('ada');
   for (const words of [
     'loop start x --run true',
-    'comms sync',
+    'verify --run true',
     '',
     'session --dir . status',
     "'session status'",

@@ -11,7 +11,9 @@ const [client, ...args] = process.argv.slice(2);
 const { STAND_IN_LOG: log, STAND_IN_FAULT: fault } = process.env;
 const isClaude = client === 'claude';
 const settings = isClaude ? '.claude/settings.local.json' : '.codex/hooks.json';
-const resumed = isClaude ? args.find((_, index) => args[index - 1] === '--resume') : args[0] === 'resume' && args.at(-2);
+const resumed = isClaude
+  ? args.find((_, index) => args[index - 1] === '--resume')
+  : args[0] === 'resume' && args.at(-2);
 const session = resumed || randomUUID();
 let draft = '';
 let status = 'Ready.';
@@ -23,7 +25,12 @@ function note(entry) {
 function fire(event, fields) {
   if (fault === 'untrusting' || !fs.existsSync(settings)) return;
   const { command } = JSON.parse(fs.readFileSync(settings, 'utf8')).hooks[event][0].hooks[0];
-  const input = JSON.stringify({ hook_event_name: event, session_id: session, cwd: process.cwd(), ...fields });
+  const input = JSON.stringify({
+    hook_event_name: event,
+    session_id: session,
+    cwd: process.cwd(),
+    ...fields,
+  });
   spawnSync(command, { shell: true, input });
 }
 
@@ -52,7 +59,9 @@ if (args.length > 0) {
 }
 process.stdin.setRawMode(true).setEncoding('utf8');
 process.stdin.on('data', (keys) => {
-  for (const key of keys.replaceAll('\x1b[200~', '').replaceAll('\x1b[201~', fault === 'noisy' ? ' and more' : '')) {
+  for (const key of keys
+    .replaceAll('\x1b[200~', '')
+    .replaceAll('\x1b[201~', fault === 'noisy' ? ' and more' : '')) {
     if (key !== '\r') draft += key;
     else if (fault !== 'deaf') {
       take(draft);

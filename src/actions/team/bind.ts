@@ -1,5 +1,6 @@
 import { knownAgent, type Board } from '../../board/board.ts';
-import { addressOf, locatePane } from '../../platform/tmux.ts';
+import { addressOf } from '../../platform/tmux-pane.ts';
+import { locatePane } from '../../platform/tmux.ts';
 import { writeBinding } from '../../protocols/presence/panes.ts';
 
 /** From now on, lets popcorn type into `pane` for the agent; or, with null, stops that. */

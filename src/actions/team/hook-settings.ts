@@ -1,4 +1,5 @@
-import { join } from 'node:path';
+import { mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { CLIENT_TITLES, type Client } from '../../clients/client.ts';
 import { allowRules, changedSettings } from '../../clients/settings-file.ts';
 import { SETTINGS } from '../../clients/settings.ts';
@@ -49,6 +50,12 @@ export async function installHooks(
       : []),
   ];
   return { isChanged, lines };
+}
+
+/** Makes the project's hooks reach a client that runs in `checkout`. Git does not see an empty folder. */
+export function extendHooksTo(checkout: string, client: Client): void {
+  const { file, needsFolderInWorktree } = SETTINGS[client];
+  if (needsFolderInWorktree) mkdirSync(join(checkout, dirname(file)), { recursive: true });
 }
 
 /** Takes them out again. A file that held nothing else goes too. */

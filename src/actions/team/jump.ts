@@ -7,14 +7,8 @@ import { groupBy } from '../../platform/lists.ts';
 import { allProcesses, commandLineOf } from '../../platform/process-table.ts';
 import { runningPid } from '../../platform/processes.ts';
 import { attachCommand } from '../../platform/tmux-sessions.ts';
-import {
-  addressOf,
-  isInsideTmux,
-  locatePane,
-  showPane,
-  type Pane,
-  type PaneAddress,
-} from '../../platform/tmux.ts';
+import { addressOf, type Pane, type PaneAddress } from '../../platform/tmux-pane.ts';
+import { isInsideTmux, locatePane, showPane } from '../../platform/tmux.ts';
 import { clientSessionOf } from '../../protocols/identity/client-sessions.ts';
 
 function processesIn({ pid }: Pane): number[] {

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { loadBoard } from '../../board/board.ts';
 import { loadBrief } from '../../briefs/brief.ts';
 import { readerMarker } from '../../briefs/reader.ts';
 import { LAUNCH } from '../../clients/launch.ts';
@@ -12,7 +13,7 @@ import { CONSOLE_FOLDER, SESSIONS_FOLDER } from '../../platform/project.ts';
 import { printable } from '../../platform/sanitize.ts';
 import { isoMillis } from '../../platform/time.ts';
 import { runInPane } from '../../platform/tmux-sessions.ts';
-import { addressOf, MARK_OPTION, type Pane } from '../../platform/tmux.ts';
+import { addressOf, MARK_OPTION, type Pane } from '../../platform/tmux-pane.ts';
 import { shellWord } from '../../platform/words.ts';
 import { readClientSession } from '../../protocols/identity/client-sessions.ts';
 import { launcherPath, launchFolder } from '../../protocols/launcher.ts';
@@ -20,6 +21,7 @@ import { agentKey } from '../../protocols/names.ts';
 import { sessionCommand } from '../../protocols/pairing/operations/wrapper.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
 import { writeBinding } from '../../protocols/presence/panes.ts';
+import { extendHooksTo } from './hook-settings.ts';
 import { agentPart, CONSOLE, markOf, RECORDER } from './layout.ts';
 import type { LineupAgent } from './lineup.ts';
 
@@ -31,7 +33,6 @@ export interface Workplace extends Team {
 }
 
 export const RECORDINGS_FOLDER = `${CONSOLE_FOLDER}/recordings`;
-const MAILBOX_FOLDER = '.agents/comms';
 
 function paneOptions(
   team: Team,
@@ -79,12 +80,11 @@ function resumePrompt(team: Team, agent: string): string {
   ].join('\n');
 }
 
-function foldersToOpen({ root, folder }: Workplace): string[] {
+function foldersToOpen(place: Workplace): string[] {
+  const { root, folder } = place;
   const sessions = join(root, SESSIONS_FOLDER);
-  return [
-    ...(isInside(folder, sessions) ? [] : [sessions]),
-    ...[join(folder, MAILBOX_FOLDER)].filter(isFolder),
-  ];
+  const mailboxes = loadBoard(place).mail.mailboxes.map(({ path }) => join(root, path));
+  return [...(isInside(folder, sessions) ? [] : [sessions]), ...mailboxes.filter(isFolder)];
 }
 
 /** tmux takes no command of more than about 16 KB, so the pane reads the prompt from a file. */
@@ -108,6 +108,7 @@ export async function startAgent(
     sessionId,
     writable: foldersToOpen(place),
   });
+  extendHooksTo(place.folder, client);
   const at = isoMillis(Date.now());
   const { pid } = await runInPane(pane, {
     command: ['/bin/sh', '-c', WITH_PROMPT, promptFile, findProgram(client) ?? client, ...args],

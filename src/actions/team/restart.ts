@@ -24,7 +24,7 @@ export function lineupAgent(team: Team, name: string): LineupAgent {
   const last = readClientSession(team.root, name);
   if (last?.subagentId === null) return { name, client: last.client, model: null };
   throw new Refusal(
-    `popcorn has not started ${name}, and cannot restart it. To run it in a pane, use: popcorn up --agent ${shellWord(`${name}=`)}CLIENT`,
+    `popcorn has not started ${name}, and cannot restart it. To run it in a pane, use: popcorn up --agent ${shellWord(name)}=CLIENT`,
   );
 }
 

@@ -4,14 +4,14 @@ import { Refusal } from '../../platform/errors.ts';
 import { unique } from '../../platform/lists.ts';
 import type { Project } from '../../platform/project.ts';
 import { checkTmux } from '../../platform/tmux-sessions.ts';
-import type { Pane } from '../../platform/tmux.ts';
+import { addressOf, type Pane } from '../../platform/tmux-pane.ts';
 import { count, listed, shellWord } from '../../platform/words.ts';
 import { agentKey, checkName, sameAgent } from '../../protocols/names.ts';
 import { checkText } from '../../protocols/pairing/operations/checks.ts';
 import { initTeam } from '../../protocols/pairing/operations/init.ts';
 import { loadPlan, type Plan } from '../../protocols/pairing/plan.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
-import { readBindings } from '../../protocols/presence/panes.ts';
+import { readBindings, writeBinding } from '../../protocols/presence/panes.ts';
 import { setAuto } from '../auto.ts';
 import { takeNextStep } from '../next-step.ts';
 import { addPlan } from '../plan.ts';
@@ -96,6 +96,17 @@ async function setUp({ team, agents, plan }: Checked, request: UpRequest, tell: 
   if (step?.kind === 'waiting' && step.needsLead) tell(step.reason);
 }
 
+/** Binds the agent to its pane if it has none, and says how it stands. */
+async function keepRunning(root: string, agent: LineupAgent, pane: Pane): Promise<string> {
+  const { name, client, model } = agent;
+  const binding = readBindings(root)[agentKey(name)];
+  if (!binding) await writeBinding(root, name, addressOf(pane));
+  const launch = binding?.launch ?? agent;
+  return launch.client === client && launch.model === model
+    ? `${name} is running already.`
+    : `${name} is running already. To make it ${agentText(agent)}, run: popcorn restart ${shellWord(name)}`;
+}
+
 /** Starts those that do not run. */
 async function startAgents(
   layout: TeamLayout,
@@ -105,12 +116,9 @@ async function startAgents(
 ): Promise<void> {
   const fresh: string[] = [];
   for (const agent of agents) {
-    const { name, client, model } = agent;
+    const { name, client } = agent;
     if (layout.runs(agentPart(name))) {
-      const launch = readBindings(place.root)[agentKey(name)]?.launch;
-      const isAsNamed = !launch || (launch.client === client && launch.model === model);
-      const remedy = ` To make it ${agentText(agent)}, run: popcorn restart ${shellWord(name)}`;
-      tell(`${name} is running already.${isAsNamed ? '' : remedy}`);
+      tell(await keepRunning(place.root, agent, await layout.paneFor(agentPart(name))));
     } else if (runsElsewhere(place.root, name)) {
       tell(`${name} is running already, in a terminal that popcorn did not start.`);
     } else {

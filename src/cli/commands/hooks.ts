@@ -1,5 +1,5 @@
 import { Argument, type Command } from 'commander';
-import { installHooks, removeHooks } from '../../actions/team/hook-settings.ts';
+import { extendHooksTo, installHooks, removeHooks } from '../../actions/team/hook-settings.ts';
 import { CLIENTS, type Client } from '../../clients/client.ts';
 import { projectToSetUp, withExample, withProject } from '../options.ts';
 import { print, printLines } from '../output.ts';
@@ -14,7 +14,10 @@ export function define(hooks: Command): void {
 
   subcommand('install', "Add popcorn's hooks to the project's settings").action(
     async (client: Client, _, command: Command) => {
-      printLines((await installHooks(projectToSetUp(command).root, client)).lines);
+      const { root, checkout } = projectToSetUp(command);
+      const { lines } = await installHooks(root, client);
+      extendHooksTo(checkout, client);
+      printLines(lines);
     },
   );
 

@@ -36,7 +36,7 @@ async function chooseAgents(team: Team): Promise<LineupAgent[]> {
   const offers = offeredLineups(team);
   if (!hasTerminal()) {
     const flags = (agents: LineupAgent[]): string[] =>
-      agents.map((agent) => `--agent ${shellWord(agentText(agent))}`);
+      agents.map((agent) => `--agent ${agentText({ ...agent, name: shellWord(agent.name) })}`);
     const lines = offers.map((agents) => `  ${flags(agents).join(' ')}`);
     throw new Failure(`Name the agents. With the clients found here, add one of:\n${lines.join('\n')}`);
   }

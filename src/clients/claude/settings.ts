@@ -18,6 +18,7 @@ const WEEK_IN_SECONDS = 604_800;
 export const claudeSettings: ClientSettings = {
   file: '.claude/settings.local.json',
   isPersonal: true,
+  needsFolderInWorktree: false,
   otherFiles: (root) => [
     join(root, '.claude/settings.json'),
     join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'), 'settings.json'),

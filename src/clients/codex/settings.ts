@@ -7,6 +7,7 @@ const EVENTS = [...SHARED_EVENTS, 'Interrupt'];
 export const codexSettings: ClientSettings = {
   file: '.codex/hooks.json',
   isPersonal: false,
+  needsFolderInWorktree: true,
   otherFiles: () => [join(codexHome(), 'hooks.json')],
   hooks: (command) => Object.fromEntries(EVENTS.map((event) => [event, hookGroup(event, command)])),
   // Whatever stays inside its sandbox runs unasked.

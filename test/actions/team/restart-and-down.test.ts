@@ -10,7 +10,10 @@ test('restart resumes the conversation in the same pane, and --fresh starts from
     args: ['resume', '--no-daemon', '--', bo.session],
     env: { TMUX_PANE: bo.env.TMUX_PANE },
   });
-  project.write(`${TEAM}/handoff-ada.md`, '## Handoff\n\nChildren under four ride free.\n');
+  project.write(
+    `${TEAM}/handoff-ada.md`,
+    `## Handoff\n\n${'Children under four ride free, and their fare is not built yet.\n'.repeat(6)}`,
+  );
   project.ok('restart', 'ada', '--fresh');
   const fresh = await started(project, 'ada', 2);
   expect(fresh.session).not.toBe(ada.session);
@@ -37,7 +40,9 @@ test('an agent that the lead started by hand is neither started twice nor ended'
   expect(project.run('restart', 'ada').stderr).toContain('a terminal that popcorn did not start');
   expect(project.run('restart', 'bo').stderr).toContain('popcorn up --agent bo=CLIENT');
   expect(project.run('restart', 'nobody').exit).toBe(2);
-  expect(project.ok('up', '--agent', 'ada=claude', '--detach')).toContain('ada is running already, in a terminal');
+  expect(project.ok('up', '--agent', 'ada=claude', '--detach')).toContain(
+    'ada is running already, in a terminal',
+  );
   project.ok('down');
   expect(own.ask('pane_dead')).toBe('0');
 });
@@ -49,10 +54,18 @@ test('down waits for a turn unless forced, ends only our panes, and up resumes',
   const own = tmux.run('split-window', '-P', '-F', '#{pane_id}', '-t', pane.id, 'sh');
   await pane.send('work');
   await pane.shows('Thinking');
-  expect(project.run('down')).toMatchObject({ exit: 2, stderr: expect.stringContaining('ada is in the middle of a turn') });
+  expect(project.run('down')).toMatchObject({
+    exit: 2,
+    stderr: expect.stringContaining('ada is in the middle of a turn'),
+  });
   expect(partsUp(project)).toHaveLength(4);
   expect(project.ok('down', '--force')).toContain('Team ferry is down');
-  expect(tmux.panes().map(({ id }) => id).sort()).toEqual(['%0', own]);
+  expect(
+    tmux
+      .panes()
+      .map(({ id }) => id)
+      .sort(),
+  ).toEqual(['%0', own]);
   expect(project.ok('down')).toContain('No team is up');
   project.ok('up', '--detach');
   expect((await started(project, 'ada', 2)).session).toBe(ada.session);
@@ -60,7 +73,9 @@ test('down waits for a turn unless forced, ends only our panes, and up resumes',
 
 test("the team's own console can end the team", async () => {
   const { project } = await runningPair();
-  const pane = tmuxOf(project).panes().find((each) => each.ask('@popcorn-title') === 'popcorn');
+  const pane = tmuxOf(project)
+    .panes()
+    .find((each) => each.ask('@popcorn-title') === 'popcorn');
   await pane.shows('No driver');
   pane.press('Q');
   await pane.shows('End team ferry');

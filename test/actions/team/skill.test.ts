@@ -5,22 +5,27 @@ import { Project } from '../../support/project.ts';
 test.each([
   ['claude', '.claude/skills/popcorn-xp/SKILL.md', '.claude/agents/scout.md'],
   ['codex', '.agents/skills/popcorn-xp/SKILL.md', '.codex/agents/scout.toml'],
-])('%s gets the workflow and the roster, unseen by git, and removing leaves no trace', (client, skill, agent) => {
-  const project = new Project().initGit();
-  const excludes = Buffer.from('caf\xe9/\n', 'latin1');
-  project.write('.git/info/exclude', excludes).ok('skill', 'install', client);
-  expect(project.read(skill)).toMatch(/^---\n#.*\nname: popcorn-xp\ndescription: .*pair program[^]*popcorn assign/);
-  expect(project.read(agent)).toMatch(/^name( =|:) "?scout/m);
-  expect(project.git('status', '--porcelain')).toBe('');
-  const installed = project.snapshot();
-  project.ok('skill', 'install', client);
-  expect(project.snapshot()).toEqual(installed);
+])(
+  '%s gets the workflow and the roster, unseen by git, and removing leaves no trace',
+  (client, skill, agent) => {
+    const project = new Project().initGit();
+    const excludes = Buffer.from('caf\xe9/\n', 'latin1');
+    project.write('.git/info/exclude', excludes).ok('skill', 'install', client);
+    expect(project.read(skill)).toMatch(
+      /^---\n#.*\nname: popcorn-xp\ndescription: .*pair program[^]*popcorn assign/,
+    );
+    expect(project.read(agent)).toMatch(/^name( =|:) "?scout/m);
+    expect(project.git('status', '--porcelain')).toBe('');
+    const installed = project.snapshot();
+    project.ok('skill', 'install', client);
+    expect(project.snapshot()).toEqual(installed);
 
-  project.ok('skill', 'remove', client);
-  expect(fs.readdirSync(project.root).sort()).toEqual(['.git', 'README.md']);
-  expect(fs.readFileSync(project.path('.git/info/exclude'))).toEqual(excludes);
-  expect(project.ok('skill', 'remove', client)).toContain('has no skill');
-});
+    project.ok('skill', 'remove', client);
+    expect(fs.readdirSync(project.root).sort()).toEqual(['.git', 'README.md']);
+    expect(fs.readFileSync(project.path('.git/info/exclude'))).toEqual(excludes);
+    expect(project.ok('skill', 'remove', client)).toContain('has no skill');
+  },
+);
 
 test("the user's own definitions and edits are kept, and Codex gets their words", () => {
   const own = '---\nname: scout\n---\nLook for "lighthouses".\n';

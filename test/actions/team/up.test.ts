@@ -2,7 +2,15 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { POPCORN, Project, TEAM } from '../../support/project.ts';
-import { bareProject, PAIR, paneOf, partsUp, runningPair, started, withStandIns } from '../../support/team.ts';
+import {
+  bareProject,
+  PAIR,
+  paneOf,
+  partsUp,
+  runningPair,
+  started,
+  withStandIns,
+} from '../../support/team.ts';
 import { Terminal } from '../../support/terminal.ts';
 import { tmuxOf } from '../../support/tmux.ts';
 
@@ -17,8 +25,13 @@ test('one command gives a team, its tasks, hooks, a recording and panes, and lea
   expect(bo).toMatchObject({ args: ['--no-daemon', '--'], cwd: project.root });
   expect(ada.prompt).toMatch(/^# You are ada[^]*the driver of T1/);
   expect(paneOf(project, 'bo').id).toBe(bo.env.TMUX_PANE);
-  await tmuxOf(project).panes().find((pane) => pane.ask('@popcorn-title') === 'popcorn').shows('Charge children half');
-  await expect.poll(() => project.read(`.${/\.(popcorn-xp\S+\.jsonl)/.exec(said)[1]}`)).toContain('Name the zones');
+  await tmuxOf(project)
+    .panes()
+    .find((pane) => pane.ask('@popcorn-title') === 'popcorn')
+    .shows('Charge children half');
+  await expect
+    .poll(() => project.read(`.${/\.(popcorn-xp\S+\.jsonl)/.exec(said)[1]}`))
+    .toContain('Name the zones');
   expect(project.ok('verify')).toMatch(/pass/i);
   project.session('task-complete', 'T1', 'ada', 'done', 'Halved');
   await expect.poll(() => project.status().tasks[1]).toMatchObject({ driver: 'bo', navigator: 'ada' });
@@ -36,7 +49,9 @@ test('run again it starts only what is missing, and a crashed pane stays readabl
   expect(await started(project, 'bo', 2)).toMatchObject({ session: bo.session, env: { TMUX_PANE: pane.id } });
   expect((await started(project, 'cy')).args).toEqual(['--model', 'opus', '--']);
   expect(project.status().tasks).toHaveLength(2);
-  expect(project.ok('up', '--agent', 'ADA=codex', '--detach')).toContain('To make it ada=codex, run: popcorn restart ada');
+  expect(project.ok('up', '--agent', 'ADA=codex', '--detach')).toContain(
+    'To make it ada=codex, run: popcorn restart ada',
+  );
   await started(project, 'ada', 1);
 });
 
@@ -69,7 +84,10 @@ test("agents get the lead's variables, and none that would make them somebody el
 });
 
 test('from a subfolder of an oddly named project, agents work at its top, on a brief of any length', async () => {
-  const project = bareProject("Bo's #{shop} $x;").write('src/plan.md', `- Sell\n${'  Mind the fares.\n'.repeat(1200)}`);
+  const project = bareProject("Bo's #{shop} $x;").write(
+    'src/plan.md',
+    `- Sell\n${'  Mind the fares.\n'.repeat(1200)}`,
+  );
   project.ok('up', ...PAIR, '--plan', 'plan.md', '--detach', { cwd: project.path('src') });
   const ada = await started(project, 'ada');
   expect(ada.cwd).toBe(project.root);
@@ -88,7 +106,7 @@ test.each([
   project.ok('up', 'ferry', '--agent', 'bo=codex', '--detach', { cwd: linked });
   const opened = flags.length > 0 ? [...flags, project.path('.popcorn-xp')] : [];
   expect(await started(project, 'bo')).toMatchObject({ cwd: linked, args: ['--no-daemon', ...opened, '--'] });
-  expect(project.has(TEAM)).toBe(true);
+  expect(project.has(TEAM) && project.has('../linked/.codex')).toBe(true);
   expect(project.git('-C', linked, 'status', '--porcelain')).toBe('');
 });
 
@@ -139,7 +157,11 @@ test('outside tmux it offers the clients found, and takes over the terminal unti
   fs.symlinkSync(tmux.socket, join(sockets, 'default'));
   delete project.env.TMUX;
   const terminal = new Terminal(project, ['up', 'ferry'], { size: [160, 40] });
-  await terminal.shows('1  craftsman=claude, expert=codex', '3  craftsman=codex, expert=codex', 'Type a number');
+  await terminal.shows(
+    '1  craftsman=claude, expert=codex',
+    '3  craftsman=codex, expert=codex',
+    'Type a number',
+  );
   await terminal.type('2', 'enter').shows('craftsman · claude', 'expert · claude', 'No driver');
   tmux.run('detach-client', '-s', 'popcorn-ferry');
   expect(await terminal.exited).toBe(0);
@@ -149,7 +171,10 @@ test('outside tmux it offers the clients found, and takes over the terminal unti
 test('inside tmux it switches to the team, and down brings the lead back', async () => {
   const project = bareProject();
   const tmux = tmuxOf(project);
-  const terminal = new Terminal(project, [], { program: ['tmux', '-u', '-S', tmux.socket, 'attach'], env: { TMUX: '' } });
+  const terminal = new Terminal(project, [], {
+    program: ['tmux', '-u', '-S', tmux.socket, 'attach'],
+    env: { TMUX: '' },
+  });
   await terminal.shows('[test]');
   tmux.open(['node', POPCORN, 'up', 'ferry', ...PAIR]);
   await terminal.shows('ada · claude', 'bo · codex');
