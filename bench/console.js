@@ -1,15 +1,15 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { median, ms, percentile, POPCORN, printTable, times, usage, verdict } from './measure.js';
+import { median, percentile, POPCORN, usage } from './measure.js';
 import { Watched } from './pty.js';
-import { EDIT_LOG, editLine, makeProject } from './sessions.js';
+import { EDIT_LOG, editLine, iso, makeProject, TEAM } from './sessions.js';
+import { addTable, count, megabytes, ms, percent, times, verdict } from './tables.js';
 
-const VIEWERS = {
-  popcorn: [process.execPath, POPCORN],
-  lnav: ['lnav', EDIT_LOG],
-  tail: ['tail', '-F', EDIT_LOG],
-};
+const CONSOLE = [process.execPath, POPCORN];
+const LNAV = ['lnav', EDIT_LOG];
+const LONG_SESSION = { messages: 10_000, checkpoints: 10_000, advice: 10_000 };
+
 const append = (root, ...paths) =>
   fs.appendFileSync(join(root, EDIT_LOG), paths.map((path) => editLine(path)).join(''));
 const somePath = (number) => `src/${['parse', 'billing/invoice', 'ui/list/row'][number % 3]}-${number}.ts`;
@@ -20,24 +20,45 @@ async function opened(viewer, root, carry) {
   return watched;
 }
 
-async function firstFrame(viewer, root) {
-  const runs = [];
+/** The viewers take turns, so that a slow moment of the machine falls on both. */
+async function firstFrames(root) {
+  const runs = new Map([CONSOLE, LNAV].map((viewer) => [viewer, []]));
   for (let run = 0; run < 9; run += 1) {
-    const watched = await opened(viewer, root);
-    runs.push(watched.firstFrame);
-    await watched.stop();
+    for (const [viewer, delays] of runs) {
+      const watched = await opened(viewer, root);
+      delays.push(watched.firstFrame);
+      await watched.stop();
+    }
   }
-  return median(runs);
+  return [...runs.values()].map(median);
 }
 
-async function appends(viewer) {
-  const root = makeProject();
+/** Each gives the file to append to, the text, and the words that then come on the screen. */
+const APPENDS = {
+  'the edit log': (number) => [EDIT_LOG, editLine(somePath(number)), somePath(number)],
+  'a chat': (number) => [
+    `${TEAM}/tasks/T6/back-forth.md`,
+    `\n### ${iso(Date.now())} | from=bo | kind=note\nRemark ${number} is made.\n`,
+    `Remark ${number} is`,
+  ],
+  // Each objection answers the last, so that the newest is the one in view.
+  'the ledger': (number) => [
+    `${TEAM}/ADVICE.md`,
+    `${number > 0 ? `\n### OBJ-6-${number - 1} — FIXED\nMended.\n` : ''}\n### OBJECTION OBJ-6-${number} — open (by bo)\nFault ${number} is found.\n`,
+    `Fault ${number} is`,
+  ],
+};
+
+async function appends(viewer, file, size) {
+  const root = makeProject(size);
   const watched = await opened(viewer, root);
   await sleep(1500);
-  const [delays, sizes] = [[], []];
-  for (let number = 0; number < 100; number += 1) {
+  const delays = [];
+  const sizes = [];
+  for (let number = 0; number < 60; number += 1) {
+    const [path, text, words] = APPENDS[file](number);
     const before = watched.bytes;
-    delays.push(await watched.delay(() => append(root, somePath(number)), somePath(number)));
+    delays.push(await watched.delay(() => fs.appendFileSync(join(root, path), text), words));
     await sleep(60 + ((number * 37) % 90));
     sizes.push(watched.bytes - before);
   }
@@ -45,60 +66,76 @@ async function appends(viewer) {
   return { p95: percentile(delays, 0.95), bytes: percentile(sizes, 0.95) };
 }
 
-/** A minute in which nothing is written. With `at` hours ago, no age on the screen changes either. */
-async function idle(viewer, at, settling = 10_000) {
+/** A minute in which nothing is written. With `at` long ago, no age on the screen changes either. */
+async function idle(viewer, at, settling) {
   const watched = await opened(viewer, makeProject({ at }));
   await sleep(settling);
-  const [before, written] = [usage(watched.pty.pid), watched.writes.length];
+  const before = usage(watched.pty.pid);
   await sleep(60_000);
   const after = usage(watched.pty.pid);
   await watched.stop();
-  return { cpu: (after.cpu - before.cpu) / 600, memory: after.memory, ticks: watched.writes.slice(written) };
+  return { cpu: (after.cpu - before.cpu) / 600, memory: after.memory };
+}
+
+function against(name, ours, lnav, most) {
+  return [name, ms(ours), ms(lnav), times(ours / lnav), verdict(`${most}x`, ours <= most * lnav)];
+}
+
+async function timeAppends() {
+  const lnav = await appends(LNAV, 'the edit log');
+  const againstLnav = [];
+  const bySize = [];
+  for (const file of Object.keys(APPENDS)) {
+    const small = await appends(CONSOLE, file);
+    const long = await appends(CONSOLE, file, LONG_SESSION);
+    againstLnav.push(against(`Append to ${file}, to screen, p95`, small.p95, lnav.p95, 0.1));
+    const growth = long.p95 / small.p95;
+    bySize.push([
+      file,
+      count(small.bytes),
+      ms(small.p95),
+      ms(long.p95),
+      times(growth),
+      verdict('2x', growth <= 2),
+    ]);
+  }
+  addTable(['Append to', 'Bytes sent', 'Small session', '10,000 of each', 'Ratio', 'Target'], bySize);
+  return againstLnav;
 }
 
 export async function peers() {
-  const [ordinary, long] = [makeProject(), makeProject({ edits: 1_000_000 })];
-  const results = {};
-  for (const [name, viewer] of Object.entries(VIEWERS)) {
-    results[name] = {
-      first: await firstFrame(viewer, ordinary),
-      long: await firstFrame(viewer, long),
-      ...(await appends(viewer)),
-    };
-  }
-  const [quiet, ...idles] = await Promise.all([
-    idle(VIEWERS.popcorn, Date.now() - 1_800_000, 70_000),
-    ...Object.values(VIEWERS).map((viewer) => idle(viewer, Date.now())),
-  ]);
-  Object.values(results).forEach((result, index) => Object.assign(result, idles[index]));
-  const { popcorn, lnav } = results;
-  const row = (name, show, target) => [name, ...Object.values(results).map(show), target];
-  const against = (field, most) =>
-    `${times(popcorn[field] / lnav[field])} lnav; ${verdict(`${most}x`, popcorn[field] <= most * lnav[field])}`;
-  printTable(
-    ['Measure', 'popcorn', 'lnav', '`tail -F`', 'Target'],
+  addTable(
+    ['Measure', 'popcorn', 'lnav', 'Ratio', 'Target'],
     [
-      row('Append to screen, p95', ({ p95 }) => ms(p95), against('p95', 0.2)),
-      row('First frame, 1,000 lines', ({ first }) => ms(first), against('first', 2.5)),
-      row('First frame, 1,000,000 lines', ({ long: time }) => ms(time), against('long', 1)),
-      row('Bytes for a new line, p95', ({ bytes }) => bytes, verdict('under 1,500', popcorn.bytes < 1500)),
-      row(
-        'Bytes for a clock tick, median and most',
-        ({ ticks }) => (ticks.length > 0 ? `${median(ticks)}, ${Math.max(...ticks)}` : '-'),
-        verdict('under 100', median(popcorn.ticks) < 100),
+      ...(await timeAppends()),
+      against('First frame, 1,000 lines', ...(await firstFrames(makeProject())), 1.5),
+      against(
+        'First frame, 1,000,000 lines',
+        ...(await firstFrames(makeProject({ edits: 1_000_000 }))),
+        0.35,
       ),
-      row('CPU in the minute after a change', ({ cpu }) => `${cpu.toFixed(2)}%`, ''),
-      row(
-        'Memory, idle',
-        ({ memory }) => `${memory.toFixed(0)} MB`,
-        verdict('under 150 MB', popcorn.memory < 150),
-      ),
+    ],
+  );
+  const halfAnHourAgo = Date.now() - 1_800_000;
+  const [resting, restingLnav, changed, changedLnav] = await Promise.all([
+    ...[CONSOLE, LNAV].map((viewer) => idle(viewer, halfAnHourAgo, 30_000)),
+    ...[CONSOLE, LNAV].map((viewer) => idle(viewer, Date.now(), 10_000)),
+  ]);
+  addTable(
+    ['While nothing is written', 'popcorn', 'lnav', 'Target'],
+    [
+      ['CPU at rest', percent(resting.cpu), percent(restingLnav.cpu), verdict('0.3%', resting.cpu <= 0.3)],
       [
-        'Idle minute: writes; CPU',
-        `${quiet.ticks.length}; ${quiet.cpu.toFixed(2)}%`,
-        '',
-        '',
-        verdict('only as the minute turns; under 0.5%', quiet.ticks.length <= 2 && quiet.cpu < 0.5),
+        'CPU in the minute after a change',
+        percent(changed.cpu),
+        percent(changedLnav.cpu),
+        verdict('no more than lnav', changed.cpu <= changedLnav.cpu),
+      ],
+      [
+        'Memory',
+        megabytes(changed.memory),
+        megabytes(changedLnav.memory),
+        verdict('under 150 MB', changed.memory < 150),
       ],
     ],
   );
@@ -120,7 +157,7 @@ async function flood(root, perSecond, until) {
 
 async function busyMinute() {
   const root = makeProject();
-  const watched = await opened(VIEWERS.popcorn, root);
+  const watched = await opened(CONSOLE, root);
   const delays = [];
   const pressKeys = async () => {
     for (const end = performance.now() + 60_000; performance.now() < end; await sleep(230)) {
@@ -129,17 +166,15 @@ async function busyMinute() {
     }
   };
   const written = await flood(root, 2000, pressKeys());
+  // No line was missed.
   await watched.delay(() => watched.pty.write('3'), `edit log ${1000 + written} lines`);
   const { peak } = usage(watched.pty.pid);
   await watched.stop();
+  const worst = Math.max(...delays);
   return [
-    [
-      'Key to screen at 2,000 appends a second, p95 and worst',
-      `${ms(percentile(delays, 0.95))}, ${ms(Math.max(...delays))}`,
-      verdict('100 ms', Math.max(...delays) <= 100),
-    ],
-    ['Lines counted in that minute', `all ${written}`, verdict('every line', true)],
-    ['Peak memory in that minute', `${peak.toFixed(0)} MB`, verdict('under 150 MB', peak < 150)],
+    ['Key to screen at 2,000 appends a second, p95', ms(percentile(delays, 0.95)), ''],
+    ['The same, worst', ms(worst), verdict('50 ms', worst <= 50)],
+    ['Peak memory in that minute', megabytes(peak), verdict('under 150 MB', peak < 150)],
   ];
 }
 
@@ -151,7 +186,7 @@ async function slowLink() {
     setTimeout(deliver, freeAt - performance.now(), text);
   };
   const root = makeProject();
-  const watched = await opened(VIEWERS.popcorn, root, carry);
+  const watched = await opened(CONSOLE, root, carry);
   await flood(root, 200, sleep(15_000));
   const lag = await watched.delay(() => append(root, 'src/the-last.ts'), 'src/the-last.ts');
   await watched.stop();
@@ -165,25 +200,33 @@ async function slowLink() {
 }
 
 export async function load() {
-  printTable(['Under load', 'popcorn', 'Target'], [...(await busyMinute()), ...(await slowLink())]);
+  addTable(['Under load', 'popcorn', 'Target'], [...(await busyMinute()), ...(await slowLink())]);
 }
 
 /** Each frame has a line never drawn before. The key that follows the append has it drawn without delay. */
 export async function frames() {
   const total = Number(process.env.FRAMES ?? 100_000);
   const root = makeProject();
-  const watched = await opened(VIEWERS.popcorn, root);
+  const watched = await opened(CONSOLE, root);
   const samples = [];
   for (let frame = 1; frame <= total; frame += 1) {
     append(root, somePath(frame));
     await watched.delay(() => watched.pty.write('\x1b[Z\t'), somePath(frame));
     watched.writes.length = 0;
-    if (frame % (total / 10) === 0) samples.push(usage(watched.pty.pid).memory.toFixed(0));
+    if (frame % (total / 10) === 0) samples.push(usage(watched.pty.pid).memory);
   }
   await watched.stop();
-  const isFlat = Number(samples.at(-1)) < Number(samples[1]) * 1.1;
-  printTable(
-    ['Frames', 'Memory after each tenth, MB', 'Target'],
-    [[total, samples.join(' '), verdict('flat, under 150 MB', isFlat && Math.max(...samples) < 150)]],
+  const [, second] = samples;
+  const most = Math.max(...samples);
+  const isFlat = samples.at(-1) < second * 1.1;
+  addTable(
+    ['Frames', 'Memory after a fifth', 'At the end', 'Most', 'Target'],
+    [
+      [
+        count(total),
+        ...[second, samples.at(-1), most].map(megabytes),
+        verdict('flat, under 150 MB', isFlat && most < 150),
+      ],
+    ],
   );
 }

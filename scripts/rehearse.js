@@ -1,6 +1,7 @@
 // Runs agents' usual commands in a scratch project, and keeps the bytecode of just the functions that they call.
 // That is half the size of a whole bundle's, which src/cli/compiled.ts would make, and loads that much sooner.
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -56,6 +57,13 @@ async function sendEvents({ runHook }, sender) {
   }
 }
 
+async function rehearseConsole() {
+  const script = join(import.meta.dirname, 'rehearse-console.js');
+  const options = { detached: true, stdio: ['ignore', 'ignore', 'inherit'], timeout: 120_000 };
+  const [exitCode] = await once(spawn(process.execPath, [script, project, dist], options), 'exit');
+  if (exitCode !== 0) throw new Error(`The console exited with ${exitCode}.`);
+}
+
 try {
   // With this folder it is a project of its own, whatever lies above it.
   mkdirSync(join(project, '.popcorn-xp'));
@@ -70,6 +78,7 @@ try {
   await session.runSession(['--dir', project, 'log', 'ada: edited']);
   session.keep();
   hook.keep();
+  await rehearseConsole();
 } finally {
   rmSync(project, { recursive: true });
 }

@@ -1,1 +1,2 @@
+export { bytecodePath, keepBytecode } from '../bytecode.ts';
 export { main } from '../main.ts';
