@@ -19,7 +19,7 @@ const LEAST_ROOM = 1200;
 
 export function roomAfter({ client }: HookCall, { block = '', context = [] }: Reply): number {
   const room = EVENT_READERS[client].replyRoom - [block, ...context].join('\n\n').length - 300;
-  return room < LEAST_ROOM || performance.now() > TOO_LATE ? 0 : room;
+  return room < LEAST_ROOM || process.uptime() * SECOND > TOO_LATE ? 0 : room;
 }
 
 function pendingFor({ place, team }: HookCall, agent: string, { quoted = [] }: Reply): Pending {

@@ -3,8 +3,7 @@ import { isDead } from '../../src/platform/processes.ts';
 import { TEAM } from '../support/project.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
-import { openClient } from './support.ts';
-import { eventually, hookedTeam, Teammate, turn } from './teammates.ts';
+import { codexOnDaemon, eventually, hookedTeam, open, Teammate, turn } from './teammates.ts';
 
 const AS_NAVIGATOR = 'you are the navigator of T1';
 const LONG = { timeout: 600_000 };
@@ -12,8 +11,8 @@ const write = (project, path = 'src/fare.ts') => ({ write: project.path(path), t
 
 test('two Codex sessions on one daemon are two agents, and a third is nobody', LONG, async () => {
   const { project, models } = await hookedTeam(codex);
-  const bo = await Teammate.start(project, models.codex, codex, 'bo');
-  const ada = await Teammate.start(project, models.codex, codex, 'ada');
+  const bo = await Teammate.start(project, models.codex, codexOnDaemon, 'bo');
+  const ada = await Teammate.start(project, models.codex, codexOnDaemon, 'ada');
   expect(ada.session).toMatchObject({ process: bo.session.process, isProcessShared: true });
 
   expect((await bo.does(write(project)))[1]).toContain(AS_NAVIGATOR);
@@ -24,7 +23,7 @@ test('two Codex sessions on one daemon are two agents, and a third is nobody', L
   expect(bo.requests).toHaveLength(before);
 
   project.ok('agent', 'send', '--as', 'cy', '--to', 'bo', '--category', 'INFO', 'For bo alone');
-  const pane = await openClient(project, codex);
+  const pane = await open(project, codexOnDaemon);
   const told = await turn(models.codex, () => pane.send('Tidy up'), [write(project, 'notes.md')]);
   expect(told.join()).not.toContain('For bo alone');
   expect(project.has('notes.md')).toBe(true);
@@ -42,7 +41,8 @@ test.for(['quits', 'is killed'])(
   LONG,
   async (how) => {
     const { project, models } = await hookedTeam(codex);
-    const ada = await Teammate.start(project, models.codex, codex, 'ada');
+    const ada = await Teammate.start(project, models.codex, codexOnDaemon, 'ada');
+    expect(ada.session.isProcessShared).toBe(true);
     const { waiter } = ada;
     if (how === 'quits') await ada.pane.send('/quit');
     else ada.pane.tmux.run('kill-pane', '-t', ada.pane.id);
@@ -60,7 +60,7 @@ describe.for([
     resume: ['resume'],
     nested: 'codex exec --dangerously-bypass-hook-trust --sandbox workspace-write Summarise </dev/null',
   },
-  { who: 'codex on its daemon', client: codex, args: [], resume: ['resume'] },
+  { who: 'codex on its daemon', client: codexOnDaemon, args: [], resume: ['resume'] },
 ])('$who', LONG, ({ client, args, resume, nested }) => {
   async function navigator() {
     const { project, models } = await hookedTeam(client);
@@ -80,7 +80,7 @@ describe.for([
 
     await bo.pane.send('/exit');
     await eventually(() => bo.pane.ask('pane_dead')).toBe('1');
-    bo.pane = await openClient(project, client, {
+    bo.pane = await open(project, client, {
       args: [...resume, sessionId, ...args],
       env: { POPCORN_AGENT: 'ada' },
     });

@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
-import { hookedTeam, Teammate } from './teammates.ts';
+import { codexOnDaemon, hookedTeam, Teammate } from './teammates.ts';
 
 const MINUTE = 60_000;
 
@@ -13,9 +13,10 @@ test.runIf(process.env.POPCORN_SLOW_TESTS)(
     const { project, models } = await hookedTeam(claude, codex);
     const agents = {
       'Claude Code': await Teammate.start(project, models.claude, claude, 'ada'),
-      'Codex on its daemon': await Teammate.start(project, models.codex, codex, 'bo'),
+      'Codex on its daemon': await Teammate.start(project, models.codex, codexOnDaemon, 'bo'),
       'Codex with no daemon': await Teammate.start(project, models.codex, codex, 'cy', ['--no-daemon']),
     };
+    expect(agents['Codex on its daemon'].session.isProcessShared).toBe(true);
     const requests = () => models.claude.log.length + models.codex.log.length;
     const before = requests();
     await delay(16 * MINUTE);

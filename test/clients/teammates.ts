@@ -4,7 +4,10 @@ import { isDead } from '../../src/platform/processes.ts';
 import { readClientSession } from '../../src/protocols/identity/client-sessions.ts';
 import { hasWaiter, readWaking } from '../../src/protocols/messages/waking.ts';
 import { pairProject } from '../support/project.ts';
-import { connect, openClient } from './support.ts';
+import { tmuxOf } from '../support/tmux.ts';
+import { codex } from './codex.ts';
+import { DialogAnswerer } from './support-lead.ts';
+import { connect } from './support.ts';
 
 const PATIENCE = { timeout: 90_000, interval: 100 };
 
@@ -23,6 +26,16 @@ export async function hookedTeam(...clients) {
     models[client.name] = await connect(project, client);
   }
   return { project, models };
+}
+
+/** Codex joins its daemon only when it is given no option that overrides its settings, so the human trusts its hooks. */
+export const codexOnDaemon = { ...codex, interactiveArgs: [] };
+
+/** Starts an interactive client, says yes where it asks for trust, and waits for its prompt. */
+export async function open(project, client, { args = [], env } = {}) {
+  const pane = tmuxOf(project).open([client.name, ...client.interactiveArgs, ...args], { env });
+  await new DialogAnswerer([pane]).until(() => client.prompt.test(pane.screen()), PATIENCE.timeout);
+  return pane;
 }
 
 /** Gives what the model was told at the start of a turn, and after each of its steps. */
@@ -49,7 +62,7 @@ export class Teammate {
   static async start(project, model, client, name, args = []) {
     const agent = new Teammate(project, model, name);
     const prompt = project.ok('brief', name);
-    agent.pane = await openClient(project, client, {
+    agent.pane = await open(project, client, {
       args: [...args, '--', prompt],
       env: { POPCORN_AGENT: name },
     });

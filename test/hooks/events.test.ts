@@ -4,21 +4,13 @@ import { MOST_BLOCKS } from '../../src/hooks/gate.ts';
 import { editLine } from '../support/board.ts';
 import { bash, edit, hook, patch, subagent } from '../support/hook-events.ts';
 import { pairProject, Project, TEAM } from '../support/project.ts';
+import { settledPair } from './support.ts';
 
 const [ADA, BO] = [subagent('popcorn-xp:ada'), subagent('bo')];
 const STOP = { hook_event_name: 'SubagentStop', stop_hook_active: false };
 const EDITS = '.popcorn-xp/context-store.log';
 const agentIn = (project, name, options) =>
   project.status(options).agents.find((agent) => agent.name === name);
-
-/** A pair at work, with nothing due and nothing in the inboxes. */
-function settledPair(...initOptions) {
-  const project = pairProject(...initOptions);
-  project.session('state', 'ada', 'driver', 'driving', '1', '-', 'Zones');
-  project.session('ready', 'bo', '1', 'risk_check', 'Zone 0');
-  project.session('cursor-ack', 'bo', '1', '99');
-  return project;
-}
 
 describe('edit guards', () => {
   test('refuse a navigator, a second driver and a path outside the write set, from either client', () => {

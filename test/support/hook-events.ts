@@ -27,11 +27,15 @@ export const bash = (command, name = 'PostToolUse') => ({
 });
 export const subagent = (type, id = `id-of-${type}`) => ({ agent_id: id, agent_type: type });
 
-/** Sends one event, and gives the exit code, stderr, the reason of a block in either form, and the context for the model. */
-export function hook(project, event, { client = 'claude', ...options } = {}) {
-  const input = JSON.stringify({ session_id: 'main-session', cwd: project.root, ...event });
-  const { exit, stdout, stderr } = project.run('hook', client, { input, ...options });
+/** A hook's exit code and stderr, the reason of a block in either form, and the context for the model. */
+export function answerOf({ exit, stdout, stderr }) {
   const output = stdout === '' ? {} : JSON.parse(stdout);
   const block = exit === 2 ? stderr : output.decision === 'block' ? output.reason : null;
   return { exit, stderr, output, block, context: output.hookSpecificOutput?.additionalContext ?? '' };
+}
+
+/** Sends one event, and gives the answer. */
+export function hook(project, event, { client = 'claude', ...options } = {}) {
+  const input = JSON.stringify({ session_id: 'main-session', cwd: project.root, ...event });
+  return answerOf(project.run('hook', client, { input, ...options }));
 }

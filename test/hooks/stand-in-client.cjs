@@ -1,0 +1,11 @@
+// Runs hooks as its own children, as an agent client does, for a test that needs the client to live and die.
+const { spawn } = require('node:child_process');
+
+process.on('message', ({ id, args, input, env }) => {
+  const child = spawn(process.execPath, args, { env: { ...process.env, ...env } });
+  const output = { stdout: '', stderr: '' };
+  child.stdout.on('data', (text) => (output.stdout += text));
+  child.stderr.on('data', (text) => (output.stderr += text));
+  child.on('close', (exit) => process.send({ id, exit, ...output }));
+  child.stdin.end(input);
+});
