@@ -6,7 +6,7 @@ import { jsonLine } from '../platform/validate.ts';
 import { excerpt } from '../platform/words.ts';
 import { autoModePath, readAutoMode, type AutoMode } from '../protocols/messages/auto-mode.ts';
 import { eventsAfter } from '../protocols/messages/recent-events.ts';
-import { isTeammate, LEAD } from '../protocols/names.ts';
+import { LEAD, sameAgent } from '../protocols/names.ts';
 import { payloadText, type SessionEvent } from '../protocols/pairing/formats/events.ts';
 import { changeTeam } from '../protocols/pairing/operations/team-write.ts';
 import type { Team } from '../protocols/pairing/teams.ts';
@@ -27,8 +27,7 @@ function afterEvent(mode: AutoMode, event: SessionEvent): AutoMode {
   if (event.name === 'task_claim' && payloadText(event, 'role') === 'driver') {
     return { ...mode, isStepDue: false, pause: null };
   }
-  if (event.name === 'task_abandon' && isTeammate(event.by))
-    return stop(`${event.by} has abandoned ${task}.`);
+  if (event.name === 'task_abandon' && !sameAgent(event.by, LEAD)) return stop(`${task} was abandoned.`);
   if (event.name === 'task_complete' && BAD_OUTCOME.test(outcome)) {
     return stop(`${task} ended as "${excerpt(outcome, 60)}".`);
   }

@@ -7,7 +7,7 @@ import { problemOf } from '../files/write-failure.ts';
 import { loadConfig } from '../platform/config.ts';
 import { messageOf, Refusal } from '../platform/errors.ts';
 import { printableLine } from '../platform/sanitize.ts';
-import type { PaneAddress } from '../platform/tmux.ts';
+import type { PaneAddress } from '../platform/tmux-pane.ts';
 import { markDelivered, markNotTyped, queueMessage } from '../protocols/messages/operations.ts';
 import { hasWaiter, WAKE_LINE } from '../protocols/messages/waking.ts';
 import { isTeammate, LEAD, sameAgent } from '../protocols/names.ts';

@@ -1,5 +1,5 @@
-import { groupBy, isPresent } from '../platform/lists.ts';
-import { memoEach } from '../platform/memo.ts';
+import { isPresent } from '../platform/lists.ts';
+import { memoGrouped, memoMapped } from '../platform/memo-growing.ts';
 import { parseTime, SECOND } from '../platform/time.ts';
 import { adviceFor } from '../protocols/messages/addressees.ts';
 import { autoModeOf } from '../protocols/messages/auto-mode.ts';
@@ -15,16 +15,14 @@ import type { Facts } from './facts.ts';
 
 const TURN_BEGINS_WITHIN = 60 * SECOND;
 
-const wakingByRecipient = memoEach((messages: readonly Message[]) =>
-  groupBy(
-    messages.filter((message) => isQueued(message) && !message.isRelayed && wakes(message)),
-    ({ to }) => agentKey(to),
-  ),
+const wakingOnes = memoMapped((message: Message) =>
+  isQueued(message) && !message.isRelayed && wakes(message) ? message : null,
 );
+const byRecipient = memoGrouped(({ to }: Message) => agentKey(to));
 
 /** What an agent with no waiter would have been woken for, and since when. */
 function unheard({ files, session }: Facts, name: string): { what: string; at: number | null } | null {
-  const [message] = wakingByRecipient(messagesOf(files)).get(agentKey(name)) ?? [];
+  const [message] = byRecipient(wakingOnes(messagesOf(files))).get(agentKey(name)) ?? [];
   if (message) return { what: `${message.from}'s ${message.category}`, at: message.at };
   const [objection] = session ? adviceFor(session, blockingAdvice(session.advice), name) : [];
   return objection ? { what: objection.id, at: objection.at } : null;

@@ -1,9 +1,10 @@
 import { fstatSync, statSync } from 'node:fs';
 import { keepMoving } from '../actions/auto.ts';
-import { hasLiveHooks } from '../clients/speaker.ts';
+import { hasLiveHooks, speakingAgent } from '../clients/speaker.ts';
 import type { Place } from '../files/reading/load.ts';
 import { problemOf } from '../files/write-failure.ts';
 import { attempt } from '../platform/errors.ts';
+import { readClientSession } from '../protocols/identity/client-sessions.ts';
 import { popcornCommand } from '../protocols/launcher.ts';
 import { takeQueued } from '../protocols/messages/operations.ts';
 import { messageText } from '../protocols/messages/wording.ts';
@@ -19,6 +20,12 @@ function isStderrThrownAway(): boolean {
   );
 }
 
+function isBestRoute(root: string, agent: string): boolean {
+  if (hasLiveHooks(root, agent) || isStderrThrownAway()) return false;
+  // An agent that has had hooks would be known, so this is the lead, tidying up after it.
+  return readClientSession(root, agent) === null || speakingAgent(root) !== null;
+}
+
 /**
  * Follows a command in which an agent spoke for itself: marks it alive, and hands one that has no hooks
  * its queued messages on stderr. The command has succeeded by now, so a fault here is only a notice.
@@ -26,7 +33,7 @@ function isStderrThrownAway(): boolean {
 export async function heardFrom(place: Place, agent: string, what: string): Promise<void> {
   try {
     heartbeat(place, agent, what);
-    if (!hasLiveHooks(place.root, agent) && !isStderrThrownAway()) {
+    if (isBestRoute(place.root, agent)) {
       await takeQueued(place, agent, 'session', (messages) => {
         for (const message of messages) notify(messageText(message, Infinity, popcornCommand(place.root)));
       });

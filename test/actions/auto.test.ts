@@ -9,7 +9,8 @@ function planned() {
   return project;
 }
 
-const complete = (project, task, agent, outcome = 'done') => project.session('task-complete', task, agent, outcome, as(agent));
+const complete = (project, task, agent, outcome = 'done') =>
+  project.session('task-complete', task, agent, outcome, as(agent));
 const second = (project) => project.status().tasks[1];
 
 test('a completed task seats the next with the rotation, the last asks for retros, and nothing closes the team', () => {
@@ -27,13 +28,19 @@ test('a completed task seats the next with the rotation, the last asks for retro
 
 test.each([
   ['a failed task', (project) => complete(project, '1', 'ada', 'failed'), 'T1 ended as "failed"'],
-  ['a task that an agent drops', (project) => project.session('task-abandon', '1', 'No data', as('ada')), 'ada has abandoned T1'],
+  [
+    'a task that an agent drops',
+    (project) => project.session('task-abandon', '1', 'No data', as('ada')),
+    'T1 was abandoned',
+  ],
 ])('%s pauses it until the lead resumes it', (_, end, reason) => {
   const project = planned();
   end(project);
   expect(second(project).status).toBe('open');
   expect(project.ok('auto')).toContain(reason);
-  expect(project.status().attention).toContainEqual(expect.objectContaining({ subject: 'auto', text: expect.stringContaining(reason) }));
+  expect(project.status().attention).toContainEqual(
+    expect.objectContaining({ subject: 'auto', text: expect.stringContaining(reason) }),
+  );
   project.ok('auto', 'on');
   expect(second(project).status).toBe('in_progress');
 });

@@ -3,7 +3,9 @@ import { isDead } from '../../src/platform/processes.ts';
 import { TEAM } from '../support/project.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
-import { codexOnDaemon, eventually, hookedTeam, open, Teammate, turn } from './teammates.ts';
+import { DialogAnswerer } from './support-lead.ts';
+import { openClient } from './support.ts';
+import { codexOnDaemon, eventually, hookedTeam, Teammate, turn } from './teammates.ts';
 
 const AS_NAVIGATOR = 'you are the navigator of T1';
 const LONG = { timeout: 600_000 };
@@ -23,7 +25,7 @@ test('two Codex sessions on one daemon are two agents, and a third is nobody', L
   expect(bo.requests).toHaveLength(before);
 
   project.ok('agent', 'send', '--as', 'cy', '--to', 'bo', '--category', 'INFO', 'For bo alone');
-  const pane = await open(project, codexOnDaemon);
+  const pane = await openClient(project, codexOnDaemon);
   const told = await turn(models.codex, () => pane.send('Tidy up'), [write(project, 'notes.md')]);
   expect(told.join()).not.toContain('For bo alone');
   expect(project.has('notes.md')).toBe(true);
@@ -80,7 +82,7 @@ describe.for([
 
     await bo.pane.send('/exit');
     await eventually(() => bo.pane.ask('pane_dead')).toBe('1');
-    bo.pane = await open(project, client, {
+    bo.pane = await openClient(project, client, {
       args: [...resume, sessionId, ...args],
       env: { POPCORN_AGENT: 'ada' },
     });
@@ -93,7 +95,7 @@ describe.for([
     const { project, model, bo } = await navigator();
     const { sessionId } = bo.session;
     const before = model.log.length;
-    const own = [{ run: nested, escalate: true }];
+    const own = [{ run: `PATH=${project.env.PATH} ${nested}`, escalate: true }];
     const childs = [
       { ...write(project, 'summary.md'), meanwhile: () => project.ok('nudge', 'bo', 'Not for the child') },
     ];
@@ -108,10 +110,7 @@ describe.for([
       );
     });
     await bo.pane.send('Ask a helper');
-    if (client === codex) {
-      await bo.pane.shows(/Would you like to/);
-      await eventually(() => (bo.pane.press('y'), bo.pane.screen())).not.toMatch(/Would you like to/);
-    }
+    await new DialogAnswerer([bo.pane]).until(() => project.has('summary.md'), 90_000);
     await eventually(() => bo.requests.at(-1).text).toContain('Not for the child');
     const byChild = model.log.slice(before).filter(({ session }) => session !== sessionId);
     expect(byChild.length).toBeGreaterThan(0);

@@ -31,13 +31,6 @@ export async function hookedTeam(...clients) {
 /** Codex joins its daemon only when it is given no option that overrides its settings, so the human trusts its hooks. */
 export const codexOnDaemon = { ...codex, interactiveArgs: [] };
 
-/** Starts an interactive client, says yes where it asks for trust, and waits for its prompt. */
-export async function open(project, client, { args = [], env } = {}) {
-  const pane = tmuxOf(project).open([client.name, ...client.interactiveArgs, ...args], { env });
-  await new DialogAnswerer([pane]).until(() => client.prompt.test(pane.screen()), PATIENCE.timeout);
-  return pane;
-}
-
 /** Gives what the model was told at the start of a turn, and after each of its steps. */
 export async function turn(model, begin, steps) {
   const before = model.log.length;
@@ -62,10 +55,10 @@ export class Teammate {
   static async start(project, model, client, name, args = []) {
     const agent = new Teammate(project, model, name);
     const prompt = project.ok('brief', name);
-    agent.pane = await open(project, client, {
-      args: [...args, '--', prompt],
+    agent.pane = tmuxOf(project).open([client.name, ...client.interactiveArgs, ...args, '--', prompt], {
       env: { POPCORN_AGENT: name },
     });
+    await new DialogAnswerer([agent.pane]).until(() => agent.requests.length > 0, PATIENCE.timeout);
     await agent.rests();
     return agent;
   }

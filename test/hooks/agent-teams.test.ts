@@ -32,7 +32,8 @@ const [ADA, BO, CY] = ['ada', 'bo', 'cy'].map((name) => subagent(name));
 const claim = (taskId) => ({ taskId, status: 'in_progress' });
 const done = (taskId) => ({ taskId, status: 'completed' });
 const seats = (project) => project.status().tasks.map(({ id, status, driver }) => [id, status, driver]);
-const mayEdit = (project, who, options) => hook(project, { ...edit(project, 'src/fare.ts'), ...who }, options).block === null;
+const mayEdit = (project, who, options) =>
+  hook(project, { ...edit(project, 'src/fare.ts'), ...who }, options).block === null;
 
 test('TaskUpdate follows the rules of task-claim and task-complete, and moves the seats', () => {
   const project = agentTeam();
@@ -43,7 +44,10 @@ test('TaskUpdate follows the rules of task-claim and task-complete, and moves th
   expect(update(project, ADA, done('2'))).toBe(null);
   expect(update(project, ADA, { taskId: '3', owner: 'ada' })).toContain('another agent must drive T2');
   expect(update(project, BO, claim('3'))).toBe(null);
-  expect(seats(project)).toEqual([['T1', 'done', 'ada'], ['T2', 'in_progress', 'bo']]);
+  expect(seats(project)).toEqual([
+    ['T1', 'done', 'ada'],
+    ['T2', 'in_progress', 'bo'],
+  ]);
   expect([mayEdit(project, BO), mayEdit(project, ADA)]).toEqual([true, false]);
 
   update(project, BO, { taskId: '3', status: 'deleted', subject: LIST[2] });
@@ -60,7 +64,10 @@ test("the session that leads the teammates is held to the same rules, and anothe
   project.session('resolve', 'OBJ-1-01', 'FIXED', 'It costs one fare');
   update(project, {}, { ...done('2'), owner: 'ada' });
   update(project, {}, { taskId: '3', owner: 'bo' });
-  expect(seats(project)).toEqual([['T1', 'done', 'ada'], ['T2', 'open', null]]);
+  expect(seats(project)).toEqual([
+    ['T1', 'done', 'ada'],
+    ['T2', 'open', null],
+  ]);
   update(project, {}, { ...claim('3'), owner: 'bo' });
   expect(seats(project)[1]).toEqual(['T2', 'in_progress', 'bo']);
 });
@@ -78,7 +85,10 @@ test("an update that failed, a turn's end and a to-do list in subagent mode comp
 test('a driver that is long gone does not block its replacement', () => {
   const project = agentTeam();
   project.session('state', 'dee', 'driver', 'driving', '1');
-  expect([mayEdit(project, subagent('dee')), mayEdit(project, subagent('dee'), { minutesLater: 30 })]).toEqual([false, true]);
+  expect([
+    mayEdit(project, subagent('dee')),
+    mayEdit(project, subagent('dee'), { minutesLater: 30 }),
+  ]).toEqual([false, true]);
 });
 
 test('a compacted teammate is asked for its handoff, and retired once that is in', () => {
@@ -86,7 +96,10 @@ test('a compacted teammate is asked for its handoff, and retired once that is in
   const idle = () => hook(project, { hook_event_name: 'TeammateIdle', teammate_name: 'ada' });
   hook(project, { hook_event_name: 'PostCompact', trigger: 'auto', ...ADA });
   expect(idle().block).toContain(' handoff ada');
-  project.write(`${TEAM}/handoff-ada.md`, 'Zones are begun.\nThe table is read.\nNo test yet.\nMind zone 0.\nNothing is open.\n');
+  project.write(
+    `${TEAM}/handoff-ada.md`,
+    'Zones are begun.\nThe table is read.\nNo test yet.\nMind zone 0.\nNothing is open.\n',
+  );
   expect(idle().output).toEqual({ continue: false, stopReason: expect.stringContaining('fresh teammate') });
   expect(project.status().agents[0]).toMatchObject({ name: 'ada', phase: 'shutdown' });
   expect(update(project, CY, claim('2'))).toBe(null);
@@ -95,7 +108,8 @@ test('a compacted teammate is asked for its handoff, and retired once that is in
 test('a teammate that reads a file is told who is changing it', () => {
   const project = agentTeam();
   hookAs(project, 'ada', edit(project, 'src/fare.ts', 'PostToolUse'));
-  const read = (agent) => hookAs(project, agent, { ...edit(project, 'src/fare.ts'), tool_name: 'Read' }).context;
+  const read = (agent) =>
+    hookAs(project, agent, { ...edit(project, 'src/fare.ts'), tool_name: 'Read' }).context;
   expect(read('bo')).toContain('ada edited src/fare.ts last');
   expect(read('ada')).not.toContain('edited');
 });

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { readPending, urgencyOf } from '../../src/hooks/pending.ts';
 import { LIMITS } from '../../src/platform/limits.ts';
 import { bash, hook, subagent } from '../support/hook-events.ts';
-import { TEAM } from '../support/project.ts';
+import { pairProject, TEAM } from '../support/project.ts';
 import { as, hears, hookAs, settledPair } from './support.ts';
 
 const AGENTS = ['ada', 'bo', 'cy'];
@@ -22,8 +22,11 @@ const stateOf = (project, text) => project.status().messages.find((message) => m
 
 describe('whoever must act next hears of it, once', () => {
   test('an assignment reaches the pair, and READY the driver', () => {
-    const project = settledPair();
-    expect(hears(project, 'ada')).toMatch(/ASSIGN for ada[^]*Write set: src\/fare.ts[^]*bo has published READY for T1:\n> Zone 0/);
+    const project = pairProject();
+    project.session('ready', 'bo', '1', 'risk_check', 'Zone 0', { stdio: 'ignore' });
+    expect(hears(project, 'ada')).toMatch(
+      /ASSIGN for ada[^]*Write set: src\/fare.ts[^]*bo has published READY for T1:\n> Zone 0/,
+    );
     expect(hears(project, 'bo')).toMatch(/^popcorn has[^\n]*\n\nASSIGN for bo(?![^]*READY for T1:)/);
     expect([hears(project, 'ada'), hears(project, 'bo')]).toEqual(['', '']);
   });
@@ -33,10 +36,16 @@ describe('whoever must act next hears of it, once', () => {
     project.session('advice', 'STEER', 'STR-1-01', 'cy', 'Use the table');
     project.append(`${TEAM}/ADVICE.md`, '\n### OBJECTION OBJ-1-01 — open (by bo)\nZone 0 is free\n');
     expect(urgencies(project)).toEqual(['teammate', 'none', 'none']);
-    expect(AGENTS.map((agent) => hears(project, agent))).toEqual([expect.stringMatching(/> Use the table[^]*> Zone 0 is free/), '', '']);
+    expect(AGENTS.map((agent) => hears(project, agent))).toEqual([
+      expect.stringMatching(/> Use the table[^]*> Zone 0 is free/),
+      '',
+      '',
+    ]);
     project.session('resolve', 'OBJ-1-01', 'REJECTED', 'It is meant to be', as('ada'));
     expect(urgencies(project)).toEqual(['none', 'teammate', 'none']);
-    expect(hears(project, 'bo')).toContain('Your OBJECTION OBJ-1-01 was answered REJECTED by ada:\n> It is meant to be');
+    expect(hears(project, 'bo')).toContain(
+      'Your OBJECTION OBJ-1-01 was answered REJECTED by ada:\n> It is meant to be',
+    );
     expect(AGENTS.map((agent) => hears(project, agent))).toEqual(['', '', '']);
   });
 
@@ -44,7 +53,9 @@ describe('whoever must act next hears of it, once', () => {
     const project = toldPair();
     for (const step of ['zones', 'fares', 'tests']) project.session('log', `ada: ${step}`, as('ada'));
     expect(urgencies(project)).toEqual(['none', 'checkpoints', 'none']);
-    expect(hears(project, 'bo')).toMatch(/ada has logged 3 checkpoints on T1:\n> .*zones\n> .*fares\n> .*tests/);
+    expect(hears(project, 'bo')).toMatch(
+      /ada has logged 3 checkpoints on T1:\n> .*zones\n> .*fares\n> .*tests/,
+    );
     project.session('task-complete', '1', 'ada', 'done', 'All green', as('ada'));
     expect(urgencies(project)).toEqual(['none', 'teammate', 'none']);
     expect(hears(project, 'bo')).toContain('ada has completed T1.\n> All green');
@@ -72,7 +83,8 @@ describe('whoever must act next hears of it, once', () => {
     project.session('retro-request');
     project.session('shutdown');
     expect(urgencies(project)).toEqual(['lead', 'lead', 'lead']);
-    for (const agent of AGENTS) expect(hears(project, agent)).toMatch(/> Commit your work[^]*RETRO for[^]*SHUTDOWN for/);
+    for (const agent of AGENTS)
+      expect(hears(project, agent)).toMatch(/> Commit your work[^]*RETRO for[^]*SHUTDOWN for/);
   });
 
   test('the lead agent is told of news for a subagent that has stopped', () => {
@@ -104,13 +116,18 @@ describe('a message is not spent', () => {
   });
 
   test('on a repeated SubagentStart, or on a stderr that is thrown away', () => {
-    const project = settledPair();
+    const project = pairProject();
     const start = () => hook(project, { hook_event_name: 'SubagentStart', ...subagent('ada') }).context;
     expect(start()).toContain('ASSIGN for ada');
     project.ok('nudge', '--all', 'Zones first');
     expect(start()).not.toContain('Zones first');
     project.session('review', 'cy', { stdio: 'ignore' });
-    expect(project.status().messages.slice(-3).map(({ state }) => state)).toEqual(['queued', 'queued', 'queued']);
+    expect(
+      project
+        .status()
+        .messages.slice(-3)
+        .map(({ state }) => state),
+    ).toEqual(['queued', 'queued', 'queued']);
   });
 
   test('by a hook whose client has stopped listening', async () => {
@@ -125,7 +142,7 @@ describe('a message is not spent', () => {
 });
 
 test('a message that came in the brief is not given again', () => {
-  const project = settledPair();
+  const project = pairProject();
   const prompt = project.ok('brief', 'bo');
   expect(prompt).toContain('ASSIGN for bo');
   expect(hookAs(project, 'bo', { hook_event_name: 'UserPromptSubmit', prompt }).context).toBe('');
@@ -140,7 +157,10 @@ test.each([
   const project = toldPair();
   spoil(project.path(INBOX));
   const { size } = fs.statSync(project.path(INBOX));
-  expect(project.run('nudge', 'ada', 'Zones first')).toMatchObject({ exit: 2, stderr: expect.stringContaining(cause) });
+  expect(project.run('nudge', 'ada', 'Zones first')).toMatchObject({
+    exit: 2,
+    stderr: expect.stringContaining(cause),
+  });
   expect(fs.statSync(project.path(INBOX)).size).toBe(size);
   project.session('advice', 'SMELL', 'SML-1-01', 'bo', 'A long function');
   expect(hears(project, 'ada')).toContain('A long function');
@@ -149,11 +169,27 @@ test.each([
 test('a long inbox is read from its bookmark, and whole again once it has been replaced', () => {
   const project = toldPair();
   const record = (fields) => `${JSON.stringify({ version: 1, at: '2026-01-01T00:00:00Z', ...fields })}\n`;
-  const message = (id) => record({ type: 'message', id, from: 'bo', to: 'ada', category: 'INFO', text: `Text of ${id}`, team: null, task: null });
-  const settled = (name) => Array.from({ length: 300 }, (_, n) => message(name + n) + record({ type: 'delivered', id: name + n, route: 'hook' })).join('');
+  const message = (id) =>
+    record({
+      type: 'message',
+      id,
+      from: 'bo',
+      to: 'ada',
+      category: 'INFO',
+      text: `Text of ${id}`,
+      team: null,
+      task: null,
+    });
+  const settled = (name) =>
+    Array.from(
+      { length: 300 },
+      (_, n) => message(name + n) + record({ type: 'delivered', id: name + n, route: 'hook' }),
+    ).join('');
   project.append(INBOX, settled('old'));
   expect(hears(project, 'ada')).toBe('');
-  expect(project.json('.popcorn-xp/.console/hooks/inbox-offset/ada.json').offset).toBe(fs.statSync(project.path(INBOX)).size);
+  expect(project.json('.popcorn-xp/.console/hooks/inbox-offset/ada.json').offset).toBe(
+    fs.statSync(project.path(INBOX)).size,
+  );
   project.write(INBOX, message('first') + settled('other'));
   expect(hears(project, 'ada')).toContain('Text of first');
 });

@@ -18,9 +18,17 @@ test.each([
   ['CRLF', patch('*** Add File: src/other.ts\r\n+x\r')],
   ['a move', patch('*** Update File: src/fare.ts\n*** Move to: src/other.ts\n@@\n+x')],
   ['a detour', patch('*** Delete File: .popcorn-xp/../src/other.ts')],
-  ['a shell around it', bash("apply_patch <<'E'\n*** Begin Patch\n*** Add File: src/other.ts\n+x\n*** End Patch\nE", 'PreToolUse')],
+  [
+    'a shell around it',
+    bash(
+      "apply_patch <<'E'\n*** Begin Patch\n*** Add File: src/other.ts\n+x\n*** End Patch\nE",
+      'PreToolUse',
+    ),
+  ],
 ])('a patch with %s is read as Codex reads it', (_, event) => {
-  expect(hookAs(settledPair(), 'ada', event, { client: 'codex' }).block).toContain('src/other.ts is outside your write set');
+  expect(hookAs(settledPair(), 'ada', event, { client: 'codex' }).block).toContain(
+    'src/other.ts is outside your write set',
+  );
 });
 
 test("Copilot CLI's names for a tool and its file are understood", () => {
@@ -30,7 +38,10 @@ test("Copilot CLI's names for a tool and its file are understood", () => {
 
 test('letter case counts only on a disk where it does', () => {
   const project = settledPair();
-  const verdicts = () => [mayEdit(project, 'ada', 'SRC/Fare.ts'), mayEdit(project, 'bo', '../PROJECT/src/fare.ts')];
+  const verdicts = () => [
+    mayEdit(project, 'ada', 'SRC/Fare.ts'),
+    mayEdit(project, 'bo', '../PROJECT/src/fare.ts'),
+  ];
   expect(verdicts()).toEqual([false, true]);
   // This is how such a disk is recognised.
   fs.symlinkSync('.popcorn-xp', project.path('.POPCORN-XP'));

@@ -20,7 +20,11 @@ test('an objection holds whoever must answer it, and its author may rest', () =>
   const project = objected();
   project.session('review', 'cy');
   for (const agent of ['bo', 'cy']) hears(project, agent);
-  expect(['ada', 'bo', 'cy'].map((agent) => hookAs(project, agent, STOP).output.decision)).toEqual(['block', undefined, undefined]);
+  expect(['ada', 'bo', 'cy'].map((agent) => hookAs(project, agent, STOP).output.decision)).toEqual([
+    'block',
+    undefined,
+    undefined,
+  ]);
 });
 
 describe('the gate fails closed', () => {
@@ -28,7 +32,8 @@ describe('the gate fails closed', () => {
     const project = objected();
     fs.rmSync(project.path('.popcorn-xp/.console'), { recursive: true });
     project.write('.popcorn-xp/.console', 'a file where the folder belongs');
-    for (let stop = 0; stop <= MOST_BLOCKS; stop += 1) expect(hookAs(project, 'ada', STOP).block).toContain('Zone 0 is free');
+    for (let stop = 0; stop <= MOST_BLOCKS; stop += 1)
+      expect(hookAs(project, 'ada', STOP).block).toContain('Zone 0 is free');
   });
 
   test('while another process holds every lock', () => {
@@ -36,7 +41,8 @@ describe('the gate fails closed', () => {
     hears(project, 'ada');
     project.ok('nudge', 'ada', 'Zones first');
     const own = ['inbox/.ada.jsonl', 'presence/.ada.json'].map((name) => `.popcorn-xp/.console/${name}`);
-    for (const path of [`${TEAM}/.write`, ...own]) fs.symlinkSync(processName(), project.path(path + LOCK_ENDING));
+    for (const path of [`${TEAM}/.write`, ...own])
+      fs.symlinkSync(processName(), project.path(path + LOCK_ENDING));
     expect(hookAs(project, 'ada', STOP).block).toContain('Zone 0 is free');
     expect(hookAs(project, 'ada', COMPLETION).block).toContain('Zone 0 is free');
   });
@@ -54,8 +60,14 @@ describe('the gate fails closed', () => {
   test('on an event that is over the limit', () => {
     const project = objected();
     const huge = 'é\\"'.repeat(LIMITS.hookPayloadBytes / 4);
-    expect(hookAs(project, 'ada', { ...STOP, last_assistant_message: huge }).block).toContain('Zone 0 is free');
-    const write = { hook_event_name: 'PreToolUse', tool_name: 'Write', tool_input: { content: huge, file_path: 'x.ts' } };
+    expect(hookAs(project, 'ada', { ...STOP, last_assistant_message: huge }).block).toContain(
+      'Zone 0 is free',
+    );
+    const write = {
+      hook_event_name: 'PreToolUse',
+      tool_name: 'Write',
+      tool_input: { content: huge, file_path: 'x.ts' },
+    };
     expect(hookAs(project, 'bo', write).block).toContain('over 8 MB');
   });
 });

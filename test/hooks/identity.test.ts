@@ -44,7 +44,14 @@ test('a name in other letter case is the same agent', () => {
 });
 
 const navigates = async (client, fields = {}) =>
-  (await client.send({ ...(client.client === 'codex' ? patch('*** Add File: src/fare.ts') : edit(client.project, 'src/fare.ts')), ...fields })).exit === 2;
+  (
+    await client.send({
+      ...(client.client === 'codex'
+        ? patch('*** Add File: src/fare.ts')
+        : edit(client.project, 'src/fare.ts')),
+      ...fields,
+    })
+  ).exit === 2;
 const starts = (source, session_id) => ({ hook_event_name: 'SessionStart', source, session_id });
 
 test('sessions on one daemon are told apart by their briefs, also in the commands that they run', async () => {
@@ -52,15 +59,25 @@ test('sessions on one daemon are told apart by their briefs, also in the command
   const daemon = new StandInClient(project, 'codex', { agent: 'bo', words: 'app-server' });
   for (const agent of ['bo', 'ada']) {
     await daemon.send(starts('startup', agent));
-    await daemon.send({ hook_event_name: 'UserPromptSubmit', session_id: agent, prompt: project.ok('brief', agent) });
+    await daemon.send({
+      hook_event_name: 'UserPromptSubmit',
+      session_id: agent,
+      prompt: project.ok('brief', agent),
+    });
   }
   project.ok('nudge', 'bo', 'For bo alone');
-  const stranger = await daemon.send({ hook_event_name: 'UserPromptSubmit', session_id: 'third', prompt: 'Tidy up' });
+  const stranger = await daemon.send({
+    hook_event_name: 'UserPromptSubmit',
+    session_id: 'third',
+    prompt: 'Tidy up',
+  });
   expect(stranger.output).toEqual({});
   for (const [session_id, isRefused] of Object.entries({ ada: false, third: false, bo: true })) {
     expect(await navigates(daemon, { session_id }), session_id).toBe(isRefused);
   }
-  project.session('state', 'ada', 'driver', 'driving', '1', { env: { POPCORN_AGENT: 'bo', CODEX_THREAD_ID: 'ada' } });
+  project.session('state', 'ada', 'driver', 'driving', '1', {
+    env: { POPCORN_AGENT: 'bo', CODEX_THREAD_ID: 'ada' },
+  });
   expect(project.json(`${TEAM}/agent-state/ada.json`).updated_by).toBe('ada');
 });
 

@@ -1,5 +1,8 @@
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
+import { expect, onTestFinished } from 'vitest';
+import { attempt } from '../../src/platform/errors.ts';
+import { hasWaiter } from '../../src/protocols/messages/waking.ts';
 import { answerOf, bash, hook } from '../support/hook-events.ts';
 import { pairProject, POPCORN, running } from '../support/project.ts';
 
@@ -31,12 +34,18 @@ export class StandInClient {
     Object.assign(this, { project, client, session: `session-of-${agent}` });
     const child = spawn(process.execPath, [join(import.meta.dirname, 'stand-in-client.cjs')], {
       argv0: `${client} ${words}`.trim(),
+      detached: true,
       cwd: project.root,
       env: { ...project.env, ...(agent && as(agent).env), ...env },
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     });
     child.on('message', ({ id, ...result }) => this.#answers.get(id)(answerOf(result)));
     this.process = running(child);
+    onTestFinished(async () => {
+      // Its hooks go with it, and no waiter may write while the project is removed.
+      attempt(() => process.kill(-child.pid, 'SIGKILL'));
+      await expect.poll(() => hasWaiter(project.root, agent ?? '')).toBe(false);
+    });
   }
 
   /** Runs the hook on an event, which may be just a name, and gives its answer. */

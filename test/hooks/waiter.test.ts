@@ -5,7 +5,8 @@ import { isDead } from '../../src/platform/processes.ts';
 import { hasWaiter, MOST_IDLE_WAKES, readWaking, WAKE_LINE } from '../../src/protocols/messages/waking.ts';
 import { as, settledPair, StandInClient } from './support.ts';
 
-const unwakeable = (project) => project.status().attention.find(({ kind }) => kind === 'unwakeable')?.text;
+const unwakeable = (project) =>
+  project.status().attention.find(({ kind }) => kind === 'unwakeable')?.text ?? '';
 const waits = (project) => expect.poll(() => hasWaiter(project.root, 'ada')).toBe(true);
 
 /** Has ada take a turn and come to rest. Gives what she was told, and the answer of Claude Code's waiting hook. */
@@ -39,7 +40,7 @@ test('Claude Code is woken with a fixed line, three times to no effect, and then
   project.ok('nudge', 'ada', 'Answer bo');
   expect((await rest.waiting).exit).toBe(2);
   expect((await turn(client)).context).toMatch(/Are you there\?[^]*Answer bo/);
-  expect(unwakeable(project)).toBeUndefined();
+  expect(unwakeable(project)).toBe('');
 });
 
 test('a later waiter replaces an earlier one, and a headless client has none', async () => {

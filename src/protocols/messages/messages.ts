@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { memoEach, memoLast } from '../../platform/memo.ts';
+import { memoGrowing } from '../../platform/memo-growing.ts';
 import { CONSOLE_FOLDER } from '../../platform/project.ts';
 import { filesOf, type Files, type ReadFile } from '../../files/reading/files.ts';
 import { fileKind } from '../../files/reading/kind.ts';
@@ -68,47 +69,74 @@ export interface Message {
   readonly acknowledgedAt: number | null;
 }
 
-/** The messages of one inbox, in the order of their arrival. */
-export const messagesIn = memoEach((doc: RecordsDoc<InboxRecord>): Message[] => {
-  const messages = new Map<string, Message>();
-  for (const record of recordsOf(doc)) {
-    const at = parseTime(record.at) ?? 0;
-    const known = messages.get(record.id);
-    if (record.type === 'message') {
-      const { id, from, to, category, text, team, task } = record;
-      messages.set(id, {
-        id,
-        at,
-        from,
-        to,
-        category,
-        text,
-        team,
-        task,
-        about: record.about ?? null,
-        wasTyped: record.typing === true,
-        deliveredAt: null,
-        route: null,
-        chatLine: null,
-        isRelayed: false,
-        acknowledgedAt: null,
-      });
-    } else if (known && record.type === 'delivered') {
-      messages.set(record.id, {
-        ...known,
-        deliveredAt: known.deliveredAt ?? at,
-        route: known.route ?? record.route,
-        chatLine: known.chatLine ?? record.chatLine ?? null,
-      });
-    } else if (known && record.type === 'relayed') messages.set(record.id, { ...known, isRelayed: true });
-    else if (known && record.type === 'not_typed') messages.set(record.id, { ...known, wasTyped: false });
-    else if (known) messages.set(record.id, { ...known, acknowledgedAt: known.acknowledgedAt ?? at });
+type Sending = Extract<InboxRecord, { type: 'message' }>;
+
+function messageFrom({ id, at, from, to, category, text, team, task, about, typing }: Sending): Message {
+  return {
+    id,
+    at: parseTime(at) ?? 0,
+    from,
+    to,
+    category,
+    text,
+    team,
+    task,
+    about: about ?? null,
+    wasTyped: typing === true,
+    deliveredAt: null,
+    route: null,
+    chatLine: null,
+    isRelayed: false,
+    acknowledgedAt: null,
+  };
+}
+
+function withReceipt(message: Message, receipt: Exclude<InboxRecord, Sending>): Message {
+  const at = parseTime(receipt.at) ?? 0;
+  switch (receipt.type) {
+    case 'delivered':
+      if (message.deliveredAt !== null) return message;
+      return { ...message, deliveredAt: at, route: receipt.route, chatLine: receipt.chatLine ?? null };
+    case 'relayed':
+      return { ...message, isRelayed: true };
+    case 'not_typed':
+      return { ...message, wasTyped: false };
+    case 'acknowledged':
+      return { ...message, acknowledgedAt: message.acknowledgedAt ?? at };
   }
-  return [...messages.values()];
-});
+}
+
+/** Only the messages that the new records are about become new values. */
+function withRecords(before: readonly Message[], records: readonly InboxRecord[]): readonly Message[] {
+  const messages = [...before];
+  const mentioned = new Set(records.map(({ id }) => id));
+  const places = new Map<string, number>();
+  before.forEach(({ id }, place) => {
+    if (mentioned.has(id)) places.set(id, place);
+  });
+  for (const record of records) {
+    const place = places.get(record.id) ?? messages.length;
+    const known = messages[place];
+    if (record.type === 'message') {
+      places.set(record.id, place);
+      messages[place] = messageFrom(record);
+    } else if (known) messages[place] = withReceipt(known, record);
+  }
+  return messages;
+}
+
+const messagesInRecords = memoGrowing<InboxRecord, readonly Message[]>([], withRecords);
+
+/** The messages of one inbox, in the order of their arrival. */
+export function messagesIn(doc: RecordsDoc<InboxRecord>): readonly Message[] {
+  return messagesInRecords(recordsOf(doc));
+}
+
+const NO_MESSAGES: readonly Message[] = [];
 
 const allMessages = memoEach((inboxes: readonly ReadFile<RecordsDoc<InboxRecord>>[]) =>
-  inboxes.flatMap(({ doc }) => (doc ? messagesIn(doc) : [])).sort((a, b) => a.at - b.at),
+  // `concat` copies whole lists, where `flatMap` goes item by item.
+  NO_MESSAGES.concat(...inboxes.map(({ doc }) => (doc ? messagesIn(doc) : []))).sort((a, b) => a.at - b.at),
 );
 
 export function isForTeam({ team }: Message, shown: string | null): boolean {

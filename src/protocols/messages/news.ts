@@ -48,11 +48,11 @@ export function adviceNews(session: Session, { type, id, author, text, isBlockin
   };
 }
 
-export function answerNews({ type, id, status, resolution }: Advice): News {
+export function answerNews({ type, id, status, resolution }: Advice, by: string | null): News {
   return {
     kind: 'answer',
     advice: id,
-    heading: `Your ${type} ${id} was answered ${status}${resolution?.author ? ` by ${resolution.author}` : ''}:`,
+    heading: `Your ${type} ${id} was answered ${status}${by ? ` by ${by}` : ''}:`,
     quote: resolution?.text ?? '',
     request:
       type === 'OBJECTION' ? 'Check the answer. If it does not hold, raise a new objection.' : undefined,

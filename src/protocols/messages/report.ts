@@ -1,4 +1,6 @@
-import { memoEach, memoLast } from '../../platform/memo.ts';
+import { groupBy } from '../../platform/lists.ts';
+import { memoGrowing, memoMapped } from '../../platform/memo-growing.ts';
+import { memoEach } from '../../platform/memo.ts';
 import { excerpt, shellWord } from '../../platform/words.ts';
 import { agentKey, isTeammate, LEAD, sameAgent } from '../names.ts';
 import { isFinished } from '../pairing/rules/tasks.ts';
@@ -37,26 +39,26 @@ function stillBlocked(message: Message): Need {
 }
 
 /** A BLOCKED stands until its recipient writes back, or its sender writes of something else. */
-const standingBlocks = memoEach((messages: readonly Message[]): Message[] => {
-  const bySender = new Map<string, Message[]>();
-  for (const message of messages) {
+function blocksAfter(before: readonly Message[], added: readonly Message[]): readonly Message[] {
+  const bySender = new Map(groupBy(before, ({ from }) => agentKey(from)));
+  for (const message of added) {
     const sender = agentKey(message.from);
     const recipient = agentKey(message.to);
-    const awaited = bySender.get(recipient);
-    if (awaited)
-      bySender.set(
-        recipient,
-        awaited.filter(({ to }) => !sameAgent(to, message.from)),
-      );
+    const unanswered = bySender.get(recipient)?.filter(({ to }) => !sameAgent(to, message.from));
+    if (unanswered) bySender.set(recipient, unanswered);
     if (message.category !== 'BLOCKED') bySender.delete(sender);
     else if (bySender.has(sender)) bySender.get(sender)?.push(message);
     else bySender.set(sender, [message]);
   }
   return [...bySender.values()].flat();
-});
+}
 
-const entryOf = memoEach(({ id, at, from, to, category, text }: Message): Entry =>
-  entry({
+const standingBlocks = memoGrowing<Message, readonly Message[]>([], blocksAfter);
+
+/** A message that has a copy in a task's chat is on the timeline through that. */
+function entryOf({ id, at, from, to, category, text, task }: Message): Entry | null {
+  if (task !== null) return null;
+  return entry({
     at,
     kind: category === 'NUDGE' ? 'nudge' : 'message',
     label: category.toLowerCase(),
@@ -64,22 +66,22 @@ const entryOf = memoEach(({ id, at, from, to, category, text }: Message): Entry 
     text: `@${to} ${text}`,
     isOwn: isTeammate(from) && from !== POPCORN,
     key: id,
-  }),
-);
+  });
+}
 
-const inInboxes = memoLast((messages: readonly Message[]) => ({
-  // A message that has a copy in a task's chat is on the timeline through that.
-  histories: [{ source: 'inbox', entries: messages.filter(({ task }) => task === null).map(entryOf) }],
-  signs: messages.flatMap(({ to, acknowledgedAt }) =>
-    acknowledgedAt === null ? [] : [{ agent: to, at: acknowledgedAt, what: 'ack', times: 0 }],
-  ),
-  needs: messages.filter(awaitsAck).map(ackDue),
-}));
+const entriesOf = memoMapped(memoEach(entryOf));
+const signsOf = memoMapped(({ to, acknowledgedAt }: Message) =>
+  acknowledgedAt === null ? null : { agent: to, at: acknowledgedAt, what: 'ack', times: 0 },
+);
+const acksDue = memoMapped((message: Message) => (awaitsAck(message) ? ackDue(message) : null));
 
 export function inboxReport(messages: readonly Message[], session: Session | null = null): Report {
-  const report = inInboxes(messages);
   const blocks = standingBlocks(messages).filter(
     ({ acknowledgedAt, about }) => acknowledgedAt !== null && !isFinished(session?.task(about)?.status),
   );
-  return { ...report, needs: [...report.needs, ...blocks.map(stillBlocked)] };
+  return {
+    histories: [{ source: 'inbox', entries: entriesOf(messages) }],
+    signs: signsOf(messages),
+    needs: acksDue(messages).concat(blocks.map(stillBlocked)),
+  };
 }

@@ -62,9 +62,11 @@ function inLedger(
   const answers = session.advice.filter(
     ({ id, status, author }) => status !== 'OPEN' && answered.has(id) && sameAgent(author, agent),
   );
+  const answererOf = (id: string): string | null =>
+    resolves.findLast((event) => payloadText(event, 'id') === id)?.by ?? null;
   const news = [
     ...toAnswer.filter(({ id }) => !told.has(id)).map((item) => adviceNews(session, item)),
-    ...answers.map(answerNews),
+    ...answers.map((item) => answerNews(item, answererOf(item.id))),
   ];
   for (const { id } of toAnswer) told.add(id);
   return {
