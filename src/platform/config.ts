@@ -6,53 +6,78 @@ import { checkIsText, decodeWhole } from './encoding.ts';
 import { configFolder } from './user-folders.ts';
 import { parseJson } from './validate.ts';
 
-const minutes = z.number().check(z.positive());
+const DEFAULTS = {
+  version: 1,
+  theme: 'default',
+  mouse: false,
+  poll: false,
+  snapshots: true,
+  handle: 'LEAD',
+  thresholds: { idleMinutes: 5, staleMinutes: 15 },
+  keys: {},
+  notifications: { method: 'bell', title: true, afterSeconds: 10 },
+  agentTeams: { writeInbox: false },
+  loop: { models: {}, timeLimitMinutes: 20, llamaUrl: 'http://127.0.0.1:8089' },
+} as const;
 
-export const thresholdsSchema = z
-  .strictObject({
-    idleMinutes: z._default(minutes, 5),
-    staleMinutes: z._default(minutes, 15),
-    contextPercent: z.optional(z.number().check(z.positive(), z.lte(100))),
-  })
-  .check(
-    z.refine(({ idleMinutes, staleMinutes }) => idleMinutes <= staleMinutes, {
-      path: ['staleMinutes'],
-      error: 'must not be less than idleMinutes',
-    }),
-  );
+const minutes = (byDefault: number): z.ZodMiniDefault<z.ZodMiniNumber> =>
+  z._default(z.number().check(z.positive()), byDefault);
+
+// Lazy, so that a hook builds no schema for a user who has no config.
+
+export const thresholdsSchema = z.lazy(() =>
+  z
+    .strictObject({
+      idleMinutes: minutes(DEFAULTS.thresholds.idleMinutes),
+      staleMinutes: minutes(DEFAULTS.thresholds.staleMinutes),
+      contextPercent: z.optional(z.number().check(z.positive(), z.lte(100))),
+    })
+    .check(
+      z.refine(({ idleMinutes, staleMinutes }) => idleMinutes <= staleMinutes, {
+        path: ['staleMinutes'],
+        error: 'must not be less than idleMinutes',
+      }),
+    ),
+);
 
 export type Thresholds = z.infer<typeof thresholdsSchema>;
 
-const configSchema = z.strictObject({
-  version: z._default(z.literal(1), 1),
-  theme: z._default(z.string(), 'default'),
-  ascii: z.optional(z.boolean()),
-  mouse: z._default(z.boolean(), false),
-  poll: z._default(z.boolean(), false),
-  snapshots: z._default(z.boolean(), true),
-  /** The name under which the lead posts to mailboxes. */
-  handle: z._default(z.string(), 'LEAD'),
-  thresholds: z.prefault(thresholdsSchema, {}),
-  keys: z._default(z.record(z.string(), z.union([z.string(), z.array(z.string())])), {}),
-  notifications: z.prefault(
-    z.strictObject({
-      method: z._default(z.enum(['bell', 'osc9', 'osc777', 'none']), 'bell'),
-      title: z._default(z.boolean(), true),
-      command: z.optional(z.string()),
-      afterSeconds: z._default(z.number().check(z.nonnegative()), 10),
-    }),
-    {},
-  ),
-  agentTeams: z.prefault(z.strictObject({ writeInbox: z._default(z.boolean(), false) }), {}),
-  loop: z.prefault(
-    z.strictObject({
-      models: z._default(z.record(z.string(), z.string()), {}),
-      timeLimitMinutes: z._default(minutes, 20),
-      llamaUrl: z._default(z.string(), 'http://127.0.0.1:8089'),
-      postMerge: z.optional(z.string()),
-    }),
-    {},
-  ),
+const configSchema = z.lazy(() => {
+  const { notifications, agentTeams, loop } = DEFAULTS;
+  return z.strictObject({
+    version: z._default(z.literal(1), DEFAULTS.version),
+    theme: z._default(z.string(), DEFAULTS.theme),
+    ascii: z.optional(z.boolean()),
+    mouse: z._default(z.boolean(), DEFAULTS.mouse),
+    poll: z._default(z.boolean(), DEFAULTS.poll),
+    snapshots: z._default(z.boolean(), DEFAULTS.snapshots),
+    /** The name under which the lead posts to mailboxes. */
+    handle: z._default(z.string(), DEFAULTS.handle),
+    thresholds: z._default(thresholdsSchema, DEFAULTS.thresholds),
+    keys: z._default(z.record(z.string(), z.union([z.string(), z.array(z.string())])), DEFAULTS.keys),
+    notifications: z.prefault(
+      z.strictObject({
+        method: z._default(z.enum(['bell', 'osc9', 'osc777', 'none']), notifications.method),
+        title: z._default(z.boolean(), notifications.title),
+        command: z.optional(z.string()),
+        afterSeconds: z._default(z.number().check(z.nonnegative()), notifications.afterSeconds),
+      }),
+      {},
+    ),
+    agentTeams: z.prefault(
+      z.strictObject({ writeInbox: z._default(z.boolean(), agentTeams.writeInbox) }),
+      {},
+    ),
+    loop: z.prefault(
+      z.strictObject({
+        models: z._default(z.record(z.string(), z.string()), loop.models),
+        timeLimitMinutes: minutes(loop.timeLimitMinutes),
+        llamaUrl: z._default(z.string(), loop.llamaUrl),
+        postMerge: z.optional(z.string()),
+      }),
+      {},
+    ),
+  });
 });
 
 export type Config = z.infer<typeof configSchema>;
@@ -62,7 +87,7 @@ export function configPath(): string {
 }
 
 export function defaultConfig(): Config {
-  return configSchema.parse({});
+  return DEFAULTS;
 }
 
 /** Reads one of the user's own JSON files, or gives null when it does not exist. */
