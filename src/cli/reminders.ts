@@ -19,7 +19,7 @@ export function noticeNewName(place: Place, name: string): void {
   notify(`${name} is a name that this project has not seen before.${didYouMean(name, names)}`);
 }
 
-/** Follows the start of new work, which has succeeded by now. */
+/** Follows the start or the end of a piece of work, which has succeeded by now. */
 export function remindOfDebts(place: Place, agent: string): void {
   const replies = attempt(() => owedReminder(place.root, agent));
   if (replies) notify(replies);

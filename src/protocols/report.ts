@@ -169,18 +169,6 @@ export function nudgeRemedy(agent: string, text: string): Remedy {
   return { action: 'nudge', agent, text };
 }
 
-/** Paths that an agent has taken, by whichever protocol. */
-export interface Hold {
-  readonly scope: string;
-  readonly agent: string;
-  readonly source: 'reservation' | 'claim' | 'write_set';
-  /** Tells this hold from a later one on the same scope, so that ending it ends no other. */
-  readonly origin: string;
-  readonly since: number | null;
-  readonly expiresAt: number | null;
-  readonly task: string | null;
-}
-
 export interface Report {
   readonly members?: readonly Member[];
   readonly histories?: readonly History[];

@@ -1,7 +1,10 @@
 import fs from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { LoopProject } from '../protocols/loop/support.ts';
 import { survivesEveryFailure } from './support.ts';
+
+// Each test runs a whole step some fifty times.
+vi.setConfig({ testTimeout: 900_000 });
 
 /** Our own index of the worktree, logs, and what the test's executor keeps. */
 const incidental = [/\/(sparse-)?index$/, /\.log$/, /^packet$/];
@@ -38,6 +41,23 @@ test.each([
 
 test.each(['finding greet --severity minor --text Typo', 'allow-delete greet old'])('loop %s', (command) => {
   survivesEveryFailure(new LoopProject().reach('spec'), ['loop', ...command.split(' ')], { incidental });
+});
+
+test('loop withdraw', () => {
+  const project = new LoopProject().reach('spec');
+  project.ok('loop', 'finding', 'greet', '--severity', 'minor', '--text', 'Typo');
+  survivesEveryFailure(project, ['loop', 'withdraw', 'greet', '1'], { incidental });
+});
+
+test('loop resume', () => {
+  const project = new LoopProject({ spec: 'exit 3' });
+  project.run(...project.startArgs());
+  project.script({ spec: 'echo "It greets." > "$POPCORN_OUTPUT"' });
+  const partly = (result) => {
+    takeAdvice(project, result);
+    expect(project.shown()).toMatchObject({ gate: 'spec', state: 'review', findings: [] });
+  };
+  survivesEveryFailure(project, ['loop', 'resume', 'greet'], { incidental, partly });
 });
 
 test('loop merge', () => {

@@ -9,7 +9,7 @@ import { seeded } from '../support/properties.ts';
 const INCIDENTAL = [
   /^(bin|tmp)\//,
   /\.px-(tmp|lock~?|old|session-lock)$|runner\.lock$/,
-  /\.console\/(presence|hooks)(\/|$)|\/\.code(\/|$)/,
+  /\.console\/(presence|hooks|cache)(\/|$)|\/\.code(\/|$)/,
 ];
 
 /** Without what differs between two runs of one command: times, hashes and random IDs. */

@@ -1,7 +1,8 @@
 import { Option, type Command } from 'commander';
 import { enrolAlone, HOLD_MINUTES } from '../../actions/holds.ts';
 import { checkAgent } from '../../protocols/names.ts';
-import { activePlace, asOption, withExample, withProject } from '../options.ts';
+import { withAs } from '../as-option.ts';
+import { activePlace, withExample, withProject } from '../options.ts';
 import { noticeNewName } from '../reminders.ts';
 import { heardFrom } from '../speaker.ts';
 import { printStatus, releaseScope, reserveScope } from './agent/holds.ts';
@@ -14,8 +15,10 @@ export function define(agent: Command): void {
     withExample(withProject(agent.command(name).description(summary)), `popcorn agent ${name} ${example}`);
   /** A command that an agent runs as itself, which marks it alive. */
   const asAgent = (name: string, summary: string, example: string): Command =>
-    subcommand(name, summary, `${example} --as amber`.trim())
-      .addOption(asOption('your name', checkAgent))
+    withAs(subcommand(name, summary, `${example} --as amber`.trim()), {
+      description: 'your name',
+      check: checkAgent,
+    })
       .hook('preAction', (command) => noticeNewName(activePlace(command), command.opts<{ as: string }>().as))
       .hook('postAction', (command) =>
         heardFrom(activePlace(command), command.opts<{ as: string }>().as, name),

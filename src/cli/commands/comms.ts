@@ -1,17 +1,19 @@
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import { checkHandle } from '../../protocols/mail/init.ts';
 import { POST_TYPES } from '../../protocols/mail/outbox.ts';
-import { asOption, withExample, withProject } from '../options.ts';
+import { withAs } from '../as-option.ts';
+import { withExample, withProject } from '../options.ts';
 import { audit, printOwed } from './comms/reading.ts';
 import { grill, postEntry, setUp, sync } from './comms/writing.ts';
+
+const HANDLE = { description: 'your handle', check: checkHandle };
 
 export function define(comms: Command): void {
   withExample(comms, 'popcorn comms init CLAUDE CODEX');
   const subcommand = (name: string, summary: string, example: string): Command =>
     withExample(withProject(comms.command(name).description(summary)), `popcorn comms ${name} ${example}`);
   const posting = (command: Command): Command =>
-    command
-      .addOption(asOption('your handle', checkHandle))
+    withAs(command, HANDLE)
       .option(
         '--to <handle>',
         'whom it is for, or lead (default: the author of what it answers, else every peer)',
@@ -46,18 +48,15 @@ export function define(comms: Command): void {
     .requiredOption('--re <entry>', 'the handoff')
     .action(grill);
 
-  subcommand('inbox', 'List the entries that you owe a reply to', '--as CODEX')
-    .addOption(asOption('your handle', checkHandle))
+  withAs(subcommand('inbox', 'List the entries that you owe a reply to', '--as CODEX'), HANDLE)
     .option('--json', 'for scripts')
     .action(printOwed);
 
-  subcommand('sync', 'Commit your outbox, and exchange entries with the remote', '--as CLAUDE')
-    .addOption(
-      new Option('--as <name>', 'your handle (default: every outbox that was written in this clone)')
-        .env('POPCORN_AGENT')
-        .argParser(checkHandle),
-    )
-    .action(sync);
+  withAs(subcommand('sync', 'Commit your outbox, and exchange entries with the remote', '--as CLAUDE'), {
+    description: 'your handle; the lead leaves it out, and sends every outbox that was written here',
+    check: checkHandle,
+    isOptional: true,
+  }).action(sync);
 
   subcommand('audit', 'Check git history for edited or deleted entries', '').action(audit);
 }

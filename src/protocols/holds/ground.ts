@@ -1,5 +1,7 @@
+import { isOutboxPath } from '../mail/outbox.ts';
+import { handleOf } from '../mail/post.ts';
 import { mailSummary } from '../mail/summary.ts';
-import { UNKNOWN } from '../names.ts';
+import { sameAgent, UNKNOWN } from '../names.ts';
 import { writeSetHolds } from '../pairing/report.ts';
 import type { Session } from '../pairing/session.ts';
 import { allHolds } from './holds.ts';
@@ -9,7 +11,7 @@ import { registrySummary } from './summary.ts';
 
 const MOST_WARNINGS = 5;
 
-/** For each path that an agent is about to edit inside another's hold: whose that is, and what to tell the editor. */
+/** For each path that an agent is about to edit in another's hold or outbox: whose that is, and what to tell the editor. */
 export function groundWarnings(
   root: string,
   session: Session | null,
@@ -23,6 +25,10 @@ export function groundWarnings(
     session ? writeSetHolds(session) : [],
   );
   const warnings = paths.flatMap((path) => {
+    const handle = isOutboxPath(path) ? handleOf(path) : null;
+    if (handle !== null && agent !== null && !sameAgent(handle, agent)) {
+      return { owner: handle, text: `popcorn: ${path} is ${handle}'s outbox. Write only in your own.` };
+    }
     const hold = groundOf({ agent: agent ?? UNKNOWN, path, at: Date.now() }, holds);
     if (!hold) return [];
     const text = `popcorn: ${path} is on ${hold.agent}'s ground (${hold.source} of ${hold.scope}). Explain your edit with: ${explanationCommand(agent ?? 'NAME', hold.agent)}`;

@@ -7,8 +7,6 @@ import { fixedStart, holdsAbove } from './by-folder.ts';
 import { isExpired, type Hold } from './hold.ts';
 import { covers, normalScope, overlaps } from './scope.ts';
 
-export { isExpired };
-
 /** Two agents' holds that overlap. The later one invades. */
 export interface Incursion {
   readonly held: Hold;

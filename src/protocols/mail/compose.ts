@@ -1,6 +1,7 @@
 import { Failure, Refusal } from '../../platform/errors.ts';
 import type { Batch } from '../../files/batch.ts';
 import { checkMessageSize } from '../../platform/limits.ts';
+import { isPresent } from '../../platform/lists.ts';
 import { MINUTE } from '../../platform/time.ts';
 import { excerpt, listed } from '../../platform/words.ts';
 import { LEAD, sameAgent } from '../names.ts';
@@ -9,7 +10,7 @@ import type { Hold } from '../holds/hold.ts';
 import { leadsOutside, overlaps, pathsMentioned } from '../holds/scope.ts';
 import { exists } from '../../files/read.ts';
 import { checkHandle, rulesFileIn } from './init.ts';
-import type { Mail, Mailbox } from './mail.ts';
+import { unreadableNotice, type Mail, type Mailbox } from './mail.ts';
 import type { Post } from './post.ts';
 import {
   entryText,
@@ -175,8 +176,21 @@ export interface Posted {
   readonly file: string;
   readonly type: PostType;
   readonly risks: readonly string[];
-  /** For an ACK: the entry that is still owed its answer. */
-  readonly stillOpen: string | null;
+  /** What its author should know beyond that, a sentence each. */
+  readonly notices: readonly string[];
+}
+
+const HANDOFF = /\bhand(?:ing)?[ -]?(?:off|over)\b/i;
+
+/** Why an ACK is not enough for the entry that it acknowledges, if it is not. */
+function ackNotice(mail: Mail, acknowledged: Post): string | null {
+  const { id, type, subject, replies } = acknowledged;
+  if (openItems(mail).some(({ post }) => post === acknowledged)) {
+    return `An ACK is no answer, so this stays open: ${id}`;
+  }
+  const isUngrilled =
+    type === 'STATUS' && HANDOFF.test(subject) && !replies.some((reply) => reply.type === 'GRILL');
+  return isUngrilled ? 'An ACK tests nothing in a handoff. Ask for evidence with popcorn comms grill.' : null;
 }
 
 /** Checks a draft against the mail and everyone's holds, and adds it to the batch. */
@@ -207,6 +221,6 @@ export function compose(batch: Batch, mail: Mail, holds: readonly Hold[], draft:
   const file = `${mailbox.path}/${author}.md`;
   const opening = exists(batch.root, file) ? '' : outboxText(author, rulesFileIn(batch.root, mailbox.path));
   batch.append(file, opening + entryText({ ...entry, files }));
-  const acknowledged = type === 'ACK' ? openItems(mail).find(({ post }) => post === parent) : undefined;
-  return { header: headerOf(entry), file, type, risks, stillOpen: acknowledged?.post.id ?? null };
+  const notices = [unreadableNotice(mail), type === 'ACK' && parent && ackNotice(mail, parent)];
+  return { header: headerOf(entry), file, type, risks, notices: notices.filter(isPresent) };
 }

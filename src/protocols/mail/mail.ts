@@ -21,8 +21,6 @@ import { isRulesName, OUTBOXES } from './outbox.ts';
 import { handleOf, postsIn, type Outbox, type Post } from './post.ts';
 import { inOrder, linkReplies } from './threads.ts';
 
-export type { Post };
-
 export interface Mailbox {
   readonly path: string;
   readonly handles: readonly string[];
@@ -34,6 +32,8 @@ export interface Mail {
   readonly mailboxes: readonly Mailbox[];
   readonly posts: readonly Post[];
   readonly warnings: readonly Warning[];
+  /** Outboxes whose entries are missing from all this, each with the cause. */
+  readonly unreadable: readonly { readonly path: string; readonly fault: string }[];
 }
 
 /** `flat` takes ten times as long. */
@@ -77,6 +77,7 @@ const mailIn = memoEach((files: readonly ReadFile<BlocksDoc>[]) =>
       mailboxes,
       posts: joined(mailboxes.map(({ posts }) => posts)).sort((a, b) => a.order - b.order),
       warnings,
+      unreadable: files.flatMap(({ path, fault }) => (fault === null ? [] : { path, fault })),
     };
   }),
 );
@@ -93,4 +94,12 @@ export function loadMail(root: string, paths?: readonly string[]): Mail {
   const files = loadFiles({ root, team: null }, MAIL_KINDS, { paths });
   if (filesOf(files, OUTBOXES).length === 0) return mailOf(files);
   return mailOf(readChanges(files, [virtualWrite(FETCHED_PATH, fetchedMail(root))]));
+}
+
+/** What to say before any verdict on the mail; null when all of it was read. */
+export function unreadableNotice({ unreadable }: Mail): string | null {
+  const lines = unreadable.map(
+    ({ path, fault }) => `${path} cannot be read, so its entries and claims are not counted: ${fault}.`,
+  );
+  return lines.join('\n') || null;
 }

@@ -1,15 +1,25 @@
 import { compareText, groupBy } from '../../platform/lists.ts';
 import { memoEach } from '../../platform/memo.ts';
+import { printableLine } from '../../platform/sanitize.ts';
 import { sameAgent } from '../names.ts';
 import { headerOf, POST_TYPES, postType, STAMP, stampFrom, type OutboxEntry } from './outbox.ts';
 import type { Post } from './post.ts';
 
+/** Editors curl quotes and lengthen dashes in one file and not in another. */
+function asTyped(text: string): string {
+  if (/^[ -~]*$/.test(text)) return text;
+  return printableLine(text)
+    .normalize()
+    .replace(/[‘’]/g, "'")
+    .replace(/[\u2010-\u2014]/g, '-');
+}
+
 function plain(text: string): string {
-  return text
+  return asTyped(text)
     .toLowerCase()
     .replace(/[`*"“”]/g, '')
     .replace(/\s+/g, ' ')
-    .replace(/^[\s#:—–-]+|[\s.…]+$/g, '');
+    .replace(/^[\s#:-]+|[\s.…]+$/g, '');
 }
 
 const TYPE_AT_START = new RegExp(`^(${POST_TYPES.join('|').replace('-', '[ _-]')})\\b\\s*(:|$)?`, 'i');

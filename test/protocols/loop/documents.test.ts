@@ -51,6 +51,11 @@ test.each([
   expect(checkPlan(`# Export\n\n## Task 1\n- Create: \`src/b.ts\`\n\n${ending}\n`)).toEqual([]);
 });
 
+test('a plan whose steps only write tests draws a warning', () => {
+  const plan = '## Task 1\n- Modify: src/a.ts\n\n**Step 3: Test the takeover**\nA stale owner loses it.\n';
+  expect(found(checkPlan(plan))).toEqual(['WARNING no_verification']);
+});
+
 test('a plan of placeholders draws warnings', () => {
   expect(found(checkPlan('# Plan\n\n## Files\n- [list them here]\n\n## Verification\nTBD\n'))).toEqual([
     'WARNING no_verification',

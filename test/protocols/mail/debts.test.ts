@@ -90,3 +90,33 @@ test("init hides no AGENTS.md, and sends nobody to somebody else's README", () =
     expect(project.read(path)).toContain('PROTOCOL.md');
   expect(project.read('docs/press/comms/PROTOCOL.md')).toContain('# Agent mailbox');
 });
+
+test('a Re: finds its entry through curled quotes, long dashes and composed accents', () => {
+  const project = mailbox();
+  project.post('CLAUDE', 'QUESTION', "the café's prices - cents?");
+  project.append(
+    `${BOX}/CODEX.md`,
+    '\n## [2099-01-05 10:16] ANSWER: yes\nRe: the cafe\u0301’s prices – cents?\n',
+  );
+  expect(owed(project, 'CODEX')).toEqual([]);
+});
+
+test('nothing is called settled or sound while an outbox cannot be read', () => {
+  const project = mailbox(new Project().initGit());
+  project.post('CLAUDE', 'QUESTION', 'Cents?');
+  project.append(`${BOX}/CLAUDE.md`, '\0\0\0');
+  const cause = expect.stringMatching(/CLAUDE\.md.*NUL/);
+  expect(project.run('comms', 'inbox', '--as', 'CODEX')).toMatchObject({
+    stdout: 'CODEX owes nothing in what could be read.\n',
+    stderr: cause,
+  });
+  expect(project.post('CODEX', 'CLAIM', 'src')).toMatchObject({ exit: 0, stderr: cause });
+  expect(project.run('comms', 'audit')).toMatchObject({ exit: 1, stderr: cause });
+  expect(project.run('comms', 'sync', '--as', 'CLAUDE')).toMatchObject({ exit: 2, stderr: cause });
+});
+
+test('an ACK of a handoff is told to grill it', () => {
+  const project = mailbox();
+  project.post('CLAUDE', 'STATUS', 'Handing off the cache');
+  expect(project.post('CODEX', 'ACK', 'thanks', '--re', 'the cache').stderr).toContain('popcorn comms grill');
+});

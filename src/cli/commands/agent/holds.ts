@@ -42,6 +42,7 @@ export async function releaseScope(typed: string, { as }: { as: string }, comman
   const scope = checkScope(projectOf(command), typed);
   await release(activePlace(command), as, scope);
   print(`Released ${scope}.`);
+  remindOfDebts(activePlace(command), as);
 }
 
 function holdRow(board: Board, hold: Hold, isInvading: boolean): string[] {

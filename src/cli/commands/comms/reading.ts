@@ -6,7 +6,7 @@ import { unique } from '../../../platform/lists.ts';
 import { count, listed } from '../../../platform/words.ts';
 import { auditMailboxes } from '../../../protocols/mail/audit.ts';
 import { checkHasMailbox } from '../../../protocols/mail/compose.ts';
-import { loadMail, mailOf, type Mail } from '../../../protocols/mail/mail.ts';
+import { loadMail, mailOf, unreadableNotice, type Mail } from '../../../protocols/mail/mail.ts';
 import type { Post } from '../../../protocols/mail/post.ts';
 import { OUTBOXES } from '../../../protocols/mail/outbox.ts';
 import { owedBy } from '../../../protocols/mail/rules.ts';
@@ -41,16 +41,21 @@ export async function printOwed(
   checkKnownHandle(mail, as);
   const owed = owedBy(mail, as);
   for (const warning of mail.warnings) notify(`warning: ${warningText(warning)}`);
+  const unreadable = unreadableNotice(mail);
+  if (unreadable !== null) notify(unreadable);
+  const nothing = `${as} owes nothing${unreadable === null ? '' : ' in what could be read'}.`;
   if (json) printJson(owed.map(postJson));
-  else print(owed.map(postText).join('\n\n') || `${as} owes nothing.`);
+  else print(owed.map(postText).join('\n\n') || nothing);
   if (isTeammate(as)) await heardFrom(place, as, 'inbox');
 }
 
 export async function audit(_: unknown, command: Command): Promise<void> {
   // A linked worktree has a history of its own.
   const root = projectOf(command).checkout;
-  const { posts } = mailOf(loadFiles({ root, team: null }, [OUTBOXES]));
-  const { violations, notes } = await auditMailboxes(root, unique(posts.map(({ file }) => file)));
+  const mail = mailOf(loadFiles({ root, team: null }, [OUTBOXES]));
+  const unreadable = unreadableNotice(mail);
+  if (unreadable !== null) throw new Failure(`audit failed: ${unreadable}`);
+  const { violations, notes } = await auditMailboxes(root, unique(mail.posts.map(({ file }) => file)));
   printLines([...violations, ...notes.map((note) => `note: ${note}`)]);
   if (violations.length > 0) {
     throw new Failure(

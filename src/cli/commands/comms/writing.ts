@@ -59,8 +59,8 @@ async function publish(
   });
   print(`Posted ${posted.header} to ${posted.file}`);
   for (const risk of posted.risks) notify(`Recorded ${risk}`);
-  if (posted.stillOpen !== null) notify(`An ACK is no answer, so this stays open: ${posted.stillOpen}`);
-  if (posted.type === 'CLAIM') remindOfDebts(place, as);
+  for (const notice of posted.notices) notify(notice);
+  if (posted.type === 'CLAIM' || posted.type === 'RELEASE') remindOfDebts(place, as);
   const travel = await travelNotice(place.root, posted.file, `popcorn comms sync --as ${shellWord(as)}`);
   if (travel !== null) notify(travel);
   if (isTeammate(as)) await heardFrom(place, as, 'mail');

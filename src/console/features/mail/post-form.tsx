@@ -57,12 +57,12 @@ export function openPost(ui: Ui, answered?: Post): void {
           mailbox: answered?.mailbox,
           mayOpenOutbox: true,
         };
-        const { header, file, risks, stillOpen } = await post({ root, team: files.team }, draft);
+        const { header, file, risks, notices } = await post({ root, team: files.team }, draft);
         const { travelNotice } = await import('../../../protocols/mail/travel.ts');
         return [
           `Posted ${header}.`,
           risks.length > 0 && `It records ${count(risks.length, 'RISK', 'RISKs')}.`,
-          stillOpen !== null && 'An ACK is no answer, so the entry stays open.',
+          ...notices,
           await travelNotice(root, file, `press ${ui.keyOf('sync-mail') ?? 'the key for sync-mail'}`),
         ]
           .filter(Boolean)

@@ -66,6 +66,7 @@ const CHECKS = /\b(?:tests?|checks?|gates?|QA|regression|smoke|build)\b/i;
 const CHECK_COMMAND =
   /\b(?:(?:npm|pnpm|yarn|bun|deno|cargo|go|dotnet|swift|mix|make|just|mvn|gradlew?|rake) (?:run |-\S+ )*(?:test|check|verify|lint|build)|pytest|vitest|jest|rspec|phpunit|ctest|unittest|tox|node --test)\b/;
 const VERIFYING_STEP = /^[\s*+\d.)-]+(?:\[[ x]\] )?\W*(?:step \d+\W+)?(?:\w+ and )?verif(?:y|ication)\b/i;
+const TEST_STEP = /^\W*(?:x\W+)?(?:step|task) \d+\W+(?:\w+ ){0,3}tests?\b/i;
 const NO_CHECK =
   /^\W*(?:none|n\/a|not (?:needed|required|applicable)|(?:(?:test|check|verify) (?:it )?)?manual(?:ly)?(?: \w+)?)\W*$/i;
 
@@ -80,6 +81,11 @@ function checkVerification(outline: Outline): Finding[] {
     ...wordedLines(sectionsTitled(outline, /^run\b/i)).filter(({ text }) => CHECK_COMMAND.test(text)),
     ...outline.lines.filter(isStep),
   ];
+  if (said.length === 0 && outline.lines.some(({ text, kind }) => kind !== 'code' && TEST_STEP.test(text))) {
+    return [
+      warning('no_verification', 'the plan has steps that test, and does not say how the tests are run'),
+    ];
+  }
   if (said.length === 0)
     return [critical('no_verification', 'the plan has no verification section, or an empty one')];
   if (said.some((line) => !NO_CHECK.test(line.text) && markerOn(line) === null && blankOn(line) === null))

@@ -58,6 +58,8 @@ async function planExchange(root: string, handle: string | null): Promise<Exchan
     const why = await whyItStaysHere(root, path);
     if (why !== null) throw new Refusal(why);
   }
+  // One that cannot be read is refused, and so never reaches a peer.
+  for (const path of own) readText(root, path);
   const mailboxes = unique(own.map((path) => posix.dirname(path)));
   const isSetUp = (path: string): boolean =>
     !isOutboxPath(path) || entriesIn(readText(root, path) ?? '').length === 0;

@@ -1,1 +1,0 @@
-export { changeHolds, checkScope, enrol, lapseOf, releaseAsLead } from './holds.ts';

@@ -1,0 +1,83 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { readChanges } from '../../../src/files/reading/files.ts';
+import { groundWarnings } from '../../../src/protocols/holds/ground.ts';
+import { REGISTRY_PATH } from '../../../src/protocols/holds/registry.ts';
+import { claimsOf } from '../../../src/protocols/mail/claims.ts';
+import { risksIn } from '../../../src/protocols/mail/evidence.ts';
+import { mailOf } from '../../../src/protocols/mail/mail.ts';
+import { POST_TYPES } from '../../../src/protocols/mail/outbox.ts';
+import { mailReport } from '../../../src/protocols/mail/report.ts';
+import { owedReminder } from '../../../src/protocols/mail/summary.ts';
+import { filesFrom, NOON } from '../../support/board.ts';
+import { Project } from '../../support/project.ts';
+import { seeded } from '../../support/properties.ts';
+import { BOX } from './clones.ts';
+
+function entry(minute, type, subject, re = '—', body = '') {
+  return `\n## [2026-03-01 10:${minute}] ${type}: ${subject}\nRe: ${re}\n\n${body}\n`;
+}
+
+function allThatFollows(files) {
+  const mail = mailOf(files);
+  return { report: mailReport(mail), claims: claimsOf(mail).claims, risks: mail.posts.map(risksIn) };
+}
+
+test('a mailbox that was followed as it grew reads as it does afresh', () => {
+  const subject = fc.constantFrom('src/a', 'src/b', 'cache');
+  const body = fc.constantFrom('', '1. Why?', '1. `npm test`', '### Notes\nMore', '```');
+  const text = fc
+    .tuple(fc.integer({ min: 10, max: 14 }), fc.constantFrom(...POST_TYPES), subject, subject, body)
+    .map((parts) => entry(...parts));
+  const append = fc.record({ handle: fc.constantFrom('ADA', 'BO'), text, cut: fc.nat(60) });
+  const property = fc.property(fc.array(append, { maxLength: 12 }), (appends) => {
+    const texts = { [`/${BOX}/ADA.md`]: '', [`/${BOX}/BO.md`]: '' };
+    let files = filesFrom(texts, NOON);
+    for (const { handle, text, cut } of appends) {
+      const path = `${BOX}/${handle}.md`;
+      for (const part of [text.slice(0, cut), text.slice(cut)]) {
+        files = readChanges(files, [{ op: 'append', path, at: NOON, text: part }]);
+        allThatFollows(files);
+      }
+      texts[`/${path}`] += text;
+    }
+    expect(allThatFollows(files)).toEqual(allThatFollows(filesFrom(texts, NOON)));
+  });
+  fc.assert(property, seeded(100));
+});
+
+test('an entry that an append leaves alone keeps its place on the timeline', () => {
+  const before = filesFrom({ [`/${BOX}/ADA.md`]: entry(10, 'STATUS', 'one') + entry(11, 'STATUS', 'two') });
+  const append = { op: 'append', path: `${BOX}/ADA.md`, at: NOON, text: entry(12, 'STATUS', 'three') };
+  const firstEntry = (files) => mailReport(mailOf(files)).histories[0].entries[0];
+  expect(firstEntry(readChanges(before, [append]))).toBe(firstEntry(before));
+});
+
+test("the hooks' summary of the mail is made again when it is stale or damaged", () => {
+  const project = new Project().write(`${BOX}/BO.md`, '').write(`${BOX}/ADA.md`, entry(10, 'CLAIM', 'src/a'));
+  const owners = (path) => groundWarnings(project.root, null, 'BO', [path]).map(({ owner }) => owner);
+  expect([owners('src/a/x.ts'), owedReminder(project.root, 'BO')]).toEqual([['ADA'], null]);
+  expect([owners(`${BOX}/ADA.md`), owners(`${BOX}/BO.md`)]).toEqual([['ADA'], []]);
+
+  project.append(`${BOX}/ADA.md`, entry(11, 'RELEASE', 'src/a') + entry(12, 'QUESTION', 'Cents?'));
+  expect(owners('src/a/x.ts')).toEqual([]);
+  project.write('.popcorn-xp/.console/cache/mail.json', '{"version":1');
+  expect(owedReminder(project.root, 'BO')).toContain('Cents?');
+});
+
+test("the hooks' summary of a long registry drops what has expired, and follows a release", () => {
+  const record = (fields) =>
+    `${JSON.stringify({ version: 1, at: '2026-01-01T00:00:00Z', agent: 'amber', ...fields })}\n`;
+  const reserve = (scope, year) =>
+    record({ type: 'reserve', scope, expires_at: `${year}-01-01T00:00:00Z`, task: null, overlaps: [] });
+  const expired = Array.from({ length: 200 }, (_, index) => reserve(`old/${index}`, 2020));
+  const project = new Project().write(REGISTRY_PATH, [...expired, reserve('src', 2999)].join(''));
+  const warnings = () => groundWarnings(project.root, null, 'cobalt', ['src/a.ts', 'old/7']);
+  expect(warnings()).toHaveLength(1);
+  expect(project.json('.popcorn-xp/.console/cache/registry.json').value.holds).toHaveLength(1);
+  project.append(
+    REGISTRY_PATH,
+    record({ type: 'release', scope: 'src', origin: 'reservation', by: 'amber' }),
+  );
+  expect(warnings()).toEqual([]);
+});
