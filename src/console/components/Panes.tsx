@@ -1,5 +1,5 @@
 import { Box, type DOMElement } from 'ink';
-import { use, useRef, type ReactElement, type ReactNode } from 'react';
+import { use, useLayoutEffect, useRef, useState, type ReactElement, type ReactNode } from 'react';
 import { FocusContext, useCommands, useMouse } from '../input/listeners.ts';
 import type { Setting } from '../store.ts';
 import { useUi, type Ui } from '../ui.ts';
@@ -72,6 +72,10 @@ export function Panes({ panes, bands }: Props): ReactElement {
     isUrgent: band.isUrgent ?? false,
   }));
   const heights = heightsFor(claims, height);
+  // The bands that grow are filled only once the others have been measured, and so are not drawn twice.
+  const [isMeasured, setMeasured] = useState(claims.every(({ wanted, grow }) => wanted > 0 || grow > 0));
+  // eslint-disable-next-line react-hooks/set-state-in-effect -- it waits for Ink's layout
+  useLayoutEffect(() => setMeasured(true), []);
 
   return (
     <>
@@ -87,7 +91,7 @@ export function Panes({ panes, bands }: Props): ReactElement {
                 height={heights[row] ?? 0}
                 tallest={band.grow ? null : leastOf(band) + spare}
               >
-                <FocusContext value={hasFocus && id === focused}>{panes[id]}</FocusContext>
+                <FocusContext value={hasFocus && id === focused}>{(isMeasured || !band.grow) && panes[id]}</FocusContext>
               </Slot>
             ))}
           </Box>
