@@ -104,6 +104,10 @@ test('help and the palette come from the table of commands', () => {
   expect(screen(':raise adv\r')).toMatch(/Raise advice[^]*STR-1-01, which blocks nothing/);
 });
 
+test('a pane without a box keeps its lines when the focus comes and goes', () => {
+  expect(screen('\t\t\t\t\t\t?\x1b', [50, 30])).toBe(screen('', [50, 30]));
+});
+
 test.each([
   [200, 50],
   [80, 24],

@@ -26,6 +26,8 @@ test.each([
   await lead.shows('zones load', '■ 1 blocking', 'OBJ-1-01 BLOCKS');
 
   await lead.type('n', 'enter').shows(/nudge queued: OBJ-1-01 blocks T1/);
+  project.session('log', 'ada: reading it');
+  await lead.shows('nudge delivered');
   project.session('chat', '1', 'ada', 'answer', 'On it');
   await lead.shows('nudge answered');
   await lead.type('x', 'Charged now', 'enter').shows('OBJ-1-01 is FIXED');
@@ -177,7 +179,7 @@ test('the demo shows an objection, an idle agent, a rotation and a close-out, an
     expect.stringMatching(/objection +OBJ-1-01[^]*expert +T2 +claim +driver[^]*session closed/),
   ]);
   project.ok('export', 'demo.jsonl', '-o', 'demo.md');
-  expect(project.read('demo.md')).toContain('scout went idle');
+  expect(project.read('demo.md')).toContain('scout was silent');
   const lead = await new Terminal(project, ['demo']).shows('scripted demo', 'Driver · craftsman');
   await lead.type('n', 'Hello', 'enter').shows('nudge answered: Hello');
   await lead.type('q').exited;
@@ -198,9 +200,9 @@ test('a loop is reviewed, sent back, approved and merged by key, and outlives th
 
   const lead = await new Terminal(project).shows('greet');
   await lead.type('7').shows('Look for the word');
-  await lead.type('a', 'y').shows('+hullo', 'CRITICAL');
+  await lead.type('a', 'y').shows('exited with 1', 'CRITICAL');
   project.script({ build: 'echo hello > greeting.txt' });
-  await lead.type('x', 'Spell it right', 'enter').shows('+hello', 'a approve');
+  await lead.type('x', 'Spell it right', 'enter').shows('+ hello', 'a approve');
   expect(project.lastPacket()).toContain('Spell it right');
   await lead.type('a', 'y').shows('m merge');
   await lead.type('m', 'y').shows(/greet +done/);

@@ -203,10 +203,10 @@ describe('notifications', () => {
 test('the mouse is left to the terminal unless asked for', async () => {
   const project = pairProject();
   expect((await open(project)).emulator.modes.mouseTrackingMode).toBe('none');
-  const terminal = await (await open(project, ['--mouse'])).shows(/ cy +stale/);
+  const terminal = await (await open(project, ['--mouse'])).shows(/ cy +waiting/);
   const rowOf = (text) => terminal.lines.findIndex((line) => line.includes(text)) + 1;
-  await terminal.type(`\x1b[<0;10;${rowOf('✗ bo ')}M`).shows('▸✗ bo');
-  await terminal.type(`\x1b[<65;10;${rowOf('▸✗ bo')}M`).shows('▸✗ cy');
+  await terminal.type(`\x1b[<0;10;${rowOf('◐ bo ')}M`).shows('▸◐ bo');
+  await terminal.type(`\x1b[<65;10;${rowOf('▸◐ bo')}M`).shows('▸◐ cy');
 });
 
 test('keys can be changed, and a clash is refused', async () => {

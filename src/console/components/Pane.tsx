@@ -124,10 +124,12 @@ export function Pane({ title, status, subject, children }: Props): ReactElement 
   return (
     <Box flexDirection="column" flexGrow={1}>
       <Box
+        // Ink makes room for borders only when it makes the box.
+        key={String(hasBox)}
         flexDirection="column"
         flexGrow={1}
         overflowY="hidden"
-        borderStyle={hasBox || !isFocused ? 'round' : 'bold'}
+        borderStyle="round"
         borderLeft={hasBox}
         borderRight={hasBox}
         borderBottom={hasBox}

@@ -91,7 +91,9 @@ export function Panes({ panes, bands }: Props): ReactElement {
                 height={heights[row] ?? 0}
                 tallest={band.grow ? null : leastOf(band) + spare}
               >
-                <FocusContext value={hasFocus && id === focused}>{(isMeasured || !band.grow) && panes[id]}</FocusContext>
+                <FocusContext value={hasFocus && id === focused}>
+                  {(isMeasured || !band.grow) && panes[id]}
+                </FocusContext>
               </Slot>
             ))}
           </Box>

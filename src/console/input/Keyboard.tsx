@@ -1,5 +1,5 @@
 import { useInput } from 'ink';
-import { use, useEffect, useRef, useState } from 'react';
+import { use, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { delay, SECOND } from '../../platform/time.ts';
 import { pressOf, typed, type Press } from './keys.ts';
 import { ListenersContext, type Listener } from './listeners.ts';
@@ -38,12 +38,17 @@ export function Keyboard({ onPress }: { readonly onPress: (press: Press) => void
   const isDrawing = useRef(false);
   const pastingUntil = useRef(0);
   const [handled, setHandled] = useState(0);
+  // Ink takes up a new handler only some time after a frame, and a key may come before that.
+  const latest = useRef(onPress);
+  useLayoutEffect(() => {
+    latest.current = onPress;
+  });
 
   function handleNext(): void {
     const press = takeNext(queue.current, listeners.keyTaker);
     isDrawing.current = press !== undefined;
     if (!press) return;
-    onPress(press);
+    latest.current(press);
     const drawNext = (): void => setHandled((count) => count + 1);
     const working = listeners.takeWork();
     if (working) void Promise.race([working, delay(WORK_PATIENCE)]).then(drawNext);

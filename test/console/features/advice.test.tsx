@@ -4,7 +4,7 @@ import { consoleOnProject } from '../support.tsx';
 
 test('advice is raised under the next free ID, and resolved', async () => {
   const project = pairProject();
-  const lead = consoleOnProject(project).type('o', 'Zone 0', 'alt+enter', 'is free', 'up', 'o');
+  const lead = consoleOnProject(project).type('o', 'Zone 0', 'alt+enter', 'is free', 'tab', 'o');
   await lead.shows('OBJ-1-01, which blocks every task');
   await lead.type('enter').shows('Raised OBJ-1-01', '■ 1 blocking');
   await lead.type('x', 'Children ride free', 'up', 'r', 'enter').shows('OBJ-1-01 is REJECTED');

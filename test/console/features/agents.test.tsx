@@ -14,7 +14,7 @@ test('a nudge of two lines goes to the agent that was chosen', async () => {
     'enter',
   );
   await lead.shows('Queued for bo');
-  expect(project.status().messages).toMatchObject([{ to: 'bo', text: 'Look again\nat zone 0' }]);
+  expect(project.status().messages.at(-1)).toMatchObject({ to: 'bo', text: 'Look again\nat zone 0' });
 });
 
 test('an empty nudge sends the suggestion that it showed', async () => {
@@ -22,5 +22,5 @@ test('an empty nudge sends the suggestion that it showed', async () => {
   const lead = consoleOnProject(project, { size: [200, 50] }).type('n');
   const [, suggestion] = /Enter sends: (.*?) +│/.exec(lead.screen);
   await lead.type('enter').shows('Queued for ada');
-  expect(project.status().messages).toMatchObject([{ to: 'ada', text: suggestion }]);
+  expect(project.status().messages.at(-1)).toMatchObject({ to: 'ada', text: suggestion });
 });

@@ -10,8 +10,8 @@ import { useUi } from '../../ui.ts';
 /** Where moments share a cell, the first of these shows. */
 export const MARKS: Record<MomentKind, Sign> = {
   objection: { text: '!', tone: 'danger' },
-  stall: { text: 'z', tone: 'warning' },
   resolution: { text: '✓', tone: 'good' },
+  stall: { text: 'z', tone: 'warning' },
   rotation: { text: 'r', tone: 'key' },
   nudge: { text: 'n', tone: 'text' },
 };
