@@ -1,9 +1,14 @@
-import { loadBoard } from '../../board/board.ts';
+import { boardAt, type Board } from '../../board/board.ts';
+import { withProbes } from '../../board/prober.ts';
+import { BOARD_KINDS, virtualFiles } from '../../board/sources.ts';
+import { virtualWrite } from '../../files/reading/change.ts';
+import { loadConfig } from '../../platform/config.ts';
+import { loadPresent } from '../../protocols/pairing/abridging/load.ts';
 import { openAdvice } from '../../protocols/pairing/rules/advice.ts';
 import { strictFaults } from '../../protocols/pairing/rules/health.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
 import { Failure } from '../../platform/errors.ts';
-import { warningText } from '../../files/reading/files.ts';
+import { readChanges, warningText } from '../../files/reading/files.ts';
 import { count, excerpt } from '../../platform/words.ts';
 import { agentRow, columns } from '../columns.ts';
 import { printLines } from '../output.ts';
@@ -12,8 +17,14 @@ function section(title: string, lines: readonly string[]): string[] {
   return lines.length > 0 ? [`${title}:`, ...lines.map((line) => `  ${line}`)] : [];
 }
 
+function presentBoard(team: Team): Board {
+  const outside = Object.entries(virtualFiles(team, loadConfig().thresholds)).map(([path, text]) => virtualWrite(path, text));
+  const files = readChanges(loadPresent(team, BOARD_KINDS, [], { moveBookmarks: true }), outside);
+  return boardAt(withProbes(team.root, files), Date.now());
+}
+
 export function reportHealth(team: Team, isStrict: boolean): void {
-  const board = loadBoard(team);
+  const board = presentBoard(team);
   const { session, needs, warnings } = board;
   const faults = session ? strictFaults(session) : [];
   const advice = openAdvice(session?.advice ?? []).filter(({ isBlocking }) => !isBlocking);

@@ -4,7 +4,7 @@ import { ADVICE_TYPES } from '../../protocols/pairing/formats/advice-lines.ts';
 import { checkCount } from '../../protocols/pairing/operations/checks.ts';
 import { CLOSE_CHECK_KINDS, setMode } from '../../protocols/pairing/operations/lifecycle.ts';
 import { oneTask } from '../../protocols/pairing/operations/tasks.ts';
-import { readSession } from '../../protocols/pairing/operations/team-write.ts';
+import { readSession, type ReadOptions } from '../../protocols/pairing/operations/team-write.ts';
 import { openAdvice, type Advice } from '../../protocols/pairing/rules/advice.ts';
 import { closeAdvice, closeReasons } from '../../protocols/pairing/rules/close-check.ts';
 import { chatCursor } from '../../protocols/pairing/rules/due.ts';
@@ -16,14 +16,15 @@ import { readText } from '../../files/read.ts';
 import { teamFolder } from '../../platform/project.ts';
 import { warningsOf, warningText } from '../../files/reading/files.ts';
 import type { FileKind } from '../../files/reading/kind.ts';
-import type { LoadOptions } from '../../files/reading/load.ts';
 import { excerpt, oneLine } from '../../platform/words.ts';
 import { columns } from '../columns.ts';
 import { notify, print, printJson, printLines } from '../output.ts';
 import type { Subcommand } from './subcommand.ts';
 
+const ONLY_PRESENT: ReadOptions = { onlyPresentAnd: [] };
+
 /** Reads some of the session, and reports what in it cannot be read. */
-function look(team: Team, kinds: readonly FileKind[], options?: LoadOptions): Session {
+function look(team: Team, kinds: readonly FileKind[], options?: ReadOptions): Session {
   const session = readSession(team, kinds, options);
   for (const warning of kinds.flatMap((kind) => warningsOf(session.files, kind))) {
     notify(`warning: ${warningText(warning)}`);
@@ -73,7 +74,7 @@ export const READING: Record<string, Subcommand> = {
     usage: '',
     summary: 'List the agents and what they are doing',
     run({ team }) {
-      const { teammates } = look(team, SEAT_KINDS);
+      const { teammates } = look(team, SEAT_KINDS, ONLY_PRESENT);
       const rows = teammates.map(({ name, role, phase, task, nextAction }) => [
         name,
         role ?? '-',
@@ -110,7 +111,7 @@ export const READING: Record<string, Subcommand> = {
           `${JSON.stringify(excerpt(arg(0), 40))} is not a view of advice. Use table, open, counts or json.`,
         );
       }
-      const session = look(team, GATE_KINDS);
+      const session = look(team, GATE_KINDS, ['open', 'counts'].includes(arg(0)) ? ONLY_PRESENT : {});
       view(session.advice);
       if (session.ledgerFault !== null) process.exitCode = 1;
     },
@@ -158,7 +159,7 @@ export const READING: Record<string, Subcommand> = {
     usage: '',
     summary: 'Say whether the session may be closed',
     run({ team }) {
-      const session = look(team, CLOSE_CHECK_KINDS);
+      const session = look(team, CLOSE_CHECK_KINDS, ONLY_PRESENT);
       const reasons = closeReasons(session);
       for (const { text } of closeAdvice(session)) notify(`note: ${text}`);
       if (reasons.length > 0) {

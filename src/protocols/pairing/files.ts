@@ -83,3 +83,6 @@ export const VERIFICATION = fileKind(VERIFICATION_PATH, jsonFormat(verificationS
 export const UNCOMMITTED_PATH = '@uncommitted';
 export const UNCOMMITTED = fileKind(UNCOMMITTED_PATH, jsonFormat(z.nullable(uncommittedSchema)));
 export const OUTSIDE_KINDS: readonly FileKind[] = [COMMAND, VERIFICATION, UNCOMMITTED];
+
+/** How much was left out of an abridged session. No file holds it. */
+export const PAST_COUNTS = fileKind([], { read: () => ({ tasks: 0, advice: 0 }) });

@@ -90,8 +90,8 @@ function warnings(session: Session): Warning[] {
   const written = mode?.doc?.trim().toLowerCase() ?? '';
   const isUnknownMode = mode !== undefined && written !== '' && !MODES.some((known) => known === written);
   const amounts = {
-    tasks: session.tasks.length,
-    advice: session.advice.length,
+    tasks: session.amountOf('tasks'),
+    advice: session.amountOf('advice'),
     agents: session.teammates.length,
   };
   const over = (['tasks', 'advice', 'agents'] as const).filter((what) => amounts[what] > LIMITS[what]);

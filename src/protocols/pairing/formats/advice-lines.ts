@@ -82,7 +82,8 @@ function authorIn(text: string): { author: string | null; text: string } {
     : { author: null, text };
 }
 
-function readCanonical(line: string): AdviceLine | null {
+/** A heading exactly as `session` writes one. */
+export function readCanonical(line: string): AdviceLine | null {
   const [, named, id, says, author] = CANONICAL.exec(line) ?? [];
   if (id === undefined) return null;
   return {

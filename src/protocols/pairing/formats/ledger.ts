@@ -388,8 +388,11 @@ class LedgerReader {
 const runsOf = memoRuns((block) => !block.isFenced && Boolean(readHeading(block)?.implied));
 const readerAfter = memoGrowing(new LedgerReader(), (reader, runs: readonly Run[]) => reader.after(runs));
 
-export const ledgerOf = memoEach((doc: BlocksDoc): Ledger =>
-  readerAfter(runsOf(withFencesMarked(blocksOf(doc)))).finish(),
-);
+/** The ledger's entries, each with the headings under it that start none. */
+export function ledgerRuns(doc: BlocksDoc): readonly Run[] {
+  return runsOf(withFencesMarked(blocksOf(doc)));
+}
+
+export const ledgerOf = memoEach((doc: BlocksDoc): Ledger => readerAfter(ledgerRuns(doc)).finish());
 
 export const EMPTY_LEDGER: Ledger = new LedgerReader().finish();

@@ -86,7 +86,8 @@ export async function raiseAdvice(actor: Actor, advice: NewAdvice): Promise<stri
     typeof advice.id === 'string' ? checkId(advice.id, type) : adviceTaskPart(advice.id.nextFor);
   const author = checkLine(advice.author, 'author');
   const text = checkText(advice.text, 'advice');
-  return changeTeam(actor, { reads: GATE_KINDS }, (write) => {
+  const about = typeof advice.id === 'string' ? [advice.id, taskPart] : [taskPart];
+  return changeTeam(actor, { reads: GATE_KINDS, onlyPresentAnd: about }, (write) => {
     const ledger = readableAdvice(write.session);
     const free = nextAdviceId(ledger, type, taskPart);
     const id = typeof advice.id === 'string' ? advice.id : free;
@@ -101,7 +102,7 @@ export async function raiseAdvice(actor: Actor, advice: NewAdvice): Promise<stri
         `${id} is taken by other advice: ${excerpt(used.text)}. The next free ID is ${free}.`,
       );
     }
-    checkRoomFor('advice', ledger.length);
+    checkRoomFor('advice', write.session.amountOf('advice'));
     writeAdvice(write, { id, type, author, text });
     return id;
   });
@@ -130,7 +131,7 @@ export async function resolveAdvice(
     );
   }
   checkMessageSize(detail);
-  return changeTeam(actor, { reads: GATE_KINDS }, (write) => {
+  return changeTeam(actor, { reads: GATE_KINDS, onlyPresentAnd: [canonical(typedId)] }, (write) => {
     const item = readableAdvice(write.session).find(({ id }) => id.toUpperCase() === canonical(typedId));
     if (!item) {
       throw new Refusal(

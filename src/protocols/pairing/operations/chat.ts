@@ -67,7 +67,7 @@ export async function markReviewed(actor: Actor, typedAgent: string): Promise<bo
   const agent = checkTeammate(actor, typedAgent);
   return changeTeam(
     actor,
-    { reads: [...SEAT_KINDS, FILES.chats, FILES.edits, FILES.activeTeam], tailBytes: KB },
+    { reads: [...SEAT_KINDS, FILES.chats, FILES.edits, FILES.activeTeam], tailBytes: KB, onlyPresentAnd: [] },
     (write) => {
       const { session } = write;
       const task = session.teammate(agent)?.task ?? null;

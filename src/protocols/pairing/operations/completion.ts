@@ -137,7 +137,7 @@ export async function completeTask(
   const agent = checkTeammate(actor, typedAgent);
   const outcome = checkLine(typedOutcome, 'outcome');
   checkMessageSize(note);
-  return changeTeam(actor, COMPLETION_ACCESS, (write) => {
+  return changeTeam(actor, { ...COMPLETION_ACCESS, onlyPresentAnd: [task] }, (write) => {
     write.meta(task);
     return writeCompletion(write, actor, { task, agent, outcome, note });
   });

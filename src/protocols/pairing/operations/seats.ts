@@ -12,11 +12,12 @@ import { changeTeam, NO_WORK, type Access, type Actor, type TeamWrite } from './
 
 const DRIVER_LOCK = '.active-driver.json';
 
-const CLAIM_ACCESS: Access = {
+const claimAccess = (task: string): Access => ({
   reads: [...SEAT_KINDS, FILES.log, FILES.events, FILES.shutdown, ...SIGN_KINDS],
   tailBytes: 4 * KB,
   changesSeats: true,
-};
+  onlyPresentAnd: [task],
+});
 
 export function dropDriverLock(write: TeamWrite, task: string): void {
   if (write.session.driverLock?.task === boardTaskId(task)) write.batch.remove(write.path(DRIVER_LOCK));
@@ -96,7 +97,7 @@ export async function claimSeat(
   expectedRevision: number | null,
 ): Promise<void> {
   const claim = { task: checkTaskId(task), agent: checkTeammate(actor, agent), role: checkRole(role) };
-  await changeTeam(actor, CLAIM_ACCESS, (write) => takeSeat(write, claim, expectedRevision));
+  await changeTeam(actor, claimAccess(claim.task), (write) => takeSeat(write, claim, expectedRevision));
 }
 
 /** A driver's kick-off: the seat, its state and its write set, in one step. */
@@ -116,7 +117,7 @@ export async function startTask(
     next_action: checkText(nextAction, 'next action'),
     write_set: checkPaths(paths),
   };
-  await changeTeam(actor, CLAIM_ACCESS, (write) => {
+  await changeTeam(actor, claimAccess(claim.task), (write) => {
     takeSeat(write, claim, null);
     write.setState(claim.agent, state);
     write.event('writeset', { task: claim.task, agent: claim.agent, paths });
@@ -156,6 +157,6 @@ export function leaveTask(write: TeamWrite, task: string, agent: string): boolea
 export async function releaseSeat(actor: Actor, typedTask: string, typedAgent: string): Promise<boolean> {
   const task = checkTaskId(typedTask);
   const agent = checkTeammate(actor, typedAgent);
-  const access = { reads: [...SEAT_KINDS, FILES.log], changesSeats: true };
+  const access = { reads: [...SEAT_KINDS, FILES.log], changesSeats: true, onlyPresentAnd: [task] };
   return changeTeam(actor, access, (write) => leaveTask(write, task, agent));
 }

@@ -37,7 +37,7 @@ export async function initTask(actor: Actor, typed: string): Promise<void> {
 
 export async function announceTask(actor: Actor, typed: string): Promise<void> {
   const task = checkTaskId(typed);
-  await changeTeam(actor, { reads: [FILES.log] }, (write) => {
+  await changeTeam(actor, { reads: [FILES.log], onlyPresentAnd: [task] }, (write) => {
     if (write.session.log.headers.some((header) => diskTaskId(header.typed) === task)) return;
     write.appendHeader(headerText(task, null, null));
     write.event('task_header', { task });
@@ -54,7 +54,7 @@ export async function correctTask(
   const driver = checkTeammate(actor, typedDriver);
   const navigator = checkTeammate(actor, typedNavigator);
   if (sameAgent(driver, navigator)) throw new Refusal(`${driver} cannot both drive and navigate ${task}.`);
-  await changeTeam(actor, { reads: [FILES.log] }, (write) => {
+  await changeTeam(actor, { reads: [FILES.log], onlyPresentAnd: [task] }, (write) => {
     write.appendHeader(`${headerText(task, driver, navigator)} (corrected)`);
     write.event('task_correct', { task, driver, navigator });
   });
@@ -72,7 +72,7 @@ export async function abandonTask(actor: Actor, typed: string, reason: string): 
   const task = checkTaskId(typed);
   const note = reason.trim() === '' ? 'abandoned' : reason;
   checkMessageSize(note);
-  await changeTeam(actor, { reads: [...SEAT_KINDS, FILES.log], changesSeats: true }, (write) => {
+  await changeTeam(actor, { reads: [...SEAT_KINDS, FILES.log], changesSeats: true, onlyPresentAnd: [task] }, (write) => {
     // A task of team mode has no folder, and the lead can still drop it.
     const status =
       (actor.by && !write.findMeta(task) ? write.session.task(task) : undefined) ?? write.meta(task);

@@ -10,6 +10,7 @@ import { loadFiles, type LoadOptions } from '../../../files/reading/load.ts';
 import { isoSeconds } from '../../../platform/time.ts';
 import { jsonLine, jsonText } from '../../../platform/validate.ts';
 import { sameAgent } from '../../names.ts';
+import { loadPresent } from '../abridging/load.ts';
 import { COMMAND, COMMAND_PATH, FILES, VERIFICATION, VERIFICATION_PATH } from '../files.ts';
 import type { TaskMeta } from '../formats/json.ts';
 import { headerText } from '../formats/log.ts';
@@ -183,7 +184,15 @@ export interface Actor extends Team {
   readonly checkout?: string;
 }
 
-export interface Access extends LoadOptions {
+export interface ReadOptions extends LoadOptions {
+  /**
+   * Set by those who need only what holds now, to the tasks and advice that they will ask about. Most
+   * finished tasks, answered advice, checkpoints and events of a long session are then left out.
+   */
+  readonly onlyPresentAnd?: readonly string[];
+}
+
+export interface Access extends ReadOptions {
   /** What the operation must read to decide. */
   readonly reads: readonly FileKind[];
   /** It changes a `meta.json`, and so takes the reference script's lock too. */
@@ -191,8 +200,10 @@ export interface Access extends LoadOptions {
   readonly evenIfClosed?: boolean;
 }
 
-export function readSession(team: Team, kinds: readonly FileKind[], options?: LoadOptions): Session {
-  const files = loadFiles(team, [...new Set([FILES.mode, FILES.closed, COMMAND, ...kinds])], options);
+export function readSession(team: Team, kinds: readonly FileKind[], options: ReadOptions = {}): Session {
+  const all = [...new Set([FILES.mode, FILES.closed, COMMAND, ...kinds])];
+  const about = options.onlyPresentAnd;
+  const files = about ? loadPresent(team, all, about, options) : loadFiles(team, all, options);
   const outside = [virtualWrite(COMMAND_PATH, sessionCommand(team))];
   if (kinds.includes(VERIFICATION)) {
     outside.push(virtualWrite(VERIFICATION_PATH, JSON.stringify(verificationOf(team))));
