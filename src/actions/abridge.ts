@@ -4,7 +4,11 @@ import { virtualWrite } from '../files/reading/change.ts';
 import { readChanges, type Files } from '../files/reading/files.ts';
 import { loadFiles } from '../files/reading/load.ts';
 import { loadConfig } from '../platform/config.ts';
-import { NOTHING_PAST, saveAbridgement, type Abridgement } from '../protocols/pairing/abridging/abridgement.ts';
+import {
+  NOTHING_PAST,
+  saveAbridgement,
+  type Abridgement,
+} from '../protocols/pairing/abridging/abridgement.ts';
 import { entriesIn, loadAbridged } from '../protocols/pairing/abridging/load.ts';
 import { abridgementOf, readSources } from '../protocols/pairing/abridging/make.ts';
 import { openAdvice } from '../protocols/pairing/rules/advice.ts';
@@ -51,7 +55,12 @@ export function abridge(team: Team): void {
   const whole = boardOf(loadFiles(team, BOARD_KINDS));
   const { session, needs } = whole;
   if (session === null || session.isClosed) return;
-  const made = abridgementOf(team, session, sources, needs.map(({ subject }) => subject));
+  const made = abridgementOf(
+    team,
+    session,
+    sources,
+    needs.map(({ subject }) => subject),
+  );
   if (made === null) return;
 
   // No event is new yet.

@@ -6,7 +6,7 @@ import { messagesOf } from '../protocols/messages/messages.ts';
 import { inboxReport } from '../protocols/messages/report.ts';
 import { loopReport, loopsOf, type Loop } from '../protocols/loop/report.ts';
 import { isTeammate } from '../protocols/names.ts';
-import { pairingReport } from '../protocols/pairing/report.ts';
+import { pairingReport, quietEventsReport } from '../protocols/pairing/report.ts';
 import { editLogOf, sessionOf, type Session } from '../protocols/pairing/session.ts';
 import { TEAM_LIST, type TeamSummary } from '../protocols/pairing/teams.ts';
 import { editHistory } from '../protocols/pairing/timeline.ts';
@@ -53,6 +53,7 @@ export const factsOf = memoEach((files: Files): Facts => {
   const heard = presences.filter(({ isHere, agent }) => isHere && isTeammate(agent));
   const reports: Report[] = [
     session ? pairingReport(session) : { histories: [editHistory(editLogOf(files), NO_DRIVES, false)] },
+    quietEventsReport(session),
     codeReport(session),
     registryOf(files),
     mailReport(mail),

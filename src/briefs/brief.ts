@@ -5,7 +5,6 @@ import { messageText } from '../protocols/messages/operations.ts';
 import { LEAD, sameAgent } from '../protocols/names.ts';
 import { eventsNamed } from '../protocols/pairing/formats/events.ts';
 import { earlierRecommendations } from '../protocols/pairing/retros.ts';
-import { openAdvice } from '../protocols/pairing/rules/advice.ts';
 import { handoffOf } from '../protocols/pairing/rules/hand-ins.ts';
 import type { Session } from '../protocols/pairing/session.ts';
 import { excerpt, linesOf, shellWord } from '../platform/words.ts';
@@ -13,6 +12,7 @@ import type { Place } from '../files/reading/load.ts';
 import { lensFor } from './lenses.ts';
 import { readerMarker } from './reader.ts';
 import { independentRules, mailboxRules, seatRules } from './rules.ts';
+import { situation } from './situation.ts';
 import { leadSteps, numbered } from './workflow.ts';
 
 function section(title: string, lines: readonly string[]): string[] {
@@ -23,30 +23,7 @@ const bullets = (lines: readonly string[]): string[] => lines.map((line) => `- $
 const quoted = (text: string | null | undefined): string[] =>
   text ? linesOf(text).map((line) => `> ${line}`) : [];
 
-/** What the files say of an agent's place in the session, in a few lines. */
-export function situation(session: Session, name: string | null): string[] {
-  const agent = session.teammate(name);
-  const task = session.task(agent?.task ?? null) ?? session.currentTask;
-  const open = openAdvice(session.advice).toSorted((a, b) => Number(b.isBlocking) - Number(a.isBlocking));
-  return [
-    `Popcorn XP team ${session.team}, ${session.mode} mode. Its command is ${session.command}.`,
-    ...(session.goal ? [`Goal: ${session.goal.title}`] : []),
-    ...(agent?.role && agent.task ? [`You are ${agent.name}, the ${agent.role} of ${agent.task}.`] : []),
-    task
-      ? `${task.id}${task.title ? ` ${task.title}` : ''}: driver ${task.driver ?? 'none'}, navigator ${task.navigator ?? 'none'}.`
-      : 'No task is under way.',
-    ...(task?.doneWhen ? [`Done when: ${task.doneWhen}`] : []),
-    ...(agent?.writeSet.length ? [`Your write set: ${agent.writeSet.join(', ')}`] : []),
-    ...(agent?.nextAction ? [`Your next action was: ${excerpt(agent.nextAction, 300)}`] : []),
-    ...open
-      .slice(0, 10)
-      .map(
-        ({ id, type, isBlocking, text }) =>
-          `Open ${type} ${id}${isBlocking ? ' (blocks completion)' : ''}: ${excerpt(text, 300)}`,
-      ),
-    ...(open.length > 10 ? [`${open.length - 10} more are open: ${session.command} advice-status open`] : []),
-  ];
-}
+export { situation };
 
 function lessons(root: string | undefined): string[] {
   const recommended = root === undefined ? [] : earlierRecommendations(root).slice(-10);

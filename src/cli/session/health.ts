@@ -18,7 +18,9 @@ function section(title: string, lines: readonly string[]): string[] {
 }
 
 function presentBoard(team: Team): Board {
-  const outside = Object.entries(virtualFiles(team, loadConfig().thresholds)).map(([path, text]) => virtualWrite(path, text));
+  const outside = Object.entries(virtualFiles(team, loadConfig().thresholds)).map(([path, text]) =>
+    virtualWrite(path, text),
+  );
   const files = readChanges(loadPresent(team, BOARD_KINDS, [], { moveBookmarks: true }), outside);
   return boardAt(withProbes(team.root, files), Date.now());
 }

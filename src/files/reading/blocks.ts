@@ -153,7 +153,10 @@ export function blocksOfParts(parts: readonly Part[]): BlocksDoc {
   const splits = parts.map(({ text, linesBefore }) => {
     const { blocks, lines } = split(text, 0);
     const placed = blocks.map((block) => ({ ...block, line: block.line + linesBefore }));
-    return { blocks: placed.filter(({ level, body }) => level > 0 || body.length > 0), lines: lines + linesBefore };
+    return {
+      blocks: placed.filter(({ level, body }) => level > 0 || body.length > 0),
+      lines: lines + linesBefore,
+    };
   });
   const blocks = splits.flatMap((each) => each.blocks);
   const end = parts.at(-1)?.text ?? '';

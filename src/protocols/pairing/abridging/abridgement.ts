@@ -9,31 +9,31 @@ import type { Team } from '../teams.ts';
 // An abridgement says which parts of a long session are past, so that commands and hooks need not read
 // them again. It holds none of their text: when a part has changed, or is referred to, all is read.
 
-const gapSchema = z.object({ start: z.int(), end: z.int(), lines: z.int() });
-/** Whole entries of a log, by their bytes. */
-export type Gap = z.infer<typeof gapSchema>;
-
-/** `entries` is how many were left to read, which tells when the file has outgrown this. */
-const logSchema = z.object({ gaps: z.array(gapSchema), checksum: z.int(), entries: z.int() });
-export type AbridgedLog = z.infer<typeof logSchema>;
-
-/** One to a line: thousands of names load faster as one string. */
-const names = z.string();
-
-const foldersSchema = z.object({ folders: names, stamp: z.string(), entries: z.int() });
-export type AbridgedFolders = z.infer<typeof foldersSchema>;
-
-const schema = z.object({
-  tasks: names,
-  /** By `mentionKey`. */
-  advice: names,
-  log: logSchema,
-  ledger: logSchema,
-  events: logSchema,
-  metas: foldersSchema,
-  chats: foldersSchema,
+const schema = z.lazy(() => {
+  // `entries` is how many were left to read, which tells when the files have outgrown this.
+  const log = z.object({
+    gaps: z.array(z.object({ start: z.int(), end: z.int(), lines: z.int() })),
+    checksum: z.int(),
+    entries: z.int(),
+  });
+  // One to a line: thousands of names load faster as one string. Advice is named by `mentionKey`.
+  const names = z.string();
+  const folders = z.object({ folders: names, stamp: z.string(), entries: z.int() });
+  return z.object({
+    tasks: names,
+    advice: names,
+    log,
+    ledger: log,
+    events: log,
+    metas: folders,
+    chats: folders,
+  });
 });
 export type Abridgement = z.infer<typeof schema>;
+export type AbridgedLog = Abridgement['log'];
+export type AbridgedFolders = Abridgement['metas'];
+/** Whole entries of a log, by their bytes. */
+export type Gap = AbridgedLog['gaps'][number];
 
 export const LOGS = { log: 'LOG.md', ledger: 'ADVICE.md', events: 'events.jsonl' } as const;
 export const TASK_FILES = { metas: 'meta.json', chats: 'back-forth.md' } as const;

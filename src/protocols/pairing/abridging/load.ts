@@ -53,7 +53,10 @@ function partsOf(bytes: Buffer, { gaps, checksum }: AbridgedLog): Part[] {
 function eventsOfParts(parts: readonly Part[]): RecordsDoc<EventRecord> {
   const append = (doc: RecordsDoc<EventRecord> | null, text: string): RecordsDoc<EventRecord> =>
     FILES.events.format.read(doc, { op: 'append', path: '', at: 0, text });
-  return parts.reduce((doc, { text, linesBefore }) => append({ ...doc, lines: linesBefore }, text), append(null, ''));
+  return parts.reduce(
+    (doc, { text, linesBefore }) => append({ ...doc, lines: linesBefore }, text),
+    append(null, ''),
+  );
 }
 
 function markdownOfParts(parts: readonly Part[]): BlocksDoc {
@@ -76,7 +79,11 @@ function loadLog({ root, team }: Team, name: keyof typeof LOGS, log: AbridgedLog
   return new Map([[path, file]]);
 }
 
-function loadTaskFiles(team: Team, name: keyof typeof TASK_FILES, past: AbridgedFolders): FilesByPath<unknown> {
+function loadTaskFiles(
+  team: Team,
+  name: keyof typeof TASK_FILES,
+  past: AbridgedFolders,
+): FilesByPath<unknown> {
   const pastFolders = namesOn(past.folders);
   if (stampOfFolders(team, pastFolders, TASK_FILES[name]).stamp !== past.stamp) {
     throw new Error('a past task has changed');
@@ -123,7 +130,9 @@ function refersToThePast(session: Session, past: Abridgement): boolean {
     session.driverLock?.task ?? null,
   ];
   const advice = [
-    ...mentionsIn((ledger ? blocksOf(ledger) : []).flatMap(({ heading, body }) => [heading, ...body]).join('\n\n')),
+    ...mentionsIn(
+      (ledger ? blocksOf(ledger) : []).flatMap(({ heading, body }) => [heading, ...body]).join('\n\n'),
+    ),
     ...newEvents.map((event) => mentionKey(payloadText(event, 'id'))),
   ];
   const pastTasks = new Set<string | null>(namesOn(past.tasks));
@@ -178,7 +187,12 @@ export function takeOutdated(): Team | null {
  * Reads a team's files, without what is past where that is known. The result serves for what holds now:
  * seats, what blocks, what is due, and for the tasks and advice that `about` names as they were typed.
  */
-export function loadPresent(team: Team, kinds: readonly FileKind[], about: readonly string[], options?: LoadOptions): Files {
+export function loadPresent(
+  team: Team,
+  kinds: readonly FileKind[],
+  about: readonly string[],
+  options?: LoadOptions,
+): Files {
   const past = readAbridgement(team);
   const isAboutThePast =
     past !== null &&

@@ -94,7 +94,8 @@ export function abridgementOf(
   const chats = folders('chats');
   if (!metas || !chats || !(['log', 'ledger', 'events'] as const).every(hasOnlyGrown)) return null;
   // A log that has no gaps is read whole, with all the advice and the tasks that it names.
-  const isWhole = (name: 'log' | 'ledger'): boolean => logs[name].gaps.length === 0 && past[name].some(({ isPast }) => isPast);
+  const isWhole = (name: 'log' | 'ledger'): boolean =>
+    logs[name].gaps.length === 0 && past[name].some(({ isPast }) => isPast);
   if (isWhole('log') || isWhole('ledger')) return NOTHING_PAST;
   return { tasks: [...past.tasks].join('\n'), advice: [...past.advice].join('\n'), ...logs, metas, chats };
 }

@@ -88,7 +88,14 @@ function presentTasks(session: Session): (string | null | undefined)[] {
     ...[...log.headers.slice(-RECENT), ...log.milestones.slice(-RECENT)].map(({ task }) => task),
     // A finished task that still holds a seat, or cannot be read, fails close-check.
     ...metas
-      .filter(({ doc }) => !doc?.value || !isFinished(doc.value.status) || doc.value.driver || doc.value.navigator || doc.value.advisor)
+      .filter(
+        ({ doc }) =>
+          !doc?.value ||
+          !isFinished(doc.value.status) ||
+          doc.value.driver ||
+          doc.value.navigator ||
+          doc.value.advisor,
+      )
       .map(({ key }) => boardTaskId(key)),
   ];
 }
@@ -100,7 +107,8 @@ function standsAlone({ isFenced, body }: Block): boolean {
 
 /** The ID of an entry of the ledger that is exactly as `session` writes one. */
 function plainEntryId([block, ...more]: Run, faultyLines: ReadonlySet<number | null>): string | null {
-  const isFaulty = faultyLines.has(block.line) || block.body.some((_, index) => faultyLines.has(block.line + index + 1));
+  const isFaulty =
+    faultyLines.has(block.line) || block.body.some((_, index) => faultyLines.has(block.line + index + 1));
   const isPlain = more.length === 0 && standsAlone(block) && !isFaulty && !block.body.some(isBoldLine);
   const id = isPlain ? readCanonical(block.heading)?.id : undefined;
   return id === undefined ? null : mentionKey(id);
@@ -129,7 +137,9 @@ function presentAdvice(session: Session, pastTasks: ReadonlySet<string | null>):
     ...byAnswer.slice(-RECENT_ANSWERS),
     // The first heading ends the reading of lines without one.
     ...advice.slice(0, 1),
-    ...landmarks(session).filter(isAboutAdvice).map((event) => ({ id: payloadText(event, 'id') })),
+    ...landmarks(session)
+      .filter(isAboutAdvice)
+      .map((event) => ({ id: payloadText(event, 'id') })),
   ].map(({ id }) => id);
 }
 
@@ -153,11 +163,18 @@ function pastOfLedger(session: Session, present: readonly string[]): Pick<Past, 
   };
 }
 
-function pastEvents(session: Session, tasks: ReadonlySet<string | null>, advice: ReadonlySet<string>): Set<SessionEvent> {
+function pastEvents(
+  session: Session,
+  tasks: ReadonlySet<string | null>,
+  advice: ReadonlySet<string>,
+): Set<SessionEvent> {
   const ofPresentTasks = session.events.filter(({ task }) => !tasks.has(task));
   const perTask = (event: SessionEvent): string => `${whoDidWhat(event)} ${event.task ?? ''}`;
   const unconfirmed = new Set(
-    ofPresentTasks.flatMap(({ payload }) => (Array.isArray(payload.unconfirmed) ? payload.unconfirmed : [])).map(String).map(mentionKey),
+    ofPresentTasks
+      .flatMap(({ payload }) => (Array.isArray(payload.unconfirmed) ? payload.unconfirmed : []))
+      .map(String)
+      .map(mentionKey),
   );
   const confirms = (event: SessionEvent): boolean =>
     mayConfirm(event) && mentionsIn(JSON.stringify(event.payload)).some((id) => unconfirmed.has(id));
@@ -175,12 +192,19 @@ function pastEvents(session: Session, tasks: ReadonlySet<string | null>, advice:
   return new Set(session.events.filter((event) => !kept.has(event) && isPast(event)));
 }
 
-function pastOfLog(session: Session, tasks: ReadonlySet<string | null>, events: ReadonlySet<SessionEvent>): Stretch[] {
+function pastOfLog(
+  session: Session,
+  tasks: ReadonlySet<string | null>,
+  events: ReadonlySet<SessionEvent>,
+): Stretch[] {
   const { log, logEntries } = session;
   const entries = logEntries.map(({ kind, task, line, event }, index) => {
     const isPassing = kind === 'checkpoint' || kind === 'note';
     const isRecent = index >= logEntries.length - RECENT;
-    return { line, isPast: !isRecent && (event === null || events.has(event)) && (isPassing || tasks.has(task)) };
+    return {
+      line,
+      isPast: !isRecent && (event === null || events.has(event)) && (isPassing || tasks.has(task)),
+    };
   });
   const headers = log.headers.map(({ task, line }) => ({ line, isPast: tasks.has(task) }));
   const byLine = groupBy([...headers, ...entries], ({ line }) => line);
@@ -199,12 +223,26 @@ function pastOfLog(session: Session, tasks: ReadonlySet<string | null>, events: 
 
 /** The chats of finished tasks, but for those with an escalation that stands, or an agent's last words. */
 function pastChats(session: Session): string[] {
-  const chats = filesOf(session.files, FILES.chats).map(({ key, fault }) => ({ key, fault, task: boardTaskId(key) }));
-  const messages = chats.flatMap(({ key }) => session.chat(key).map(({ from, at }) => ({ key, from, at: at ?? 0 })));
-  const lastWords = lastOfEach(messages.sort((a, b) => a.at - b.at), ({ from }) => agentKey(from));
-  const kept = new Set([...lastWords.map(({ key }) => boardTaskId(key)), ...openEscalations(session).map(({ task }) => task)]);
+  const chats = filesOf(session.files, FILES.chats).map(({ key, fault }) => ({
+    key,
+    fault,
+    task: boardTaskId(key),
+  }));
+  const messages = chats.flatMap(({ key }) =>
+    session.chat(key).map(({ from, at }) => ({ key, from, at: at ?? 0 })),
+  );
+  const lastWords = lastOfEach(
+    messages.sort((a, b) => a.at - b.at),
+    ({ from }) => agentKey(from),
+  );
+  const kept = new Set([
+    ...lastWords.map(({ key }) => boardTaskId(key)),
+    ...openEscalations(session).map(({ task }) => task),
+  ]);
   return chats
-    .filter(({ fault, task }) => fault === null && !kept.has(task) && isFinished(session.task(task)?.meta?.status))
+    .filter(
+      ({ fault, task }) => fault === null && !kept.has(task) && isFinished(session.task(task)?.meta?.status),
+    )
     .map(({ key }) => key);
 }
 

@@ -1,6 +1,8 @@
 import * as z from 'zod/mini';
 import { looseText } from '../../../platform/validate.ts';
 
+// Those that most commands do not parse are lazy, since building a schema takes time.
+
 const textList = z.pipe(
   z.optional(z.nullable(z.array(z.union([z.string(), z.number()])))),
   z.transform((items) => items?.map(String) ?? []),
@@ -24,23 +26,25 @@ export const agentStateSchema = z.object({
 });
 export type AgentState = z.infer<typeof agentStateSchema>;
 
-export const taskMetaSchema = z.object({
-  status: looseText,
-  driver: looseText,
-  navigator: looseText,
-  advisor: looseText,
-  advisor_session_default: z.optional(z.boolean()),
-  cursors: z._default(z.record(z.string(), z.coerce.number()), {}),
-  revision: z._default(z.coerce.number(), 0),
-  updated_at: looseText,
-  title: looseText,
-  description: looseText,
-  done_when: looseText,
-  after: textList,
-  files: textList,
-  completion_note: looseText,
-  abandon_note: looseText,
-});
+export const taskMetaSchema = z.lazy(() =>
+  z.object({
+    status: looseText,
+    driver: looseText,
+    navigator: looseText,
+    advisor: looseText,
+    advisor_session_default: z.optional(z.boolean()),
+    cursors: z._default(z.record(z.string(), z.coerce.number()), {}),
+    revision: z._default(z.coerce.number(), 0),
+    updated_at: looseText,
+    title: looseText,
+    description: looseText,
+    done_when: looseText,
+    after: textList,
+    files: textList,
+    completion_note: looseText,
+    abandon_note: looseText,
+  }),
+);
 export type TaskMeta = z.infer<typeof taskMetaSchema>;
 
 export const driverLockSchema = z.object({ task_id: looseText, agent: looseText });
@@ -48,41 +52,44 @@ export const driverLockSchema = z.object({ task_id: looseText, agent: looseText 
 const isObject = (value: unknown): boolean =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-export const eventSchema = z.object({
-  event: z.string(),
-  recorded_at: z.string(),
-  // Not z.record, which copies every field of thousands of events to check nothing.
-  payload: z._default(z.custom<Record<string, unknown>>(isObject, 'must be an object'), {}),
-});
+export const eventSchema = z.lazy(() =>
+  z.object({
+    event: z.string(),
+    recorded_at: z.string(),
+    // Not z.record, which copies every field of thousands of events to check nothing.
+    payload: z._default(z.custom<Record<string, unknown>>(isObject, 'must be an object'), {}),
+  }),
+);
 export type EventRecord = z.infer<typeof eventSchema>;
 
-export const verificationRunSchema = z.object({
-  at: z.string(),
-  /** In milliseconds. */
-  took: z.number(),
-  /** How it failed, as in "exited with 1". Null when it passed. */
-  failure: z.nullable(z.string()),
-  /** The end of what it printed. */
-  output: z.string(),
-});
+export const verificationRunSchema = z.lazy(() =>
+  z.object({
+    at: z.string(),
+    /** In milliseconds. */
+    took: z.number(),
+    /** How it failed, as in "exited with 1". Null when it passed. */
+    failure: z.nullable(z.string()),
+    /** The end of what it printed. */
+    output: z.string(),
+  }),
+);
 
 /** The team's verification as the board sees it. Null when the team has none. */
-export const verificationSchema = z.nullable(
-  z.object({
-    /** Null when the team has one and its record cannot be read, as after the project has moved. */
-    command: z.nullable(z.string()),
-    last: z.nullable(verificationRunSchema),
-    /** Some of the files that differ from those on which it last passed. */
-    changed: z.array(z.string()),
-  }),
+export const verificationSchema = z.lazy(() =>
+  z.nullable(
+    z.object({
+      /** Null when the team has one and its record cannot be read, as after the project has moved. */
+      command: z.nullable(z.string()),
+      last: z.nullable(verificationRunSchema),
+      /** Some of the files that differ from those on which it last passed. */
+      changed: z.array(z.string()),
+    }),
+  ),
 );
 export type Verification = NonNullable<z.infer<typeof verificationSchema>>;
 
 /** What a driver had not committed when it completed its task. */
-export const uncommittedSchema = z.object({
-  task: z.string(),
-  agent: z.string(),
-  at: z.string(),
-  paths: z.array(z.string()),
-});
+export const uncommittedSchema = z.lazy(() =>
+  z.object({ task: z.string(), agent: z.string(), at: z.string(), paths: z.array(z.string()) }),
+);
 export type Uncommitted = z.infer<typeof uncommittedSchema>;

@@ -72,18 +72,22 @@ export async function abandonTask(actor: Actor, typed: string, reason: string): 
   const task = checkTaskId(typed);
   const note = reason.trim() === '' ? 'abandoned' : reason;
   checkMessageSize(note);
-  await changeTeam(actor, { reads: [...SEAT_KINDS, FILES.log], changesSeats: true, onlyPresentAnd: [task] }, (write) => {
-    // A task of team mode has no folder, and the lead can still drop it.
-    const status =
-      (actor.by && !write.findMeta(task) ? write.session.task(task) : undefined) ?? write.meta(task);
-    if (status.status === 'done') {
-      throw new Refusal(`${task} is done, and a finished task cannot be abandoned.`);
-    }
-    if (status.status === 'abandoned') return;
-    if (write.findMeta(task)) endTask(write, task, { status: 'abandoned', abandon_note: note });
-    write.logEntry('Task abandoned', `Task ${writtenTaskId(task)} — ${note}`);
-    write.event('task_abandon', { task, note });
-  });
+  await changeTeam(
+    actor,
+    { reads: [...SEAT_KINDS, FILES.log], changesSeats: true, onlyPresentAnd: [task] },
+    (write) => {
+      // A task of team mode has no folder, and the lead can still drop it.
+      const status =
+        (actor.by && !write.findMeta(task) ? write.session.task(task) : undefined) ?? write.meta(task);
+      if (status.status === 'done') {
+        throw new Refusal(`${task} is done, and a finished task cannot be abandoned.`);
+      }
+      if (status.status === 'abandoned') return;
+      if (write.findMeta(task)) endTask(write, task, { status: 'abandoned', abandon_note: note });
+      write.logEntry('Task abandoned', `Task ${writtenTaskId(task)} — ${note}`);
+      write.event('task_abandon', { task, note });
+    },
+  );
 }
 
 export { completeTask } from './completion.ts';
