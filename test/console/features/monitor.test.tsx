@@ -86,7 +86,7 @@ describe('a permission prompt', () => {
   test('can be read under --read-only, which offers no answer', async () => {
     const { project } = await asking('npm test \x1b]0;; npm publish\x07');
     const ui = await open(project, { isReadOnly: true }).type('Y').shows('The console is read-only');
-    tabTo(ui, /▸◆.* ada is waiting/);
+    tabTo(ui, /▸◆ \S+ ada is waiting/);
     await ui.type('enter').shows('npm test \\u{1b}]0;; npm publish\\u{7}');
     ui.type('Y', 'y', 'n');
     expect(ui.screen).not.toMatch(/allow|deny|answer/);
