@@ -1,5 +1,6 @@
 import type { Dialog } from '../clients/prompt-reader.ts';
 import { dialogOn, isDialogOf } from '../clients/prompt.ts';
+import { currentState } from '../clients/status.ts';
 import { ownBatch } from '../files/own-folder.ts';
 import type { Place } from '../files/reading/load.ts';
 import { agentKey } from '../protocols/names.ts';
@@ -9,7 +10,8 @@ import { readPresence } from '../protocols/presence/presence.ts';
 import type { Prompt } from '../protocols/presence/turn.ts';
 import { attempt, Failure, Refusal } from '../platform/errors.ts';
 import { delay, isoMillis, SECOND } from '../platform/time.ts';
-import { addressOf, capturePane, pressKeys, type Pane, type Screenshot } from '../platform/tmux.ts';
+import { addressOf, type Pane } from '../platform/tmux-pane.ts';
+import { capturePane, pressKeys, type Screenshot } from '../platform/tmux.ts';
 import { withPane } from './typing.ts';
 
 // Only a key in the console leads here. No command does, because agents can run commands.
@@ -80,13 +82,19 @@ function isStillThere(root: string, { agent, prompt, dialog }: ShownPrompt, shot
   return isSameAsking && now !== null && now.text === dialog?.text && now.allowKey === dialog.allowKey;
 }
 
-async function goesAway(root: string, shown: ShownPrompt, pane: Pane): Promise<boolean> {
+async function happensSoon(hasHappened: () => boolean | Promise<boolean>): Promise<boolean> {
   const deadline = Date.now() + PATIENCE;
   do {
     await delay(LOOK_EVERY);
-    if (!isStillThere(root, shown, await capturePane(addressOf(pane)))) return true;
+    if (await hasHappened()) return true;
   } while (Date.now() < deadline);
   return false;
+}
+
+/** The lead's next step is a nudge, whose route depends on whether the turn is over. */
+async function afterDenial(root: string, agent: string): Promise<string> {
+  const hasStopped = await happensSoon(() => currentState(root, agent) === 'interrupted');
+  return hasStopped ? `Denied. ${agent} waits for a nudge that says what to do instead.` : 'Denied.';
 }
 
 /** Presses one key in the agent's pane. A Refusal means that none was pressed. */
@@ -109,12 +117,14 @@ export async function answerPrompt(
     if (obstacle !== null) throw new Refusal(`${obstacle} No key was pressed.`);
     const at = isoMillis(Date.now());
     await pressKeys(pane, key);
-    if (!(await goesAway(root, shown, pane))) {
+    const isGone = async (): Promise<boolean> =>
+      !isStillThere(root, shown, await capturePane(addressOf(pane)));
+    if (!(await happensSoon(isGone))) {
       throw new Failure(
         `The key was pressed, and ${agent}'s prompt is still there. Look at pane ${pane.id}.`,
       );
     }
-    if (answer === 'deny') return `Denied. ${agent} waits to be told what to do instead.`;
+    if (answer === 'deny') return afterDenial(root, agent);
     // No event will say when the wait ended.
     attempt(() => {
       const batch = ownBatch(root);

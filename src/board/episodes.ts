@@ -1,3 +1,4 @@
+import type { Files } from '../files/reading/files.ts';
 import { agentKey, sameAgent } from '../protocols/names.ts';
 import { journalOf } from '../protocols/presence/journal.ts';
 import { courseIn, SHORTEST_STANDSTILL, type Period } from '../protocols/presence/periods.ts';
@@ -62,6 +63,18 @@ function stall(agent: string, start: number, end: number | null, isAtPrompt: boo
   return { kind: 'stall', agent, start, end, reason: isAtPrompt ? 'at its prompt' : 'silent' };
 }
 
+/** A watcher that saw the exit, or saw the prompt go, knows the time that the journal lacks. */
+function witnessed(files: Files, episode: Episode): Episode {
+  const { kind, agent, start, end, isAtMost } = episode;
+  if (!isAtMost || end === null) return episode;
+  const state = kind === 'exit' ? 'exited' : 'working';
+  const seen = probeOf(files, agent)?.witnessed?.find(
+    (each) => each.state === state && each.at >= start && each.at <= end,
+  );
+  if (!seen) return episode;
+  return { ...episode, [kind === 'exit' ? 'start' : 'end']: seen.at, isUndated: false, isAtMost: false };
+}
+
 const episodesInFiles = memoEach((facts: Facts): Episode[] => {
   const findings = findingsIn(facts);
   const found = new Map(findings.map((finding) => [agentKey(finding.agent), finding]));
@@ -73,7 +86,7 @@ const episodesInFiles = memoEach((facts: Facts): Episode[] => {
     return { ...period, end: next.isUndated ? period.start : next.start };
   });
   return [
-    ...episodesAmong(past),
+    ...episodesAmong(past).map((episode) => witnessed(facts.files, episode)),
     ...episodesAmong([...latest, ...findings]),
     ...pastStalls(facts).map(({ agent, start, end, isAtPrompt }) => stall(agent, start, end, isAtPrompt)),
   ];

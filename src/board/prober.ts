@@ -24,6 +24,16 @@ function ended(reason: string): Finding {
   return { state: 'exited', reason, source: 'process', what: 'it has ended', at: null };
 }
 
+const WITNESSED_KEPT = 16;
+
+function witnessedBy({ finding }: Probe, before: Probe | undefined): Probe['witnessed'] {
+  const known = before?.witnessed;
+  if (finding?.source !== 'process' && finding?.source !== 'screen') return known;
+  const { state, at } = finding;
+  if (at === null || known?.at(-1)?.at === at) return known;
+  return [...(known ?? []), { state, at }].slice(-WITNESSED_KEPT);
+}
+
 /** Whether what the probes go by has changed. */
 export function isProbed(before: Files, after: Files): boolean {
   return (
@@ -71,7 +81,7 @@ export class Prober {
       const probe =
         this.#probeLaunch(files, key, presence?.turn ?? null) ??
         (presence && this.#probe(files, presence, subagents));
-      if (probe) probes.set(key, probe);
+      if (probe) probes.set(key, { ...probe, witnessed: witnessedBy(probe, this.#probes.get(key)) });
     }
     this.#probes = probes;
     const text = JSON.stringify(Object.fromEntries(probes));

@@ -6,7 +6,7 @@ import { bindingOf, type Binding } from '../protocols/presence/panes.ts';
 import type { Finding } from '../protocols/presence/probes.ts';
 import type { Turn } from '../protocols/presence/turn.ts';
 import { agentTeamOf } from '../protocols/teams/roster.ts';
-import type { PaneAddress } from '../platform/tmux.ts';
+import type { PaneAddress } from '../platform/tmux-pane.ts';
 import { parseTime, SECOND } from '../platform/time.ts';
 
 // The two times at which only a client's screen can tell its state.
@@ -40,6 +40,7 @@ export function answerOnScreen({ prompts }: Turn, pane: PaneAddress): Finding | 
   const askedAt = parseTime(prompts.at(-1)?.at);
   if (askedAt === null || Date.now() - askedAt < DRAWING_TAKES) return null;
   const screen = glanceAt(pane);
-  if (!screen?.client || screen.dialog !== null) return null;
-  return { state: 'working', reason: '', source: 'screen', what: 'its prompt is gone', at: null };
+  // After a refusal the dialog goes too, and an event says so a moment later.
+  if (!screen?.isWorking) return null;
+  return { state: 'working', reason: '', source: 'screen', what: 'it has gone on from its prompt', at: null };
 }

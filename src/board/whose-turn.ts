@@ -3,7 +3,7 @@ import type { NeedKind } from '../protocols/report.ts';
 import type { Agent } from './agents.ts';
 import type { Board } from './board.ts';
 
-const STOPS_EVERYBODY: readonly NeedKind[] = ['standstill', 'escalation'];
+const STOPS_EVERYBODY: readonly NeedKind[] = ['standstill', 'escalation', 'unwakeable'];
 
 function needsHuman({ liveness }: Agent): boolean {
   return liveness === 'prompting' || liveness === 'failed' || liveness === 'exited';

@@ -134,6 +134,7 @@ test('a killed client is seen by a follower and by a fresh look, and stays on th
 
   await clientProcess(project, 'ada').send(ada.event('SessionStart', { source: 'resume' }));
   expect(agentIn(project, 'ada').state).toBe('resting');
+  await expect.poll(() => feed.stdout).toMatch(/was back after \d+s/);
   expect(feedOf(project, ['exit'])).toMatchObject([
     { at: null, text: expect.stringMatching(/was back after at most \d+s/) },
   ]);

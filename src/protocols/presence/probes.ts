@@ -39,6 +39,8 @@ const probeSchema = z.object({
   /** Set while a client that popcorn started at this time has sent no event. Earlier ones were another's. */
   launchedAt: z.optional(z.number()),
   usage: z.optional(usageSchema),
+  /** The latest states whose beginning only this watcher saw. The journal has no time for them. */
+  witnessed: z.optional(z.array(z.object({ state: z.enum(STATES), at: z.number() }))),
 });
 export type Probe = z.infer<typeof probeSchema>;
 

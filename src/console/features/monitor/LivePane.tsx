@@ -5,7 +5,7 @@ import { findAgent } from '../../../board/board.ts';
 import { paneAddressOf } from '../../../board/screen-probes.ts';
 import { messageOf } from '../../../platform/errors.ts';
 import { delay } from '../../../platform/time.ts';
-import type { PaneAddress } from '../../../platform/tmux.ts';
+import type { PaneAddress } from '../../../platform/tmux-pane.ts';
 import { Dialog } from '../../components/Dialog.tsx';
 import { useRoom } from '../../components/Pane.tsx';
 import { Paragraph, Text } from '../../components/Text.tsx';
