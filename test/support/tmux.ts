@@ -50,7 +50,7 @@ class Tmux {
     this.start();
     let screens = '';
     onTestFinished(({ task }) => {
-      if (task.result?.state === 'fail') screens = this.screens();
+      if (task.result?.state === 'fail') screens = attempt(() => this.screens()) ?? 'tmux is gone.';
       this.stop();
     });
     onTestFailed(() => console.log(screens));

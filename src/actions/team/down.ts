@@ -9,6 +9,7 @@ import { writeBinding } from '../../protocols/presence/panes.ts';
 import { agentPart, projectPanes, withPanesOf, type TeamPane } from './layout.ts';
 import { readLineup } from './lineup.ts';
 import { noteEnded } from './restart.ts';
+import { goOn } from './unfinished.ts';
 
 export const NOTHING_IS_UP = 'No team is up in this project.';
 
@@ -66,7 +67,7 @@ export async function down(root: string, { isForced = false } = {}): Promise<str
   if (running.busy.length > 0 && !isForced) {
     throw new Refusal(`${busyText(running)}. Wait, or cut that off with: popcorn down --force`);
   }
-  await withPanesOf(root, () => closeAllButOwn(root, running));
+  await withPanesOf(root, () => goOn('popcorn down', () => closeAllButOwn(root, running)));
   for (const { socket, id } of running.panes.filter(isOwnPane)) await tmux(socket, [['kill-pane', '-t', id]]);
   return `Team ${running.team} is down. popcorn up resumes it.`;
 }

@@ -10,6 +10,7 @@ import { installHooks } from './hook-settings.ts';
 import { agentPart, TeamLayout } from './layout.ts';
 import { checkInstalled, extendLineup, readLineup, type LineupAgent } from './lineup.ts';
 import { runsElsewhere, startAgent } from './programs.ts';
+import { goOn } from './unfinished.ts';
 
 /** A client that loses its terminal may not get to say that its session has ended. */
 export function noteEnded(root: string, agent: string): void {
@@ -50,8 +51,10 @@ export async function restartAgent(team: Team, typed: string, { isFresh = false 
       throw new Refusal(`This runs in ${name}'s own pane, and would end with it. Run it elsewhere.`);
     // The old client must be gone first, or its last hook would end the resumed session.
     if (layout.runs(part)) await emptyPane(pane);
-    noteEnded(root, name);
-    const isResumed = await startAgent(pane, { ...team, folder }, agent, isFresh);
+    const isResumed = await goOn('popcorn restart', () => {
+      noteEnded(root, name);
+      return startAgent(pane, { ...team, folder }, agent, isFresh);
+    });
     return isResumed
       ? `Resumed ${name}'s conversation in pane ${pane.id}.`
       : `Started ${name} afresh from its brief in pane ${pane.id}${isFresh ? '' : ': it had no conversation to resume'}.`;

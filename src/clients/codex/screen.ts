@@ -5,7 +5,8 @@ export const codexScreen: ScreenMarks = {
   foldedPaste: /^\[Pasted Content \d+ chars\]$/,
   trustDialog: /Trust and continue|Hooks need review/,
   permissionDialog: /Would you like to .*\? .*1\. Yes/,
-  entry: /^\S/,
+  // A symbol, since the rest of a wrapped error is not indented.
+  entry: /^[^\x00-\x7f] /,
   failure: /^■ (?!Conversation interrupted)(.*)/,
   interruption: /^■ Conversation interrupted/,
   isWorking: (lastEntry) =>
