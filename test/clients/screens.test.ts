@@ -21,7 +21,8 @@ describe.for(CLIENTS)('$name', (client) => {
     const tmux = tmuxOf(project);
     const pane = tmux.open([client.name]);
     tmux.run('resize-window', '-t', pane.id, '-x', `${columns}`, '-y', `${rows}`);
-    const reads = (state, wanted) => expect.poll(() => readScreen(shoot(pane)), { message: state, interval: 200 }).toMatchObject(wanted);
+    const reads = (state, wanted) =>
+      expect.poll(() => readScreen(shoot(pane)), { message: state, interval: 200 }).toMatchObject(wanted);
     const atRest = { client: client.name, input: '', isWorking: false, dialog: null };
 
     await reads('the trust dialog', { input: null, dialog: 'trust' });
@@ -35,7 +36,10 @@ describe.for(CLIENTS)('$name', (client) => {
     await reads('shell mode', { input: null });
     pane.press('BSpace');
 
-    model.script([{ say: 'Do you want to proceed?\n\n1. Yes\n2. No' }, { run: 'touch asked', escalate: true }]);
+    model.script([
+      { say: 'Do you want to proceed?\n\n1. Yes\n2. No' },
+      { run: 'touch asked', escalate: true },
+    ]);
     await pane.send('Ask');
     await pane.shows('2. No');
     await reads('an answer that asks', atRest);

@@ -17,16 +17,19 @@ function runFailing(project, at) {
 
 let operationCount;
 
-test.for(SHARES)('up, with a disk failure at %f of its way, says so and is finished by running it again', (share) => {
-  operationCount ??= runFailing(bareProject(), 0).operations.length;
-  const at = Math.ceil(share * operationCount);
-  const project = bareProject();
-  const { exit, stdout, stderr, operations } = runFailing(project, at);
-  const failure = `${operations[at - 1]}: ${stderr}`;
-  expect(stderr, failure).toMatch(exit === 0 ? /^$/ : /^popcorn: /);
-  if (stdout !== '') expect(stderr, failure).not.toMatch(/nothing was changed/i);
-  project.ok(...UP);
-  expect(partsUp(project), failure).toEqual(['ada · claude', 'bo · codex', 'popcorn', 'recorder']);
-  expect(project.status().tasks, failure).toMatchObject([{ driver: 'ada' }, { status: 'open' }]);
-  expect(paneOf(project, 'bo').ask('@popcorn-title'), failure).toBe('bo · codex');
-});
+test.for(SHARES)(
+  'up, with a disk failure at %f of its way, says so and is finished by running it again',
+  (share) => {
+    operationCount ??= runFailing(bareProject(), 0).operations.length;
+    const at = Math.ceil(share * operationCount);
+    const project = bareProject();
+    const { exit, stdout, stderr, operations } = runFailing(project, at);
+    const failure = `${operations[at - 1]}: ${stderr}`;
+    expect(stderr, failure).toMatch(exit === 0 ? /^$/ : /^popcorn: /);
+    if (stdout !== '') expect(stderr, failure).not.toMatch(/nothing was changed/i);
+    project.ok(...UP);
+    expect(partsUp(project), failure).toEqual(['ada · claude', 'bo · codex', 'popcorn', 'recorder']);
+    expect(project.status().tasks, failure).toMatchObject([{ driver: 'ada' }, { status: 'open' }]);
+    expect(paneOf(project, 'bo').ask('@popcorn-title'), failure).toBe('bo · codex');
+  },
+);

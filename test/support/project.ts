@@ -2,7 +2,7 @@ import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
-import { expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
 
 export const REPOSITORY = join(import.meta.dirname, '../..');
 export const POPCORN = join(REPOSITORY, 'dist/popcorn.cjs');
@@ -22,7 +22,10 @@ export function findProgram(name) {
 
 export function scratchFolder() {
   const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'popcorn-')));
-  onTestFinished(() => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  // A detached process, such as a waiter, may still be writing there.
+  onTestFinished(() =>
+    vi.waitFor(() => fs.rmSync(folder, { recursive: true, force: true }), { timeout: 20_000 }),
+  );
   return folder;
 }
 

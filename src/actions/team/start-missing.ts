@@ -20,7 +20,12 @@ async function keepRunning(root: string, agent: LineupAgent, pane: Pane): Promis
     : `${name} is running already. To make it ${agentText(agent)}, run: popcorn restart ${shellWord(name)}`;
 }
 
-async function startAgents(layout: TeamLayout, place: Workplace, agents: readonly LineupAgent[], tell: Tell): Promise<void> {
+async function startAgents(
+  layout: TeamLayout,
+  place: Workplace,
+  agents: readonly LineupAgent[],
+  tell: Tell,
+): Promise<void> {
   const fresh: string[] = [];
   for (const agent of agents) {
     const { name, client } = agent;
@@ -37,12 +42,19 @@ async function startAgents(layout: TeamLayout, place: Workplace, agents: readonl
     }
   }
   if (fresh.length > 0) {
-    tell(`If a client asks whether you trust this folder or its hooks, answer in the pane of ${listed(fresh, 'or')}.`);
+    tell(
+      `If a client asks whether you trust this folder or its hooks, answer in the pane of ${listed(fresh, 'or')}.`,
+    );
   }
 }
 
 /** Starts the console, the recorder and the agents, but not those that run. Gives the console's pane. */
-export async function startMissing(layout: TeamLayout, place: Workplace, agents: readonly LineupAgent[], tell: Tell): Promise<Pane> {
+export async function startMissing(
+  layout: TeamLayout,
+  place: Workplace,
+  agents: readonly LineupAgent[],
+  tell: Tell,
+): Promise<Pane> {
   const consolePane = await layout.paneFor(CONSOLE);
   if (!layout.runs(CONSOLE)) await startConsole(consolePane, place);
   if (!layout.runs(RECORDER)) {

@@ -16,13 +16,7 @@ import { addPlan } from '../plan.ts';
 import { setVerification } from '../verify.ts';
 import { installHooks } from './hook-settings.ts';
 import { TeamLayout } from './layout.ts';
-import {
-  checkInstalled,
-  extendLineup,
-  mergeAgents,
-  readLineup,
-  type LineupAgent,
-} from './lineup.ts';
+import { checkInstalled, extendLineup, mergeAgents, readLineup, type LineupAgent } from './lineup.ts';
 import { knownSession } from './offers.ts';
 import { startMissing, type Tell } from './start-missing.ts';
 import { goOn } from './unfinished.ts';
@@ -82,7 +76,8 @@ async function setUp({ team, agents, plan }: Checked, request: UpRequest, tell: 
   if (request.verify !== undefined) await setVerification(team, request.verify);
   const hasNewTasks = plan !== null && (await addTasks(team, request.planFile ?? '', plan, tell));
   const tasks = knownSession(team)?.tasks ?? [];
-  if (tasks.length === 0) tell('The team has no task yet. Assign one in the console, or run: popcorn up --plan FILE');
+  if (tasks.length === 0)
+    tell('The team has no task yet. Assign one in the console, or run: popcorn up --plan FILE');
   const startsPlan = hasNewTasks || (plan !== null && tasks.every(({ status }) => status === 'open'));
   if (!request.isAuto && !startsPlan) return;
   const step = await (request.isAuto ? setAuto(team, true) : takeNextStep(team));
