@@ -20,7 +20,8 @@ export function withEdits(lines: readonly string[], edits: readonly LineEdit[]):
     next = Math.max(next, start + removed);
   }
   pieces.push(lines.slice(next));
-  return pieces.flat();
+  // Many times quicker than flat(), and a file is put together from all its edits.
+  return ([] as string[]).concat(...pieces);
 }
 
 export function editsBetween(before: readonly string[], after: readonly string[]): LineEdit[] {
