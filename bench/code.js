@@ -46,7 +46,10 @@ async function costOf(cwd, args, input) {
     await workerEnded(cwd);
     pairs.push({ added: on - off, stored: performance.now() - endedAt });
   }
-  return { added: median(pairs.map(({ added }) => added)), stored: median(pairs.map(({ stored }) => stored)) };
+  return {
+    added: median(pairs.map(({ added }) => added)),
+    stored: median(pairs.map(({ stored }) => stored)),
+  };
 }
 
 async function repositoryRow(files) {
@@ -54,7 +57,11 @@ async function repositoryRow(files) {
   commitFiles(cwd, files);
   const edit = { session_id: 'bench', cwd, tool_name: 'Edit', tool_input: { file_path: 'src/a.ts' } };
   const log = await costOf(cwd, ['session', 'log', 'ada: a step']);
-  const hook = await costOf(cwd, ['hook', 'claude'], JSON.stringify({ ...edit, hook_event_name: 'PostToolUse' }));
+  const hook = await costOf(
+    cwd,
+    ['hook', 'claude'],
+    JSON.stringify({ ...edit, hook_event_name: 'PostToolUse' }),
+  );
   fs.rmSync(cwd, { recursive: true });
   const isMet = Math.max(log.added, hook.added) <= 10;
   return [count(files), ms(log.added), ms(hook.added), verdict('10 ms', isMet), ms(log.stored)];
@@ -92,7 +99,14 @@ export async function code() {
     [await repositoryRow(1000), await repositoryRow(100_000)],
   );
   addTable(
-    ['Snapshots so far', 'Added to `session log`', 'Until it is stored', '`session diff`', '`diff`', '`export`'],
+    [
+      'Snapshots so far',
+      'Added to `session log`',
+      'Until it is stored',
+      '`session diff`',
+      '`diff`',
+      '`export`',
+    ],
     [await journalRow(50), await journalRow(500), await journalRow(5000)],
   );
 }

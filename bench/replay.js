@@ -1,22 +1,24 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { median, ms, POPCORN, printTable, SCRATCH, usage, verdict } from './measure.js';
+import { ENV, median, POPCORN, SCRATCH, usage } from './measure.js';
 import { Watched } from './pty.js';
 import { EDIT_LOG, editLine, iso, sessionFiles, TEAM } from './sessions.js';
+import { addTable, count, megabytes, ms, verdict } from './tables.js';
 
-const [CHANGES, LENGTH] = [100_000, 8 * 3_600_000];
+const LENGTH = 8 * 3_600_000;
 const START = Date.parse('2026-03-09T08:00:00Z');
 
 /** Eight hours: of every twenty changes, ten are edits, five heartbeats, and the rest a checkpoint, a chat message, a state and two events. */
-function writeRecording(path) {
+function writeRecording(path, changes) {
   const lines = [{ format: 'popcorn-recording', version: 1, started: iso(START) }];
   const add = (t, op, file, text, more) => lines.push({ t, op, path: file, at: START + t, text, ...more });
   const files = { '@team': 'bench', ...sessionFiles({ at: START }) };
   for (const [file, text] of Object.entries(files)) add(0, 'write', file, text);
   let logLength = files[`${TEAM}/LOG.md`].length;
-  for (let number = 1; number <= CHANGES; number += 1) {
-    const t = Math.round((number * LENGTH) / CHANGES);
+  for (let number = 1; number <= changes; number += 1) {
+    const t = Math.round((number * LENGTH) / changes);
     const at = iso(START + t);
     const turn = number % 20;
     const step = `ada: step ${number - turn} is in`;
@@ -86,9 +88,9 @@ function writeRecording(path) {
   fs.writeFileSync(path, lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
 }
 
-export async function replay() {
+async function playing() {
   const path = join(SCRATCH, 'long.jsonl');
-  writeRecording(path);
+  writeRecording(path, 100_000);
   const watched = new Watched([process.execPath, POPCORN, 'replay', path, '--at', '0'], SCRATCH);
   const open = (await watched.shows('Driver · ada')) - watched.startedAt;
   // The recording is indexed just after it opens, and a seek would wait for that.
@@ -105,16 +107,32 @@ export async function replay() {
   }
   const { peak } = usage(watched.pty.pid);
   await watched.stop();
-  printTable(
-    ['8 hours, 100,000 changes', 'popcorn', 'Target'],
+  const worst = Math.max(...seeks);
+  addTable(
+    ['Replay of 8 hours, 100,000 changes', 'popcorn', 'Target'],
     [
-      ['Open', ms(open), verdict('1.5 s', open <= 1500)],
-      [
-        'Seek, median and worst',
-        `${ms(median(seeks))}, ${ms(Math.max(...seeks))}`,
-        verdict('200 ms', Math.max(...seeks) <= 200),
-      ],
-      ['Peak memory', `${peak.toFixed(0)} MB`, verdict('300 MB', peak < 300)],
+      ['Open', ms(open), verdict('1 s', open <= 1000)],
+      ['Seek, median', ms(median(seeks)), ''],
+      ['Seek, worst', ms(worst), verdict('200 ms', worst <= 200)],
+      ['Peak memory', megabytes(peak), ''],
     ],
   );
+}
+
+const REPORT_PEAK = `data:text/javascript,process.on('exit',()=>console.log(process.resourceUsage().maxRSS))`;
+
+function exportRow(changes) {
+  const [path, output] = [join(SCRATCH, 'long.jsonl'), join(SCRATCH, 'review.md')];
+  writeRecording(path, changes);
+  const startedAt = performance.now();
+  const args = ['--import', REPORT_PEAK, POPCORN, 'export', path, '-o', output];
+  const printed = execFileSync(process.execPath, args, { env: ENV, encoding: 'utf8', stdio: 'pipe' });
+  const peak = Number(printed.trim().split('\n').at(-1)) / 1024;
+  const size = fs.statSync(output).size / 2 ** 20;
+  return [count(changes), ms(performance.now() - startedAt), megabytes(peak), megabytes(size)];
+}
+
+export async function replay() {
+  await playing();
+  addTable(['Changes exported as Markdown', 'Time', 'Peak memory', 'Size'], [30_000, 300_000].map(exportRow));
 }

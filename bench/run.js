@@ -1,13 +1,14 @@
 // npm run bench [-- [--runs N] PART...]. Needs Linux, lnav and tail. docs/performance.md explains each figure.
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
+import { code } from './code.js';
 import { commands } from './commands.js';
 import { frames, load, peers } from './console.js';
 import { growth } from './growth.js';
 import { replay } from './replay.js';
 import { printTables } from './tables.js';
 
-const PARTS = { commands, peers, load, replay, growth, frames };
+const PARTS = { commands, peers, load, replay, code, growth, frames };
 /** These take so long that they run only when they are named. */
 const SLOW = ['frames'];
 

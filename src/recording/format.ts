@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { Refusal } from '../platform/errors.ts';
+import { attempt, Refusal } from '../platform/errors.ts';
 import type { FileChange } from '../files/reading/change.ts';
 import { isoMillis, parseTime } from '../platform/time.ts';
 import { parseJson } from '../platform/validate.ts';
@@ -47,29 +47,39 @@ export type Step = { readonly t: number } & (
 );
 
 const CENTURIES = 1e13;
-const amount = z.number().check(z.gte(0), z.lte(CENTURIES));
-const time = z.number().check(z.gte(-CENTURIES), z.lte(CENTURIES));
-const change = { t: amount, path: z.string(), at: time };
-const stepSchema: z.ZodMiniType<Step> = z.discriminatedUnion('op', [
-  z.object({ ...change, op: z.literal('append'), text: z.string() }),
-  z.object({
-    ...change,
-    op: z.literal('write'),
-    text: z.string(),
-    linesBefore: z.optional(z.nullable(amount)),
-  }),
-  z.object({ ...change, op: z.literal('splice'), start: amount, end: amount, text: z.string() }),
-  z.object({ ...change, op: z.literal('count'), linesBefore: amount }),
-  z.object({ ...change, op: z.literal('remove') }),
-  z.object({ ...change, op: z.literal('fault'), reason: z.string() }),
-  z.object({ t: amount, op: z.literal('tick'), now: z.optional(time) }),
-  z.object({ t: amount, op: z.literal('end') }),
-]);
+const isTime = (value: unknown): boolean => typeof value === 'number' && Math.abs(value) <= CENTURIES;
+const isAmount = (value: unknown): boolean => typeof value === 'number' && value >= 0 && value <= CENTURIES;
+const isText = (value: unknown): boolean => typeof value === 'string';
+
+/** Not a schema, which would take as long as all the rest of opening a long recording. */
+function hasFieldsOfStep(step: Readonly<Record<string, unknown>>): boolean {
+  if (!isAmount(step.t)) return false;
+  if (step.op === 'end') return true;
+  if (step.op === 'tick') return step.now === undefined || isTime(step.now);
+  if (!isText(step.path) || !isTime(step.at)) return false;
+  switch (step.op) {
+    case 'append':
+      return isText(step.text);
+    case 'write':
+      return isText(step.text) && isAmount(step.linesBefore ?? 0);
+    case 'splice':
+      return isText(step.text) && isAmount(step.start) && isAmount(step.end);
+    case 'count':
+      return isAmount(step.linesBefore);
+    case 'fault':
+      return isText(step.reason);
+    default:
+      return step.op === 'remove';
+  }
+}
 
 export function stepLine(step: Step): string {
   return `${printableJson(step)}\n`;
 }
 
 export function parseStep(line: string): Step | null {
-  return parseJson(line, stepSchema).value;
+  const step = attempt((): unknown => JSON.parse(line));
+  const isStep =
+    typeof step === 'object' && step !== null && hasFieldsOfStep(step as Record<string, unknown>);
+  return isStep ? (step as Step) : null;
 }

@@ -122,7 +122,7 @@ export class Recording {
   #orderedTime(step: Step): number {
     if (step.t === 1 && this.duration > 1) {
       const t = this.duration + (step.op === 'tick' ? SECOND : 0);
-      if ('at' in step && step.at < this.startedAt) this.clock.set(t, step.at);
+      if (step.op !== 'tick' && step.op !== 'end' && step.at < this.startedAt) this.clock.set(t, step.at);
       this.#shift = t;
       return t;
     }

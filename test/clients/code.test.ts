@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { changedLines, codeProject, JOURNAL, needsOf } from '../protocols/code/support.ts';
+import { changedLines, codeProject, FARE, JOURNAL, needsOf, say } from '../protocols/code/support.ts';
 import { TEAM } from '../support/project.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
-import { connect, runClient } from './support.ts';
+import { connect, openClient, runClient } from './support.ts';
 
 const session = (words) => ({ run: `${TEAM}/session ${words}` });
 
@@ -51,5 +51,26 @@ test.for([
   ]);
   expect(needsOf(project, 'unreviewed')).toMatchObject([
     { text: 'T1 was completed with 3 lines that bo has not seen' },
+  ]);
+});
+
+test('the interactive codex, whose sandbox ends the worker, has its snapshots taken by the next hook', async () => {
+  const project = codeProject().write('src/fare.ts', FARE.replace('250', '25'));
+  say(project, 'advice', 'OBJECTION', 'OBJ-1-01', 'bo', 'src/fare.ts:3 has lost a digit');
+  project.ok('hooks', 'install', 'codex');
+  const model = await connect(project, codex);
+  model.script([
+    { run: 'touch .git/planted; sed -i s/25/240/ src/fare.ts' },
+    session('resolve OBJ-1-01 FIXED "The base fare is 240 now"'),
+    afterSnapshot(project, '"reason":"answer"', { run: 'echo "// later" >> src/fare.ts' }),
+    afterSnapshot(project, '// later', { say: 'The fare is mended.' }),
+  ]);
+  const pane = await openClient(project, codex, { env: { POPCORN_AGENT: 'ada' } });
+  await pane.send('Do your part.');
+  await pane.shows('The fare is mended.');
+  expect(project.has('.git/planted')).toBe(false);
+  expect(changedLines(project.ok('diff', 'OBJ-1-01'))).toEqual([
+    '-  return 25 + zone * 40;',
+    '+  return 240 + zone * 40;',
   ]);
 });

@@ -52,7 +52,9 @@ export function define(command: Command): void {
       if (flags.accept) acceptCode({ root: place.root, team: session.team }, id);
       if (diff.files.length === 0) notify(`${id}: no change.`);
       if (uncertain.length > 0)
-        notify(`${listed(uncertain)} changed again before the snapshot, and may be missing here.`);
+        notify(
+          `${listed(uncertain)} changed before a snapshot could read it, so this may hold too much or too little.`,
+        );
       if (flags.stat) printLines(diff.files.map((file) => `${sizeText(file).padEnd(12)} ${file.path}`));
       else for (const file of diff.files) writeAll(1, printableCode(unifiedFile(file)));
     });

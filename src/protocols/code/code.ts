@@ -1,4 +1,5 @@
 import { fileOf, type Files } from '../../files/reading/files.ts';
+import { unique } from '../../platform/lists.ts';
 import { memoLast } from '../../platform/memo.ts';
 import { SECOND, wholeSeconds } from '../../platform/time.ts';
 import { checkpointSummary } from '../pairing/formats/events.ts';
@@ -123,7 +124,7 @@ export class Code {
     return this.#remembered(`fix ${id} ${end}`, () => ({
       diff: diffBetween(this.journal, raised.number, end),
       commits: snapshots.shared.slice(raised.number + 1, end + 1).flatMap(({ commits }) => commits),
-      uncertain: answered?.late ?? [],
+      uncertain: unique([...raised.late, ...(answered?.late ?? [])]),
     }));
   }
 

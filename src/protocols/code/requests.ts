@@ -10,19 +10,21 @@ import { jsonLine, parseJson } from '../../platform/validate.ts';
 import { boardTaskId } from '../pairing/task-id.ts';
 import type { Team } from '../pairing/teams.ts';
 import { availabilityIn } from './availability.ts';
-import { markSchema, type Mark } from './formats/records.ts';
+import { markSchema, type Mark } from './formats/mark.ts';
 import { codeFolder, requestFolder } from './places.ts';
 import { startWorker, startWorkerOf } from './worker.ts';
 
 // An agent's command takes no snapshot. It leaves a request, for a worker to serve.
 
-const requestSchema = z.object({
-  version: z.literal(1),
-  at: z.string(),
-  marks: z.array(markSchema),
-  /** Where the work is going on, relative to the project. Left out by those who only look at it. */
-  checkout: z.optional(z.string()),
-});
+const requestSchema = z.lazy(() =>
+  z.object({
+    version: z.literal(1),
+    at: z.string(),
+    marks: z.array(markSchema),
+    /** Where the work is going on, relative to the project. Left out by those who only look at it. */
+    checkout: z.optional(z.string()),
+  }),
+);
 
 export interface SnapshotRequest {
   readonly name: string;

@@ -93,7 +93,7 @@ function* fix(team: ReviewedTeam, advice: Advice): Generator<Block> {
   }
   if (uncertain.length > 0) {
     yield paragraph(
-      `${listed(uncertain)} changed again before the snapshot, so some of the fix may be missing here.`,
+      `${listed(uncertain)} changed before a snapshot could read it, so this may hold too much or too little.`,
     );
   }
 }

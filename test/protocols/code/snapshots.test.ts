@@ -1,9 +1,9 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { writeRequest } from '../../../src/protocols/code/requests.ts';
-import { pairProject, Project, TEAM } from '../../support/project.ts';
+import { findProgram, pairProject, POPCORN, Project, TEAM } from '../../support/project.ts';
 import {
   changedLines,
   codeProject,
@@ -217,6 +217,30 @@ describe('snapshots', () => {
     expect(project.session('diff', 'bo')).toContain('No snapshot could be taken: git ');
     const blocked = repositoryProject().write(`${TEAM}/.code`, 'a file');
     expect(blocked.run('session', 'log', 'Two')).toMatchObject({ exit: 0, stderr: '' });
+  });
+
+  test('keep no more text near the cap of a team, and stop at it', () => {
+    const project = codeProject();
+    const fillTo = (megabytes) => {
+      const padding = megabytes * 2 ** 20 - fs.statSync(project.path(JOURNAL)).size;
+      project.append(JOURNAL, `${' '.repeat(padding - 1)}\n`);
+    };
+    fillTo(25);
+    say(project.write('src/zones.ts', 'four\n'), 'log', 'ada: zones');
+    expect(project.ok('diff')).toContain('Not shown: the snapshots had no room for it');
+    fillTo(32);
+    say(project.write('src/more.ts', 'five\n'), 'log', 'ada: more');
+    expect(project.session('diff', 'bo')).toContain('have reached their limit of 32 MB');
+  });
+
+  test('are taken before a command ends where its sandbox would end the worker', ({ skip }) => {
+    const sandbox = ['--map-root-user', '--pid', '--fork', '--mount-proc'];
+    const unshare = findProgram('unshare');
+    skip(!unshare || spawnSync(unshare, [...sandbox, 'true']).status !== 0, 'it needs PID namespaces');
+    const project = codeProject().write('src/zones.ts', 'four\n');
+    const command = [process.execPath, POPCORN, 'session', 'log', 'ada: zones'];
+    execFileSync(unshare, [...sandbox, ...command], { cwd: project.root, env: project.env, stdio: 'pipe' });
+    expect(project.read(JOURNAL)).toMatch(/ada: zones.*four/);
   });
 
   test('of old teams go first when the store is full', () => {

@@ -5,14 +5,16 @@ import { count } from '../../../platform/words.ts';
 import { lineAsItIsNow } from '../../../protocols/code/rules/excerpts.ts';
 import { OMISSION_TEXTS, unifiedText } from '../../../protocols/code/unified.ts';
 import { Diff } from '../../components/Diff.tsx';
+import { linesFor, shareLines } from '../../components/lines.ts';
 import { Fill, useRoom } from '../../components/Pane.tsx';
-import { cell, linesFor, Row } from '../../components/Row.tsx';
+import { cell, Row } from '../../components/Row.tsx';
 import { Scroll } from '../../components/Scroll.tsx';
 import { Paragraph, Text } from '../../components/Text.tsx';
 import { ListenersContext, useCommands } from '../../input/listeners.ts';
 import { widest } from '../../phrases.ts';
 import type { Tone } from '../../terminal/theme.ts';
 import { useUi } from '../../ui.ts';
+import { adviceSubject } from '../advice/AdvicePane.tsx';
 import type { Change } from './change.ts';
 
 const MOST_COMMITS = 3;
@@ -33,7 +35,7 @@ function notesOn({ words, advice, commits = [], uncommitted = [], warning, diff 
     if (resolution) notes.push({ label: status, text: resolution.text, isMarkdown: true });
   }
   if (words !== undefined) notes.push({ label: 'said', text: words, isMarkdown: true });
-  if (warning !== undefined) notes.push({ label: '!', text: warning, tone: 'warning' });
+  if (warning !== undefined) notes.push({ label: 'warning', text: warning, tone: 'warning' });
   for (const [omitted, files] of groupBy(diff.files, (file) => file.omitted)) {
     if (omitted === null) continue;
     const paths = files.map(({ path }) => path).join(', ');
@@ -52,7 +54,7 @@ function notesOn({ words, advice, commits = [], uncommitted = [], warning, diff 
   return notes;
 }
 
-/** Whole while they fit in `height` lines, and otherwise one line each. */
+/** As much of them as fits in `height` lines. */
 function Notes({
   notes,
   height,
@@ -61,16 +63,16 @@ function Notes({
   readonly height: number;
 }): ReactElement[] {
   const { width } = useRoom();
+  const shown = notes.slice(0, height);
   const labelWidth = widest(
-    notes.map(({ label }) => label),
+    shown.map(({ label }) => label),
     12,
   );
-  const lines = notes.reduce((total, { text }) => total + linesFor(text, width - labelWidth - 1), 0);
-  return notes
-    .slice(0, height)
-    .map(({ label, ...note }, index) => (
-      <Row key={index} cells={[cell(label, labelWidth, 'muted')]} isWhole={lines <= height} {...note} />
-    ));
+  const wanted = shown.map(({ text }) => linesFor(text, width - labelWidth - 1));
+  const lines = shareLines(wanted, height);
+  return shown.map(({ label, ...note }, index) => (
+    <Row key={index} cells={[cell(label, labelWidth, 'muted')]} lines={lines[index]} {...note} />
+  ));
 }
 
 /** Advice is read against the code as it is now, so a line of an older diff is first followed to where it went. */
@@ -93,17 +95,18 @@ export function ChangeBody({ change }: { readonly change: Change }): ReactElemen
   const { height } = useRoom();
   const { diff, advice } = change;
   const text = useMemo(() => unifiedText(diff), [diff]);
-  const notes = notesOn(change);
   useAdviceOnLine(change);
   if (diff.files.length === 0) {
     return (
       <Scroll>
-        <Notes notes={notes} height={Infinity} />
-        {notes.length > 0 && <Text> </Text>}
         <Paragraph tone={advice?.status === 'FIXED' ? 'warning' : 'muted'}>No code changed.</Paragraph>
+        <Text> </Text>
+        {advice && adviceSubject(advice).detail?.body}
+        <Notes notes={notesOn({ ...change, advice: undefined })} height={height} />
       </Scroll>
     );
   }
+  const notes = notesOn(change);
   const [named] = advice ? code.excerpts(advice) : [];
   return (
     <>

@@ -35,7 +35,12 @@ export function ChangeDialog({ name }: { readonly name: ChangeName }): ReactElem
     files > 0 && keyFor('search', 'search'),
   ];
   return (
-    <Dialog title={change?.title ?? 'Changes'} status={change && sizeText(change.diff)} keys={keys} isFull>
+    <Dialog
+      title={change?.title ?? 'Changes'}
+      status={change && files > 0 && sizeText(change.diff)}
+      keys={keys}
+      isFull
+    >
       {change ? <ChangeBody change={change} /> : <Text tone="muted">Its snapshots are gone.</Text>}
     </Dialog>
   );

@@ -8,6 +8,7 @@ import { cell, Row, type Cells } from '../../components/Row.tsx';
 import { Paragraph, Text } from '../../components/Text.tsx';
 import { useCommands } from '../../input/listeners.ts';
 import { timeOfDay } from '../../phrases.ts';
+import type { Subject } from '../../subject.ts';
 import { useUi, type Ui } from '../../ui.ts';
 import { changeNamed } from './change.ts';
 import { ChangeBody } from './ChangeBody.tsx';
@@ -27,13 +28,22 @@ function cellsOf({ name, label, at }: Step): Cells {
   return [cell(`  ${timeOfDay(at)}`, 7, 'muted'), label !== '' && cell(label)];
 }
 
+function subjectOf({ name }: Step): Subject {
+  if (name.kind === 'entry') return { task: name.entry.task ?? undefined };
+  return name.kind === 'advice' ? { advice: name.id } : { task: name.id };
+}
+
 function Steps({ selection }: { readonly selection: Selection<Step> }): ReactElement {
   const { board, size, state, dispatch } = useUi();
   const isBeside = size.columns >= BESIDE_FROM || state.isZoomed;
   useCommands({ detail: () => dispatch({ type: 'focus', pane: 'diff' }) });
   return (
     <Pane title="Changes">
-      <List selection={selection} height={isBeside ? undefined : Math.ceil(size.rows / 6)}>
+      <List
+        selection={selection}
+        subjectOf={subjectOf}
+        height={isBeside ? undefined : Math.ceil(size.rows / 6)}
+      >
         {(step) => {
           const diff = changeNamed(board, step.name)?.diff;
           return (
@@ -69,7 +79,7 @@ export function Changes(): ReactElement {
   const diff = (
     <Pane
       title={change?.title ?? step.label}
-      status={change && sizeText(change.diff)}
+      status={change && change.diff.files.length > 0 && sizeText(change.diff)}
       subject={{ task: change?.task ?? undefined, advice: change?.advice?.id }}
     >
       {board.code.notice !== null && <Paragraph tone="warning">{board.code.notice}</Paragraph>}

@@ -61,7 +61,7 @@ function adviceChange({ session, code }: Board, id: string): Change | null {
     commits,
     warning:
       uncertain.length > 0
-        ? `${listed(uncertain)} changed again before the snapshot, and may be missing here.`
+        ? `${listed(uncertain)} changed before a snapshot could read it, so this may hold too much or too little.`
         : undefined,
   };
 }

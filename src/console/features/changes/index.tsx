@@ -14,7 +14,9 @@ import { ChangeDialog } from './ChangeDialog.tsx';
 import { Changes, selectedStep } from './Changes.tsx';
 
 /** What is selected, else the task that was driven last. */
-function changeToShow({ board }: Ui, subject: Subject): ChangeName | null {
+function changeToShow(ui: Ui, subject: Subject): ChangeName | null {
+  const { board, state } = ui;
+  if (state.view === 'changes') return selectedStep(ui).item?.name ?? null;
   const task = board.session?.currentTask?.id ?? board.session?.drives.at(-1)?.task;
   return changeOfSubject({ task, ...subject });
 }

@@ -3,11 +3,11 @@ import { recordsFormat, type RecordsDoc } from '../../../files/reading/records.t
 import { emptyList, extended, type GrowingList } from '../../../platform/growing-list.ts';
 import { parseTime } from '../../../platform/time.ts';
 import { versionFrom, type Version } from '../version.ts';
+import type { Mark } from './mark.ts';
 import {
   journalSchema,
   type Commit,
   type JournalRecord,
-  type Mark,
   type ShownRecord,
   type SnapshotRecord,
 } from './records.ts';

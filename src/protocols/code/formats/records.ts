@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { markSchema } from './mark.ts';
 
 // The lines of a team's snapshots.jsonl. docs/code.md describes them.
 
@@ -30,13 +31,6 @@ const fileSchema = z.object({
   isCommitted: z.optional(z.boolean()),
 });
 export type FileRecord = z.infer<typeof fileSchema>;
-
-/** Why a snapshot was taken. `subject` is the task, the advice's ID, or the start of the checkpoint's text. */
-export const markSchema = z.object({
-  reason: z.enum(['start', 'checkpoint', 'advice', 'answer', 'end']),
-  subject: z.string(),
-});
-export type Mark = z.infer<typeof markSchema>;
 
 const commitSchema = z.object({ hash: z.string(), at: z.string(), author: z.string(), subject: z.string() });
 export type Commit = z.infer<typeof commitSchema>;
@@ -73,10 +67,13 @@ const shownSchema = z.object({
 });
 export type ShownRecord = z.infer<typeof shownSchema>;
 
+const problemSchema = z.object({ ...common, type: z.literal('problem'), text: z.string() });
+export type ProblemRecord = z.infer<typeof problemSchema>;
+
 export const journalSchema = z.discriminatedUnion('type', [
   snapshotSchema,
   shownSchema,
   z.object({ ...common, type: z.literal('accepted'), subject: z.string() }),
-  z.object({ ...common, type: z.literal('problem'), text: z.string() }),
+  problemSchema,
 ]);
 export type JournalRecord = z.infer<typeof journalSchema>;

@@ -6,7 +6,7 @@ import { MB } from '../../../platform/limits.ts';
 import { clamp } from '../../../platform/lists.ts';
 import { isoMillis } from '../../../platform/time.ts';
 import { listTeams, type Team } from '../../pairing/teams.ts';
-import type { JournalRecord } from '../formats/records.ts';
+import type { JournalRecord, ProblemRecord } from '../formats/records.ts';
 import { CODE_LIMITS } from '../limits.ts';
 import { journalPath } from '../places.ts';
 
@@ -23,11 +23,11 @@ export function roomForText(size: number): number {
   return clamp(CODE_LIMITS.teamTextBytes - size, 0, CODE_LIMITS.snapshotBytes);
 }
 
-function problemRecord(text: string): JournalRecord {
+function problemRecord(text: string): ProblemRecord {
   return { version: 1, type: 'problem', at: isoMillis(Date.now()), text };
 }
 
-export function failureRecord(error: unknown): JournalRecord {
+export function failureRecord(error: unknown): ProblemRecord {
   return problemRecord(`No snapshot could be taken: ${messageOf(error).replace(/\.$/, '')}.`);
 }
 
@@ -58,15 +58,19 @@ function makeRoom({ root, team }: Team): void {
   }
 }
 
+/** Refuses records that would take a journal of `size` bytes past its cap. */
+export function checkRoomFor(records: readonly JournalRecord[], size: number): void {
+  if (records.length > 0 && size + Buffer.byteLength(journalText(records)) > CODE_LIMITS.teamBytes) {
+    throw new Refusal(`this team's snapshots have reached their limit of ${CODE_LIMITS.teamBytes / MB} MB`);
+  }
+}
+
 /** Gives the number of bytes that were added. */
 export function appendRecords(team: Team, records: readonly JournalRecord[]): number {
   if (records.length === 0) return 0;
   const text = journalText(records);
   const bytes = Buffer.byteLength(text);
   const size = journalSize(team);
-  if (records.some(({ type }) => type === 'snapshot') && size + bytes > CODE_LIMITS.teamBytes) {
-    throw new Refusal(`this team's snapshots have reached their limit of ${CODE_LIMITS.teamBytes / MB} MB`);
-  }
   new Batch(team.root).append(journalPath(team.team), text).commit();
   if (size === 0 || Math.floor((size + bytes) / MB) > Math.floor(size / MB)) attempt(() => makeRoom(team));
   return bytes;

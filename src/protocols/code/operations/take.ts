@@ -10,38 +10,48 @@ import type { Team } from '../../pairing/teams.ts';
 import { availabilityIn } from '../availability.ts';
 import { captureSnapshots } from '../capture/snapshots.ts';
 import { loadJournal } from '../files.ts';
+import type { JournalRecord } from '../formats/records.ts';
 import { codeFolder, WORKER_LOCK } from '../places.ts';
-import { dropRequests, pendingRequests } from '../requests.ts';
+import { dropRequests, pendingRequests, type SnapshotRequest } from '../requests.ts';
 import { hasWorker } from '../worker.ts';
-import { appendRecords, failureRecord, journalSize, roomForText } from './store.ts';
+import { appendRecords, checkRoomFor, failureRecord, journalSize, roomForText } from './store.ts';
 
 export const SESSION_KINDS = [...SEAT_KINDS, FILES.log, FILES.events, FILES.ledger];
 
-/** Serves the requests that are waiting. When another writer gets in first, they stay for the next round. */
+/** The snapshots for these requests, or a record of why there are none, unless the journal says that already. */
+async function recordsFor(
+  team: Team,
+  requests: readonly SnapshotRequest[],
+  size: number,
+): Promise<JournalRecord[]> {
+  const journal = attempt(() => loadJournal(team));
+  if (!journal || availabilityIn(team.root) !== 'on') return [];
+  try {
+    const session = readSession(team, SESSION_KINDS);
+    const records = await captureSnapshots({
+      root: team.root,
+      session,
+      journal,
+      requests,
+      room: roomForText(size),
+    });
+    checkRoomFor(records, size);
+    return records;
+  } catch (error) {
+    const failure = failureRecord(error);
+    return failure.text === journal.problem ? [] : [failure];
+  }
+}
+
+/** Serves the requests that are waiting. They stay when their snapshots cannot be written, or another writer gets in first. */
 async function takeRound(team: Team): Promise<void> {
   const size = journalSize(team);
   const requests = pendingRequests(team);
-  const journal = attempt(() => loadJournal(team));
-  try {
-    if (journal && availabilityIn(team.root) === 'on') {
-      const session = readSession(team, SESSION_KINDS);
-      const records = await captureSnapshots({
-        root: team.root,
-        session,
-        journal,
-        requests,
-        room: roomForText(size),
-      });
-      // A team that was deleted meanwhile must not come back.
-      if (journalSize(team) !== size || !exists(team.root, codeFolder(team.team))) return;
-      if (size + appendRecords(team, records) !== journalSize(team)) return;
-    }
-  } catch (error) {
-    const record = failureRecord(error);
-    const isNews = record.type === 'problem' && record.text !== journal?.problem;
-    if (isNews && exists(team.root, codeFolder(team.team))) appendRecords(team, [record]);
-  }
-  dropRequests(team, requests);
+  const records = await recordsFor(team, requests, size);
+  // A team that was deleted meanwhile must not come back.
+  if (journalSize(team) !== size || !exists(team.root, codeFolder(team.team))) return;
+  const added = appendRecords(team, records);
+  if (journalSize(team) === size + added) dropRequests(team, requests);
 }
 
 /** Returns once the snapshots that had been asked for are stored, whoever else is at it. */
