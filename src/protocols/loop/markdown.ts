@@ -14,10 +14,12 @@ export function bullets(items: readonly string[]): string {
   return items.map((item) => `- ${item.trim().replace(/\r\n?|\n/g, '\n  > ')}`).join('\n');
 }
 
+export const FORMAT_MARK = '<!-- popcorn loop, format 1 -->';
+
 /** A document from its title and its sections. A section with no text is left out. */
 export function document(title: string, sections: readonly (readonly [string, string])[]): string {
   const parts = sections
     .filter(([, text]) => text !== '')
     .map(([heading, text]) => `## ${heading}\n\n${text}`);
-  return `${[`# ${title}`, '<!-- popcorn loop, format 1 -->', ...parts].join('\n\n')}\n`;
+  return `${[`# ${title}`, FORMAT_MARK, ...parts].join('\n\n')}\n`;
 }

@@ -1,5 +1,6 @@
 import { useMemo, type ReactElement } from 'react';
 import { linesOf } from '../../../platform/words.ts';
+import { FORMAT_MARK } from '../../../protocols/loop/markdown.ts';
 import type { TextName } from '../../../protocols/loop/places.ts';
 import type { Loop } from '../../../protocols/loop/report.ts';
 import { selectionIn } from '../../components/cursor.ts';
@@ -12,6 +13,7 @@ import { linesFor, Row } from '../../components/Row.tsx';
 import { Scroll } from '../../components/Scroll.tsx';
 import { useUi } from '../../ui.ts';
 import { shownDocument } from './documents.ts';
+import { subjectOf } from './Summary.tsx';
 
 const TITLES: Record<TextName, string> = {
   spec: 'spec',
@@ -41,16 +43,21 @@ function Output({ id, text }: { readonly id: string; readonly text: string }): R
   );
 }
 
+/** The diff lists its own files, and should open on code. */
+function withoutFileList(diff: string): string {
+  return diff.slice(Math.max(0, diff.search(/^diff --git /m)));
+}
+
 function Document({ loop, name }: { readonly loop: Loop; readonly name: TextName }): ReactElement {
   const id = `${name} of ${loop.id}`;
   const text = loop.texts[name] ?? '';
   if (name === 'log' || name === 'verification') return <Output id={id} text={text} />;
   if (name === 'diff' || name === 'changes') {
-    return <Fill>{(room) => <Diff key={id} text={text} {...room} />}</Fill>;
+    return <Fill>{(room) => <Diff key={id} text={withoutFileList(text)} {...room} />}</Fill>;
   }
   return (
     <Scroll key={id}>
-      <Markdown text={text} />
+      <Markdown text={name === 'retro' || name === 'packet' ? text.replace(FORMAT_MARK, '') : text} />
     </Scroll>
   );
 }
@@ -62,7 +69,7 @@ export function DocumentPane({ loop }: { readonly loop: Loop }): ReactElement {
     <Pane
       title={TITLES[name]}
       status={<Hint keyLabel={ui.keyOf('document')} word="next document" />}
-      subject={{ loop: loop.id }}
+      subject={subjectOf(loop)}
     >
       <Document loop={loop} name={name} />
     </Pane>

@@ -9,7 +9,7 @@ import { Scroll } from '../../components/Scroll.tsx';
 import { age, widest } from '../../phrases.ts';
 import { useUi } from '../../ui.ts';
 import { DocumentPane } from './DocumentPane.tsx';
-import { STATE_TONES, Summary } from './Summary.tsx';
+import { Progress, STATE_TONES, subjectOf, Summary } from './Summary.tsx';
 
 export function Loops(): ReactElement {
   const ui = useUi();
@@ -25,14 +25,14 @@ export function Loops(): ReactElement {
       <List
         selection={selection}
         height={Math.ceil(ui.size.rows / 8)}
-        subjectOf={(each) => ({ loop: each.id, detail: { title: each.id, body: <Summary loop={each} /> } })}
+        subjectOf={subjectOf}
         whenEmpty={`No loops. Start one with ${ui.keyOf('loop-start') ?? 'popcorn loop start'}.`}
       >
         {({ id, gate, state, since, objective }) => (
           <Row
             cells={[
               cell(id, idWidth),
-              cell(GATE_NAMES[gate], 5),
+              cell(gate === 'done' ? '' : GATE_NAMES[gate], 5),
               cell(state, 7, STATE_TONES[state]),
               cell(age(ui.now, since), 5, 'muted'),
             ]}
@@ -43,24 +43,23 @@ export function Loops(): ReactElement {
       </List>
     </Pane>
   );
+  // Code needs the room, so the whole summary stands beside it only on a wide screen.
+  const isWide = ui.size.columns >= 110;
   const summary = loop && (
-    <Pane title={loop.id} subject={{ loop: loop.id }}>
-      <Scroll key={loop.id}>
-        <Summary loop={loop} />
-      </Scroll>
+    <Pane title={loop.id} subject={subjectOf(loop)}>
+      <Scroll key={loop.id}>{isWide ? <Summary loop={loop} /> : <Progress loop={loop} />}</Scroll>
     </Pane>
   );
-  // Code needs the width, so the summary stands beside it only on a wide screen.
-  const below =
-    ui.size.columns >= 110
-      ? [{ panes: ['loop', 'document'], widths: [1, 2], grow: 1, least: 4 }]
-      : [
-          { panes: ['loop'], grow: 1, least: 3 },
-          { panes: ['document'], grow: 3, least: 3 },
-        ];
+  const below = isWide
+    ? [{ panes: ['loop', 'document'], widths: [1, 2], grow: 1, least: 4 }]
+    : [
+        { panes: ['loop'], least: 2 },
+        { panes: ['document'], grow: 1, least: Math.floor(ui.size.rows / 3) },
+      ];
+  const needsList = isWide || loops.length !== 1;
   return (
     <Panes
-      panes={{ loops: list, document: loop && <DocumentPane loop={loop} />, loop: summary }}
+      panes={{ loops: needsList && list, document: loop && <DocumentPane loop={loop} />, loop: summary }}
       bands={[{ panes: ['loops'] }, ...below]}
     />
   );

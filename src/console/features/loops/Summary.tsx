@@ -12,6 +12,7 @@ import {
 import { usageText } from '../../../protocols/loop/wording.ts';
 import { Fact } from '../../components/Row.tsx';
 import { Paragraph, Text } from '../../components/Text.tsx';
+import type { Subject } from '../../subject.ts';
 import type { Tone } from '../../terminal/theme.ts';
 
 export const STATE_TONES: Record<Loop['state'], Tone> = {
@@ -48,22 +49,38 @@ export function Findings({ findings }: { readonly findings: readonly Finding[] }
   ));
 }
 
-export function Summary({ loop }: { readonly loop: Loop }): ReactElement {
-  const rejection = loop.history.findLast(({ type }) => type === 'reject');
-  const feedback = rejection?.feedback === undefined ? '' : `. Last: ${rejection.feedback}`;
+/** Where the loop is, and what stands in its way. */
+export function Progress({ loop }: { readonly loop: Loop }): ReactElement {
   return (
     <>
       <Gates reached={loop.gate} />
       <Paragraph tone={STATE_TONES[loop.state]}>It {loopStatus(loop)}</Paragraph>
       <Findings findings={loop.findings} />
-      <Fact label="sent back">{loop.corrections > 0 && count(loop.corrections, 'time') + feedback}</Fact>
+    </>
+  );
+}
+
+export function Summary({ loop }: { readonly loop: Loop }): ReactElement {
+  const { corrections, history } = loop;
+  const rejection = history.findLast(({ type }) => type === 'reject');
+  return (
+    <>
+      <Progress loop={loop} />
+      <Fact label="sent back">{corrections > 0 && count(corrections, 'time')}</Fact>
+      <Fact label="you said">{corrections > 0 && rejection?.feedback}</Fact>
       <Fact label="objective" isMarkdown>
         {loop.objective}
       </Fact>
       <Fact label="executor">{[loop.backend, loop.model].filter(Boolean).join(', ')}</Fact>
       <Fact label="used">{usageText(loop.usage)}</Fact>
-      <Fact label="branch">{`${loop.branch}, for ${loop.mainBranch}`}</Fact>
+      <Fact label="branch">{loop.branch}</Fact>
+      <Fact label="merges to">{loop.mainBranch}</Fact>
       <Fact label="ADRs">{loop.adrs.map(({ title }) => title).join('\n')}</Fact>
     </>
   );
+}
+
+/** Enter shows the whole summary, from any of the view's panes. */
+export function subjectOf(loop: Loop): Subject {
+  return { loop: loop.id, detail: { title: loop.id, body: <Summary loop={loop} /> } };
 }
