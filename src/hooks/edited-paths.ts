@@ -1,7 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { attempt } from '../platform/errors.ts';
-import { isInside, projectPath, SESSIONS_FOLDER } from '../platform/project.ts';
+import { isInside } from '../platform/folders.ts';
+import { projectPath, SESSIONS_FOLDER } from '../platform/project.ts';
 import { isSessionFile } from '../protocols/pairing/rules/write-sets.ts';
 import type { HookCall } from './call.ts';
 

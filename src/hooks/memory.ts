@@ -1,9 +1,8 @@
 import * as z from 'zod/mini';
-import { attempt } from '../platform/errors.ts';
 import { ownBatch } from '../files/own-folder.ts';
-import { readText } from '../files/read.ts';
+import { readRecord } from '../files/small-record.ts';
 import { CONSOLE_FOLDER } from '../platform/project.ts';
-import { jsonLine, parseJson } from '../platform/validate.ts';
+import { jsonLine } from '../platform/validate.ts';
 
 /** What the hook remembers from one event to the next, as one small file for each key. */
 export class Memory<Shape extends z.core.$ZodLooseShape> {
@@ -23,8 +22,7 @@ export class Memory<Shape extends z.core.$ZodLooseShape> {
   }
 
   read(root: string, key: string): z.infer<z.ZodMiniObject<Shape>> | null {
-    const text = attempt(() => readText(root, this.#path(key)));
-    return text ? parseJson(text, this.#schema).value : null;
+    return readRecord(root, this.#path(key), this.#schema);
   }
 
   write(root: string, key: string, value: z.infer<z.ZodMiniObject<Shape>>): void {

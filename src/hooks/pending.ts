@@ -2,19 +2,17 @@ import type { Place } from '../files/reading/load.ts';
 import { attempt } from '../platform/errors.ts';
 import { wakes, type Message } from '../protocols/messages/messages.ts';
 import { deliverable } from '../protocols/messages/operations.ts';
-import { readQueue, type Queue } from '../protocols/messages/queue.ts';
+import { NOTHING_QUEUED, readQueue, type Queue } from '../protocols/messages/queue.ts';
 import { NOTHING_UNHEARD, readUnheard, type Unheard } from '../protocols/messages/unheard.ts';
 import { isTeammate } from '../protocols/names.ts';
 
 /** All that waits for one agent. */
 export interface Pending extends Unheard, Queue {}
 
-const NO_MESSAGES: Queue = { messages: [], moveBookmark: null };
-
 /** An inbox that cannot be read keeps no objection from being heard. The board says what is wrong with it. */
 export function readPending(place: Place, agent: string, isInTeam: boolean): Pending {
   const { root, team } = place;
-  const queue = attempt(() => readQueue(place, agent)) ?? NO_MESSAGES;
+  const queue = attempt(() => readQueue(place, agent)) ?? NOTHING_QUEUED;
   return {
     ...(team !== null && isInTeam ? readUnheard({ root, team }, agent) : NOTHING_UNHEARD),
     messages: deliverable(queue),

@@ -8,7 +8,7 @@ import type { Team } from '../pairing/teams.ts';
 
 const NAME = '.auto.json';
 
-const autoSchema = z.object({
+const autoSchema = z.lazy(() => z.object({
   version: z.literal(1),
   /** How far the team's events have been acted on. */
   eventsOffset: z.int(),
@@ -16,7 +16,7 @@ const autoSchema = z.object({
   isStepDue: z.boolean(),
   /** Why the lead must decide. While a step is due, the pause ends with its cause. */
   pause: z.nullable(z.object({ at: z.string(), reason: z.string() })),
-});
+}));
 export type AutoMode = z.infer<typeof autoSchema>;
 
 /** There while a team seats its tasks by itself. */

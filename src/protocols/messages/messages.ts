@@ -18,8 +18,9 @@ export const POPCORN = 'popcorn';
 
 export type Route = 'hook' | 'session' | 'inbox' | 'tmux' | 'brief';
 
+const recordSchema = z.lazy(() => {
 const stamped = { version: z.literal(1), id: z.string(), at: z.string() };
-const recordSchema = z.discriminatedUnion('type', [
+return z.discriminatedUnion('type', [
   z.object({
     ...stamped,
     type: z.literal('message'),
@@ -40,7 +41,7 @@ const recordSchema = z.discriminatedUnion('type', [
   z.object({ ...stamped, type: z.literal('relayed') }),
   z.object({ ...stamped, type: z.literal('not_typed') }),
   z.object({ ...stamped, type: z.literal('acknowledged') }),
-]);
+]);});
 export type InboxRecord = z.infer<typeof recordSchema>;
 
 export const INBOX_FOLDER = `${CONSOLE_FOLDER}/inbox`;

@@ -20,33 +20,34 @@ const bookmarkSchema = z.object({
   offset: z.int().check(z.nonnegative()),
   edge: z.string(),
 });
-const WORTH_MOVING = 8 * KB;
 /** For the lines that will say that the last messages were delivered. */
 const ROOM_FOR_RECEIPTS = 256 * KB;
 
 export interface Queue {
   /** Oldest first. */
   readonly messages: readonly Message[];
-  /** Adds to a batch that what is settled need not be read again. Null when that would save little. */
+  /** Adds to a batch that what is settled need not be read again. Null when nothing more is settled. */
   readonly moveBookmark: ((batch: Batch) => void) | null;
 }
+
+export const NOTHING_QUEUED: Queue = { messages: [], moveBookmark: null };
 
 function bookmarkPath(agent: string): string {
   return `${CONSOLE_FOLDER}/hooks/inbox-offset/${agentKey(agent)}.json`;
 }
 
-function bookmarkIn(
-  { fd, stats }: OpenFile,
+function bookmarkIn({ fd }: OpenFile,
   root: string,
   agent: string,
 ): z.infer<typeof bookmarkSchema> | null {
-  const saved = stats.size > WORTH_MOVING ? readRecord(root, bookmarkPath(agent), bookmarkSchema) : null;
+  const saved = readRecord(root, bookmarkPath(agent), bookmarkSchema);
   return saved && edgeAt(fd, saved.offset) === saved.edge ? saved : null;
 }
 
 function queueIn(file: OpenFile, { root, team }: Place, agent: string): Queue {
   const saved = bookmarkIn(file, root, agent);
   const start = saved?.team === team ? saved.offset : 0;
+  if (start === file.stats.size) return NOTHING_QUEUED;
   if (file.stats.size - start > LIMITS.fileBytes) {
     throw new Error(`it is over the limit of ${LIMITS.fileBytes / MB} MB`);
   }
@@ -57,7 +58,7 @@ function queueIn(file: OpenFile, { root, team }: Place, agent: string): Queue {
 
   const firstQueued = messages[0] ? bytes.indexOf(JSON.stringify(messages[0].id)) : bytes.length;
   const settled = firstQueued <= 0 ? 0 : bytes.lastIndexOf(0x0a, firstQueued) + 1;
-  if (settled < WORTH_MOVING) return { messages, moveBookmark: null };
+  if (settled === 0) return { messages, moveBookmark: null };
   const offset = start + settled;
   const bookmark = jsonLine({ version: 1, team, offset, edge: edgeAt(file.fd, offset) });
   return { messages, moveBookmark: (batch) => batch.replace(bookmarkPath(agent), bookmark) };
@@ -73,7 +74,7 @@ function unusableInbox(agent: string, cause: string): Refusal {
 export function readQueue(place: Place, agent: string): Queue {
   try {
     const queue = withFile(place.root, inboxPath(agent), (file) => queueIn(file, place, agent));
-    return queue ?? { messages: [], moveBookmark: null };
+    return queue ?? NOTHING_QUEUED;
   } catch (error) {
     throw unusableInbox(agent, causeOf(error));
   }

@@ -27,7 +27,7 @@ export const MOST_WAKES_WITHOUT_WORK = 12;
 const WORK_EVENTS = ['task_claim', 'task_complete', 'task_abandon', 'retro_request', 'shutdown'];
 const PROGRESS_EVENTS = ['checkpoint', 'ready', 'resolve', 'retro', 'handoff', 'verify'];
 
-const wakingSchema = z.object({
+const wakingSchema = z.lazy(() => z.object({
   version: z.literal(1),
   /** The process that will wake the agent, as `processName` gives it. */
   waiter: z.nullable(z.string()),
@@ -40,7 +40,7 @@ const wakingSchema = z.object({
   editLogSize: z.int(),
   checkpointsWokenAt: z.nullable(z.string()),
   failure: z.nullable(z.object({ at: z.string(), reason: z.string() })),
-});
+}));
 export type Waking = z.infer<typeof wakingSchema>;
 
 const NEVER_WOKEN: Waking = {

@@ -7,7 +7,7 @@ import { jsonFormat } from '../../files/reading/whole-formats.ts';
 
 export const AGENT_TEAM_PATH = '@agent-team';
 
-const agentTeamSchema = z.nullable(
+const agentTeamSchema = z.lazy(() => z.nullable(
   z.object({
     name: z.string(),
     /** The tmux server of the members' panes, as `socketOfTeam` gives it. */
@@ -23,7 +23,7 @@ const agentTeamSchema = z.nullable(
       }),
     ),
   }),
-);
+));
 
 export type AgentTeam = NonNullable<z.infer<typeof agentTeamSchema>>;
 
