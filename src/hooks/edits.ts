@@ -25,7 +25,7 @@ const EDITS_BEFORE_CHECKPOINT = 3;
 const TAIL = 12 * KB;
 const EDIT_KINDS = [FILES.edits, FILES.activeTeam, FILES.checkpointCursor];
 
-const READING = { tailBytes: TAIL, moveBookmarks: true };
+const READING = { tailBytes: TAIL, moveBookmarks: true, onlyPresentAnd: [] };
 
 function look({ place: { root, team } }: HookCall, kinds: readonly FileKind[]): Files {
   return team === null

@@ -5,7 +5,7 @@ import { isoMillis, MINUTE, parseTime } from '../platform/time.ts';
 import { excerpt } from '../platform/words.ts';
 import { adviceFor, answerersOf } from '../protocols/messages/addressees.ts';
 import { agentKey, sameAgent } from '../protocols/names.ts';
-import { GATE_KINDS, PAIRING_KINDS, SEAT_KINDS } from '../protocols/pairing/files.ts';
+import { FILES, GATE_KINDS, PAIRING_KINDS, SEAT_KINDS } from '../protocols/pairing/files.ts';
 import { changeTeam, readSession } from '../protocols/pairing/operations/team-write.ts';
 import { blockingAdvice, openAdvice, type Advice } from '../protocols/pairing/rules/advice.ts';
 import { dueFrom } from '../protocols/pairing/rules/due.ts';
@@ -61,7 +61,7 @@ function doubtBlock(doubts: readonly string[]): Reply {
 /** Decides whether a task may be completed. This never gives way. */
 export function atCompletion(team: Team): Reply {
   try {
-    return completionGate(readSession(team, [...SEAT_KINDS, ...GATE_KINDS]));
+    return completionGate(readSession(team, [...SEAT_KINDS, ...GATE_KINDS], { onlyPresentAnd: [] }));
   } catch (error) {
     return doubtBlock([messageOf(error)]);
   }
@@ -132,14 +132,21 @@ function reminder(team: Team, session: Session, agent: string, isStopping: boole
     : null;
 }
 
-function readAll(team: Team): Session {
-  return readSession(team, PAIRING_KINDS, { tailBytes: 12 * KB, moveBookmarks: true });
+/** The chats may be long, and nothing in them is due from a driver but to wait out an escalation. */
+function readForPause(team: Team, agent: string): Session {
+  const options = { tailBytes: 12 * KB, moveBookmarks: true, onlyPresentAnd: [] };
+  if (readSession(team, [FILES.states]).teammate(agent)?.role === 'driver') {
+    const kinds = PAIRING_KINDS.filter((kind) => kind !== FILES.chats);
+    const session = readSession(team, kinds, options);
+    if (blockingAdvice(session.advice).length === 0) return session;
+  }
+  return readSession(team, PAIRING_KINDS, options);
 }
 
 /** Decides whether a teammate may stop. An open objection holds whoever must answer it, and nobody else. */
 export async function atStop(team: Team, agent: string, wasHeld: boolean): Promise<Reply> {
   try {
-    const session = readAll(team);
+    const session = readForPause(team, agent);
     const notice = otherAdvice(session, 'popcorn: still open, and blocking nothing:').join('\n');
     return (await objectionGate(team, session, agent)) ?? reminder(team, session, agent, true) ?? { notice };
   } catch (error) {
@@ -151,7 +158,7 @@ export async function atStop(team: Team, agent: string, wasHeld: boolean): Promi
 
 /** Decides whether a teammate of an Agent Team may go idle. One that was compacted makes way for a fresh one. */
 export async function atIdle(team: Team, agent: string): Promise<Reply> {
-  const session = readAll(team);
+  const session = readForPause(team, agent);
   if (!isToRetire(session, agent)) return reminder(team, session, agent, false) ?? {};
   const { retireTeammate } = await import('../protocols/pairing/operations/hand-ins.ts');
   if (!(await retireTeammate(team, agent))) return {};

@@ -1,4 +1,4 @@
-import { situation } from '../briefs/brief.ts';
+import { situation } from '../briefs/situation.ts';
 import { readTie } from '../protocols/identity/client-sessions.ts';
 import { owedReminder } from '../protocols/mail/summary.ts';
 import { FILES, SEAT_KINDS } from '../protocols/pairing/files.ts';
@@ -10,13 +10,11 @@ import type { HookCall } from './call.ts';
 function statement({ place: { root, team }, agent, event }: HookCall): string {
   const brief = `popcorn brief ${agent === null ? 'NAME' : shellWord(agent)}`;
   if (team === null) return `popcorn: other agents share this repository. Before you edit, run: ${brief}`;
-  const session = readSession({ root, team }, [
-    ...SEAT_KINDS,
-    FILES.log,
-    FILES.ledger,
-    FILES.compactStop,
-    FILES.handoffs,
-  ]);
+  const session = readSession(
+    { root, team },
+    [...SEAT_KINDS, FILES.log, FILES.ledger, FILES.compactStop, FILES.handoffs],
+    { onlyPresentAnd: [] },
+  );
   const whoAreYou =
     event.agent_id === '' && readTie(root, event.session_id)?.isCleared !== true
       ? 'If you lead this team, run: popcorn brief lead'

@@ -95,7 +95,7 @@ export class Waiter {
     const now = Date.now();
     if (now - this.#checkpointsSince >= CHECKPOINTS_GATHER && now - wokenAt >= CHECKPOINTS_APART) return true;
     if (team === null) return false;
-    const session = readSession({ root, team }, SEAT_KINDS);
+    const session = readSession({ root, team }, SEAT_KINDS, { onlyPresentAnd: [] });
     const drivers = inRole(session, session.teammate(agent)?.task ?? null, 'driver');
     return drivers.some((driver) => currentState(root, driver) === 'resting');
   }

@@ -25,39 +25,43 @@ export function isSessionId(id: string): boolean {
 const text = z.string();
 const textOrNull = z.nullable(text);
 const sessionId = z.string().check(z.refine(isSessionId));
-const clientSessionSchema = z.lazy(() => z.object({
-  version: z.literal(1),
-  agent: text,
-  team: textOrNull,
-  client: z.enum(CLIENTS),
-  /** What the client resumes by. For a subagent it is its parent's. */
-  sessionId,
-  /** Null for a main session. */
-  subagentId: z.nullable(sessionId),
-  transcriptPath: textOrNull,
-  /** The client's process, as `processName` gives it. */
-  process: textOrNull,
-  /** The process serves other sessions too, so its end says that this one ended, and its life says nothing. */
-  isProcessShared: z.boolean(),
-  /** The client ends with its turn, and so has no prompt to be woken at. */
-  isHeadless: z.boolean(),
-  /** The tmux pane that the client says it runs in, and that server's socket. Never a licence to type there. */
-  pane: z.nullable(z.object({ id: text, socket: text })),
-  /** The Agent Team of Claude Code that it is a teammate in. */
-  agentTeam: textOrNull,
-  startedAt: text,
-  endedAt: textOrNull,
-  /** The client's word for why it ended, such as `clear`. */
-  endReason: z.optional(text),
-}));
+const clientSessionSchema = z.lazy(() =>
+  z.object({
+    version: z.literal(1),
+    agent: text,
+    team: textOrNull,
+    client: z.enum(CLIENTS),
+    /** What the client resumes by. For a subagent it is its parent's. */
+    sessionId,
+    /** Null for a main session. */
+    subagentId: z.nullable(sessionId),
+    transcriptPath: textOrNull,
+    /** The client's process, as `processName` gives it. */
+    process: textOrNull,
+    /** The process serves other sessions too, so its end says that this one ended, and its life says nothing. */
+    isProcessShared: z.boolean(),
+    /** The client ends with its turn, and so has no prompt to be woken at. */
+    isHeadless: z.boolean(),
+    /** The tmux pane that the client says it runs in, and that server's socket. Never a licence to type there. */
+    pane: z.nullable(z.object({ id: text, socket: text })),
+    /** The Agent Team of Claude Code that it is a teammate in. */
+    agentTeam: textOrNull,
+    startedAt: text,
+    endedAt: textOrNull,
+    /** The client's word for why it ended, such as `clear`. */
+    endReason: z.optional(text),
+  }),
+);
 export type ClientSession = z.infer<typeof clientSessionSchema>;
 
-const tieSchema = z.lazy(() => z.object({
-  version: z.literal(1),
-  agent: textOrNull,
-  /** It carries on some agent's cleared conversation, and has yet to say whose. */
-  isCleared: z.optional(z.boolean()),
-}));
+const tieSchema = z.lazy(() =>
+  z.object({
+    version: z.literal(1),
+    agent: textOrNull,
+    /** It carries on some agent's cleared conversation, and has yet to say whose. */
+    isCleared: z.optional(z.boolean()),
+  }),
+);
 export type Tie = z.infer<typeof tieSchema>;
 
 export const CLIENT_SESSIONS = fileKind(`${FOLDER}/agents/*.json`, jsonFormat(clientSessionSchema));

@@ -8,15 +8,17 @@ import type { Team } from '../pairing/teams.ts';
 
 const NAME = '.auto.json';
 
-const autoSchema = z.lazy(() => z.object({
-  version: z.literal(1),
-  /** How far the team's events have been acted on. */
-  eventsOffset: z.int(),
-  /** A task has ended, and the step that follows has not been taken. */
-  isStepDue: z.boolean(),
-  /** Why the lead must decide. While a step is due, the pause ends with its cause. */
-  pause: z.nullable(z.object({ at: z.string(), reason: z.string() })),
-}));
+const autoSchema = z.lazy(() =>
+  z.object({
+    version: z.literal(1),
+    /** How far the team's events have been acted on. */
+    eventsOffset: z.int(),
+    /** A task has ended, and the step that follows has not been taken. */
+    isStepDue: z.boolean(),
+    /** Why the lead must decide. While a step is due, the pause ends with its cause. */
+    pause: z.nullable(z.object({ at: z.string(), reason: z.string() })),
+  }),
+);
 export type AutoMode = z.infer<typeof autoSchema>;
 
 /** There while a team seats its tasks by itself. */

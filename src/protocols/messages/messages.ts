@@ -19,29 +19,30 @@ export const POPCORN = 'popcorn';
 export type Route = 'hook' | 'session' | 'inbox' | 'tmux' | 'brief';
 
 const recordSchema = z.lazy(() => {
-const stamped = { version: z.literal(1), id: z.string(), at: z.string() };
-return z.discriminatedUnion('type', [
-  z.object({
-    ...stamped,
-    type: z.literal('message'),
-    from: z.string(),
-    to: z.string(),
-    category: z.string(),
-    text: z.string(),
-    team: z.nullable(z.string()),
-    /** The task whose chat has a copy. */
-    task: z.nullable(z.string()),
-    /** The task that it concerns. */
-    about: z.optional(z.nullable(z.string())),
-    /** It is being typed into a pane, and no other route should deliver it meanwhile. */
-    typing: z.optional(z.boolean()),
-  }),
-  z.object({ ...stamped, type: z.literal('delivered'), route: z.string(), chatLine: z.optional(z.int()) }),
-  /** Given to the lead agent, which alone can resume a finished subagent. */
-  z.object({ ...stamped, type: z.literal('relayed') }),
-  z.object({ ...stamped, type: z.literal('not_typed') }),
-  z.object({ ...stamped, type: z.literal('acknowledged') }),
-]);});
+  const stamped = { version: z.literal(1), id: z.string(), at: z.string() };
+  return z.discriminatedUnion('type', [
+    z.object({
+      ...stamped,
+      type: z.literal('message'),
+      from: z.string(),
+      to: z.string(),
+      category: z.string(),
+      text: z.string(),
+      team: z.nullable(z.string()),
+      /** The task whose chat has a copy. */
+      task: z.nullable(z.string()),
+      /** The task that it concerns. */
+      about: z.optional(z.nullable(z.string())),
+      /** It is being typed into a pane, and no other route should deliver it meanwhile. */
+      typing: z.optional(z.boolean()),
+    }),
+    z.object({ ...stamped, type: z.literal('delivered'), route: z.string(), chatLine: z.optional(z.int()) }),
+    /** Given to the lead agent, which alone can resume a finished subagent. */
+    z.object({ ...stamped, type: z.literal('relayed') }),
+    z.object({ ...stamped, type: z.literal('not_typed') }),
+    z.object({ ...stamped, type: z.literal('acknowledged') }),
+  ]);
+});
 export type InboxRecord = z.infer<typeof recordSchema>;
 
 export const INBOX_FOLDER = `${CONSOLE_FOLDER}/inbox`;

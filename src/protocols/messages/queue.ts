@@ -36,10 +36,7 @@ function bookmarkPath(agent: string): string {
   return `${CONSOLE_FOLDER}/hooks/inbox-offset/${agentKey(agent)}.json`;
 }
 
-function bookmarkIn({ fd }: OpenFile,
-  root: string,
-  agent: string,
-): z.infer<typeof bookmarkSchema> | null {
+function bookmarkIn({ fd }: OpenFile, root: string, agent: string): z.infer<typeof bookmarkSchema> | null {
   const saved = readRecord(root, bookmarkPath(agent), bookmarkSchema);
   return saved && edgeAt(fd, saved.offset) === saved.edge ? saved : null;
 }

@@ -3,6 +3,7 @@ import type { Batch } from '../../files/batch.ts';
 import { withFile } from '../../files/read.ts';
 import { readRecord } from '../../files/small-record.ts';
 import { attempt } from '../../platform/errors.ts';
+import { unique } from '../../platform/lists.ts';
 import { CONSOLE_FOLDER, teamFolder } from '../../platform/project.ts';
 import { jsonLine } from '../../platform/validate.ts';
 import { agentKey, sameAgent } from '../names.ts';
@@ -89,9 +90,13 @@ export function readUnheard(team: Team, agent: string): Unheard {
   const needsLedger =
     heard?.ledgerStamp !== ledgerStamp ||
     events.some(({ name }) => name === 'task_claim' || name === 'resolve');
+  const subjects = unique([
+    ...(heard?.awaited ?? []),
+    ...fromOthers.flatMap((event) => [event.task ?? '', payloadText(event, 'id')]),
+  ]);
   const session =
     (needsLedger || fromOthers.length > 0) &&
-    readSession(team, [...SEAT_KINDS, ...(needsLedger ? [FILES.ledger] : [])]);
+    readSession(team, [...SEAT_KINDS, ...(needsLedger ? [FILES.ledger] : [])], { onlyPresentAnd: subjects });
   const { news, told, awaited } =
     session && needsLedger && session.ledgerFault === null
       ? inLedger(session, agent, heard, events)

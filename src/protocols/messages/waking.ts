@@ -27,20 +27,22 @@ export const MOST_WAKES_WITHOUT_WORK = 12;
 const WORK_EVENTS = ['task_claim', 'task_complete', 'task_abandon', 'retro_request', 'shutdown'];
 const PROGRESS_EVENTS = ['checkpoint', 'ready', 'resolve', 'retro', 'handoff', 'verify'];
 
-const wakingSchema = z.lazy(() => z.object({
-  version: z.literal(1),
-  /** The process that will wake the agent, as `processName` gives it. */
-  waiter: z.nullable(z.string()),
-  /** When it was woken, until its turn begins. */
-  wokenAt: z.nullable(z.string()),
-  idleWakes: z.int(),
-  wakesWithoutWork: z.int(),
-  /** How long the team's two logs were at the last wake. */
-  eventsOffset: z.int(),
-  editLogSize: z.int(),
-  checkpointsWokenAt: z.nullable(z.string()),
-  failure: z.nullable(z.object({ at: z.string(), reason: z.string() })),
-}));
+const wakingSchema = z.lazy(() =>
+  z.object({
+    version: z.literal(1),
+    /** The process that will wake the agent, as `processName` gives it. */
+    waiter: z.nullable(z.string()),
+    /** When it was woken, until its turn begins. */
+    wokenAt: z.nullable(z.string()),
+    idleWakes: z.int(),
+    wakesWithoutWork: z.int(),
+    /** How long the team's two logs were at the last wake. */
+    eventsOffset: z.int(),
+    editLogSize: z.int(),
+    checkpointsWokenAt: z.nullable(z.string()),
+    failure: z.nullable(z.object({ at: z.string(), reason: z.string() })),
+  }),
+);
 export type Waking = z.infer<typeof wakingSchema>;
 
 const NEVER_WOKEN: Waking = {

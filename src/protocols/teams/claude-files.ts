@@ -14,23 +14,27 @@ import type { AgentTeam } from './roster.ts';
 
 // These files have no contract, so whatever does not fit is passed over.
 
-const configSchema = z.lazy(() => z.object({
-  createdAt: looseText,
-  leadSessionId: looseText,
-  leadProcess: z.catch(z.optional(z.object({ pid: z.int(), procStart: looseText })), undefined),
-  members: z.array(
-    z.object({ name: z.string(), agentType: looseText, cwd: looseText, tmuxPaneId: looseText }),
-  ),
-}));
+const configSchema = z.lazy(() =>
+  z.object({
+    createdAt: looseText,
+    leadSessionId: looseText,
+    leadProcess: z.catch(z.optional(z.object({ pid: z.int(), procStart: looseText })), undefined),
+    members: z.array(
+      z.object({ name: z.string(), agentType: looseText, cwd: looseText, tmuxPaneId: looseText }),
+    ),
+  }),
+);
 type Config = z.infer<typeof configSchema> & { readonly name: string };
 
-const taskSchema = z.lazy(() => z.object({
-  id: looseText,
-  subject: looseText,
-  status: looseText,
-  owner: looseText,
-  blockedBy: z._default(z.array(looseText), []),
-}));
+const taskSchema = z.lazy(() =>
+  z.object({
+    id: looseText,
+    subject: looseText,
+    status: looseText,
+    owner: looseText,
+    blockedBy: z._default(z.array(looseText), []),
+  }),
+);
 
 export function claudeFolder(): string | undefined {
   return attempt(() => realpathSync.native(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude')));

@@ -7,23 +7,25 @@ import { jsonFormat } from '../../files/reading/whole-formats.ts';
 
 export const AGENT_TEAM_PATH = '@agent-team';
 
-const agentTeamSchema = z.lazy(() => z.nullable(
-  z.object({
-    name: z.string(),
-    /** The tmux server of the members' panes, as `socketOfTeam` gives it. */
-    socket: z.optional(z.nullable(z.string())),
-    members: z.array(z.object({ name: z.string(), pane: z.nullable(z.string()) })),
-    tasks: z.array(
-      z.object({
-        id: z.string(),
-        subject: z.string(),
-        status: z.string(),
-        owner: z.nullable(z.string()),
-        blockedBy: z.array(z.string()),
-      }),
-    ),
-  }),
-));
+const agentTeamSchema = z.lazy(() =>
+  z.nullable(
+    z.object({
+      name: z.string(),
+      /** The tmux server of the members' panes, as `socketOfTeam` gives it. */
+      socket: z.optional(z.nullable(z.string())),
+      members: z.array(z.object({ name: z.string(), pane: z.nullable(z.string()) })),
+      tasks: z.array(
+        z.object({
+          id: z.string(),
+          subject: z.string(),
+          status: z.string(),
+          owner: z.nullable(z.string()),
+          blockedBy: z.array(z.string()),
+        }),
+      ),
+    }),
+  ),
+);
 
 export type AgentTeam = NonNullable<z.infer<typeof agentTeamSchema>>;
 
