@@ -118,7 +118,7 @@ export async function peers() {
   );
   const halfAnHourAgo = Date.now() - 1_800_000;
   const [resting, restingLnav, changed, changedLnav] = await Promise.all([
-    ...[CONSOLE, LNAV].map((viewer) => idle(viewer, halfAnHourAgo, 30_000)),
+    ...[CONSOLE, LNAV].map((viewer) => idle(viewer, halfAnHourAgo, 70_000)),
     ...[CONSOLE, LNAV].map((viewer) => idle(viewer, Date.now(), 10_000)),
   ]);
   addTable(

@@ -1,8 +1,9 @@
+import { boardAt } from '../board/board.ts';
 import { LiveProject, type LiveOptions } from '../board/live.ts';
 import type { Player } from '../recording/player.ts';
 import { fileSink, Recorder } from '../recording/recorder.ts';
 import type { Files } from '../files/reading/files.ts';
-import { SECOND } from '../platform/time.ts';
+import { MINUTE, SECOND } from '../platform/time.ts';
 import { AGE_STEP } from './phrases.ts';
 
 /** Where the console's files and its clock come from: a project as it is now, or a recording. */
@@ -20,6 +21,18 @@ export interface Source {
   stop(): void;
 }
 
+/** After a minute without a change every age is in minutes, and is brought up to date only this often. */
+const QUIET_STEP = 30 * SECOND;
+
+/** What the passing of time alone can change, other than ages. */
+function verdictsOf(files: Files, now: number): string {
+  const { agents, needs } = boardAt(files, now);
+  return [
+    ...agents.map(({ liveness }) => liveness),
+    ...needs.map(({ kind, subject }) => kind + subject),
+  ].join();
+}
+
 export class LiveSource implements Source {
   readonly live = this;
   readonly player = null;
@@ -32,11 +45,16 @@ export class LiveSource implements Source {
   #recorder: Recorder | null = null;
   #clock: NodeJS.Timeout | undefined;
   #onChange: () => void = () => undefined;
+  #changedAt = Date.now();
+  #verdicts = '';
 
   constructor(options: LiveOptions, label: string | null = null) {
     this.#options = options;
     this.label = label;
-    this.#project = new LiveProject(options, () => this.#onChange());
+    this.#project = new LiveProject(options, () => {
+      this.#changedAt = Date.now();
+      this.#onChange();
+    });
     this.#project.refresh();
   }
 
@@ -59,12 +77,25 @@ export class LiveSource implements Source {
   start(onChange: () => void): void {
     this.#onChange = onChange;
     this.#project.start();
-    // On the clock's own steps, so that all ages move in one frame and the minute turns on time.
-    const tick = (): void => {
-      this.#clock = setTimeout(tick, AGE_STEP - (Date.now() % AGE_STEP));
-      onChange();
-    };
-    tick();
+    this.#awaitTick();
+  }
+
+  /** On the clock's own steps, so that all ages move in one frame and the minute turns on time. */
+  #awaitTick(): void {
+    const at = (Math.floor(Date.now() / AGE_STEP) + 1) * AGE_STEP;
+    // A timer may fire a moment early.
+    this.#clock = setTimeout(() => this.#tick(at), at - Date.now() + 2);
+  }
+
+  #tick(at: number): void {
+    this.#awaitTick();
+    const mayRest = at - this.#changedAt > MINUTE + AGE_STEP;
+    const verdicts = mayRest ? verdictsOf(this.files, this.now) : '';
+    // A new verdict has an age of its own, and may have a bell to ring.
+    const isNew = mayRest && this.#verdicts !== '' && verdicts !== this.#verdicts;
+    if (isNew) this.#changedAt = at;
+    if (!mayRest || verdicts !== this.#verdicts || at % QUIET_STEP === 0) this.#onChange();
+    this.#verdicts = verdicts;
   }
 
   stop(): void {

@@ -9,7 +9,7 @@ test('a nudge of two lines goes to the agent that was chosen', async () => {
     'Look again',
     'alt+enter',
     'at zone 0',
-    'up',
+    'tab',
     'b',
     'enter',
   );
