@@ -86,7 +86,7 @@ const FIRST_TASK = [
   ),
 ];
 
-/** After the rotation: an objection that is wrong, a change outside the write set, and lines that nobody has seen. */
+/** After the rotation: an objection that is wrong, one that is only called fixed, a change outside the write set, and lines that nobody has seen. */
 const SECOND_TASK = [
   scene(41, (cast) => cast.assign({ task: 'T2' })),
   scene(42, (cast) => cast.state('expert', 'driver', 'driving', 'T2', 'Interpolate between tides')),
@@ -125,32 +125,45 @@ const SECOND_TASK = [
       'The loop in `safeWindows` stops before `to.minute`. That minute starts the next pair of tides, so `whole` is at most 5.',
     ),
   ),
-  scene(58, (cast) => cast.overwrite('README.md', sources.README_WITH_USAGE)),
-  scene(59, (cast) =>
+  scene(58, (cast) =>
+    cast.advise(
+      'OBJECTION',
+      'OBJ-2-02',
+      'craftsman',
+      'The road is already wet at `until`, and the comment at src/crossing.js:12 does not say so.',
+    ),
+  ),
+  scene(60, (cast) => cast.resolve('expert', 'OBJ-2-02', 'FIXED', 'The comment says so now.')),
+  scene(61, (cast) => cast.overwrite('README.md', sources.README_WITH_USAGE)),
+  scene(62, (cast) =>
     cast.chat('T2', 'craftsman', 'review', 'You are right about the loop. Nothing more from me.'),
   ),
-  scene(60, (cast) => cast.review('scout')),
-  scene(62, (cast) => cast.commit('expert', 'Find safe crossing times')),
-  scene(63, (cast) =>
-    cast.complete('T2', 'expert', 'The windows match the chart. OBJ-2-01: REJECTED (the loop ends first).'),
+  scene(63, (cast) => cast.review('scout')),
+  scene(65, (cast) => cast.commit('expert', 'Find safe crossing times')),
+  scene(66, (cast) =>
+    cast.complete(
+      'T2',
+      'expert',
+      'The windows match the chart. OBJ-2-01: REJECTED (the loop ends first). OBJ-2-02: FIXED (comment).',
+    ),
   ),
 ];
 
 const CLOSE_OUT = [
-  scene(65, (cast) => cast.verify()),
-  scene(66, (cast) => cast.requestRetros()),
-  scene(68, (cast) => cast.look('craftsman', 'T2')),
-  scene(69, (cast) =>
+  scene(68, (cast) => cast.verify()),
+  scene(69, (cast) => cast.requestRetros()),
+  scene(71, (cast) => cast.look('craftsman', 'T2')),
+  scene(72, (cast) =>
     cast.retro(
       'craftsman',
       'READY named the blank column, and I still missed it. Next time I will write that test first.',
     ),
   ),
-  scene(70, (cast) => cast.retro('expert', 'Navigating T1 made driving T2 quick.')),
-  scene(72, (cast) => cast.retro('scout', 'I fell behind on the chat. The nudge helped.')),
-  scene(74, (cast) => cast.shutDown()),
-  scene(76, (cast) => cast.draftRetro()),
-  scene(85, (cast) => cast.close()),
+  scene(73, (cast) => cast.retro('expert', 'Navigating T1 made driving T2 quick.')),
+  scene(75, (cast) => cast.retro('scout', 'I fell behind on the chat. The nudge helped.')),
+  scene(77, (cast) => cast.shutDown()),
+  scene(79, (cast) => cast.draftRetro()),
+  scene(88, (cast) => cast.close()),
 ];
 
 /** A session of about a minute and a half. */

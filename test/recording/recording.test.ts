@@ -11,9 +11,12 @@ import { BOARD_KINDS, loadProject } from '../../src/board/sources.ts';
 import { statusJson } from '../../src/board/status.ts';
 import { timelineOf } from '../../src/board/timeline.ts';
 import { Cast } from '../../src/demo/cast.ts';
+import { EDIT_LOG } from '../../src/protocols/pairing/files.ts';
+import { editLine } from '../../src/protocols/pairing/formats/edits.ts';
 import { initTeam } from '../../src/protocols/pairing/operations/init.ts';
 import { closeTeam } from '../../src/protocols/pairing/operations/lifecycle.ts';
 import { releaseSeat } from '../../src/protocols/pairing/operations/seats.ts';
+import { editLogOf } from '../../src/protocols/pairing/session.ts';
 import { Recorder } from '../../src/recording/recorder.ts';
 import { Recording } from '../../src/recording/recording.ts';
 import { UserError } from '../../src/platform/errors.ts';
@@ -98,6 +101,20 @@ test('seeking both ways across keyframes gives the same files as playing', () =>
       Array.from({ length: t }, (_, index) => index + 1),
     );
   }
+});
+
+test('a seek dates the edits as playing does, over days and when the log is emptied', () => {
+  const recording = new Recording('edits');
+  const start = Date.parse('2026-03-09T23:00:00Z');
+  const minutes = [0, 30, 70, 3000, 3001, 2990, 3010, 3011];
+  const steps = minutes.map((minute, t) => {
+    const at = start + minute * 60_000;
+    const text = editLine(at, 'ada', `src/${t}.ts`, null);
+    return { t, op: t === 6 ? 'write' : 'append', path: EDIT_LOG, at, text };
+  });
+  recording.add(HEADER + steps.map((step) => `${JSON.stringify(step)}\n`).join(''));
+  const minutesAt = (t) => editLogOf(recording.filesAt(t)).window.map(({ at }) => (at - start) / 60_000);
+  expect([minutesAt(7), minutesAt(5)]).toEqual([minutes.slice(6), minutes.slice(0, 6)]);
 });
 
 async function startRecording(project) {
