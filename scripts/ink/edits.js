@@ -81,6 +81,12 @@ export const EDITS = {
       "import widestLine from 'widest-line';": "import measureText from './measure-text.js';",
       'widestLine(text)': 'measureText(text).width',
     }),
+  // A new value for this context has every Box and Text drawn again.
+  'ink/build/ink.js': (source) =>
+    replace(source, {
+      'value: { isScreenReaderEnabled: this.isScreenReaderEnabled }':
+        'value: (this.accessibility ??= { isScreenReaderEnabled: this.isScreenReaderEnabled })',
+    }),
   // Characters in one style share it, and need nothing between them.
   '@alcalzone/ansi-tokenize/build/styledChars.js': (source) =>
     replace(source, {

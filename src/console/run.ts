@@ -33,6 +33,7 @@ class TerminalHost implements Host {
   readonly #finish: (exitCode: number) => void;
   #cancelFrame: (() => void) | null = null;
   #nextFrameAt = 0;
+  #hasNewFrame = false;
   #isLent = false;
 
   constructor(source: Source, options: ConsoleOptions, finish: (exitCode: number) => void) {
@@ -50,7 +51,10 @@ class TerminalHost implements Host {
     );
     const setup = { source, host: this, config, features: FEATURES, commands, isReadOnly };
     // Ink may draw twice in one go, and only the last frame is painted.
-    this.#canvas = new Canvas(setup, options, this.#screen.keys, () => queueMicrotask(() => this.#paint()));
+    this.#canvas = new Canvas(setup, options, this.#screen.keys, () => {
+      this.#hasNewFrame = true;
+      queueMicrotask(() => this.#paint());
+    });
     for (const signal of SIGNALS) {
       process.on(signal, () => {
         // Ctrl-C in the editor reaches us too, and is not meant for us.
@@ -132,9 +136,10 @@ class TerminalHost implements Host {
   #draw(): void {
     this.#cancelFrame?.();
     this.#cancelFrame = null;
-    if (!this.#screen.canDraw) return;
+    if (!this.#screen.mayDraw()) return;
     const started = performance.now();
     this.#canvas.draw(this.#screen.size);
+    this.#hasNewFrame = true;
     this.#paint();
     const finished = performance.now();
     this.#nextFrameAt =
@@ -142,7 +147,9 @@ class TerminalHost implements Host {
   }
 
   #paint(): void {
-    if (this.#screen.canDraw) this.#screen.draw(this.#canvas.frame);
+    if (!this.#hasNewFrame || !this.#screen.mayDraw()) return;
+    this.#hasNewFrame = false;
+    this.#screen.draw(this.#canvas.frame);
   }
 }
 

@@ -36,6 +36,7 @@ export function Keyboard({ onPress }: { readonly onPress: (press: Press) => void
   const listeners = use(ListenersContext);
   const queue = useRef<Press[]>([]);
   const isDrawing = useRef(false);
+  const hasWaited = useRef(false);
   const pastingUntil = useRef(0);
   const [handled, setHandled] = useState(0);
   // Ink takes up a new handler only some time after a frame, and a key may come before that.
@@ -44,12 +45,13 @@ export function Keyboard({ onPress }: { readonly onPress: (press: Press) => void
     latest.current = onPress;
   });
 
+  const drawNext = (): void => setHandled((count) => count + 1);
+
   function handleNext(): void {
     const press = takeNext(queue.current, listeners.keyTaker);
     isDrawing.current = press !== undefined;
     if (!press) return;
     latest.current(press);
-    const drawNext = (): void => setHandled((count) => count + 1);
     const working = listeners.takeWork();
     if (working) void Promise.race([working, delay(WORK_PATIENCE)]).then(drawNext);
     else drawNext();
@@ -70,7 +72,13 @@ export function Keyboard({ onPress }: { readonly onPress: (press: Press) => void
     if (!isDrawing.current && Date.now() >= pastingUntil.current) handleNext();
   });
 
+  // A view is whole only in its second frame, once its panes are measured. So a waiting key lets one more pass.
+  function onDrawn(): void {
+    hasWaited.current = !hasWaited.current && queue.current.length > 0 && !listeners.keyTaker;
+    if (hasWaited.current) drawNext();
+    else handleNext();
+  }
   // eslint-disable-next-line react-hooks/exhaustive-deps -- it runs once for each key that has been drawn
-  useEffect(handleNext, [handled]);
+  useEffect(onDrawn, [handled]);
   return null;
 }

@@ -37,12 +37,14 @@ export class Screen {
   // With `replay -`, stdin is the recording.
   readonly #keyboard = process.stdin.isTTY ? process.stdin : new ReadStream(openSync('/dev/tty', 'r'));
   #isOurs = false;
+  /** A frame was skipped because the link was behind. */
+  #isWaitedFor = false;
   #resizing: NodeJS.Timeout | undefined;
 
   constructor(events: ScreenEvents, usesMouse: boolean) {
     this.#events = events;
     this.#usesMouse = usesMouse;
-    this.#link = new Link(events.onReady, events.onGone);
+    this.#link = new Link(() => this.#caughtUp(), events.onGone);
     this.#keyboard.setEncoding('utf8').on('end', events.onGone).on('error', events.onGone);
     process.stdout.on('error', events.onGone).on('resize', () => {
       clearTimeout(this.#resizing);
@@ -59,8 +61,9 @@ export class Screen {
     return { columns: process.stdout.columns || 80, rows: process.stdout.rows || 24 };
   }
 
-  /** While this is false, frames are skipped. `onReady` says when to try again. */
-  get canDraw(): boolean {
+  /** Asked before each frame. After a no, `onReady` says when to try again. */
+  mayDraw(): boolean {
+    this.#isWaitedFor ||= this.#link.isBehind;
     return this.#isOurs && this.#resizing === undefined && !this.#link.isBehind;
   }
 
@@ -142,6 +145,11 @@ export class Screen {
     if (INTERRUPT.test(text)) this.#events.onInterrupt();
     else this.keys.take(text);
   };
+
+  #caughtUp(): void {
+    if (this.#isWaitedFor) this.#events.onReady();
+    this.#isWaitedFor = false;
+  }
 
   #leave(): void {
     if (!this.#isOurs) return;
