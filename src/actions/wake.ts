@@ -28,13 +28,16 @@ async function run([program = '', ...args]: readonly string[], cwd: string): Pro
 export function wakersFor(root: string, session: ClientSession): Waker[] {
   const { agent, client, agentTeam } = session;
   const wakers: Waker[] = [];
-  const command = WAKE_ROUTES[client].wakeCommand(session, WAKE_LINE);
+  const route = WAKE_ROUTES[client];
+  const binding = session.subagentId === null ? readBindings(root)[agentKey(agent)] : undefined;
+  // A cleared conversation would work on out of sight, while typing reaches whichever is on show.
+  const isOutOfSight = session.endedAt !== null || (binding && route.mayBeCleared(root, session));
+  const command = isOutOfSight ? null : route.wakeCommand(session, WAKE_LINE);
   if (command) wakers.push({ name: command.slice(0, 2).join(' '), send: () => run(command, root) });
   if (agentTeam !== null && loadConfig().agentTeams.writeInbox) {
     const message = { id: `wake-${Date.now()}`, from: POPCORN, text: WAKE_LINE };
     wakers.push({ name: 'its Agent Teams inbox', send: () => writeToTeamInbox(agentTeam, agent, message) });
   }
-  const binding = session.subagentId === null ? readBindings(root)[agentKey(agent)] : undefined;
   if (binding) wakers.push({ name: 'typing', send: () => typeLine(binding, WAKE_LINE) });
   return wakers;
 }

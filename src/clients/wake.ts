@@ -9,6 +9,8 @@ export interface WakeRoute {
   runsWaitHook(commandLine: string): boolean;
   /** The command that starts a turn with `line` in the session, where the client has one. */
   wakeCommand(session: ClientSession, line: string): readonly string[] | null;
+  /** Whether the client may have gone on to a fresh conversation without saying so. */
+  mayBeCleared(root: string, session: ClientSession): boolean;
 }
 
 export const WAKE_ROUTES: Record<Client, WakeRoute> = { claude: claudeWake, codex: codexWake };

@@ -2,6 +2,7 @@ import { keepMoving } from '../actions/auto.ts';
 import type { Client } from '../clients/client.ts';
 import { EVENT_READERS } from '../clients/events.ts';
 import type { HookEvent } from '../clients/hook-event.ts';
+import { WAKE_ROUTES } from '../clients/wake.ts';
 import { attempt } from '../platform/errors.ts';
 import { pendingRequests, snapshotAfterTool } from '../protocols/code/requests.ts';
 import type { Team } from '../protocols/pairing/teams.ts';
@@ -47,6 +48,13 @@ async function deliver(call: HookCall, reply: Reply, show: Show, isShown: () => 
   if (event.agent_id === '' && !isShown()) await relay(call, reply, show);
 }
 
+/** A client that ends a cleared conversation as if it had quit is still there. If it has quit, its process will tell. */
+function withTrueReason(root: string, event: HookEvent, agent: string | null): HookEvent {
+  const session = event.hook_event_name === 'SessionEnd' && agent !== null ? readClientSession(root, agent) : null;
+  const isCleared = session && !session.isProcessShared && WAKE_ROUTES[session.client].mayBeCleared(root, session);
+  return isCleared ? { ...event, reason: 'clear' } : event;
+}
+
 /** A hook runs outside the sandbox, in which the snapshots that a command asked for die with it. */
 function snapshotCode({ client, event, project, team: ownTeam }: HookCall, team: Team): void {
   const name = event.hook_event_name;
@@ -86,7 +94,7 @@ export async function answerEvent(
   const call = {
     ...found,
     client,
-    event,
+    event: withTrueReason(root, event, agent),
     agent,
     team: team !== null && identity?.isInTeam ? { root, team } : null,
   };

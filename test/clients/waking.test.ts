@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { isDead, localPid } from '../../src/platform/processes.ts';
 import { WAKE_LINE } from '../../src/protocols/messages/waking.ts';
@@ -5,6 +6,7 @@ import { claude } from './claude.ts';
 import { codex } from './codex.ts';
 import { eventually, hookedTeam, Teammate } from './teammates.ts';
 
+const ASKS = /Do you want to|Would you like to/;
 const AS_BO = { env: { POPCORN_AGENT: 'bo' } };
 
 describe.for([
@@ -14,6 +16,7 @@ describe.for([
   async function restingDriver() {
     const { project, models } = await hookedTeam(client);
     const model = models[client.name];
+    project.write('.claude/settings.json', {});
     return { project, model, ada: await Teammate.start(project, model, client, 'ada', args) };
   }
 
@@ -83,5 +86,27 @@ describe.for([
     const { waiter } = ada;
     process.kill(localPid(ada.session.process), 'SIGKILL');
     await eventually(() => isDead(waiter)).toBe(true);
+  });
+
+  test('is woken in the conversation on show after /clear, and loses nothing to a call that is refused', async () => {
+    const { project, model, ada } = await restingDriver();
+    project.ok('bind', 'ada', ada.pane.id);
+    const cleared = ada.session.sessionId;
+    await ada.pane.send('/clear');
+    await eventually(() => ada.pane.screen()).not.toContain('The script has ended');
+    await ada.pane.shows(client.prompt);
+    model.script([{ run: 'node -e 0', escalate: true, meanwhile: () => project.ok('nudge', 'ada', 'Zones first') }]);
+    const before = model.log.length;
+    project.session('advice', 'STEER', 'STR-1-01', 'bo', 'Use the table', AS_BO);
+    await ada.pane.shows(ASKS);
+    expect(model.log[before].session).not.toBe(cleared);
+    expect(model.log[before].text).toContain('> Use the table');
+
+    // A client drops keys that come just as a dialog opens.
+    await delay(1500);
+    ada.pane.press('Escape');
+    await eventually(() => ada.pane.screen()).not.toMatch(ASKS);
+    await ada.does();
+    expect(model.log.at(-1).text.split('> Zones first')).toHaveLength(2);
   });
 });

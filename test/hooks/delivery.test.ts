@@ -102,10 +102,11 @@ describe('whoever must act next hears of it, once', () => {
 });
 
 describe('a message is not spent', () => {
-  test('at the start of a session, on a call that was interrupted, or on stderr while there are hooks', () => {
+  test('at the start of a session, on a call that may be refused or was interrupted, or on stderr while there are hooks', () => {
     const project = toldPair();
     project.ok('nudge', 'ada', 'Zones first');
     hookAs(project, 'ada', { hook_event_name: 'SessionStart', source: 'resume' });
+    hookAs(project, 'ada', { ...bash('ls', 'PreToolUse'), permission_mode: 'default' });
     hookAs(project, 'ada', { ...bash('ls', 'PostToolUseFailure'), is_interrupt: true });
     expect(project.run('session', 'log', 'ada: zones', as('ada')).stderr).toBe('');
     expect(stateOf(project, 'Zones first')).toBe('queued');

@@ -100,3 +100,14 @@ test('two agents cannot hold each other at work with talk', async () => {
   }
   expect(held).toEqual([true, true, true, false]);
 });
+
+test('a Codex that has been cleared is not taken to have quit, and its old conversation is not woken', async () => {
+  const project = settledPair();
+  const client = withCodex(project, 'touch ../queued');
+  await turn(client);
+  project.write('../home/.codex/thread-writer-locks/fresh.lock', '');
+  await client.send({ hook_event_name: 'SessionEnd', reason: 'other' });
+  project.session('advice', 'OBJECTION', 'OBJ-1-01', 'bo', 'Zone 0 is free');
+  await expect.poll(() => unwakeable(project)).toContain('it is bound to no pane');
+  expect(project.has('../queued')).toBe(false);
+});

@@ -14,7 +14,11 @@ export const claudeEvents: EventReader = {
     return [path.replace(/^~(?=\/)/, () => process.env.HOME ?? '~')];
   },
   hasFailed: (event) => event.hook_event_name === 'PostToolUseFailure',
-  showsContext: (event) => event.is_interrupt !== true,
+  showsContext(event) {
+    // A call that the human then refuses takes its context with it, and one that runs has a result to carry it.
+    const mayBeRefused = event.hook_event_name === 'PreToolUse' && event.permission_mode !== '';
+    return event.is_interrupt !== true && !mayBeRefused;
+  },
   replyRoom: 9500,
   sessionVariable: 'CLAUDE_CODE_SESSION_ID',
   isHeadless: (commandLine) =>

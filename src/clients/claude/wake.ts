@@ -3,4 +3,5 @@ export const claudeWake = {
   runsWaitHook: (commandLine: string): boolean =>
     process.env.COPILOT_CLI === undefined && !/^(\S*node\S* )?\S*copilot/.test(commandLine),
   wakeCommand: (): null => null,
+  mayBeCleared: (): boolean => false,
 };

@@ -61,7 +61,7 @@ async function wakeFromOutside(root: string, session: ClientSession, waiter: Wai
   }
   const noRoute =
     session.agentTeam === null
-      ? 'its client has no route for that, and it is bound to no pane'
+      ? 'its client has no route to this conversation, and it is bound to no pane'
       : 'its lead agent must message it, unless you set agentTeams.writeInbox';
   await waiter.fail(failures.join(', and ') || noRoute);
 }
@@ -75,6 +75,6 @@ export async function waitApart(root: string, agent: string, isStandby: boolean)
   if (isStandby && currentState(root, agent) !== 'resting') return;
   const waiter = new Waiter(root, session);
   await waitWith(waiter, async () => {
-    if (await waiter.untilNeeded()) await wakeFromOutside(root, session, waiter);
+    if (await waiter.untilNeeded()) await wakeFromOutside(root, readClientSession(root, agent) ?? session, waiter);
   });
 }

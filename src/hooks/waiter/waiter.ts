@@ -6,7 +6,7 @@ import { attempt } from '../../platform/errors.ts';
 import { processName } from '../../platform/processes.ts';
 import { CONSOLE_FOLDER, SESSIONS_FOLDER, teamFolder } from '../../platform/project.ts';
 import { isoMillis, MINUTE, parseTime, SECOND } from '../../platform/time.ts';
-import { isLive, readClientSession, type ClientSession } from '../../protocols/identity/client-sessions.ts';
+import { hasOpenClient, readClientSession, type ClientSession } from '../../protocols/identity/client-sessions.ts';
 import { inRole } from '../../protocols/messages/addressees.ts';
 import { INBOX_FOLDER } from '../../protocols/messages/messages.ts';
 import {
@@ -72,7 +72,7 @@ export class Waiter {
   #standing(): 'resting' | 'not yet' | 'over' {
     const { agent, sessionId } = this.#session;
     const session = readClientSession(this.#root, agent);
-    if (session?.sessionId !== sessionId || !isLive(session) || this.#isReplaced()) return 'over';
+    if (session?.sessionId !== sessionId || !hasOpenClient(session) || this.#isReplaced()) return 'over';
     const state = currentState(this.#root, agent);
     if (state === 'resting') {
       this.#hasRested = true;

@@ -101,6 +101,11 @@ export function isLive({ endedAt, process }: ClientSession): boolean {
   return endedAt === null && (process === null || !isDead(process));
 }
 
+/** Whether its client is still open, if only at the fresh prompt that `/clear` has left. */
+export function hasOpenClient(session: ClientSession): boolean {
+  return isLive(session.endReason === 'clear' ? { ...session, endedAt: null } : session);
+}
+
 type NewSession = Pick<ClientSession, 'agent' | 'team' | 'client' | 'sessionId'> & Partial<ClientSession>;
 
 /** Makes a session the agent's own, from its next event on. This outranks `POPCORN_AGENT`. */
