@@ -46,6 +46,11 @@ function failureOf(action: Promise<unknown>): Promise<string | null> {
   return action.then(() => null, messageOf);
 }
 
+/** A waiter may outlive the human's Esc by a moment, and then wakes nobody. */
+function isWaitedFor(root: string, { name, state, reason }: Agent): boolean {
+  return state === 'resting' && reason !== 'interrupted' && hasWaiter(root, name);
+}
+
 async function planFor(root: string, agent: Agent, from: string, asked: string | undefined): Promise<Plan> {
   const untyped = { agent, pane: null, typesText: false, hazard: null };
   if (asked !== undefined) {
@@ -54,7 +59,7 @@ async function planFor(root: string, agent: Agent, from: string, asked: string |
   }
   const { name, binding, state } = agent;
   const hasHooks = hasLiveHooks(root, name);
-  const hasSurerRoute = hasHooks && (state === 'working' || hasWaiter(root, name));
+  const hasSurerRoute = hasHooks && (state === 'working' || isWaitedFor(root, agent));
   // What is typed arrives as the human's, and knows no limit on wakes, so an agent's nudge is left to the waiter.
   if (binding === null || hasSurerRoute || isTeammate(from)) return untyped;
   const hazard = await failureOf(checkSafeToType(binding));
@@ -129,7 +134,7 @@ function outlook(root: string, { agent, hazard }: Plan): string | null {
   if (hasFinished)
     return `It has stopped, so its lead agent will be asked to resume it; or use popcorn brief ${name}.`;
   if (state === 'working') return 'It will have it at its next tool call.';
-  if (state === 'resting' && hasWaiter(root, name)) return 'It is being woken.';
+  if (isWaitedFor(root, agent)) return 'It is being woken.';
   if (state === 'exited') return `Its client has ended: popcorn restart ${name}`;
   return (
     hazard ??

@@ -36,14 +36,17 @@ function whyNoWaiter({ reason, hasFinished }: Agent): string {
 function unwakeable(agent: Agent, facts: Facts, now: number): Need | null {
   const { name, state, pane } = agent;
   if (state !== 'resting' || facts.session?.isClosed) return null;
+  // The lead's nudge passes the limit on wakes, and is typed where no waiter is left.
+  const { waiter, wokenAt, failure } = wakingOf(facts.files, name);
+  const isNudgeEnough = pane === null || waiter !== null || agent.reason === 'interrupted';
+  const remedy = isNudgeEnough ? nudgeRemedy(name, '') : ({ action: 'pane', agent: name } as const);
   const need = (text: string, since: number | null): Need => ({
     kind: 'unwakeable',
     subject: name,
     text,
     since,
-    remedy: pane === null ? nudgeRemedy(name, '') : { action: 'pane', agent: name },
+    remedy,
   });
-  const { waiter, wokenAt, failure } = wakingOf(facts.files, name);
   if (failure)
     return need(`${name} has news, and is not being woken: ${failure.reason}`, parseTime(failure.at));
   const woken = parseTime(wokenAt);

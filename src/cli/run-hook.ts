@@ -6,7 +6,6 @@ import { problemOf } from '../files/write-failure.ts';
 import { answerEvent } from '../hooks/answer.ts';
 import { renderReply, type Reply } from '../hooks/reply.ts';
 import { printableJson } from '../platform/sanitize.ts';
-import { abridgeIfDue } from './abridging.ts';
 import { readPayload } from './hook-payload.ts';
 import { notify, writeAll } from './output.ts';
 
@@ -19,20 +18,15 @@ export async function runHook(client: Client, dir?: string, readInput = readPayl
     setLockPatience(LOCK_PATIENCE);
     const event = parseEvent(readInput());
     if (event === null) return;
-    const answers: Reply[] = [];
     const write = (reply: Reply): void => {
       const { exit, stdout, stderr } = renderReply(event, reply, EVENT_READERS[client].replyRoom);
       process.exitCode = exit;
-      answers.push(reply);
       if (stdout) writeAll(1, `${printableJson(stdout)}\n`);
       if (stderr !== null) notify(stderr);
     };
     const faults = await answerEvent(client, event, write, dir);
     // After exit 2, stderr is the model's.
     if (process.exitCode !== 2) for (const fault of faults) notify(`popcorn hook: ${problemOf(fault)}.`);
-    // It may take a while, and a client throws away the answer of a hook that is late.
-    if (answers.every(({ block, context = [] }) => block === undefined && context.length === 0))
-      await abridgeIfDue();
   } catch (error) {
     notify(`popcorn hook: ${problemOf(error)}.`);
   }

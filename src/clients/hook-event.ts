@@ -12,7 +12,7 @@ const eventSchema = z.lazy(() =>
     transcript_path: text,
     cwd: text,
     model: text,
-  permission_mode: text,
+    permission_mode: text,
     /** Claude Code's `{ context_window_size }`. */
     context_window: anything,
 

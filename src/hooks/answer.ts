@@ -8,6 +8,7 @@ import { pendingRequests, snapshotAfterTool } from '../protocols/code/requests.t
 import type { Team } from '../protocols/pairing/teams.ts';
 import { endSession, readClientSession } from '../protocols/identity/client-sessions.ts';
 import { noteTurn } from '../protocols/messages/waking.ts';
+import { startAbridging } from './abridging.ts';
 import { placeOf, type HookCall } from './call.ts';
 import { decide } from './decide.ts';
 import { deliverAsContext, deliverAtStop, type Show } from './delivery.ts';
@@ -50,8 +51,10 @@ async function deliver(call: HookCall, reply: Reply, show: Show, isShown: () => 
 
 /** A client that ends a cleared conversation as if it had quit is still there. If it has quit, its process will tell. */
 function withTrueReason(root: string, event: HookEvent, agent: string | null): HookEvent {
-  const session = event.hook_event_name === 'SessionEnd' && agent !== null ? readClientSession(root, agent) : null;
-  const isCleared = session && !session.isProcessShared && WAKE_ROUTES[session.client].mayBeCleared(root, session);
+  const session =
+    event.hook_event_name === 'SessionEnd' && agent !== null ? readClientSession(root, agent) : null;
+  const isCleared =
+    session && !session.isProcessShared && WAKE_ROUTES[session.client].mayBeCleared(root, session);
   return isCleared ? { ...event, reason: 'clear' } : event;
 }
 
@@ -125,5 +128,6 @@ export async function answerEvent(
   if (!isResult) observe(call, { isBlocked });
   if (team !== null) attempt(() => snapshotCode(call, { root, team }));
   if (agent !== null) await afterAnswer(call, agent, answers[0] ?? reply).catch(passOver);
+  attempt(() => startAbridging(client));
   return faults;
 }

@@ -95,7 +95,9 @@ describe.for([
     await ada.pane.send('/clear');
     await eventually(() => ada.pane.screen()).not.toContain('The script has ended');
     await ada.pane.shows(client.prompt);
-    model.script([{ run: 'node -e 0', escalate: true, meanwhile: () => project.ok('nudge', 'ada', 'Zones first') }]);
+    model.script([
+      { run: 'node -e 0', escalate: true, meanwhile: () => project.ok('nudge', 'ada', 'Zones first') },
+    ]);
     const before = model.log.length;
     project.session('advice', 'STEER', 'STR-1-01', 'bo', 'Use the table', AS_BO);
     await ada.pane.shows(ASKS);

@@ -4,6 +4,7 @@ import { parseEvent } from '../../clients/hook-event.ts';
 import { waitApart, waitInHook } from '../../hooks/waiter/run.ts';
 import { findProject } from '../../platform/project.ts';
 import { WAKE_LINE } from '../../protocols/messages/waking.ts';
+import { teamToChange } from '../../protocols/pairing/teams.ts';
 import { readPayload } from '../hook-payload.ts';
 import { withExample, withProject } from '../options.ts';
 import { notify } from '../output.ts';
@@ -14,6 +15,7 @@ interface Options {
   readonly wait?: boolean;
   readonly waitFor?: string;
   readonly standby?: boolean;
+  readonly abridge?: string;
 }
 
 /** Exit 2 wakes the client, so no fault may end in that. */
@@ -30,8 +32,14 @@ export function define(command: Command): void {
     .option('--wait', 'wait until the agent has news, then exit with 2, which wakes Claude Code')
     .addOption(new Option('--wait-for <agent>').hideHelp())
     .addOption(new Option('--standby').hideHelp())
-    .action((client: Client) => {
-      const { dir, wait: isWaiting, waitFor, standby } = command.optsWithGlobals<Options>();
+    .addOption(new Option('--abridge <team>').hideHelp())
+    .action(async (client: Client) => {
+      const { dir, wait: isWaiting, waitFor, standby, abridge: team } = command.optsWithGlobals<Options>();
+      if (team !== undefined) {
+        const { abridge } = await import('../../actions/abridge.ts');
+        abridge(teamToChange(findProject(dir).root, team));
+        return;
+      }
       if (waitFor !== undefined) return waitApart(findProject(dir).root, waitFor, standby === true);
       return isWaiting ? wait(client, dir) : runHook(client, dir);
     });

@@ -75,6 +75,7 @@ export async function waitApart(root: string, agent: string, isStandby: boolean)
   if (isStandby && currentState(root, agent) !== 'resting') return;
   const waiter = new Waiter(root, session);
   await waitWith(waiter, async () => {
-    if (await waiter.untilNeeded()) await wakeFromOutside(root, readClientSession(root, agent) ?? session, waiter);
+    if (await waiter.untilNeeded())
+      await wakeFromOutside(root, readClientSession(root, agent) ?? session, waiter);
   });
 }

@@ -1,13 +1,13 @@
 import { WAKE_ROUTES } from '../../clients/wake.ts';
-import { commandPath } from '../../platform/package.ts';
 import { readClientSession } from '../../protocols/identity/client-sessions.ts';
 import { agentKey } from '../../protocols/names.ts';
 import { readBindings } from '../../protocols/presence/panes.ts';
+import { startApart } from '../apart.ts';
 import type { HookCall } from '../call.ts';
 
 /**
  * Starts a waiter for an agent that has come to rest. A hook runs outside the client's sandbox, so the
- * waiter can do what no agent's command could. It has a process group of its own, to outlive the hook.
+ * waiter can do what no agent's command could.
  */
 export function startWaiter({ client, event, place: { root } }: HookCall, agent: string): void {
   const session = readClientSession(root, agent);
@@ -17,18 +17,5 @@ export function startWaiter({ client, event, place: { root } }: HookCall, agent:
   const hasRoute = isInProcess || WAKE_ROUTES[client].wakeCommand(session, '') !== null;
   // The settings of an earlier release have no waiting hook, and Copilot CLI has none at all.
   if (!hasRoute && readBindings(root)[agentKey(agent)] === undefined) return;
-  const args = [
-    commandPath(),
-    'hook',
-    client,
-    '--dir',
-    root,
-    '--wait-for',
-    agent,
-    ...(hasRoute ? [] : ['--standby']),
-  ];
-  const { spawn } = process.getBuiltinModule('node:child_process');
-  spawn(process.execPath, args, { cwd: root, detached: true, stdio: 'ignore' })
-    .on('error', () => undefined)
-    .unref();
+  startApart(client, root, ['--wait-for', agent, ...(hasRoute ? [] : ['--standby'])]);
 }

@@ -6,7 +6,11 @@ import { attempt } from '../../platform/errors.ts';
 import { processName } from '../../platform/processes.ts';
 import { CONSOLE_FOLDER, SESSIONS_FOLDER, teamFolder } from '../../platform/project.ts';
 import { isoMillis, MINUTE, parseTime, SECOND } from '../../platform/time.ts';
-import { hasOpenClient, readClientSession, type ClientSession } from '../../protocols/identity/client-sessions.ts';
+import {
+  hasOpenClient,
+  readClientSession,
+  type ClientSession,
+} from '../../protocols/identity/client-sessions.ts';
 import { inRole } from '../../protocols/messages/addressees.ts';
 import { INBOX_FOLDER } from '../../protocols/messages/messages.ts';
 import {
