@@ -98,10 +98,18 @@ export function attachCommand({ socket, sessionName }: Pane): string {
   return `tmux${isDefault ? '' : ` -S ${shellWord(socket)}`} attach -t ${shellWord(sessionName)}`;
 }
 
-/** Brings the pane before the user. Outside tmux this takes over the terminal, until they detach. */
-export async function enter(pane: Pane): Promise<void> {
+/**
+ * Brings the pane before the user. Outside tmux this takes over the terminal, until they detach.
+ * A `notice` stays on the status line until they press a key.
+ */
+export async function enter(pane: Pane, notice: string | null = null): Promise<void> {
+  const display = notice === null ? null : ['display-message', '-d', '0', notice.replaceAll('#', '##')];
   await showPane(addressOf(pane));
-  if (isInsideTmux(pane.socket)) return;
-  const args = ['-S', pane.socket, 'attach-session', '-t', pane.session];
+  if (isInsideTmux(pane.socket)) {
+    // It fails where no client is attached, and then nobody is there to read it.
+    if (display) await tmux(pane.socket, [display]).catch(() => undefined);
+    return;
+  }
+  const args = ['-S', pane.socket, 'attach-session', '-t', pane.session, ...(display ? [';', ...display] : [])];
   await execa('tmux', args, { stdio: 'inherit', env: { TMUX: '' }, reject: false });
 }

@@ -1,7 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { pairProject, Project, TEAM } from '../support/project.ts';
+import { SETTINGS } from '../../src/clients/settings.ts';
+import { pairProject, POPCORN, Project, REPOSITORY, TEAM } from '../support/project.ts';
 import { tmuxOf } from '../support/tmux.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
@@ -12,11 +14,11 @@ const commandIn = ({ text }) => /Its command is (.+)\.$/m.exec(text)[1];
 const isResting = (project) => project.status().agents.every(({ liveness }) => liveness !== 'active');
 
 /** A team of one, ada, who has been through the trust dialogs and has ended a first turn. */
-async function teamOfOne(client, project = new Project().initGit(), options = {}) {
+async function teamOfOne(client, project = new Project().initGit(), popcorn = (...args) => project.ok(...args)) {
   const model = await connect(project, client, { isTrusted: false });
   model.follow(() => ({ say: 'The word is quince.' }));
   const tmux = tmuxOf(project);
-  project.ok('up', 'ferry', '--agent', `ada=${client.name}`, '--detach', options);
+  popcorn('up', 'ferry', '--agent', `ada=${client.name}`, '--detach');
   const pane = paneOf(project, 'ada');
   const human = new DialogAnswerer([pane]);
   await human.until(() => pane.screen().includes('quince') && isResting(project), 90_000);
@@ -82,7 +84,7 @@ describe.for(CLIENTS)('$name', (client) => {
     project.git('worktree', 'add', '-q', linked);
     project.write('../linked/src/.keep', '');
     project.ok('comms', 'init', 'ADA', 'BO', { cwd: linked });
-    const { model, pane, human } = await teamOfOne(client, project, { cwd: linked });
+    const { model, pane, human } = await teamOfOne(client, project, (...args) => project.ok(...args, { cwd: linked }));
     const command = commandIn(model.log[0]);
     const launcher = command.replace(/ session .*/, '');
     const path = launcher.replaceAll("'", '');
@@ -134,6 +136,33 @@ describe.for(CLIENTS)('$name', (client) => {
     expect(nudge('Hello').stderr).toContain('shows a question');
     expect(model.log.filter(({ text }) => text.includes('Hello'))).toEqual([]);
     expect(project.has('ran') || project.has('asked')).toBe(false);
+  });
+
+  test('is woken, heard and trusted as before when Node and popcorn are upgraded under it', async () => {
+    const project = new Project().initGit();
+    const old = project.path('../old');
+    for (const part of ['dist', 'themes', 'data', 'package.json']) {
+      fs.cpSync(join(REPOSITORY, part), join(old, part), { recursive: true });
+    }
+    fs.copyFileSync(process.execPath, join(old, 'node'));
+    const start = (...args) => execFileSync(join(old, 'node'), [join(old, 'dist/popcorn.cjs'), ...args], { cwd: project.root, env: project.env });
+    const { model, pane, human } = await teamOfOne(client, project, start);
+    const settings = project.read(SETTINGS[client.name].file);
+    const dialogs = human.answered.length;
+
+    fs.rmSync(old, { recursive: true });
+    fs.symlinkSync(POPCORN, join(project.env.PATH, 'popcorn'));
+    model.script([{ run: `${commandIn(model.log[0])} log "ada: upgraded"` }, { say: 'It is logged.' }]);
+    project.ok('nudge', 'ada', 'Log the upgrade');
+    await pane.shows('It is logged');
+    expect(model.log.at(-1).text).toContain('Log the upgrade');
+    expect(project.read(`${TEAM}/LOG.md`)).toContain('upgraded');
+
+    model.script([{ say: 'I am back.' }]);
+    project.ok('restart', 'ada');
+    await human.until(() => pane.screen().includes('I am back'), 60_000);
+    expect(human.answered).toHaveLength(dialogs);
+    expect(project.read(SETTINGS[client.name].file)).toBe(settings);
   });
 
   test('is offered the skill and the roster once they are installed', async () => {

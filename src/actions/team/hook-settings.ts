@@ -16,12 +16,19 @@ async function isTracked(root: string, path: string): Promise<boolean> {
   return listing?.ok ?? false;
 }
 
+/** What our rules let the client do. Null for one that needs none. */
+export function allowance(root: string, client: Client): string | null {
+  if (allowRules(root, client).length === 0) return null;
+  return `${CLIENT_TITLES[client]} may now run ${listed(AGENT_COMMANDS)} without asking`;
+}
+
 function whatIsAllowed(root: string, client: Client): string[] {
-  if (allowRules(root, client).length === 0) return [];
+  const allowed = allowance(root, client);
+  if (allowed === null) return [];
   const launcher = agentLauncherPath(root);
   const exposed = [launcher, commandPath()].filter((path) => isInside(root, path));
   return [
-    `${CLIENT_TITLES[client]} may now run ${listed(AGENT_COMMANDS)} without asking, through ${launcher}.`,
+    `${allowed}, through ${launcher}.`,
     ...exposed.map(
       (path) => `${path} lies inside the project, so an agent that may edit it could run anything.`,
     ),

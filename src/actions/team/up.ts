@@ -1,3 +1,4 @@
+import type { Client } from '../../clients/client.ts';
 import { changedSettings } from '../../clients/settings-file.ts';
 import { Refusal } from '../../platform/errors.ts';
 import { unique } from '../../platform/lists.ts';
@@ -14,7 +15,7 @@ import { setAuto } from '../auto.ts';
 import { takeNextStep } from '../next-step.ts';
 import { addPlan } from '../plan.ts';
 import { setVerification } from '../verify.ts';
-import { installHooks } from './hook-settings.ts';
+import { allowance, installHooks } from './hook-settings.ts';
 import { TeamLayout } from './layout.ts';
 import { checkInstalled, extendLineup, mergeAgents, readLineup, type LineupAgent } from './lineup.ts';
 import { knownSession } from './offers.ts';
@@ -35,7 +36,16 @@ interface Checked {
   readonly team: Team;
   /** Those that are to run. */
   readonly agents: readonly LineupAgent[];
+  /** Those whose settings do not have our entries yet. */
+  readonly newClients: readonly Client[];
   readonly plan: Plan | null;
+}
+
+export interface StartedTeam {
+  /** The console's. */
+  readonly pane: Pane;
+  /** What a client has just been allowed, which the lead should see even when tmux covers all else. */
+  readonly allowed: string | null;
 }
 
 /** The lineup with the agents that are named now. One that has shut down comes back only by its name. */
@@ -55,9 +65,9 @@ async function check(root: string, request: UpRequest): Promise<Checked> {
   }
   await checkTmux();
   agents.forEach(checkInstalled);
-  for (const { client } of agents) changedSettings(root, client, true);
+  const newClients = unique(agents.map(({ client }) => client)).filter((client) => changedSettings(root, client, true).isChanged);
   if (request.verify !== undefined) checkText(request.verify, 'verification command');
-  return { team, agents, plan: request.planFile === undefined ? null : loadPlan(request.planFile) };
+  return { team, agents, newClients, plan: request.planFile === undefined ? null : loadPlan(request.planFile) };
 }
 
 async function addTasks(team: Team, file: string, plan: Plan, tell: Tell): Promise<boolean> {
@@ -84,20 +94,19 @@ async function setUp({ team, agents, plan }: Checked, request: UpRequest, tell: 
   if (step?.kind === 'waiting' && step.needsLead && tasks.length > 0) tell(step.reason);
 }
 
-/**
- * Sets up whatever the team lacks, and runs it in tmux. Says through `tell` what it does, and gives
- * the console's pane.
- */
-export async function up({ root, checkout }: Project, request: UpRequest, tell: Tell): Promise<Pane> {
+/** Sets up whatever the team lacks, and runs it in tmux. Says through `tell` what it does. */
+export async function up({ root, checkout }: Project, request: UpRequest, tell: Tell): Promise<StartedTeam> {
   const checked = await check(root, request);
-  const { team, agents } = checked;
+  const { team, agents, newClients } = checked;
   return TeamLayout.with(team, async (layout) => {
     const { isNew } = await initTeam(root, { name: team.team, agents: agents.map(({ name }) => name) });
     if (isNew) tell(`Started team ${team.team} in ${root}.`);
     return goOn('popcorn up', async () => {
       await setUp(checked, request, tell);
       const { folder } = extendLineup(team, { folder: checkout, socket: layout.socket, agents });
-      return startMissing(layout, { ...team, folder }, agents, tell);
+      const pane = await startMissing(layout, { ...team, folder }, agents, tell);
+      const [allowed = null] = newClients.flatMap((client) => allowance(root, client) ?? []);
+      return { pane, allowed };
     });
   });
 }

@@ -84,8 +84,8 @@ export function define(command: Command): void {
         verify: flags.verify,
         isAuto: flags.auto,
       };
-      const pane = await up(project, request, (line) => print(line));
+      const { pane, allowed } = await up(project, request, (line) => print(line));
       print(`Team ${team.team} is up. To see it: ${attachCommand(pane)}`);
-      if (!flags.detach && hasTerminal()) await enter(pane);
+      if (!flags.detach && hasTerminal()) await enter(pane, allowed);
     });
 }

@@ -162,7 +162,8 @@ test('outside tmux it offers the clients found, and takes over the terminal unti
     '3  craftsman=codex, expert=codex',
     'Type a number',
   );
-  await terminal.type('2', 'enter').shows('craftsman · claude', 'expert · claude', 'No driver');
+  await terminal.type('2', 'enter').shows(/Claude Code may now run .* without asking\s*$/);
+  await terminal.type('escape').shows('craftsman · claude', 'expert · claude', 'No driver');
   tmux.run('detach-client', '-s', 'popcorn-ferry');
   expect(await terminal.exited).toBe(0);
   expect(terminal.screen).toContain('Team ferry is up');
@@ -177,7 +178,7 @@ test('inside tmux it switches to the team, and down brings the lead back', async
   });
   await terminal.shows('[test]');
   tmux.open(['node', POPCORN, 'up', 'ferry', ...PAIR]);
-  await terminal.shows('ada · claude', 'bo · codex');
+  await terminal.shows(/Claude Code may now run .* without asking\s*$/, 'ada · claude', 'bo · codex');
   project.ok('down', '--force');
   await terminal.shows('Team ferry is up');
 });

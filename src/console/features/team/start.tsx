@@ -65,8 +65,8 @@ function StartForm({ team, offers }: { readonly team: string; readonly offers: s
           isAuto: values.auto === 'on',
         };
         const lines: string[] = [];
-        const pane = await up(project, request, (line) => lines.push(line));
-        ui.source.live?.show(request.team);
+        const { pane } = await up(project, request, (line) => lines.push(line));
+        ui.source.live?.show(null);
         ui.open(<Started lines={lines} pane={pane} />);
         return '';
       }}
