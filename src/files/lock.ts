@@ -117,9 +117,7 @@ export async function keepTrying<Result>(
     const done = attemptOnce();
     if (done) return done.result;
     if (Date.now() > deadline) {
-      throw new Refusal(
-        `Another process holds ${lockName}. Nothing was changed. Try again, or run popcorn doctor.`,
-      );
+      throw new Refusal(`Another process holds ${lockName}. Try again, or run popcorn doctor.`);
     }
     await delay(2 + Math.random() * 20);
   }

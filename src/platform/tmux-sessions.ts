@@ -110,6 +110,13 @@ export async function enter(pane: Pane, notice: string | null = null): Promise<v
     if (display) await tmux(pane.socket, [display]).catch(() => undefined);
     return;
   }
-  const args = ['-S', pane.socket, 'attach-session', '-t', pane.session, ...(display ? [';', ...display] : [])];
+  const args = [
+    '-S',
+    pane.socket,
+    'attach-session',
+    '-t',
+    pane.session,
+    ...(display ? [';', ...display] : []),
+  ];
   await execa('tmux', args, { stdio: 'inherit', env: { TMUX: '' }, reject: false });
 }

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { Batch } from '../files/batch.ts';
 import { readText } from '../files/read.ts';
 import { attempt } from '../platform/errors.ts';
@@ -50,12 +50,15 @@ export function popcornCommand(root: string): string {
 function launcherText(): string {
   // A package manager keeps the link on the PATH, and removes the versioned folder behind it.
   const nodes = new Set([process.execPath, findProgram('node') ?? process.execPath]);
+  // A client may run commands in a login shell, which has a PATH of its own.
+  const folders = new Set(['popcorn', 'node'].flatMap((name) => findProgram(name) ?? []).map(dirname));
   return `#!/bin/sh
 # Written by popcorn. To point it at another copy, run: popcorn hooks install CLIENT
 popcorn=${shellWord(commandPath())}
 for node in ${[...nodes].map(shellWord).join(' ')} node; do
   [ -f "$popcorn" ] && command -v "$node" >/dev/null && exec "$node" "$popcorn" "$@"
 done
+PATH=${['$PATH', ...[...folders].map(shellWord)].join(':')}
 other=$(command -v popcorn) && ! [ "$other" -ef ${shellWord(launcherPath())} ] && exec "$other" "$@"
 [ -f "$popcorn" ] && gone=Node || gone=$popcorn
 echo "popcorn cannot start, because $gone is gone. Install it again, then run: popcorn doctor --fix" >&2

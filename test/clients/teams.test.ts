@@ -14,7 +14,11 @@ const commandIn = ({ text }) => /Its command is (.+)\.$/m.exec(text)[1];
 const isResting = (project) => project.status().agents.every(({ liveness }) => liveness !== 'active');
 
 /** A team of one, ada, who has been through the trust dialogs and has ended a first turn. */
-async function teamOfOne(client, project = new Project().initGit(), popcorn = (...args) => project.ok(...args)) {
+async function teamOfOne(
+  client,
+  project = new Project().initGit(),
+  popcorn = (...args) => project.ok(...args),
+) {
   const model = await connect(project, client, { isTrusted: false });
   model.follow(() => ({ say: 'The word is quince.' }));
   const tmux = tmuxOf(project);
@@ -84,7 +88,9 @@ describe.for(CLIENTS)('$name', (client) => {
     project.git('worktree', 'add', '-q', linked);
     project.write('../linked/src/.keep', '');
     project.ok('comms', 'init', 'ADA', 'BO', { cwd: linked });
-    const { model, pane, human } = await teamOfOne(client, project, (...args) => project.ok(...args, { cwd: linked }));
+    const { model, pane, human } = await teamOfOne(client, project, (...args) =>
+      project.ok(...args, { cwd: linked }),
+    );
     const command = commandIn(model.log[0]);
     const launcher = command.replace(/ session .*/, '');
     const path = launcher.replaceAll("'", '');
@@ -145,7 +151,11 @@ describe.for(CLIENTS)('$name', (client) => {
       fs.cpSync(join(REPOSITORY, part), join(old, part), { recursive: true });
     }
     fs.copyFileSync(process.execPath, join(old, 'node'));
-    const start = (...args) => execFileSync(join(old, 'node'), [join(old, 'dist/popcorn.cjs'), ...args], { cwd: project.root, env: project.env });
+    const start = (...args) =>
+      execFileSync(join(old, 'node'), [join(old, 'dist/popcorn.cjs'), ...args], {
+        cwd: project.root,
+        env: project.env,
+      });
     const { model, pane, human } = await teamOfOne(client, project, start);
     const settings = project.read(SETTINGS[client.name].file);
     const dialogs = human.answered.length;

@@ -111,7 +111,7 @@ test('the launcher outlives the Node and the popcorn that wrote it', () => {
     stderr: expect.stringContaining('/gone is gone'),
   });
   fs.symlinkSync(POPCORN, join(project.env.PATH, 'popcorn'));
-  expect(shell(project, `${launcher} --version`).status).toBe(0);
+  expect(shell(project, `${launcher} --version`, { env: { PATH: '/nowhere' } }).status).toBe(0);
 });
 
 test("what agents may run works from any folder, and is nothing but the protocols' commands", () => {

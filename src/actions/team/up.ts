@@ -65,9 +65,16 @@ async function check(root: string, request: UpRequest): Promise<Checked> {
   }
   await checkTmux();
   agents.forEach(checkInstalled);
-  const newClients = unique(agents.map(({ client }) => client)).filter((client) => changedSettings(root, client, true).isChanged);
+  const newClients = unique(agents.map(({ client }) => client)).filter(
+    (client) => changedSettings(root, client, true).isChanged,
+  );
   if (request.verify !== undefined) checkText(request.verify, 'verification command');
-  return { team, agents, newClients, plan: request.planFile === undefined ? null : loadPlan(request.planFile) };
+  return {
+    team,
+    agents,
+    newClients,
+    plan: request.planFile === undefined ? null : loadPlan(request.planFile),
+  };
 }
 
 async function addTasks(team: Team, file: string, plan: Plan, tell: Tell): Promise<boolean> {
