@@ -1,15 +1,9 @@
-import type { Board } from '../board/board.ts';
 import { LEAD } from '../protocols/names.ts';
 import { changeTeam } from '../protocols/pairing/operations/team-write.ts';
 import { noticeId } from '../protocols/pairing/rules/lapses.ts';
 import type { Team } from '../protocols/pairing/teams.ts';
 import type { Need } from '../protocols/report.ts';
 import { refuseTeammate } from './only-lead.ts';
-
-/** What only tells the lead of something that happened. What blocks cannot be dismissed. */
-export function dismissible({ needs }: Board): Need[] {
-  return needs.filter(({ kind, remedy }) => remedy.action === 'dismiss' || kind === 'uncommitted');
-}
 
 /** Records that the lead has seen these notices, which takes them off Needs you. */
 export async function dismiss(team: Team, needs: readonly Pick<Need, 'kind' | 'subject'>[]): Promise<void> {

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { dismiss, dismissible } from '../../actions/dismiss.ts';
+import { dismiss } from '../../actions/dismiss.ts';
 import { loadBoard } from '../../board/board.ts';
-import { noticeId } from '../../protocols/pairing/rules/lapses.ts';
+import { isNotice, noticeId } from '../../protocols/pairing/rules/lapses.ts';
 import { Refusal } from '../../platform/errors.ts';
 import { excerpt } from '../../platform/words.ts';
 import { teamOf, withExample, withTeam } from '../options.ts';
@@ -12,7 +12,7 @@ export function define(command: Command): void {
     .argument('[subject]', "a task, an objection's ID, or KIND:SUBJECT as listed")
     .action(async (subject: string | undefined) => {
       const team = teamOf(command);
-      const notices = dismissible(loadBoard(team));
+      const notices = loadBoard(team).needs.filter(isNotice);
       if (subject === undefined) {
         const lines = notices.map((need) => `${noticeId(need)}  ${need.text}`);
         printLines(lines.length > 0 ? lines : ['There is no notice to dismiss.']);

@@ -5,13 +5,15 @@ import { LEAD } from '../../../protocols/names.ts';
 import { clearCompaction } from '../../../protocols/pairing/operations/hand-ins.ts';
 import { closeTeam } from '../../../protocols/pairing/operations/lifecycle.ts';
 import { releaseSeat } from '../../../protocols/pairing/operations/seats.ts';
-import { closeReasons, hasRetroFile, lacksRetroFile } from '../../../protocols/pairing/rules/close-check.ts';
+import { closeAdvice, closeReasons, hasRetroFile, lacksRetroFile } from '../../../protocols/pairing/rules/close-check.ts';
 import { shutdownRequest } from '../../../protocols/pairing/rules/due.ts';
+import { verificationText } from '../../../protocols/pairing/rules/verification.ts';
 import { Confirm, useClose } from '../../components/Dialog.tsx';
 import { Menu, type Choice, type MenuAction } from '../../components/Menu.tsx';
 import { cell } from '../../components/Row.tsx';
 import { useUi, type Ui } from '../../ui.ts';
 import { openNudge } from '../agents/nudge.tsx';
+import { openSummary } from '../workflow/summary.tsx';
 import { askForRetros, editRetroFile, tick, writing } from './Retros.tsx';
 
 // ✗ stops the close, ○ is advised, and ✓ is done.
@@ -30,7 +32,7 @@ const failing = (text: string, action?: MenuAction): Check => ({
 
 function remedyFor(ui: Ui, { code, subject }: { code: string; subject: string }): MenuAction | undefined {
   const actor = (): Parameters<typeof closeTeam>[0] => ({ ...ui.team, by: LEAD });
-  const need = ui.board.needs.find((each) => each.subject === subject);
+  const need = ui.board.needs.find((each) => each.subject === `${ui.session.folder}/${subject}`);
   const remind = (due: string): void =>
     openNudge(
       ui,
@@ -41,8 +43,9 @@ function remedyFor(ui: Ui, { code, subject }: { code: string; subject: string })
   const remedies: Partial<Record<string, readonly [label: string, run: () => unknown]>> = {
     open_objection: ['resolve', () => ui.perform('resolve', { advice: subject })],
     ledger_unclear: ['settle', () => ui.perform('settle', { need })],
+    ledger_unreadable: ['settle', () => ui.perform('settle', {})],
     unverified: ['verify', () => ui.perform('verify', {})],
-    escalation: ['decide', () => ui.perform('decide', { need, task: subject })],
+    escalation: ['decide', () => ui.perform('decide', { task: subject })],
     driver_lock: [
       `release ${subject}`,
       () => releaseSeat(actor(), ui.session.driverLock?.task ?? '', subject),
@@ -97,17 +100,15 @@ function verificationReminder(ui: Ui): Check {
 function checks(ui: Ui): Check[] {
   const { session } = ui;
   const found = [
-    ...closeReasons(session).map((each) => ({
-      code: each.code,
-      check: failing(each.text, remedyFor(ui, each)),
-    })),
+    ...closeReasons(session).map((each) => ({ code: each.code, check: failing(each.text, remedyFor(ui, each)) })),
+    ...closeAdvice(session).map((each) => ({ code: each.code, check: advised(each.text, remedyFor(ui, each)) })),
   ];
   const askedForRetros = session.retrosRequestedAt !== null;
   const retroFile = lacksRetroFile(session) ? failing : advised;
   const groups: { codes: string[]; otherwise: Check }[] = [
     {
       codes: ['unverified'],
-      otherwise: session.verification ? done('Verification passes') : verificationReminder(ui),
+      otherwise: session.verification ? done(`Verification: ${verificationText(session.verification)}`) : verificationReminder(ui),
     },
     {
       codes: ['open_objection', 'ledger_unreadable', 'ledger_unclear'],
@@ -145,6 +146,14 @@ function checks(ui: Ui): Check[] {
   ];
 }
 
+const SUMMARY: Check = {
+  cells: [cell('·', 1, 'muted')],
+  text: 'The technical summary, for whoever asked for the work',
+  isDone: true,
+  action: { label: 'summary', run: openSummary },
+  shortcut: 's',
+};
+
 function closeChoice(ui: Ui, closeMenu: () => void): Choice {
   const { session } = ui;
   if (session.isClosed) return { cells: [tick(true)], text: 'The team is closed' };
@@ -177,7 +186,7 @@ function closeChoice(ui: Ui, closeMenu: () => void): Choice {
 export function CloseCheck(): ReactElement {
   const ui = useUi();
   const close = useClose();
-  const choices: Check[] = ui.board.session ? [...checks(ui), closeChoice(ui, close)] : [];
+  const choices: Check[] = ui.board.session ? [...checks(ui), SUMMARY, closeChoice(ui, close)] : [];
   const title = `Close-check · ${ui.board.session?.team ?? ''}`;
   return <Menu title={title} choices={choices} startAt={choices.findIndex(({ isDone }) => !isDone)} />;
 }

@@ -19,6 +19,11 @@ export function noticeId({ kind, subject }: Pick<Need, 'kind' | 'subject'>): str
   return `${kind}:${subject}`;
 }
 
+/** Whether it only tells the lead of something that happened. What blocks cannot be dismissed. */
+export function isNotice({ kind, remedy }: Need): boolean {
+  return remedy.action === 'dismiss' || kind === 'uncommitted';
+}
+
 const dismissedIn = memoEach(
   (dismissals: readonly SessionEvent[]) => new Set(dismissals.map((event) => payloadText(event, 'notice'))),
 );

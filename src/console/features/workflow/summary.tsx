@@ -1,0 +1,9 @@
+import { summaryOf } from '../../../protocols/pairing/summary.ts';
+import { Markdown } from '../../components/Markdown.tsx';
+import { Reader } from '../../components/Reader.tsx';
+import type { Ui } from '../../ui.ts';
+
+export function openSummary(ui: Ui): void {
+  const { session } = ui;
+  ui.open(<Reader title={`Summary · ${session.team}`} body={<Markdown text={summaryOf(session)} />} />);
+}
