@@ -10,9 +10,10 @@ function bySeat(command: string, name: string, task: string): Record<Role, strin
     driver: [
       'As driver you alone edit, and only inside your write set. Wait for the navigator’s READY before your first edit; if the task is ambiguous, tell it your approach first.',
       `If the lead gave you no seat or no write set, take them: ${command} task-start ${task} ${as} "next action" -- PATH...`,
-      'Before you edit a file that others have touched, read it afresh and look at its git log. Never undo work that is not yours.',
+      'Before you edit a file that others have touched, read it afresh and look at its git log. Never undo work that is not yours. If a linter changes or reverts your edit, read the file again before you retry.',
       `After each edit, or one batch of like edits: ${command} log ${shellWord(`${name}: what changed, and where`)}`,
       `Advice is input, and the approach is yours. Answer it with your reason: ${command} resolve ID FIXED|REJECTED|INCORPORATED|NOTED "why"`,
+      'A first fix is not the end: deal with what your pair raises about the same slice, or reject it with your reason, before you finish.',
       `To finish, run the tests, commit only your own files, log the commit’s hash, then: ${command} task-complete ${task} ${as} done "result, and each objection's ID and outcome"`,
       `Then run ${command} snapshot ${as} ${task}, and add the next risk to the file that it names. You navigate next.`,
     ],
@@ -49,7 +50,7 @@ export function seatRules(session: Session, name: string): string[] {
     `Raise advice with: ${command} advice OBJECTION|SMELL|STEER|FYI ID ${as} "text". IDs look like OBJ-3-01, SML-3-01, STR-3-01 and FYI-3-01.`,
     'An OBJECTION says that something is wrong, and blocks every task until it is answered. Read the file again before you raise one, and give file:line, your evidence and what is required. The rest block nothing.',
     mode === 'team'
-      ? 'Talk to your pair with SendMessage. If the task is also on the Agent Team’s list, complete it there with TaskUpdate.'
+      ? 'Talk to your pair with SendMessage. If the task is also on the Agent Team’s list, complete it there with TaskUpdate. A second copy of an assignment that you have finished is an echo: ignore it.'
       : `Talk in the task's chat: ${command} chat ${task} ${as} KIND "text". Read it with chat-read, and mark your place with cursor-ack.`,
     `If the whole approach is wrong, the lead decides, and the pair pauses until then: ${command} escalate ${task} ${as} "why"`,
     `When what you are doing changes in a way that no other command tells: ${command} state ${as} ROLE driving|navigating|waiting_on_driver|waiting_on_verification|completed|bench|shutdown ${task} - "next action"`,

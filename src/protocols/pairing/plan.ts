@@ -1,7 +1,8 @@
 import type { ListItem, Nodes, RootContent } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { readFileSync } from 'node:fs';
-import { decodeWhole } from '../../platform/encoding.ts';
+import { stripVTControlCharacters } from 'node:util';
+import { checkIsText, decodeWhole } from '../../platform/encoding.ts';
 import { causeOf, Refusal } from '../../platform/errors.ts';
 import { checkMessageSize } from '../../platform/limits.ts';
 import { excerpt, linesOf } from '../../platform/words.ts';
@@ -31,9 +32,9 @@ function wordsOf(node: Nodes): string {
   return 'children' in node ? node.children.map(wordsOf).join('') : '';
 }
 
-/** Blanks front matter, and writes pasted bullets as Markdown does. Every line keeps its number. */
+/** Blanks front matter, and writes pasted bullets and spaces as Markdown does. Every line keeps its number. */
 function normalised(text: string): string {
-  return linesOf(text)
+  return linesOf(stripVTControlCharacters(text).replace(/[\u00a0\u202f]/g, ' '))
     .map((line) => line.replace(/^[\s•◦]*(?:(?:[-*+]|\d+[.)])\s+)?/, plainIndent))
     .join('\n')
     .replace(/^---\n\w+:[^]*?\n---$/m, (matter, at) => (at === 0 ? matter.replace(/[^\n]/g, '') : matter));
@@ -125,7 +126,7 @@ export function readPlan(text: string, name: string): Plan {
 export function loadPlan(path: string): Plan {
   let text: string;
   try {
-    text = decodeWhole(readFileSync(path));
+    text = checkIsText(decodeWhole(readFileSync(path)));
   } catch (error) {
     throw new Refusal(`Cannot read ${path}: ${causeOf(error)}.`);
   }

@@ -40,7 +40,7 @@ test('an escalation is read and decided, and a redirection needs its direction',
   project.session('escalate', '1', 'bo', 'A formula cannot match the **tariff**');
   const lead = await consoleOnProject(project).type('w').shows(/bo escalated[^]*cannot match the tariff/);
   await lead.type('enter').shows('✗ The new direction is empty');
-  await lead.type('tab', 'Use the table', 'enter').shows('Decided to redirect T1, and told ada and bo');
+  await lead.type('tab', 'Use the table', 'enter').shows('Decided to redirect T1, and told ada, bo and cy');
   expect(project.read(`${TEAM}/LOG.md`)).toMatch(/the lead decided to redirect\nUse the table/);
   await lead.type('w').shows('Nothing is escalated');
 });
@@ -49,16 +49,17 @@ describe('the verification', () => {
   test('is chosen and run, opens on its failure, and shows in the close-check', async () => {
     const project = pairProject();
     const lead = consoleOnProject(project, { size: [80, 24] });
-    lead.type('V', 'seq 500; echo "zone $((1-1)) is wrong"; test -f fixed', 'enter');
+    project.write('check', 'i=0; while [ $i -lt 500 ]; do echo $((i+=1)); done; echo zone 0 is wrong; test -f fixed');
+    lead.type('V', '. ./check', 'enter');
     await lead.shows('failed: it exited with 1', /500 +│\n│ zone 0 is wrong/, 'change the command');
     project.write('fixed', '');
     await lead.type('enter').shows('passed in', 'change the command');
-    await lead.type('escape', 'c').shows(/✓ +Verification: seq 500/);
+    await lead.type('escape', 'c').shows(/✓ +Verification: . .\/check passed/);
   });
 
   test('goes on behind the console, and can be stopped', async () => {
     const project = pairProject();
-    const lead = await consoleOnProject(project).type('V', 'echo be""gun; sleep 600', 'enter').shows('begun');
+    const lead = await consoleOnProject(project).type('V', `echo be""gun; "${process.execPath}" -e "setTimeout(() => {}, 600000)"`, 'enter').shows('begun');
     await lead.type('escape', 'E').shows('What remains');
     await lead.type('escape', 'V').shows('running…');
     await lead.type('s').shows('has not been run');
@@ -76,11 +77,11 @@ test('a plan is added, what it left out is named, and a wrong path stays in the 
 test('a notice is dismissed, and what blocks is not', async () => {
   const project = pairProject();
   project.session('advice', 'OBJECTION', 'OBJ-1-01', 'bo', 'Rounds down');
-  const lead = await consoleOnProject(project).type('I').shows('There is no notice to dismiss');
+  project.session('advice', 'OBJECTION', 'OBJ-1-02', 'bo', 'Zone 0 is free');
   project.session('resolve', 'OBJ-1-01', 'REJECTED');
-  await lead.type('escape').shows('REJECTED with no reason');
-  await lead.type('I').shows('Dismissed: OBJ-1-01');
-  expect(kinds(project)).not.toContain('dismissed');
+  const lead = await consoleOnProject(project).type('I').shows('Dismissed: OBJ-1-01');
+  await lead.type('I').shows('There is no notice to dismiss');
+  expect(kinds(project)).toEqual(['objection']);
 });
 
 test('the close-check warns of an unfilled retro and an escalation, and gives the summary', async () => {

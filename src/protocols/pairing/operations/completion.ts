@@ -7,6 +7,7 @@ import { exists } from '../../../files/read.ts';
 import { isTeammate, sameAgent } from '../../names.ts';
 import { FILES, GATE_KINDS, SEAT_KINDS } from '../files.ts';
 import { adviceIdsIn, openAdvice } from '../rules/advice.ts';
+import { openEscalations } from '../rules/escalations.ts';
 import { filesEdited } from '../rules/known-facts.ts';
 import { NO_SEATS, ROLES, seatsIn, type Seats } from '../rules/tasks.ts';
 import { somePaths } from '../rules/verification.ts';
@@ -30,7 +31,7 @@ export interface Completion {
 }
 
 export const COMPLETION_ACCESS: Access = {
-  reads: [...SEAT_KINDS, ...GATE_KINDS, FILES.edits, FILES.activeTeam],
+  reads: [...SEAT_KINDS, ...GATE_KINDS, FILES.chats, FILES.edits, FILES.activeTeam],
   tailBytes: 32 * KB,
   changesSeats: true,
 };
@@ -114,6 +115,7 @@ export function writeCompletion(write: TeamWrite, actor: Actor, completion: Comp
   const isForAnother = driver !== null && isTeammate(agent) && !sameAgent(driver, agent);
   return [
     ...stillOpen(session),
+    ...(openEscalations(session).some((open) => open.task === id) ? [`${task} is escalated, and the lead has not decided yet. Start nothing new until you are told.`] : []),
     ...unconfirmed.map(
       (item) => `Your note does not confirm ${item.id}. Tell your pair: "${item.id}: ${item.status} (how)".`,
     ),
