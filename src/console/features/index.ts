@@ -15,6 +15,7 @@ import { replay } from './replay/index.ts';
 import { tasks } from './tasks/index.tsx';
 import { team } from './team/index.tsx';
 import { timeline } from './timeline/index.tsx';
+import { workflow } from './workflow/index.tsx';
 
 /** In the order of the footer and of help. */
 export const FEATURES: readonly Feature[] = [
@@ -27,6 +28,7 @@ export const FEATURES: readonly Feature[] = [
   advice,
   changes,
   closeOut,
+  workflow,
   needs,
   messages,
   holds,

@@ -145,6 +145,17 @@ describe('when in doubt an objection stays open, with a warning', () => {
   });
 });
 
+test.each([
+  'bo OBJECTION: wrong',
+  'bo - OBJECTION - wrong',
+  'bo raises OBJECTION: wrong',
+  '2026-03-09T10:00:00Z @bo OBJECTION: wrong',
+  'expert (navigator) 14:03 — OBJECTION: wrong',
+  'Mon Mar  9 10:00:00 UTC 2026 OBJECTION wrong rounding',
+])('%s needs the lead', (line) => {
+  expect(read(`### FYI FYI-1-01 — open\nFirst\n${line}\n`).unreadable).toBe(1);
+});
+
 describe('prose about objections blocks nothing', () => {
   test.each([
     'I have no objection to this.',
@@ -158,6 +169,10 @@ describe('prose about objections blocks nothing', () => {
     'The object-3 cache is stale.',
     'We use objection.js for models.',
     'OBJ-7-01 was raised in the last session.',
+    'Addressed OBJECTION: rounding',
+    'Not worth an OBJECTION: just rename it.',
+    'Downgraded from OBJECTION: it is only style',
+    'obj-1 leaks',
     '### Why no OBJECTION was raised',
     '## Objection handling',
     '- **OBJECTION** — must be answered\n- **SMELL** — looks off\n- **STEER** — another way',

@@ -15,6 +15,8 @@ describe('a plan as people write it', () => {
     ['CRLF', '# Goal\r\n\r\n- One\r\n  more\r\n- Two\r\n'],
     ['pasted bullets', '• One\n•\u00a0Two\n'],
     ['a no-break space', '-\u00a0One\n-\u00a0Two\n'],
+    ['no-break spaces in headings', '#\u00a0G\n##\u00a0Task\u00a01:\u00a0One\n##\u00a0Task\u00a02: Two\n'],
+    ['colour codes', '\x1b[32m- One\x1b[0m\n- Two\n'],
     ['bold titles', '1. **One**\n2. __Two__\n'],
     ['front matter and comments', '---\ntags:\n- a\n---\n<!-- draft -->\n- One\n- Two\n'],
     ['phases', '# G\n## First\n- One\n## Second\n- Two\n'],

@@ -16,7 +16,8 @@ const IS_EMPTY = /^\W*(?:none|n\/a|nothing|withdrawn|0)\W*$/i;
 
 function startsAnObjection(text: string): boolean {
   const [id] = ID.exec(text) ?? [];
-  if (id !== undefined) return !GOES_ON.test(text.slice(id.length));
+  // In lower case and with one number it is more likely a variable.
+  if (id !== undefined) return !/^obj\W\d+$/.test(id) && !GOES_ON.test(text.slice(id.length));
   const [word] =
     /^(?:(?:new|blocking|hard|raising(?: an)?|i raise an|i have an) )?objection(?!\w|-[a-z])/i.exec(text) ??
     [];
@@ -26,16 +27,32 @@ function startsAnObjection(text: string): boolean {
   return word.endsWith('OBJECTION') || /^(?:\s*[:(!|\]—–-]|$|\s+\S*\d|\s+(?:from|by|to|on) )/i.test(rest);
 }
 
+/** Words that a date, a name or a role does not hold, and a sentence soon does. */
+const OF_A_SENTENCE =
+  /\b(?:an?|the|no|not|my|your|its|this|that|any|each|is|was|as|if|of|for|and|or|with|than|about|(?:from|to|[a-z]{3,}(?:ed|ing))(?= $))\b/i;
+const LONGEST_PREFIX = 80;
+
+/** The word in capitals as a label, behind a prefix of no known form, such as what `date` prints. */
+function labelledLate(text: string): string | null {
+  const start = text.search(/\bOBJECTION\b/);
+  if (start === -1 || start > LONGEST_PREFIX) return null;
+  const before = text.slice(0, start);
+  const rest = text.slice(start);
+  const isSetOff = /^OBJECTION\s*(?:[:(—–]|- )/.test(rest) || /[\d:|>\])—–-]\s*$/.test(before);
+  return isSetOff && !OF_A_SENTENCE.test(before) && startsAnObjection(rest) ? rest : null;
+}
+
 function objectionInPiece(piece: string): string | null {
   const buried = piece.search(/(?<!\\)##? ?OBJECTION\b/);
-  let text = withoutMarks(piece.slice(Math.max(0, buried)));
+  const whole = withoutMarks(piece.slice(Math.max(0, buried)));
+  let text = whole;
   if (TYPE_FIELD.test(text)) return text;
   for (let dropped = 0; dropped <= MOST_PREFIXES; dropped += 1) {
     if (startsAnObjection(text)) return text;
     text = text.replace(PREFIX, '');
   }
   const late = piece.search(WITH_ID);
-  return late === -1 ? null : piece.slice(late, late + 1000);
+  return late === -1 ? labelledLate(whole) : piece.slice(late, late + 1000);
 }
 
 /** What `echo` leaves in place of a line break, when it was given no -e. */
