@@ -48,7 +48,12 @@ function raiseFrom(write: TeamWrite, suspects: readonly Suspect[]): string[] {
  * Says that unclear lines are objections, which are then raised in full, or only text. With no lines it means all.
  * `shown` is the line as the lead saw it, where the file may have changed since.
  */
-export async function settleLines(team: Team, as: Settlement, lines: readonly number[], shown?: string): Promise<string> {
+export async function settleLines(
+  team: Team,
+  as: Settlement,
+  lines: readonly number[],
+  shown?: string,
+): Promise<string> {
   refuseTeammate('settles what cannot be read');
   return changeTeam({ ...team, by: LEAD }, { reads: [...GATE_KINDS, ...SEAT_KINDS] }, (write) => {
     const suspects = chosen(write.session.ledger.suspects, lines);

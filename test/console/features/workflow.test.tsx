@@ -6,7 +6,10 @@ const kinds = (project) => project.status().attention.map(({ kind }) => kind);
 
 describe('a line that may be an objection', () => {
   const withDoubts = () =>
-    pairProject().write(`${TEAM}/ADVICE.md`, '# Advice\nbo: OBJECTION: zone 0 is free\n\nOBJECTION: a joke\n');
+    pairProject().write(
+      `${TEAM}/ADVICE.md`,
+      '# Advice\nbo: OBJECTION: zone 0 is free\n\nOBJECTION: a joke\n',
+    );
 
   test('is settled by one key, as an objection or as text', async () => {
     const project = withDoubts();
@@ -38,7 +41,9 @@ describe('a line that may be an objection', () => {
 test('an escalation is read and decided, and a redirection needs its direction', async () => {
   const project = pairProject();
   project.session('escalate', '1', 'bo', 'A formula cannot match the **tariff**');
-  const lead = await consoleOnProject(project).type('w').shows(/bo escalated[^]*cannot match the tariff/);
+  const lead = await consoleOnProject(project)
+    .type('w')
+    .shows(/bo escalated[^]*cannot match the tariff/);
   await lead.type('enter').shows('✗ The new direction is empty');
   await lead.type('tab', 'Use the table', 'enter').shows('Decided to redirect T1, and told ada, bo and cy');
   expect(project.read(`${TEAM}/LOG.md`)).toMatch(/the lead decided to redirect\nUse the table/);
@@ -49,7 +54,10 @@ describe('the verification', () => {
   test('is chosen and run, opens on its failure, and shows in the close-check', async () => {
     const project = pairProject();
     const lead = consoleOnProject(project, { size: [80, 24] });
-    project.write('check', 'i=0; while [ $i -lt 500 ]; do echo $((i+=1)); done; echo zone 0 is wrong; test -f fixed');
+    project.write(
+      'check',
+      'i=0; while [ $i -lt 500 ]; do echo $((i+=1)); done; echo zone 0 is wrong; test -f fixed',
+    );
     lead.type('V', '. ./check', 'enter');
     await lead.shows('failed: it exited with 1', /500 +│\n│ zone 0 is wrong/, 'change the command');
     project.write('fixed', '');
@@ -59,7 +67,9 @@ describe('the verification', () => {
 
   test('goes on behind the console, and can be stopped', async () => {
     const project = pairProject();
-    const lead = await consoleOnProject(project).type('V', `echo be""gun; "${process.execPath}" -e "setTimeout(() => {}, 600000)"`, 'enter').shows('begun');
+    const lead = await consoleOnProject(project)
+      .type('V', `echo be""gun; "${process.execPath}" -e "setTimeout(() => {}, 600000)"`, 'enter')
+      .shows('begun');
     await lead.type('escape', 'E').shows('What remains');
     await lead.type('escape', 'V').shows('running…');
     await lead.type('s').shows('has not been run');
@@ -68,7 +78,10 @@ describe('the verification', () => {
 });
 
 test('a plan is added, what it left out is named, and a wrong path stays in the form', async () => {
-  const project = teamProject().write('my plan.md', '# Fares\r\n\r\n1. Price\r\n   After: T9\r\n2. Print\r\n');
+  const project = teamProject().write(
+    'my plan.md',
+    '# Fares\r\n\r\n1. Price\r\n   After: T9\r\n2. Print\r\n',
+  );
   const lead = await consoleOnProject(project).type('T', "'my plan.m", 'enter').shows('✗ Cannot read');
   await lead.type("d'", 'enter').shows('Left out of', /line \d: After.*T9/);
   expect(project.status().tasks.map(({ title }) => title)).toEqual(['Price', 'Print']);
@@ -89,6 +102,8 @@ test('the close-check warns of an unfilled retro and an escalation, and gives th
   project.session('escalate', '1', 'bo', 'Wrong');
   project.session('task-complete', '1', 'ada', 'done', 'Zones are priced');
   project.ok('retro', 'draft');
-  const lead = await consoleOnProject(project).type('c').shows(/○ +bo's escalation of T1/, /○ +RETRO.md has \d+ placeholders/);
+  const lead = await consoleOnProject(project)
+    .type('c')
+    .shows(/○ +bo's escalation of T1/, /○ +RETRO.md has \d+ placeholders/);
   await lead.type('s').shows('What was done', 'Zones are priced', 'has no passing verification');
 });

@@ -5,7 +5,12 @@ import { LEAD } from '../../../protocols/names.ts';
 import { clearCompaction } from '../../../protocols/pairing/operations/hand-ins.ts';
 import { closeTeam } from '../../../protocols/pairing/operations/lifecycle.ts';
 import { releaseSeat } from '../../../protocols/pairing/operations/seats.ts';
-import { closeAdvice, closeReasons, hasRetroFile, lacksRetroFile } from '../../../protocols/pairing/rules/close-check.ts';
+import {
+  closeAdvice,
+  closeReasons,
+  hasRetroFile,
+  lacksRetroFile,
+} from '../../../protocols/pairing/rules/close-check.ts';
 import { shutdownRequest } from '../../../protocols/pairing/rules/due.ts';
 import { verificationText } from '../../../protocols/pairing/rules/verification.ts';
 import { Confirm, useClose } from '../../components/Dialog.tsx';
@@ -100,15 +105,23 @@ function verificationReminder(ui: Ui): Check {
 function checks(ui: Ui): Check[] {
   const { session } = ui;
   const found = [
-    ...closeReasons(session).map((each) => ({ code: each.code, check: failing(each.text, remedyFor(ui, each)) })),
-    ...closeAdvice(session).map((each) => ({ code: each.code, check: advised(each.text, remedyFor(ui, each)) })),
+    ...closeReasons(session).map((each) => ({
+      code: each.code,
+      check: failing(each.text, remedyFor(ui, each)),
+    })),
+    ...closeAdvice(session).map((each) => ({
+      code: each.code,
+      check: advised(each.text, remedyFor(ui, each)),
+    })),
   ];
   const askedForRetros = session.retrosRequestedAt !== null;
   const retroFile = lacksRetroFile(session) ? failing : advised;
   const groups: { codes: string[]; otherwise: Check }[] = [
     {
       codes: ['unverified'],
-      otherwise: session.verification ? done(`Verification: ${verificationText(session.verification)}`) : verificationReminder(ui),
+      otherwise: session.verification
+        ? done(`Verification: ${verificationText(session.verification)}`)
+        : verificationReminder(ui),
     },
     {
       codes: ['open_objection', 'ledger_unreadable', 'ledger_unclear'],

@@ -15,7 +15,9 @@ import { openVerification, VerificationKeeper } from './verification.tsx';
 async function dismissNotice(ui: Ui, { need }: Subject): Promise<string> {
   const { dismiss } = await import('../../../actions/dismiss.ts');
   const notices = ui.board.needs.filter(isNotice);
-  const meant = need ? notices.filter(({ kind, subject }) => kind === need.kind && subject === need.subject) : notices;
+  const meant = need
+    ? notices.filter(({ kind, subject }) => kind === need.kind && subject === need.subject)
+    : notices;
   const [notice, another] = meant;
   if (!notice && need) throw new Refusal('That is no notice: it stays until its cause is gone.');
   if (!notice) throw new Refusal('There is no notice to dismiss.');

@@ -31,7 +31,8 @@ export function openPlan(ui: Ui): void {
       fields={[{ name: 'file', placeholder: 'a Markdown file, as docs/plan.md' }]}
       preview={() => (
         <Paragraph tone="muted">
-          Its title is the goal, and each top-level list item a task. Tasks that the team has are not added twice.
+          Its title is the goal, and each top-level list item a task. Tasks that the team has are not added
+          twice.
         </Paragraph>
       )}
       onSubmit={async ({ file }) => {

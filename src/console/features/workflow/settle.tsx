@@ -50,7 +50,8 @@ export function openSettle(ui: Ui, { need }: Subject): void {
     return;
   }
   const { suspects } = session.ledger;
-  const suspect = suspects.find((each) => need?.subject === `${session.folder}/ADVICE.md:${each.line}`) ?? suspects[0];
+  const suspect =
+    suspects.find((each) => need?.subject === `${session.folder}/ADVICE.md:${each.line}`) ?? suspects[0];
   if (!suspect) throw new Refusal('Nothing is in doubt.');
   ui.open(<SettleLine suspect={suspect} />);
 }

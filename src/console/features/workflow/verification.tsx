@@ -20,7 +20,13 @@ interface Run {
 
 const RUN: Setting<Run | null> = { name: 'verification run', initial: null };
 const LONGEST_OUTPUT = 8000;
-const TONES = { passed: 'good', failed: 'danger', stale: 'warning', not_run: 'muted', lost: 'warning' } as const;
+const TONES = {
+  passed: 'good',
+  failed: 'danger',
+  stale: 'warning',
+  not_run: 'muted',
+  lost: 'warning',
+} as const;
 
 /** It may take minutes, so the console does not wait for it. */
 function start(ui: Ui): void {
@@ -76,7 +82,8 @@ function Verification(): ReactElement {
     close();
     openCommandForm(ui);
   }
-  const openOutput = (): Promise<void> => ui.host.edit(confined(ui.root, `${ui.session.folder}/${OUTPUT_FILE}`));
+  const openOutput = (): Promise<void> =>
+    ui.host.edit(confined(ui.root, `${ui.session.folder}/${OUTPUT_FILE}`));
   const keys = running
     ? [{ key: 's', word: 'stop it', run: () => running.stop.abort() }]
     : [
@@ -90,7 +97,9 @@ function Verification(): ReactElement {
       <Box flexDirection="column" flexShrink={0}>
         {running && <Paragraph tone="strong">{verification?.command ?? ''}</Paragraph>}
         {!running && verification && (
-          <Paragraph tone={TONES[verificationState(verification)]}>{verificationText(verification)}</Paragraph>
+          <Paragraph tone={TONES[verificationState(verification)]}>
+            {verificationText(verification)}
+          </Paragraph>
         )}
       </Box>
       {output !== '' && <OutputEnd text={output} />}

@@ -115,7 +115,9 @@ export function writeCompletion(write: TeamWrite, actor: Actor, completion: Comp
   const isForAnother = driver !== null && isTeammate(agent) && !sameAgent(driver, agent);
   return [
     ...stillOpen(session),
-    ...(openEscalations(session).some((open) => open.task === id) ? [`${task} is escalated, and the lead has not decided yet. Start nothing new until you are told.`] : []),
+    ...(openEscalations(session).some((open) => open.task === id)
+      ? [`${task} is escalated, and the lead has not decided yet. Start nothing new until you are told.`]
+      : []),
     ...unconfirmed.map(
       (item) => `Your note does not confirm ${item.id}. Tell your pair: "${item.id}: ${item.status} (how)".`,
     ),
