@@ -18,7 +18,8 @@ async function run(args: readonly string[]): Promise<void> {
     await runSession(sessionArguments(leading, words));
     return;
   }
-  const program = await buildProgram((name) => args.includes(name));
+  // A completion script names every command's options.
+  const program = await buildProgram((name) => command === 'completion' || args.includes(name));
   await program.hook('preAction', handOn).parseAsync(args, { from: 'user' });
 }
 

@@ -1,4 +1,4 @@
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import { activeTeam, namedTeam, teamToChange, teamToShow, type Team } from '../protocols/pairing/teams.ts';
 import { crossingNotice, findProject, findProjectToSetUp, type Project } from '../platform/project.ts';
 import type { Place } from '../files/reading/load.ts';
@@ -75,9 +75,4 @@ export function commaList(value: string, previous: readonly string[] = []): stri
       .map((word) => word.trim())
       .filter(Boolean),
   ];
-}
-
-/** `--as`, with which an independent agent says who it is. */
-export function asOption(description: string, check: (typed: string) => string): Option {
-  return new Option('--as <name>', description).env('POPCORN_AGENT').argParser(check).makeOptionMandatory();
 }

@@ -1,7 +1,6 @@
 import { Argument, type Command } from 'commander';
 import { withExample } from '../options.ts';
 import { print } from '../output.ts';
-import { buildProgram } from '../program.ts';
 
 /** What may follow each run of command words, such as `agent` or `agent reserve`. */
 function wordsAfter(command: Command, path: readonly string[]): [string, string][] {
@@ -67,7 +66,7 @@ const SCRIPTS = {
 export function define(command: Command): void {
   withExample(command, 'source <(popcorn completion bash)', 'popcorn completion fish | source')
     .addArgument(new Argument('<shell>').choices(Object.keys(SCRIPTS)))
-    .action(async (shell: keyof typeof SCRIPTS) =>
-      print(SCRIPTS[shell](wordsAfter(await buildProgram(() => true), []))),
+    .action((shell: keyof typeof SCRIPTS) =>
+      print(SCRIPTS[shell](wordsAfter(command.parent ?? command, []))),
     );
 }
