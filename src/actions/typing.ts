@@ -32,8 +32,9 @@ async function paneHazard(pane: Pane): Promise<string | null> {
   if (pane.isDead) return 'its program has ended';
   if (pane.isInMode) return 'it is in copy mode, which would swallow the text';
   if (pane.isDiverted) return 'its input is switched off or synchronised with other panes';
-  if (await isShellReading(pane))
+  if (await isShellReading(pane)) {
     return `${pane.command} is in the foreground, and could run the text as a command`;
+  }
   return null;
 }
 

@@ -13,8 +13,9 @@ const OLDEST = { major: 3, minor: 2 };
 export async function checkTmux(): Promise<void> {
   const { stdout, failed } = await execa('tmux', ['-V'], { reject: false });
   const wanted = `tmux ${OLDEST.major}.${OLDEST.minor} or later`;
-  if (failed)
+  if (failed) {
     throw new Refusal(`A team runs in ${wanted}, and none is on the PATH. Install it; nothing was changed.`);
+  }
   // A build from source may give no number, and is then a recent one.
   const [, major = Infinity, minor = 0] = /(\d+)\.(\d+)/.exec(stdout)?.map(Number) ?? [];
   if (major < OLDEST.major || (major === OLDEST.major && minor < OLDEST.minor)) {

@@ -4,8 +4,6 @@ import { SECOND } from './time.ts';
 import { PANE_FORMAT, parsePane, type Pane, type PaneAddress } from './tmux-pane.ts';
 import { excerpt } from './words.ts';
 
-export { addressOf, type Pane, type PaneAddress } from './tmux-pane.ts';
-
 /** tmux ends a command at a word that ends in a semicolon. */
 function escaped(word: string): string {
   return word.replace(/;$/, '\\;');

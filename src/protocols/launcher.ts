@@ -58,7 +58,7 @@ popcorn=${shellWord(commandPath())}
 for node in ${[...nodes].map(shellWord).join(' ')} node; do
   [ -f "$popcorn" ] && command -v "$node" >/dev/null && exec "$node" "$popcorn" "$@"
 done
-PATH=${['$PATH', ...[...folders].map(shellWord)].join(':')}
+PATH=${['${PATH:-/bin}', ...[...folders].map(shellWord)].join(':')}
 other=$(command -v popcorn) && ! [ "$other" -ef ${shellWord(launcherPath())} ] && exec "$other" "$@"
 [ -f "$popcorn" ] && gone=Node || gone=$popcorn
 echo "popcorn cannot start, because $gone is gone. Install it again, then run: popcorn doctor --fix" >&2

@@ -4,11 +4,12 @@ import { join } from 'node:path';
 function toolCall({ write, text, run, description, escalate, tool, input: given }) {
   if (tool) return { name: tool, input: given };
   const request = escalate && { sandbox_permissions: 'require_escalated', justification: 'It needs more.' };
-  if (run)
+  if (run) {
     return {
       name: 'exec_command',
       input: { cmd: description ? `${run} # ${description}` : run, ...request },
     };
+  }
   const input = `*** Begin Patch\n*** Add File: ${write}\n${text.trimEnd().replace(/^/gm, '+')}\n*** End Patch\n`;
   return { name: 'apply_patch', input };
 }

@@ -61,8 +61,9 @@ test(
     expect(project.git('log', '--format=%s')).toBe('T3\nT2\nT1\nStart');
     expect(project.git('status', '--porcelain')).toBe('');
     const approvals = human.answered.filter(({ kind }) => kind === 'approval');
-    for (const { screen } of approvals)
+    for (const { screen } of approvals) {
       expect(screen).toMatch(/git commit|Do you want to (create|overwrite)/);
+    }
 
     // A team at rest asks its models nothing. Only waiting can show that.
     await expect.poll(() => project.status().agents.map(({ liveness }) => liveness)).not.toContain('active');

@@ -130,8 +130,9 @@ export class TeamLayout {
     return withPanesOf(root, async () => {
       const found = await projectPanes(root);
       const other = found.find((pane) => pane.team !== team);
-      if (other)
+      if (other) {
         throw new Refusal(`Team ${other.team} is up in this project. End it first with: popcorn down`);
+      }
       const layout = new TeamLayout(found, found[0] ?? (await openSession(team)));
       try {
         // A new pane would otherwise get the variables of whoever started tmux, without the keys exported since.

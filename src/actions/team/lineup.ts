@@ -77,7 +77,7 @@ export function parseAgent(typed: string): LineupAgent {
     );
   }
   const name = checkAgent(written);
-  if (!isTeammate(name)) throw new Refusal(`An agent cannot be named ${name}. Choose another name.`);
+  if (!isTeammate(name)) throw new Refusal(`An agent cannot be named ${written}. Choose another name.`);
   const client = CLIENTS.find((each) => each === clientName.trim().toLowerCase());
   if (!client) throw new Refusal(`popcorn can start ${listed(CLIENTS)}, and not ${excerpt(clientName, 40)}.`);
   if (model !== undefined && !/^\w\S*$/.test(model)) {

@@ -34,8 +34,9 @@ export async function restartAgent(team: Team, typed: string, { isFresh = false 
   const { root } = team;
   const board = loadBoard(team);
   const { name } = knownAgent(board, typed);
-  if (board.session?.isClosed)
+  if (board.session?.isClosed) {
     throw new Refusal(`Team ${team.team} is closed. Start another with popcorn up.`);
+  }
   const agent = lineupAgent(team, name);
   await checkTmux();
   checkInstalled(agent);
@@ -47,8 +48,9 @@ export async function restartAgent(team: Team, typed: string, { isFresh = false 
     await installHooks(root, agent.client);
     const { folder } = extendLineup(team, { folder: root, socket: layout.socket, agents: [agent] });
     const pane = await layout.paneFor(part);
-    if (isOwnPane(pane))
+    if (isOwnPane(pane)) {
       throw new Refusal(`This runs in ${name}'s own pane, and would end with it. Run it elsewhere.`);
+    }
     // The old client must be gone first, or its last hook would end the resumed session.
     if (layout.runs(part)) await emptyPane(pane);
     const isResumed = await goOn('popcorn restart', () => {

@@ -93,8 +93,9 @@ async function setUp({ team, agents, plan }: Checked, request: UpRequest, tell: 
   if (request.verify !== undefined) await setVerification(team, request.verify);
   const hasNewTasks = plan !== null && (await addTasks(team, request.planFile ?? '', plan, tell));
   const tasks = knownSession(team)?.tasks ?? [];
-  if (tasks.length === 0)
+  if (tasks.length === 0) {
     tell('The team has no task yet. Assign one in the console, or run: popcorn up --plan FILE');
+  }
   const startsPlan = hasNewTasks || (plan !== null && tasks.every(({ status }) => status === 'open'));
   if (!request.isAuto && !startsPlan) return;
   const step = await (request.isAuto ? setAuto(team, true) : takeNextStep(team));
