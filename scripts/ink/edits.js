@@ -3,8 +3,9 @@
 
 function find(source, text) {
   const index = source.indexOf(text);
-  if (index === -1 || source.includes(text, index + 1))
+  if (index === -1 || source.includes(text, index + 1)) {
     throw new Error(`it does not have, just once: ${text}`);
+  }
   return index;
 }
 

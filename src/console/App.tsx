@@ -100,7 +100,7 @@ export function App({ setup, palette, size }: Props): ReactElement {
   const ui = createUi(setup, { board, size, state, dispatch }, listeners);
   function onPress(press: Press): void {
     dispatch({ type: 'pressed', at: Date.now() });
-    ui.attempt(() => route(press, ui, listeners));
+    route(press, ui, listeners);
   }
 
   return (

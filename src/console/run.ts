@@ -105,9 +105,9 @@ class TerminalHost implements Host {
     await this.lend(() => runEditor(path));
   }
 
-  async lend(use: () => Promise<unknown>): Promise<void> {
+  async lend(borrow: () => Promise<unknown>): Promise<void> {
     this.#isLent = true;
-    await this.#screen.lend(use).finally(() => {
+    await this.#screen.lend(borrow).finally(() => {
       this.#isLent = false;
       this.#alerts.forgetTitle();
     });

@@ -75,8 +75,8 @@ export interface Host {
   repaint(): void;
   send(sequence: string): void;
   edit(path: string): Promise<void>;
-  /** Gives the terminal to another program until `use` settles. */
-  lend(use: () => Promise<unknown>): Promise<void>;
+  /** Gives the terminal to another program until `borrow` settles. */
+  lend(borrow: () => Promise<unknown>): Promise<void>;
   suspend(): Promise<void>;
   quit(): void;
 }

@@ -101,6 +101,18 @@ describe('the terminal is given back', () => {
   });
 });
 
+test.each([
+  ['in a form', 'nhalf a thought', '\x03'],
+  ['in the kitty protocol', 'n', '\x1b[99;5u'],
+  ["in xterm's modifyOtherKeys", '?', '\x1b[27;5;99~'],
+  ['in a paste that never ends', 'n\x1b[200~some words', '\x03'],
+])('Ctrl-C quits %s, though the config gives it to something else', async (_, before, key) => {
+  const project = pairProject();
+  project.configure({ keys: { quit: 'q', assign: 'ctrl+c' } });
+  const terminal = await (await open(project)).type(before).shows('Esc ');
+  expect([await terminal.type(key).exited, terminal.isRestored]).toEqual([0, true]);
+});
+
 test('a hang-up ends the process, even one that gets no signal', async () => {
   const project = pairProject();
   const terminal = await shell(project);

@@ -49,6 +49,7 @@ function useAptCommands(ui: Ui): string[] {
       run !== undefined && view === undefined && commandsOn(key, ui, subject)[0]?.view !== undefined;
     const usable = commands.filter((command) => !isShadowed(command));
     const ids = [...usable.filter(({ view, run }) => view ?? !run), ...usable].map(({ id }) => id);
+    // eslint-disable-next-line react-hooks/set-state-in-effect -- it waits for the panes to be drawn
     if (ids.join() !== apt) setApt(ids.join());
   });
   return [...new Set(apt.split(','))];

@@ -16,8 +16,9 @@ import { Text } from './Text.tsx';
 function modeOf({ source: { live, player }, isReadOnly }: Ui): Part {
   if (!player && isReadOnly) return { text: 'read-only', tone: 'warning' };
   if (!player) return { text: live?.isPolling ? 'polling' : 'live', tone: 'muted' };
-  if (player.link === 'lost' || player.link === 'silent')
+  if (player.link === 'lost' || player.link === 'silent') {
     return { text: `link ${player.link}`, tone: 'danger' };
+  }
   if (player.link === 'up' && player.isAtEdge) return { text: 'remote', tone: 'good' };
   return { text: player.link === 'ended' && player.isAtEnd ? 'stream ended' : 'replay', tone: 'warning' };
 }

@@ -93,7 +93,7 @@ const Labels = memo(function Labels({ title, status, note, hasBox }: LabelsProps
           {title}{' '}
         </Text>
         {Boolean(aside) && (
-          <Box flexShrink={1000} minWidth={0}>
+          <Box flexShrink={typeof aside === 'string' && aside.length <= 16 ? 0 : 1000} minWidth={0}>
             <Text wrap="truncate"> {aside} </Text>
           </Box>
         )}

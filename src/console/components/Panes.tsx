@@ -40,7 +40,7 @@ function Slot({ id, width, height, tallest, children }: SlotProps): ReactElement
 
 interface Props {
   /** In the order for Tab. One that is in no band, or finds no room, fills the screen while it has the focus. */
-  readonly panes: Readonly<Record<string, ReactNode>>;
+  readonly panes: Readonly<Record<string, ReactElement | false | null | undefined>>;
   /** From the top. By default the panes are stacked, and share the height. */
   readonly bands?: readonly Band[];
 }

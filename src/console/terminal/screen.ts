@@ -98,10 +98,10 @@ export class Screen {
   }
 
   /** Lends the terminal to another program, such as the editor. */
-  async lend(use: () => Promise<unknown>): Promise<void> {
+  async lend(borrow: () => Promise<unknown>): Promise<void> {
     await this.leave();
     try {
-      await use();
+      await borrow();
     } finally {
       this.enter();
     }

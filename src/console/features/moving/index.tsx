@@ -1,3 +1,5 @@
+import { resolve } from 'node:path';
+import { isoSeconds } from '../../../platform/time.ts';
 import { Reader } from '../../components/Reader.tsx';
 import { HOME } from '../../store.ts';
 import type { Subject } from '../../subject.ts';
@@ -8,6 +10,14 @@ function openDetail(ui: Ui, subject: Subject): void {
   const dialog = ui.features.map((feature) => feature.dialogFor?.(subject, ui)).find(Boolean);
   if (dialog) ui.open(dialog);
   else if (subject.detail) ui.open(<Reader {...subject.detail} subject={subject} />);
+}
+
+function toggleRecording({ source: { live } }: Ui): string {
+  const saved = live?.recordingTo;
+  const path = saved ?? resolve(`popcorn-${isoSeconds(Date.now()).replace(/[-:]/g, '')}.jsonl`);
+  if (saved) live.stopRecording();
+  else live?.startRecording(path);
+  return `${saved ? 'Saved' : 'Recording to'} ${path}`;
 }
 
 const zoom = ({ dispatch, state }: Ui): void => dispatch({ type: 'zoom', isZoomed: !state.isZoomed });
@@ -55,6 +65,14 @@ export const moving: Feature = {
         keys: ['?'],
         does: 'Show help',
         run: (ui) => ui.open(<Reader title="Help" body={<Help />} />),
+      },
+      {
+        id: 'record',
+        keys: ['R'],
+        does: 'Start or stop recording',
+        writes: true,
+        needs: 'project',
+        run: toggleRecording,
       },
       { id: 'redraw', keys: ['ctrl+l'], does: 'Redraw the screen', run: ({ host }) => host.repaint() },
       {

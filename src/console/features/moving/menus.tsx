@@ -1,5 +1,7 @@
+import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import { groupBy } from '../../../platform/lists.ts';
+import { InRoom, useRoom } from '../../components/Pane.tsx';
 import { Menu, type MenuAction } from '../../components/Menu.tsx';
 import { cell, Row, Section } from '../../components/Row.tsx';
 import { Text } from '../../components/Text.tsx';
@@ -10,10 +12,12 @@ import type { Subject } from '../../subject.ts';
 import { useUi, type Ui } from '../../ui.ts';
 import { MARKS } from '../replay/ScrubBar.tsx';
 
-const KEYS_WIDTH = 11;
+const KEYS_WIDTH = 9;
+const COLUMN = 58;
 
 export function Help(): ReactElement {
   const ui = useUi();
+  const room = useRoom();
   const used = ui.features
     .flatMap(({ views = [] }) => views)
     .filter(({ id, isUsed }) => id === ui.state.view || isUsed(ui.board));
@@ -23,26 +27,43 @@ export function Help(): ReactElement {
       (command.view === undefined || used.some(({ id }) => id === command.view)),
   );
   const signs = [...Object.entries(LIVENESS), ...(ui.source.player ? Object.entries(MARKS) : [])];
+  const lines = [
+    ...commands.map(({ group, keys, does }) => ({
+      group,
+      first: cell(keys.map(keyLabel).join(' '), KEYS_WIDTH, 'key'),
+      text: does,
+    })),
+    ...signs.map(([meaning, { text, tone }]) => ({
+      group: 'Signs',
+      first: cell(text, KEYS_WIDTH, tone),
+      text: meaning,
+    })),
+  ];
+  const groups = [...groupBy(lines, ({ group }) => group)];
+  const count = Math.max(1, Math.floor(room.width / COLUMN));
+  const width = Math.floor(room.width / count);
+  const inOrder = groups.flatMap(([, own]) => own);
+  // A group goes in the column where its middle line would fall.
+  const columns = groupBy(groups, ([, own]) => {
+    const middle = inOrder.findIndex((line) => line === own[0]) + own.length / 2;
+    return Math.floor((middle / inOrder.length) * count);
+  });
   return (
-    <>
-      {[...groupBy(commands, ({ group }) => group)].map(([group, own], index) => (
-        <Section key={group} title={group} isFirst={index === 0}>
-          {own.map(({ id, keys, does }) => (
-            <Row
-              key={id}
-              cells={[cell(keys.map(keyLabel).join(' '), KEYS_WIDTH, 'key')]}
-              text={does}
-              isWhole
-            />
-          ))}
-        </Section>
+    <Box>
+      {[...columns].map(([column, own]) => (
+        <Box key={column} flexDirection="column" width={width} paddingRight={count > 1 ? 2 : 0}>
+          <InRoom width={width - 2} height={room.height}>
+            {own.map(([group, rows], index) => (
+              <Section key={group} title={group} isFirst={index === 0}>
+                {rows.map(({ first, text }) => (
+                  <Row key={text} cells={[first]} text={text} isWhole />
+                ))}
+              </Section>
+            ))}
+          </InRoom>
+        </Box>
       ))}
-      <Section title="Signs">
-        {signs.map(([meaning, { text, tone }]) => (
-          <Row key={meaning} cells={[cell(text, KEYS_WIDTH, tone)]} text={meaning} />
-        ))}
-      </Section>
-    </>
+    </Box>
   );
 }
 

@@ -1,13 +1,12 @@
-import { resolve } from 'node:path';
-import { isoSeconds, MINUTE, SECOND } from '../../../platform/time.ts';
+import { MINUTE, SECOND } from '../../../platform/time.ts';
 import type { Player } from '../../../recording/player.ts';
-import { inGroup, type Command, type Feature, type Ui } from '../../ui.ts';
+import type { Command, Feature } from '../../ui.ts';
 
 function playerCommand(
   id: string,
   keys: string[],
   does: string,
-  use: (player: Player) => unknown,
+  act: (player: Player) => unknown,
   hint?: string,
 ): Command {
   return {
@@ -17,7 +16,7 @@ function playerCommand(
     hint,
     group: 'Replay',
     needs: 'replay',
-    run: ({ source: { player } }) => player && use(player),
+    run: ({ source: { player } }) => player && act(player),
   };
 }
 
@@ -33,14 +32,6 @@ function jump(player: Player, direction: 1 | -1): string {
 function toggleSkipping(player: Player): string {
   player.skipsQuiet = !player.skipsQuiet;
   return player.skipsQuiet ? 'Skipping quiet stretches.' : 'Playing quiet stretches.';
-}
-
-function toggleRecording({ source: { live } }: Ui): string {
-  const saved = live?.recordingTo;
-  const path = saved ?? resolve(`popcorn-${isoSeconds(Date.now()).replace(/[-:]/g, '')}.jsonl`);
-  if (saved) live.stopRecording();
-  else live?.startRecording(path);
-  return `${saved ? 'Saved' : 'Recording to'} ${path}`;
 }
 
 export const replay: Feature = {
@@ -77,8 +68,5 @@ export const replay: Feature = {
       toggleSkipping,
       'skip quiet',
     ),
-    ...inGroup('The console', { writes: true, needs: 'project' }, [
-      { id: 'record', keys: ['R'], does: 'Start or stop recording', run: toggleRecording },
-    ]),
   ],
 };

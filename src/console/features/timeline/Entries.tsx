@@ -136,8 +136,9 @@ export function Entries({
         const size = diff && diff.files.length > 0 ? sizeText(diff) : '';
         const cells = cellsOf(entry, columns);
         const aside = size !== '' && <Text tone="muted">{size}</Text>;
-        if (!isPath(entry))
+        if (!isPath(entry)) {
           return <Row cells={cells} text={textOf(entry)} aside={aside} lines={linesAt(index)} isMarkdown />;
+        }
         const room = width - widthOfCells(cells) - (size === '' ? 0 : size.length + 1);
         return <Row cells={cells} text={pathIn(entry.text, room)} aside={aside} />;
       }}
