@@ -34,7 +34,7 @@ function verdictsOf({ session, needs, warnings, agents }: Board): string {
 }
 
 function withEntries(abridgement: Abridgement, files: Files): Abridgement {
-  const { log, ledger, events, metas, chats } = entriesIn(files);
+  const { log, ledger, events, metas, chats, inboxes } = entriesIn(files);
   return {
     ...abridgement,
     log: { ...abridgement.log, entries: log },
@@ -42,6 +42,7 @@ function withEntries(abridgement: Abridgement, files: Files): Abridgement {
     events: { ...abridgement.events, entries: events },
     metas: { ...abridgement.metas, entries: metas },
     chats: { ...abridgement.chats, entries: chats },
+    inboxes: { ...abridgement.inboxes, entries: inboxes },
   };
 }
 

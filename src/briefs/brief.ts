@@ -23,8 +23,6 @@ const bullets = (lines: readonly string[]): string[] => lines.map((line) => `- $
 const quoted = (text: string | null | undefined): string[] =>
   text ? linesOf(text).map((line) => `> ${line}`) : [];
 
-export { situation };
-
 function lessons(root: string | undefined): string[] {
   const recommended = root === undefined ? [] : earlierRecommendations(root).slice(-10);
   return section('Earlier retros recommend', bullets(recommended.map((line) => excerpt(line, 400))));

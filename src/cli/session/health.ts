@@ -1,4 +1,4 @@
-import { boardAt, type Board } from '../../board/board.ts';
+import { boardAt, loadBoard, type Board } from '../../board/board.ts';
 import { withProbes } from '../../board/prober.ts';
 import { BOARD_KINDS, virtualFiles } from '../../board/sources.ts';
 import { virtualWrite } from '../../files/reading/change.ts';
@@ -22,7 +22,9 @@ function presentBoard(team: Team): Board {
     virtualWrite(path, text),
   );
   const files = readChanges(loadPresent(team, BOARD_KINDS, [], { moveBookmarks: true }), outside);
-  return boardAt(withProbes(team.root, files), Date.now());
+  const board = boardAt(withProbes(team.root, files), Date.now());
+  // A message of any age may explain an edit.
+  return board.needs.some(({ kind }) => kind === 'silent_incursion') ? loadBoard(team) : board;
 }
 
 export function reportHealth(team: Team, isStrict: boolean): void {

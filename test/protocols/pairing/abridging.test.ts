@@ -188,3 +188,28 @@ test('a command abridges a long session and mends a damaged abridgement, and a r
   expect(project.read(ABRIDGEMENT)).toBe(saved);
   expect(JSON.parse(project.session('advice-status', 'json'))).toHaveLength(120);
 });
+
+test('health says the same with settled messages left out, and still of one that was never acknowledged', () => {
+  const records = Array.from({ length: 300 }, (_, number) => {
+    const stamp = { version: 1, id: `m-${number}`, at: AT };
+    const category = number === 7 ? 'HANDOFF' : 'INFO';
+    const message = {
+      type: 'message',
+      from: 'bo',
+      to: 'ada',
+      category,
+      text: 'Yours',
+      team: null,
+      task: null,
+    };
+    return [message, { type: 'delivered', route: 'hook' }].map((each) =>
+      JSON.stringify({ ...stamp, ...each }),
+    );
+  });
+  const inbox = '.popcorn-xp/.console/inbox/ada.jsonl';
+  const project = longProject(5).write(inbox, `${records.flat().join('\n')}\ntorn\n`);
+  const whole = project.session('health');
+  expect(whole).toMatch(/ada has not acknowledged bo's HANDOFF[^]*ada.jsonl:601/);
+  expect(project.json(ABRIDGEMENT).value.inboxes.entries).toBe(4);
+  expect(project.session('health')).toBe(whole);
+});

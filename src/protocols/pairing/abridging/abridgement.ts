@@ -27,6 +27,7 @@ const schema = z.lazy(() => {
     events: log,
     metas: folders,
     chats: folders,
+    inboxes: z.object({ byPath: z.record(z.string(), log), entries: z.int() }),
   });
 });
 export type Abridgement = z.infer<typeof schema>;
@@ -49,6 +50,7 @@ export const NOTHING_PAST: Abridgement = {
   events: WHOLE_LOG,
   metas: ALL_FOLDERS,
   chats: ALL_FOLDERS,
+  inboxes: { byPath: {}, entries: 0 },
 };
 
 export function namesOn(lines: string): string[] {

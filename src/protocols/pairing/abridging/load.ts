@@ -1,7 +1,15 @@
+import { basename } from 'node:path';
 import { namesIn, readWhole, withFile } from '../../../files/read.ts';
 import { blocksOf, blocksOfParts, type BlocksDoc, type Part } from '../../../files/reading/blocks.ts';
 import { withFencesMarked } from '../../../files/reading/fences.ts';
-import { fileOf, filesByPath, filesOf, type Files, type FilesByPath } from '../../../files/reading/files.ts';
+import {
+  fileOf,
+  filesByPath,
+  filesOf,
+  type Files,
+  type FilesByPath,
+  type ReadFile,
+} from '../../../files/reading/files.ts';
 import type { FileKind } from '../../../files/reading/kind.ts';
 import { loadFiles, modifiedAt, type LoadOptions } from '../../../files/reading/load.ts';
 import type { RecordsDoc } from '../../../files/reading/records.ts';
@@ -9,9 +17,9 @@ import { checkIsText, countLineBreaks, decodeWhole } from '../../../platform/enc
 import { attempt } from '../../../platform/errors.ts';
 import { LIMITS } from '../../../platform/limits.ts';
 import { teamFolder } from '../../../platform/project.ts';
+import { INBOX_FOLDER, INBOXES } from '../../messages/messages.ts';
 import { FILES, PAST_COUNTS } from '../files.ts';
 import { payloadText } from '../formats/events.ts';
-import type { EventRecord } from '../formats/json.ts';
 import { blockingAdvice } from '../rules/advice.ts';
 import { isFinished } from '../rules/tasks.ts';
 import { Session } from '../session.ts';
@@ -50,9 +58,12 @@ function partsOf(bytes: Buffer, { gaps, checksum }: AbridgedLog): Part[] {
   });
 }
 
-function eventsOfParts(parts: readonly Part[]): RecordsDoc<EventRecord> {
-  const append = (doc: RecordsDoc<EventRecord> | null, text: string): RecordsDoc<EventRecord> =>
-    FILES.events.format.read(doc, { op: 'append', path: '', at: 0, text });
+function recordsOfParts<Value>(
+  { format }: FileKind<RecordsDoc<Value>>,
+  parts: readonly Part[],
+): RecordsDoc<Value> {
+  const append = (doc: RecordsDoc<Value> | null, text: string): RecordsDoc<Value> =>
+    format.read(doc, { op: 'append', path: '', at: 0, text });
   return parts.reduce(
     (doc, { text, linesBefore }) => append({ ...doc, lines: linesBefore }, text),
     append(null, ''),
@@ -68,15 +79,40 @@ function markdownOfParts(parts: readonly Part[]): BlocksDoc {
   return doc;
 }
 
-function loadLog({ root, team }: Team, name: keyof typeof LOGS, log: AbridgedLog): FilesByPath<unknown> {
-  const path = `${teamFolder(team)}/${LOGS[name]}`;
+function loadParts<Doc>(
+  root: string,
+  path: string,
+  log: AbridgedLog,
+  read: (parts: readonly Part[]) => Doc,
+): ReadFile<Doc> {
   const file = withFile(root, path, (open) => {
-    const parts = partsOf(readWhole(open), log);
-    const doc = name === 'events' ? eventsOfParts(parts) : markdownOfParts(parts);
-    return { path, key: '', at: modifiedAt(open), doc, fault: null };
+    const doc = read(partsOf(readWhole(open), log));
+    return { path, key: basename(path, '.jsonl'), at: modifiedAt(open), doc, fault: null };
   });
   if (file === null) throw new Error('it is gone');
-  return new Map([[path, file]]);
+  return file;
+}
+
+function loadLog({ root, team }: Team, name: keyof typeof LOGS, log: AbridgedLog): FilesByPath<unknown> {
+  const path = `${teamFolder(team)}/${LOGS[name]}`;
+  const read = (parts: readonly Part[]): unknown =>
+    name === 'events' ? recordsOfParts(FILES.events, parts) : markdownOfParts(parts);
+  return new Map([[path, loadParts(root, path, log, read)]]);
+}
+
+function loadInboxes(team: Team, { byPath }: Abridgement['inboxes']): FilesByPath<unknown> {
+  const all = namesIn(team.root, INBOX_FOLDER).map((name) => `${INBOX_FOLDER}/${name}`);
+  const whole = loadFiles(team, [INBOXES], { paths: all.filter((path) => !byPath[path]) });
+  const inboxes = new Map(filesByPath(whole, INBOXES));
+  for (const path of all) {
+    const log = byPath[path];
+    if (log)
+      inboxes.set(
+        path,
+        loadParts(team.root, path, log, (parts) => recordsOfParts(INBOXES, parts)),
+      );
+  }
+  return inboxes;
 }
 
 function loadTaskFiles(
@@ -105,6 +141,7 @@ function loadAround(team: Team, kinds: readonly FileKind[], past: Abridgement, o
   for (const name of ['metas', 'chats'] as const) {
     if (kinds.includes(FILES[name])) abridged.set(FILES[name], loadTaskFiles(team, name, past[name]));
   }
+  if (kinds.includes(INBOXES)) abridged.set(INBOXES, loadInboxes(team, past.inboxes));
   const counts = { tasks: namesOn(past.tasks).length, advice: namesOn(past.advice).length };
   abridged.set(PAST_COUNTS, new Map([['', { path: '', key: '', at: 0, doc: counts, fault: null }]]));
   const others = loadFiles(
@@ -152,7 +189,7 @@ export function loadAbridged(
 }
 
 /** How many entries were read of each kind. */
-export function entriesIn(files: Files): Record<keyof typeof LOGS | keyof typeof TASK_FILES, number> {
+export function entriesIn(files: Files): Record<keyof typeof ENTRY_COSTS, number> {
   const blocks = (kind: typeof FILES.log): number => fileOf(files, kind)?.doc?.closed.length ?? 0;
   return {
     log: blocks(FILES.log),
@@ -160,12 +197,13 @@ export function entriesIn(files: Files): Record<keyof typeof LOGS | keyof typeof
     events: fileOf(files, FILES.events)?.doc?.records.length ?? 0,
     metas: filesOf(files, FILES.metas).length,
     chats: filesOf(files, FILES.chats).length,
+    inboxes: filesOf(files, INBOXES).reduce((sum, { doc }) => sum + (doc?.records.length ?? 0), 0),
   };
 }
 
 /** Reading so many more entries costs a few milliseconds. A file costs as much as several. */
 const MOST_NEW_ENTRIES = 400;
-const ENTRY_COSTS = { log: 1, ledger: 1, events: 1, metas: 5, chats: 5 } as const;
+const ENTRY_COSTS = { log: 1, ledger: 1, events: 1, metas: 5, chats: 5, inboxes: 1 } as const;
 
 function hasOutgrown(files: Files, past: Abridgement): boolean {
   const entries = entriesIn(files);

@@ -1,9 +1,14 @@
 import { readBytes } from '../../../files/read.ts';
-import { fileOf } from '../../../files/reading/files.ts';
+import { fileOf, filesOf, type Files } from '../../../files/reading/files.ts';
+import { recordsOf } from '../../../files/reading/records.ts';
 import { decodeWhole, encodingOf, lineBreaks } from '../../../platform/encoding.ts';
 import { attempt } from '../../../platform/errors.ts';
+import { itemsOf } from '../../../platform/growing-list.ts';
 import { teamFolder } from '../../../platform/project.ts';
+import type { Problem } from '../../../platform/validate.ts';
+import { INBOXES, messagesIn } from '../../messages/messages.ts';
 import { FILES } from '../files.ts';
+import type { SessionEvent } from '../formats/events.ts';
 import type { Session } from '../session.ts';
 import type { Team } from '../teams.ts';
 import {
@@ -17,7 +22,7 @@ import {
   type Abridgement,
   type Gap,
 } from './abridgement.ts';
-import { pastOf, type Stretch } from './past.ts';
+import { pastMessages, pastOf, type Stretch } from './past.ts';
 
 /** The logs' bytes at one moment. */
 export interface Sources {
@@ -50,17 +55,40 @@ function abridgedLog(bytes: Buffer, stretches: readonly Stretch[]): AbridgedLog 
   return { gaps, checksum: checksumOf(bytes, gaps), entries: 0 };
 }
 
-/** Each line that is neither blank nor faulty holds the next event. */
-function eventStretches(session: Session, bytes: Buffer, past: ReadonlySet<unknown>): Stretch[] {
-  const doc = fileOf(session.files, FILES.events)?.doc;
-  const faulty = new Set(doc ? FILES.events.format.problems?.(doc).map(({ line }) => line) : []);
-  const events = session.events.values();
+/** Each line that is neither blank nor faulty holds the next record. `arePast` tells of each record. */
+function recordStretches(
+  bytes: Buffer,
+  problems: readonly Problem[],
+  arePast: readonly boolean[],
+): Stretch[] {
+  const faulty = new Set(problems.map(({ line }) => line));
+  const next = arePast.values();
   return decodeWhole(bytes)
     .split('\n')
     .map((text, index) => {
       const line = index + 1;
-      return { line, isPast: text.trim() !== '' && !faulty.has(line) && past.has(events.next().value) };
+      return { line, isPast: text.trim() !== '' && !faulty.has(line) && next.next().value === true };
     });
+}
+
+function abridgedEvents(session: Session, bytes: Buffer, past: ReadonlySet<SessionEvent>): AbridgedLog {
+  const doc = fileOf(session.files, FILES.events)?.doc;
+  const arePast = session.events.map((event) => past.has(event));
+  return abridgedLog(bytes, recordStretches(bytes, doc ? itemsOf(doc.problems) : [], arePast));
+}
+
+/** An inbox is only ever appended to, so it still starts with what was read. */
+function abridgedInboxes({ root }: Team, files: Files, subjects: readonly string[]): Abridgement['inboxes'] {
+  const byPath: Record<string, AbridgedLog> = {};
+  for (const { path, doc } of filesOf(files, INBOXES)) {
+    const bytes = doc && attempt(() => readBytes(root, path));
+    if (!bytes) continue;
+    const past = pastMessages(messagesIn(doc), subjects);
+    const arePast = recordsOf(doc).map(({ id }) => past.has(id));
+    const log = abridgedLog(bytes, recordStretches(bytes, itemsOf(doc.problems), arePast));
+    if (log.gaps.length > 0) byPath[path] = log;
+  }
+  return { byPath, entries: 0 };
 }
 
 /** File times are this much behind the clock at most. */
@@ -81,7 +109,7 @@ export function abridgementOf(
   const logs = {
     log: abridgedLog(sources.bytes.log, past.log),
     ledger: abridgedLog(sources.bytes.ledger, past.ledger),
-    events: abridgedLog(sources.bytes.events, eventStretches(session, sources.bytes.events, past.events)),
+    events: abridgedEvents(session, sources.bytes.events, past.events),
   };
   const hasOnlyGrown = (name: keyof typeof LOGS): boolean =>
     now.bytes[name].subarray(0, sources.bytes[name].length).equals(sources.bytes[name]);
@@ -97,5 +125,12 @@ export function abridgementOf(
   const isWhole = (name: 'log' | 'ledger'): boolean =>
     logs[name].gaps.length === 0 && past[name].some(({ isPast }) => isPast);
   if (isWhole('log') || isWhole('ledger')) return NOTHING_PAST;
-  return { tasks: [...past.tasks].join('\n'), advice: [...past.advice].join('\n'), ...logs, metas, chats };
+  return {
+    tasks: [...past.tasks].join('\n'),
+    advice: [...past.advice].join('\n'),
+    ...logs,
+    metas,
+    chats,
+    inboxes: abridgedInboxes(team, session.files, subjects),
+  };
 }

@@ -3,6 +3,7 @@ import { hasUnclosedFence, withFencesMarked } from '../../../files/reading/fence
 import { fileOf, filesOf } from '../../../files/reading/files.ts';
 import type { Run } from '../../../files/reading/sections.ts';
 import { groupBy, isPresent } from '../../../platform/lists.ts';
+import { awaitsAck, isQueued, type Message } from '../../messages/messages.ts';
 import { agentKey } from '../../names.ts';
 import { agentTeamOf } from '../../teams/roster.ts';
 import { FILES } from '../files.ts';
@@ -244,6 +245,25 @@ function pastChats(session: Session): string[] {
       ({ fault, task }) => fault === null && !kept.has(task) && isFinished(session.task(task)?.meta?.status),
     )
     .map(({ key }) => key);
+}
+
+/** The messages that were delivered, ask for nothing, and are not the last between their two agents. */
+export function pastMessages(messages: readonly Message[], subjects: readonly string[]): Set<string> {
+  const acknowledged = messages.filter(({ acknowledgedAt }) => acknowledgedAt !== null);
+  const kept = new Set([
+    ...subjects,
+    ...lastOfEach(messages, ({ from, to, team, category }) => `${from} ${to} ${team ?? ''} ${category}`).map(
+      ({ id }) => id,
+    ),
+    ...lastOfEach(
+      acknowledged.sort((a, b) => (a.acknowledgedAt ?? 0) - (b.acknowledgedAt ?? 0)),
+      ({ to }) => to,
+    ).map(({ id }) => id),
+  ]);
+  const past = messages.filter(
+    (message) => !isQueued(message) && !awaitsAck(message) && !kept.has(message.id),
+  );
+  return new Set(past.map(({ id }) => id));
 }
 
 /** `subjects` are the tasks and advice that something outside the session's own rules is about. */

@@ -1,6 +1,6 @@
 import { lstatSync, mkdirSync } from 'node:fs';
-import { join } from 'node:path';
-import { causeOf, errorCode, Refusal } from '../../../platform/errors.ts';
+import { dirname, join } from 'node:path';
+import { errorCode, Refusal } from '../../../platform/errors.ts';
 import { confined } from '../../../files/confine.ts';
 import {
   ABANDONED_AFTER,
@@ -10,6 +10,7 @@ import {
   tryLock,
   type Holder,
 } from '../../../files/lock.ts';
+import { WriteRefusal } from '../../../files/write-failure.ts';
 import { teamFolder } from '../../../platform/project.ts';
 import { SECOND } from '../../../platform/time.ts';
 import type { Team } from '../teams.ts';
@@ -37,7 +38,7 @@ function trySeatLock(seatLock: string): boolean {
     return true;
   } catch (error) {
     if (errorCode(error) === 'EEXIST') return false;
-    throw new Refusal(`Cannot make ${seatLock}: ${causeOf(error)}. Nothing was changed.`);
+    throw new WriteRefusal(seatLock, dirname(seatLock), error);
   }
 }
 
