@@ -14,6 +14,7 @@ import { Text } from '../../components/Text.tsx';
 import { HOME } from '../../store.ts';
 import type { Subject } from '../../subject.ts';
 import { inGroup, type Feature, type Ui } from '../../ui.ts';
+import { isOpenAdvice } from './is-open.ts';
 
 function openResolve(ui: Ui, subject: Subject): void {
   const { advice } = ui.session;
@@ -75,8 +76,7 @@ export const advice: Feature = {
       does: 'Resolve the selected advice',
       hint: 'resolve',
       isAbout: (subject) => subject.advice !== undefined,
-      isApt: ({ session }, subject) =>
-        session.advice.some(({ id, status }) => id === subject.advice && status === 'OPEN'),
+      isApt: ({ session }, subject) => isOpenAdvice(session.advice, subject.advice),
       run: openResolve,
     },
     {

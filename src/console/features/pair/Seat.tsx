@@ -4,6 +4,7 @@ import { doingOf, sinceOf } from '../../../board/agent-text.ts';
 import type { Agent } from '../../../board/agents.ts';
 import { findAgent } from '../../../board/board.ts';
 import { latestEntries } from '../../../board/timeline.ts';
+import { memoEach } from '../../../platform/memo.ts';
 import { count } from '../../../platform/words.ts';
 import { unseenLines } from '../../../protocols/code/report.ts';
 import { sameAgent } from '../../../protocols/names.ts';
@@ -20,6 +21,7 @@ import { age, joined, LIVENESS, MESSAGE_TONES } from '../../phrases.ts';
 import type { Tone } from '../../terminal/theme.ts';
 import { shorten } from '../../terminal/width.ts';
 import { useUi, type Ui } from '../../ui.ts';
+import { isOpenAdvice } from '../advice/is-open.ts';
 import { agentSubject } from '../agents/AgentsPane.tsx';
 import { Entries, wordsOf } from '../timeline/Entries.tsx';
 
@@ -60,7 +62,9 @@ function factsOf(
 ): SeatFact[] {
   const teammate = session.teammate(name);
   const ready = teammate && !isPast ? readyOf(session, teammate) : null;
-  const nudge = board.messages.findLast(({ to, category }) => category === 'NUDGE' && sameAgent(to, name));
+  const nudge = board.messages
+    .slice(-SCROLLBACK)
+    .findLast(({ to, category }) => category === 'NUDGE' && sameAgent(to, name));
   const unseen = role === 'navigator' && !isPast ? unseenLines(board.code, task) : 0;
   const phase = teammate?.phase?.replaceAll('_', ' ');
   const context = typeof agent?.contextPercent === 'number' && `context ${agent.contextPercent}%`;
@@ -111,16 +115,22 @@ function SeatBody({
   readonly agent: Agent | undefined;
 }): ReactElement {
   const ui = useUi();
-  const { histories, session } = ui.board;
+  const { session, board } = ui;
   const { width, height } = useRoom();
   const { name, role, task, isPast } = holder;
-  const entries = useMemo(() => {
+  // Only a history that has changed is searched again.
+  const latestIn = useMemo(() => {
     const isOwn = (entry: Entry): boolean => entry.kind !== 'state' && sameAgent(entry.agent, name);
-    return latestEntries(histories, SCROLLBACK, isOwn);
-  }, [histories, name]);
+    return memoEach((entries: readonly Entry[]) =>
+      latestEntries([{ source: '', entries }], SCROLLBACK, isOwn),
+    );
+  }, [name]);
+  const entries = board.histories
+    .flatMap((history) => latestIn(history.entries))
+    .sort((a, b) => a.order - b.order)
+    .slice(-SCROLLBACK);
   function textOf(entry: Entry): string {
-    const isOpen =
-      entry.kind === 'advice' && session?.advice.findLast(({ id }) => id === entry.advice)?.status === 'OPEN';
+    const isOpen = entry.kind === 'advice' && isOpenAdvice(session.advice, entry.advice);
     if (isOpen) return `${entry.advice ?? ''}, open in Advice`;
     const isShownAbove = entry.kind === 'ready' && entry.task === task.id && !isPast;
     return isShownAbove ? `for ${task.id}` : wordsOf(entry);
