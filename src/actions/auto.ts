@@ -35,12 +35,9 @@ function afterEvent(mode: AutoMode, event: SessionEvent): AutoMode {
   return hasEnded ? { ...mode, isStepDue: true, pause: null } : mode;
 }
 
-async function stepped(team: Team, mode: AutoMode): Promise<{ mode: AutoMode; step: NextStep }> {
-  const step = await (await import('./next-step.ts')).takeNextStep(team);
-  if (step.kind !== 'waiting' || !step.needsLead)
-    return { step, mode: { ...mode, isStepDue: false, pause: null } };
-  const pause = mode.pause?.reason === step.reason ? mode.pause : pausedFor(step.reason);
-  return { step, mode: { ...mode, pause } };
+function afterStep(mode: AutoMode, step: NextStep): AutoMode {
+  if (step.kind !== 'waiting' || !step.needsLead) return { ...mode, isStepDue: false, pause: null };
+  return { ...mode, pause: mode.pause?.reason === step.reason ? mode.pause : pausedFor(step.reason) };
 }
 
 /** Keeps what another has written meanwhile, such as switching auto off. */
@@ -62,23 +59,25 @@ export async function keepMoving(team: Team, { isRetry = false } = {}): Promise<
   const noticed = events.reduce(afterEvent, before);
   const isDue = noticed.isStepDue && (events.length > 0 || isRetry || noticed.pause === null);
   if (!isDue && noticed === before && events.length < WORTH_SAVING) return null;
-  const { mode, step } = isDue ? await stepped(team, noticed) : { mode: noticed, step: null };
-  const after = { ...mode, eventsOffset: end };
+  const step = isDue ? await (await import('./next-step.ts')).takeNextStep(team) : null;
+  const after = { ...(step ? afterStep(noticed, step) : noticed), eventsOffset: end };
   if (jsonLine(after) !== jsonLine(before)) await save(team, before, after);
   return step;
 }
 
 /** Switches auto on, or resumes it, and takes the step that is due. Or switches it off. */
 export async function setAuto(team: Team, isOn: boolean): Promise<NextStep | null> {
-  await changeTeam({ ...team, by: LEAD }, { reads: [] }, ({ batch }) => {
-    const mode: AutoMode = {
-      version: 1,
-      eventsOffset: eventsAfter(team, null).end,
-      isStepDue: true,
-      pause: null,
-    };
-    if (isOn) batch.replace(autoModePath(team.team), jsonLine(mode));
-    else batch.remove(autoModePath(team.team));
+  const { ASSIGN_ACCESS } = await import('./assign.ts');
+  const { writeNextStep } = await import('./next-step.ts');
+  const path = autoModePath(team.team);
+  return changeTeam({ ...team, by: LEAD }, ASSIGN_ACCESS, (write) => {
+    if (!isOn) {
+      write.batch.remove(path);
+      return null;
+    }
+    const step = writeNextStep(write);
+    const mode: AutoMode = { version: 1, eventsOffset: eventsAfter(team, null).end, isStepDue: true, pause: null };
+    write.batch.replace(path, jsonLine(afterStep(mode, step)));
+    return step;
   });
-  return keepMoving(team);
 }

@@ -34,7 +34,8 @@ function firstSeats({ events, teammates }: Session): AssignRequest {
   return { driver, navigator, advisor };
 }
 
-function step(write: TeamWrite): NextStep {
+/** As part of a write that has `ASSIGN_ACCESS`. */
+export function writeNextStep(write: TeamWrite): NextStep {
   const { session } = write;
   const { tasks } = session;
   if (session.isShuttingDown) return waiting('The session is shutting down.');
@@ -69,5 +70,5 @@ function step(write: TeamWrite): NextStep {
  * after the last. It may be called at any time and by several at once, and it never creates a task.
  */
 export function takeNextStep(team: Team): Promise<NextStep> {
-  return changeTeam({ ...team, by: LEAD }, ASSIGN_ACCESS, step);
+  return changeTeam({ ...team, by: LEAD }, ASSIGN_ACCESS, writeNextStep);
 }

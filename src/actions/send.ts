@@ -47,5 +47,3 @@ export async function send(
     }));
   });
 }
-
-export { post } from './mail.ts';

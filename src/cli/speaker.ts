@@ -2,7 +2,7 @@ import { fstatSync, statSync } from 'node:fs';
 import { keepMoving } from '../actions/auto.ts';
 import { hasLiveHooks, speakingAgent } from '../clients/speaker.ts';
 import type { Place } from '../files/reading/load.ts';
-import { problemOf } from '../files/write-failure.ts';
+import { WriteRefusal } from '../files/write-failure.ts';
 import { attempt } from '../platform/errors.ts';
 import { readClientSession } from '../protocols/identity/client-sessions.ts';
 import { popcornCommand } from '../protocols/launcher.ts';
@@ -18,6 +18,12 @@ function isStderrThrownAway(): boolean {
     stats === undefined ||
     (stats.isCharacterDevice() && stats.rdev === attempt(() => statSync('/dev/null').rdev))
   );
+}
+
+/** A refusal's own words may promise that nothing has changed, which by now is not so. */
+function notifyOfAfterFault(what: string, error: unknown): void {
+  const cause = error instanceof WriteRefusal ? `${error.problem}.` : 'See popcorn doctor.';
+  notify(`popcorn: the command took effect, but ${what}. ${cause}`);
 }
 
 function isBestRoute(root: string, agent: string): boolean {
@@ -39,7 +45,7 @@ export async function heardFrom(place: Place, agent: string, what: string): Prom
       });
     }
   } catch (error) {
-    notify(`popcorn: the command took effect, but what follows it did not. ${problemOf(error)}.`);
+    notifyOfAfterFault('its heartbeat or the delivery of messages did not', error);
   }
 }
 
@@ -48,6 +54,6 @@ export async function afterSessionCommand(team: Team): Promise<void> {
   try {
     await keepMoving(team);
   } catch (error) {
-    notify(`popcorn: the command took effect, but the next task was not seated. ${problemOf(error)}.`);
+    notifyOfAfterFault('the next task was not seated', error);
   }
 }

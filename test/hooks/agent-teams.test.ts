@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { edit, hook, subagent } from '../support/hook-events.ts';
-import { TEAM } from '../support/project.ts';
+import { Project, TEAM } from '../support/project.ts';
 import { hookAs, settledPair } from './support.ts';
 
 const LEADS_SESSION = 'main-session';
@@ -112,4 +112,37 @@ test('a teammate that reads a file is told who is changing it', () => {
     hookAs(project, agent, { ...edit(project, 'src/fare.ts'), tool_name: 'Read' }).context;
   expect(read('bo')).toContain('ada edited src/fare.ts last');
   expect(read('ada')).not.toContain('edited');
+});
+
+test("in team mode, Agent Teams' members, panes and tasks are on the board, and its inbox is written only on request", () => {
+  const project = new Project();
+  project.ok('init', 'ferry', '--mode', 'team');
+  const team = (name, createdAt, cwd) =>
+    project.write(`../home/.claude/teams/${name}/config.json`, {
+      createdAt,
+      members: [
+        { name: 'team-lead', cwd, tmuxPaneId: 'leader' },
+        { name: `of-${name}`, cwd, tmuxPaneId: '%14' },
+      ],
+    });
+  team('old', 1, project.root);
+  team('now', 2, project.root);
+  team('elsewhere', 3, project.base);
+  project.write('../home/.claude/tasks/now/1.json', { id: '1', subject: 'Fares', status: 'completed' });
+  project.write('../home/.claude/tasks/now/2.json', {
+    id: '2',
+    subject: 'Transfers',
+    status: 'in_progress',
+    blockedBy: ['1'],
+    owner: 'of-now',
+  });
+  expect(project.status()).toMatchObject({
+    agents: [{ name: 'of-now', pane: '%14' }],
+    tasks: [{ id: 'T1' }, { id: 'T2', title: 'Transfers', status: 'in_progress', after: ['T1'] }],
+  });
+  const inbox = '../home/.claude/teams/now/inboxes/of-now.json';
+  project.ok('nudge', 'of-now', 'Quietly');
+  expect(project.has(inbox)).toBe(false);
+  project.ok('nudge', 'of-now', 'Loudly', '--team-inbox');
+  expect(project.json(inbox)).toMatchObject([{ from: 'lead', text: 'Loudly', read: false }]);
 });

@@ -6,6 +6,8 @@ import { bash, hook, subagent } from '../support/hook-events.ts';
 import { pairProject, TEAM } from '../support/project.ts';
 import { as, hears, hookAs, settledPair } from './support.ts';
 
+const [ADA, BO] = [subagent('popcorn-xp:ada'), subagent('bo')];
+const STOP = { hook_event_name: 'SubagentStop', stop_hook_active: false };
 const AGENTS = ['ada', 'bo', 'cy'];
 const INBOX = '.popcorn-xp/.console/inbox/ada.jsonl';
 
@@ -193,4 +195,68 @@ test('a long inbox is read from its bookmark, and whole again once it has been r
   );
   project.write(INBOX, message('first') + settled('other'));
   expect(hears(project, 'ada')).toContain('Text of first');
+});
+
+describe('nudges', () => {
+  test('arrive once, at a tool call or a stop, and only to their agent', () => {
+    const project = settledPair();
+    project.ok('nudge', 'ada', 'Zones first');
+    for (const other of [BO, subagent('general-purpose'), {}]) {
+      expect(hook(project, { ...bash('ls'), ...other }).context).toBe('');
+    }
+    expect(hook(project, { ...bash('ls'), ...ADA }).output.hookSpecificOutput).toEqual({
+      hookEventName: 'PostToolUse',
+      additionalContext: expect.stringContaining('> Zones first'),
+    });
+    expect(hook(project, { ...bash('ls'), ...ADA }).context).toBe('');
+    project.ok('nudge', 'ada', 'Then transfers');
+    expect([hook(project, { ...STOP, ...ADA }).block, hook(project, { ...STOP, ...ADA }).block]).toEqual([
+      expect.stringContaining('Then transfers'),
+      null,
+    ]);
+  });
+
+  test('go to only one of several hooks at once', async () => {
+    const project = settledPair();
+    project.ok('nudge', 'ada', 'Zones first');
+    const hooks = Array.from({ length: 6 }, () => project.start('hook', 'claude'));
+    for (const { child } of hooks) child.stdin.end(JSON.stringify({ ...bash('ls'), ...ADA }));
+    await Promise.all(hooks.map(({ exited }) => exited));
+    expect(hooks.filter(({ stdout }) => stdout.includes('Zones first'))).toHaveLength(1);
+  });
+
+  test('that are too long for a hook are cut, and say where the rest is', () => {
+    const project = settledPair();
+    project.ok('nudge', 'ada', 'long '.repeat(5000));
+    const { context } = hook(project, { ...bash('ls'), ...ADA });
+    expect(context.length).toBeLessThan(10_000);
+    expect(context).toContain('popcorn agent inbox --all --as ada');
+  });
+
+  test('for a finished subagent go to its own lead agent, once, and stay queued', () => {
+    const project = settledPair();
+    hook(project, { ...bash('ls'), ...ADA });
+    hook(project, { ...STOP, ...ADA });
+    expect(project.ok('nudge', 'ada', 'One more thing')).toContain('It has stopped');
+    expect(hook(project, { ...bash('ls'), session_id: 'another' }).context).toBe('');
+    expect([hook(project, bash('ls')).context, hook(project, bash('ls')).context]).toEqual([
+      expect.stringMatching(/resume it[^]*One more thing/),
+      '',
+    ]);
+    expect(project.status().messages.at(-1).state).toBe('queued');
+    expect(hook(project, { hook_event_name: 'SubagentStart', ...ADA }).context).toMatch(
+      /You are ada, the driver of T1[^]*One more thing/,
+    );
+  });
+
+  test('about what is due are given once, not in a loop', () => {
+    const project = pairProject('--mode', 'team');
+    project.session('cursor-get', 'bo', '1');
+    const idle = () => hook(project, { hook_event_name: 'TeammateIdle', teammate_name: 'bo' });
+    expect([idle().stderr, idle().exit, idle().exit]).toEqual([
+      expect.stringContaining('Publish READY for T1'),
+      0,
+      0,
+    ]);
+  });
 });

@@ -4,10 +4,13 @@ import { LOCK_ENDING } from '../../src/files/lock.ts';
 import { MOST_BLOCKS } from '../../src/hooks/gate.ts';
 import { LIMITS } from '../../src/platform/limits.ts';
 import { processName } from '../../src/platform/processes.ts';
+import { hook, subagent } from '../support/hook-events.ts';
 import { TEAM } from '../support/project.ts';
 import { hears, hookAs, settledPair } from './support.ts';
 
 const STOP = { hook_event_name: 'Stop' };
+const ADA = subagent('popcorn-xp:ada');
+const SUBAGENT_STOP = { hook_event_name: 'SubagentStop', stop_hook_active: false };
 const COMPLETION = { hook_event_name: 'TaskCompleted', task_id: '1' };
 
 function objected() {
@@ -69,5 +72,44 @@ describe('the gate fails closed', () => {
       tool_input: { content: huge, file_path: 'x.ts' },
     };
     expect(hookAs(project, 'bo', write).block).toContain('over 8 MB');
+  });
+});
+
+describe('the objection gate', () => {
+  test("holds a teammate's stop and completion, never the lead's, and opens once it is answered", () => {
+    const project = settledPair();
+    project.session('advice', 'OBJECTION', 'OBJ-1-01', 'bo', 'Zone 0 is free');
+    project.session('advice', 'SMELL', 'SML-1-01', 'bo', 'Long function');
+    expect(hook(project, { ...SUBAGENT_STOP, ...ADA })).toMatchObject({
+      exit: 0,
+      output: {
+        decision: 'block',
+        reason: expect.stringMatching(/^popcorn needs[^]*Zone 0 is free[^]*Long function/),
+      },
+    });
+    expect(hook(project, { hook_event_name: 'TaskCompleted', teammate_name: 'ada', task_id: '1' }).exit).toBe(
+      2,
+    );
+    expect(hook(project, { hook_event_name: 'Stop' })).toMatchObject({ exit: 0, output: {} });
+    expect(hook(project, { ...SUBAGENT_STOP, ...subagent('Explore') }).block).toBe(null);
+    project.session('resolve', 'OBJ-1-01', 'FIXED');
+    expect(hook(project, { ...SUBAGENT_STOP, ...ADA })).toMatchObject({
+      exit: 0,
+      output: { systemMessage: expect.stringContaining('SML-1-01') },
+    });
+  });
+
+  test('gives way before a client would, and tells the lead', () => {
+    const project = settledPair();
+    project.session('advice', 'OBJECTION', 'OBJ-1-01', 'bo', 'Zone 0 is free');
+    const blocks = Array.from(
+      { length: MOST_BLOCKS + 1 },
+      () => hook(project, { ...SUBAGENT_STOP, ...ADA }, { client: 'codex' }).block !== null,
+    );
+    expect(blocks).toEqual([...Array(MOST_BLOCKS).fill(true), false]);
+    expect(MOST_BLOCKS).toBeLessThan(8);
+    expect(project.status().attention).toContainEqual(
+      expect.objectContaining({ kind: 'gate_gave_way', subject: 'ada' }),
+    );
   });
 });

@@ -139,3 +139,14 @@ test.each([
   const client = new StandInClient(project, 'claude', { env: { TMUX: `${socket},1,0`, TMUX_PANE: '%3' } });
   expect(await navigates(client, { session_id: 'in-pane' })).toBe(isTeammate);
 });
+
+test('a generic agent is known by the name that it gives to session', () => {
+  const project = settledPair();
+  hook(project, { ...bash(`${TEAM}/session chat 1 bo note "I am here"`, 'PreToolUse'), ...generic });
+  hook(project, bash(`${TEAM}/session state bo navigator navigating 1`, 'PreToolUse'));
+  expect(
+    [generic, subagent('general-purpose', 'another'), {}].map(
+      (who) => hook(project, { ...edit(project, 'a.ts'), ...who }).exit,
+    ),
+  ).toEqual([2, 0, 0]);
+});
