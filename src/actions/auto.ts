@@ -76,7 +76,12 @@ export async function setAuto(team: Team, isOn: boolean): Promise<NextStep | nul
       return null;
     }
     const step = writeNextStep(write);
-    const mode: AutoMode = { version: 1, eventsOffset: eventsAfter(team, null).end, isStepDue: true, pause: null };
+    const mode: AutoMode = {
+      version: 1,
+      eventsOffset: eventsAfter(team, null).end,
+      isStepDue: true,
+      pause: null,
+    };
     write.batch.replace(path, jsonLine(afterStep(mode, step)));
     return step;
   });

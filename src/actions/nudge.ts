@@ -131,8 +131,9 @@ function notPosted(error: unknown): string {
 
 function outlook(root: string, { agent, hazard }: Plan): string | null {
   const { name, state, hasFinished } = agent;
-  if (hasFinished)
+  if (hasFinished) {
     return `It has stopped, so its lead agent will be asked to resume it; or use popcorn brief ${name}.`;
+  }
   if (state === 'working') return 'It will have it at its next tool call.';
   if (isWaitedFor(root, agent)) return 'It is being woken.';
   if (state === 'exited') return `Its client has ended: popcorn restart ${name}`;
@@ -168,8 +169,9 @@ async function send(
     if (!agentTeam?.members.some((member) => sameAgent(member.name, name))) {
       return [queued, outlooks[index]].filter(Boolean).join(' ');
     }
-    if (hasWaiter(root, name) && outlooks[index] && loadConfig().agentTeams.writeInbox)
+    if (hasWaiter(root, name) && outlooks[index] && loadConfig().agentTeams.writeInbox) {
       return `${queued} ${outlooks[index]}`;
+    }
     const failure = await failureOf(writeToTeamInbox(agentTeam.name, name, { id, from, text }));
     return `${queued} ${failure ?? 'It is in its Agent Teams inbox too.'}`;
   });

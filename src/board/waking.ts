@@ -47,11 +47,13 @@ function unwakeable(agent: Agent, facts: Facts, now: number): Need | null {
     since,
     remedy,
   });
-  if (failure)
+  if (failure) {
     return need(`${name} has news, and is not being woken: ${failure.reason}`, parseTime(failure.at));
+  }
   const woken = parseTime(wokenAt);
-  if (woken !== null)
+  if (woken !== null) {
     return now - woken < TURN_BEGINS_WITHIN ? null : need(`${name} was woken, and began no turn`, woken);
+  }
   const waiting = waiter === null ? unheard(facts, name) : null;
   return waiting && need(`${name} cannot be woken for ${waiting.what}: ${whyNoWaiter(agent)}`, waiting.at);
 }

@@ -5,7 +5,9 @@ import { commandPath } from '../platform/package.ts';
 export function startApart(client: Client, root: string, options: readonly string[]): void {
   const { spawn } = process.getBuiltinModule('node:child_process');
   const args = [commandPath(), 'hook', client, '--dir', root, ...options];
-  spawn(process.execPath, args, { cwd: root, detached: true, stdio: 'ignore' })
+  // It is no longer in the agent's pane, and nothing types into the pane that it runs in.
+  const env = { ...process.env, TMUX_PANE: undefined };
+  spawn(process.execPath, args, { cwd: root, env, detached: true, stdio: 'ignore' })
     .on('error', () => undefined)
     .unref();
 }

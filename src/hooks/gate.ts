@@ -119,8 +119,9 @@ function isNewReminder({ root, team }: Team, agent: string, subject: string): bo
 function reminder(team: Team, session: Session, agent: string, isStopping: boolean): Reply | null {
   const doubts = doubtsAboutObjections(session).map(({ text }) => text);
   const drives = answerersOf(session, { task: null, author: null }).some((name) => sameAgent(name, agent));
-  if (doubts.length > 0 && drives)
+  if (doubts.length > 0 && drives) {
     return isNewReminder(team, agent, doubts.join()) ? doubtBlock(doubts) : null;
+  }
   const teammate = session.teammate(agent);
   // Advice that is no objection must never hold up a stop.
   const due =

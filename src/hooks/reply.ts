@@ -25,8 +25,9 @@ const TAKES_DECISION = ['Stop', 'SubagentStop'];
 export function renderReply(event: HookEvent, reply: Reply, room: number): Output {
   const { block, context = [], notice, dismissal } = reply;
   const hookEventName = event.hook_event_name;
-  if (dismissal !== undefined)
+  if (dismissal !== undefined) {
     return { exit: 0, stdout: { continue: false, stopReason: dismissal }, stderr: null };
+  }
   if (block !== undefined) {
     const reason = block.slice(0, room);
     return TAKES_DECISION.includes(hookEventName)

@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { WAKE_ROUTES } from '../../src/clients/wake.ts';
 import { isDead, localPid } from '../../src/platform/processes.ts';
 import { WAKE_LINE } from '../../src/protocols/messages/waking.ts';
 import { claude } from './claude.ts';
@@ -95,6 +96,11 @@ describe.for([
     await ada.pane.send('/clear');
     await eventually(() => ada.pane.screen()).not.toContain('The script has ended');
     await ada.pane.shows(client.prompt);
+    const isFresh = () =>
+      ada.session.sessionId !== cleared || WAKE_ROUTES[client.name].mayBeCleared(project.root, ada.session);
+    vi.stubEnv('CODEX_HOME', project.env.CODEX_HOME);
+    onTestFinished(() => vi.unstubAllEnvs());
+    await eventually(isFresh).toBe(true);
     model.script([
       { run: 'node -e 0', escalate: true, meanwhile: () => project.ok('nudge', 'ada', 'Zones first') },
     ]);

@@ -64,4 +64,3 @@ test('with no session, a malformed payload or a fault of ours, the agent carries
     stderr: expect.stringContaining('popcorn hook:'),
   });
 });
-

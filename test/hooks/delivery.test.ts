@@ -85,8 +85,9 @@ describe('whoever must act next hears of it, once', () => {
     project.session('retro-request');
     project.session('shutdown');
     expect(urgencies(project)).toEqual(['lead', 'lead', 'lead']);
-    for (const agent of AGENTS)
+    for (const agent of AGENTS) {
       expect(hears(project, agent)).toMatch(/> Commit your work[^]*RETRO for[^]*SHUTDOWN for/);
+    }
   });
 
   test('the lead agent is told of news for a subagent that has stopped', () => {

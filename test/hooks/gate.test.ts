@@ -35,8 +35,9 @@ describe('the gate fails closed', () => {
     const project = objected();
     fs.rmSync(project.path('.popcorn-xp/.console'), { recursive: true });
     project.write('.popcorn-xp/.console', 'a file where the folder belongs');
-    for (let stop = 0; stop <= MOST_BLOCKS; stop += 1)
+    for (let stop = 0; stop <= MOST_BLOCKS; stop += 1) {
       expect(hookAs(project, 'ada', STOP).block).toContain('Zone 0 is free');
+    }
   });
 
   test('while another process holds every lock', () => {
@@ -44,8 +45,9 @@ describe('the gate fails closed', () => {
     hears(project, 'ada');
     project.ok('nudge', 'ada', 'Zones first');
     const own = ['inbox/.ada.jsonl', 'presence/.ada.json'].map((name) => `.popcorn-xp/.console/${name}`);
-    for (const path of [`${TEAM}/.write`, ...own])
+    for (const path of [`${TEAM}/.write`, ...own]) {
       fs.symlinkSync(processName(), project.path(path + LOCK_ENDING));
+    }
     expect(hookAs(project, 'ada', STOP).block).toContain('Zone 0 is free');
     expect(hookAs(project, 'ada', COMPLETION).block).toContain('Zone 0 is free');
   });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isDead } from '../../src/platform/processes.ts';
 import { hasWaiter, MOST_IDLE_WAKES, readWaking, WAKE_LINE } from '../../src/protocols/messages/waking.ts';
+import { linesSent, runningPair } from '../support/team.ts';
 import { as, settledPair, StandInClient } from './support.ts';
 
 const unwakeable = (project) =>
@@ -110,4 +111,12 @@ test('a Codex that has been cleared is not taken to have quit, and its old conve
   project.session('advice', 'OBJECTION', 'OBJ-1-01', 'bo', 'Zone 0 is free');
   await expect.poll(() => unwakeable(project)).toContain('it is bound to no pane');
   expect(project.has('../queued')).toBe(false);
+});
+
+test("where the client's own route fails, the fixed line is typed into the agent's pane", async () => {
+  const { project } = await runningPair();
+  fs.writeFileSync(join(project.env.PATH, 'codex'), '#!/bin/sh\nexit 1\n');
+  await expect.poll(() => hasWaiter(project.root, 'bo')).toBe(true);
+  project.ok('nudge', 'bo', 'Words of an agent', as('ada'));
+  await expect.poll(() => linesSent(project)).toEqual([WAKE_LINE]);
 });

@@ -26,8 +26,9 @@ export function define(command: Command): void {
     .option('--pane <id>', 'also type it into this tmux pane; when that is unsafe, nothing is queued')
     .option('--team-inbox', "also write it to the agent's inbox in Claude Code's Agent Teams")
     .action(async (first: string, words: string[], { all, pane, teamInbox }: Options) => {
-      if (!all && words.length === 0)
+      if (!all && words.length === 0) {
         throw new Failure('nudge needs an agent and a text, or --all and a text.');
+      }
       const place = activePlace(command);
       const board = loadBoard(place);
       const speaker = speakingAgent(place.root);

@@ -17,8 +17,11 @@ const TURN_BEGINS_WITHIN = 25 * SECOND;
 const OTHER_HOOK_TAKES = 3 * SECOND;
 
 async function waitWith<Result>(waiter: Waiter, use: () => Promise<Result>): Promise<Result> {
+  const leave = (): never => process.exit(0);
   // A client ends its hooks with a signal when it quits, or when their time is up.
-  process.once('SIGTERM', () => void waiter.end().finally(() => process.exit(0)));
+  process.once('SIGTERM', () => {
+    waiter.end().then(leave, leave);
+  });
   await waiter.begin();
   try {
     return await use();
@@ -70,12 +73,17 @@ async function wakeFromOutside(root: string, session: ClientSession, waiter: Wai
 export async function waitApart(root: string, agent: string, isStandby: boolean): Promise<void> {
   const session = readClientSession(root, agent);
   if (isStandby) await delay(OTHER_HOOK_TAKES);
-  if (session === null || (isStandby && (hasWaiter(root, agent) || readWaking(root, agent).wokenAt !== null)))
+  if (
+    session === null ||
+    (isStandby && (hasWaiter(root, agent) || readWaking(root, agent).wokenAt !== null))
+  ) {
     return;
+  }
   if (isStandby && currentState(root, agent) !== 'resting') return;
   const waiter = new Waiter(root, session);
   await waitWith(waiter, async () => {
-    if (await waiter.untilNeeded())
+    if (await waiter.untilNeeded()) {
       await wakeFromOutside(root, readClientSession(root, agent) ?? session, waiter);
+    }
   });
 }

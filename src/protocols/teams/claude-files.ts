@@ -117,8 +117,9 @@ export function teammateAt(
   if (pane === null) return null;
   for (const config of configsFor(root)) {
     const member = teammatesIn(config).find((each) => each.pane === pane.id);
-    if (member && isOnServer(config.leadProcess, pane.socket))
+    if (member && isOnServer(config.leadProcess, pane.socket)) {
       return { name: member.name, team: config.name };
+    }
   }
   return null;
 }
