@@ -10,7 +10,8 @@ import { isExpired, type Hold } from '../protocols/holds/hold.ts';
 import { explanationCommand } from '../protocols/holds/needs.ts';
 import { leadsOutside, normalScope, overlaps, sameScope } from '../protocols/holds/scope.ts';
 import { appendToRegistry, REGISTRY_PATH } from '../protocols/holds/registry.ts';
-import { Refusal } from '../platform/errors.ts';
+import { registrySummary } from '../protocols/holds/summary.ts';
+import { attempt, Refusal } from '../platform/errors.ts';
 import type { Batch } from '../files/batch.ts';
 import { changeOwnFile } from '../files/own-folder.ts';
 import { projectPath, type Project } from '../platform/project.ts';
@@ -34,11 +35,14 @@ export function checkScope(project: Project, typed: string): string {
 }
 
 /** Decides on a fresh board under the one lock that all holds share, so that of simultaneous requests one wins. */
-export function changeHolds<Result>(
+export async function changeHolds<Result>(
   place: Place,
   change: (board: Board, batch: Batch) => Result,
 ): Promise<Result> {
-  return changeOwnFile(place.root, REGISTRY_PATH, (batch) => change(loadBoard(place), batch));
+  const result = await changeOwnFile(place.root, REGISTRY_PATH, (batch) => change(loadBoard(place), batch));
+  // Made now, so that no agent's next hook has to.
+  attempt(() => registrySummary(place.root));
+  return result;
 }
 
 /** The agent's name as the board spells it. One that is new is registered. */

@@ -2,7 +2,7 @@ import type { Board } from '../board/board.ts';
 import type { Place } from '../files/reading/load.ts';
 import { WriteRefusal } from '../files/write-failure.ts';
 import { loadConfig } from '../platform/config.ts';
-import { Refusal } from '../platform/errors.ts';
+import { attempt, Refusal } from '../platform/errors.ts';
 import { count, excerpt } from '../platform/words.ts';
 import { isExpired } from '../protocols/holds/hold.ts';
 import { registryOf } from '../protocols/holds/registry.ts';
@@ -11,17 +11,18 @@ import { initMailbox } from '../protocols/mail/init.ts';
 import { loadMail } from '../protocols/mail/mail.ts';
 import type { Post } from '../protocols/mail/post.ts';
 import { DEFAULT_MAILBOX } from '../protocols/mail/outbox.ts';
+import { mailSummary } from '../protocols/mail/summary.ts';
 import { syncMailboxes } from '../protocols/mail/sync/sync.ts';
 import { whyItStaysHere } from '../protocols/mail/travel.ts';
 import { LEAD, sameAgent } from '../protocols/names.ts';
 import { changeHolds } from './holds.ts';
 
 /** Codex's sandbox lets an agent write the project, but not `.agents` in it. */
-function withSandboxRemedy(root: string, error: unknown): unknown {
+function withSandboxRemedy(error: unknown): unknown {
   const isDenied = error instanceof WriteRefusal && ['EROFS', 'EPERM', 'EACCES'].includes(error.code ?? '');
   if (!isDenied || !error.problem.includes(DEFAULT_MAILBOX)) return error;
   return new Refusal(
-    `${error.problem}. Nothing was changed. Codex's sandbox keeps .agents read-only: ask for approval to run this outside it, start Codex with --add-dir ${root}/${DEFAULT_MAILBOX}, or use a mailbox that it can write: popcorn comms init HANDLE... --path docs/AREA/comms`,
+    `${error.problem}. Nothing was changed. Codex's sandbox keeps .agents read-only: ask for approval to run this outside it, or use a mailbox that it can write: popcorn comms init HANDLE... --path docs/AREA/comms`,
   );
 }
 
@@ -30,7 +31,7 @@ export function setUpMailbox(root: string, handles: readonly string[], path?: st
   try {
     return initMailbox(root, handles, path);
   } catch (error) {
-    throw withSandboxRemedy(root, error);
+    throw withSandboxRemedy(error);
   }
 }
 
@@ -44,7 +45,7 @@ function leadsHandle({ mail }: Board, typed: string): string {
 /** Appends an entry to the author's own outbox. A CLAIM is a hold, so this takes the lock that all holds share. */
 export async function post(place: Place, draft: Draft): Promise<Posted> {
   try {
-    return await changeHolds(place, (board, batch) => {
+    const posted = await changeHolds(place, (board, batch) => {
       const holds = board.holds.filter((hold) => !isExpired(hold, board.now));
       return compose(batch, board.mail, holds, {
         ...draft,
@@ -52,8 +53,11 @@ export async function post(place: Place, draft: Draft): Promise<Posted> {
         mayOpenOutbox: draft.mayOpenOutbox ?? sameAgent(draft.as, loadConfig().handle),
       });
     });
+    // Made now, so that no agent's next hook has to.
+    attempt(() => mailSummary(place.root));
+    return posted;
   } catch (error) {
-    throw withSandboxRemedy(place.root, error);
+    throw withSandboxRemedy(error);
   }
 }
 

@@ -73,7 +73,7 @@ function unmergedVersions(root: string): { path: string; blob: string; at: numbe
     for (const [, blob = '', path = ''] of commit.matchAll(/ (\w+) [AM]\0([^\0]+)/g)) {
       const key = `${branch}\n${path}`;
       if (isOutboxPath(path) && !versions.has(key))
-        versions.set(key, { path, blob, at: Number(seconds) * SECOND });
+        {versions.set(key, { path, blob, at: Number(seconds) * SECOND });}
     }
   }
   return [...versions.values()].slice(0, MOST_VERSIONS);

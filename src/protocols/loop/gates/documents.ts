@@ -42,7 +42,7 @@ function placeholdersIn({ lines }: Outline, name: 'spec' | 'plan'): Finding[] {
 
 function emptySectionsIn({ sections }: Outline, name: 'spec' | 'plan'): Finding[] {
   if (wordedLines(sections).length === 0)
-    return [warning('no_content', `the ${name} has headings and no text`)];
+    {return [warning('no_content', `the ${name} has headings and no text`)];}
   const empty = sections.filter((section, index) => {
     const isParent = (sections[index + 1]?.depth ?? 0) > section.depth;
     const isHeading = section.depth > 1 && section.depth < LABEL_DEPTH;
@@ -87,9 +87,9 @@ function checkVerification(outline: Outline): Finding[] {
     ];
   }
   if (said.length === 0)
-    return [critical('no_verification', 'the plan has no verification section, or an empty one')];
+    {return [critical('no_verification', 'the plan has no verification section, or an empty one')];}
   if (said.some((line) => !NO_CHECK.test(line.text) && markerOn(line) === null && blankOn(line) === null))
-    return [];
+    {return [];}
   return [warning('no_verification', "the plan's verification names no automated check")];
 }
 
