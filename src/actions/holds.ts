@@ -70,6 +70,8 @@ function endHold(batch: Batch, { agent, scope, origin }: Hold, by: string): void
 /** Why another agent may take the hold over, or null while it may not. */
 export function lapseOf(board: Board, hold: Hold): string | null {
   if (isExpired(hold, board.now)) return 'the hold has expired';
+  // Inside a long tool call an agent is silent, and at work.
+  if (findAgent(board, hold.agent)?.liveness === 'active') return null;
   const sign = lastSign(board.signs, hold.agent, board.now);
   if (!isStale(sign, board.thresholds, board.now)) return null;
   return sign

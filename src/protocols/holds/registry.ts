@@ -19,21 +19,29 @@ import { withoutOpenEnd } from './scope.ts';
 
 export const REGISTRY_PATH = `${CONSOLE_FOLDER}/agents.jsonl`;
 
-const common = { version: z.literal(1), at: z.string(), agent: z.string() };
-const recordSchema = z.discriminatedUnion('type', [
-  z.object({ ...common, type: z.literal('join'), role: z.nullable(z.string()) }),
-  z.object({ ...common, type: z.literal('adopt'), role: z.nullable(z.string()), evidence: z.string() }),
-  z.object({
-    ...common,
-    type: z.literal('reserve'),
-    scope: z.string(),
-    expires_at: z.string(),
-    task: z.nullable(z.string()),
-    overlaps: z.array(z.object({ agent: z.string(), scope: z.string() })),
-  }),
-  /** Ends a hold of any protocol: `origin` says which. `by` is its owner, the lead, or whoever took it over. */
-  z.object({ ...common, type: z.literal('release'), scope: z.string(), origin: z.string(), by: z.string() }),
-]);
+const recordSchema = z.lazy(() => {
+  const common = { version: z.literal(1), at: z.string(), agent: z.string() };
+  return z.discriminatedUnion('type', [
+    z.object({ ...common, type: z.literal('join'), role: z.nullable(z.string()) }),
+    z.object({ ...common, type: z.literal('adopt'), role: z.nullable(z.string()), evidence: z.string() }),
+    z.object({
+      ...common,
+      type: z.literal('reserve'),
+      scope: z.string(),
+      expires_at: z.string(),
+      task: z.nullable(z.string()),
+      overlaps: z.array(z.object({ agent: z.string(), scope: z.string() })),
+    }),
+    /** Ends a hold of any protocol: `origin` says which. `by` is its owner, the lead, or whoever took it over. */
+    z.object({
+      ...common,
+      type: z.literal('release'),
+      scope: z.string(),
+      origin: z.string(),
+      by: z.string(),
+    }),
+  ]);
+});
 type RegistryRecord = z.infer<typeof recordSchema>;
 type Unstamped<Record> = Record extends unknown ? Omit<Record, 'version' | 'at'> : never;
 

@@ -10,11 +10,9 @@ import { REGISTRY, REGISTRY_PATH, registryOf } from './registry.ts';
 
 // For hooks, whose cost must not grow with the registry.
 
-const schema = z.object({
-  agents: z.array(z.string()),
-  holds: z.array(holdSchema),
-  ended: z.array(z.string()),
-});
+const schema = z.lazy(() =>
+  z.object({ agents: z.array(z.string()), holds: z.array(holdSchema), ended: z.array(z.string()) }),
+);
 export type RegistrySummary = z.infer<typeof schema>;
 
 const SAVED = { name: 'registry', schema };

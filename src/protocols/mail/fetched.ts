@@ -72,8 +72,9 @@ function unmergedVersions(root: string): { path: string; blob: string; at: numbe
     const [, seconds, branch = ''] = /^(\d+) ([^\0]*)/.exec(commit) ?? [];
     for (const [, blob = '', path = ''] of commit.matchAll(/ (\w+) [AM]\0([^\0]+)/g)) {
       const key = `${branch}\n${path}`;
-      if (isOutboxPath(path) && !versions.has(key))
-        {versions.set(key, { path, blob, at: Number(seconds) * SECOND });}
+      if (isOutboxPath(path) && !versions.has(key)) {
+        versions.set(key, { path, blob, at: Number(seconds) * SECOND });
+      }
     }
   }
   return [...versions.values()].slice(0, MOST_VERSIONS);

@@ -67,6 +67,16 @@ describe('reservations', () => {
     expect(project.git('status', '--porcelain')).toBe('');
   });
 
+  test('an owner that is inside a long tool call keeps its hold', () => {
+    const project = new Project();
+    project.ok('agent', 'reserve', 'src', '--as', 'amber');
+    hook(project, bash('npm test', 'PreToolUse'), { env: { POPCORN_AGENT: 'amber' } });
+    const later = { minutesLater: 31 };
+    expect(project.refused('agent', 'reserve', 'src', '--as', 'cobalt', '--takeover-stale', later)).toContain(
+      'is alive',
+    );
+  });
+
   test('a partial overlap is granted as an incursion, both are told, and only the owner releases', () => {
     const project = new Project();
     project.ok('agent', 'reserve', 'src', '--as', 'amber');
@@ -133,7 +143,7 @@ test("an edit on another's ground is named by the hook, and is silent until an I
   hook(project, bash('popcorn agent heartbeat --as cobalt'));
   expect(hook(project, edit(project, 'src/lib/a.ts'))).toMatchObject({
     exit: 0,
-    context: expect.stringMatching(/amber's ground.*Renaming parse\(\)/),
+    context: expect.stringMatching(/amber's ground.*Renaming parse\(\)/s),
   });
   hook(project, edit(project, 'src/lib/a.ts', 'PostToolUse'));
   expect(project.status().attention).toMatchObject([

@@ -86,8 +86,9 @@ test("init hides no AGENTS.md, and sends nobody to somebody else's README", () =
   expect(project.ok('comms', 'init', 'ADA', '--path', 'docs/press/comms')).toContain(project.root);
   expect(project.read('CLAUDE.md')).toMatch(/^@AGENTS\.md\n/);
   expect(project.read('docs/press/comms/README.md')).toBe('# Press releases\n');
-  for (const path of ['AGENTS.md', 'docs/press/comms/ADA.md'])
-    {expect(project.read(path)).toContain('PROTOCOL.md');}
+  for (const path of ['AGENTS.md', 'docs/press/comms/ADA.md']) {
+    expect(project.read(path)).toContain('PROTOCOL.md');
+  }
   expect(project.read('docs/press/comms/PROTOCOL.md')).toContain('# Agent mailbox');
 });
 

@@ -66,8 +66,9 @@ export async function join(
       name,
       board.agents.map((agent) => agent.name),
     );
-    if (near !== null)
-      {notify(`There is also an agent named ${near}. If that is you, use --adopt ${shellWord(near)}.`);}
+    if (near !== null) {
+      notify(`There is also an agent named ${near}. If that is you, use --adopt ${shellWord(near)}.`);
+    }
     if (options.register !== undefined && candidates.length > 0) notify(describeCandidates(candidates));
   }
   remindOfDebts(place, name);

@@ -41,8 +41,9 @@ function placeholdersIn({ lines }: Outline, name: 'spec' | 'plan'): Finding[] {
 }
 
 function emptySectionsIn({ sections }: Outline, name: 'spec' | 'plan'): Finding[] {
-  if (wordedLines(sections).length === 0)
-    {return [warning('no_content', `the ${name} has headings and no text`)];}
+  if (wordedLines(sections).length === 0) {
+    return [warning('no_content', `the ${name} has headings and no text`)];
+  }
   const empty = sections.filter((section, index) => {
     const isParent = (sections[index + 1]?.depth ?? 0) > section.depth;
     const isHeading = section.depth > 1 && section.depth < LABEL_DEPTH;
@@ -86,10 +87,12 @@ function checkVerification(outline: Outline): Finding[] {
       warning('no_verification', 'the plan has steps that test, and does not say how the tests are run'),
     ];
   }
-  if (said.length === 0)
-    {return [critical('no_verification', 'the plan has no verification section, or an empty one')];}
-  if (said.some((line) => !NO_CHECK.test(line.text) && markerOn(line) === null && blankOn(line) === null))
-    {return [];}
+  if (said.length === 0) {
+    return [critical('no_verification', 'the plan has no verification section, or an empty one')];
+  }
+  if (said.some((line) => !NO_CHECK.test(line.text) && markerOn(line) === null && blankOn(line) === null)) {
+    return [];
+  }
   return [warning('no_verification', "the plan's verification names no automated check")];
 }
 

@@ -40,8 +40,9 @@ function* nodesOf(root: Nodes): Generator<Nodes> {
 
 function kindOf(node: Nodes): Line['kind'] | null {
   if (node.type === 'heading' || node.type === 'code') return node.type;
-  if (node.type === 'html' && node.value.startsWith('<!--') && node.position?.start.column === 1)
-    {return 'comment';}
+  if (node.type === 'html' && node.value.startsWith('<!--') && node.position?.start.column === 1) {
+    return 'comment';
+  }
   return node.type === 'blockquote' ? 'quote' : null;
 }
 

@@ -91,8 +91,9 @@ async function takeMailCommits(exchange: Exchange, destination: Destination): Pr
     '--no-overwrite-ignore',
   ];
   // Where git declines, the entries are still read from what was fetched.
-  if ((await tryGit(root, ['merge', ...options, tip])).ok)
-    {done.push(`Brought ${destination.branch} up to ${destination.remote}'s mail.`);}
+  if ((await tryGit(root, ['merge', ...options, tip])).ok) {
+    done.push(`Brought ${destination.branch} up to ${destination.remote}'s mail.`);
+  }
 }
 
 async function commitHere({ root, own, done }: Exchange, paths: readonly string[]): Promise<void> {
@@ -119,8 +120,9 @@ async function attributesFor(exchange: Exchange): Promise<string[]> {
   const batch = new Batch(root);
   for (const path of missing) batch.replace(path, KEEP_BOTH_SIDES);
   batch.commit();
-  if (missing.length > 0)
-    {done.push(`Wrote ${listed(missing)}, so that a later pull keeps both sides' entries.`);}
+  if (missing.length > 0) {
+    done.push(`Wrote ${listed(missing)}, so that a later pull keeps both sides' entries.`);
+  }
   await commitHere(exchange, paths);
   return paths;
 }
@@ -143,8 +145,9 @@ async function send(exchange: Exchange, destination: Destination): Promise<strin
   const refusal = await pushTo(root, destination, commit);
   if (refusal !== null) return refusal;
   done.push(`Sent the new entries to ${destination.remote}/${destination.branch}.`);
-  if (heldBack > 0)
-    {done.push(`${count(heldBack, 'other commit')} stayed here, so peers have the entries before that code.`);}
+  if (heldBack > 0) {
+    done.push(`${count(heldBack, 'other commit')} stayed here, so peers have the entries before that code.`);
+  }
   return null;
 }
 
