@@ -17,14 +17,14 @@ test('the real asciinema plays a cast to its last frame', async () => {
   expect(player.screen).toMatch(/Driver · ada[^]*✓ OBJ-1-01 fixed/);
 });
 
-/** Opens an exported page at a phone's size, with no network. `faults` gathers errors, and whatever it tries to load. */
-async function openPage(path) {
+/** Opens an exported page by default at a phone's size, with no network. `faults` gathers errors, and whatever it tries to load. */
+async function openPage(path, width = 360) {
   const browser = await chromium.launch({
     executablePath: findProgram('chromium'),
     args: ['--disable-quic'],
   });
   onTestFinished(() => browser.close());
-  const page = await browser.newPage({ offline: true, viewport: { width: 360, height: 740 } });
+  const page = await browser.newPage({ offline: true, viewport: { width, height: 740 } });
   const url = pathToFileURL(path).href;
   const faults = [];
   page.on('pageerror', (error) => faults.push(error));
@@ -62,7 +62,7 @@ test('the review of an unrecorded team fits a phone, and keeps code and words as
 test('a recording adds a player with one scrub bar and no key hints, which jumps to a key moment', async () => {
   const project = writeRecording(new Project());
   project.ok('export', 'session.jsonl', '-o', 'out.html');
-  const { page, faults } = await openPage(project.path('out.html'));
+  const { page, faults } = await openPage(project.path('out.html'), 1200);
 
   const screen = async () => (await page.locator('#player').innerText()).replace(/\s+/g, ' ');
   await expect.poll(screen).toContain('Nothing needs you');
@@ -71,6 +71,12 @@ test('a recording adds a player with one scrub bar and no key hints, which jumps
   expect(await screen()).not.toMatch(/help|quit|pause|━/);
   expect(await page.locator('#player .ap-bar').count()).toBe(1);
   expect(await page.locator('#moments button.objection').innerText()).toContain('</script><img src=x');
-  expect(await pageWidth(page)).toBe(360);
   expect([await page.title(), await page.locator('img').count(), faults]).toEqual(['ferry', 0, []]);
+
+  await page.setViewportSize({ width: 360, height: 740 });
+  await page.reload();
+  await page.locator('#moments button.stall').first().click();
+  await expect.poll(screen).toContain('1 blocking');
+  expect(await screen()).not.toContain('╭');
+  expect(await pageWidth(page)).toBe(360);
 });

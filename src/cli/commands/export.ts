@@ -21,6 +21,9 @@ import { contentsOf, reviewBlocks, teamsIn, type ReviewRequest } from '../../rec
 import { placeToShow, withExample, withTeam } from '../options.ts';
 import { notify, print, writeAll } from '../output.ts';
 
+const WIDE_SCREEN = { columns: 120, rows: 34 };
+const PHONE_SCREEN = { columns: 48, rows: 32 };
+
 function parseSize(typed: string): Size {
   const [columns = 0, rows = 0] = /^\d{2,3}x\d{2,3}$/.test(typed) ? typed.split('x').map(Number) : [];
   if (columns >= 40 && rows >= 12) return { columns, rows };
@@ -89,9 +92,9 @@ async function castRequest(
   recording: Recording,
   moments: readonly Moment[],
   title: string,
-  options: Options,
+  options: Options & { readonly size: Size },
 ): Promise<CastRequest> {
-  const { size = { columns: 120, rows: 34 }, theme = 'dark' } = options;
+  const { size, theme = 'dark' } = options;
   const { replayDrawer } = await import('../../console/offscreen.ts');
   await (await import('../../console/components/Markdown.tsx')).markdownParser.load();
   const shown = options.code ? recording : withoutCode(recording);
@@ -100,7 +103,7 @@ async function castRequest(
     isAscii: false,
     isPicture: true,
   });
-  return { recording: shown, moments, title, size, drawAt, onProgress: progress('Drawing frames') };
+  return { recording: shown, moments, title, size, drawAt, onProgress: progress(`Drawing frames of ${size.columns} columns`) };
 }
 
 async function exportPieces(
@@ -127,10 +130,13 @@ async function exportPieces(
   const review: ReviewRequest = { title, teams, moments, showsCode: options.code };
   if (format === '.md') return markdownPieces(reviewBlocks(review));
 
-  const cast = recording && moments && (await castRequest(recording, moments, title, options));
+  const castAt = async (size: Size): Promise<CastRequest | null> =>
+    recording && moments && castRequest(recording, moments, title, { ...options, size });
+  const cast = await castAt(options.size ?? WIDE_SCREEN);
   if (format === '.html') {
     const { pagePieces } = await import('../../console/export/page.ts');
-    return pagePieces({ title, blocks: reviewBlocks(review), contents: contentsOf(review), cast });
+    const narrowCast = options.size ? null : await castAt(PHONE_SCREEN);
+    return pagePieces({ title, blocks: reviewBlocks(review), contents: contentsOf(review), cast, narrowCast });
   }
   if (!cast)
     throw new Refusal('A cast needs a recording. Name one, or write a review to a .html or .md file.');
@@ -152,7 +158,7 @@ export function define(command: Command): void {
     )
     .option('--no-code', 'leave out diffs and quoted lines')
     .option('--no-player', 'leave the replay out of the page')
-    .option('--size <COLUMNSxROWS>', 'of the screen (default: 120x34)', parseSize)
+    .option('--size <COLUMNSxROWS>', 'of the screen (default: 120x34, and 48x32 on a phone)', parseSize)
     .option('--theme <name|file>', 'of the screen (default: dark)')
     .action(async (file: string | undefined) => {
       const options = command.optsWithGlobals<Options>();

@@ -15,6 +15,8 @@ export interface PageRequest {
   readonly contents: readonly { readonly text: string; readonly anchor: string }[];
   /** Null when there is no recording. */
   readonly cast: CastRequest | null;
+  /** What a phone plays in its place, since a wide screen would be too small to read there. */
+  readonly narrowCast: CastRequest | null;
 }
 
 /** The page can reach nothing, and without a player it runs nothing either. */
@@ -85,7 +87,7 @@ function* blockHtml(block: Block, cast: CastRequest | null): Generator<string> {
 }
 
 /** A review as one page that needs no network. */
-export function* pagePieces({ title, blocks, contents, cast }: PageRequest): Generator<string> {
+export function* pagePieces({ title, blocks, contents, cast, narrowCast }: PageRequest): Generator<string> {
   const links = contents.map(({ text, anchor }) => `<a href="#${anchorHtml(anchor)}">${lineHtml(text)}</a>`);
   yield `<!doctype html>
 <html lang="en">
@@ -99,6 +101,6 @@ ${links.length > 0 ? `<nav id="contents"><div>${links.join('')}</div></nav>` : '
 `;
   for (const block of blocks) for (const html of blockHtml(block, cast)) yield `${html}\n`;
   yield '</main>\n';
-  if (cast) yield* playerScripts(cast);
+  if (cast) yield* playerScripts(cast, narrowCast);
   yield '</html>\n';
 }

@@ -10,7 +10,8 @@ function asset(name: string): string {
 
 // A seek shows the first frame. The player's own poster would be wiped by the next seek, and later frames build on it.
 const SCRIPT = `
-const data = document.getElementById('cast').textContent;
+const narrow = matchMedia('(max-width: 40rem)').matches && document.getElementById('narrow-cast');
+const data = (narrow || document.getElementById('cast')).textContent;
 const player = AsciinemaPlayer.create({ data }, document.getElementById('player'), { preload: true, controls: true });
 player.seek(0.001);
 document.addEventListener('click', async ({ target }) => {
@@ -33,11 +34,18 @@ ${items.length > 0 ? `<ol id="moments" aria-label="Key moments">\n${items.join('
 </section>`;
 }
 
-/** The cast and the program that plays it. They go last, so that the review shows before they have loaded. */
-export function* playerScripts(cast: CastRequest): Generator<string> {
-  yield '<!-- Includes asciinema-player, Copyright Marcin Kulik, under the Apache License 2.0. -->\n';
-  yield `<style>${asset('player.css')}</style>\n<script type="application/x-asciicast" id="cast">`;
+function* castScript(id: string, cast: CastRequest): Generator<string> {
+  yield `<script type="application/x-asciicast" id="${id}">`;
   // Each line is JSON, in which this escape stands for the same character.
   for (const line of castLines(cast)) yield line.replaceAll('<', '\\u003c');
-  yield `</script>\n<script>${asset('player.js').replaceAll('</script', '<\\/script')}</script>\n<script>${SCRIPT}</script>\n`;
+  yield '</script>\n';
+}
+
+/** The casts and the program that plays one. They go last, so that the review shows before they have loaded. */
+export function* playerScripts(cast: CastRequest, narrowCast: CastRequest | null): Generator<string> {
+  yield '<!-- Includes asciinema-player, Copyright Marcin Kulik, under the Apache License 2.0. -->\n';
+  yield `<style>${asset('player.css')}</style>\n`;
+  yield* castScript('cast', cast);
+  if (narrowCast) yield* castScript('narrow-cast', narrowCast);
+  yield `<script>${asset('player.js').replaceAll('</script', '<\\/script')}</script>\n<script>${SCRIPT}</script>\n`;
 }

@@ -11,7 +11,7 @@ export const STYLE = `
 html { -webkit-text-size-adjust: 100%; scroll-padding-top: 3.5rem; }
 body { margin: 0; background: var(--page); color: var(--text); font: 16px/1.5 system-ui, sans-serif; overflow-wrap: anywhere; }
 main { max-width: 62rem; margin: 0 auto; padding: 0 1rem 4rem; }
-a { color: var(--link); }
+a { color: var(--link); } :is(dd, li, figcaption) > a { display: inline-block; }
 h1 { font-size: 1.6rem; margin: 1.2rem 0 0; }
 h2 { font-size: 1.3rem; margin: 2.4rem 0 .8rem; padding-bottom: .25rem; border-bottom: 1px solid var(--line); }
 h1 + h2 { margin-top: 1rem; }

@@ -4,6 +4,7 @@ import { count, listed } from '../../platform/words.ts';
 import { changeSummary } from '../../protocols/code/diff.ts';
 import { unseenLines } from '../../protocols/code/report.ts';
 import { isFinished, type Task } from '../../protocols/pairing/rules/tasks.ts';
+import type { Entry } from '../../protocols/report.ts';
 import { outcomeOf } from './advice.ts';
 import {
   code,
@@ -43,13 +44,22 @@ const NOTE_LABELS: Partial<Record<string, string>> = {
   abandon: 'Abandoned',
 };
 
+/** Without the start that the line above it repeats: the author's name, or the outcome `done`. */
+function ownWords({ kind, agent, text }: Entry): string {
+  const signature = `${agent ?? ''}: `;
+  if (kind === 'complete') return text.replace(/^done(\s+|$)/, '');
+  return text.startsWith(signature) ? text.slice(signature.length) : text;
+}
+
 function* notes(team: ReviewedTeam, task: string | null): Generator<Block> {
   for (const entry of team.entriesOf(task)) {
     const label = NOTE_LABELS[entry.kind];
     if (label === undefined) continue;
     const diff = entry.kind === 'checkpoint' ? team.code.checkpoint(entry) : null;
     const by = entry.agent === null ? '' : ` by ${entry.agent}`;
-    yield quote([`${label}${by}, `, team.time(entry.at), diff ? `; ${changeSummary(diff)}` : ''], entry.text);
+    const source = [`${label}${by}, `, team.time(entry.at), diff ? `; ${changeSummary(diff)}` : ''];
+    const words = ownWords(entry);
+    yield words === '' ? paragraph(...source, '.') : quote(source, words);
   }
 }
 
