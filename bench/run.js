@@ -5,10 +5,11 @@ import { code } from './code.js';
 import { commands } from './commands.js';
 import { frames, load, peers } from './console.js';
 import { growth } from './growth.js';
+import { monitor } from './monitor.js';
 import { replay } from './replay.js';
 import { printTables } from './tables.js';
 
-const PARTS = { commands, peers, load, replay, code, growth, frames };
+const PARTS = { commands, peers, load, replay, code, monitor, growth, frames };
 /** These take so long that they run only when they are named. */
 const SLOW = ['frames'];
 

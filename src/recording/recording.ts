@@ -98,12 +98,17 @@ export class Recording {
       return;
     }
     const step = parseStep(line);
-    if (step !== null) return this.#addStep(step);
+    if (step !== null) {
+      this.#addStep(step);
+      return;
+    }
     this.#unreadable += 1;
-    if (this.#unreadable > MOST_UNREADABLE)
+    if (this.#unreadable > MOST_UNREADABLE) {
       throw new Refusal(`${this.name} has over ${MOST_UNREADABLE} lines that cannot be read.`);
-    if (this.warnings.length < MOST_WARNINGS)
+    }
+    if (this.warnings.length < MOST_WARNINGS) {
       this.warnings.push(`${this.name}:${this.#lines}: this line cannot be read; it ${fate}`);
+    }
   }
 
   #addStep(step: Step): void {
@@ -154,8 +159,9 @@ export function openRecording(path: string): Recording {
   try {
     fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
     const stats = fstatSync(fd);
-    if (!stats.isFile())
+    if (!stats.isFile()) {
       throw new Error('it is not a regular file. To play a stream, pipe it into popcorn replay -');
+    }
     if (stats.size > RECORDING_LIMITS.bytes) throw tooLarge(path);
     const piece = Buffer.allocUnsafe(MB);
     let decode: Decode | undefined;

@@ -45,15 +45,17 @@ test('the review of an unrecorded team fits a phone, and keeps code and words as
 
   await expect(page.locator('h2').first().innerText()).resolves.toBe('Result');
   const text = await page.locator('main').innerText();
-  for (const part of [LONG_EVIDENCE, KEY_LINE, '[link](http://example.invalid)'])
+  for (const part of [LONG_EVIDENCE, KEY_LINE, '[link](http://example.invalid)']) {
     expect(text).toContain(part);
+  }
   expect(await page.locator('.named code').first().innerText()).toContain('return 25 + zone * 40;');
   await page.getByRole('link', { name: 'OBJ-1-03' }).first().click();
   const { y } = await page.getByRole('heading', { name: 'OBJ-1-03' }).boundingBox();
   expect(y).toBeGreaterThan(0);
   expect(y).toBeLessThan(740);
-  for (const folded of await page.locator('details').all())
+  for (const folded of await page.locator('details').all()) {
     await folded.evaluate((each) => (each.open = true));
+  }
   expect(await pageWidth(page)).toBe(360);
   expect(await page.locator('img, script, a[href^=http]').count()).toBe(0);
   expect([await page.title(), faults]).toEqual(['ferry', []]);

@@ -103,7 +103,14 @@ async function castRequest(
     isAscii: false,
     isPicture: true,
   });
-  return { recording: shown, moments, title, size, drawAt, onProgress: progress(`Drawing frames of ${size.columns} columns`) };
+  return {
+    recording: shown,
+    moments,
+    title,
+    size,
+    drawAt,
+    onProgress: progress(`Drawing frames of ${size.columns} columns`),
+  };
 }
 
 async function exportPieces(
@@ -136,7 +143,13 @@ async function exportPieces(
   if (format === '.html') {
     const { pagePieces } = await import('../../console/export/page.ts');
     const narrowCast = options.size ? null : await castAt(PHONE_SCREEN);
-    return pagePieces({ title, blocks: reviewBlocks(review), contents: contentsOf(review), cast, narrowCast });
+    return pagePieces({
+      title,
+      blocks: reviewBlocks(review),
+      contents: contentsOf(review),
+      cast,
+      narrowCast,
+    });
   }
   if (!cast)
     throw new Refusal('A cast needs a recording. Name one, or write a review to a .html or .md file.');

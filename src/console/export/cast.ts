@@ -17,7 +17,7 @@ export interface CastRequest {
 }
 
 /** A long recording gets fewer frames a minute, so that its export stays small and quick. */
-const MOST_FRAMES = 2000;
+const MOST_FRAMES = 1000;
 const CLOCK_STEP = 5 * SECOND;
 
 function frameTimes({ changes, duration }: Recording, moments: readonly Moment[]): number[] {

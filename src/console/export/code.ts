@@ -30,8 +30,9 @@ function tokensIn(node: SyntaxNode, outer: string): { text: string; name: string
 function coloured(path: string, lines: readonly string[]): string[] {
   const source = lines.map((line) => printableCode(line.replace(/\r?\n$/, ''))).join('\n');
   const language = extname(path).slice(1) || basename(path);
-  if (source.length > LONGEST_COLOURED || !lowlight.registered(language))
+  if (source.length > LONGEST_COLOURED || !lowlight.registered(language)) {
     return escapeHtml(source).split('\n');
+  }
   const tokens = lowlight.highlight(language, source).children.flatMap((node) => tokensIn(node, ''));
   const span = (name: string, text: string): string =>
     name === '' || text === ''

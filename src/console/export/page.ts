@@ -46,7 +46,16 @@ function inlineHtml(part: Inline, cast: CastRequest | null): string {
   }
 }
 
-function* blockHtml(block: Block, cast: CastRequest | null): Generator<string> {
+/** Each cell carries its column's name, which a phone shows in place of the head. */
+function tableHtml(head: readonly string[], rows: readonly (readonly string[])[]): string {
+  const labels = head.map((label) => `<th>${label}</th>`).join('');
+  const cellHtml = (html: string, column: number): string =>
+    `<td data-label="${head[column] ?? ''}">${html}</td>`;
+  const body = rows.map((row) => `<tr>${row.map(cellHtml).join('')}</tr>\n`).join('');
+  return `<table><thead><tr>${labels}</tr></thead><tbody>\n${body}</tbody></table>`;
+}
+
+function blockHtml(block: Exclude<Block, { kind: 'diff' }>, cast: CastRequest | null): string {
   const phrase = (text: Phrase): string =>
     inlinesOf(text)
       .map((part) => inlineHtml(part, cast))
@@ -54,35 +63,31 @@ function* blockHtml(block: Block, cast: CastRequest | null): Generator<string> {
   switch (block.kind) {
     case 'heading': {
       const id = block.anchor === undefined ? '' : ` id="${anchorHtml(block.anchor)}"`;
-      return yield `<h${block.level}${id}>${phrase(block.text)}</h${block.level}>`;
+      return `<h${block.level}${id}>${phrase(block.text)}</h${block.level}>`;
     }
     case 'paragraph':
-      return yield `<p>${phrase(block.text)}</p>`;
+      return `<p>${phrase(block.text)}</p>`;
     case 'facts':
-      return yield `<dl>${block.rows.map(([label, value]) => `<dt>${label}</dt><dd>${phrase(value)}</dd>`).join('')}</dl>`;
+      return `<dl>${block.rows.map(([label, value]) => `<dt>${label}</dt><dd>${phrase(value)}</dd>`).join('')}</dl>`;
     case 'list':
-      return yield `<ul>${block.items.map((item) => `<li>${phrase(item)}</li>`).join('')}</ul>`;
+      return `<ul>${block.items.map((item) => `<li>${phrase(item)}</li>`).join('')}</ul>`;
     case 'table':
-      yield `<table><thead><tr>${block.head.map((label) => `<th>${label}</th>`).join('')}</tr></thead><tbody>`;
-      for (const row of block.rows) {
-        yield `<tr>${row.map((cell, column) => `<td data-label="${block.head[column] ?? ''}">${phrase(cell)}</td>`).join('')}</tr>`;
-      }
-      return yield '</tbody></table>';
+      return tableHtml(
+        block.head,
+        block.rows.map((row) => row.map(phrase)),
+      );
     case 'quote': {
       const words = `<blockquote>${proseHtml(block.text)}</blockquote>`;
-      return yield block.isAside
+      return block.isAside
         ? `<details class="quote"><summary>${phrase(block.source)}</summary>${words}</details>`
         : `<figure><figcaption>${phrase(block.source)}</figcaption>${words}</figure>`;
     }
     case 'output':
-      return yield `<p>${lineHtml(block.title)}:</p><pre>${escapeHtml(printable(block.text))}</pre>`;
+      return `<p>${lineHtml(block.title)}:</p><pre>${escapeHtml(printable(block.text))}</pre>`;
     case 'excerpt':
-      return yield excerptHtml(block.title, block.excerpt, block.isAside ?? false);
-    case 'diff':
-      for (const file of block.diff.files) yield fileDiffHtml(file, block.isFolded ?? false);
-      return;
+      return excerptHtml(block.title, block.excerpt, block.isAside ?? false);
     case 'replay':
-      if (cast) yield playerSection(cast);
+      return cast ? playerSection(cast) : '';
   }
 }
 
@@ -99,7 +104,10 @@ export function* pagePieces({ title, blocks, contents, cast, narrowCast }: PageR
 ${links.length > 0 ? `<nav id="contents"><div>${links.join('')}</div></nav>` : ''}
 <main>
 `;
-  for (const block of blocks) for (const html of blockHtml(block, cast)) yield `${html}\n`;
+  for (const block of blocks) {
+    if (block.kind !== 'diff') yield `${blockHtml(block, cast)}\n`;
+    else for (const file of block.diff.files) yield `${fileDiffHtml(file, block.isFolded ?? false)}\n`;
+  }
   yield '</main>\n';
   if (cast) yield* playerScripts(cast, narrowCast);
   yield '</html>\n';

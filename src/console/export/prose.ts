@@ -20,10 +20,17 @@ const TAGS: Partial<Record<Nodes['type'], string>> = {
   tableCell: 'td',
 };
 
+/** `__init__` and `a*b*c` are code far more often than they are emphasis. */
+function isCodeLikeEmphasis({ type, position }: Nodes, source: string): boolean {
+  if (type !== 'strong' && type !== 'emphasis') return false;
+  const start = position?.start.offset ?? 0;
+  return source[start] === '_' || /\w/.test(source[start - 1] ?? '');
+}
+
 function nodeHtml(node: Nodes, source: string, depth: number): string {
   const typed = (): string =>
     escapeHtml(source.slice(node.position?.start.offset, node.position?.end.offset));
-  if (depth > DEEPEST) return typed();
+  if (depth > DEEPEST || isCodeLikeEmphasis(node, source)) return typed();
   const inner =
     'children' in node ? node.children.map((child) => nodeHtml(child, source, depth + 1)).join('') : '';
   switch (node.type) {
@@ -41,15 +48,11 @@ function nodeHtml(node: Nodes, source: string, depth: number): string {
       return `<p><strong>${inner}</strong></p>`;
     case 'list':
       return node.ordered ? `<ol start="${node.start ?? 1}">${inner}</ol>` : `<ul>${inner}</ul>`;
-    case 'strong':
-    case 'emphasis': {
-      // `__init__` and `a*b*c` are code far more often than they are emphasis.
-      const start = node.position?.start.offset ?? 0;
-      if (source[start] === '_' || /\w/.test(source[start - 1] ?? '')) return typed();
+    default: {
+      const tag = TAGS[node.type];
+      return tag === undefined ? inner : `<${tag}>${inner}</${tag}>`;
     }
   }
-  const tag = TAGS[node.type];
-  return tag === undefined ? inner : `<${tag}>${inner}</${tag}>`;
 }
 
 /** An agent's Markdown as HTML in which its text stays text. */

@@ -113,31 +113,34 @@ function table(head: readonly string[], rows: readonly (readonly Phrase[])[]): s
   return cells.map((row) => `| ${row.join(' | ')} |`).join('\n');
 }
 
-function* paragraphsOf(block: Block): Generator<string> {
-  if ('isAside' in block && block.isAside) return;
+function textOf(block: Exclude<Block, { kind: 'diff' }>): string {
   switch (block.kind) {
     case 'heading':
-      return yield `${'#'.repeat(block.level)} ${phrase(block.text)}`;
+      return `${'#'.repeat(block.level)} ${phrase(block.text)}`;
     case 'paragraph':
-      return yield asLine(phrase(block.text));
+      return asLine(phrase(block.text));
     case 'facts':
-      return yield block.rows.map(([label, value]) => `- **${label}:** ${phrase(value)}`).join('\n');
+      return block.rows.map(([label, value]) => `- **${label}:** ${phrase(value)}`).join('\n');
     case 'list':
-      return yield block.items.map((item) => `- ${asLine(phrase(item))}`).join('\n');
+      return block.items.map((item) => `- ${asLine(phrase(item))}`).join('\n');
     case 'table':
-      return yield table(block.head, block.rows);
+      return table(block.head, block.rows);
     case 'quote':
-      return yield `${asLine(phrase(block.source))}:\n\n${quoted(block.text)}`;
+      return `${asLine(phrase(block.source))}:\n\n${quoted(block.text)}`;
     case 'output':
-      return yield `${plain(block.title)}:\n\n${fenced(printable(block.text))}`;
+      return `${plain(block.title)}:\n\n${fenced(printable(block.text))}`;
     case 'excerpt':
-      return yield `${asLine(plain(block.title))}:\n\n${fenced(excerptText(block.excerpt))}`;
-    case 'diff':
-      for (const file of block.diff.files) yield fenced(unifiedFile(file), 'diff');
-      return;
+      return `${asLine(plain(block.title))}:\n\n${fenced(excerptText(block.excerpt))}`;
     case 'replay':
-      return yield timeline(block.moments);
+      return timeline(block.moments);
   }
+}
+
+/** A diff comes file by file, so that it is never in memory whole. */
+function* paragraphsOf(block: Block): Generator<string> {
+  if ('isAside' in block && block.isAside) return;
+  if (block.kind !== 'diff') yield textOf(block);
+  else for (const file of block.diff.files) yield fenced(unifiedFile(file), 'diff');
 }
 
 export function* markdownPieces(blocks: Iterable<Block>): Generator<string> {

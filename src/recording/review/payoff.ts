@@ -63,9 +63,9 @@ export function* payoffSection(team: ReviewedTeam): Generator<Block> {
   const { objections, upheld, rejected } = tally(team, team.session.advice);
   const unsettled = objections.length - upheld - rejected;
   yield heading(2, 'Did pairing pay?', team.anchor('payoff'));
-  if (objections.length === 0)
+  if (objections.length === 0) {
     yield paragraph('No objection was raised, so none caught a fault and none cost time.');
-  else {
+  } else {
     yield paragraph(
       `Of ${count(objections.length, 'objection')}, the driver upheld ${upheld} and rejected ${rejected}. `,
       unsettled > 0 ? `Neither is true of ${unsettled}: open, only noted, or FIXED with no change. ` : '',

@@ -23,12 +23,13 @@ function adviceRisks(team: ReviewedTeam): Phrase[] {
   for (const advice of session.advice) {
     const { id, type, status, text } = advice;
     const link = team.link(id);
-    if (advice.isBlocking)
+    if (advice.isBlocking) {
       blocking.push([link, ' ', verdict('still blocks', 'danger'), ` ${excerpt(text, 200)}`]);
-    else if (status === 'OPEN' && type !== 'FYI') open.push([link, ` has no answer: ${excerpt(text, 200)}`]);
-    else if (isFixedWithNoChange(code, advice))
+    } else if (status === 'OPEN' && type !== 'FYI')
+      open.push([link, ` has no answer: ${excerpt(text, 200)}`]);
+    else if (isFixedWithNoChange(code, advice)) {
       doubtful.push([link, ' was answered FIXED with no change to the code.']);
-    else if (isAnsweredWithNoReason(advice)) {
+    } else if (isAnsweredWithNoReason(advice)) {
       doubtful.push([link, ` was answered ${status} with no reason.`]);
     }
   }

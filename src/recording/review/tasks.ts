@@ -86,8 +86,9 @@ function* codeOfTask(team: ReviewedTeam, task: Task): Generator<Block> {
     yield commitList(own.commits);
   }
   yield heading(4, `Diff: ${changeSummary(own.diff)}`);
-  if (own.uncommitted.length > 0)
+  if (own.uncommitted.length > 0) {
     yield paragraph('Not committed: ', ...joined(own.uncommitted.map(code)), '.');
+  }
   yield* diffBlocks(team, own.diff);
 }
 

@@ -156,6 +156,15 @@ describe('snapshots', () => {
     expect(changedLines(project.ok('diff'))).toEqual(['+*.log', '-one', '+two']);
   });
 
+  test('leave out the mailboxes', () => {
+    const project = codeProject()
+      .write('.agents/comms/ADA.md', 'Hello\n')
+      .write('docs/a/comms/BO.md', 'Hi\n');
+    expect(project.write('docs/a/guide.md', 'Text\n').ok('diff', '--stat')).toMatch(
+      /^\S+ \S+ +docs\/a\/guide.md\n$/,
+    );
+  });
+
   test('name a binary or an oversized file, and keep none of it', () => {
     const project = codeProject();
     project.write('src/logo.png', Buffer.from([137, 0, 1])).write('src/big.txt', numbered(60_000));

@@ -1,8 +1,9 @@
 import type { ReactElement } from 'react';
+import { clamp } from '../../../platform/lists.ts';
 import { sizeText } from '../../../protocols/code/diff.ts';
 import { selectionIn, type Selection } from '../../components/cursor.ts';
 import { List } from '../../components/List.tsx';
-import { Pane } from '../../components/Pane.tsx';
+import { Pane, useRoom } from '../../components/Pane.tsx';
 import { Panes } from '../../components/Panes.tsx';
 import { cell, Row, type Cells } from '../../components/Row.tsx';
 import { Paragraph, Text } from '../../components/Text.tsx';
@@ -17,6 +18,8 @@ import { useWorkingTree } from './working-tree.ts';
 
 /** Code needs the width, so the list stands beside it only from here. */
 const BESIDE_FROM = 120;
+/** For a row of the list, where all of them fit. */
+const MOST_LINES = 3;
 
 export function selectedStep(ui: Ui): Selection<Step> {
   return selectionIn(ui, 'changes', stepsOf(ui.board), ({ id }) => id);
@@ -24,8 +27,8 @@ export function selectedStep(ui: Ui): Selection<Step> {
 
 function cellsOf({ name, label, at }: Step): Cells {
   if (name.kind === 'task') return [cell(label, undefined, 'strong')];
-  if (name.kind === 'unseen') return [cell('  !', 7, 'warning')];
-  return [cell(`  ${timeOfDay(at)}`, 7, 'muted'), label !== '' && cell(label)];
+  if (name.kind === 'unseen') return [cell('    !', 5, 'warning')];
+  return [cell(timeOfDay(at), 5, 'muted'), label !== '' && cell(label)];
 }
 
 function subjectOf({ name }: Step): Subject {
@@ -36,6 +39,8 @@ function subjectOf({ name }: Step): Subject {
 function Steps({ selection }: { readonly selection: Selection<Step> }): ReactElement {
   const { board, size, state, dispatch } = useUi();
   const isBeside = size.columns >= BESIDE_FROM || state.isZoomed;
+  const { height } = useRoom();
+  const lines = isBeside ? clamp(Math.floor(height / selection.items.length), 1, MOST_LINES) : 1;
   useCommands({ detail: () => dispatch({ type: 'focus', pane: 'diff' }) });
   return (
     <Pane title="Changes">
@@ -51,6 +56,7 @@ function Steps({ selection }: { readonly selection: Selection<Step> }): ReactEle
               cells={cellsOf(step)}
               text={step.text}
               tone={step.name.kind === 'task' ? 'strong' : undefined}
+              lines={lines}
               isMarkdown
               aside={diff && diff.files.length > 0 && <Text tone="muted">{sizeText(diff)}</Text>}
             />

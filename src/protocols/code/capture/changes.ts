@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
+import { Selection } from '../../../files/reading/kind.ts';
 import { Refusal } from '../../../platform/errors.ts';
 import { groupBy } from '../../../platform/lists.ts';
 import { SESSIONS_FOLDER } from '../../../platform/project.ts';
+import { OUTBOXES } from '../../mail/outbox.ts';
 import { lastSnapshot, type CodeJournal } from '../formats/journal.ts';
 import type { Commit, FileRecord } from '../formats/records.ts';
 import { CODE_LIMITS } from '../limits.ts';
@@ -40,6 +42,9 @@ export interface TreeRequest {
 function isProjectFile(path: string): boolean {
   return path.split('/').every((name) => !['', '.', '..', '.git', SESSIONS_FOLDER].includes(name));
 }
+
+/** What agents write to each other is no code, although it is committed. */
+const MAILBOXES = new Selection([OUTBOXES], null);
 
 function mentionedFiles({ mentioned, journal }: TreeRequest, { visible }: Listing): string[] {
   const unknown = mentioned.filter((name) => !journal.latest.has(name));
@@ -139,15 +144,16 @@ export async function findChanges(request: TreeRequest): Promise<TreeChanges> {
   };
   const firstSeen = new Map<string, Content | null>();
   for (const path of candidates) {
-    if (!isProjectFile(path) || unwatched.has(path)) continue;
+    if (!isProjectFile(path) || MAILBOXES.match(path) || unwatched.has(path)) continue;
     const content = readContent(folder, path, !visible.has(path));
     const known = journal.latest.get(path);
     if (known && isSameContent(known.after, content)) continue;
     const now = room.fit(content);
     if (known) found({ path, now: now && contentRecord(now, linesOfVersion(known.after)) });
     else if (dirty.has(path) || committed.has(path)) firstSeen.set(path, now);
-    else if (now)
+    else if (now) {
       found({ path, was: contentRecord(now, []), now: contentRecord(now, splitLines(now.text)) }, 0);
+    }
   }
 
   const originals = await committedContents(repository, base, firstSeen, room);

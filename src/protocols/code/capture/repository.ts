@@ -49,10 +49,11 @@ function runGit(
     const child = execFile('git', args, options, (error, stdout, stderr) => {
       if (error === null) resolve(stdout);
       else if (errorCode(error) === 'ENOENT') reject(new Refusal('git is not installed, or not on the PATH'));
-      else
+      else {
         reject(
           new Refusal(`git ${args[0] ?? ''} failed: ${excerpt(stderr.toString() || error.message, 200)}`),
         );
+      }
     });
     child.stdin?.on('error', () => undefined).end(input);
   });

@@ -62,8 +62,9 @@ export async function showUnseen(team: Team, typedAgent: string, typedTask: stri
   const task = named ?? session.currentTask ?? owed;
   const command = `${session.command} diff ${shellWord(agent)}`;
   const notes = journal.problem === null ? [] : [journal.problem];
-  if (owed && owed !== task)
+  if (owed && owed !== task) {
     notes.push(`${owed.id} ended with changes that you have not seen: ${command} ${owed.id}`);
+  }
   if (!task) return onlyNotes('No task is under way, and there is nothing new to see.', ...notes);
   const unseen = code.unseen(task, agent);
   if (!unseen?.files.length) return onlyNotes(`Nothing new in ${task.id}.`, ...notes);
