@@ -1,6 +1,6 @@
 import { build } from 'esbuild';
 import { execFileSync } from 'node:child_process';
-import { chmodSync, copyFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { notices } from './notices.js';
 import { plugins } from './plugins.js';
@@ -27,6 +27,18 @@ const shared = {
   logLevel: 'warning',
 };
 
+/** esbuild escapes all but regular expressions. One dash left in them makes V8 decode a bundle slowly, to twice its size. */
+const asciiSource = {
+  name: 'ascii-source',
+  setup(bundler) {
+    const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+    bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace(/[^\0-\x7f]/g, escaped),
+      loader: 'ts',
+    }));
+  },
+};
+
 /** A bundle as src/cli/compiled.ts runs it: one async function, because Ink needs top-level await. */
 function bundle(name) {
   return build({
@@ -41,7 +53,7 @@ function bundle(name) {
     sourcesContent: false,
     banner: { js: "(async function(provide,__dirname,__url){'use strict';" },
     footer: { js: '})' },
-    plugins,
+    plugins: [...plugins, asciiSource],
   });
 }
 
@@ -53,6 +65,9 @@ const results = await Promise.all([
   ...['session', 'hook', 'main'].map(bundle),
 ]);
 chmodSync(command, 0o755);
+for (const ending of ['js', 'js.map']) {
+  copyFileSync(join(dist, `session.bundle.${ending}`), join(dist, `session-checks.bundle.${ending}`));
+}
 // This leaves each bundle's bytecode, since whoever runs them later may not be allowed to write here.
 execFileSync(process.execPath, ['scripts/rehearse.js'], { cwd: root, env: { HOME: dist }, stdio: 'pipe' });
 

@@ -11,7 +11,9 @@ async function run(args: readonly string[]): Promise<void> {
   const project = args[0] === '--dir' ? args.slice(0, 2) : [];
   const [command, ...words] = args.slice(project.length);
   if (command === 'session') {
-    const { runSession } = (await loadCompiled('session')) as typeof Session;
+    // These two call much that the rest do not, so they have the same code again, with bytecode for all of it.
+    const isCheck = words.includes('health') || words.includes('close-check');
+    const { runSession } = (await loadCompiled(isCheck ? 'session-checks' : 'session')) as typeof Session;
     return runSession([...project, ...words]);
   }
   const [client] = words;

@@ -15,7 +15,9 @@ export interface Team {
   readonly team: string;
 }
 
-const teamListSchema = z.array(z.object({ name: z.string(), isActive: z.boolean(), isClosed: z.boolean() }));
+const teamListSchema = z.lazy(() =>
+  z.array(z.object({ name: z.string(), isActive: z.boolean(), isClosed: z.boolean() })),
+);
 export type TeamSummary = z.infer<typeof teamListSchema>[number];
 export const TEAM_LIST = fileKind(TEAMS_PATH, jsonFormat(teamListSchema));
 

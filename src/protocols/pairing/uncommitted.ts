@@ -14,13 +14,15 @@ import type { Team } from './teams.ts';
 export const UNCOMMITTED_MARKER = '.uncommitted.json';
 const MOST_PATHS = 200;
 
-const markerSchema = z.object({
-  version: z.literal(1),
-  work: uncommittedSchema,
-  folder: z.string(),
-  scopes: z.array(z.string()),
-  head: z.string(),
-});
+const markerSchema = z.lazy(() =>
+  z.object({
+    version: z.literal(1),
+    work: uncommittedSchema,
+    folder: z.string(),
+    scopes: z.array(z.string()),
+    head: z.string(),
+  }),
+);
 export type UncommittedMarker = z.infer<typeof markerSchema>;
 
 /** What a driver leaves uncommitted in `folder` within its write set and its edits; with neither, in any tracked file. */

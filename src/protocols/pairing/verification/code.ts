@@ -11,7 +11,9 @@ import { SECOND } from '../../../platform/time.ts';
 // node:crypto is loaded on first use, because every `session` command imports this file.
 
 /** For each path, what its metadata was and the digest of its content. */
-export const codeSchema = z.record(z.string(), z.object({ stamp: z.string(), digest: z.string() }));
+export const codeSchema = z.lazy(() =>
+  z.record(z.string(), z.object({ stamp: z.string(), digest: z.string() })),
+);
 export type Code = z.infer<typeof codeSchema>;
 
 const NOT_CODE = new Set([SESSIONS_FOLDER, '.git', 'node_modules']);

@@ -17,16 +17,18 @@ import { codeSchema } from './code.ts';
 export const MARKER = '.verification';
 export const OUTPUT_FILE = 'verify.log';
 
-const recordSchema = z.object({
-  version: z.literal(1),
-  command: z.string(),
-  last: z.nullable(verificationRunSchema),
-  /** The worktree in which it last ran, and the code there. */
-  folder: z.string(),
-  code: codeSchema,
-  /** Files that a run made and git does not ignore, such as a report. A later run may change them. */
-  products: z.array(z.string()),
-});
+const recordSchema = z.lazy(() =>
+  z.object({
+    version: z.literal(1),
+    command: z.string(),
+    last: z.nullable(verificationRunSchema),
+    /** The worktree in which it last ran, and the code there. */
+    folder: z.string(),
+    code: codeSchema,
+    /** Files that a run made and git does not ignore, such as a report. A later run may change them. */
+    products: z.array(z.string()),
+  }),
+);
 export type VerificationRecord = z.infer<typeof recordSchema>;
 
 /** The project's own path, below the state folder, so that no two projects share a record. */
