@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { hook, subagent } from '../support/hook-events.ts';
 import { pairProject, TEAM } from '../support/project.ts';
@@ -138,6 +139,24 @@ test('a killed client is seen by a follower and by a fresh look, and stays on th
   expect(feedOf(project, ['exit'])).toMatchObject([
     { at: null, text: expect.stringMatching(/was back after at most \d+s/) },
   ]);
+});
+
+test('a replay has what the probes found, after the process and the transcript are gone', async () => {
+  const project = pairProject();
+  const ada = clientOf(project, 'ada');
+  const client = clientProcess(project, 'ada');
+  await client.send(ada.event('UserPromptSubmit'));
+  const recorder = project.start('record', '--output', '../session.jsonl');
+  const replayed = (...args) => JSON.parse(project.ok('replay', '../session.jsonl', '--json', ...args)).agents[0];
+  await expect.poll(() => project.read('../session.jsonl')).toContain('@probes');
+  ada.log({ type: 'assistant', message: { id: 'a', usage: { input_tokens: 70, output_tokens: 5 } } });
+  await client.kill();
+  await expect.poll(() => project.read('../session.jsonl')).toContain('its process is gone');
+  recorder.child.kill('SIGINT');
+  await recorder.exited;
+  fs.rmSync(project.path(ada.transcript));
+  expect(replayed('--at', '0')).toMatchObject({ liveness: 'active', tokens: null });
+  expect(replayed()).toMatchObject({ liveness: 'exited', tokens: 75, evidence: { source: 'process' } });
 });
 
 describe('a prompt', () => {

@@ -3,11 +3,15 @@ import { answerPrompt, showPrompt } from '../../src/actions/answer-prompt.ts';
 import { boardAt } from '../../src/board/board.ts';
 import { LiveProject } from '../../src/board/live.ts';
 import { timelineOf } from '../../src/board/timeline.ts';
+import { readerMarker } from '../../src/briefs/reader.ts';
 import { readClientSession } from '../../src/protocols/identity/client-sessions.ts';
 import { defaultConfig } from '../../src/platform/config.ts';
 import { localPid } from '../../src/platform/processes.ts';
 import { Project } from '../support/project.ts';
 import { tmuxOf } from '../support/tmux.ts';
+import { claude } from './claude.ts';
+import { codex } from './codex.ts';
+import { DialogAnswerer } from './support-lead.ts';
 import { CLIENTS, connect, openClient } from './support.ts';
 
 /** Runs until the test writes the file `go`, and needs the human's leave in either client. */
@@ -178,4 +182,40 @@ test.for(CLIENTS)("$name's prompts are answered as they were shown, and only the
   await answerPrompt(place, third, 'deny');
   await becomes('denied', { state: 'resting', reason: 'interrupted' });
   expect(project.git('log', '--oneline')).not.toContain('a message');
+});
+
+test("Claude Code's question, and the prompt of a subagent, are on the board until they are answered", async () => {
+  const { model, board, becomes, open } = await start(claude);
+  const pane = await open();
+  const options = ['Up', 'Down'].map((label) => ({ label, description: label }));
+  const questions = [{ question: 'Round which way?', header: 'Rounding', options, multiSelect: false }];
+  model.script(
+    [{ tool: 'AskUserQuestion', input: { questions } }, { spawn: 'general-purpose' }, { say: 'It is done.' }],
+    [{ run: 'git commit --allow-empty -m helper' }, { say: 'Committed.' }],
+  );
+  await pane.send('Begin');
+  await becomes('a question', { state: 'asking', prompt: { kind: 'question', text: 'Round which way?' } });
+  expect(board().needs[0].text).toBe('ada is waiting for you with a question: Round which way?');
+  await pane.shows('enter to select');
+  pane.press('Enter');
+  await becomes('its subagent asks', { state: 'asking', prompt: { text: 'git commit --allow-empty -m helper' } });
+  await pane.shows(ASKS);
+  pane.press('Enter');
+  await becomes('at its prompt', { state: 'resting', lastWords: { text: 'It is done.' }, tokens: 5 * 1100 });
+});
+
+test('Codex has exited when its window is killed, although the daemon that ran its hooks lives on', async () => {
+  const { project, model, becomes, delays } = await start(codex);
+  // The flag that trusts hooks unasked also does without the daemon.
+  const pane = tmuxOf(project).open(['codex'], { env: { POPCORN_AGENT: 'ada' } });
+  const human = new DialogAnswerer([pane]);
+  await human.until(() => human.answered.length > 0 && codex.prompt.test(pane.screen()), 60_000);
+  project.ok('bind', 'ada', pane.id);
+  model.script([{ say: 'Hello.' }]);
+  await pane.send(readerMarker({ team: 'ferry', agent: 'ada' }));
+  await becomes('at its prompt', { state: 'resting', lastWords: { text: 'Hello.' } });
+  expect(readClientSession(project.root, 'ada').isProcessShared).toBe(true);
+  process.kill(-Number(pane.ask('pane_pid')), 'SIGKILL');
+  await becomes('killed', { state: 'exited' });
+  console.log(delays, readClientSession(project.root, 'ada')); // TEMP
 });
