@@ -14,6 +14,7 @@ import { MB } from '../platform/limits.ts';
 import { ProcessWatch } from '../platform/process-watch.ts';
 import { MINUTE, parseTime, SECOND } from '../platform/time.ts';
 import { answerOnScreen, dialogAtStart, paneAddressOf } from './screen-probes.ts';
+import { WindowWatch } from './window-watch.ts';
 
 /** So much of a transcript is read between two keys. */
 const BYTES_A_LOOK = 8 * MB;
@@ -59,6 +60,7 @@ export class Prober {
   readonly #root: string;
   readonly #bytes: number;
   readonly #processes = new ProcessWatch();
+  readonly #windows = new WindowWatch(this.#processes);
   /** Each goes on from the one that the hook stored at this turn's last event. */
   readonly #tallies = new Map<string, { turn: Turn; tally: Tally }>();
   #probes = new Map<string, Probe>();
@@ -149,6 +151,9 @@ export class Prober {
     const usage = (isHere && tally && usageIn(tally, conversation)) || undefined;
     const findState = (): Finding | null => {
       if (life === 'ended') return ended(KILLED);
+      // A daemon takes a turn to its end whether or not anybody looks on.
+      const binding = life === 'running' && !isRunning && turn.state !== 'working' && bindingOf(files, agent);
+      if (binding && this.#windows.isGone(binding, conversation.client)) return ended('its window is gone');
       if (turn.state === 'exited' || (tally === null && turn.prompts.length === 0)) return null;
       const status = ownStatusOf(conversation, process);
       const found = unreportedStates(

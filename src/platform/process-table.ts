@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { attempt } from './errors.ts';
-import { isPresent } from './lists.ts';
+import { groupBy, isPresent } from './lists.ts';
 import { memoLast } from './memo.ts';
 import { SECOND } from './time.ts';
 
@@ -76,6 +76,14 @@ export function allProcesses(): ProcessInfo[] {
     .filter((name) => /^\d+$/.test(name))
     .map(fromProc)
     .filter(isPresent);
+}
+
+/** The processes below `leader`, or in its group or session. Some may have left its group. */
+export function offspringOf(leader: number, processes: readonly ProcessInfo[]): ProcessInfo[] {
+  const children = groupBy(processes, ({ parent }) => parent);
+  const found = new Set(processes.filter(({ group, session }) => group === leader || session === leader));
+  for (const { pid } of found) for (const child of children.get(pid) ?? []) found.add(child);
+  return [...found];
 }
 
 /** The program and its arguments, joined by spaces. Empty when the system does not say. */

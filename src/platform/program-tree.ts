@@ -1,15 +1,6 @@
 import { spawn } from 'node:child_process';
 import { attempt } from './errors.ts';
-import { groupBy } from './lists.ts';
-import { allProcesses, type ProcessInfo } from './process-table.ts';
-
-/** The processes below `leader`, or in its group or session. Some may have left its group. */
-function offspringOf(leader: number, processes: readonly ProcessInfo[]): ProcessInfo[] {
-  const children = groupBy(processes, ({ parent }) => parent);
-  const found = new Set(processes.filter(({ group, session }) => group === leader || session === leader));
-  for (const { pid } of found) for (const child of children.get(pid) ?? []) found.add(child);
-  return [...found];
-}
+import { allProcesses, offspringOf } from './process-table.ts';
 
 /** Everything that was started by one process, which leads a session of its own. */
 export class ProgramTree {

@@ -35,7 +35,6 @@ test.for(CLIENTS)(
     async function press(key, shown) {
       lead.press(key);
       await lead.shows(shown);
-      console.log(`SEE ${key}\n${lead.screen()}`); // TEMP
     }
 
     await lead.shows(/ada's client asks you/);

@@ -190,7 +190,7 @@ test("Claude Code's question, and the prompt of a subagent, are on the board unt
   const options = ['Up', 'Down'].map((label) => ({ label, description: label }));
   const questions = [{ question: 'Round which way?', header: 'Rounding', options, multiSelect: false }];
   model.script(
-    [{ tool: 'AskUserQuestion', input: { questions } }, { spawn: 'general-purpose' }, { say: 'It is done.' }],
+    [{ tool: 'AskUserQuestion', input: { questions } }, { spawn: 'general-purpose' }, { say: 'It is under way.' }, { say: 'It is done.' }],
     [{ run: 'git commit --allow-empty -m helper' }, { say: 'Committed.' }],
   );
   await pane.send('Begin');
@@ -198,13 +198,15 @@ test("Claude Code's question, and the prompt of a subagent, are on the board unt
   expect(board().needs[0].text).toBe('ada is waiting for you with a question: Round which way?');
   await pane.shows('enter to select');
   pane.press('Enter');
+  // The subagent runs in the background, and its parent's turn ends beside its prompt.
+  await pane.shows('It is under way');
   await becomes('its subagent asks', { state: 'asking', prompt: { text: 'git commit --allow-empty -m helper' } });
   await pane.shows(ASKS);
   pane.press('Enter');
-  await becomes('at its prompt', { state: 'resting', lastWords: { text: 'It is done.' }, tokens: 5 * 1100 });
+  await becomes('at its prompt', { state: 'resting', lastWords: { text: 'It is done.' }, tokens: 6 * 1100 });
 });
 
-test('Codex has exited when its window is killed, although the daemon that ran its hooks lives on', async () => {
+test('Codex has exited when its window is killed, although the daemon that ran its hooks lives on', async ({ annotate }) => {
   const { project, model, becomes, delays } = await start(codex);
   // The flag that trusts hooks unasked also does without the daemon.
   const pane = tmuxOf(project).open(['codex'], { env: { POPCORN_AGENT: 'ada' } });
@@ -217,5 +219,5 @@ test('Codex has exited when its window is killed, although the daemon that ran i
   expect(readClientSession(project.root, 'ada').isProcessShared).toBe(true);
   process.kill(-Number(pane.ask('pane_pid')), 'SIGKILL');
   await becomes('killed', { state: 'exited' });
-  console.log(delays, readClientSession(project.root, 'ada')); // TEMP
+  await annotate(delays.join(', '));
 });
