@@ -147,7 +147,8 @@ test('a replay has what the probes found, after the process and the transcript a
   const client = clientProcess(project, 'ada');
   await client.send(ada.event('UserPromptSubmit'));
   const recorder = project.start('record', '--output', '../session.jsonl');
-  const replayed = (...args) => JSON.parse(project.ok('replay', '../session.jsonl', '--json', ...args)).agents[0];
+  const replayed = (...args) =>
+    JSON.parse(project.ok('replay', '../session.jsonl', '--json', ...args)).agents[0];
   await expect.poll(() => project.read('../session.jsonl')).toContain('@probes');
   ada.log({ type: 'assistant', message: { id: 'a', usage: { input_tokens: 70, output_tokens: 5 } } });
   await client.kill();

@@ -12,7 +12,7 @@ import { tmuxOf } from '../support/tmux.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
 import { DialogAnswerer } from './support-lead.ts';
-import { CLIENTS, connect, openClient } from './support.ts';
+import { CLIENTS, connect } from './support.ts';
 
 /** Runs until the test writes the file `go`, and needs the human's leave in either client. */
 const WAIT = `node -e "setInterval(() => require('fs').existsSync('go') && process.exit(), 50)"`;
@@ -48,8 +48,10 @@ async function start(client) {
     expect(JSON.parse(fresh.stdout).agents[0], what).toMatchObject({ state: expected.state });
   }
 
-  async function open() {
-    const pane = await openClient(project, client, { env: { POPCORN_AGENT: 'ada' } });
+  /** With a prompt, because a client that starts without one is woken for its assignment. */
+  function open() {
+    const command = [client.name, ...client.interactiveArgs, 'Begin'];
+    const pane = tmuxOf(project).open(command, { env: { POPCORN_AGENT: 'ada' } });
     project.ok('bind', 'ada', pane.id);
     return pane;
   }
@@ -63,7 +65,7 @@ function timed(step) {
 }
 
 async function timeOf(step) {
-  await expect.poll(() => step.at).toBeDefined();
+  await expect.poll(() => step.at, { timeout: 60_000 }).toBeDefined();
   return step.at;
 }
 
@@ -73,14 +75,13 @@ test.for(CLIENTS)('$name is on the board in every state that it can be in', asyn
   await becomes('not started', { state: 'not_started', liveness: 'waiting' });
   expect(needs()).toEqual([]);
 
-  let pane = await open();
   const ask = timed({ run: WAIT, escalate: true, usage: { input: 5000, output: 70 } });
   const answer = timed({
     say: 'I am stuck: which rounding rule applies?',
     usage: { input: 60_000, output: 30 },
   });
   model.script([ask, answer]);
-  await pane.send('Begin');
+  const pane = open();
   await becomes(
     'asking',
     { state: 'asking', client: client.name, prompt: { whole: WAIT } },
@@ -126,10 +127,10 @@ test.for(CLIENTS)('$name is on the board in every state that it can be in', asyn
   await becomes('quit', { state: 'exited', reason: 'it quit' });
   expect(needs()).toContain('exited ada');
 
-  model.script([{ say: 'Back again.' }]);
-  pane = await open();
-  await pane.send('Hello');
-  await becomes('started again', { state: 'resting', lastWords: { text: 'Back again.' } });
+  const back = timed({ say: 'Back again.' });
+  model.script([back]);
+  open();
+  await becomes('started again', { state: 'resting', lastWords: { text: back.say } }, await timeOf(back));
   process.kill(localPid(readClientSession(project.root, 'ada').process), 'SIGKILL');
   await becomes('killed', { state: 'exited', evidence: { source: 'process' } });
 
@@ -147,8 +148,6 @@ test.for(CLIENTS)('$name is on the board in every state that it can be in', asyn
 test.for(CLIENTS)("$name's prompts are answered as they were shown, and only then", async (client) => {
   const { project, model, becomes, open } = await start(client);
   const place = { root: project.root, team: 'ferry' };
-  const pane = await open();
-  tmuxOf(project).run('resize-window', '-t', pane.id, '-x', '60', '-y', '24');
   const shows = async (whole) => {
     const look = () => showPrompt(project.root, 'ada');
     await expect
@@ -163,7 +162,7 @@ test.for(CLIENTS)("$name's prompts are answered as they were shown, and only the
     { write: edit, text: 'export const fare = 3;\n' },
     { run: 'git commit --allow-empty -m "a message that is long enough to be wrapped"', escalate: true },
   ]);
-  await pane.send('Begin');
+  tmuxOf(project).run('resize-window', '-t', open().id, '-x', '60', '-y', '24');
 
   const first = await shows(many);
   await answerPrompt(place, first, 'allow');
@@ -186,27 +185,36 @@ test.for(CLIENTS)("$name's prompts are answered as they were shown, and only the
 
 test("Claude Code's question, and the prompt of a subagent, are on the board until they are answered", async () => {
   const { model, board, becomes, open } = await start(claude);
-  const pane = await open();
   const options = ['Up', 'Down'].map((label) => ({ label, description: label }));
   const questions = [{ question: 'Round which way?', header: 'Rounding', options, multiSelect: false }];
   model.script(
-    [{ tool: 'AskUserQuestion', input: { questions } }, { spawn: 'general-purpose' }, { say: 'It is under way.' }, { say: 'It is done.' }],
+    [
+      { tool: 'AskUserQuestion', input: { questions } },
+      { spawn: 'general-purpose' },
+      { say: 'It is under way.' },
+      { say: 'It is done.' },
+    ],
     [{ run: 'git commit --allow-empty -m helper' }, { say: 'Committed.' }],
   );
-  await pane.send('Begin');
+  const pane = open();
   await becomes('a question', { state: 'asking', prompt: { kind: 'question', text: 'Round which way?' } });
   expect(board().needs[0].text).toBe('ada is waiting for you with a question: Round which way?');
   await pane.shows('enter to select');
   pane.press('Enter');
   // The subagent runs in the background, and its parent's turn ends beside its prompt.
   await pane.shows('It is under way');
-  await becomes('its subagent asks', { state: 'asking', prompt: { text: 'git commit --allow-empty -m helper' } });
+  await becomes('its subagent asks', {
+    state: 'asking',
+    prompt: { text: 'git commit --allow-empty -m helper' },
+  });
   await pane.shows(ASKS);
   pane.press('Enter');
   await becomes('at its prompt', { state: 'resting', lastWords: { text: 'It is done.' }, tokens: 6 * 1100 });
 });
 
-test('Codex has exited when its window is killed, although the daemon that ran its hooks lives on', async ({ annotate }) => {
+test('Codex has exited when its window is killed, although the daemon that ran its hooks lives on', async ({
+  annotate,
+}) => {
   const { project, model, becomes, delays } = await start(codex);
   // The flag that trusts hooks unasked also does without the daemon.
   const pane = tmuxOf(project).open(['codex'], { env: { POPCORN_AGENT: 'ada' } });

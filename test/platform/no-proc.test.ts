@@ -42,7 +42,9 @@ test("without /proc, aborting a loop signals no process that merely has its runn
   const project = hideProc(new LoopProject()).reach('spec');
   const { child, earlier } = successor();
   const state = join(project.env.HOME, '.local/state');
-  const record = fs.readdirSync(state, { recursive: true }).find((path) => path.endsWith('greet/record.json'));
+  const record = fs
+    .readdirSync(state, { recursive: true })
+    .find((path) => path.endsWith('greet/record.json'));
   fs.symlinkSync(earlier, join(state, record, '../runner.lock'));
   project.ok('loop', 'abort', 'greet');
   expect(project.loop().state).toBe('aborted');
