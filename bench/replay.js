@@ -88,6 +88,11 @@ function writeRecording(path, changes) {
   fs.writeFileSync(path, lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
 }
 
+function clockText(minutes) {
+  if (minutes < 60) return `${minutes}:00`;
+  return `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, '0')}:00`;
+}
+
 async function playing() {
   const path = join(SCRATCH, 'long.jsonl');
   writeRecording(path, 100_000);
@@ -97,12 +102,13 @@ async function playing() {
   await sleep(1500);
   const seeks = [];
   for (let round = 0; round < 40; round += 1) {
-    // To either end, or five-minute steps in from it.
-    const steps = Math.floor(round / 2) % 5;
-    const minutes = round % 2 === 0 ? 480 - steps * 5 : steps * 5;
-    const keys = round % 2 === 0 ? `$${'<'.repeat(steps)}` : `0${'>'.repeat(steps)}`;
-    const clock = `${minutes >= 60 ? `${Math.floor(minutes / 60)}:${`${minutes % 60}`.padStart(2, '0')}` : minutes}:00`;
-    seeks.push(await watched.delay(() => watched.pty.write(keys), `paused ${clock.padStart(7)} `));
+    // To either end in turn, and then four steps of five minutes in from it.
+    const steps = round % 5;
+    const isAtEnd = round % 10 < 5;
+    const minutes = isAtEnd ? 480 - steps * 5 : steps * 5;
+    const [jump, step] = isAtEnd ? ['$', '<'] : ['0', '>'];
+    const shown = `paused ${clockText(minutes).padStart(7)} `;
+    seeks.push(await watched.delay(() => watched.pty.write(steps === 0 ? jump : step), shown));
     await sleep(200);
   }
   const { peak } = usage(watched.pty.pid);
