@@ -10,7 +10,7 @@ import { emptyJournal, journalFormat, withRecords, type CodeJournal } from './fo
 import { journalSchema, type JournalRecord } from './formats/records.ts';
 import { JOURNAL_NAME } from './places.ts';
 
-export const CODE_JOURNAL = fileKind(`{team}/${JOURNAL_NAME}`, journalFormat);
+const CODE_JOURNAL = fileKind(`{team}/${JOURNAL_NAME}`, journalFormat);
 
 const AVAILABILITY_PATH = '@code';
 export const AVAILABILITY = fileKind(AVAILABILITY_PATH, jsonFormat(z.enum(AVAILABILITIES)));

@@ -1,6 +1,6 @@
 import { teamFolder } from '../../platform/project.ts';
 
-export const CODE_FOLDER = '.code';
+const CODE_FOLDER = '.code';
 export const WORKER_LOCK = 'worker';
 export const JOURNAL_NAME = `${CODE_FOLDER}/snapshots.jsonl`;
 

@@ -94,6 +94,22 @@ describe('snapshots', () => {
     expect(changedLines(project.ok('diff'))).toEqual(['+late']);
   });
 
+  test('date a start that asked for none, as with the reference script, from its claim', async () => {
+    const project = repositoryProject().write('src/before.ts', 'before\n');
+    const writtenAt = Date.now();
+    await waitFor(() => Math.floor(Date.now() / 1000) * 1000).toBeGreaterThan(writtenAt);
+    project.configure({ snapshots: false });
+    startTask(project);
+    project.configure({});
+    // Files are stamped by a coarser clock than events.
+    const startedAt = Date.now();
+    await waitFor(() => Date.now()).toBeGreaterThan(startedAt + 20);
+    project.write('src/during.ts', 'during\n');
+    expect(changedLines(project.ok('diff'))).toEqual(['+during']);
+    say(project, 'log', 'ada: first');
+    expect(changedLines(project.session('diff', 'bo'))).toEqual(['+during']);
+  });
+
   test('never change .git, and run nothing that an agent could plant', () => {
     const project = repositoryProject();
     const planted = project

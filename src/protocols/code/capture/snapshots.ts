@@ -5,16 +5,14 @@ import { attempt } from '../../../platform/errors.ts';
 import { itemsOf } from '../../../platform/growing-list.ts';
 import { groupBy } from '../../../platform/lists.ts';
 import { findProject } from '../../../platform/project.ts';
-import { isoMillis, MINUTE, parseTime } from '../../../platform/time.ts';
-import { isFinished } from '../../pairing/rules/tasks.ts';
+import { isoMillis, parseTime } from '../../../platform/time.ts';
 import type { Session } from '../../pairing/session.ts';
 import { lastSnapshot, type CodeJournal } from '../formats/journal.ts';
-import type { Mark } from '../formats/mark.ts';
 import type { SnapshotRecord } from '../formats/records.ts';
 import type { SnapshotRequest } from '../requests.ts';
-import { indexMarks } from '../rules/marks.ts';
 import { mentionsIn } from '../rules/mentions.ts';
 import { findChanges } from './changes.ts';
+import { dueMoments } from './moments.ts';
 
 export interface CaptureRequest {
   readonly root: string;
@@ -31,27 +29,6 @@ function worktreeFolder(root: string, checkout: string): string | null {
   const folder = attempt(() => realpathSync.native(resolve(root, checkout)));
   if (folder === undefined || folder === root) return folder ?? null;
   return attempt(() => findProject(root, folder).checkout) === folder ? folder : null;
-}
-
-/** What happened without a request, because the reference script or an agent's own hand wrote it. */
-function unmarked({ session, journal, requests }: CaptureRequest): Mark[] {
-  const { tasks, driven, raised, answered } = indexMarks(journal.snapshots);
-  const marks: Mark[] = [];
-  const requested = new Set(
-    requests.flatMap((each) => each.marks.map(({ reason, subject }) => `${reason} ${subject}`)),
-  );
-  const add = (reason: Mark['reason'], subject: string): void => {
-    if (!requested.has(`${reason} ${subject}`)) marks.push({ reason, subject });
-  };
-  for (const { id, status, at } of session.advice) {
-    const isFresh = at === null || Date.now() - at < MINUTE;
-    if (status === 'OPEN' && isFresh && !raised.has(id)) add('advice', id);
-    if (status !== 'OPEN' && raised.has(id) && !answered.has(id)) add('answer', id);
-  }
-  if (driven !== null && isFinished(session.task(driven)?.status)) add('end', driven);
-  const current = session.currentTask;
-  if (current?.driver && !tasks.has(current.id)) add('start', current.id);
-  return marks;
 }
 
 /**
@@ -73,14 +50,13 @@ export async function captureSnapshots(capture: CaptureRequest): Promise<Snapsho
     room,
   });
 
-  const present = { name: undefined, at: Date.now(), stampedAt: Infinity, marks: unmarked(capture) };
-  const moments = [...requests, present];
+  const moments = dueMoments(session, journal, requests);
   const changesAt = groupBy(changes, ({ changedAt }) =>
     moments.find(({ stampedAt }) => changedAt <= stampedAt),
   );
   const commitsAt = groupBy(
     commits,
-    ({ at }) => moments.find((moment) => (parseTime(at) ?? 0) <= moment.at) ?? present,
+    ({ at }) => moments.find((moment) => (parseTime(at) ?? 0) <= moment.at) ?? moments.at(-1),
   );
 
   const records: SnapshotRecord[] = [];

@@ -9,7 +9,7 @@ const MOST_EDITS = 10_000;
 const whole = z.int().check(z.gte(0));
 const editsSchema = z.array(z.readonly(z.tuple([whole, whole, z.string()]))).check(z.maxLength(MOST_EDITS));
 
-export const OMISSIONS = ['binary', 'too_large', 'no_room', 'ignored', 'unreadable'] as const;
+const OMISSIONS = ['binary', 'too_large', 'no_room', 'ignored', 'unreadable'] as const;
 export type Omission = (typeof OMISSIONS)[number];
 
 /** A file at one moment: its edits to the version before it, or why its text is left out. */

@@ -5,7 +5,7 @@ import { unifiedFile } from '../unified.ts';
 import { linesOfVersion, ORDINARY_MODE, type Version } from '../version.ts';
 
 /** Clients cut the middle out of a command's output from about 10 KB, and what was cut would count as seen. */
-export const PORTION_BYTES = 8 * KB;
+const PORTION_BYTES = 8 * KB;
 const LONGEST_LINE = 400;
 
 /** As much of a diff as one look may hold. */
