@@ -24,8 +24,9 @@ export function catchUpOf(board: Board, since: number): CatchUp {
   const entries = timelineOf(board.histories).filter((entry) => endsAfter(entry, since));
   const isNew = (at: number | null | undefined): boolean => (at ?? -Infinity) >= wholeSeconds(since);
   const others = new Map<string, number>();
-  for (const { kind } of entries)
+  for (const { kind } of entries) {
     if (!TOLD_APART.includes(kind)) others.set(kind, (others.get(kind) ?? 0) + 1);
+  }
   return {
     finished: entries.filter(({ kind }) => ENDS_TASK.includes(kind)),
     objections: (board.session?.advice ?? []).filter(

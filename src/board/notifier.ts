@@ -111,7 +111,8 @@ export class Notifier {
       },
       { minutes: 1, interruption: new AbortController().signal },
     );
-    if (failure !== null)
+    if (failure !== null) {
       this.#onFault(`notifications.command ${failure}${complaint && `: ${excerpt(complaint)}`}`);
+    }
   }
 }

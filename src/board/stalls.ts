@@ -59,8 +59,9 @@ const workIn = memoGrowing(NO_WORK, (before, events: readonly SessionEvent[]): W
     else close(key, at);
   }
   const past = new Map(before.past);
-  for (const [key, spans] of groupBy(ended, ({ key }) => key))
+  for (const [key, spans] of groupBy(ended, ({ key }) => key)) {
     past.set(key, [...(past.get(key) ?? []), ...spans]);
+  }
   return { past, open };
 });
 

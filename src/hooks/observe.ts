@@ -113,8 +113,9 @@ function recordNameless(heard: Heard): void {
     const ended = open.filter((each) =>
       step.type === 'exit' ? each.startsWith(event.session_id) : each === by,
     );
-    for (const each of ended)
+    for (const each of ended) {
       record({ ...heard, step: { type: 'rest', reason: 'stopped' } }, LEAD, each, false);
+    }
   }
 }
 

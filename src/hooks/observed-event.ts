@@ -72,8 +72,9 @@ function failure({ error, last_assistant_message: message }: HookEvent): Step {
 
 function notification({ notification_type: type, message }: HookEvent): Step | null {
   if (type === 'idle_prompt') return { type: 'rest', reason: 'stopped', hasHelpers: true };
-  if (type !== 'permission_prompt' && type !== 'agent_needs_input' && type !== 'elicitation_dialog')
+  if (type !== 'permission_prompt' && type !== 'agent_needs_input' && type !== 'elicitation_dialog') {
     return null;
+  }
   const said = type === 'permission_prompt' ? '' : excerpt(message, LINE_LENGTH);
   return { type: 'ask', prompt: { kind: 'unknown', text: said, whole: said, isCut: false } };
 }

@@ -15,8 +15,9 @@ test('--since takes an age, a time of day and a date, and refuses what is none',
     new Date(2026, 2, 8).getTime(),
     Date.UTC(2026, 2, 9, 10),
   ]);
-  for (const text of ['', '10', '25:00', '2026-02-30', 'soon'])
+  for (const text of ['', '10', '25:00', '2026-02-30', 'soon']) {
     expect(() => parseSince(text, now)).toThrow('is not a time');
+  }
 });
 
 test('--since leaves out what came before', () => {

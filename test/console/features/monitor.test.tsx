@@ -1,18 +1,11 @@
 import { stripVTControlCharacters } from 'node:util';
 import { describe, expect, test } from 'vitest';
-import { FEATURES } from '../../../src/console/features/index.ts';
-import { monitor } from '../../../src/console/features/monitor/index.tsx';
 import { paneRows } from '../../../src/console/features/monitor/pane-rows.ts';
-import { commandsOf } from '../../../src/console/input/keymap.ts';
 import { defaultConfig } from '../../../src/platform/config.ts';
 import { clientOf, command } from '../../board/support.ts';
 import { pairProject, TEAM } from '../../support/project.ts';
 import { tmuxOf } from '../../support/tmux.ts';
 import { consoleOnProject } from '../support.tsx';
-
-const features = [...new Set([...FEATURES, monitor])];
-const open = (project, options) =>
-  consoleOnProject(project, { features, commands: commandsOf(features), ...options });
 
 function tabTo(ui, row) {
   for (let presses = 0; presses < 8 && !row.test(ui.screen); presses += 1) ui.type('tab');
@@ -60,7 +53,7 @@ describe('a permission prompt', () => {
     ['n', '\x1b', 'Denied'],
   ])('is shown whole, and %s presses one key in its pane', async (key, pressed, message) => {
     const { project } = await asking('npm run build\nnpm publish --tag next');
-    const ui = open(project, { size: [60, 24] }).type('!');
+    const ui = consoleOnProject(project, { size: [60, 24] }).type('!');
     await ui.shows('in 2 lines', /│ npm run build\n.*│ npm publish --tag next/, 'allow once');
     await ui.type('Y', 'enter', key).shows(message);
     expect(project.read('keys')).toBe(pressed);
@@ -68,7 +61,7 @@ describe('a permission prompt', () => {
 
   test('that has given way to another is not answered', async () => {
     const { project, pane } = await asking('npm test');
-    const ui = await open(project).type('Y').shows('allow once');
+    const ui = await consoleOnProject(project).type('Y').shows('allow once');
     project.write('screen', dialogFor('npm publish'));
     await pane.shows('npm publish');
     await ui.type('y').shows('no longer there. No key was pressed');
@@ -77,7 +70,9 @@ describe('a permission prompt', () => {
 
   test('that differs from what its pane asks can only be denied', async () => {
     const { project } = await asking('npm test', 'npm publish');
-    const ui = await open(project).type('Y').shows('asks about something else', 'npm publish', 'n deny');
+    const ui = await consoleOnProject(project)
+      .type('Y')
+      .shows('asks about something else', 'npm publish', 'n deny');
     expect(ui.screen).not.toContain('allow once');
     await ui.type('y', 'n').shows('Denied');
     expect(project.read('keys')).toBe('\x1b');
@@ -85,7 +80,9 @@ describe('a permission prompt', () => {
 
   test('can be read under --read-only, which offers no answer', async () => {
     const { project } = await asking('npm test \x1b]0;; npm publish\x07');
-    const ui = await open(project, { isReadOnly: true }).type('Y').shows('The console is read-only');
+    const ui = await consoleOnProject(project, { isReadOnly: true })
+      .type('Y')
+      .shows('The console is read-only');
     tabTo(ui, /▸◆ \S+ ada is waiting/);
     await ui.type('enter').shows('npm test \\u{1b}]0;; npm publish\\u{7}');
     ui.type('Y', 'y', 'n');
@@ -97,7 +94,7 @@ describe('a permission prompt', () => {
     const project = pairProject();
     const edit = { file_path: project.path('src/fare.ts'), old_string: 'zone', new_string: 'zone ?? 0' };
     clientOf(project, 'ada').send('PermissionRequest', { tool_name: 'Edit', tool_input: edit });
-    const ui = open(project).type('Y');
+    const ui = consoleOnProject(project).type('Y');
     await ui.shows('Answer in its own terminal', 'Edit src/fare.ts', '│ -zone', '│ +zone ?? 0');
     expect(ui.screen).not.toContain('deny');
   });
@@ -111,7 +108,7 @@ describe('the live pane', () => {
     tmux.run('set-hook', '-g', 'after-capture-pane', 'set-option -ga @captures x');
     const captures = () => tmux.run('show-options', '-gqv', '@captures').length;
     Object.assign(project.env, { TERM: 'xterm', NO_COLOR: '' });
-    const ui = await open(project).shows('Driver');
+    const ui = await consoleOnProject(project).shows('Driver');
     expect(captures()).toBe(0);
     await ui.type('F').shows("ada's pane %1", 'first red');
     expect(ui.frame).toContain('\x1b[31mred');
@@ -127,7 +124,7 @@ describe('the live pane', () => {
   });
 
   test('says so when there is none', async () => {
-    await open(pairProject()).type('F').shows('popcorn does not know the pane of ada');
+    await consoleOnProject(pairProject()).type('F').shows('popcorn does not know the pane of ada');
   });
 
   test('keeps styles from row to row, as far as the terminal has them, and nothing else', () => {
@@ -157,7 +154,7 @@ test("an agent's detail has the evidence with its age, and its last words whole"
   ada.log(usage('a', 65_100));
   const words = Array.from({ length: 8 }, (_, index) => `- finding ${index + 1}`).join('\n');
   ada.stop({ last_assistant_message: words, context_window: { context_window_size: 100_000 } });
-  const ui = open(project, { size: [80, 50] });
+  const ui = consoleOnProject(project, { size: [80, 50] });
   tabTo(ui, /▸. ada/);
   await ui
     .type('enter')
@@ -178,7 +175,7 @@ test('tokens are shown by agent and by task, and a ? where they are unknown', as
     client.log(usage('a', tokens));
     client.send('PostToolUse', command('ls'));
   }
-  await open(project)
+  await consoleOnProject(project)
     .type('i')
     .shows('1.24M in all', /ada +1.2M/, /cy +\? +context +\?/, /T1 +1.24M +Price a trip · ada 1.2M · bo 40k/);
 });
@@ -192,7 +189,7 @@ describe('handing a seat over', () => {
   test('keeps the pair whole where it can, passes the write set on, and settles the failure', async () => {
     const project = pairProject();
     clientOf(project, 'ada').send('StopFailure', { error: 'rate_limit' });
-    const ui = await open(project).type('H').shows("ada's seat as driver of T1", '‹ cy ›');
+    const ui = await consoleOnProject(project).type('H').shows("ada's seat as driver of T1", '‹ cy ›');
     await ui.type('enter').shows(/^ T1 Price a trip: driver cy, navigator bo/m);
     expect(seats(project)).toEqual(['cy', 'bo', null]);
     expect(project.json(`${TEAM}/agent-state/cy.json`).write_set).toEqual(['src/fare.ts']);
@@ -201,7 +198,7 @@ describe('handing a seat over', () => {
 
   test('to the navigator says that its own seat is left empty', async () => {
     const project = pairProject();
-    const ui = await open(project).type('H', 'right').shows("The navigator's seat is left empty");
+    const ui = await consoleOnProject(project).type('H', 'right').shows("The navigator's seat is left empty");
     await ui.type('enter').shows(/^ T1 Price a trip: driver bo, advisor cy/m);
     expect(seats(project)).toEqual(['bo', null, 'cy']);
   });
@@ -220,7 +217,7 @@ test('one key says what has happened since the last, and what waits', async () =
   const second = Math.floor(Date.now() / 1000);
   await expect.poll(() => Math.floor(Date.now() / 1000)).toBeGreaterThan(second);
 
-  const ui = await open(project).type('tab', 'B').shows('Nothing has happened since');
+  const ui = await consoleOnProject(project).type('tab', 'B').shows('Nothing has happened since');
   expect(ui.screen).toMatch(/Waits for you now[^]*bo's turn failed/);
   await ui
     .type('b')
@@ -235,7 +232,7 @@ test('the console runs notifications.command for a new need, and shows it when t
   const project = pairProject();
   const config = defaultConfig();
   config.notifications = { command: 'cat >> told; echo no network >&2; exit 7', afterSeconds: 0 };
-  const ui = open(project, { config });
+  const ui = consoleOnProject(project, { config });
   clientOf(project, 'ada').send('SessionEnd');
   // Every action reads the files again.
   await ui.type('n', 'enter').shows('exited');

@@ -1,6 +1,5 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
-import { count } from '../../../platform/words.ts';
 import type { Prompt } from '../../../protocols/presence/turn.ts';
 import { Section } from '../../components/Row.tsx';
 import { Paragraph, Text } from '../../components/Text.tsx';
@@ -15,11 +14,13 @@ function revealed(text: string): string {
 
 const EDIT_TONES: Partial<Record<string, Tone>> = { '+': 'added', '-': 'removed', '@': 'muted' };
 
-function titleOf({ kind, text }: Prompt, lines: number): string {
-  const length = lines > 1 ? `, in ${count(lines, 'line')}` : '';
-  if (kind === 'command') return `It asks to run this${length}`;
-  return kind === 'edit' || kind === 'tool' ? `${text}${length}` : 'It asks';
-}
+const TITLES: Record<Prompt['kind'], string> = {
+  command: 'It asks to run this',
+  edit: 'It asks to make this edit',
+  tool: 'It asks to use this tool',
+  question: 'It asks',
+  unknown: 'It asks',
+};
 
 /** All that a prompt would allow, as the client's hook reported it. */
 export function Asked({
@@ -30,10 +31,12 @@ export function Asked({
   readonly isFirst?: boolean;
 }): ReactElement {
   const lines = revealed(prompt.whole).split('\n');
+  const length = lines.length > 1 ? `, in ${lines.length} lines` : '';
   const toneOf = (line: string): Tone | undefined =>
     prompt.kind === 'edit' ? EDIT_TONES[line.charAt(0)] : prompt.kind === 'command' ? 'code' : undefined;
   return (
-    <Section title={titleOf(prompt, lines.length)} isFirst={isFirst}>
+    <Section title={TITLES[prompt.kind] + length} isFirst={isFirst}>
+      {(prompt.kind === 'edit' || prompt.kind === 'tool') && <Paragraph>{revealed(prompt.text)}</Paragraph>}
       {prompt.whole === '' ? (
         <Paragraph tone="muted">Its client did not say what.</Paragraph>
       ) : (
