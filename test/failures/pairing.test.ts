@@ -2,6 +2,9 @@ import { test } from 'vitest';
 import { pairProject, Project, TEAM, teamProject } from '../support/project.ts';
 import { survivesEveryFailure } from './support.ts';
 
+/** Made for an agent's sign of life, which follows its command and may fail by itself. */
+const HEARTBEAT_FOLDER = /\.console\/\.gitignore$/;
+
 function after(start, ...commands) {
   return () => {
     const project = start();
@@ -50,4 +53,4 @@ test.each([
   ['session shutdown', pairProject],
   ['session mode team', pairProject],
   ['session close --force', pairProject],
-])('%s', (command, start) => survivesEveryFailure(start(), command.split(' ')));
+])('%s', (command, start) => survivesEveryFailure(start(), command.split(' '), { incidental: [HEARTBEAT_FOLDER] }));

@@ -2,6 +2,9 @@ import { test } from 'vitest';
 import { pairProject, TEAM, teamProject } from '../support/project.ts';
 import { survivesEveryFailure } from './support.ts';
 
+/** Made for an agent's sign of life, which follows its command and may fail by itself. */
+const HEARTBEAT_FOLDER = /\.console\/\.gitignore$/;
+
 function after(...args) {
   return () => {
     const project = pairProject();
@@ -23,4 +26,4 @@ test.each([
   ['dismiss T1', after('session', 'task-complete', '1', 'bo', 'done')],
   ['session escalate 1 bo Wrong', pairProject],
   ['session close --force', withHistory],
-])('%s', (command, start) => survivesEveryFailure(start(), command.split(' ')));
+])('%s', (command, start) => survivesEveryFailure(start(), command.split(' '), { incidental: [HEARTBEAT_FOLDER] }));

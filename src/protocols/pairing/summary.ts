@@ -1,7 +1,7 @@
 import { groupBy } from '../../platform/lists.ts';
 import { excerpt } from '../../platform/words.ts';
 import { agentKey } from '../names.ts';
-import { openAdvice, type Advice } from './rules/advice.ts';
+import type { Advice } from './rules/advice.ts';
 import { closeAdvice } from './rules/close-check.ts';
 import { escalationsOf } from './rules/escalations.ts';
 import { doubtsAboutObjections } from './rules/gate.ts';
@@ -35,6 +35,8 @@ function whatWasDone(session: Session): string[] {
     });
 }
 
+const remainsOpen = ({ status, type }: Advice): boolean => status === 'OPEN' && type !== 'FYI';
+
 function finding({ author, type, id, text, status, resolution }: Advice): string {
   const answer = resolution
     ? `${status}${resolution.author ? ` by ${resolution.author}` : ''}${said(resolution.text)}`
@@ -43,7 +45,7 @@ function finding({ author, type, id, text, status, resolution }: Advice): string
 }
 
 function whatWasFound(session: Session): string[] {
-  const objectionsFirst = session.advice.toSorted(
+  const objectionsFirst = session.advice.filter((item) => !remainsOpen(item)).sort(
     (a, b) => Number(b.type === 'OBJECTION') - Number(a.type === 'OBJECTION'),
   );
   const byAuthor = groupBy(
@@ -58,7 +60,7 @@ function whatWasFound(session: Session): string[] {
 
 function whatRemains(session: Session): string[] {
   const { verification, tasks, advice } = session;
-  const open = openAdvice(advice).filter(({ type }) => type !== 'FYI');
+  const open = advice.filter(remainsOpen);
   return [
     ...(verification && verificationState(verification) === 'passed'
       ? []
@@ -66,7 +68,7 @@ function whatRemains(session: Session): string[] {
     ...doubtsAboutObjections(session).map(({ text }) => text),
     ...open
       .sort((a, b) => Number(b.isBlocking) - Number(a.isBlocking))
-      .map(({ type, id, text }) => `${type} ${id} is open${said(text)}`),
+      .map(({ type, id, author, text }) => `${type} ${id}${author ? ` of ${author}` : ''} is open${said(text)}`),
     ...tasks
       .filter(({ status }) => status !== null && !isFinished(status))
       .map((task) => `${named(task)} is not finished`),
@@ -85,7 +87,7 @@ export function summaryOf(session: Session): string {
     `# ${goal?.title ?? `Team ${team}`}`,
     `Verification: ${verification ? verificationText(verification) : 'the team has none'}.`,
     section('What was done', whatWasDone(session), 'No task was completed.'),
-    section('What was found', whatWasFound(session), 'No advice was raised.'),
+    section('What was found', whatWasFound(session), 'No advice was answered.'),
     section('What remains', whatRemains(session), 'Nothing that the files show.'),
   ].join('\n\n')}\n`;
 }

@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { boardAt } from '../../../src/board/board.ts';
 import { readChanges } from '../../../src/files/reading/files.ts';
 import { pairingNeeds } from '../../../src/protocols/pairing/rules/needs.ts';
 import { sessionOf } from '../../../src/protocols/pairing/session.ts';
 import { pairingHistories } from '../../../src/protocols/pairing/timeline.ts';
-import { chatLine, filesFrom, minutesAgo, NOON, PAIR } from '../../support/board.ts';
+import { chatLine, editLine, filesFrom, minutesAgo, NOON, PAIR, state } from '../../support/board.ts';
 import { TEAM } from '../../support/project.ts';
 import { inPieces, seeded, trickyText } from '../../support/properties.ts';
 
@@ -108,3 +109,14 @@ test.each([
     expect(now.tasks).toBe(old.tasks);
   },
 );
+
+test('a console that saw undated entries arrive judges the agents as a fresh look does', () => {
+  const old = { ...START, 'agent-state/ada.json': state('driver', 'driving', '1', 30), 'context-store.log': editLine(25, 'ada', 'a.ts') };
+  const texts = {
+    'LOG.md': '\n### Checkpoint\nada: priced\n\n### Checkpoint\nbo: read it\n',
+    'ADVICE.md': '\n### FYI FYI-1-01 — open (by ada)\nNote\n\n### FYI FYI-1-02 — open (by bo)\nNote\n',
+  };
+  const arrivals = Object.entries(texts).map(([name, text]) => ({ op: 'append', path: `${TEAM}/${name}`, at: NOON, text }));
+  const verdicts = (files) => boardAt(files, NOON).agents.map(({ name, liveness, due }) => [name, liveness, due]);
+  expect(verdicts(readChanges(filesFrom(old), arrivals))).toEqual(verdicts(filesFrom({ ...old, ...texts }, NOON)));
+});

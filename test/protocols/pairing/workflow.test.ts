@@ -166,7 +166,7 @@ test('closing sums up, keeps the edit history, and hands the retro to the next s
   const { exit, stderr } = project.run('session', 'close');
   expect(exit).toBe(0);
   expect(stderr).toMatch(
-    /T1 Price a trip \(ada drove, bo navigated\): Fares in cents[^]*SML-1-01 is open[^]*5 placeholders/,
+    /T1 Price a trip \(ada drove, bo navigated\): Fares in cents[^]*SML-1-01 of bo is open[^]*5 placeholders/,
   );
   expect(project.read('.popcorn-xp/context-store.log')).toBe('');
   project.ok('init', 'tram', '--agents', 'dee');

@@ -19,7 +19,7 @@ function adviceEntry(advice: Advice, passage: Dated): EntryOnLine {
   const kind = isRaised ? 'advice' : 'resolution';
   const label = isRaised ? type.toLowerCase() : 'resolved';
   const text = `${id} ${isRaised ? '' : `${status} `}${passage.text}`;
-  const isOwn = isOwnDoing(event, agent);
+  const isOwn = passage.isTimeOnFile && isOwnDoing(event, agent);
   return {
     line,
     entry: entry({ at, order: event?.order, kind, label, agent, task, text, isOwn, key: kind, advice: id }),

@@ -5,6 +5,8 @@ import type { LedgerItem, Passage } from '../formats/ledger-item.ts';
 
 export interface Dated extends Passage {
   readonly at: number | null;
+  /** The files hold that time, so a fresh look sees it too. */
+  readonly isTimeOnFile: boolean;
   readonly event: SessionEvent | null;
 }
 

@@ -21,6 +21,7 @@ function datedItem(item: LedgerItem, raising: SessionEvent | null, resolving: Se
     line,
     seenAt,
     at: raising?.at ?? seenAt,
+    isTimeOnFile: raising !== null,
     event: raising,
     task: boardTaskId(/^[A-Z]{3}-(\w+)-\d+$/.exec(id)?.[1] ?? ''),
     isBlocking: type === 'OBJECTION' && status === 'OPEN',
@@ -30,6 +31,7 @@ function datedItem(item: LedgerItem, raising: SessionEvent | null, resolving: Se
       line: resolution.line,
       seenAt: resolution.seenAt,
       at: resolving?.at ?? resolution.seenAt,
+      isTimeOnFile: resolving !== null,
       event: resolving,
     },
   };
@@ -103,16 +105,13 @@ const joined = memoLast((ledger: Ledger, events: readonly SessionEvent[]) => {
 
 /** The ledger's last entry was written when the file was. */
 const withLastDated = memoLast((advice: readonly Advice[], writtenAt: number | null, lastLine: number) => {
-  const isUndated = (passage: Dated | null): boolean => passage?.at === null && passage.line === lastLine;
+  const isUndated = (passage: Dated | null): boolean => passage?.line === lastLine && !passage.isTimeOnFile;
+  const dated = <Passage extends Dated>(passage: Passage): Passage =>
+    isUndated(passage) ? { ...passage, at: passage.at ?? writtenAt, isTimeOnFile: true } : passage;
   const place = advice.findLastIndex((item) => isUndated(item) || isUndated(item.resolution));
   const item = advice[place];
   if (!item) return advice;
-  const { resolution } = item;
-  return advice.with(place, {
-    ...item,
-    at: isUndated(item) ? writtenAt : item.at,
-    resolution: resolution && isUndated(resolution) ? { ...resolution, at: writtenAt } : resolution,
-  });
+  return advice.with(place, { ...dated(item), resolution: item.resolution && dated(item.resolution) });
 });
 
 /** The ledger's items with their times, as far as the files hold them. */

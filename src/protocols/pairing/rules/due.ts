@@ -1,6 +1,6 @@
 import { isPresent } from '../../../platform/lists.ts';
 import { memoMapped } from '../../../platform/memo-growing.ts';
-import { filesOf } from '../../../files/reading/files.ts';
+import { fileOf, filesOf } from '../../../files/reading/files.ts';
 import { count, listed, shellWord } from '../../../platform/words.ts';
 import { agentKey, agentName, LEAD, sameAgent } from '../../names.ts';
 import type { Due } from '../../report.ts';
@@ -27,14 +27,21 @@ const untrackedCheckpoints = memoMapped((entry: DatedLogEntry) =>
   entry.kind === 'checkpoint' && entry.event === null ? entry : null,
 );
 
+/** In subagent mode the reference script moves no cursor, and dates no checkpoint. This is the latest that its last can be. */
+function lastUntrackedCheckpoint({ logEntries, files }: Session): number {
+  const untracked = untrackedCheckpoints(logEntries).at(-1);
+  if (!untracked) return -Infinity;
+  const next = logEntries.find(({ line, event }) => line > untracked.line && event !== null);
+  return next?.at ?? fileOf(files, FILES.log)?.at ?? -Infinity;
+}
+
 /** The edits made since the last checkpoint. */
 export function editsSinceCheckpoint(session: Session): Edit[] {
   const cursors = filesOf(session.files, FILES.checkpointCursor);
   const cursor = cursors.find(({ path }) => path.endsWith(checkpointCursorName(session))) ?? cursors[0];
   const edits = editsPast(session.editLog, cursorIn(cursor?.doc));
   if (session.mode === 'team' || edits.length === 0) return edits;
-  // In subagent mode the reference script moves no cursor, and only its checkpoint's time is left to go by.
-  const untracked = untrackedCheckpoints(session.logEntries).at(-1)?.at ?? -Infinity;
+  const untracked = lastUntrackedCheckpoint(session);
   return edits.filter(({ at }) => at > untracked);
 }
 

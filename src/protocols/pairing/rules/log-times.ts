@@ -10,6 +10,8 @@ import type { Teammate } from './teammates.ts';
 
 export interface DatedLogEntry extends LogEntry {
   readonly at: number | null;
+  /** The files hold that time. One that a console has only seen pass decides nothing, since `status` could not agree. */
+  readonly isTimeOnFile: boolean;
   readonly event: SessionEvent | null;
 }
 
@@ -50,6 +52,7 @@ function dated(
     seenAt,
     event,
     at: event?.at ?? seenAt,
+    isTimeOnFile: event !== null,
     task: (isCheckpoint ? event?.task : null) ?? item.task,
     agent: item.agent ?? author,
   };
@@ -91,8 +94,8 @@ export const datedLog = memoLast(
   ): readonly DatedLogEntry[] => {
     const entries = datingBy(namesOf(teammates, log.headers))(withEvents(log.entries, entryEvents(events)));
     const last = entries.at(-1);
-    return last?.at === null && wasWrittenLast(last, log, events, writtenAt ?? 0)
-      ? entries.with(-1, { ...last, at: writtenAt })
+    return last?.isTimeOnFile === false && wasWrittenLast(last, log, events, writtenAt ?? 0)
+      ? entries.with(-1, { ...last, at: last.at ?? writtenAt, isTimeOnFile: true })
       : entries;
   },
 );
