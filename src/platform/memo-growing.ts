@@ -26,6 +26,8 @@ export function changedPlaces<Item>(a: readonly Item[], b: readonly Item[]): num
 
 /** How many results of a list's beginnings are kept to go on from. */
 const STEPS_KEPT = 8;
+/** A long run of new items also leaves results this far before its end, for a replay that then seeks back. */
+const STEPS_BACK = [4096, 2048, 1024, 512, 256];
 
 /**
  * Remembers a result for each list. Of a list that has grown, or changed only near its end, `add` gets
@@ -45,7 +47,7 @@ export function memoGrowing<Item extends object, Result>(
     const steps = known?.steps.filter(({ length }) => length <= shared) ?? [];
     let step = steps.at(-1) ?? start;
     // The last item takes a step of its own, since an entry that is still being written is soon replaced.
-    for (const length of [items.length - 1, items.length]) {
+    for (const length of [...STEPS_BACK, 1, 0].map((back) => items.length - back)) {
       if (length <= step.length) continue;
       step = { length, result: add(step.result, items.slice(step.length, length)) };
       steps.push(step);

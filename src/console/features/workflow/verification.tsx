@@ -1,5 +1,5 @@
 import { Box } from 'ink';
-import { useEffect, type ReactElement } from 'react';
+import { useEffect, useId, type ReactElement } from 'react';
 import { confined } from '../../../files/confine.ts';
 import { messageOf } from '../../../platform/errors.ts';
 import { parseTime } from '../../../platform/time.ts';
@@ -19,6 +19,7 @@ interface Run {
 }
 
 const RUN: Setting<Run | null> = { name: 'verification run', initial: null };
+const openDialogs = new Set<string>();
 const LONGEST_OUTPUT = 8000;
 const TONES = {
   passed: 'good',
@@ -42,7 +43,8 @@ function start(ui: Ui): void {
       const { runVerification } = await import('../../../actions/verify.ts');
       const result = await runVerification(team, { interruption: stop.signal, onOutput: show });
       ui.done('');
-      ui.tell(`Verification: ${verificationText(result)}.`, TONES[verificationState(result)]);
+      // A message would hide the dialog's keys.
+      if (openDialogs.size === 0) ui.tell(`Verification: ${verificationText(result)}.`, TONES[verificationState(result)]);
     } catch (error) {
       ui.tell(messageOf(error), 'warning');
     }
@@ -74,6 +76,11 @@ function OutputEnd({ text }: { readonly text: string }): ReactElement {
 function Verification(): ReactElement {
   const ui = useUi();
   const close = useClose();
+  const id = useId();
+  useEffect(() => {
+    openDialogs.add(id);
+    return () => void openDialogs.delete(id);
+  }, [id]);
   const running = ui.get(RUN);
   const verification = ui.board.session?.verification;
   const output = (running?.output ?? verification?.last?.output ?? '').trimEnd();
