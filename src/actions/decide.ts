@@ -36,8 +36,9 @@ function escalatedTask(session: Session, typed: string | undefined): string {
   const tasks = unique(openEscalations(session).map(({ task }) => task));
   const named = typed === undefined ? null : boardTaskId(checkTaskId(typed));
   const [task, another] = tasks.filter((id) => named === null || id === named);
-  if (task === undefined)
+  if (task === undefined) {
     throw new Refusal(`No escalation${named ? ` of ${named}` : ''} waits for a decision.`);
+  }
   if (another !== undefined) throw new Refusal(`${listed(tasks)} are escalated. Name one with --task.`);
   return task;
 }

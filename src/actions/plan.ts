@@ -1,5 +1,6 @@
 import { LEAD } from '../protocols/names.ts';
 import { FILES, SEAT_KINDS } from '../protocols/pairing/files.ts';
+import type { TaskMeta } from '../protocols/pairing/formats/json.ts';
 import { writeGoal } from '../protocols/pairing/operations/goal.ts';
 import { checkLine, checkPaths } from '../protocols/pairing/operations/checks.ts';
 import { createTask } from '../protocols/pairing/operations/tasks.ts';
@@ -34,7 +35,11 @@ function idsFor(session: Session, plan: Plan): string[] {
 }
 
 /** What the plan says of a task. Where it is silent, what the lead has set in another way stands. */
-function fieldsOf(task: PlanTask, after: readonly string[], known: Task | undefined) {
+function fieldsOf(
+  task: PlanTask,
+  after: readonly string[],
+  known: Task | undefined,
+): Pick<TaskMeta, 'title' | 'description' | 'done_when' | 'status'> & Pick<Task, 'after' | 'files'> {
   return {
     title: checkLine(task.title, `title on line ${task.line}`),
     description: task.description || (known?.description ?? ''),

@@ -22,8 +22,9 @@ export type Settlement = (typeof SETTLEMENTS)[number];
 
 function chosen(suspects: readonly Suspect[], lines: readonly number[]): readonly Suspect[] {
   const stray = lines.find((wanted) => !suspects.some(({ line }) => line === wanted));
-  if (stray !== undefined)
+  if (stray !== undefined) {
     throw new Refusal(`Line ${stray} of ADVICE.md is not in doubt. See: popcorn settle`);
+  }
   if (suspects.length === 0) throw new Refusal('No line of ADVICE.md is in doubt.');
   return lines.length === 0 ? suspects : suspects.filter(({ line }) => lines.includes(line));
 }
@@ -77,8 +78,11 @@ function reopen({ root }: Team, path: string): boolean {
   const stats = target === undefined ? undefined : attempt(() => statSync(target));
   if (target === undefined || !stats) return false;
   const wanted = stats.isDirectory() ? 0o700 : 0o600;
-  if (attempt(() => (accessSync(target, constants.R_OK | (stats.isDirectory() ? constants.X_OK : 0)), true)))
+  if (
+    attempt(() => (accessSync(target, constants.R_OK | (stats.isDirectory() ? constants.X_OK : 0)), true))
+  ) {
     return false;
+  }
   if (stats.uid !== process.getuid?.()) {
     throw new Refusal(
       `${path} belongs to user ${stats.uid}, who must let you use it. Nothing else can settle it.`,
@@ -100,8 +104,9 @@ export async function settleFiles(team: Team): Promise<string[]> {
   );
   const done = reopened.map((path) => `Gave you back the permission to use ${path}.`);
   if (unreadableRecords(readSession(team, GATE_KINDS)).length === 0) {
-    if (done.length === 0)
+    if (done.length === 0) {
       throw new Refusal(`The records of team ${team.team} can be read. Nothing was changed.`);
+    }
     return done;
   }
   return changeTeam({ ...team, by: LEAD }, { reads: GATE_KINDS }, (write) => {

@@ -35,7 +35,11 @@ export async function setVerification(team: Team, command: string | null): Promi
 }
 
 /** The code that a run vouches for: what it started on, and what it made itself. */
-function codeOfRun(before: Code, after: Code, earlierProducts: readonly string[]) {
+function codeOfRun(
+  before: Code,
+  after: Code,
+  earlierProducts: readonly string[],
+): { products: string[]; code: Code } {
   const made = differences(before, after).filter((path) => !(path in before));
   const products = unique([...earlierProducts, ...made]).filter((path) => path in after);
   const own = Object.entries(after).filter(([path]) => products.includes(path));

@@ -152,13 +152,11 @@ describe('Needs you', () => {
     expect(attention(texts)).toEqual([need]);
   });
 
-  test('an escalation asks the driver to pause, and stands until the lead has spoken', () => {
+  test('an escalation stands until the lead has decided', () => {
     const raised = chatLine(2, 'bo', 'escalation', 'Wrong tariff');
-    expect(boardFrom({ ...PAIR, [CHAT]: raised }).needs[0].remedy).toMatchObject({
-      agent: 'ada',
-      text: expect.stringContaining('Pause T1'),
-    });
-    expect(attention({ [CHAT]: raised + chatLine(1, 'lead', 'nudge', 'Pause') })).toEqual([]);
+    expect(boardFrom({ ...PAIR, [CHAT]: raised }).needs[0].remedy).toEqual({ action: 'decide', task: 'T1' });
+    expect(attention({ [CHAT]: raised + chatLine(1, 'lead', 'nudge', 'Pause') })).toEqual(['escalation T1']);
+    expect(attention({ [CHAT]: raised + chatLine(1, 'lead', 'decision:continue', 'Go on') })).toEqual([]);
   });
 
   test('edits from an earlier seat are not held against an agent', () => {

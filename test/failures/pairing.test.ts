@@ -53,4 +53,6 @@ test.each([
   ['session shutdown', pairProject],
   ['session mode team', pairProject],
   ['session close --force', pairProject],
-])('%s', (command, start) => survivesEveryFailure(start(), command.split(' '), { incidental: [HEARTBEAT_FOLDER] }));
+])('%s', (command, start) =>
+  survivesEveryFailure(start(), command.split(' '), { incidental: [HEARTBEAT_FOLDER] }),
+);

@@ -26,4 +26,6 @@ test.each([
   ['dismiss T1', after('session', 'task-complete', '1', 'bo', 'done')],
   ['session escalate 1 bo Wrong', pairProject],
   ['session close --force', withHistory],
-])('%s', (command, start) => survivesEveryFailure(start(), command.split(' '), { incidental: [HEARTBEAT_FOLDER] }));
+])('%s', (command, start) =>
+  survivesEveryFailure(start(), command.split(' '), { incidental: [HEARTBEAT_FOLDER] }),
+);

@@ -21,8 +21,9 @@ export function define(command: Command): void {
       const meant = notices.filter((need) =>
         [noticeId(need), need.subject].some((name) => name.toUpperCase() === subject.toUpperCase()),
       );
-      if (meant.length === 0)
+      if (meant.length === 0) {
         throw new Refusal(`No notice is about ${excerpt(subject, 60)}. See: popcorn dismiss`);
+      }
       await dismiss(team, meant);
       printLines(meant.map(({ text }) => `Dismissed: ${text}`));
     });

@@ -39,7 +39,7 @@ export function define(command: Command): void {
       const team = teamOf(command);
       if (as === undefined) listDoubts(team);
       else if (as === 'files') printLines(await settleFiles(team));
-      else
+      else {
         print(
           await settleLines(
             team,
@@ -47,5 +47,6 @@ export function define(command: Command): void {
             lines.map((line) => checkCount(line, 'line')),
           ),
         );
+      }
     });
 }

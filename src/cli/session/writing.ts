@@ -82,10 +82,11 @@ export const WRITING: Record<string, Subcommand> = {
     async run({ caller, arg, text }) {
       const { id, status, isNew, lacksReason } = await resolveAdvice(caller, arg(0), arg(1), text(2));
       if (!isNew) notify(`${id} was already resolved as ${status}, and that stands.`);
-      if (lacksReason)
+      if (lacksReason) {
         notify(
           `${id} is an objection, and your answer gives no reason, so the lead is told. Run this again with your reason.`,
         );
+      }
     },
   },
   state: {

@@ -45,9 +45,9 @@ function finding({ author, type, id, text, status, resolution }: Advice): string
 }
 
 function whatWasFound(session: Session): string[] {
-  const objectionsFirst = session.advice.filter((item) => !remainsOpen(item)).sort(
-    (a, b) => Number(b.type === 'OBJECTION') - Number(a.type === 'OBJECTION'),
-  );
+  const objectionsFirst = session.advice
+    .filter((item) => !remainsOpen(item))
+    .sort((a, b) => Number(b.type === 'OBJECTION') - Number(a.type === 'OBJECTION'));
   const byAuthor = groupBy(
     objectionsFirst,
     ({ author, type }) => `${type === 'OBJECTION'} ${agentKey(author ?? '')}`,
@@ -68,7 +68,9 @@ function whatRemains(session: Session): string[] {
     ...doubtsAboutObjections(session).map(({ text }) => text),
     ...open
       .sort((a, b) => Number(b.isBlocking) - Number(a.isBlocking))
-      .map(({ type, id, author, text }) => `${type} ${id}${author ? ` of ${author}` : ''} is open${said(text)}`),
+      .map(
+        ({ type, id, author, text }) => `${type} ${id}${author ? ` of ${author}` : ''} is open${said(text)}`,
+      ),
     ...tasks
       .filter(({ status }) => status !== null && !isFinished(status))
       .map((task) => `${named(task)} is not finished`),

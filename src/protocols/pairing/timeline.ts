@@ -14,7 +14,16 @@ import { taskOfEdit, type Drive } from './rules/rotation.ts';
 import type { Session } from './session.ts';
 
 const logEntries = memoMapped(({ kind, text, agent, task, at, isTimeOnFile, event }: DatedLogEntry) =>
-  entry({ at, order: event?.order, kind, agent, task, text, isOwn: isTimeOnFile && isOwnDoing(event, agent), key: kind }),
+  entry({
+    at,
+    order: event?.order,
+    kind,
+    agent,
+    task,
+    text,
+    isOwn: isTimeOnFile && isOwnDoing(event, agent),
+    key: kind,
+  }),
 );
 
 const logHistory = memoLast(

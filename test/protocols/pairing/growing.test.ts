@@ -111,12 +111,24 @@ test.each([
 );
 
 test('a console that saw undated entries arrive judges the agents as a fresh look does', () => {
-  const old = { ...START, 'agent-state/ada.json': state('driver', 'driving', '1', 30), 'context-store.log': editLine(25, 'ada', 'a.ts') };
+  const old = {
+    ...START,
+    'agent-state/ada.json': state('driver', 'driving', '1', 30),
+    'context-store.log': editLine(25, 'ada', 'a.ts'),
+  };
   const texts = {
     'LOG.md': '\n### Checkpoint\nada: priced\n\n### Checkpoint\nbo: read it\n',
     'ADVICE.md': '\n### FYI FYI-1-01 — open (by ada)\nNote\n\n### FYI FYI-1-02 — open (by bo)\nNote\n',
   };
-  const arrivals = Object.entries(texts).map(([name, text]) => ({ op: 'append', path: `${TEAM}/${name}`, at: NOON, text }));
-  const verdicts = (files) => boardAt(files, NOON).agents.map(({ name, liveness, due }) => [name, liveness, due]);
-  expect(verdicts(readChanges(filesFrom(old), arrivals))).toEqual(verdicts(filesFrom({ ...old, ...texts }, NOON)));
+  const arrivals = Object.entries(texts).map(([name, text]) => ({
+    op: 'append',
+    path: `${TEAM}/${name}`,
+    at: NOON,
+    text,
+  }));
+  const verdicts = (files) =>
+    boardAt(files, NOON).agents.map(({ name, liveness, due }) => [name, liveness, due]);
+  expect(verdicts(readChanges(filesFrom(old), arrivals))).toEqual(
+    verdicts(filesFrom({ ...old, ...texts }, NOON)),
+  );
 });

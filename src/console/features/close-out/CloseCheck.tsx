@@ -77,8 +77,9 @@ function shutdownCheck(ui: Ui): Check {
     await requestShutdown(ui.team);
     return 'Shutdown is requested.';
   }
-  if (!session.isShuttingDown)
+  if (!session.isShuttingDown) {
     return advised('Shutdown has not been requested', writing(ui, 'request shutdown', request));
+  }
   if (!first) return done('Everyone has shut down');
   const remind = (): void => openNudge(ui, { agent: first.name }, shutdownRequest(session, first));
   return advised(

@@ -106,11 +106,12 @@ function loadInboxes(team: Team, { byPath }: Abridgement['inboxes']): FilesByPat
   const inboxes = new Map(filesByPath(whole, INBOXES));
   for (const path of all) {
     const log = byPath[path];
-    if (log)
+    if (log) {
       inboxes.set(
         path,
         loadParts(team.root, path, log, (parts) => recordsOfParts(INBOXES, parts)),
       );
+    }
   }
   return inboxes;
 }

@@ -173,8 +173,7 @@ function pastEvents(
   const perTask = (event: SessionEvent): string => `${whoDidWhat(event)} ${event.task ?? ''}`;
   const unconfirmed = new Set(
     ofPresentTasks
-      .flatMap(({ payload }) => (Array.isArray(payload.unconfirmed) ? payload.unconfirmed : []))
-      .map(String)
+      .flatMap(({ payload }) => (Array.isArray(payload.unconfirmed) ? payload.unconfirmed.map(String) : []))
       .map(mentionKey),
   );
   const confirms = (event: SessionEvent): boolean =>

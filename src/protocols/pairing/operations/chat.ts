@@ -101,8 +101,9 @@ export async function raiseEscalation(
     const isRetry = openEscalations(session).some((open) => open.task === task && open.text === text.trim());
     if (isRetry) return task;
     // A task of team mode has no chat until it needs one.
-    if (!hasChat(write, task))
+    if (!hasChat(write, task)) {
       write.batch.append(write.path(`tasks/${task}/back-forth.md`), chatHeader(task));
+    }
     appendChat(write, task, agent, 'ESCALATION', text);
     return task;
   });

@@ -94,9 +94,9 @@ export function writeCompletion(write: TeamWrite, actor: Actor, completion: Comp
   const unconfirmed = session.advice.filter(
     (item) => item.type === 'OBJECTION' && item.task === id && !confirmed.has(item.id.toUpperCase()),
   );
-  if (meta)
+  if (meta) {
     endTask(write, task, { status: 'done', completed_by: agent, outcome, completion_note: note ?? '' });
-  else {
+  } else {
     // With no meta.json, the header is all that remembers who sat where.
     write.seatHeader(task, driver, navigator);
     dropDriverLock(write, task);

@@ -79,8 +79,9 @@ export async function startSnapshot(actor: Actor, typedAgent: string, typedTask:
     );
     const template = snapshotTemplate(agent, typedTask, factsFor(write, actor, agent, boardTaskId(task)));
     if (!isWritten) write.batch.replace(path, template);
-    else if (!tasks.some((id) => boardTaskId(id) === boardTaskId(task)))
+    else if (!tasks.some((id) => boardTaskId(id) === boardTaskId(task))) {
       write.batch.append(path, `\n${template}`);
+    }
     write.event('snapshot', { task, agent });
     return path;
   });

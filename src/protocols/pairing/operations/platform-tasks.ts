@@ -51,8 +51,9 @@ export async function claimPlatformTask(actor: Actor, typed: PlatformTask): Prom
       ];
     }
     const { task, agent, role } = seat;
-    if (!isFinished(session.task(task)?.status))
+    if (!isFinished(session.task(task)?.status)) {
       sit(write, { ...seat, task: checkTaskId(task) }, claim.subject);
+    }
     write.event('platform_task', { task, agent, role, platform_id: claim.platformId });
     return [];
   });
@@ -73,7 +74,7 @@ export async function completePlatformTask(actor: Actor, typed: PlatformTask): P
       if (!isFinished(task.status)) {
         const isEarly = presentSeat(session, agent) && task.driver !== null && !sameAgent(task.driver, agent);
         return isEarly
-          ? [`${task.driver ?? ''} is still driving ${task.id}, and you stay its ${role} until it is done.`]
+          ? [`${task.driver} is still driving ${task.id}, and you stay its ${role} until it is done.`]
           : [];
       }
       const declared = session.teammate(agent)?.declared;

@@ -43,8 +43,9 @@ export function closeReasons(session: Session): CloseReason[] {
     );
   }
   for (const { key, doc, fault } of filesOf(files, FILES.metas)) {
-    if (fault !== null)
+    if (fault !== null) {
       add('task_active', boardTaskId(key) ?? key, `${key} cannot be read (${fault}), and may be in progress`);
+    }
     const held = doc?.value ? Object.values(seatsIn(doc.value)).filter(Boolean) : [];
     if (doc?.value?.status !== 'in_progress' && held.length === 0) continue;
     add(

@@ -76,12 +76,13 @@ class AdviceJoin {
     const advice = this.#advice.slice(0, items.length);
     for (const place of new Set(changedPlaces(this.#items, items).concat(named))) {
       const item = items[place];
-      if (item)
+      if (item) {
         advice[place] = datedItem(
           item,
           this.#raised.get(item.id) ?? null,
           this.#resolved.get(item.id) ?? null,
         );
+      }
     }
     this.events = events;
     this.#items = items;

@@ -144,8 +144,9 @@ function retirements(session: Session): Need[] {
     const last =
       phase === 'shutdown' ? session.events.findLast(({ agent }) => sameAgent(agent, name)) : undefined;
     const task = last?.name === 'retired' ? session.task(last.task) : undefined;
-    if (!task || isFinished(task.status) || task[role === 'driver' ? 'driver' : 'navigator'] !== null)
+    if (!task || isFinished(task.status) || task[role === 'driver' ? 'driver' : 'navigator'] !== null) {
       return [];
+    }
     const text = `${name} was compacted and has retired. Start a fresh teammate for ${task.id} from: popcorn brief ${name}`;
     return [
       {
