@@ -81,7 +81,8 @@ describe.for([
 
 test("a generic subagent of claude is known by the name that it gives, and its lead's stop is never held", async () => {
   const { project, model } = await hookedPair(claude);
-  project.session('advice', 'OBJECTION', 'OBJ-1-01', 'bo', OBJECTION);
+  project.session('task-release', 'T1', 'ada');
+  project.session('advice', 'OBJECTION', 'OBJ-1-01', 'cy', OBJECTION);
   model.script(
     [{ spawn: 'general-purpose' }, { say: 'My teammate has finished.' }],
     [

@@ -28,6 +28,8 @@ export function settledPair(...initOptions) {
 
 /** A process that passes for a client. `words` follow its name on its command line. */
 export class StandInClient {
+  /** A file that it opens before its next hook, and keeps open. */
+  holds = null;
   #answers = new Map();
 
   constructor(project, client, { agent, words = '', env = {} } = {}) {
@@ -53,7 +55,7 @@ export class StandInClient {
     const fields = typeof event === 'string' ? { hook_event_name: event } : event;
     const input = JSON.stringify({ session_id: this.session, cwd: this.project.root, ...fields });
     const id = this.#answers.size;
-    this.process.child.send({ id, args: [POPCORN, 'hook', this.client, ...flags], input });
+    this.process.child.send({ id, args: [POPCORN, 'hook', this.client, ...flags], input, holds: this.holds });
     return new Promise((resolve) => this.#answers.set(id, resolve));
   }
 

@@ -107,6 +107,7 @@ test('a Codex that has been cleared is not taken to have quit, and its old conve
   const client = withCodex(project, 'touch ../queued');
   await turn(client);
   project.write('../home/.codex/thread-writer-locks/fresh.lock', '');
+  client.holds = project.path('../home/.codex/thread-writer-locks/fresh.lock');
   await client.send({ hook_event_name: 'SessionEnd', reason: 'other' });
   project.session('advice', 'OBJECTION', 'OBJ-1-01', 'bo', 'Zone 0 is free');
   await expect.poll(() => unwakeable(project)).toContain('it is bound to no pane');

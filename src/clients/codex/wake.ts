@@ -1,23 +1,38 @@
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync, readlinkSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { namesIn } from '../../files/read.ts';
 import { attempt } from '../../platform/errors.ts';
+import { localPid } from '../../platform/processes.ts';
 import { parseTime } from '../../platform/time.ts';
 import { readTie, type ClientSession } from '../../protocols/identity/client-sessions.ts';
 import { codexHome } from './home.ts';
+
+/** The names of the files that a process has open, where the system says. */
+function namesOpenIn(process: string | null): string[] | undefined {
+  const pid = process === null ? null : localPid(process);
+  if (pid === null) return undefined;
+  const folder = `/proc/${pid}/fd`;
+  return attempt(() => readdirSync(folder))?.map((fd) =>
+    basename(attempt(() => readlinkSync(join(folder, fd))) ?? ''),
+  );
+}
 
 /**
  * Codex tells its hooks nothing at `/clear`, and keeps the old conversation loaded, out of sight, for a
  * minute. The only sign is the lock of a newer conversation that has had no prompt yet.
  */
-function mayBeCleared(root: string, { startedAt }: ClientSession): boolean {
+function mayBeCleared(root: string, { startedAt, process }: ClientSession): boolean {
   const folder = join(codexHome(), 'thread-writer-locks');
   const isNewer = (name: string): boolean =>
     (attempt(() => statSync(join(folder, name)).mtimeMs) ?? 0) > (parseTime(startedAt) ?? Infinity);
-  return namesIn(folder, '.').some((name) => {
+  const unprompted = namesIn(folder, '.').filter((name) => {
     const thread = /^(\w[\w-]*)\.lock$/.exec(name)?.[1];
     return thread !== undefined && isNewer(name) && readTie(root, thread) === null;
   });
+  if (unprompted.length === 0) return false;
+  // Every Codex of the user's keeps its locks there.
+  const held = namesOpenIn(process);
+  return held === undefined || unprompted.some((name) => held.includes(name));
 }
 
 export const codexWake = {

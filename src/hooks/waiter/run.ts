@@ -32,11 +32,13 @@ async function waitWith<Result>(waiter: Waiter, use: () => Promise<Result>): Pro
 
 /** The hook that runs beside this one ties a new session to its agent. */
 async function tiedSession(root: string, { session_id: id }: HookEvent): Promise<ClientSession | null> {
-  for (const deadline = Date.now() + OTHER_HOOK_TAKES; Date.now() < deadline; await delay(100)) {
+  const deadline = Date.now() + OTHER_HOOK_TAKES;
+  while (Date.now() < deadline) {
     const tie = readTie(root, id);
     if (tie?.agent === null) return null;
     const session = tie && readClientSession(root, tie.agent);
     if (session?.sessionId === id && session.endedAt === null) return session;
+    await delay(100);
   }
   return null;
 }

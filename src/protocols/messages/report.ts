@@ -55,16 +55,16 @@ function blocksAfter(before: readonly Message[], added: readonly Message[]): rea
 
 const standingBlocks = memoGrowing<Message, readonly Message[]>([], blocksAfter);
 
-/** A message that has a copy in a task's chat is on the timeline through that. */
+/** A message that has a copy in a task's chat is on the timeline through that, and our own notice through its cause. */
 function entryOf({ id, at, from, to, category, text, task }: Message): Entry | null {
-  if (task !== null) return null;
+  if (task !== null || from === POPCORN) return null;
   return entry({
     at,
     kind: category === 'NUDGE' ? 'nudge' : 'message',
     label: category.toLowerCase(),
     agent: from,
     text: `@${to} ${text}`,
-    isOwn: isTeammate(from) && from !== POPCORN,
+    isOwn: isTeammate(from),
     key: id,
   });
 }
