@@ -80,7 +80,6 @@ export type DueCode =
   | 'shutdown'
   | 'handoff_due'
   | 'retire_due'
-  | 'escalated'
   | 'ready_due'
   | 'chat_unread'
   | 'checkpoint_due'
