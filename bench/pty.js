@@ -2,18 +2,24 @@ import { spawn } from '@lydell/node-pty';
 import xterm from '@xterm/headless';
 import { ENV } from './measure.js';
 
-/** A program in a 120x40 pty, with an emulator that knows what is on its screen. */
+/** A program in a pty, with an emulator that knows what is on its screen. */
 export class Watched {
   bytes = 0;
   /** The size of each burst of output. */
   writes = [];
   #waiting = new Set();
-  #emulator = new xterm.Terminal({ cols: 120, rows: 40, allowProposedApi: true });
+  #emulator;
 
   /** `carry` takes output to the screen, and may delay it as a slow link does. */
-  constructor([program, ...args], cwd, carry = (text, deliver) => deliver(text)) {
+  constructor(
+    [program, ...args],
+    cwd,
+    carry = (text, deliver) => deliver(text),
+    size = { cols: 120, rows: 40 },
+  ) {
+    this.#emulator = new xterm.Terminal({ ...size, allowProposedApi: true });
     this.startedAt = performance.now();
-    this.pty = spawn(program, args, { cols: 120, rows: 40, cwd, name: ENV.TERM, env: ENV });
+    this.pty = spawn(program, args, { ...size, cwd, name: ENV.TERM, env: ENV });
     this.exited = new Promise((resolve) => this.pty.onExit(resolve));
     this.#emulator.onData((answer) => this.pty.write(answer));
     this.pty.onData((text) => {
@@ -28,7 +34,7 @@ export class Watched {
 
   get screen() {
     const { active } = this.#emulator.buffer;
-    return Array.from({ length: 40 }, (_, y) =>
+    return Array.from({ length: this.#emulator.rows }, (_, y) =>
       active.getLine(active.viewportY + y).translateToString(true),
     ).join('\n');
   }

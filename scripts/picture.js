@@ -1,26 +1,42 @@
-// Makes the README's picture: the demo recording's first stall, as its exported page shows it. Needs Chromium.
+// Makes the README's picture: the demo, live, once an objection blocks and an agent has gone idle. Needs Chromium.
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
+import { POPCORN, SCRATCH } from '../bench/measure.js';
+import { Watched } from '../bench/pty.js';
 
 const root = join(import.meta.dirname, '..');
-const folder = mkdtempSync(join(tmpdir(), 'popcorn-picture-'));
-const html = join(folder, 'demo.html');
-const command = ['dist/popcorn.cjs', 'export', 'recordings/demo.jsonl', '-o', html, '--size', '116x27'];
-execFileSync(process.execPath, command, { cwd: root });
+const size = { cols: 124, rows: 34 };
+
+let output = '';
+function record(text, deliver) {
+  output += text;
+  deliver(text);
+}
+const demo = new Watched([process.execPath, POPCORN, 'demo', '--theme', 'dark'], SCRATCH, record, size);
+await demo.shows('1 blocking');
+await demo.shows('The test is red');
+await demo.shows('nudge scout');
+const cast = [{ version: 2, width: size.cols, height: size.rows }, [0, 'o', output], [1, 'o', '']];
+demo.pty.write('q');
+await demo.exited;
 
 const executablePath = execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
 const browser = await chromium.launch({ executablePath, args: ['--disable-quic'] });
 try {
-  const page = await browser.newPage({ offline: true, viewport: { width: 1700, height: 1000 } });
-  await page.goto(pathToFileURL(html).href);
-  await page.locator('nav button.stall').first().click();
-  await page.locator('#player').getByText('idle').first().waitFor();
-  await page.locator('#player .ap-term').screenshot({ path: join(root, 'docs/console.png') });
+  const page = await browser.newPage({
+    offline: true,
+    viewport: { width: 1400, height: 900 },
+    deviceScaleFactor: 1.5,
+  });
+  await page.addStyleTag({ path: join(root, 'dist/player.css') });
+  await page.addScriptTag({ path: join(root, 'dist/player.js') });
+  await page.evaluate((data) => {
+    const { AsciinemaPlayer, document } = globalThis;
+    AsciinemaPlayer.create({ data }, document.body, { autoPlay: true, controls: false, fit: false });
+  }, cast);
+  await page.getByText('blocking').first().waitFor();
+  await page.locator('.ap-term').screenshot({ path: join(root, 'docs/console.png') });
 } finally {
   await browser.close();
-  rmSync(folder, { recursive: true });
 }

@@ -187,7 +187,7 @@ export class ReplaySource implements Source {
     const search = (): void => {
       // One seek is often followed by another, which should not have to wait for the search.
       const isSeeking = player.soughtAt > startedAt && performance.now() - player.soughtAt < SECOND / 2;
-      this.#search = setTimeout(search, isSeeking || player.searchOn() ? 10 : SEARCH_AGAIN_AFTER);
+      this.#search = setTimeout(search, isSeeking ? 10 : player.searchOn() ? 1 : SEARCH_AGAIN_AFTER);
     };
     this.#search = setTimeout(search, 10);
   }

@@ -57,7 +57,7 @@ describe('Pair', () => {
   });
 
   test('gives each agent its evidence, and each need its remedy', () => {
-    expect(screen()).toMatch(/○ cy +idle +8m +last: state · 1 message/);
+    expect(screen()).toMatch(/○ cy +idle +8m +1 message/);
     expect(screen()).toMatch(/OBJ-1-01 waits for ada's answer.*n nudge ada[^]*8m +cy is idle.*n nudge cy/);
   });
 
@@ -100,7 +100,7 @@ test('the assign form explains a refusal before it is tried', () => {
 });
 
 test('help and the palette come from the table of commands', () => {
-  expect(screen('?', [120, 80])).toMatch(/x +Resolve the selected advice[^]*Tab → l +Focus the next pane/);
+  expect(screen('?', [80, 120])).toMatch(/x +Resolve the selected advice[^]*Tab → l +Focus the next pane/);
   expect(screen(':raise adv\r')).toMatch(/Raise advice[^]*STR-1-01, which blocks nothing/);
 });
 

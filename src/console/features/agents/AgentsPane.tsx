@@ -62,14 +62,17 @@ export function AgentsPane(): ReactElement {
             (width >= 40 || !isInvading) && cell(ageOf(agent), widths.age),
             isInvading && cell('INVADING', undefined, 'danger'),
           ];
-          const text = joined([doing !== liveness && doing, ...due.map(({ summary }) => summary)]);
+          const text = joined([
+            doing !== liveness && (state !== null || due.length === 0) && doing,
+            ...due.map(({ summary }) => summary),
+          ]);
           const minutes = width >= 90 ? signsPerMinute : signsPerMinute.slice(-6);
           return (
             <Row
               cells={cells}
               text={width - widthOfCells(cells) >= 10 ? text : ''}
               tone="muted"
-              aside={width >= 56 && <Text tone="muted">{sparkline(minutes)}</Text>}
+              aside={width >= 76 && <Text tone="muted">{sparkline(minutes)}</Text>}
             />
           );
         }}
