@@ -5,6 +5,7 @@ import { messageText } from '../protocols/messages/operations.ts';
 import { LEAD, sameAgent } from '../protocols/names.ts';
 import { eventsNamed } from '../protocols/pairing/formats/events.ts';
 import { earlierRecommendations } from '../protocols/pairing/retros.ts';
+import { openEscalations } from '../protocols/pairing/rules/escalations.ts';
 import { handoffOf } from '../protocols/pairing/rules/hand-ins.ts';
 import type { Session } from '../protocols/pairing/session.ts';
 import { excerpt, linesOf, shellWord } from '../platform/words.ts';
@@ -53,6 +54,10 @@ function pairBrief(board: Board, session: Session, name: string, root: string | 
   const task = session.task(session.teammate(name)?.task ?? null);
   const lens = root === undefined ? null : lensFor(root, name);
   const checkpoints = session.logEntries.filter(({ kind }) => kind === 'checkpoint').slice(-5);
+  const escalations = openEscalations(session).map(
+    (open) =>
+      `${open.by} has escalated ${open.task}, which waits for the lead's decision: ${excerpt(open.text, 400)}`,
+  );
   // A fresh agent goes on from the handoff of one that has retired from the task.
   const retired = eventsNamed(session.events, 'retired').filter(
     (event) => event.task === (task ?? session.currentTask)?.id,
@@ -66,6 +71,7 @@ function pairBrief(board: Board, session: Session, name: string, root: string | 
   return [
     ...section('Your lens', lens ? [lens.text] : []),
     ...section('Now', bullets(situation(session, name))),
+    ...section('Paused', bullets(escalations)),
     ...section('About the goal', quoted(session.goal?.background)),
     ...section(`About ${task?.id ?? ''}`, quoted(task?.description)),
     ...section('Due from you', bullets(findAgent(board, name)?.due.map(({ request }) => request) ?? [])),

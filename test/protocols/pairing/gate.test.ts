@@ -87,3 +87,11 @@ test('a team is not called closed because its marker cannot be read', () => {
   fs.symlinkSync('.closed.json', project.path(`${TEAM}/.closed.json`));
   expect(project.status().closed).toBe(false);
 });
+
+test('advice-status does not say that there is none in a ledger that it cannot read', () => {
+  const { exit, stdout, stderr } = pairProject()
+    .write(`${TEAM}/ADVICE.md`, '\0')
+    .run('session', 'advice-status', 'open');
+  expect([exit, stdout]).toEqual([1, '']);
+  expect(stderr).toContain('NUL bytes');
+});

@@ -28,6 +28,7 @@ describe('an escalation', () => {
     const project = pairProject();
     project.session('escalate', '1', 'bo', 'The tariff is a table');
     project.ok('nudge', 'ada', 'Update the README too');
+    expect(project.ok('brief', 'ada')).toContain("bo has escalated T1, which waits for the lead's decision");
     complete(project);
     expect(needs(project)).toEqual(['escalation T1']);
     project.refused('decide', 'reset');

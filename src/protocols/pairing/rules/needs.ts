@@ -15,8 +15,6 @@ import { lapses } from './lapses.ts';
 import { isFinished, type Task } from './tasks.ts';
 import { verificationState, verificationText } from './verification.ts';
 
-export { isInWriteSet, isSessionFile } from './write-sets.ts';
-
 function objections(session: Session): Need[] {
   const task = session.currentTask;
   return blockingAdvice(session.advice).map(({ id, text, at }) => ({
