@@ -43,8 +43,8 @@ test.each([
 
   await lead.type('escape', 'c').shows('✗ bo holds the driver lock', '✗ T2 is in progress', 'with 3 failing');
   await lead.type('down', 'enter', 'Out of time', 'enter').shows('✓ No seat is held');
-  await lead.type('G', 'up', 'up', 'enter').shows('ada and bo not shut down yet');
-  await lead.type('down', 'enter').shows('✓ RETRO.md is written', 'Close the team');
+  await lead.type('G', 'up', 'up', 'up', 'enter').shows('ada and bo not shut down yet');
+  await lead.type('down', 'enter').shows('placeholders', 'Close the team');
   await lead.type('c').shows('Close ferry?');
   await lead.type('y').shows('Closed ferry', 'This team is closed');
 

@@ -52,6 +52,8 @@ interface SeatFact {
   readonly text: string | null | undefined | false;
   readonly tone?: Tone;
   readonly isMarkdown?: boolean;
+  /** It is never worth more than a line. */
+  readonly isBrief?: boolean;
 }
 
 /** Most important first, since a small pane shows only the first few. */
@@ -91,6 +93,7 @@ function factsOf(
       label: 'nudge',
       text: nudge && `${nudge.state}: ${nudge.text}`,
       tone: nudge?.state === 'queued' ? MESSAGE_TONES.queued : 'muted',
+      isBrief: nudge?.state !== 'queued',
     },
     {
       label: 'said',
@@ -145,7 +148,7 @@ function SeatBody({
     )
     .slice(0, height - forActivity - gap);
   const lines = shareLines(
-    facts.map(({ cells, text }) => shapeOf(cells, text, width).lines),
+    facts.map(({ cells, text, isBrief }) => (isBrief ? 1 : shapeOf(cells, text, width).lines)),
     height - forActivity - gap,
   );
   const left = height - sum(lines) - gap;
