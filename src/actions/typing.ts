@@ -14,6 +14,8 @@ const SHELL = /^-?(sh|ash|bash|csh|dash|elvish|fish|ksh|mksh|nu|pwsh|tcsh|xonsh|
 const RELAY = /^(ssh|mosh-client|su|sudo|login|tmux)$/;
 /** Clients take an Enter that comes straight after a paste as part of it. */
 const PASTE_SETTLES = 200;
+/** After these, Enter would complete a name or break the line, and not send it. */
+const OPEN_ENDING = /(\s[@$#/:]\S*|\\)$/;
 const PATIENCE = 3 * SECOND;
 
 /** tmux names the first process of the foreground job, which is a shell too when a script started the client. */
@@ -79,7 +81,7 @@ export function typeLine(address: PaneAddress, text: string): Promise<void> {
   const line = text.replace(/[\x00-\x1f\x7f-\x9f]+/g, ' ').trim();
   return withPane(address, async (pane) => {
     await checkSafeToType(addressOf(pane));
-    await paste(pane, line);
+    await paste(pane, OPEN_ENDING.test(line) ? `${line} ` : line);
     const isReady = (shot: Screenshot): boolean =>
       !shot.pane.isInMode && !shot.pane.isDiverted && holdsExactly(readScreen(shot), line);
     if (!(await comesToShow(pane, isReady))) {

@@ -72,7 +72,8 @@ describe.for(CLIENTS)('$name', (client) => {
     const commandLines = () =>
       fs.readdirSync('/proc').flatMap((pid) => {
         try {
-          const isOurs = fs.readFileSync(`/proc/${pid}/environ`, 'utf8').includes('POPCORN_AGENT=ada');
+          const variables = fs.readFileSync(`/proc/${pid}/environ`, 'utf8');
+          const isOurs = variables.includes('POPCORN_AGENT=ada') && variables.includes(project.env.HOME);
           return isOurs ? [fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8')] : [];
         } catch {
           return [];
@@ -123,7 +124,7 @@ describe.for(CLIENTS)('$name', (client) => {
     const pane = await openClient(project, client);
     const nudge = (text) => project.run('nudge', 'ada', text, '--pane', pane.id);
     const long = `${'Mind the zones; '.repeat(80)}all of them;`;
-    for (const text of ['!touch ran; "größe" 料金', long]) {
+    for (const text of ['!touch ran; "größe" 料金', long, 'Read @READ', 'Look in C:\\']) {
       model.script([{ say: `Would you like me to go on? (${text.length})` }]);
       expect(nudge(text).stdout).toContain('Delivered');
       await pane.shows(`(${text.length})`);

@@ -66,14 +66,15 @@ async function openSession(team: string): Promise<Pane> {
   for (let number = 2; taken.has(name); number += 1) name = `${stem}-${number}`;
   const [columns, rows] = process.stdout.isTTY ? process.stdout.getWindowSize() : [0, 0];
   const size = ['-x', String(Math.max(columns, 200)), '-y', String(Math.max(rows, 50))];
-  const pane = parsePane(
-    await tmux(undefined, [
-      ['new-session', ...PRINT_PANE, '-s', name, '-n', 'team', ...size, ...PLACEHOLDER],
-    ]),
-  );
-  // Whoever came from another session goes back to it when this one ends.
-  if (process.env.TMUX) await tmux(pane.socket, [['set-option', '-t', pane.id, 'detach-on-destroy', 'off']]);
-  return pane;
+  const option = (...words: string[]): string[] => ['set-option', '-t', `=${name}:`, ...words];
+  const row = await tmux(undefined, [
+    ['new-session', ...PRINT_PANE, '-s', name, '-n', 'team', ...size, ...PLACEHOLDER],
+    // A team goes on while nobody looks, whatever the user's tmux.conf says.
+    option('destroy-unattached', 'off'),
+    // Whoever came from another session goes back to it when this one ends.
+    ...(process.env.TMUX ? [option('detach-on-destroy', 'off')] : []),
+  ]);
+  return parsePane(row);
 }
 
 async function openWindow(beside: Pane, name: string): Promise<Pane> {

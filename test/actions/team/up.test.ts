@@ -110,8 +110,12 @@ test.each([
   expect(project.git('-C', linked, 'status', '--porcelain')).toBe('');
 });
 
-test('seven agents all get a pane', async () => {
+test("seven agents all get a pane, whatever the user's tmux options", () => {
   const project = bareProject();
+  tmuxOf(project).run('set-option', '-t', 'test', 'destroy-unattached', 'off');
+  for (const option of ['destroy-unattached on', 'base-index 1', 'remain-on-exit on']) {
+    tmuxOf(project).run('set-option', '-g', ...option.split(' '));
+  }
   project.ok('up', 'ferry', '--agent', [...'abcdefg'].map((name) => `${name}=claude`).join(), '--detach');
   expect(partsUp(project)).toHaveLength(9);
 });
