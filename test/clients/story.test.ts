@@ -87,6 +87,10 @@ test(
     await annotate(
       `${human.answered.length - approvals.length} trust dialogs and ${approvals.length} approvals; ${((requests().at(-1).at - requests()[0].at) / 1000).toFixed(0)} s from the first request to the last`,
     );
-    await annotate(`Wakes: ${wakeTimes(requests()).sort(new Intl.Collator("en", { numeric: true }).compare).join(', ')}`);
+    await annotate(
+      `Wakes: ${wakeTimes(requests())
+        .sort(new Intl.Collator('en', { numeric: true }).compare)
+        .join(', ')}`,
+    );
   },
 );
