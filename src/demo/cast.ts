@@ -19,7 +19,7 @@ import { acknowledgeChat, markReviewed, postChat } from '../protocols/pairing/op
 import { submitRetro } from '../protocols/pairing/operations/hand-ins.ts';
 import { closeTeam } from '../protocols/pairing/operations/lifecycle.ts';
 import { draftRetro } from '../protocols/pairing/operations/retro-draft.ts';
-import { completeTask } from '../protocols/pairing/operations/tasks.ts';
+import { completeTask } from '../protocols/pairing/operations/completion.ts';
 import { changeTeam, readSession } from '../protocols/pairing/operations/team-write.ts';
 import { readPlan } from '../protocols/pairing/plan.ts';
 import type { Team } from '../protocols/pairing/teams.ts';
