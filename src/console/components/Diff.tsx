@@ -1,6 +1,6 @@
 import { Box } from 'ink';
-import { useMemo, useState, type ReactElement } from 'react';
-import { useCommands, useSubject } from '../input/listeners.ts';
+import { use, useMemo, useState, type ReactElement } from 'react';
+import { FocusContext, useCommands, useSubject } from '../input/listeners.ts';
 import { FileList } from './diff/FileList.tsx';
 import { FileTitle, heightOf, Row } from './diff/Row.tsx';
 import { readDiff, type DiffRow } from './diff/rows.ts';
@@ -45,6 +45,7 @@ function indexesOf(rows: readonly DiffRow[], isWanted: (row: DiffRow) => boolean
 
 export function Diff({ text, width, height, startAt }: Props): ReactElement {
   const { rows, files, digits } = useMemo(() => readDiff(text), [text]);
+  const hasFocus = use(FocusContext);
   const [place, setPlace] = useState(() => {
     const row = startRow(rows, startAt);
     return { cursor: row, top: rows[row]?.kind === 'file' ? row : row - CONTEXT };
@@ -116,7 +117,7 @@ export function Diff({ text, width, height, startAt }: Props): ReactElement {
             <Row
               key={top + index}
               row={row}
-              isSelected={top + index === cursor}
+              isSelected={hasFocus && top + index === cursor}
               pattern={pattern}
               {...columns}
             />
