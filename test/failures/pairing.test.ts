@@ -1,9 +1,7 @@
 import { test } from 'vitest';
 import { pairProject, Project, TEAM, teamProject } from '../support/project.ts';
+import { afterSpeaking } from './heard-from.ts';
 import { survivesEveryFailure } from './support.ts';
-
-/** Made for an agent's sign of life, which follows its command and may fail by itself. */
-const HEARTBEAT_FOLDER = /\.console\/\.gitignore$/;
 
 function after(start, ...commands) {
   return () => {
@@ -53,6 +51,7 @@ test.each([
   ['session shutdown', pairProject],
   ['session mode team', pairProject],
   ['session close --force', pairProject],
-])('%s', (command, start) =>
-  survivesEveryFailure(start(), command.split(' '), { incidental: [HEARTBEAT_FOLDER] }),
-);
+])('%s', (command, start) => {
+  const args = command.split(' ');
+  survivesEveryFailure(start(), args, { incidental: afterSpeaking(args) });
+});

@@ -1,9 +1,7 @@
 import { test } from 'vitest';
 import { pairProject, TEAM, teamProject } from '../support/project.ts';
+import { afterSpeaking } from './heard-from.ts';
 import { survivesEveryFailure } from './support.ts';
-
-/** Made for an agent's sign of life, which follows its command and may fail by itself. */
-const HEARTBEAT_FOLDER = /\.console\/\.gitignore$/;
 
 function after(...args) {
   return () => {
@@ -26,6 +24,7 @@ test.each([
   ['dismiss T1', after('session', 'task-complete', '1', 'bo', 'done')],
   ['session escalate 1 bo Wrong', pairProject],
   ['session close --force', withHistory],
-])('%s', (command, start) =>
-  survivesEveryFailure(start(), command.split(' '), { incidental: [HEARTBEAT_FOLDER] }),
-);
+])('%s', (command, start) => {
+  const args = command.split(' ');
+  survivesEveryFailure(start(), args, { incidental: afterSpeaking(args) });
+});

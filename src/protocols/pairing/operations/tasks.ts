@@ -89,5 +89,3 @@ export async function abandonTask(actor: Actor, typed: string, reason: string): 
     },
   );
 }
-
-export { completeTask } from './completion.ts';
