@@ -19,8 +19,6 @@ export function percentile(values, share) {
 }
 
 export const median = (values) => percentile(values, 0.5);
-export const ms = (value) => `${value.toFixed(value < 10 ? 1 : 0)} ms`;
-export const times = (ratio) => `${ratio.toFixed(2)}x`;
 
 /** How long a command takes, in milliseconds. It must end with one of the `exits`. */
 export function timed(args, { exits = [0], ...options } = {}) {
@@ -57,11 +55,3 @@ export function usage(pid) {
     cpu: threads.reduce((sum, each) => sum + each, 0) / 1e6,
   };
 }
-
-export function printTable(head, rows) {
-  console.log(
-    `\n${[head, head.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n')}`,
-  );
-}
-
-export const verdict = (target, isMet) => `${target}: ${isMet ? 'met' : 'MISSED'}`;

@@ -19,8 +19,6 @@ import { agentTeamOf } from '../protocols/teams/roster.ts';
 import { nudgeByMail } from './mail.ts';
 import { checkSafeToType, typeLine } from './typing.ts';
 
-export { bindPane } from './team/bind.ts';
-
 export interface Nudge {
   readonly agent: string;
   readonly text: string;

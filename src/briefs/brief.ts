@@ -1,7 +1,7 @@
 import { findAgent, loadBoard, type Board } from '../board/board.ts';
 import { popcornCommand } from '../protocols/launcher.ts';
 import { owedBy } from '../protocols/mail/rules.ts';
-import { messageText } from '../protocols/messages/operations.ts';
+import { messageText } from '../protocols/messages/wording.ts';
 import { LEAD, sameAgent } from '../protocols/names.ts';
 import { eventsNamed } from '../protocols/pairing/formats/events.ts';
 import { earlierRecommendations } from '../protocols/pairing/retros.ts';

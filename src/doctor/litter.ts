@@ -2,7 +2,7 @@ import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { ownsSeatLock, SEAT_LOCK, WRITE_LOCK } from '../protocols/pairing/operations/team-lock.ts';
 import { attempt } from '../platform/errors.ts';
-import { STAGED_ENDING } from '../files/batch.ts';
+import { STAGED_ENDING } from '../files/staging.ts';
 import { ABANDONED_AFTER, holderOf, isAbandoned, LOCK_ENDING, release } from '../files/lock.ts';
 import { namesIn } from '../files/read.ts';
 import { CONSOLE_FOLDER, SESSIONS_FOLDER } from '../platform/project.ts';

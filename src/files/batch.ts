@@ -10,8 +10,6 @@ import { removeFile } from './remove.ts';
 import { finishUndoably, makeFolders, stage } from './staging.ts';
 import { WriteRefusal } from './write-failure.ts';
 
-export { stage, STAGED_ENDING } from './staging.ts';
-
 /** Does what it can ahead, notes how to undo that, and gives the step that makes the write count. */
 export type Prepare = (target: string, undos: Undo[]) => () => void;
 

@@ -4,9 +4,6 @@ import { Refusal } from './errors.ts';
 import { isFolder, isInside, nearest, realPathSoFar } from './folders.ts';
 import { mainWorktree, mayTrack, repositoryTop } from './repository.ts';
 
-export { isInside, realPathSoFar } from './folders.ts';
-export { gitCommonFolder } from './repository.ts';
-
 export const SESSIONS_FOLDER = '.popcorn-xp';
 /** What we store beyond the protocols' own files. */
 export const CONSOLE_FOLDER = `${SESSIONS_FOLDER}/.console`;

@@ -28,8 +28,6 @@ export function widthOfCells(cells: Cells): number {
   return cells.reduce((width, each) => (each ? width + widthOf(each.text) + 1 : width), 0);
 }
 
-export { linesFor };
-
 /** Text narrower than this goes below its columns instead of beside them. */
 const LEAST_BESIDE = 34;
 /** Columns this wide are worth a line of their own, if that makes the row shorter. */

@@ -6,9 +6,6 @@ import { entry, type Entry, type Need, type Report } from '../report.ts';
 import { loopsOf, type Loop } from './loops.ts';
 import { GATE_NAMES, unfixedMinors, type LoopEvent } from './summary.ts';
 
-export { LOOP_KINDS, loopsOf, type Loop } from './loops.ts';
-export { surveyLoops } from './survey.ts';
-
 /** Where a loop stands, as the rest of a sentence that starts with its ID. It holds no age. */
 export function loopStatus(loop: Loop): string {
   const { gate, state, reason, blockers, isAsking, corrections, branch } = loop;

@@ -13,8 +13,6 @@ import { INBOXES, inboxPath, messagesOf, type Category, type Message, type Route
 import { checkInboxTakes, readQueue, type Queue } from './queue.ts';
 import { messageText } from './wording.ts';
 
-export { messageText };
-
 export interface NewMessage {
   readonly from: string;
   readonly to: string;

@@ -10,7 +10,6 @@ export type State = (typeof STATES)[number];
 const actor = z.string();
 
 const callSchema = z.object({ by: actor, id: z.string(), at: z.string(), text: z.string() });
-export type Call = z.infer<typeof callSchema>;
 
 const promptSchema = z.object({
   by: actor,

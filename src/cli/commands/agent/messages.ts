@@ -4,7 +4,8 @@ import { send } from '../../../actions/send.ts';
 import { loadBoard } from '../../../board/board.ts';
 import { jsonTime } from '../../../board/status.ts';
 import { shellWord } from '../../../platform/words.ts';
-import { acknowledge, messageText, readInbox, takeQueued } from '../../../protocols/messages/operations.ts';
+import { messageText } from '../../../protocols/messages/wording.ts';
+import { acknowledge, readInbox, takeQueued } from '../../../protocols/messages/operations.ts';
 import { activePlace } from '../../options.ts';
 import { notify, print, printJson, printLines } from '../../output.ts';
 

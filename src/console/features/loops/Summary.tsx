@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import { count } from '../../../platform/words.ts';
-import { loopStatus, type Loop } from '../../../protocols/loop/report.ts';
+import type { Loop } from '../../../protocols/loop/loops.ts';
+import { loopStatus } from '../../../protocols/loop/report.ts';
 import {
   findingText,
   GATE_NAMES,

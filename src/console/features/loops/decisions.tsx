@@ -1,5 +1,5 @@
 import { count } from '../../../platform/words.ts';
-import type { Loop } from '../../../protocols/loop/report.ts';
+import type { Loop } from '../../../protocols/loop/loops.ts';
 import { findingText, GATE_NAMES, isForExecutor } from '../../../protocols/loop/summary.ts';
 import { Confirm } from '../../components/Dialog.tsx';
 import { Form } from '../../components/Form.tsx';

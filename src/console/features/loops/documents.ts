@@ -1,6 +1,6 @@
 import { hasFailedVerification } from '../../../protocols/loop/obstacles.ts';
 import type { TextName } from '../../../protocols/loop/places.ts';
-import type { Loop } from '../../../protocols/loop/report.ts';
+import type { Loop } from '../../../protocols/loop/loops.ts';
 import type { Setting } from '../../store.ts';
 import type { Ui } from '../../ui.ts';
 

@@ -1,5 +1,5 @@
 import { Refusal } from '../../../platform/errors.ts';
-import type { Loop } from '../../../protocols/loop/report.ts';
+import type { Loop } from '../../../protocols/loop/loops.ts';
 import { findingText } from '../../../protocols/loop/summary.ts';
 import { Form } from '../../components/Form.tsx';
 import { Menu } from '../../components/Menu.tsx';

@@ -1,7 +1,7 @@
 import { confined } from '../../../files/confine.ts';
 import { Refusal } from '../../../platform/errors.ts';
 import { whyNot } from '../../../protocols/loop/obstacles.ts';
-import type { Loop } from '../../../protocols/loop/report.ts';
+import type { Loop } from '../../../protocols/loop/loops.ts';
 import { Markdown } from '../../components/Markdown.tsx';
 import { Menu } from '../../components/Menu.tsx';
 import { Reader } from '../../components/Reader.tsx';

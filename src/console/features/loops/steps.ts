@@ -1,7 +1,7 @@
 import { Refusal } from '../../../platform/errors.ts';
 import { linesOf } from '../../../platform/words.ts';
 import { whyNot, type StepName } from '../../../protocols/loop/obstacles.ts';
-import type { Loop } from '../../../protocols/loop/report.ts';
+import type { Loop } from '../../../protocols/loop/loops.ts';
 import type { Subject } from '../../subject.ts';
 import type { Command, Ui } from '../../ui.ts';
 

@@ -5,7 +5,6 @@ import type { Session } from '../session.ts';
 import { boardTaskId } from '../task-id.ts';
 import { claimRefusal, SHUTTING_DOWN, type Claim } from './claims.ts';
 import { isWorking } from './declared.ts';
-import { gateRefusal } from './gate.ts';
 import { goneDrivers, SIGN_KINDS } from './gone.ts';
 import { isNavigation, taskNamedBy } from './platform-list.ts';
 import { isFinished, NO_SEATS, ROLES, without, type Role } from './tasks.ts';
@@ -94,10 +93,4 @@ export function completedSeat(session: Session, completion: PlatformTask): Claim
   const task = named ?? (sitsOnNumbered ? numbered.id : null);
   const seat = task === null ? null : { task, agent, role: roleOn(session, task, completion) };
   return linkedSeat(session, completion) ?? seat ?? presentSeat(session, agent);
-}
-
-/** Why the completion would be refused, or null. An open objection blocks every task, also one that is not ours. */
-export function platformCompletionRefusal(session: Session, completion: PlatformTask): string | null {
-  const seat = completedSeat(session, completion);
-  return gateRefusal(session, `Completing ${seat?.task ?? 'a task'}`);
 }
