@@ -46,11 +46,10 @@ function screenHazard({ dialog, input }: ScreenReading): string | null {
   return input === '' ? null : 'it holds a half-typed draft';
 }
 
-/** Refuses, with the reason, unless the pane shows a client's empty prompt and keys would reach it. */
-export async function checkSafeToType(address: PaneAddress): Promise<void> {
-  const shot = await capturePane(address);
+async function checkPrompt(pane: Pane): Promise<void> {
+  const shot = await capturePane(addressOf(pane));
   const hazard = (await paneHazard(shot.pane)) ?? screenHazard(readScreen(shot));
-  if (hazard !== null) throw new Refusal(`Pane ${address.pane} is not safe to type into: ${hazard}.`);
+  if (hazard !== null) throw new Refusal(`Pane ${pane.id} is not safe to type into: ${hazard}.`);
 }
 
 async function comesToShow(pane: Pane, isWanted: (shot: Screenshot) => boolean): Promise<boolean> {
@@ -74,13 +73,21 @@ export async function withPane<Result>(
 }
 
 /**
+ * Refuses, with the reason, unless the pane shows a client's empty prompt and keys would reach it.
+ * It waits its turn, or a line that another popcorn is typing would pass for the human's draft.
+ */
+export function checkSafeToType(address: PaneAddress): Promise<void> {
+  return withPane(address, checkPrompt);
+}
+
+/**
  * Sends one line to the client in a pane, and returns once the client has taken it. A Refusal means that
  * nothing was typed. After a Failure the text may have landed, so it must not be typed again.
  */
 export function typeLine(address: PaneAddress, text: string): Promise<void> {
   const line = text.replace(/[\x00-\x1f\x7f-\x9f]+/g, ' ').trim();
   return withPane(address, async (pane) => {
-    await checkSafeToType(addressOf(pane));
+    await checkPrompt(pane);
     await paste(pane, OPEN_ENDING.test(line) ? `${line} ` : line);
     const isReady = (shot: Screenshot): boolean =>
       !shot.pane.isInMode && !shot.pane.isDiverted && holdsExactly(readScreen(shot), line);

@@ -138,7 +138,7 @@ describe('status', () => {
   test('works in a project with nothing, and writes nothing', () => {
     const project = new Project();
     expect(project.status()).toMatchObject({ schema: 1, team: null, agents: [], closeCheck: { ok: true } });
-    expect(project.ok('status')).toContain('popcorn init');
+    expect(project.ok('status')).toContain('popcorn up');
     expect(project.snapshot()).toEqual({});
   });
 });

@@ -1,4 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFailed, onTestFinished } from 'vitest';
 import { attempt } from '../../src/platform/errors.ts';
@@ -68,6 +69,8 @@ class Tmux {
     const words = ['-S', this.socket, 'list-panes', '-a', '-F', format, ';', 'kill-server'];
     const { stdout } = spawnSync('tmux', words, { env: this.project.env, encoding: 'utf8' });
     for (const group of stdout.match(/\d+/g) ?? []) attempt(() => process.kill(-group, 'SIGKILL'));
+    // Or the next start may still reach the server that is ending.
+    rmSync(this.socket, { force: true });
   }
 
   run(...args) {
