@@ -49,3 +49,13 @@ test('the view opens on the task under way, whose detail has its duration, advic
   );
   await lead.type('k').shows(/done · took \d+s/);
 });
+
+test('a title shows without its Markdown marks', async () => {
+  const project = new Project();
+  project.ok('init', 'ferry', '--agents', 'ada,bo');
+  project.ok('assign', '--title', 'Round **once** in `total`', '--driver', 'ada', '--navigator', 'bo');
+  const lead = await consoleOnProject(project)
+    .type('2')
+    .shows(/title +Round once in total/);
+  expect(lead.screen).not.toMatch(/\*\*|`/);
+});

@@ -4,6 +4,7 @@ import { linesChanged, type Diff } from '../../../protocols/code/diff.ts';
 import type { Commit } from '../../../protocols/code/formats/records.ts';
 import type { Advice } from '../../../protocols/pairing/rules/advice.ts';
 import type { Entry } from '../../../protocols/report.ts';
+import { plainText } from '../../components/Markdown.tsx';
 import { timeOfDay } from '../../phrases.ts';
 import type { Subject } from '../../subject.ts';
 
@@ -35,7 +36,7 @@ function taskChange({ session, code }: Board, id: string): Change | null {
   const lines = unseen ? linesChanged(unseen) : 0;
   return {
     ...own,
-    title: `${id} ${task.title ?? ''}`.trim(),
+    title: plainText(`${id} ${task.title ?? ''}`),
     task: id,
     warning:
       lines > 0 ? `${task.navigator ?? 'The navigator'} has not seen ${count(lines, 'line')}.` : undefined,

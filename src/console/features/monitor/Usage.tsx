@@ -56,6 +56,7 @@ export function Usage(): ReactElement {
                 ])}
                 tone="muted"
                 isWhole
+                isMarkdown
               />
             ))}
           </Section>

@@ -108,7 +108,9 @@ export function TaskDetail({ id }: { readonly id: string }): ReactElement | null
   ];
   return (
     <>
-      <Fact label="title">{task.title}</Fact>
+      <Fact label="title" isMarkdown>
+        {task.title}
+      </Fact>
       <Fact label="status">
         {joined([
           statusOf(task, session).word,

@@ -5,7 +5,7 @@ import { sizeText } from '../../../protocols/code/diff.ts';
 import type { Task } from '../../../protocols/pairing/rules/tasks.ts';
 import { selectionIn, type Selection } from '../../components/cursor.ts';
 import { List } from '../../components/List.tsx';
-import { Markdown } from '../../components/Markdown.tsx';
+import { Markdown, plainText } from '../../components/Markdown.tsx';
 import { isNarrow, Pane, useRoom } from '../../components/Pane.tsx';
 import { Panes } from '../../components/Panes.tsx';
 import { cell, Row } from '../../components/Row.tsx';
@@ -35,7 +35,13 @@ function TaskList({ selection }: { readonly selection: Selection<Task> }): React
     <Pane title={`Tasks · ${tasks.length}`}>
       {goal && (
         <Box flexDirection="column" marginBottom={isRoomy ? 1 : 0} overflowY="hidden">
-          <Row cells={[cell('Goal', undefined, 'muted')]} text={goal.title} tone="strong" isWhole />
+          <Row
+            cells={[cell('Goal', undefined, 'muted')]}
+            text={goal.title}
+            tone="strong"
+            isWhole
+            isMarkdown
+          />
           {isRoomy && goal.background && (
             <Box flexShrink={0}>
               <Markdown text={goal.background.slice(0, width * 6)} tone="muted" />
@@ -62,7 +68,7 @@ function TaskList({ selection }: { readonly selection: Selection<Task> }): React
             cell(word, Math.max(9, word.length), tone),
           ];
           return (
-            <Row cells={cells} text={task.title ?? more} isWhole={isRoomy}>
+            <Row cells={cells} text={task.title === null ? more : plainText(task.title)} isWhole={isRoomy}>
               {task.title !== null && more !== '' && <Text tone="muted">{more}</Text>}
             </Row>
           );
