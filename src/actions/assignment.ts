@@ -91,8 +91,9 @@ function suggestSeats(session: Session, task: string, before: Seats, request: As
   const seats = { ...before };
   for (const role of ROLES) {
     const asked = request[role];
-    if (asked !== undefined)
+    if (asked !== undefined) {
       seats[role] = asked === null ? null : (session.teammate(checkAgent(asked))?.name ?? checkAgent(asked));
+    }
   }
   for (const role of ROLES) {
     const isUnwanted = role === 'advisor' && session.task(task)?.meta?.advisor_session_default === false;

@@ -23,8 +23,9 @@ function skippedHooks({ name, binding, lastSign }: Agent, { presences }: Facts):
   const launch = binding?.launch;
   const startedAt = parseTime(launch?.at);
   if (!launch || startedAt === null || lastSign === null || lastSign.at <= startedAt) return [];
-  if (presences.some(({ agent, isHere, conversation }) => isHere && sameAgent(agent, name) && conversation))
+  if (presences.some(({ agent, isHere, conversation }) => isHere && sameAgent(agent, name) && conversation)) {
     return [];
+  }
   const why = SETTINGS[launch.client].whySilent;
   return [
     {

@@ -46,9 +46,9 @@ export function handOn(program: Command, command: Command): void {
     const key = option.attributeName();
     const taker = takerOf(option);
     if (!taker) noteUnused(option, names);
-    else if (taker.getOptionValueSource(key) === 'cli')
+    else if (taker.getOptionValueSource(key) === 'cli') {
       program.setOptionValue(key, taker.getOptionValue(key));
-    else taker.setOptionValueWithSource(key, program.getOptionValue(key), 'cli');
+    } else taker.setOptionValueWithSource(key, program.getOptionValue(key), 'cli');
   }
 }
 

@@ -14,11 +14,12 @@ export function withSourceLines(stack: string): string {
     );
 
   return stack.replace(PLACE_IN_BUNDLE, (place, bundle: string, line: string, column: string) => {
-    if (!maps.has(bundle))
+    if (!maps.has(bundle)) {
       maps.set(
         bundle,
         attempt(() => readMap(bundle)),
       );
+    }
     const origin = maps.get(bundle)?.findOrigin(Number(line), Number(column));
     if (!origin || !('fileName' in origin)) return place;
     return `${origin.fileName.replace(/^(\.\.\/)+/, '')}:${origin.lineNumber}:${origin.columnNumber}`;

@@ -40,8 +40,9 @@ export function define(command: Command): void {
       const place = placeToShow(command);
       const files = await loadWithCode(place, () => loadProject(place, loadConfig().thresholds));
       const session = sessionOf(files);
-      if (session === null)
+      if (session === null) {
         throw new Failure(`There is no team in ${place.root}. Start one with popcorn up.`);
+      }
       const code = codeOf(files);
       const { id, diff, uncertain = [] } = subjectNamed(session, code, typed);
       if (code.notice !== null) notify(code.notice);
@@ -51,10 +52,11 @@ export function define(command: Command): void {
       }
       if (flags.accept) acceptCode({ root: place.root, team: session.team }, id);
       if (diff.files.length === 0) notify(`${id}: no change.`);
-      if (uncertain.length > 0)
+      if (uncertain.length > 0) {
         notify(
           `${listed(uncertain)} changed before a snapshot could read it, so this may hold too much or too little.`,
         );
+      }
       if (flags.stat) printLines(diff.files.map((file) => `${sizeText(file).padEnd(12)} ${file.path}`));
       else for (const file of diff.files) writeAll(1, printableCode(unifiedFile(file)));
     });

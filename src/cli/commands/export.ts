@@ -53,8 +53,9 @@ interface Options {
 function checkOutput(output: string, file: string | undefined): string {
   const format = extname(output).toLowerCase();
   const folder = dirname(resolve(output));
-  if (!['.cast', '.html', '.md'].includes(format))
+  if (!['.cast', '.html', '.md'].includes(format)) {
     throw new Refusal(`${output} must end in .cast, .html or .md.`);
+  }
   if (!existsSync(folder)) throw new Refusal(`The folder ${folder} does not exist.`);
   if (
     file !== undefined &&
@@ -71,8 +72,9 @@ function teamToReview(command: Command, file: string | undefined, { team: named 
   if (file !== undefined && named === undefined) return null;
   const place = file === undefined ? placeToShow(command) : attempt(() => placeToShow(command));
   if (place?.team) return { root: place.root, team: place.team };
-  if (file === undefined)
+  if (file === undefined) {
     throw new Failure('There is no team here to review. Name a recording, or a project with --dir.');
+  }
   notify(`There is no team named ${named ?? ''} here, so this is the review of the recording.`);
   return null;
 }
@@ -151,8 +153,9 @@ async function exportPieces(
       narrowCast,
     });
   }
-  if (!cast)
+  if (!cast) {
     throw new Refusal('A cast needs a recording. Name one, or write a review to a .html or .md file.');
+  }
   return castLines(cast);
 }
 

@@ -113,8 +113,9 @@ export const READING: Record<string, Subcommand> = {
       }
       const session = look(team, GATE_KINDS, ['open', 'counts'].includes(arg(0)) ? ONLY_PRESENT : {});
       // "(none)" would say that nothing blocks.
-      if (session.ledgerFault === null || session.advice.length > 0 || arg(0) === 'json')
+      if (session.ledgerFault === null || session.advice.length > 0 || arg(0) === 'json') {
         view(session.advice);
+      }
       if (session.ledgerFault !== null) process.exitCode = 1;
     },
   },

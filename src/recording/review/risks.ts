@@ -25,9 +25,9 @@ function adviceRisks(team: ReviewedTeam): Phrase[] {
     const link = team.link(id);
     if (advice.isBlocking) {
       blocking.push([link, ' ', verdict('still blocks', 'danger'), ` ${excerpt(text, 200)}`]);
-    } else if (status === 'OPEN' && type !== 'FYI')
+    } else if (status === 'OPEN' && type !== 'FYI') {
       open.push([link, ` has no answer: ${excerpt(text, 200)}`]);
-    else if (isFixedWithNoChange(code, advice)) {
+    } else if (isFixedWithNoChange(code, advice)) {
       doubtful.push([link, ' was answered FIXED with no change to the code.']);
     } else if (isAnsweredWithNoReason(advice)) {
       doubtful.push([link, ` was answered ${status} with no reason.`]);

@@ -65,8 +65,9 @@ test('a wide pane lists the files, and opens where it is asked to', () => {
 test('paging reaches every line', () => {
   const diff = drawDiff({ height: 5 });
   const seen = Array.from({ length: 8 }, (_, page) => (page === 0 ? diff : diff.command('page-down')).screen);
-  for (const number of [1, 2, 3, 4, 5, 27, 28, 29, 30, 31, 32, 33])
+  for (const number of [1, 2, 3, 4, 5, 27, 28, 29, 30, 31, 32, 33]) {
     expect(seen.join()).toContain(`fare${number} =`);
+  }
 });
 
 test('a diff that was cut short is still shown, and an empty one says so', () => {

@@ -44,8 +44,9 @@ function start(ui: Ui): void {
       const result = await runVerification(team, { interruption: stop.signal, onOutput: show });
       ui.done('');
       // A message would hide the dialog's keys.
-      if (openDialogs.size === 0)
+      if (openDialogs.size === 0) {
         ui.tell(`Verification: ${verificationText(result)}.`, TONES[verificationState(result)]);
+      }
     } catch (error) {
       ui.tell(messageOf(error), 'warning');
     }
