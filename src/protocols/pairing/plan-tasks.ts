@@ -80,7 +80,8 @@ export function readTask([first, ...body]: readonly Line[], unplaced: Unplaced[]
   const written = first.text
     .slice(start.length)
     .trim()
-    .replace(/^(\*\*|__)(.+?)\1/, '$2');
+    .replace(/^(\*\*|__)(.+?)\1/, '$2')
+    .replace(/(?<= )\*\*([^*\s/](?:[^*]*[^*\s/])?)\*\*/g, '$1');
   if (written === '') {
     unplaced.push({ line: first.line, text: 'this item has no title' });
     return null;

@@ -25,6 +25,11 @@ describe('a plan as people write it', () => {
     ['a heading for each task', '# G\n## Task 1: One\n- step\n- step\n## Task 2 — Two\nText\n'],
   ])('%s', (_, text) => expect(titles(text)).toEqual(['One', 'Two']));
 
+  test('a title loses its bold marks, and keeps a glob', () => {
+    const globs = 'Lint **/*.ts and test/**';
+    expect(titles(`- Round **once**, at the end\n- ${globs}\n`)).toEqual(['Round once, at the end', globs]);
+  });
+
   test('the title is the goal, and the text above the list its background', () => {
     expect(read('# Price **baskets**\n\nIn cents.\n\n## Tasks\n- One\n')).toMatchObject({
       goal: 'Price baskets',
