@@ -1,7 +1,8 @@
 import { agentKey } from '../protocols/names.ts';
-import type { Entry, Report, Sign } from '../protocols/report.ts';
+import type { Entry, History, Report, Sign } from '../protocols/report.ts';
 import { groupBy, isPresent } from '../platform/lists.ts';
 import { memoGrowing } from '../platform/memo-growing.ts';
+import { memoEach } from '../platform/memo.ts';
 import { MINUTE } from '../platform/time.ts';
 
 /** Each agent's signs of life, in runs that are each in order of time. */
@@ -33,12 +34,15 @@ function signsAmong(entries: readonly Entry[]): Sign[] {
 const runsOfEntries = memoGrowing(NO_RUNS, (runs, added: readonly Entry[]) =>
   withSigns(runs, signsAmong(added)),
 );
+const runsOfWindow = memoEach((entries: readonly Entry[]) => withSigns(NO_RUNS, signsAmong(entries)));
+const runsOfHistory = ({ entries, isWindow }: History): Runs =>
+  isWindow ? runsOfWindow(entries) : runsOfEntries(entries);
 const runsOfSigns = memoGrowing(NO_RUNS, withSigns);
 
 export function signsIn(reports: readonly Report[]): SignsByAgent {
   const runs = new Map<string, (readonly Sign[])[]>();
   for (const { histories = [], signs = [] } of reports) {
-    for (const group of [runsOfSigns(signs), ...histories.map(({ entries }) => runsOfEntries(entries))]) {
+    for (const group of [runsOfSigns(signs), ...histories.map(runsOfHistory)]) {
       for (const [agent, run] of group) {
         if (!runs.has(agent)) runs.set(agent, []);
         runs.get(agent)?.push(run);

@@ -32,6 +32,7 @@ const STEPS_BACK = [4096, 2048, 1024, 512, 256];
 /**
  * Remembers a result for each list. Of a list that has grown, or changed only near its end, `add` gets
  * just the items from there on. It may be given the same result twice, so it must leave that as it is.
+ * Not for a list that drops items at its start: each state would keep the next one alive, through its first item.
  */
 export function memoGrowing<Item extends object, Result>(
   empty: Result,

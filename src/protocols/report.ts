@@ -47,6 +47,8 @@ export interface History {
   readonly entries: readonly Entry[];
   /** The last entry is still being written. */
   readonly isUnfinished?: boolean;
+  /** It holds only the newest entries, and drops the oldest as it gains more. */
+  readonly isWindow?: boolean;
 }
 
 /** A sign of life that is not worth a line on the timeline. */

@@ -1,5 +1,10 @@
+import { setImmediate } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { describe, expect, test } from 'vitest';
+import { boardAt } from '../../src/board/board.ts';
 import { timelineOf } from '../../src/board/timeline.ts';
+import { readChanges } from '../../src/files/reading/files.ts';
 import {
   boardFrom,
   chatLine,
@@ -203,4 +208,22 @@ test('edits are dated back from the file across midnight, and an entry with no t
     [-719, 'a (1).md'],
     [-60, 'Two'],
   ]);
+});
+
+test('edits that have left the window are let go, even while an early board is still held', async () => {
+  setFlagsFromString('--expose-gc');
+  const collectGarbage = runInNewContext('gc');
+  const burst = editLine(1, 'ada', 'src/fare.ts').repeat(500);
+  const early = boardFrom({ ...PAIR, [EDITS]: burst });
+  let { files } = early;
+  const newestEntries = Array.from({ length: 20 }, () => {
+    files = readChanges(files, [{ op: 'append', path: EDITS.slice(1), at: NOON, text: burst }]);
+    const { entries } = boardAt(files, NOON).histories.find(({ source }) => source === 'edits');
+    return new WeakRef(entries.at(-1));
+  });
+  // A WeakRef keeps its target until the turn in which it was made has ended.
+  await setImmediate();
+  collectGarbage();
+  expect(newestEntries[10].deref()).toBeUndefined();
+  expect(early.histories.find(({ source }) => source === 'edits').entries).toHaveLength(500);
 });

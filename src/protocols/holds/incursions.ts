@@ -80,6 +80,11 @@ function isExplained(edit: EditMade, hold: Hold, messages: readonly Message[]): 
   return told.some(({ at, text }) => at >= edit.at - NOTICE_HOLDS_FOR || text.includes(edit.path));
 }
 
+/** The log is judged again with each edit, and all but that one were judged against the same holds before. */
+const groundsAmong = memoEach((holds: readonly Hold[]) =>
+  memoEach((edit: EditMade) => groundOf(edit, holds)),
+);
+
 export interface SilentIncursion {
   readonly edit: EditMade;
   readonly hold: Hold;
@@ -98,7 +103,7 @@ export function silentIncursions(
   );
   return [...byFile.values()].flatMap((repeats) => {
     const edit = repeats.at(-1);
-    const hold = edit && groundOf(edit, holds);
+    const hold = edit && groundsAmong(holds)(edit);
     // Edits are timed to the second, and in the second of a rotation the former driver was still at work.
     const isAtRotation = hold?.source === 'write_set' && wholeSeconds(hold.since ?? 0) === edit?.at;
     return edit && hold && !isAtRotation && !isExplained(edit, hold, messages) ? [{ edit, hold }] : [];

@@ -52,6 +52,7 @@ export const editHistory = memoLast((log: EditLog, drives: readonly Drive[], isC
   const cleared = isClosed ? log.cleared.map((edit) => editEntry(edit, drives, false)) : [];
   return {
     source: 'edits',
+    isWindow: true,
     entries: [...cleared, ...editsOf(log).map((edit) => editEntry(edit, drives, true))],
   };
 });
