@@ -22,7 +22,7 @@ function withSandboxRemedy(error: unknown): unknown {
   const isDenied = error instanceof WriteRefusal && ['EROFS', 'EPERM', 'EACCES'].includes(error.code ?? '');
   if (!isDenied || !error.problem.includes(DEFAULT_MAILBOX)) return error;
   return new Refusal(
-    `${error.problem}. Nothing was changed. Codex's sandbox keeps .agents read-only: ask for approval to run this outside it, or use a mailbox that it can write: popcorn comms init HANDLE... --path docs/AREA/comms`,
+    `${error.message} Codex's sandbox keeps .agents read-only, and can write a mailbox that is made with: popcorn comms init HANDLE... --path docs/AREA/comms`,
   );
 }
 

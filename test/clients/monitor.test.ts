@@ -58,6 +58,16 @@ async function start(client) {
   return { project, model, board, delays, becomes, open };
 }
 
+/** Claude Code drops a key that comes in the first moment of a dialog. */
+async function approveIn(pane) {
+  await pane.shows(ASKS);
+  const screenAfterEnter = () => {
+    pane.press('Enter');
+    return pane.screen();
+  };
+  await expect.poll(screenAfterEnter, { interval: 200 }).not.toMatch(ASKS);
+}
+
 /** A step that notes when the model gave it. */
 function timed(step) {
   const noted = { ...step, meanwhile: () => void (noted.at = Date.now()) };
@@ -87,8 +97,7 @@ test.for(CLIENTS)('$name is on the board in every state that it can be in', asyn
     { state: 'asking', client: client.name, prompt: { whole: WAIT } },
     await timeOf(ask),
   );
-  await pane.shows(ASKS);
-  pane.press('Enter');
+  await approveIn(pane);
   await becomes('approved in its pane', { state: 'working', liveness: 'active', toolCall: { text: WAIT } });
   project.write('go', '');
   await becomes('at its prompt', { state: 'resting', lastWords: { text: answer.say } }, await timeOf(answer));
@@ -207,8 +216,7 @@ test("Claude Code's question, and the prompt of a subagent, are on the board unt
     state: 'asking',
     prompt: { text: 'git commit --allow-empty -m helper' },
   });
-  await pane.shows(ASKS);
-  pane.press('Enter');
+  await approveIn(pane);
   await becomes('at its prompt', { state: 'resting', lastWords: { text: 'It is done.' }, tokens: 6 * 1100 });
 });
 
