@@ -104,13 +104,22 @@ describe('the terminal is given back', () => {
 test.each([
   ['in a form', 'nhalf a thought', '\x03'],
   ['in the kitty protocol', 'n', '\x1b[99;5u'],
+  ['right behind an Esc', 'n', '\x1b\x03'],
   ["in xterm's modifyOtherKeys", '?', '\x1b[27;5;99~'],
   ['in a paste that never ends', 'n\x1b[200~some words', '\x03'],
+  ["in such a paste, read together with the terminal's answer", 'n\x1b[200~some words', '\x1b[0n\x03\x1b[0n'],
+  ['in such a paste, read together with its last words', 'n\x1b[200~some', ' words\x03'],
 ])('Ctrl-C quits %s, though the config gives it to something else', async (_, before, key) => {
   const project = pairProject();
   project.configure({ keys: { quit: 'q', assign: 'ctrl+c' } });
   const terminal = await (await open(project)).type(before).shows('Esc ');
   expect([await terminal.type(key).exited, terminal.isRestored]).toEqual([0, true]);
+});
+
+test('a Ctrl-C among pasted text is no key', async () => {
+  const terminal = await open(pairProject());
+  await terminal.type('n\x1b[200~before\x03 after\x1b[201~').shows('before after');
+  await terminal.type(' and more').shows('before after and more');
 });
 
 test('a hang-up ends the process, even one that gets no signal', async () => {

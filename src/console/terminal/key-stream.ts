@@ -8,6 +8,11 @@ const STATUS_ANSWER = /^\x1b\[\d*n$/;
 const UNDERSTOOD =
   /^\x1b[[O](?:(?:1;\d+(?::\d)?)?[A-DFH]|Z|[1-8](?:;\d+(?::\d)?)?~|20[01]~|\d+(?:;[\d:;]*)?u|<[\d;]+[Mm])$/;
 
+/** Ctrl-C in each key protocol, also right behind an Esc. */
+const isInterrupt = (piece = ''): boolean => /^(\x1b?\x03|\x1b\[99;(5|69|133|197)(:1)?u)$/.test(piece);
+const PASTE_START = '\x1b[200~';
+const PASTE_END = '\x1b[201~';
+
 const ESCAPE_WAIT = 30;
 /** Anything longer than a lone escape is a sequence that a slow link has split. */
 const SEQUENCE_WAIT = 500;
@@ -21,17 +26,26 @@ function forInk(piece: string): string {
     .replace(/^\x1b\[127(?=[;u])/, '\x1b[8');
 }
 
+interface KeyEvents {
+  /** The terminal has answered a status request. */
+  readonly onStatus?: () => void;
+  /** Ctrl-C, which nothing above may hold up. */
+  readonly onInterrupt?: () => void;
+}
+
 /** Ink's stdin. Ink reads keys that came together as one, so it is given them one by one. */
 export class KeyStream extends EventEmitter {
   readonly isTTY = true;
-  readonly #onStatus: () => void;
+  readonly #events: KeyEvents;
   #pieces: string[] = [];
   #unfinished = '';
   #timer: NodeJS.Timeout | undefined;
+  #isInPaste = false;
+  #interrupting: NodeJS.Timeout | undefined;
 
-  constructor(onStatus: () => void = () => undefined) {
+  constructor(events: KeyEvents = {}) {
     super();
-    this.#onStatus = onStatus;
+    this.#events = events;
     // Ink starts to listen only after its first frame.
     this.on('newListener', () => queueMicrotask(() => this.emit('readable')));
   }
@@ -44,11 +58,29 @@ export class KeyStream extends EventEmitter {
       const wait = this.#unfinished.length === 1 ? ESCAPE_WAIT : SEQUENCE_WAIT;
       this.#timer = setTimeout(() => this.take('', { isFinal: true }), wait);
     }
+    const pieces: string[] = [];
     for (const [found] of all.slice(0, all.length - this.#unfinished.length).matchAll(PIECE)) {
       const piece = forInk(found);
-      if (STATUS_ANSWER.test(piece)) this.#onStatus();
-      else if (!/^\x1b[[O]/.test(piece) || UNDERSTOOD.test(piece)) this.#pieces.push(piece);
+      if (STATUS_ANSWER.test(piece)) this.#events.onStatus?.();
+      else if (!/^\x1b[[O]/.test(piece) || UNDERSTOOD.test(piece)) pieces.push(piece);
     }
+    if (pieces.length > 0) this.#handOn(pieces);
+  }
+
+  #handOn(pieces: readonly string[]): void {
+    clearTimeout(this.#interrupting);
+    const interrupt = (): void => this.#events.onInterrupt?.();
+    if (pieces.every(isInterrupt)) {
+      interrupt();
+      return;
+    }
+    const edge = pieces.findLast((piece) => piece === PASTE_START || piece === PASTE_END);
+    if (edge) this.#isInPaste = edge === PASTE_START;
+    // Among pasted text Ctrl-C is no key, unless nothing follows it: then the paste's end was lost.
+    if (this.#isInPaste && isInterrupt(pieces.at(-1))) {
+      this.#interrupting = setTimeout(interrupt, SEQUENCE_WAIT);
+    }
+    this.#pieces = this.#pieces.concat(pieces);
     this.emit('readable');
   }
 

@@ -20,8 +20,6 @@ const ENTER = '\x1b[22;2t\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h';
 const LEAVE = '\x1b[0m\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l\x1b[23;2t';
 const MOUSE_ON = '\x1b[?1000h\x1b[?1006h';
 const MOUSE_OFF = '\x1b[?1006l\x1b[?1000l';
-/** Ctrl-C by itself, in each key protocol. Inside pasted text it is no key. */
-const INTERRUPT = /^(\x03|\x1b\[99;(5|69|133|197)(:1)?u|\x1b\[27;5;99~)+$/;
 
 /** A resize comes as a burst, and a frame drawn in the middle of it leaves debris. */
 const RESIZE_SETTLES = 30;
@@ -29,7 +27,10 @@ const RESIZE_SETTLES = 30;
 /** The whole terminal, for as long as the console has it. It is given back however the process ends. */
 export class Screen {
   /** What Ink reads its keys from. */
-  readonly keys = new KeyStream(() => this.#link.answered());
+  readonly keys = new KeyStream({
+    onStatus: () => this.#link.answered(),
+    onInterrupt: () => this.#events.onInterrupt(),
+  });
   readonly #events: ScreenEvents;
   readonly #usesMouse: boolean;
   readonly #link: Link;
@@ -141,10 +142,7 @@ export class Screen {
     else process.kill(process.pid, 'SIGSTOP');
   };
 
-  readonly #onData = (text: string): void => {
-    if (INTERRUPT.test(text)) this.#events.onInterrupt();
-    else this.keys.take(text);
-  };
+  readonly #onData = (text: string): void => this.keys.take(text);
 
   #caughtUp(): void {
     if (this.#isWaitedFor) this.#events.onReady();
