@@ -149,7 +149,7 @@ test('a replay has what the probes found, after the process and the transcript a
   const recorder = project.start('record', '--output', '../session.jsonl');
   const replayed = (...args) =>
     JSON.parse(project.ok('replay', '../session.jsonl', '--json', ...args)).agents[0];
-  await expect.poll(() => project.read('../session.jsonl')).toContain('@probes');
+  await expect.poll(() => recorder.stderr).toContain('Recording to');
   ada.log({ type: 'assistant', message: { id: 'a', usage: { input_tokens: 70, output_tokens: 5 } } });
   await client.kill();
   await expect.poll(() => project.read('../session.jsonl')).toContain('its process is gone');
