@@ -1,4 +1,3 @@
-import { unique } from '../../../platform/lists.ts';
 import { memoEach } from '../../../platform/memo.ts';
 import { memoGrowing } from '../../../platform/memo-growing.ts';
 import { blocksOf, type Block, type BlocksDoc } from '../../../files/reading/blocks.ts';
@@ -15,14 +14,8 @@ import {
   type AdviceLine,
   type AdviceType,
 } from './advice-lines.ts';
-import {
-  finished,
-  RULE,
-  type Draft,
-  type DraftItem,
-  type FinishedItem,
-  type LedgerItem,
-} from './ledger-item.ts';
+import { RULE, type Draft, type DraftItem, type LedgerItem } from './ledger-item.ts';
+import { LedgerItems } from './ledger-items.ts';
 import { quotation, SETTLED } from './ledger-text.ts';
 import { announcesObjection, isEscaped, isLegend, isProse, isTypeField, objectionsIn } from './suspects.ts';
 
@@ -67,12 +60,7 @@ function closes({ says }: AdviceLine): boolean {
 
 /** Reads entry after entry. A copy can go on from any of them, and leaves the original as it was. */
 class LedgerReader {
-  #items: DraftItem[] = [];
-  /** Where an ID may be. A reader shares this with its copies, which may each have put the ID elsewhere. */
-  #places = new Map<string, number[]>();
-  /** Each item as it stands, and those about which there is something to say. */
-  #finished: LedgerItem[] = [];
-  #faulty = new Map<number, FinishedItem>();
+  #items = new LedgerItems();
   #problems: Problem[] = [];
   #suspects: DraftSuspect[] = [];
   /** Resolutions of advice that has not been raised. */
@@ -83,16 +71,11 @@ class LedgerReader {
   #hasHeadings = false;
   #isUnderResolved = false;
   #isUnderObjections = false;
-  /** The items that this reader has made or copied, and so may change, by their places. */
-  readonly #own = new Map<DraftItem, number>();
 
   /** A reader that has also read `runs`. */
   after(runs: readonly Run[]): LedgerReader {
     const next = new LedgerReader();
-    next.#items = this.#items.slice();
-    if (this.#items.length > 0) next.#places = this.#places;
-    next.#finished = this.#finished.slice();
-    next.#faulty = new Map(this.#faulty);
+    next.#items = this.#items.fork();
     next.#problems = this.#problems.slice();
     next.#suspects = this.#suspects.slice();
     next.#early = new Map(this.#early);
@@ -100,48 +83,8 @@ class LedgerReader {
     next.#isUnderResolved = this.#isUnderResolved;
     next.#isUnderObjections = this.#isUnderObjections;
     for (const run of runs) for (const block of run) next.#block(block);
-    next.#finishOwn();
+    next.#items.finishChanged();
     return next;
-  }
-
-  #finishOwn(): void {
-    this.#own.forEach((place, draft) => {
-      const result = finished(draft);
-      this.#finished[place] = result.item;
-      if (result.problems.length > 0) this.#faulty.set(place, result);
-      else this.#faulty.delete(place);
-    });
-    this.#own.clear();
-  }
-
-  #placeOf(id: string): number | undefined {
-    const key = id.toUpperCase();
-    return this.#places.get(key)?.find((place) => this.#items[place]?.id.toUpperCase() === key);
-  }
-
-  #item(id: string): DraftItem | undefined {
-    return this.#items[this.#placeOf(id) ?? this.#items.length];
-  }
-
-  #add(item: DraftItem): void {
-    const key = item.id.toUpperCase();
-    this.#own.set(item, this.#items.length);
-    this.#places.set(key, unique([...(this.#places.get(key) ?? []), this.#items.length]));
-    this.#items.push(item);
-  }
-
-  #changeable(item: DraftItem): DraftItem {
-    if (this.#own.has(item)) return item;
-    const copy = {
-      ...item,
-      lines: [...item.lines],
-      repeats: [...item.repeats],
-      badOutcomes: [...item.badOutcomes],
-    };
-    const place = this.#placeOf(item.id) ?? this.#items.length;
-    this.#own.set(copy, place);
-    this.#items[place] = copy;
-    return copy;
   }
 
   #block(block: Block): void {
@@ -155,7 +98,7 @@ class LedgerReader {
       const mayBeEntry = !this.#hasHeadings || isBoldLine(text);
       const said = mayBeEntry && /\d/.test(text) && !text.startsWith('\\') ? readAdviceLine(text) : null;
       const line = block.line + index + 1;
-      if (said && (said.named !== null || said.implied !== null || this.#item(said.id))) {
+      if (said && (said.named !== null || said.implied !== null || this.#items.draft(said.id))) {
         fenced ??= fencedLines(block.body);
         if (this.#entry(said, { line, seenAt: block.seenAt, isFenced: isFenced || fenced.has(index) })) {
           return;
@@ -167,11 +110,11 @@ class LedgerReader {
 
   #headingSays(block: Block): AdviceLine | null {
     const own = readHeading(block);
-    if (own && (own.named ?? own.implied ?? this.#item(own.id))) return own;
+    if (own && (own.named ?? own.implied ?? this.#items.draft(own.id))) return own;
     if (own?.says === 'open' && this.#isUnderObjections) return { ...own, named: 'OBJECTION' };
     // Such a heading may only be about an objection, so it can raise one and never resolve one.
     const late = readLateObjection(block.heading);
-    return late && !this.#item(late.id) && !closes(late) ? late : own;
+    return late && !this.#items.draft(late.id) && !closes(late) ? late : own;
   }
 
   #heading(block: Block, spot: Spot): void {
@@ -214,7 +157,7 @@ class LedgerReader {
 
   /** Whether a `Type:` line only repeats what its heading says. A second one starts another entry. */
   #isObjectionAlready(block: Block, index: number): boolean {
-    const item = this.#item(readHeading(block)?.id ?? '');
+    const item = this.#items.draft(readHeading(block)?.id ?? '');
     const isKnown = item?.type === 'OBJECTION' || this.#suspects.at(-1)?.line === block.line;
     return isKnown && !block.body.slice(0, index).some((line) => objectionsIn(line).some(isTypeField));
   }
@@ -227,7 +170,7 @@ class LedgerReader {
     const passage = [text, ...following.slice(0, [...following, ''].indexOf(''))].join('\n');
     for (const said of found.map(readAdviceLine)) {
       this.#suspects.push({ line, text, passage, said });
-      const item = said && this.#item(said.id);
+      const item = said && this.#items.draft(said.id);
       if (item?.status === 'OPEN' && said && closes(said) && index !== -1) {
         this.#warn(
           { line },
@@ -244,7 +187,7 @@ class LedgerReader {
 
   /** A line about known advice is only text, unless it raises again, further down, what was resolved. */
   #stillBlocks({ said, line }: DraftSuspect): boolean {
-    const item = said && this.#finished[this.#placeOf(said.id) ?? this.#finished.length];
+    const item = said && this.#items.finishedItem(said.id);
     if (!said || !item) return true;
     const { resolution } = item;
     const isAfterAnswer = resolution !== null && line > resolution.line + 1;
@@ -253,7 +196,7 @@ class LedgerReader {
 
   /** Takes the line as advice or as a resolution, or gives false when it is only text. */
   #entry(said: AdviceLine, spot: Spot): boolean {
-    const item = this.#item(said.id);
+    const item = this.#items.draft(said.id);
     const type = said.named ?? said.implied;
     if (
       !item &&
@@ -280,7 +223,7 @@ class LedgerReader {
       line: spot.line,
       seenAt: spot.seenAt,
     };
-    if (item) this.#revisit(this.#changeable(item), said, draft);
+    if (item) this.#revisit(this.#items.changeable(item), said, draft);
     else if (said.isResolving || (closes(said) && said.named === null)) {
       this.#early.set(said.id.toUpperCase(), { said, draft, counts: this.#isUnderResolved });
       this.#current = draft;
@@ -318,7 +261,7 @@ class LedgerReader {
       );
     }
     this.#early.delete(key);
-    this.#add(item);
+    this.#items.add(item);
     this.#current = item;
   }
 
@@ -357,7 +300,7 @@ class LedgerReader {
   }
 
   finish(): Ledger {
-    const faulty = [...this.#faulty].sort(([a], [b]) => a - b).map(([, each]) => each);
+    const { finished, faulty } = this.#items;
     const blocking = this.#suspects.filter((suspect) => this.#stillBlocks(suspect));
     const suspects = blocking.filter(({ line }, index) => line !== blocking[index - 1]?.line);
     const problems = [
@@ -373,8 +316,8 @@ class LedgerReader {
       })),
     ];
     return {
-      items: this.#finished,
-      placeOf: (id) => this.#placeOf(id),
+      items: finished,
+      placeOf: (id) => this.#items.placeOf(id),
       problems: problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)),
       badOutcomes: faulty.flatMap(({ item, badOutcomeLines }) =>
         badOutcomeLines.map((line) => ({ id: item.id, line })),
