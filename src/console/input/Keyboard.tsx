@@ -1,12 +1,10 @@
 import { useInput } from 'ink';
 import { use, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { delay, SECOND } from '../../platform/time.ts';
+import { PASTE_END, PASTE_START } from '../terminal/key-stream.ts';
 import { pressOf, typed, type Press } from './keys.ts';
 import { ListenersContext, type Listener } from './listeners.ts';
 
-// As Ink reports them, without their escape.
-const PASTE_START = '[200~';
-const PASTE_END = '[201~';
 /** A paste whose end was lost is over after this much silence. */
 const PASTE_PATIENCE = 2 * SECOND;
 /** A command may have to look something up before it opens its form. Keys wait this long for it. */
@@ -65,8 +63,10 @@ export function Keyboard({ onPress }: { readonly onPress: (press: Press) => void
 
   useInput((input, key) => {
     const press = pressOf(input, key);
-    if (input === PASTE_START) pastingUntil.current = Date.now() + PASTE_PATIENCE;
-    else if (input === PASTE_END) pastingUntil.current = 0;
+    // Ink reports a sequence without its escape.
+    const sequence = `\x1b${input}`;
+    if (sequence === PASTE_START) pastingUntil.current = Date.now() + PASTE_PATIENCE;
+    else if (sequence === PASTE_END) pastingUntil.current = 0;
     else if (press && Date.now() < pastingUntil.current) addToPaste(press);
     else if (press) queue.current.push(press);
     if (!isDrawing.current && Date.now() >= pastingUntil.current) handleNext();

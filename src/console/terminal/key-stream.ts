@@ -10,8 +10,8 @@ const UNDERSTOOD =
 
 /** Ctrl-C in each key protocol, also right behind an Esc. */
 const isInterrupt = (piece = ''): boolean => /^(\x1b?\x03|\x1b\[99;(5|69|133|197)(:1)?u)$/.test(piece);
-const PASTE_START = '\x1b[200~';
-const PASTE_END = '\x1b[201~';
+export const PASTE_START = '\x1b[200~';
+export const PASTE_END = '\x1b[201~';
 
 const ESCAPE_WAIT = 30;
 /** Anything longer than a lone escape is a sequence that a slow link has split. */
