@@ -19,6 +19,12 @@ export function ago(now: number, at: number | null | undefined): string {
   return text === '?' ? 'at an unknown time' : text === 'now' ? 'just now' : `${text} ago`;
 }
 
+/** An agent's last sign of life. `cursor` is a released JSON value that tells a reader nothing. */
+export function lastHeard(sign: { readonly what: string } | null): string {
+  if (sign === null) return 'never heard from';
+  return `last: ${sign.what === 'cursor' ? 'read the chat' : sign.what}`;
+}
+
 export function timeOfDay(at: number | null): string {
   return at === null ? '--:--' : clockTime(at);
 }

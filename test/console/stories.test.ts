@@ -208,3 +208,11 @@ test('a loop is reviewed, sent back, approved and merged by key, and outlives th
   await lead.type('m', 'y').shows(/greet +done/);
   expect(project.read('greeting.txt')).toBe('hello\n');
 });
+
+test('the Agents pane says in words that an agent last read the chat', async () => {
+  const project = teamProject();
+  const event = { event: 'cursor_ack', recorded_at: new Date().toISOString(), payload: { agent: 'bo' } };
+  project.write(`${TEAM}/events.jsonl`, `${JSON.stringify(event)}\n`);
+  const lead = await new Terminal(project, [], { size: [160, 40] }).shows('last: read the chat');
+  expect(lead.screen).not.toContain('last: cursor');
+});

@@ -7,7 +7,7 @@ import { List } from '../../components/List.tsx';
 import { Pane, useRoom } from '../../components/Pane.tsx';
 import { cell, Row, widthOfCells } from '../../components/Row.tsx';
 import { Text } from '../../components/Text.tsx';
-import { age, joined, LIVENESS, sparkline, widest } from '../../phrases.ts';
+import { age, joined, lastHeard, LIVENESS, sparkline, widest } from '../../phrases.ts';
 import type { Subject } from '../../subject.ts';
 import { useUi } from '../../ui.ts';
 import { AgentDetail } from '../monitor/AgentDetail.tsx';
@@ -52,8 +52,7 @@ export function AgentsPane(): ReactElement {
           const { name, role, liveness, state, lastSign, signsPerMinute, due } = agent;
           const { text: sign, tone } = LIVENESS[liveness];
           const isInvading = invasionsBy(board.incursions, name).length > 0;
-          const doing =
-            state === null ? (lastSign ? `last: ${lastSign.what}` : 'never heard from') : doingOf(agent);
+          const doing = state === null ? lastHeard(lastSign) : doingOf(agent);
           const cells = [
             cell(sign, 1, tone),
             cell(name, widths.name, liveness === 'off' ? 'muted' : undefined),
