@@ -13,6 +13,7 @@ import { isPresent } from '../platform/lists.ts';
 import { parseTime, SECOND, wholeSeconds } from '../platform/time.ts';
 import { excerpt, linesOf } from '../platform/words.ts';
 import { openPrompts } from './agent-state.ts';
+import { signText } from './agent-text.ts';
 import type { Agent } from './agents.ts';
 import type { Facts } from './facts.ts';
 import { wakingNeeds } from './waking.ts';
@@ -35,7 +36,7 @@ export function suggestedNudge({ due, task }: Pick<Member, 'due' | 'task'>): str
 function silenceText({ liveness, state, lastSign, hasFinished }: Agent): string {
   if (lastSign === null) return 'has never been heard from';
   if (state === 'resting' && !hasFinished) return 'sits at its prompt';
-  return `${hasFinished ? 'has stopped' : `is ${liveness}`}, last sign: ${lastSign.what}`;
+  return `${hasFinished ? 'has stopped' : `is ${liveness}`}, last sign: ${signText(lastSign.what)}`;
 }
 
 function silence(agent: Agent): Need {

@@ -26,6 +26,24 @@ export function doingOf({ state, liveness, reason, toolCall, prompt }: Agent): s
   }
 }
 
+/** Signs of life are named after commands and events, and these names would tell a reader little. */
+const SIGN_TEXTS = new Map([
+  ['cursor', 'read the chat'],
+  ['cursor-ack', 'read the chat'],
+  ['cursor-get', 'looked at the chat'],
+  ['state', 'declared its state'],
+  ['send', 'sent a message'],
+  ['ack', 'acknowledged a message'],
+  ['inbox', 'read its inbox'],
+  ['mail', 'posted mail'],
+  ['reserve', 'took a hold'],
+  ['release', 'gave up a hold'],
+]);
+
+export function signText(sign: string): string {
+  return SIGN_TEXTS.get(sign) ?? sign;
+}
+
 /** Since when `doingOf` has held. Null when nothing says. */
 export function sinceOf({ state, since, toolCall, lastSign }: Agent): number | null {
   if (state !== 'working') return since;

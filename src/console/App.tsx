@@ -9,6 +9,7 @@ import { ThemeContext } from './components/Text.tsx';
 import { createUi } from './create-ui.tsx';
 import { ScrubBar } from './features/replay/ScrubBar.tsx';
 import { Keyboard } from './input/Keyboard.tsx';
+import { viewsOf } from './input/keymap.ts';
 import type { Press } from './input/keys.ts';
 import { FocusContext, Listeners, ListenersContext } from './input/listeners.ts';
 import { route } from './input/route.ts';
@@ -18,13 +19,7 @@ import type { Palette } from './terminal/theme.ts';
 import { UiContext, useUi, type Setup } from './ui.ts';
 
 /** Stands on the last line of the screen, and covers as much of the panes as its content needs. */
-function Sheet({
-  isShown = true,
-  children,
-}: {
-  readonly isShown?: boolean;
-  readonly children: ReactNode;
-}): ReactElement {
+function Sheet({ isShown = true, children }: { isShown?: boolean; children: ReactNode }): ReactElement {
   const { size } = useUi();
   return (
     <Box
@@ -59,7 +54,7 @@ function Dialogs(): ReactElement[] {
 function Frame(): ReactElement {
   const ui = useUi();
   const { features, state, size, source, isPicture } = ui;
-  const view = features.flatMap(({ views = [] }) => views).find(({ id }) => id === state.view);
+  const view = viewsOf(features).find(({ id }) => id === state.view);
   const objection = bannerOf(ui);
   const player = isPicture ? null : source.player;
   const bars = ['header', objection, player, !isPicture].filter(Boolean).length;
@@ -84,9 +79,9 @@ function Frame(): ReactElement {
 }
 
 interface Props {
-  readonly setup: Setup;
-  readonly palette: Palette;
-  readonly size: Size;
+  setup: Setup;
+  palette: Palette;
+  size: Size;
 }
 
 export function App({ setup, palette, size }: Props): ReactElement {

@@ -1,8 +1,7 @@
 import type { Liveness } from '../board/agents.ts';
-import type { MessageState } from '../board/messages.ts';
 import { clockTime, duration, SECOND } from '../platform/time.ts';
+import { sizeText, type Diff } from '../protocols/code/diff.ts';
 import type { Tone } from './terminal/theme.ts';
-import { widthOf } from './terminal/width.ts';
 
 // Words and signs that several panes share. State always has a word or a shape, never colour alone.
 
@@ -19,14 +18,15 @@ export function ago(now: number, at: number | null | undefined): string {
   return text === '?' ? 'at an unknown time' : text === 'now' ? 'just now' : `${text} ago`;
 }
 
-/** An agent's last sign of life. `cursor` is a released JSON value that tells a reader nothing. */
-export function lastHeard(sign: { readonly what: string } | null): string {
-  if (sign === null) return 'never heard from';
-  return `last: ${sign.what === 'cursor' ? 'read the chat' : sign.what}`;
-}
-
 export function timeOfDay(at: number | null): string {
   return at === null ? '--:--' : clockTime(at);
+}
+
+export const timeCell = (at: number | null): Sign => ({ text: timeOfDay(at), tone: 'muted' });
+
+/** `+3 −1`, where any code changed. */
+export function sizeOf(diff: Diff | null | undefined): string | null {
+  return diff && diff.files.length > 0 ? sizeText(diff) : null;
 }
 
 export interface Sign {
@@ -45,12 +45,6 @@ export const LIVENESS: Record<Liveness, Sign> = {
   off: { text: '·', tone: 'muted' },
 };
 
-export const MESSAGE_TONES: Record<MessageState, Tone> = {
-  queued: 'warning',
-  delivered: 'text',
-  answered: 'good',
-};
-
 const BARS = '▁▂▃▄▅▆▇█';
 
 /** On a fixed, doubling scale, so that two agents' lines can be compared. */
@@ -58,14 +52,6 @@ export function sparkline(counts: readonly number[]): string {
   return counts
     .map((amount) => (amount < 1 ? '·' : BARS[Math.min(BARS.length - 1, Math.floor(Math.log2(amount)))]))
     .join('');
-}
-
-/** The width of a column that holds these texts. */
-export function widest(texts: readonly string[], most: number): number {
-  return Math.min(
-    most,
-    texts.reduce((width, text) => Math.max(width, widthOf(text.slice(0, most * 4))), 1),
-  );
 }
 
 export function joined(parts: readonly (string | null | undefined | false)[]): string {

@@ -1,51 +1,35 @@
 import { Box, renderToString, Text } from 'ink';
 import TableExport from 'ink-table';
 import type { ReactElement, ReactNode } from 'react';
+import { signText } from '../board/agent-text.ts';
 import { isEmpty, type Board } from '../board/board.ts';
 import { headlineOf } from '../board/headline.ts';
 import { openAdvice } from '../protocols/pairing/rules/advice.ts';
 import { closeReasons } from '../protocols/pairing/rules/close-check.ts';
+import type { Session } from '../protocols/pairing/session.ts';
 import { warningText } from '../files/reading/files.ts';
 import { duration } from '../platform/time.ts';
 import { printableLine } from '../platform/sanitize.ts';
-import { shorten, widthOf } from './terminal/width.ts';
+import { joined } from './phrases.ts';
+import { columnWidths, shorten } from './terminal/width.ts';
 
 // ink-table is CommonJS, and where its class ends up depends on the bundler.
 const Table = (TableExport as unknown as { default?: typeof TableExport }).default ?? TableExport;
 
 const MOST_ROWS = 40;
 
-function Plain({ children }: { readonly children?: ReactNode }): ReactElement {
+function Plain({ children }: { children?: ReactNode }): ReactElement {
   return <Text>{children}</Text>;
 }
 
-/** Each column's width, taken from the widest until the table fits. */
-function columnWidths(rows: readonly (readonly string[])[], room: number): number[] {
-  const widths = (rows[0] ?? []).map((_, column) =>
-    Math.max(...rows.map((row) => widthOf(row[column] ?? ''))),
-  );
-  for (
-    let excess = widths.reduce((sum, width) => sum + width + 3, 1) - room;
-    excess > 0 && Math.max(...widths) > 4;
-    excess -= 1
-  ) {
-    const widest = widths.indexOf(Math.max(...widths));
-    widths[widest] = (widths[widest] ?? 0) - 1;
-  }
-  return widths;
-}
+type Line = readonly (string | null)[];
 
-function table(
-  title: string,
-  head: readonly string[],
-  body: readonly (readonly (string | null)[])[],
-  room: number,
-): string[] {
+function table(title: string, head: readonly string[], body: readonly Line[], room: number): string[] {
   if (body.length === 0) return [];
   const rows = body
     .slice(0, MOST_ROWS)
     .map((row) => row.map((text) => printableLine((text ?? '-').slice(0, 400)) || '-'));
-  const widths = columnWidths([head, ...rows], room);
+  const widths = columnWidths([head, ...rows], { room: room - 1, gap: 3, least: 4 });
   // ink-table cannot cut, and measures by `.length`. So cells come cut, and the headings set the widths.
   const columns = head.map((name, column) => name.padEnd(widths[column] ?? 0));
   const fitted = (text: string, { length }: string): string =>
@@ -55,13 +39,7 @@ function table(
   const data = rows.map((row) =>
     Object.fromEntries(columns.map((name, column) => [name, fitted(row[column] ?? '', name)])),
   );
-  const Cell = ({
-    children,
-    column,
-  }: {
-    readonly children?: ReactNode;
-    readonly column: number;
-  }): ReactElement => (
+  const Cell = ({ children, column }: { children?: ReactNode; column: number }): ReactElement => (
     <Box width={(columns[column]?.length ?? 0) + 2}>
       <Text>{typeof children === 'string' ? children.trimEnd() : children}</Text>
     </Box>
@@ -70,12 +48,14 @@ function table(
   const lines = renderToString(drawn, { columns: Math.max(room, 200) }).split('\n');
   // Only the rule under the heading is kept; one under every row would double the table's height.
   const compact = lines.filter((line, index) => index <= 2 || !line.startsWith('├'));
-  return [
-    '',
-    title,
-    ...compact,
-    ...(body.length > MOST_ROWS ? [`and ${body.length - MOST_ROWS} more; see status --json`] : []),
-  ];
+  const more = body.length > MOST_ROWS ? [`and ${body.length - MOST_ROWS} more; see status --json`] : [];
+  return ['', title, ...compact, ...more];
+}
+
+function closeCheckLines(session: Session | null): string[] {
+  if (!session || session.isClosed) return [];
+  const reasons = closeReasons(session).map(({ code, subject }) => `${code} ${subject}`);
+  return ['', `close-check: ${reasons.slice(0, 8).join(', ') || 'OK'}`];
 }
 
 /** `popcorn status` for people. */
@@ -88,77 +68,35 @@ export function statusLines(board: Board, room: number): string[] {
   const gate =
     session &&
     (blocking > 0 ? `${blocking} blocking` : isInDoubt ? 'the ledger is unclear' : 'nothing blocks');
-  const reasons = session && !session.isClosed ? closeReasons(session) : null;
+  const needs = board.needs.map((need) => [need.kind, since(need.since), need.text]);
+  const agents = board.agents.map(({ lastSign, due, ...agent }) => {
+    const heard = lastSign && `${signText(lastSign.what)} ${since(lastSign.at) ?? ''}`;
+    return [
+      agent.name,
+      agent.role,
+      agent.task,
+      agent.liveness,
+      heard,
+      due.map(({ summary }) => summary).join('; '),
+    ];
+  });
+  const advice = openAdvice(session?.advice ?? [])
+    .sort((a, b) => Number(b.isBlocking) - Number(a.isBlocking))
+    .map(({ id, isBlocking, author, text }) => [id, isBlocking ? 'yes' : 'no', author, text]);
+  const tasks = (session?.tasks ?? []).map((it) => [it.id, it.status, it.driver, it.navigator, it.title]);
+  const holds = board.holds
+    .filter(({ source }) => source !== 'write_set')
+    .map(({ scope, agent, source }) => [scope, agent, source]);
+  const loops = board.loops.map((loop) => [loop.id, loop.gate, loop.state, loop.objective]);
   return [
-    [team ?? 'No team', session?.mode, session?.isClosed && 'closed', task, progress, gate]
-      .filter(Boolean)
-      .join(' · '),
-    ...table(
-      'Needs you',
-      ['kind', 'age', 'what'],
-      board.needs.map((need) => [need.kind, since(need.since), need.text]),
-      room,
-    ),
-    ...table(
-      'Agents',
-      ['agent', 'role', 'task', 'liveness', 'last sign', 'due'],
-      board.agents.map(({ name, role, task: on, liveness, lastSign, due }) => [
-        name,
-        role,
-        on,
-        liveness,
-        lastSign && `${lastSign.what} ${since(lastSign.at) ?? ''}`,
-        due.map(({ summary }) => summary).join('; '),
-      ]),
-      room,
-    ),
-    ...table(
-      'Open advice',
-      ['id', 'blocks', 'author', 'advice'],
-      openAdvice(session?.advice ?? [])
-        .sort((a, b) => Number(b.isBlocking) - Number(a.isBlocking))
-        .map(({ id, isBlocking, author, text }) => [id, isBlocking ? 'yes' : 'no', author, text]),
-      room,
-    ),
-    ...table(
-      'Tasks',
-      ['task', 'status', 'driver', 'navigator', 'title'],
-      (session?.tasks ?? []).map(({ id, status, driver, navigator, title }) => [
-        id,
-        status,
-        driver,
-        navigator,
-        title,
-      ]),
-      room,
-    ),
-    ...table(
-      'Holds',
-      ['scope', 'agent', 'source'],
-      board.holds
-        .filter(({ source }) => source !== 'write_set')
-        .map(({ scope, agent, source }) => [scope, agent, source]),
-      room,
-    ),
-    ...table(
-      'Loops',
-      ['loop', 'gate', 'state', 'objective'],
-      board.loops.map(({ id, gate: at, state, objective }) => [id, at, state, objective]),
-      room,
-    ),
-    ...(reasons
-      ? [
-          '',
-          `close-check: ${
-            reasons.length === 0
-              ? 'OK'
-              : reasons
-                  .slice(0, 8)
-                  .map(({ code, subject }) => `${code} ${subject}`)
-                  .join(', ')
-          }`,
-        ]
-      : []),
+    joined([team ?? 'No team', session?.mode, session?.isClosed && 'closed', task, progress, gate]),
+    ...table('Needs you', ['kind', 'age', 'what'], needs, room),
+    ...table('Agents', ['agent', 'role', 'task', 'liveness', 'last sign', 'due'], agents, room),
+    ...table('Open advice', ['id', 'blocks', 'author', 'advice'], advice, room),
+    ...table('Tasks', ['task', 'status', 'driver', 'navigator', 'title'], tasks, room),
+    ...table('Holds', ['scope', 'agent', 'source'], holds, room),
+    ...table('Loops', ['loop', 'gate', 'state', 'objective'], loops, room),
+    ...closeCheckLines(session),
     ...board.warnings.map((warning) => `warning: ${warningText(warning)}`),
   ];
 }

@@ -40,7 +40,8 @@ export interface Command {
   readonly group: string;
   /** A word for the footer. */
   readonly hint?: string;
-  /** When the footer shows it, if not always. */
+  /** In which views the footer shows it, and when, if not always. */
+  readonly hintedIn?: readonly string[];
   readonly isApt?: (ui: Ui, subject: Subject) => boolean;
   /** The subjects that it acts on. For them it is hinted, and comes before any other command on its key. */
   readonly isAbout?: (subject: Subject) => boolean;

@@ -29,3 +29,7 @@ export function clamp(value: number, lowest: number, highest: number): number {
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
+
+export function sum(numbers: readonly number[]): number {
+  return numbers.reduce((total, each) => total + each, 0);
+}

@@ -85,13 +85,13 @@ test('the Timeline is searched as one types, filtered by agent, and cleared by E
 
 test('Holds is a tree, with stale and invading agents marked', () => {
   expect(screen('5')).toMatch(
-    /lib\/ +│\n│ ├ time +cobalt.*\n│ ╰ zones +amber.*STALE overlaps cobalt.*\n│ {3}╰ a\.ts +cobalt.*INVADING/,
+    /lib\/ +│\n│ ├ time +cobalt.*\n│ ╰ zones +amber.*STALE · overlaps cobalt.*\n│ {3}╰ a\.ts +cobalt.*INVADING/,
   );
 });
 
 test('Mail shows threads, open items and risks', () => {
   expect(screen('6')).toMatch(
-    /Threads · 1 open[^]*GRILL the cache[^]*╰ EVIDENCE it ran[^]*○ 10:01 DEE QUESTION[^]*RISK: question 2/,
+    /Threads · 1 open[^]*GRILL +the cache[^]*╰ EVIDENCE it ran[^]*○ 10:01 DEE QUESTION[^]*RISK: question 2/,
   );
 });
 

@@ -20,10 +20,10 @@ interface Start {
 
 interface Props {
   /** A unified diff. */
-  readonly text: string;
-  readonly width: number;
-  readonly height: number;
-  readonly startAt?: Start;
+  text: string;
+  width: number;
+  height: number;
+  startAt?: Start;
 }
 
 function startRow(rows: readonly DiffRow[], start: Start | undefined): number {
@@ -98,7 +98,7 @@ export function Diff({ text, width, height, startAt }: Props): ReactElement {
     setSearch({ typed: value, from });
     jump(found.find((row) => row >= (from ?? 0)) ?? found[0] ?? from ?? undefined, CONTEXT);
   };
-  const onKey = ({ name }: { readonly name: string }): void => {
+  const onKey = ({ name }: { name: string }): void => {
     if (name === 'enter') setSearch({ typed, from: null });
     if (name !== 'escape') return;
     endSearch();

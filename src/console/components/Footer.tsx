@@ -1,23 +1,19 @@
 import { Box } from 'ink';
 import { use, useLayoutEffect, useState, type ReactElement } from 'react';
 import { SECOND } from '../../platform/time.ts';
-import { commandsOn, offered } from '../input/keymap.ts';
+import { commandsOn, offered, usedViews } from '../input/keymap.ts';
 import { ListenersContext } from '../input/listeners.ts';
 import { HOME } from '../store.ts';
 import { useUi, type Command, type Ui } from '../ui.ts';
-import { isNarrow } from './Pane.tsx';
 import { Parts, type Part } from './Parts.tsx';
 import { Paragraph } from './Text.tsx';
 
 const MESSAGE_STAYS = 8 * SECOND;
 
 /** The last action's result while it is fresh, whole however long it is. Otherwise these keys. */
-export function KeyLine({ parts }: { readonly parts: readonly (Part | false | null)[] }): ReactElement {
-  const {
-    state: { message },
-    size,
-    source,
-  } = useUi();
+export function KeyLine({ parts }: { parts: readonly (Part | false | null)[] }): ReactElement {
+  const { state, size, source } = useUi();
+  const { message } = state;
   const isFresh = message && (source.player !== null || source.now - message.at < MESSAGE_STAYS);
   return (
     <Box paddingX={1} flexShrink={0} minHeight={1}>
@@ -39,8 +35,9 @@ function useAptCommands(ui: Ui): string[] {
     if (ui.state.dialogs.length > 0) return;
     const { subject } = listeners;
     const commands = offered(ui).filter(
-      ({ id, hint, run, isAbout, isApt }) =>
+      ({ id, hint, hintedIn, run, isAbout, isApt }) =>
         hint &&
+        (hintedIn?.includes(ui.state.view) ?? true) &&
         (run ?? listeners.handlerOf(id)) &&
         (isAbout?.(subject) ?? true) &&
         (isApt?.(ui, subject) ?? true),
@@ -55,40 +52,34 @@ function useAptCommands(ui: Ui): string[] {
   return [...new Set(apt.split(','))];
 }
 
+/** What the footer keeps for the keys of a view, and about what the name of another view takes. */
+const FOR_ACTIONS = 30;
+const FOR_A_VIEW = 11;
+
+/** As many views by name as there is room for, and the keys of the rest. */
+function viewParts(ui: Ui): Part[] {
+  const { board, state, size } = ui;
+  const parts = usedViews(ui).flatMap(({ id, name }): Part | [] => {
+    const key = ui.keyOf(`view-${id}`);
+    const text = id === HOME && !board.session ? 'Board' : name;
+    return key === null ? [] : { key, text, tone: id === state.view ? 'strong' : undefined, priority: 2 };
+  });
+  const room = Math.floor((size.columns - FOR_ACTIONS) / FOR_A_VIEW);
+  if (parts.length <= Math.max(1, room)) return parts.length > 1 ? parts : [];
+  const named = parts.slice(0, Math.max(0, room - 1));
+  const key = `${parts[named.length]?.key ?? ''}-${parts.at(-1)?.key ?? ''}`;
+  return [...named, { key, text: named.length > 0 ? 'more' : 'views', priority: 2 }];
+}
+
 export function Footer(): ReactElement {
   const ui = useUi();
-  const { board, state, size } = ui;
   const keyed = (id: string, text: string | undefined, priority: number): Part | null => {
     const key = ui.keyOf(id);
     return key === null || text === undefined ? null : { key, text, priority };
   };
-  const views = ui.features
-    .flatMap((feature) => feature.views ?? [])
-    .filter(({ id, isUsed }) => id === state.view || isUsed(board))
-    .sort((a, b) => (a.key < b.key ? -1 : 1))
-    .flatMap(({ id, name }, index): Part | [] => {
-      const part = keyed(`view-${id}`, id === HOME && !board.session ? 'Board' : name, index < 3 ? 3 : 6);
-      return part && id === state.view ? { ...part, tone: 'strong', priority: 1 } : (part ?? []);
-    });
-  // A side pane has no room for their names, and should still say that there are other views.
-  const range = { key: `${views[0]?.key ?? ''}-${views.at(-1)?.key ?? ''}`, text: 'views', priority: 2 };
   const actions = useAptCommands(ui).map((id, index) =>
     keyed(id, ui.commands.find((command) => command.id === id)?.hint, index + 2),
   );
-  const ways = isNarrow(size) ? [range] : views;
-  return (
-    <KeyLine
-      parts={
-        state.dialogs.length > 0
-          ? []
-          : [
-              ...(views.length > 1 ? ways : []),
-              ...actions,
-              keyed('palette', 'commands', 21),
-              keyed('help', 'help', 0),
-              keyed('quit', 'quit', 20),
-            ]
-      }
-    />
-  );
+  const always = [keyed('palette', 'commands', 21), keyed('help', 'help', 0), keyed('quit', 'quit', 20)];
+  return <KeyLine parts={ui.state.dialogs.length > 0 ? [] : [...viewParts(ui), ...actions, ...always]} />;
 }

@@ -13,7 +13,7 @@ export interface Field<Name extends string = string> {
   /** By default its name. */
   readonly label?: string;
   /** Its value until the lead changes it. It may follow the other fields and the board. */
-  readonly initial?: string;
+  readonly initial?: string | null;
   readonly placeholder?: string;
   /** Makes it a choice, turned with the left and right keys. */
   readonly choices?: readonly string[];
@@ -33,9 +33,9 @@ function turned(choices: readonly string[], value: string, key: string): string 
 }
 
 function Chooser(props: {
-  readonly choices: readonly string[];
-  readonly value: string;
-  readonly onChange: (value: string) => void;
+  choices: readonly string[];
+  value: string;
+  onChange: (value: string) => void;
 }): ReactElement {
   useKeys(({ name }) => {
     const choice = turned(props.choices, props.value, name);
@@ -50,17 +50,17 @@ function Chooser(props: {
 }
 
 interface Props<Name extends string> {
-  readonly title: string;
+  title: string;
   /** What Enter does, in a word. */
-  readonly verb: string;
-  readonly fields: readonly Field<Name>[] | ((changed: Changed<Name>) => readonly Field<Name>[]);
-  readonly startAt?: NoInfer<Name>;
+  verb: string;
+  fields: readonly Field<Name>[] | ((changed: Changed<Name>) => readonly Field<Name>[]);
+  startAt?: NoInfer<Name>;
   /** Forms of the same name share the draft that Esc leaves. By default it is the title. */
-  readonly draftName?: string;
-  /** What Enter would do, or why it would be refused. */
-  readonly preview?: (values: Values<Name>, changed: Changed<Name>) => ReactNode;
+  draftName?: string;
+  /** What Enter would do, or why it would be refused. A string is drawn as a remark. */
+  preview?: ReactNode | ((values: Values<Name>, changed: Changed<Name>) => ReactNode);
   /** Gives the message to show. When it throws, the form stays, with all that was typed. */
-  readonly onSubmit: (values: Values<Name>, changed: Changed<Name>) => Promise<string> | string;
+  onSubmit: (values: Values<Name>, changed: Changed<Name>) => Promise<string> | string;
 }
 
 export function Form<Name extends string>(props: Props<Name>): ReactElement {
@@ -121,12 +121,9 @@ export function Form<Name extends string>(props: Props<Name>): ReactElement {
   const first = clamp(focus - room + 1, 0, fields.length);
   const lines = clamp(Math.floor((ui.size.rows - fields.length - 8) / 2), 1, 12);
   const labelWidth = Math.max(...fields.map(({ name, label = name }) => label.length)) + 2;
-  const outlook =
-    error === null ? (
-      preview?.(values, changed)
-    ) : (
-      <Paragraph tone="danger">✗ {error.slice(0, 4000)}</Paragraph>
-    );
+  const foreseen = typeof preview === 'function' ? preview(values, changed) : preview;
+  const remark = typeof foreseen === 'string' ? <Paragraph tone="muted">{foreseen}</Paragraph> : foreseen;
+  const outlook = error === null ? remark : <Paragraph tone="danger">✗ {error.slice(0, 4000)}</Paragraph>;
   const position = room < fields.length && `${focus + 1}/${fields.length}`;
   return (
     <Dialog title={title} status={isBusy ? 'working…' : position} keys={keys}>

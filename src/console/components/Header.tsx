@@ -73,7 +73,7 @@ export function bannerOf({ board, state }: Ui): Advice | undefined {
   return objection && board.session?.advice.find(({ id }) => id === objection.subject);
 }
 
-export function Banner({ objection }: { readonly objection: Advice }): ReactElement {
+export function Banner({ objection }: { objection: Advice }): ReactElement {
   return (
     <Box paddingX={1} flexShrink={0}>
       <Text wrap="truncate">

@@ -1,86 +1,68 @@
 import { Box, measureElement, type DOMElement } from 'ink';
-import { createContext, memo, use, useRef, type ReactElement, type ReactNode } from 'react';
-import { clamp } from '../../platform/lists.ts';
-import { FocusContext, useCommands, useMouse, useSubject } from '../input/listeners.ts';
+import { use, useRef, type ReactElement } from 'react';
+import { clamp, sum } from '../../platform/lists.ts';
+import { FocusContext, useListener } from '../input/listeners.ts';
 import type { Subject } from '../subject.ts';
-import { sum } from './bands.ts';
 import { boundsOf, isInside } from './bounds.ts';
 import type { Cursor, Selection } from './cursor.ts';
 import { useLack, useNote, useRoom } from './Pane.tsx';
-import { sameProps } from './same-props.ts';
+import { placeRows, type Layout, type PlacedRow } from './rows/layout.ts';
+import type { Row } from './rows/row.ts';
+import { RowView } from './rows/RowView.tsx';
+import { useScrolling } from './Scroll.tsx';
 import { Paragraph } from './Text.tsx';
 
-export const WHEEL_STEPS: Partial<Record<string, number>> = { 'wheel-up': -3, 'wheel-down': 3 };
+interface Props<Item> extends Partial<Omit<Layout, 'width'>> {
+  selection: Selection<Item>;
+  children: (item: Item, index: number) => Row;
+  subjectOf?: (item: Item) => Subject;
+  whenEmpty?: string;
+}
 
-/** True inside the selected row. */
-export const SelectedContext = createContext(false);
+/** The rows within reach of the selection, by their indexes. In a list that follows, the newest are wrapped first. */
+function rowsNear<Item>(
+  { selection, children }: Props<Item>,
+  layout: Layout,
+  reach: number,
+): Map<number, PlacedRow> {
+  const { items, index, follows } = selection;
+  const first = Math.max(0, index - reach);
+  const near = items.slice(first, index + reach).map((item, place) => {
+    const row = children(item, first + place);
+    return { ...row, text: row.text?.slice(0, layout.width * reach) };
+  });
+  const placed = follows ? placeRows(near.reverse(), layout).reverse() : placeRows(near, layout);
+  return new Map(placed.map((row, place) => [first + place, row]));
+}
 
 /** The indexes from `start` on, or back, that are enough to fill `height` lines. */
-function filling(
-  start: number,
-  step: number,
-  count: number,
-  height: number,
-  linesAt: (index: number) => number,
-): number[] {
+function filling(rows: Map<number, PlacedRow>, start: number, step: number, height: number): number[] {
   const indexes = [];
-  for (let index = start, used = 0; index >= 0 && index < count && used < height; index += step) {
+  for (let index = start, used = 0; rows.has(index) && used < height; index += step) {
     indexes.push(index);
-    used += linesAt(index);
+    used += rows.get(index)?.lines ?? 1;
   }
   return step < 0 ? indexes.reverse() : indexes;
 }
 
-const Line = memo(function Line(props: { readonly isSelected: boolean; readonly children: ReactNode }) {
-  return (
-    <Box flexDirection="column" flexShrink={0}>
-      <SelectedContext value={props.isSelected}>{props.children}</SelectedContext>
-    </Box>
-  );
-}, sameProps);
-
-/** Keys that keep a row's elements with its item as the list moves. Two items may have one ID. */
-function keysFor(ids: readonly string[]): string[] {
-  return ids.map((id, index) => (ids.indexOf(id) === index ? id : `${index} ${id}`));
-}
-
-interface Props<Item> {
-  readonly selection: Selection<Item>;
-  readonly children: (item: Item, index: number) => ReactNode;
-  /** At least how many lines an item takes, if not one. Only enough items to fill the pane are drawn. */
-  readonly linesOf?: (item: Item, index: number) => number;
-  readonly subjectOf?: (item: Item) => Subject;
-  /** About the most lines that it should ask for, if not all the room. */
-  readonly height?: number;
-  readonly whenEmpty?: string;
-}
-
-/** Rows of any height, one of them selected. */
-export function List<Item>({
-  selection,
-  children,
-  linesOf,
-  subjectOf,
-  height,
-  whenEmpty,
-}: Props<Item>): ReactElement {
-  const { items, idOf, follows, cursor, setCursor, index, item } = selection;
+/** Rows of any height, one of them selected. Only enough to fill the pane are drawn. */
+export function List<Item>(props: Props<Item>): ReactElement {
   const room = useRoom();
+  const { selection, subjectOf, whenEmpty, height = room.height, isTable } = props;
+  const { items, idOf, follows, cursor, setCursor, index, item } = selection;
   const viewport = useRef<DOMElement>(null);
   const content = useRef<DOMElement>(null);
   const isSelecting = use(FocusContext) && (cursor !== undefined || !follows);
+  const kept = props.kept ?? (follows ? Math.ceil(height / 2) : undefined);
+  const rows = rowsNear(props, { width: room.width, height, kept, isTable }, 2 * height);
 
   // A cursor that was set from outside has no anchor, and stands at the bottom if the rows above it fill the pane.
-  const linesAt = (at: number): number => linesOf?.(items[at] as Item, at) ?? 1;
-  const fill = (start: number, step: number, lines = height ?? room.height): number[] =>
-    filling(start, step, items.length, lines, linesAt);
-  const isFarDown = (follows && !cursor) || (fill(0, 1, room.height / 2).at(-1) ?? 0) < index;
+  const isFarDown = (follows && !cursor) || (filling(rows, 0, 1, height / 2).at(-1) ?? 0) < index;
   const anchor =
     cursor?.anchor ?? (isFarDown ? { edge: 'bottom', distance: 0 } : { edge: 'top', distance: -index });
-  const anchored = clamp(index + anchor.distance, 0, items.length - 1);
-  const drawn = fill(anchored, anchor.edge === 'top' ? 1 : -1);
-
-  const keys = keysFor(drawn.map((at) => idOf(items[at] as Item)));
+  const anchored = clamp(index + clamp(anchor.distance, 1 - height, height - 1), 0, items.length - 1);
+  const drawn = filling(rows, anchored, anchor.edge === 'top' ? 1 : -1, height);
+  const ids = drawn.map((at) => idOf(items[at] as Item));
   const boxes = (): DOMElement[] => (content.current?.childNodes ?? []) as DOMElement[];
   const boxAt = (at: number): DOMElement | undefined => boxes()[drawn.indexOf(at)];
 
@@ -92,7 +74,7 @@ export function List<Item>({
 
   function anchorFor(target: number): Cursor['anchor'] {
     if (isInView(target)) return { edge: anchor.edge, distance: anchored - target };
-    const isTall = linesAt(target) >= boundsOf(viewport.current).height;
+    const isTall = (rows.get(target)?.lines ?? 1) >= boundsOf(viewport.current).height;
     return { edge: target > index && !isTall ? 'bottom' : 'top', distance: 0 };
   }
 
@@ -104,22 +86,16 @@ export function List<Item>({
     else setCursor({ id: idOf(items[target] as Item), index: target, anchor: anchorFor(target) });
   }
 
-  const page = (): number => Math.max(1, drawn.filter(isInView).length - 1);
-  useCommands({
-    down: () => moveTo(index + 1),
-    up: () => moveTo(isSelecting ? index - 1 : index),
-    'page-down': () => moveTo(index + page()),
-    'page-up': () => moveTo(index - page()),
-    top: () => moveTo(0),
-    bottom: () => moveTo(items.length),
+  useScrolling(viewport, {
+    page: () => drawn.filter(isInView).length - 1,
+    // The first step up in a list that follows selects its last row.
+    move: (step) => moveTo(step === -1 && !isSelecting ? index : index + step),
+    click(press) {
+      const clicked = drawn.find((at) => isInside(press, boxAt(at)));
+      if (clicked !== undefined) moveTo(clicked);
+    },
   });
-  useMouse((press) => {
-    if (!isInside(press, viewport.current)) return;
-    const step = WHEEL_STEPS[press.name];
-    const target = step === undefined ? drawn.find((at) => isInside(press, boxAt(at))) : index + step;
-    if (target !== undefined) moveTo(target);
-  });
-  useSubject(item === undefined ? undefined : subjectOf?.(item));
+  useListener({ subject: item === undefined ? undefined : subjectOf?.(item) });
   useLack(() => sum(boxes().map((box) => measureElement(box).height)) - boundsOf(viewport.current).height);
   useNote(() => {
     if (follows && !cursor) return '';
@@ -128,22 +104,20 @@ export function List<Item>({
     return below > 0 && items.length > 0 ? `${below} more` : '';
   });
 
+  // Reversed, rows that overflow are cut at the top.
+  const direction = anchor.edge === 'top' ? 'column' : 'column-reverse';
   return (
-    // Reversed, rows that overflow are cut at the top.
-    <Box
-      ref={viewport}
-      flexDirection={anchor.edge === 'top' ? 'column' : 'column-reverse'}
-      flexGrow={1}
-      marginLeft={-1}
-      overflowY="hidden"
-    >
+    <Box ref={viewport} flexDirection={direction} flexGrow={1} marginLeft={-1} overflowY="hidden">
       <Box ref={content} flexDirection="column" flexGrow={1} flexShrink={0} paddingLeft={1}>
         {items.length === 0 && whenEmpty !== undefined && <Paragraph tone="muted">{whenEmpty}</Paragraph>}
-        {drawn.map((at, place) => (
-          <Line key={keys[place]} isSelected={isSelecting && at === index}>
-            {children(items[at] as Item, at)}
-          </Line>
-        ))}
+        {drawn.map((at, place) => {
+          const id = ids[place] ?? '';
+          // A row keeps its elements as the list moves. Two items may have one ID.
+          const key = ids.indexOf(id) === place ? id : `${place} ${id}`;
+          return (
+            <RowView key={key} {...(rows.get(at) as PlacedRow)} isSelected={isSelecting && at === index} />
+          );
+        })}
       </Box>
     </Box>
   );

@@ -14,8 +14,8 @@ const MOST_SHOWN = 300_000;
 const HAS_MARKS = /[*`|]|~~|\b_|^\s*(?:[-+>#]|\d+[.)]\s)/m;
 
 interface Props {
-  readonly text: string;
-  readonly tone?: Tone;
+  text: string;
+  tone?: Tone;
 }
 
 function Parsed({ text, tone }: Props): ReactElement {
@@ -42,6 +42,7 @@ export function plainText(markdown: string): string {
   const unmarked = markdown
     .slice(0, 2000)
     .replace(/^ *(?:```.*|#{1,6} |> )/gm, '')
-    .replace(/`([^`\n]+)`|(?<![\w/*])\*\*([^*\s][^*\n]*)\*\*/g, '$1$2');
+    .replace(/^ *[-*] /gm, '• ')
+    .replace(/`([^`\n]+)`|(?<![\w/*])(\*\*?)([^*\s](?:[^*\n]*[^*\s])?)\2(?![\w*])/g, '$1$3');
   return printableLine(unmarked).replace(/ {2,}/g, ' ').trim();
 }

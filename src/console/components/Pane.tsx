@@ -33,7 +33,7 @@ export interface Room {
 const RoomContext = createContext<Room>({ width: 80, height: 24 });
 export const useRoom = (): Room => use(RoomContext);
 
-export function InRoom({ width, height, children }: Room & { readonly children: ReactNode }): ReactElement {
+export function InRoom({ width, height, children }: Room & { children: ReactNode }): ReactElement {
   const room = useMemo(() => ({ width, height }), [width, height]);
   return <RoomContext value={room}>{children}</RoomContext>;
 }
@@ -68,17 +68,17 @@ export function useNote(measure: () => string): void {
 }
 
 interface Props {
-  readonly title: ReactNode;
+  title: ReactNode;
   /** At the right end of the title. */
-  readonly status?: ReactNode;
+  status?: ReactNode;
   /** What commands act on when no row says more. */
-  readonly subject?: Subject;
-  readonly children?: ReactNode;
+  subject?: Subject;
+  children?: ReactNode;
 }
 
 interface LabelsProps extends Pick<Props, 'title' | 'status'> {
-  readonly note: string;
-  readonly hasBox: boolean;
+  note: string;
+  hasBox: boolean;
 }
 
 /** What is written over the border. */
@@ -145,7 +145,7 @@ export function Pane({ title, status, subject, children }: Props): ReactElement 
 }
 
 /** Fills what is left of a pane, and says how much that is: for a component that draws only what is in view. */
-export function Fill({ children }: { readonly children: (room: Room) => ReactNode }): ReactElement {
+export function Fill({ children }: { children: (room: Room) => ReactNode }): ReactElement {
   const room = useRoom();
   const box = useRef<DOMElement>(null);
   const [height, setHeight] = useState(room.height);

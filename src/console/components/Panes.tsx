@@ -1,9 +1,10 @@
 import { Box, type DOMElement } from 'ink';
 import { use, useLayoutEffect, useRef, useState, type ReactElement, type ReactNode } from 'react';
+import { sum } from '../../platform/lists.ts';
 import { FocusContext, useCommands, useMouse } from '../input/listeners.ts';
 import type { Setting } from '../store.ts';
 import { useUi, type Ui } from '../ui.ts';
-import { divided, heightsFor, sum, type Band } from './bands.ts';
+import { divided, heightsFor, type Band } from './bands.ts';
 import { isInside } from './bounds.ts';
 import { InRoom, isBoxed, LackContext, roomInside, useRoom, type Room } from './Pane.tsx';
 
@@ -15,10 +16,10 @@ function wishOf({ state, size }: Ui, pane: string): Setting<number> {
 }
 
 interface SlotProps extends Room {
-  readonly id: string;
+  id: string;
   /** For a pane that is as tall as its content: the most that it could have. */
-  readonly tallest: number | null;
-  readonly children: ReactNode;
+  tallest: number | null;
+  children: ReactNode;
 }
 
 function Slot({ id, width, height, tallest, children }: SlotProps): ReactElement {
@@ -40,9 +41,9 @@ function Slot({ id, width, height, tallest, children }: SlotProps): ReactElement
 
 interface Props {
   /** In the order for Tab. One that is in no band, or finds no room, fills the screen while it has the focus. */
-  readonly panes: Readonly<Record<string, ReactElement | false | null | undefined>>;
+  panes: Readonly<Record<string, ReactElement | false | null | undefined>>;
   /** From the top. By default the panes are stacked, and share the height. */
-  readonly bands?: readonly Band[];
+  bands?: readonly Band[];
 }
 
 /** The panes of a view, of which one has the focus. */

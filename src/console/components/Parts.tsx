@@ -2,6 +2,7 @@ import { memo, type ReactElement } from 'react';
 import { isPresent } from '../../platform/lists.ts';
 import { shorten, widthOf } from '../terminal/width.ts';
 import type { Tone } from '../terminal/theme.ts';
+import { useUi } from '../ui.ts';
 import { sameProps } from './same-props.ts';
 import { Text } from './Text.tsx';
 
@@ -18,14 +19,13 @@ export interface Part {
 
 const GAP = '  ';
 
+interface Props {
+  parts: readonly (Part | false | null)[];
+  width: number;
+}
+
 /** One line of as many parts as fit, in their given order. */
-export const Parts = memo(function Parts({
-  parts,
-  width,
-}: {
-  readonly parts: readonly (Part | false | null)[];
-  readonly width: number;
-}): ReactElement {
+export const Parts = memo(function Parts({ parts, width }: Props): ReactElement {
   const present = parts.filter(isPresent);
   const kept = new Set<Part>();
   let room = width + GAP.length;
@@ -43,31 +43,23 @@ export const Parts = memo(function Parts({
         .map(({ text, key, tone, least }, index) => (
           <Text key={index}>
             {index > 0 && GAP}
-            {key === undefined ? (
-              <Text tone={tone}>{least === undefined ? text : shorten(text, least + room)}</Text>
-            ) : (
-              <Hint keyLabel={key} word={text} tone={tone} />
-            )}
+            {key !== undefined && <Text tone="key">{key} </Text>}
+            <Text tone={tone ?? (key === undefined ? undefined : 'muted')}>
+              {least === undefined ? text : shorten(text, least + room)}
+            </Text>
           </Text>
         ))}
     </Text>
   );
 }, sameProps);
 
-/** A key and what it does. Nothing where the key is not on offer. */
-export function Hint({
-  keyLabel,
-  word,
-  tone = 'muted',
-}: {
-  readonly keyLabel: string | null;
-  readonly word: string;
-  readonly tone?: Tone;
-}): ReactElement | null {
-  if (keyLabel === null) return null;
+/** A command's key and what it does. Nothing where the command is not on offer. */
+export function Hint({ command, word }: { command: string; word: string }): ReactElement | null {
+  const key = useUi().keyOf(command);
+  if (key === null) return null;
   return (
     <Text>
-      <Text tone="key">{keyLabel}</Text> <Text tone={tone}>{word}</Text>
+      <Text tone="key">{key}</Text> <Text tone="muted">{word}</Text>
     </Text>
   );
 }

@@ -7,7 +7,7 @@ import { Dialog, useClose } from './Dialog.tsx';
 import { Scroll } from './Scroll.tsx';
 
 /** Text to read and scroll. A command's key acts on `subject`, so that one can read and then decide. */
-export function Reader({ title, body, subject }: Detail & { readonly subject?: Subject }): ReactElement {
+export function Reader({ title, body, subject }: Detail & { subject?: Subject }): ReactElement {
   const ui = useUi();
   const close = useClose();
   useCommands({ detail: close, quit: close, help: close });
@@ -20,15 +20,13 @@ export function Reader({ title, body, subject }: Detail & { readonly subject?: S
         .map((key) => ({
           key,
           word: isAbout || id === subject?.need?.remedy.action ? hint : undefined,
-          run() {
-            close();
-            ui.perform(id, subject ?? {});
-          },
+          closes: true,
+          run: () => ui.perform(id, subject ?? {}),
         })),
     );
   return (
     <Dialog title={title} keys={actions}>
-      <Scroll pagesBySpace>
+      <Scroll>
         {body}
         {subject &&
           ui.features.map(({ Section }, index) => Section && <Section key={index} subject={subject} />)}

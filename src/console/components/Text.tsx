@@ -25,7 +25,7 @@ function harmless(children: ReactNode, isOneLine: boolean): ReactNode {
 }
 
 export interface TonedProps extends TextProps {
-  readonly tone?: Tone;
+  tone?: Tone;
 }
 
 /** Ink's Text in a tone of the theme. Ink passes control characters through, so they are taken out here. */

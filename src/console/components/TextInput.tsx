@@ -7,14 +7,14 @@ import { markCaret } from '../terminal/cells.ts';
 import { Paragraph, Text } from './Text.tsx';
 
 interface Props {
-  readonly value: string;
-  readonly onChange: (value: string) => void;
+  value: string;
+  onChange: (value: string) => void;
   /** Gets the keys that are not for editing, such as `enter`, `escape` and `tab`. Without this they go to the dialog. */
-  readonly onKey?: (press: Press) => unknown;
-  readonly placeholder?: string;
-  readonly isActive?: boolean;
+  onKey?: (press: Press) => unknown;
+  placeholder?: string;
+  isActive?: boolean;
   /** About how much of a long text to show on either side of the caret. */
-  readonly reach?: { readonly lines: number; readonly characters: number };
+  reach?: { lines: number; characters: number };
 }
 
 function around(draft: Draft, { lines, characters }: NonNullable<Props['reach']>): [string, string, string] {

@@ -1,3 +1,5 @@
+import { sum } from '../../platform/lists.ts';
+
 /** Panes side by side. */
 export interface Band {
   readonly panes: readonly string[];
@@ -10,8 +12,6 @@ export interface Band {
   /** Where bands compete for lines, it takes three for every one of theirs. */
   readonly isUrgent?: boolean;
 }
-
-export const sum = (numbers: readonly number[]): number => numbers.reduce((total, each) => total + each, 0);
 
 /** `total` in whole cells. Ink would make fractions, and round a border and its content different ways. */
 export function divided(total: number, shares: readonly number[]): number[] {

@@ -30,7 +30,7 @@ function takeNext(queue: Press[], field: Listener | undefined): Press | undefine
  * Hands on Ink's keys one at a time, each once the last has been drawn. So what is typed
  * right behind the key that opens a form goes into that form, and never to a command.
  */
-export function Keyboard({ onPress }: { readonly onPress: (press: Press) => void }): null {
+export function Keyboard({ onPress }: { onPress: (press: Press) => void }): null {
   const listeners = use(ListenersContext);
   const queue = useRef<Press[]>([]);
   const isDrawing = useRef(false);

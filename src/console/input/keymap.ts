@@ -1,7 +1,8 @@
 import { configPath, type Config } from '../../platform/config.ts';
 import { Refusal } from '../../platform/errors.ts';
+import { compareText } from '../../platform/lists.ts';
 import type { Subject } from '../subject.ts';
-import type { Command, Feature, Ui } from '../ui.ts';
+import type { Command, Feature, Ui, View } from '../ui.ts';
 import { isKeyName } from './keys.ts';
 
 /** The commands of the first release. A config was written knowing their keys; a later command gives its key up. */
@@ -13,11 +14,19 @@ const FIRST_COMMANDS = new Set(
   faster slower forward rewind far-forward far-rewind step step-back start end skip-quiet`.split(/\s+/),
 );
 
+export function viewsOf(features: readonly Feature[]): View[] {
+  return features.flatMap(({ views = [] }) => views).sort((a, b) => compareText(a.key, b.key));
+}
+
+/** The views of the protocols that the project uses, and the one that is shown. */
+export function usedViews({ features, state, board }: Ui): View[] {
+  return viewsOf(features).filter(({ id, isUsed }) => id === state.view || isUsed(board));
+}
+
 function defaultCommands(features: readonly Feature[]): Command[] {
-  const views = features.flatMap((feature) => feature.views ?? []).sort((a, b) => (a.key < b.key ? -1 : 1));
   return [
     ...features.flatMap((feature) => feature.commands ?? []),
-    ...views.map(({ id, key, name }) => ({
+    ...viewsOf(features).map(({ id, key, name }) => ({
       id: `view-${id}`,
       keys: [key],
       does: `Show ${name}`,

@@ -1,4 +1,5 @@
 import stringWidth from 'string-width';
+import { sum } from '../../platform/lists.ts';
 import { isSimple } from './simple-text.ts';
 
 let segmenter: Intl.Segmenter | undefined;
@@ -23,7 +24,7 @@ export function widthOf(text: string): number {
 }
 
 /** The start of `text` that fits in `width` cells. Characters that take no cell are left out. */
-export function cut(text: string, width: number): string {
+function cut(text: string, width: number): string {
   // No character worth showing has more code units than this for each cell.
   const start = text.slice(0, Math.max(0, width) * 16);
   if (isSimple(start)) return start.slice(0, Math.max(0, width));
@@ -50,23 +51,22 @@ export function padded(text: string, width: number): string {
   return short + ' '.repeat(Math.max(0, width - widthOf(short)));
 }
 
-/** Breaks one line of text at spaces where it can. */
-export function wrap(text: string, width: number): string[] {
-  const lines: string[] = [];
-  let line = '';
-  let used = 0;
-  for (const grapheme of graphemes(text)) {
-    const cells = widthOf(grapheme);
-    if (used + cells > width && used > 0) {
-      const space = grapheme === ' ' ? line.length : line.lastIndexOf(' ');
-      const breaksAtSpace = space > 0 && line.slice(0, space).trim() !== '';
-      lines.push(breaksAtSpace ? line.slice(0, space) : line);
-      line = breaksAtSpace ? line.slice(space + 1) : '';
-      used = widthOf(line);
-      if (grapheme === ' ') continue;
-    }
-    line += grapheme;
-    used += cells;
+interface Table {
+  readonly room: number;
+  /** What each column takes beside its text. */
+  readonly gap: number;
+  readonly least: number;
+}
+
+/** The width of each column, taken from the widest until they all fit. */
+export function columnWidths(rows: readonly (readonly string[])[], { room, gap, least }: Table): number[] {
+  const widths: number[] = [];
+  for (const row of rows) {
+    for (const [column, text] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, widthOf(text));
   }
-  return [...lines, line];
+  while (sum(widths) + gap * widths.filter(Boolean).length > room && Math.max(...widths) > least) {
+    const widest = Math.max(...widths);
+    widths[widths.indexOf(widest)] = widest - 1;
+  }
+  return widths;
 }

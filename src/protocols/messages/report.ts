@@ -9,7 +9,7 @@ import { entry, nudgeRemedy, type Entry, type Need, type Report } from '../repor
 import { awaitsAck, POPCORN, type Message } from './messages.ts';
 
 function summaryOf({ from, category, about, text }: Message): string {
-  return `${from}'s ${category}${about === null ? '' : ` on ${about}`}: ${excerpt(text)}`;
+  return `${from}'s ${category}${about === null ? '' : ` on ${about}`}: ${excerpt(text, 400)}`;
 }
 
 function ackDue(message: Message): Need {

@@ -5,10 +5,10 @@ import { FileSize } from './Row.tsx';
 import type { DiffFile } from './rows.ts';
 
 interface Props {
-  readonly files: readonly DiffFile[];
-  readonly current: number;
-  readonly width: number;
-  readonly height: number;
+  files: readonly DiffFile[];
+  current: number;
+  width: number;
+  height: number;
 }
 
 export const FileList = memo(function FileList({ files, current, width, height }: Props): ReactElement {
@@ -25,7 +25,9 @@ export const FileList = memo(function FileList({ files, current, width, height }
               {file.path}
             </Text>
           </Box>
-          <FileSize file={file} />
+          <Box flexShrink={0}>
+            <FileSize file={file} />
+          </Box>
         </Box>
       ))}
     </Box>

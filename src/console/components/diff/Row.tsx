@@ -35,31 +35,29 @@ export function heightOf(row: DiffRow, columns: Columns): number {
   return wrapAnsi(row.text, room, { hard: true, trim: false }).split('\n').length;
 }
 
-export function FileSize({ file: { added, removed } }: { readonly file: DiffFile }): ReactElement {
+export function FileSize({ file: { added, removed } }: { file: DiffFile }): ReactElement {
   return (
-    <Box flexShrink={0}>
+    <Text>
       {added > 0 && <Text tone="added">{` +${added}`}</Text>}
       {removed > 0 && <Text tone="removed">{` -${removed}`}</Text>}
-    </Box>
+    </Text>
   );
 }
 
-export function FileTitle({ file }: { readonly file: DiffFile }): ReactElement {
+export function FileTitle({ file }: { file: DiffFile }): ReactElement {
   return (
-    <>
-      <Text tone="strong" wrap="truncate-start">
-        {file.path}
-      </Text>
+    <Text wrap="truncate-middle">
+      <Text tone="strong">{file.path}</Text>
       <FileSize file={file} />
-      {file.note !== '' && <Text tone="muted" wrap="truncate">{` ${file.note}`}</Text>}
-    </>
+      {file.note !== '' && <Text tone="muted">{` ${file.note}`}</Text>}
+    </Text>
   );
 }
 
 interface Props extends Columns {
-  readonly row: DiffRow;
-  readonly isSelected: boolean;
-  readonly pattern: RegExp | null;
+  row: DiffRow;
+  isSelected: boolean;
+  pattern: RegExp | null;
 }
 
 export const Row = memo(function Row({ row, isSelected, pattern, ...columns }: Props): ReactElement {

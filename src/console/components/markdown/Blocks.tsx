@@ -16,7 +16,7 @@ interface Context {
 }
 
 /** A bar down the left of a quotation or a piece of code. */
-function Barred({ children }: { readonly children: ReactNode }): ReactElement {
+function Barred({ children }: { children: ReactNode }): ReactElement {
   const border = useTone('border');
   return (
     <Box
@@ -84,10 +84,7 @@ function followsBlankLine(node: RootContent, previous: RootContent | undefined):
   return (node.position?.start.line ?? 0) - (previous?.position?.end.line ?? Infinity) > 1;
 }
 
-export function Blocks({
-  nodes,
-  ...context
-}: Context & { readonly nodes: readonly RootContent[] }): ReactNode {
+export function Blocks({ nodes, ...context }: Context & { nodes: readonly RootContent[] }): ReactNode {
   return nodes.map((node, index) => (
     <Box
       key={index}

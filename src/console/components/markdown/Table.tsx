@@ -17,9 +17,9 @@ function textOf(node: Nodes | undefined): string {
 }
 
 interface Props {
-  readonly table: TableNode;
-  readonly source: string;
-  readonly tone?: Tone;
+  table: TableNode;
+  source: string;
+  tone?: Tone;
 }
 
 export function Table({ table: { children: rows, align }, source, tone }: Props): ReactElement {

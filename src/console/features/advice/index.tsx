@@ -2,25 +2,19 @@ import { Refusal } from '../../../platform/errors.ts';
 import { LEAD } from '../../../protocols/names.ts';
 import { ADVICE_TYPES, OUTCOMES } from '../../../protocols/pairing/formats/advice-lines.ts';
 import { raiseAdvice, resolveAdvice } from '../../../protocols/pairing/operations/advice.ts';
-import {
-  adviceTaskPart,
-  blockingAdvice,
-  nextAdviceId,
-  openAdvice,
-} from '../../../protocols/pairing/rules/advice.ts';
-import { Form } from '../../components/Form.tsx';
-import { Markdown } from '../../components/Markdown.tsx';
-import { Text } from '../../components/Text.tsx';
+import { adviceTaskPart, nextAdviceId, openAdvice } from '../../../protocols/pairing/rules/advice.ts';
+import { Form, Markdown } from '../../components/index.ts';
 import { HOME } from '../../store.ts';
 import type { Subject } from '../../subject.ts';
 import { inGroup, type Feature, type Ui } from '../../ui.ts';
-import { isOpenAdvice } from './is-open.ts';
+import { isOpenAdvice } from './AdvicePane.tsx';
 
 function openResolve(ui: Ui, subject: Subject): void {
   const { advice } = ui.session;
   const actor = { ...ui.team, by: LEAD };
+  const open = openAdvice(advice);
   const item =
-    advice.find(({ id }) => id === subject.advice) ?? blockingAdvice(advice)[0] ?? openAdvice(advice)[0];
+    advice.find(({ id }) => id === subject.advice) ?? open.find((each) => each.isBlocking) ?? open[0];
   if (!item) throw new Refusal('No advice is open.');
   if (item.status !== 'OPEN') throw new Refusal(`${item.id} is already ${item.status}.`);
   ui.open(
@@ -32,7 +26,7 @@ function openResolve(ui: Ui, subject: Subject): void {
         { name: 'outcome', choices: OUTCOMES, initial: item.isBlocking ? 'FIXED' : 'NOTED' },
         { name: 'detail', placeholder: 'what was done, or why not' },
       ]}
-      preview={() => <Markdown text={item.text.slice(0, 2000)} tone="muted" />}
+      preview={<Markdown text={item.text.slice(0, 2000)} tone="muted" />}
       onSubmit={async ({ outcome, detail }) => {
         const { id, status, isNew } = await resolveAdvice(actor, item.id, outcome, detail);
         if (!isNew) throw new Refusal(`${id} was resolved as ${status} meanwhile, and that stands.`);
@@ -56,9 +50,7 @@ function openRaise(ui: Ui, { file, line, ...subject }: Subject): void {
       preview={(values) => {
         const type = ADVICE_TYPES.find((each) => each === values.type) ?? 'STEER';
         const id = nextAdviceId(session.advice, type, adviceTaskPart(task));
-        return (
-          <Text tone="muted">{`${id}, which blocks ${type === 'OBJECTION' ? 'every task' : 'nothing'}`}</Text>
-        );
+        return `${id}, which blocks ${type === 'OBJECTION' ? 'every task' : 'nothing'}`;
       }}
       onSubmit={async ({ type, text }) => {
         const whole = place === null || text.trim() === '' ? text : `${text}\nFile: ${place}`;

@@ -1,8 +1,7 @@
 import { findAgent } from '../../../board/board.ts';
 import { Refusal } from '../../../platform/errors.ts';
 import { printable } from '../../../platform/sanitize.ts';
-import { Menu, type MenuAction } from '../../components/Menu.tsx';
-import { cell } from '../../components/Row.tsx';
+import { cell, Menu, type MenuAction } from '../../components/index.ts';
 import type { Subject } from '../../subject.ts';
 import { clipboardSequence } from '../../terminal/notices.ts';
 import { inGroup, type Feature, type Ui } from '../../ui.ts';
@@ -21,23 +20,19 @@ async function openBind(ui: Ui, subject: Subject): Promise<void> {
   const { name, binding } = agentOf(ui, subject);
   const { listPanes } = await import('../../../platform/tmux.ts');
   const { bindPane } = await import('../../../actions/team/bind.ts');
-  const bind = (label: string, pane: string | null): MenuAction => ({
-    label,
+  const bind = (word: string, pane: string | null): MenuAction => ({
+    word,
     closes: true,
     run: () => bindPane(ui.root, ui.board, name, pane),
   });
   const panes = (await listPanes()).filter(({ id }) => id !== process.env.TMUX_PANE);
   const choices = panes.map(({ id, place, command }) => ({
-    cells: [cell(id, 5), cell(place, 6, 'muted')],
+    cells: [cell(id), cell(place, 'muted')],
     text: id === binding?.pane ? `${command} (bound)` : command,
     action: bind('bind', id),
   }));
-  ui.open(
-    <Menu
-      title={`Type ${name}'s nudges into`}
-      choices={[...choices, { text: 'No pane', action: bind('unbind', null) }]}
-    />,
-  );
+  const none = { text: 'No pane', action: bind('unbind', null) };
+  ui.open(<Menu title={`Type ${name}'s nudges into`} choices={[...choices, none]} />);
 }
 
 async function copyBrief(ui: Ui, subject: Subject): Promise<string> {

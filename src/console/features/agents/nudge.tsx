@@ -4,8 +4,7 @@ import type { Agent } from '../../../board/agents.ts';
 import { findAgent } from '../../../board/board.ts';
 import { Refusal } from '../../../platform/errors.ts';
 import { sameAgent } from '../../../protocols/names.ts';
-import { Form } from '../../components/Form.tsx';
-import { Paragraph } from '../../components/Text.tsx';
+import { Form } from '../../components/index.ts';
 import type { Subject } from '../../subject.ts';
 import { useUi, type Ui } from '../../ui.ts';
 
@@ -22,13 +21,7 @@ export function agentOf({ board }: Ui, { agent, task }: Subject): Agent {
   return found;
 }
 
-function NudgeForm({
-  first,
-  suggestion,
-}: {
-  readonly first: Agent;
-  readonly suggestion?: string;
-}): ReactElement {
+function NudgeForm({ first, suggestion }: { first: Agent; suggestion?: string }): ReactElement {
   const { root, board, config } = useUi();
   const suggested = (name: string): string =>
     (sameAgent(name, first.name) ? suggestion : undefined) ?? suggestedNudge(findAgent(board, name) ?? first);
@@ -42,16 +35,11 @@ function NudgeForm({
         { name: 'to', initial: first.name, choices: board.agents.map(({ name }) => name) },
         { name: 'text' },
       ]}
-      preview={({ to, text }) =>
-        text === '' && <Paragraph tone="muted">Enter sends: {suggested(to)}</Paragraph>
-      }
+      preview={({ to, text }) => text === '' && `Enter sends: ${suggested(to)}`}
       onSubmit={async ({ to, text }) => {
         const { nudge } = await import('../../../actions/nudge.ts');
-        return nudge(root, board, {
-          agent: to,
-          text: text.trim() || suggested(to),
-          toTeamInbox: config.agentTeams.writeInbox,
-        });
+        const toTeamInbox = config.agentTeams.writeInbox;
+        return nudge(root, board, { agent: to, text: text.trim() || suggested(to), toTeamInbox });
       }}
     />
   );

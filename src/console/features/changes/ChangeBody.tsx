@@ -1,78 +1,45 @@
-import { Box } from 'ink';
 import { use, useMemo, type ReactElement } from 'react';
 import { groupBy } from '../../../platform/lists.ts';
 import { count } from '../../../platform/words.ts';
 import { lineAsItIsNow } from '../../../protocols/code/rules/excerpts.ts';
 import { OMISSION_TEXTS, unifiedText } from '../../../protocols/code/unified.ts';
-import { Diff } from '../../components/Diff.tsx';
-import { linesFor, shareLines } from '../../components/lines.ts';
-import { Fill, useRoom } from '../../components/Pane.tsx';
-import { cell, Row } from '../../components/Row.tsx';
-import { Scroll } from '../../components/Scroll.tsx';
-import { Paragraph, Text } from '../../components/Text.tsx';
+import {
+  Diff,
+  fact,
+  Fill,
+  Headed,
+  Paragraph,
+  quote,
+  Rows,
+  Scroll,
+  useRoom,
+  type Row,
+} from '../../components/index.ts';
 import { ListenersContext, useCommands } from '../../input/listeners.ts';
-import { widest } from '../../phrases.ts';
-import type { Tone } from '../../terminal/theme.ts';
 import { useUi } from '../../ui.ts';
-import { adviceSubject } from '../advice/AdvicePane.tsx';
+import { adviceSubject } from '../advice/AdviceDetail.tsx';
 import type { Change } from './change.ts';
 
 const MOST_COMMITS = 3;
 
-interface Note {
-  readonly label: string;
-  readonly text: string;
-  readonly tone?: Tone;
-  readonly isMarkdown?: boolean;
-}
-
 /** Most important first, since a small pane has room for few. */
-function notesOn({ words, advice, commits = [], uncommitted = [], warning, diff }: Change): Note[] {
-  const notes: Note[] = [];
-  if (advice) {
-    const { author, text, status, resolution } = advice;
-    notes.push({ label: author ?? 'advice', text, isMarkdown: true });
-    if (resolution) notes.push({ label: status, text: resolution.text, isMarkdown: true });
-  }
-  if (words !== undefined) notes.push({ label: 'said', text: words, isMarkdown: true });
-  if (warning !== undefined) notes.push({ label: 'warning', text: warning, tone: 'warning' });
-  for (const [omitted, files] of groupBy(diff.files, (file) => file.omitted)) {
-    if (omitted === null) continue;
+function notesOn({ words, advice, commits = [], uncommitted = [], warning, diff }: Change): (Row | false)[] {
+  const omissions = [...groupBy(diff.files, (file) => file.omitted)].map(([omitted, files]) => {
     const paths = files.map(({ path }) => path).join(', ');
-    notes.push({ label: 'not shown', text: `${paths}: ${OMISSION_TEXTS[omitted]}` });
-  }
-  if (uncommitted.length > 0) {
-    const isAll = uncommitted.length === diff.files.length;
-    notes.push({ label: 'uncommitted', text: isAll ? 'all of it' : uncommitted.join(', ') });
-  }
-  for (const { hash, subject } of commits.slice(-MOST_COMMITS)) {
-    notes.push({ label: hash.slice(0, 8), text: subject });
-  }
-  if (commits.length > MOST_COMMITS) {
-    notes.push({ label: '', text: `and ${count(commits.length - MOST_COMMITS, 'earlier commit')}` });
-  }
-  return notes;
-}
-
-/** As much of them as fits in `height` lines. */
-function Notes({
-  notes,
-  height,
-}: {
-  readonly notes: readonly Note[];
-  readonly height: number;
-}): ReactElement[] {
-  const { width } = useRoom();
-  const shown = notes.slice(0, height);
-  const labelWidth = widest(
-    shown.map(({ label }) => label),
-    12,
-  );
-  const wanted = shown.map(({ text }) => linesFor(text, width - labelWidth - 1));
-  const lines = shareLines(wanted, height);
-  return shown.map(({ label, ...note }, index) => (
-    <Row key={index} cells={[cell(label, labelWidth, 'muted')]} lines={lines[index]} {...note} />
-  ));
+    return fact('not shown', omitted !== null && `${paths}: ${OMISSION_TEXTS[omitted]}`);
+  });
+  const isAll = uncommitted.length > 0 && uncommitted.length === diff.files.length;
+  const earlier = commits.length - MOST_COMMITS;
+  return [
+    quote(advice?.author ?? 'advice', advice?.text),
+    quote(advice?.status ?? '', advice?.resolution?.text),
+    quote('said', words),
+    fact('warning', warning, 'warning'),
+    ...omissions,
+    fact('uncommitted', isAll ? 'all of it' : uncommitted.join(', ')),
+    ...commits.slice(-MOST_COMMITS).map(({ hash, subject }) => fact(hash.slice(0, 8), subject)),
+    fact('', earlier > 0 && `and ${count(earlier, 'earlier commit')}`),
+  ];
 }
 
 /** Advice is read against the code as it is now, so a line of an older diff is first followed to where it went. */
@@ -90,7 +57,7 @@ function useAdviceOnLine({ diff, task }: Change): void {
 }
 
 /** What is known of a change, and below that its diff. */
-export function ChangeBody({ change }: { readonly change: Change }): ReactElement {
+export function ChangeBody({ change }: { change: Change }): ReactElement {
   const { code } = useUi().board;
   const { height } = useRoom();
   const { diff, advice } = change;
@@ -99,21 +66,16 @@ export function ChangeBody({ change }: { readonly change: Change }): ReactElemen
   if (diff.files.length === 0) {
     return (
       <Scroll>
-        <Paragraph tone={advice?.status === 'FIXED' ? 'warning' : 'muted'}>No code changed.</Paragraph>
-        <Text> </Text>
+        <Paragraph tone={advice?.status === 'FIXED' ? 'warning' : 'muted'}>{'No code changed.\n'}</Paragraph>
         {advice && adviceSubject(advice).detail?.body}
-        <Notes notes={notesOn({ ...change, advice: undefined })} height={height} />
+        <Rows rows={notesOn({ ...change, advice: undefined })} />
       </Scroll>
     );
   }
-  const notes = notesOn(change);
   const [named] = advice ? code.excerpts(advice) : [];
   return (
-    <>
-      <Box flexDirection="column" flexShrink={0} marginBottom={notes.length > 0 && height > 24 ? 1 : 0}>
-        <Notes notes={notes} height={Math.floor(height / 3)} />
-      </Box>
+    <Headed rows={notesOn(change)} most={Math.floor(height / 3)}>
       <Fill>{(room) => <Diff text={text} startAt={named && { file: named.path }} {...room} />}</Fill>
-    </>
+    </Headed>
   );
 }

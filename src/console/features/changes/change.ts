@@ -4,9 +4,10 @@ import { linesChanged, type Diff } from '../../../protocols/code/diff.ts';
 import type { Commit } from '../../../protocols/code/formats/records.ts';
 import type { Advice } from '../../../protocols/pairing/rules/advice.ts';
 import type { Entry } from '../../../protocols/report.ts';
-import { plainText } from '../../components/Markdown.tsx';
+import { plainText } from '../../components/index.ts';
 import { timeOfDay } from '../../phrases.ts';
 import type { Subject } from '../../subject.ts';
+import { wordsOf } from '../timeline/Entries.tsx';
 
 export type LoggedWork = Pick<Entry, 'kind' | 'at' | 'agent' | 'task' | 'text'>;
 
@@ -68,10 +69,10 @@ function adviceChange({ session, code }: Board, id: string): Change | null {
 }
 
 function entryChange({ code }: Board, entry: LoggedWork): Change | null {
-  const { kind, at, agent, task, text } = entry;
+  const { kind, at, agent, task } = entry;
   const diff = code.ofEntry(entry);
   const title = `${kind === 'edit' ? 'Edit' : 'Checkpoint'}${agent === null ? '' : ` by ${agent}`}, ${timeOfDay(at)}`;
-  return diff && { title, task, diff, words: kind === 'edit' ? undefined : text };
+  return diff && { title, task, diff, words: kind === 'edit' ? undefined : wordsOf(entry) };
 }
 
 /** Null where no snapshot was taken for it. */

@@ -1,13 +1,10 @@
 import type { ReactElement } from 'react';
 import { Refusal } from '../../../platform/errors.ts';
 import { changeSummary } from '../../../protocols/code/diff.ts';
-import { Hint } from '../../components/Parts.tsx';
-import { Reader } from '../../components/Reader.tsx';
-import { Section } from '../../components/Row.tsx';
-import { Text } from '../../components/Text.tsx';
+import { Hint, Reader, Section, Text } from '../../components/index.ts';
 import type { Subject } from '../../subject.ts';
 import { useUi, type Feature, type Ui } from '../../ui.ts';
-import { adviceSubject } from '../advice/AdvicePane.tsx';
+import { adviceSubject } from '../advice/AdviceDetail.tsx';
 import { accept, subjectToAccept } from './accept.ts';
 import { changeNamed, changeOfSubject, isEditOrCheckpoint, type ChangeName } from './change.ts';
 import { ChangeDialog } from './ChangeDialog.tsx';
@@ -48,7 +45,7 @@ function dialogFor(subject: Subject, { board }: Ui): ReactElement | undefined {
 }
 
 /** Below the detail of a piece of advice. */
-function FixSize({ subject }: { readonly subject: Subject }): ReactElement | null {
+function FixSize({ subject }: { subject: Subject }): ReactElement | null {
   const ui = useUi();
   const id = subject.advice;
   const change = id === undefined ? null : changeNamed(ui.board, { kind: 'advice', id });
@@ -57,7 +54,7 @@ function FixSize({ subject }: { readonly subject: Subject }): ReactElement | nul
     <Section title={change.title}>
       <Text>
         {`${changeSummary(change.diff)}  `}
-        {change.diff.files.length > 0 && <Hint keyLabel={ui.keyOf('diff')} word="show the diff" />}
+        {change.diff.files.length > 0 && <Hint command="diff" word="show the diff" />}
       </Text>
     </Section>
   );

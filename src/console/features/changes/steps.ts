@@ -6,6 +6,7 @@ import { unseenLines } from '../../../protocols/code/report.ts';
 import type { Advice } from '../../../protocols/pairing/rules/advice.ts';
 import type { DatedLogEntry } from '../../../protocols/pairing/rules/log-times.ts';
 import type { Task } from '../../../protocols/pairing/rules/tasks.ts';
+import { wordsOf } from '../timeline/Entries.tsx';
 import type { ChangeName } from './change.ts';
 
 /** A row of the Changes view: a task, or a part of one. */
@@ -18,8 +19,9 @@ export interface Step {
 }
 
 function checkpointStep(entry: DatedLogEntry): Step {
-  const { at, text } = entry;
-  return { id: `${at ?? ''} ${text.slice(0, 80)}`, name: { kind: 'entry', entry }, label: '', text, at };
+  const { at, agent, text } = entry;
+  const id = `${at ?? ''} ${text.slice(0, 80)}`;
+  return { id, name: { kind: 'entry', entry }, label: agent ?? '', text: wordsOf(entry), at };
 }
 
 function adviceStep({ id, text, at, resolution }: Advice): Step {

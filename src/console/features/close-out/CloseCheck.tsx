@@ -5,6 +5,7 @@ import { LEAD } from '../../../protocols/names.ts';
 import { clearCompaction } from '../../../protocols/pairing/operations/hand-ins.ts';
 import { closeTeam } from '../../../protocols/pairing/operations/lifecycle.ts';
 import { releaseSeat } from '../../../protocols/pairing/operations/seats.ts';
+import type { Actor } from '../../../protocols/pairing/operations/team-write.ts';
 import {
   closeAdvice,
   closeReasons,
@@ -13,13 +14,11 @@ import {
 } from '../../../protocols/pairing/rules/close-check.ts';
 import { shutdownRequest } from '../../../protocols/pairing/rules/due.ts';
 import { verificationText } from '../../../protocols/pairing/rules/verification.ts';
-import { Confirm, useClose } from '../../components/Dialog.tsx';
-import { Menu, type Choice, type MenuAction } from '../../components/Menu.tsx';
-import { cell } from '../../components/Row.tsx';
+import { cell, confirm, Menu, useClose, type Choice, type MenuAction } from '../../components/index.ts';
 import { useUi, type Ui } from '../../ui.ts';
 import { openNudge } from '../agents/nudge.tsx';
 import { openSummary } from '../workflow/summary.tsx';
-import { askForRetros, editRetroFile, tick, writing } from './Retros.tsx';
+import { editRetroFile, retroRequesting, tick, writing } from './Retros.tsx';
 
 // ✗ stops the close, ○ is advised, and ✓ is done.
 
@@ -30,22 +29,24 @@ interface Check extends Choice {
 const done = (text: string): Check => ({ cells: [tick(true)], text, tone: 'muted', isDone: true });
 const advised = (text: string, action?: MenuAction): Check => ({ cells: [tick(false)], text, action });
 const failing = (text: string, action?: MenuAction): Check => ({
-  cells: [cell('✗', 1, 'danger')],
+  cells: [cell('✗', 'danger')],
   text,
+  action,
+});
+const optional = (text: string, action?: MenuAction): Check => ({
+  ...done(text),
+  cells: [cell('·', 'muted')],
   action,
 });
 
 function remedyFor(ui: Ui, { code, subject }: { code: string; subject: string }): MenuAction | undefined {
-  const actor = (): Parameters<typeof closeTeam>[0] => ({ ...ui.team, by: LEAD });
+  const actor = (): Actor => ({ ...ui.team, by: LEAD });
   const need = ui.board.needs.find((each) => each.subject === `${ui.session.folder}/${subject}`);
-  const remind = (due: string): void =>
-    openNudge(
-      ui,
-      { agent: subject },
-      findAgent(ui.board, subject)?.due.find((each) => each.code === due)?.request,
-    );
+  const requestFor = (due: string): string | undefined =>
+    findAgent(ui.board, subject)?.due.find((each) => each.code === due)?.request;
+  const remind = (due: string): void => openNudge(ui, { agent: subject }, requestFor(due));
   const abandon = [`abandon ${subject}`, () => ui.perform('abandon', { task: subject })] as const;
-  const remedies: Partial<Record<string, readonly [label: string, run: () => unknown]>> = {
+  const remedies: Partial<Record<string, readonly [word: string, run: () => unknown]>> = {
     open_objection: ['resolve', () => ui.perform('resolve', { advice: subject })],
     ledger_unclear: ['settle', () => ui.perform('settle', { need })],
     ledger_unreadable: ['settle', () => ui.perform('settle', {})],
@@ -82,10 +83,8 @@ function shutdownCheck(ui: Ui): Check {
   }
   if (!first) return done('Everyone has shut down');
   const remind = (): void => openNudge(ui, { agent: first.name }, shutdownRequest(session, first));
-  return advised(
-    `${listed(present.map(({ name }) => name))} not shut down yet`,
-    writing(ui, `nudge ${first.name}`, remind),
-  );
+  const names = listed(present.map(({ name }) => name));
+  return advised(`${names} not shut down yet`, writing(ui, `nudge ${first.name}`, remind));
 }
 
 /** For a team that has no verification of its own. */
@@ -95,76 +94,53 @@ function verificationReminder(ui: Ui): Check {
     teammates.find(({ name }) => /test|qa/i.test(name)) ?? teammates.find(({ role }) => role === 'advisor');
   const request = 'Run the final verification, the whole test suite, and report the result.';
   const action = writing(ui, 'ask for it', () => openNudge(ui, { agent: verifier?.name }, request));
-  return {
-    cells: [cell('·', 1, 'muted')],
-    text: 'Reminder: have an agent run final verification',
-    isDone: true,
-    action,
-  };
+  return optional('Reminder: have an agent run final verification', action);
 }
 
+/** In the order of closing. Each step shows what is wrong with it, or else its own line. */
 function checks(ui: Ui): Check[] {
   const { session } = ui;
-  const found = [
-    ...closeReasons(session).map((each) => ({
-      code: each.code,
-      check: failing(each.text, remedyFor(ui, each)),
-    })),
-    ...closeAdvice(session).map((each) => ({
-      code: each.code,
-      check: advised(each.text, remedyFor(ui, each)),
-    })),
+  const { verification } = session;
+  const verified = verification
+    ? done(`Verification: ${verificationText(verification)}`)
+    : verificationReminder(ui);
+  const retros =
+    session.retrosRequestedAt === null
+      ? advised('Retros have not been requested', retroRequesting(ui))
+      : done('Every retro is in');
+  const unwritten = lacksRetroFile(session) ? failing : advised;
+  const retroFile = hasRetroFile(session)
+    ? done('RETRO.md is written')
+    : unwritten(
+        'RETRO.md is not written',
+        writing(ui, 'draft and edit', () => editRetroFile(ui)),
+      );
+  const steps: [codes: string[], otherwise: Check][] = [
+    [['unverified'], verified],
+    [['open_objection', 'ledger_unreadable', 'ledger_unclear'], done('No objection is open')],
+    [['driver_lock', 'task_active', 'in_flight'], done('No seat is held')],
+    [['retro_missing'], retros],
+    [['compaction_pending', 'handoff_missing'], done('No handoff is owed')],
+    [[], shutdownCheck(ui)],
+    [['retro_unfilled'], retroFile],
   ];
-  const askedForRetros = session.retrosRequestedAt !== null;
-  const retroFile = lacksRetroFile(session) ? failing : advised;
-  const groups: { codes: string[]; otherwise: Check }[] = [
-    {
-      codes: ['unverified'],
-      otherwise: session.verification
-        ? done(`Verification: ${verificationText(session.verification)}`)
-        : verificationReminder(ui),
-    },
-    {
-      codes: ['open_objection', 'ledger_unreadable', 'ledger_unclear'],
-      otherwise: done('No objection is open'),
-    },
-    { codes: ['driver_lock', 'task_active', 'in_flight'], otherwise: done('No seat is held') },
-    {
-      codes: ['retro_missing'],
-      otherwise: askedForRetros
-        ? done('Every retro is in')
-        : advised(
-            'Retros have not been requested',
-            writing(ui, 'request retros', () => askForRetros(ui)),
-          ),
-    },
-    { codes: ['compaction_pending', 'handoff_missing'], otherwise: done('No handoff is owed') },
-    { codes: [], otherwise: shutdownCheck(ui) },
-    {
-      codes: ['retro_unfilled'],
-      otherwise: hasRetroFile(session)
-        ? done('RETRO.md is written')
-        : retroFile(
-            'RETRO.md is not written',
-            writing(ui, 'draft and edit', () => editRetroFile(ui)),
-          ),
-    },
+  const reasons = closeReasons(session);
+  const advice = closeAdvice(session);
+  const faults = (isMeant: (code: string) => boolean): Check[] => [
+    ...reasons.filter(({ code }) => isMeant(code)).map((each) => failing(each.text, remedyFor(ui, each))),
+    ...advice.filter(({ code }) => isMeant(code)).map((each) => advised(each.text, remedyFor(ui, each))),
   ];
-  const others = found.filter(({ code }) => !groups.some(({ codes }) => codes.includes(code)));
   return [
-    ...others.map(({ check }) => check),
-    ...groups.flatMap(({ codes, otherwise }) => {
-      const own = found.filter(({ code }) => codes.includes(code)).map(({ check }) => check);
+    ...faults((code) => !steps.some(([codes]) => codes.includes(code))),
+    ...steps.flatMap(([codes, otherwise]) => {
+      const own = faults((code) => codes.includes(code));
       return own.length > 0 ? own : otherwise;
     }),
   ];
 }
 
 const SUMMARY: Check = {
-  cells: [cell('·', 1, 'muted')],
-  text: 'The technical summary, for whoever asked for the work',
-  isDone: true,
-  action: { label: 'summary', run: openSummary },
+  ...optional('The technical summary, for whoever asked for the work', { word: 'summary', run: openSummary }),
   shortcut: 's',
 };
 
@@ -177,23 +153,17 @@ function closeChoice(ui: Ui, closeMenu: () => void): Choice {
     closeMenu();
     return `Closed ${session.team}${faults > 0 ? ' by force' : ''}.`;
   }
-  const ask = (title: string, question: string, onYes: () => unknown) => (): void =>
-    ui.open(<Confirm title={title} question={question} onYes={onYes} />);
+  const line = { cells: [cell(' ')], tone: 'strong', shortcut: 'c' } as const;
+  const ask = (): void => confirm(ui, 'Close', `Close ${session.team}? This cannot be undone.`, close);
+  if (faults === 0) return { ...line, text: 'Close the team', action: writing(ui, 'close', ask) };
   const stillFail = `${count(faults, 'check')} still ${faults === 1 ? 'fails' : 'fail'}. Close ${session.team} anyway?`;
-  const really = ask(
-    'Force the close',
-    'Really force it? The close is recorded as forced, and cannot be undone.',
-    close,
-  );
+  const really = 'Really force it? The close is recorded as forced, and cannot be undone.';
+  const askTwice = (): void =>
+    confirm(ui, 'Force the close', stillFail, () => confirm(ui, 'Force the close', really, close));
   return {
-    cells: [cell(' ')],
-    text: faults === 0 ? 'Close the team' : `Close anyway, with ${faults} failing`,
-    tone: 'strong',
-    action:
-      faults === 0
-        ? writing(ui, 'close', ask('Close', `Close ${session.team}? This cannot be undone.`, close))
-        : writing(ui, 'force close', ask('Force the close', stillFail, really)),
-    shortcut: 'c',
+    ...line,
+    text: `Close anyway, with ${faults} failing`,
+    action: writing(ui, 'force close', askTwice),
   };
 }
 

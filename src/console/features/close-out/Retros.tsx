@@ -6,25 +6,31 @@ import { LEAD } from '../../../protocols/names.ts';
 import { hasRetroFile } from '../../../protocols/pairing/rules/close-check.ts';
 import { retroRequest } from '../../../protocols/pairing/rules/due.ts';
 import { retroRoll } from '../../../protocols/pairing/rules/hand-ins.ts';
-import { Markdown } from '../../components/Markdown.tsx';
-import { Menu, type Choice, type MenuAction } from '../../components/Menu.tsx';
-import { Reader } from '../../components/Reader.tsx';
-import { cell, type Cell } from '../../components/Row.tsx';
-import { widest } from '../../phrases.ts';
+import {
+  cell,
+  Markdown,
+  Menu,
+  Reader,
+  type Cell,
+  type Choice,
+  type MenuAction,
+} from '../../components/index.ts';
 import { useUi, type Ui } from '../../ui.ts';
 import { openNudge } from '../agents/nudge.tsx';
 
-export const tick = (isDone: boolean): Cell => (isDone ? cell('✓', 1, 'good') : cell('○', 1, 'warning'));
+export const tick = (isDone: boolean): Cell => (isDone ? cell('✓', 'good') : cell('○', 'warning'));
 
 /** A menu's action that writes, and is therefore left out where nothing may be written. */
-export function writing(ui: Ui, label: string, run: () => unknown): MenuAction | undefined {
-  return ui.isReadOnly || ui.board.session?.isClosed ? undefined : { label, run };
+export function writing(ui: Ui, word: string, run: () => unknown): MenuAction | undefined {
+  return ui.isReadOnly || ui.board.session?.isClosed ? undefined : { word, run };
 }
 
-export async function askForRetros({ team }: Ui): Promise<string> {
-  const { requestRetros } = await import('../../../actions/close-out.ts');
-  const asked = await requestRetros(team);
-  return asked?.length ? `Asked ${listed(asked)} for a retro.` : 'Retros are requested.';
+export function retroRequesting(ui: Ui): MenuAction | undefined {
+  return writing(ui, 'request retros', async () => {
+    const { requestRetros } = await import('../../../actions/close-out.ts');
+    const asked = await requestRetros(ui.team);
+    return asked?.length ? `Asked ${listed(asked)} for a retro.` : 'Retros are requested.';
+  });
 }
 
 export async function editRetroFile({ session, team, root, host }: Ui): Promise<string> {
@@ -42,37 +48,29 @@ export function Retros(): ReactElement {
   if (!session) return <Menu title="Retros" choices={[]} />;
   const roll = retroRoll(session);
   const isRequested = session.retrosRequestedAt !== null;
-  const nameWidth = widest(
-    roll.map(({ agent }) => agent),
-    14,
-  );
   const agents = roll.map(({ agent, retro, hasHandoff }): Choice => {
-    const cells = [tick(retro !== null || hasHandoff), cell(agent, nameWidth)];
+    const cells = [tick(retro !== null || hasHandoff), cell(agent)];
     if (retro !== null) {
       const run = (): void => ui.open(<Reader title={`Retro · ${agent}`} body={<Markdown text={retro} />} />);
-      return { cells, text: retro, isMarkdown: true, action: { label: 'read', run } };
+      return { cells, text: retro, isMarkdown: true, action: { word: 'read', run } };
     }
     if (hasHandoff) return { cells, text: 'left a handoff instead', tone: 'muted' };
     const remind = writing(ui, 'nudge', () => openNudge(ui, { agent }, retroRequest(session, agent)));
     return { cells, text: 'not handed in', tone: 'muted', action: isRequested ? remind : undefined };
   });
   const hasFile = hasRetroFile(session);
+  const handedIn = roll.filter(({ retro }) => retro !== null).length;
   const choices = [
     isRequested
-      ? {
-          text: `Requested: ${roll.filter(({ retro }) => retro !== null).length} of ${roll.length} handed in`,
-        }
-      : {
-          text: 'Retros have not been requested',
-          action: writing(ui, 'request retros', () => askForRetros(ui)),
-        },
+      ? { text: `Requested: ${handedIn} of ${roll.length} handed in` }
+      : { text: 'Retros have not been requested', action: retroRequesting(ui) },
     ...agents,
     {
       cells: [tick(hasFile)],
       text: hasFile ? 'RETRO.md is written' : 'RETRO.md is not written yet',
       action: ui.isReadOnly
         ? undefined
-        : { label: hasFile ? 'edit' : 'draft and edit', run: () => editRetroFile(ui) },
+        : { word: hasFile ? 'edit' : 'draft and edit', run: () => editRetroFile(ui) },
       shortcut: 'e',
     },
   ];

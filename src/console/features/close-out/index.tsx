@@ -4,7 +4,7 @@ import { CloseCheck } from './CloseCheck.tsx';
 import { Retros } from './Retros.tsx';
 
 export const closeOut: Feature = {
-  commands: inGroup('Leading', { needs: 'team', isApt: ({ state }) => state.view === HOME }, [
+  commands: inGroup('Leading', { needs: 'team', hintedIn: [HOME] }, [
     {
       id: 'retros',
       keys: ['r'],

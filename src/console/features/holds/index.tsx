@@ -2,19 +2,27 @@ import type { ReactElement } from 'react';
 import { lapseOf, releaseAsLead } from '../../../actions/holds.ts';
 import type { Board } from '../../../board/board.ts';
 import { duration } from '../../../platform/time.ts';
+import { listed } from '../../../platform/words.ts';
 import type { Hold } from '../../../protocols/holds/hold.ts';
-import { selectionIn } from '../../components/cursor.ts';
-import { Confirm } from '../../components/Dialog.tsx';
-import { List } from '../../components/List.tsx';
-import { isShort, Pane, useRoom } from '../../components/Pane.tsx';
-import { Panes } from '../../components/Panes.tsx';
-import { cell, Fact, Row } from '../../components/Row.tsx';
-import { ago, widest } from '../../phrases.ts';
+import {
+  cell,
+  confirm,
+  fact,
+  isShort,
+  List,
+  Pane,
+  Panes,
+  Rows,
+  selectionIn,
+  useRoom,
+  type Row,
+} from '../../components/index.ts';
+import { ago, joined } from '../../phrases.ts';
 import { selected, type Subject } from '../../subject.ts';
 import { useUi, type Feature, type Ui } from '../../ui.ts';
 import { AgentsPane } from '../agents/AgentsPane.tsx';
 import { NeedsPane } from '../needs/NeedsPane.tsx';
-import { treeOf } from './tree.ts';
+import { treeOf, type Branch } from './tree.ts';
 
 function overlapsOf({ incursions }: Board, hold: Hold): Hold[] {
   return incursions.flatMap(({ held, invading }) =>
@@ -28,84 +36,70 @@ function timeLeft({ expiresAt }: Hold, now: number): string {
 }
 
 function subjectOf(hold: Hold, { board, now }: Ui): Subject {
-  const body = (
-    <>
-      <Fact label="held by">{`${hold.agent}, as a ${hold.source.replace('_', ' ')}, taken ${ago(now, hold.since)}`}</Fact>
-      <Fact label="task">{hold.task}</Fact>
-      <Fact label="time">{timeLeft(hold, now)}</Fact>
-      <Fact label="stale" tone="warning">
-        {lapseOf(board, hold)}
-      </Fact>
-      <Fact label="overlaps" tone="danger">
-        {overlapsOf(board, hold)
-          .map(({ agent, scope }) => `${agent}'s ${scope}`)
-          .join('\n')}
-      </Fact>
-    </>
-  );
-  return { hold, agent: hold.agent, detail: { title: hold.scope, body } };
+  const overlaps = overlapsOf(board, hold).map(({ agent, scope }) => `${agent}'s ${scope}`);
+  const rows = [
+    fact('held by', `${hold.agent}, as a ${hold.source.replace('_', ' ')}, taken ${ago(now, hold.since)}`),
+    fact('task', hold.task),
+    fact('time', timeLeft(hold, now)),
+    fact('stale', lapseOf(board, hold), 'warning'),
+    fact('overlaps', overlaps.join('\n'), 'danger'),
+  ];
+  return { hold, agent: hold.agent, detail: { title: hold.scope, body: <Rows rows={rows} /> } };
 }
 
 function HoldsPane(): ReactElement {
   const ui = useUi();
   const { board, now } = ui;
-  const { width } = useRoom();
-  const tree = treeOf(board.holds);
-  const pathWidth = widest(
-    tree.map(({ label }) => label),
-    Math.floor(width * 0.45),
-  );
-  const agentWidth = widest(
-    board.holds.map(({ agent }) => agent),
-    12,
-  );
+  const isWide = useRoom().width >= 70;
+  function rowOf({ label, hold }: Branch): Row {
+    if (!hold) return { cells: [cell(label, 'muted')] };
+    const others = overlapsOf(board, hold).map(({ agent }) => agent);
+    const isInvading = board.incursions.some(({ invading }) => invading === hold);
+    const isStale = lapseOf(board, hold) !== null;
+    const kind = [hold.source.replace('_', ' '), timeLeft(hold, now)].map(
+      (text) => isWide && cell(text, 'muted'),
+    );
+    return {
+      cells: [cell(label), cell(hold.agent), ...kind],
+      text: joined([
+        isInvading && 'INVADING',
+        isStale && 'STALE',
+        others.length > 0 && `overlaps ${listed(others)}`,
+      ]),
+      tone: isInvading ? 'danger' : 'warning',
+    };
+  }
   return (
     <Pane title={`Holds · ${board.holds.length}`}>
       <List
-        selection={selectionIn(ui, 'holds', tree, ({ path, hold }) => `${path} ${hold?.agent ?? ''}`)}
+        selection={selectionIn(
+          ui,
+          'holds',
+          treeOf(board.holds),
+          ({ path, hold }) => `${path} ${hold?.agent ?? ''}`,
+        )}
+        isTable
         subjectOf={({ hold }) => (hold ? subjectOf(hold, ui) : {})}
         whenEmpty="Nobody holds anything. Agents take paths with popcorn agent reserve."
       >
-        {({ label, hold }) => {
-          if (!hold) return <Row cells={[]} text={label} tone="muted" />;
-          const others = overlapsOf(board, hold).map(({ agent }) => agent);
-          const cells = [
-            cell(label, pathWidth),
-            cell(hold.agent, agentWidth),
-            width >= 70 && cell(hold.source.replace('_', ' '), 11, 'muted'),
-            width >= 70 && cell(timeLeft(hold, now), 10, 'muted'),
-            board.incursions.some(({ invading }) => invading === hold) &&
-              cell('INVADING', undefined, 'danger'),
-            lapseOf(board, hold) !== null && cell('STALE', undefined, 'warning'),
-          ];
-          return (
-            <Row cells={cells} text={others.length > 0 ? `overlaps ${others.join(', ')}` : ''} tone="muted" />
-          );
-        }}
+        {rowOf}
       </List>
     </Pane>
   );
 }
 
 function Holds(): ReactElement {
-  const lists = isShort(useUi().size) ? [] : [{ panes: ['agents'] }, { panes: ['needs'] }];
-  return (
-    <Panes
-      panes={{ holds: <HoldsPane />, agents: <AgentsPane />, needs: <NeedsPane /> }}
-      bands={[{ panes: ['holds'], grow: 1, least: 6 }, ...lists]}
-    />
-  );
+  const lists = isShort(useUi().size) ? [] : [{ panes: ['agents'] }, { panes: ['needs'], grow: 1, least: 3 }];
+  const panes = { holds: <HoldsPane />, agents: <AgentsPane />, needs: <NeedsPane fills /> };
+  return <Panes panes={panes} bands={[{ panes: ['holds'], isUrgent: true }, ...lists]} />;
 }
 
 function confirmRelease(ui: Ui, subject: Subject): void {
   const hold = selected(subject.hold, 'a hold');
   const place = { root: ui.root, team: ui.board.files.team };
-  ui.open(
-    <Confirm
-      title="Release a hold"
-      question={`End ${hold.agent}'s hold on ${hold.scope}? It will be told.`}
-      onYes={() => releaseAsLead(place, hold).then(() => `Released ${hold.scope}.`)}
-    />,
+  const question = `End ${hold.agent}'s hold on ${hold.scope}? It will be told.`;
+  confirm(ui, 'Release a hold', question, () =>
+    releaseAsLead(place, hold).then(() => `Released ${hold.scope}.`),
   );
 }
 

@@ -3,15 +3,7 @@ import { linesOf } from '../../../platform/words.ts';
 import { FORMAT_MARK } from '../../../protocols/loop/markdown.ts';
 import type { TextName } from '../../../protocols/loop/places.ts';
 import type { Loop } from '../../../protocols/loop/loops.ts';
-import { selectionIn } from '../../components/cursor.ts';
-import { Diff } from '../../components/Diff.tsx';
-import { List } from '../../components/List.tsx';
-import { Markdown } from '../../components/Markdown.tsx';
-import { Fill, Pane, useRoom } from '../../components/Pane.tsx';
-import { Hint } from '../../components/Parts.tsx';
-import { linesFor } from '../../components/lines.ts';
-import { Row } from '../../components/Row.tsx';
-import { Scroll } from '../../components/Scroll.tsx';
+import { Diff, Fill, Hint, List, Markdown, Pane, Scroll, selectionIn } from '../../components/index.ts';
 import { useUi } from '../../ui.ts';
 import { shownDocument } from './documents.ts';
 import { subjectOf } from './Summary.tsx';
@@ -28,20 +20,13 @@ const TITLES: Record<TextName, string> = {
 };
 
 /** A program's output, following its end. Long lines are wrapped and never cut. */
-function Output({ id, text }: { readonly id: string; readonly text: string }): ReactElement {
-  const { width } = useRoom();
+function Output({ id, text }: { id: string; text: string }): ReactElement {
   const lines = useMemo(
     () => linesOf(text.trimEnd()).map((line, number) => ({ line: line.slice(0, 8000), number })),
     [text],
   );
-  return (
-    <List
-      selection={selectionIn(useUi(), id, lines, ({ number }) => String(number), { follows: true })}
-      linesOf={({ line }) => linesFor(line, width)}
-    >
-      {({ line }) => <Row cells={[]} text={line || ' '} isWhole />}
-    </List>
-  );
+  const selection = selectionIn(useUi(), id, lines, ({ number }) => String(number), { follows: true });
+  return <List selection={selection}>{({ line }) => ({ text: line || ' ', fit: 'whole' })}</List>;
 }
 
 /** The diff lists its own files, and should open on code. */
@@ -49,7 +34,7 @@ function withoutFileList(diff: string): string {
   return diff.slice(Math.max(0, diff.search(/^diff --git /m)));
 }
 
-function Document({ loop, name }: { readonly loop: Loop; readonly name: TextName }): ReactElement {
+function Document({ loop, name }: { loop: Loop; name: TextName }): ReactElement {
   const id = `${name} of ${loop.id}`;
   const text = loop.texts[name] ?? '';
   if (name === 'log' || name === 'verification') return <Output id={id} text={text} />;
@@ -63,13 +48,13 @@ function Document({ loop, name }: { readonly loop: Loop; readonly name: TextName
   );
 }
 
-export function DocumentPane({ loop }: { readonly loop: Loop }): ReactElement {
+export function DocumentPane({ loop }: { loop: Loop }): ReactElement {
   const ui = useUi();
   const name = shownDocument(ui, loop);
   return (
     <Pane
       title={TITLES[name]}
-      status={<Hint keyLabel={ui.keyOf('document')} word="next document" />}
+      status={<Hint command="document" word="next document" />}
       subject={subjectOf(loop)}
     >
       <Document loop={loop} name={name} />

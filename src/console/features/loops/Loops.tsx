@@ -1,12 +1,7 @@
 import type { ReactElement } from 'react';
 import { GATE_NAMES } from '../../../protocols/loop/summary.ts';
-import { selectionIn } from '../../components/cursor.ts';
-import { List } from '../../components/List.tsx';
-import { Pane } from '../../components/Pane.tsx';
-import { Panes } from '../../components/Panes.tsx';
-import { cell, Row } from '../../components/Row.tsx';
-import { Scroll } from '../../components/Scroll.tsx';
-import { age, widest } from '../../phrases.ts';
+import { cell, List, Pane, Panes, Scroll, selectionIn } from '../../components/index.ts';
+import { age } from '../../phrases.ts';
 import { useUi } from '../../ui.ts';
 import { DocumentPane } from './DocumentPane.tsx';
 import { Progress, STATE_TONES, subjectOf, Summary } from './Summary.tsx';
@@ -16,35 +11,31 @@ export function Loops(): ReactElement {
   const { loops } = ui.board;
   const selection = selectionIn(ui, 'loops', loops, ({ id }) => id);
   const loop = selection.item;
-  const idWidth = widest(
-    loops.map(({ id }) => id),
-    24,
-  );
+  // Code needs the room, so the whole summary stands beside it only on a wide screen.
+  const isWide = ui.size.columns >= 110;
   const list = (
     <Pane title={`Loops · ${loops.length}`}>
       <List
         selection={selection}
-        height={Math.ceil(ui.size.rows / 8)}
+        height={Math.ceil(ui.size.rows / (isWide ? 5 : 8))}
+        isTable
         subjectOf={subjectOf}
         whenEmpty={`No loops. Start one with ${ui.keyOf('loop-start') ?? 'popcorn loop start'}.`}
       >
-        {({ id, gate, state, since, objective }) => (
-          <Row
-            cells={[
-              cell(id, idWidth),
-              cell(gate === 'done' ? '' : GATE_NAMES[gate], 5),
-              cell(state, 7, STATE_TONES[state]),
-              cell(age(ui.now, since), 5, 'muted'),
-            ]}
-            text={objective}
-            tone="muted"
-          />
-        )}
+        {({ id, gate, state, since, objective }) => ({
+          cells: [
+            cell(id),
+            cell(gate === 'done' ? '' : GATE_NAMES[gate]),
+            cell(state, STATE_TONES[state]),
+            cell(age(ui.now, since), 'muted'),
+          ],
+          text: objective,
+          tone: 'muted',
+          fit: isWide ? undefined : 'line',
+        })}
       </List>
     </Pane>
   );
-  // Code needs the room, so the whole summary stands beside it only on a wide screen.
-  const isWide = ui.size.columns >= 110;
   const summary = loop && (
     <Pane title={loop.id} subject={subjectOf(loop)}>
       <Scroll key={loop.id}>{isWide ? <Summary loop={loop} /> : <Progress loop={loop} />}</Scroll>

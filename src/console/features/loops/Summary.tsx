@@ -11,8 +11,7 @@ import {
   type Gate,
 } from '../../../protocols/loop/summary.ts';
 import { usageText } from '../../../protocols/loop/wording.ts';
-import { Fact } from '../../components/Row.tsx';
-import { Paragraph, Text } from '../../components/Text.tsx';
+import { fact, Paragraph, quote, Rows, Text } from '../../components/index.ts';
 import type { Subject } from '../../subject.ts';
 import type { Tone } from '../../terminal/theme.ts';
 
@@ -30,7 +29,7 @@ function markOf(gate: Gate, reached: Gate): { mark: string; tone: Tone } {
   return isPassed ? { mark: '✓', tone: 'good' } : { mark: '·', tone: 'muted' };
 }
 
-function Gates({ reached }: { readonly reached: Gate }): ReactElement {
+function Gates({ reached }: { reached: Gate }): ReactElement {
   return (
     <Text>
       {GATES.filter((gate) => gate !== 'done').map((gate) => {
@@ -41,7 +40,7 @@ function Gates({ reached }: { readonly reached: Gate }): ReactElement {
   );
 }
 
-export function Findings({ findings }: { readonly findings: readonly Finding[] }): ReactElement[] {
+export function Findings({ findings }: { findings: readonly Finding[] }): ReactElement[] {
   const blockersFirst = findings.toSorted((a, b) => Number(isBlocking(b)) - Number(isBlocking(a)));
   return blockersFirst.map((finding, index) => (
     <Paragraph key={index} tone={isBlocking(finding) ? 'danger' : 'warning'}>
@@ -51,7 +50,7 @@ export function Findings({ findings }: { readonly findings: readonly Finding[] }
 }
 
 /** Where the loop is, and what stands in its way. */
-export function Progress({ loop }: { readonly loop: Loop }): ReactElement {
+export function Progress({ loop }: { loop: Loop }): ReactElement {
   return (
     <>
       <Gates reached={loop.gate} />
@@ -61,22 +60,23 @@ export function Progress({ loop }: { readonly loop: Loop }): ReactElement {
   );
 }
 
-export function Summary({ loop }: { readonly loop: Loop }): ReactElement {
+export function Summary({ loop }: { loop: Loop }): ReactElement {
   const { corrections, history } = loop;
   const rejection = history.findLast(({ type }) => type === 'reject');
+  const facts = [
+    fact('sent back', corrections > 0 && count(corrections, 'time')),
+    fact('you said', corrections > 0 && rejection?.feedback),
+    quote('objective', loop.objective),
+    fact('executor', [loop.backend, loop.model].filter(Boolean).join(', ')),
+    fact('used', usageText(loop.usage)),
+    fact('branch', loop.branch),
+    fact('merges to', loop.mainBranch),
+    fact('ADRs', loop.adrs.map(({ title }) => title).join('\n')),
+  ];
   return (
     <>
       <Progress loop={loop} />
-      <Fact label="sent back">{corrections > 0 && count(corrections, 'time')}</Fact>
-      <Fact label="you said">{corrections > 0 && rejection?.feedback}</Fact>
-      <Fact label="objective" isMarkdown>
-        {loop.objective}
-      </Fact>
-      <Fact label="executor">{[loop.backend, loop.model].filter(Boolean).join(', ')}</Fact>
-      <Fact label="used">{usageText(loop.usage)}</Fact>
-      <Fact label="branch">{loop.branch}</Fact>
-      <Fact label="merges to">{loop.mainBranch}</Fact>
-      <Fact label="ADRs">{loop.adrs.map(({ title }) => title).join('\n')}</Fact>
+      <Rows rows={facts} />
     </>
   );
 }

@@ -1,10 +1,7 @@
 import { count } from '../../../platform/words.ts';
 import type { Loop } from '../../../protocols/loop/loops.ts';
 import { findingText, GATE_NAMES, isForExecutor } from '../../../protocols/loop/summary.ts';
-import { Confirm } from '../../components/Dialog.tsx';
-import { Form } from '../../components/Form.tsx';
-import { Section } from '../../components/Row.tsx';
-import { Paragraph } from '../../components/Text.tsx';
+import { confirm, Form, Paragraph, Section } from '../../components/index.ts';
 import type { Ui } from '../../ui.ts';
 import { Findings } from './Summary.tsx';
 import { itemsIn, option, runStep } from './steps.ts';
@@ -18,34 +15,19 @@ export function confirmApproval(ui: Ui, loop: Loop): void {
   const { id, gate, digest } = loop;
   // The digest ties the approval to what was on the screen.
   const args = ['approve', id, ...option('digest', digest ?? '')];
-  ui.open(
-    <Confirm
-      title="Approve"
-      question={afterFindings(loop, `Pass ${id} through the ${GATE_NAMES[gate]} gate?`)}
-      onYes={() => runStep(ui.root, args, `Approved ${id}.`)}
-    />,
-  );
+  const question = afterFindings(loop, `Pass ${id} through the ${GATE_NAMES[gate]} gate?`);
+  confirm(ui, 'Approve', question, () => runStep(ui.root, args, `Approved ${id}.`));
 }
 
 export function confirmMerge(ui: Ui, loop: Loop): void {
   const { id, branch, mainBranch } = loop;
-  ui.open(
-    <Confirm
-      title="Merge"
-      question={afterFindings(loop, `Merge ${branch} into ${mainBranch}, if the merged result verifies?`)}
-      onYes={() => runStep(ui.root, ['merge', id], `Merging ${id}.`)}
-    />,
-  );
+  const question = afterFindings(loop, `Merge ${branch} into ${mainBranch}, if the merged result verifies?`);
+  confirm(ui, 'Merge', question, () => runStep(ui.root, ['merge', id], `Merging ${id}.`));
 }
 
 export function confirmAbort(ui: Ui, { id, branch }: Loop): void {
-  ui.open(
-    <Confirm
-      title="Abort"
-      question={`Abort ${id}? Its work stays on ${branch}.`}
-      onYes={() => runStep(ui.root, ['abort', id], `Aborted ${id}.`)}
-    />,
-  );
+  const question = `Abort ${id}? Its work stays on ${branch}.`;
+  confirm(ui, 'Abort', question, () => runStep(ui.root, ['abort', id], `Aborted ${id}.`));
 }
 
 export function openRejection(ui: Ui, { id, isAsking, corrections, findings }: Loop): void {
@@ -66,7 +48,7 @@ export function openRejection(ui: Ui, { id, isAsking, corrections, findings }: L
       title={`Send ${id} back`}
       verb="reject"
       fields={[{ name: 'feedback', placeholder: 'what must change' }]}
-      preview={() => preview}
+      preview={preview}
       onSubmit={({ feedback }) => {
         const again = isAsking ? ['--again'] : [];
         return runStep(ui.root, ['reject', id, `--feedback=${feedback}`, ...again], `Sent ${id} back.`);

@@ -1,9 +1,7 @@
 import { Refusal } from '../../../platform/errors.ts';
 import type { Loop } from '../../../protocols/loop/loops.ts';
 import { findingText } from '../../../protocols/loop/summary.ts';
-import { Form } from '../../components/Form.tsx';
-import { Menu } from '../../components/Menu.tsx';
-import { Paragraph } from '../../components/Text.tsx';
+import { Form, Menu } from '../../components/index.ts';
 import type { Ui } from '../../ui.ts';
 import { itemsIn, option, runStep } from './steps.ts';
 
@@ -18,13 +16,11 @@ export function openFinding(ui: Ui, { id }: Loop): void {
         { name: 'text', label: 'finding' },
         { name: 'reference', placeholder: 'the ADR or convention' },
       ]}
-      preview={({ severity }) => (
-        <Paragraph tone="muted">
-          {severity === 'MINOR'
-            ? 'A MINOR is yours to fix in the worktree. It stays in view until you have.'
-            : 'A MODERATE needs a reference. It blocks the gate, and goes back with a rejection.'}
-        </Paragraph>
-      )}
+      preview={({ severity }) =>
+        severity === 'MINOR'
+          ? 'A MINOR is yours to fix in the worktree. It stays in view until you have.'
+          : 'A MODERATE needs a reference. It blocks the gate, and goes back with a rejection.'
+      }
       onSubmit={({ severity, text, reference }) => {
         const args = [`--severity=${severity}`, `--text=${text}`, ...option('reference', reference)];
         return runStep(ui.root, ['finding', id, ...args], 'Added the finding.');
@@ -39,7 +35,7 @@ export function chooseWithdrawal(ui: Ui, { id, findings }: Loop): void {
     if (number === undefined) return [];
     const run = (): Promise<string> =>
       runStep(ui.root, ['withdraw', id, String(number)], `Withdrew finding ${number}.`);
-    return { text: findingText(finding), action: { label: 'withdraw', closes: true, run } };
+    return { text: findingText(finding), action: { word: 'withdraw', closes: true, run } };
   });
   ui.open(<Menu title={`Your findings on ${id}`} choices={choices} />);
 }

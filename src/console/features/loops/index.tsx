@@ -1,5 +1,4 @@
-import { select } from '../../components/cursor.ts';
-import { isBoxed } from '../../components/Pane.tsx';
+import { isBoxed, select } from '../../components/index.ts';
 import type { Subject } from '../../subject.ts';
 import { inGroup, type Feature, type Ui } from '../../ui.ts';
 import { confirmAbort, confirmApproval, confirmMerge, openRejection, openResumption } from './decisions.tsx';
@@ -150,7 +149,7 @@ export const loops: Feature = {
       hint: 'new loop',
       writes: true,
       needs: 'project',
-      isApt: ({ state }) => state.view === 'loops',
+      hintedIn: ['loops'],
       run: openStart,
     },
   ],

@@ -2,10 +2,7 @@ import { confined } from '../../../files/confine.ts';
 import { Refusal } from '../../../platform/errors.ts';
 import { whyNot } from '../../../protocols/loop/obstacles.ts';
 import type { Loop } from '../../../protocols/loop/loops.ts';
-import { Markdown } from '../../components/Markdown.tsx';
-import { Menu } from '../../components/Menu.tsx';
-import { Reader } from '../../components/Reader.tsx';
-import { Text } from '../../components/Text.tsx';
+import { cell, Markdown, Menu, Reader } from '../../components/index.ts';
 import type { Ui } from '../../ui.ts';
 import { shownDocument } from './documents.ts';
 import { runStep } from './steps.ts';
@@ -22,8 +19,8 @@ export async function chooseAdr(ui: Ui, { id, adrs }: Loop): Promise<void> {
   if (adrs.length === 1) return readAdr(ui, id, first.path);
   const choices = adrs.map(({ path, title }) => ({
     text: title,
-    aside: ui.size.columns >= 110 ? <Text tone="muted">{path}</Text> : undefined,
-    action: { label: 'read', run: (now: Ui) => readAdr(now, id, path) },
+    aside: [ui.size.columns >= 110 && cell(path, 'muted')],
+    action: { word: 'read', run: (now: Ui) => readAdr(now, id, path) },
   }));
   ui.open(<Menu title="Decision records" choices={choices} isSearchable />);
 }

@@ -2,11 +2,16 @@ import type { ReactElement } from 'react';
 import type { StartOffer } from '../../../actions/loop/offer.ts';
 import { Refusal } from '../../../platform/errors.ts';
 import { count } from '../../../platform/words.ts';
-import { select } from '../../components/cursor.ts';
-import { Form, type Changed, type Field, type Values } from '../../components/Form.tsx';
-import { Markdown } from '../../components/Markdown.tsx';
-import { Section } from '../../components/Row.tsx';
-import { Paragraph } from '../../components/Text.tsx';
+import {
+  Form,
+  Markdown,
+  Paragraph,
+  Section,
+  select,
+  type Changed,
+  type Field,
+  type Values,
+} from '../../components/index.ts';
 import type { Ui } from '../../ui.ts';
 import { itemsIn, option, runStep } from './steps.ts';
 
@@ -42,7 +47,7 @@ function fieldsOf(offer: StartOffer, changed: Changed<Name>): Field<Name>[] {
   ];
 }
 
-function Outlook({ offer, id }: { readonly offer: StartOffer; readonly id: string }): ReactElement {
+function Outlook({ offer, id }: { offer: StartOffer; id: string }): ReactElement {
   return (
     <>
       <Paragraph tone="muted">{`It works on popcorn/${id || 'NAME'}, and merges into ${offer.branch}.`}</Paragraph>

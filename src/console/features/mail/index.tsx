@@ -5,15 +5,20 @@ import type { Mail } from '../../../protocols/mail/mail.ts';
 import type { Post } from '../../../protocols/mail/post.ts';
 import { risksIn } from '../../../protocols/mail/evidence.ts';
 import { openItems } from '../../../protocols/mail/rules.ts';
-import { selectionIn } from '../../components/cursor.ts';
-import { List } from '../../components/List.tsx';
-import { Markdown } from '../../components/Markdown.tsx';
-import { isNarrow, Pane } from '../../components/Pane.tsx';
-import { Panes } from '../../components/Panes.tsx';
-import { cell, Fact, Row, Section } from '../../components/Row.tsx';
-import { Scroll } from '../../components/Scroll.tsx';
-import { Paragraph, Text } from '../../components/Text.tsx';
-import { widest } from '../../phrases.ts';
+import {
+  cell,
+  fact,
+  isNarrow,
+  List,
+  Markdown,
+  Pane,
+  Panes,
+  Rows,
+  Scroll,
+  Section,
+  selectionIn,
+  Text,
+} from '../../components/index.ts';
 import { selected, type Subject } from '../../subject.ts';
 import { inGroup, useUi, type Feature } from '../../ui.ts';
 import { openPost } from './post-form.tsx';
@@ -39,42 +44,36 @@ const risksOf = memoEach(({ posts }: Mail) =>
 );
 const owedOf = memoEach((mail: Mail) => new Map(openItems(mail).map(({ post, owedBy }) => [post, owedBy])));
 
-function PostDetail({ post }: { readonly post: Post }): ReactElement {
+function PostDetail({ post }: { post: Post }): ReactElement {
   const owedBy = owedOf(useUi().board.mail).get(post) ?? [];
   const unrecorded = risksIn(post).filter((risk) => !post.body.includes(risk));
+  const { parent } = post;
+  const facts = [
+    fact('subject', post.subject),
+    fact('from', `${post.author}, ${post.stamp}`),
+    fact('to', post.to.join(', ')),
+    fact('re', !parent && post.re),
+    fact('files', post.files.join(', ')),
+    fact('where', post.isFetched && 'fetched, and not yet merged into this branch', 'muted'),
+    fact('owed by', listed(owedBy, 'or'), 'warning'),
+    fact('left out', unrecorded.join('\n'), 'danger'),
+  ];
   return (
     <>
-      <Fact label="subject" width={7}>
-        {post.subject}
-      </Fact>
-      <Fact label="from" width={7}>{`${post.author}, ${post.stamp}`}</Fact>
-      <Fact label="to" width={7}>
-        {post.to.join(', ')}
-      </Fact>
-      <Fact label="re" width={7}>
-        {post.parent?.id ?? post.re}
-      </Fact>
-      <Fact label="files" width={7}>
-        {post.files.join(', ')}
-      </Fact>
-      <Fact label="where" width={7} tone="muted">
-        {post.isFetched && 'fetched, and not yet merged into this branch'}
-      </Fact>
-      <Fact label="owed by" width={7} tone="warning">
-        {listed(owedBy, 'or')}
-      </Fact>
-      <Text> </Text>
-      <Markdown text={post.body} />
-      {unrecorded.length > 0 && (
-        <Section title="Left out">
-          <Paragraph tone="danger">{unrecorded.join('\n')}</Paragraph>
+      <Rows rows={facts} />
+      <Section>
+        <Markdown text={post.body} />
+      </Section>
+      {parent && (
+        <Section title={`It answers ${parent.author}'s ${parent.type}`}>
+          <Markdown text={`${parent.subject}\n\n${parent.body}`} tone="muted" />
         </Section>
       )}
     </>
   );
 }
 
-function subjectOf({ post }: { readonly post: Post }): Subject {
+function subjectOf({ post }: { post: Post }): Subject {
   return { post, agent: post.author, detail: { title: post.type, body: <PostDetail post={post} /> } };
 }
 
@@ -83,10 +82,6 @@ function MailView(): ReactElement {
   const { mail } = ui.board;
   const owed = owedOf(mail);
   const risks = risksOf(mail);
-  const authorWidth = widest(
-    mail.mailboxes.flatMap(({ handles }) => handles),
-    10,
-  );
   const selection = selectionIn(ui, 'threads', threadsOf(mail), ({ post }) => `${post.mailbox} ${post.id}`, {
     follows: true,
   });
@@ -100,19 +95,18 @@ function MailView(): ReactElement {
           mail.mailboxes.length > 0 ? 'No entries yet.' : 'No mailbox. Set one up with popcorn comms init.'
         }
       >
-        {({ post, depth }) => (
-          <Row
-            cells={[
-              cell(owed.has(post) ? '○' : '', 1, 'warning'),
-              ui.size.columns >= 100 && cell(post.stamp.slice(11), 5, 'muted'),
-              cell(post.author, authorWidth),
-              depth > 0 && cell(`${' '.repeat(Math.min(depth, 5) - 1)}╰`, undefined, 'muted'),
-              cell(post.type, undefined, owed.has(post) ? 'warning' : 'muted'),
-            ]}
-            text={post.subject}
-            isWhole={selection.items.length * 3 < ui.size.rows}
-          />
-        )}
+        {({ post, depth }) => ({
+          cells: [
+            cell(owed.has(post) ? '○' : ' ', 'warning'),
+            ui.size.columns >= 100 && cell(post.stamp.slice(11), 'muted'),
+            cell(post.author),
+            cell(
+              `${depth > 0 ? '╰ '.padStart(Math.min(depth, 5) + 1) : ''}${post.type}`,
+              owed.has(post) ? 'warning' : 'muted',
+            ),
+          ],
+          text: post.subject,
+        })}
       </List>
     </Pane>
   );
@@ -130,21 +124,13 @@ function MailView(): ReactElement {
         height={5}
         subjectOf={subjectOf}
       >
-        {({ post, text }) => (
-          <Row
-            cells={[cell('◆', 1, 'danger'), cell(post.author, authorWidth)]}
-            text={text}
-            isWhole={risks.length <= 3}
-          />
-        )}
+        {({ post, text }) => ({ cells: [cell('◆', 'danger'), cell(post.author)], text })}
       </List>
     </Pane>
   );
-  const reading = (isNarrow(ui.size) ? [['threads'], ['entry']] : [['threads', 'entry']]).map((panes) => ({
-    panes,
-    grow: 1,
-    least: 4,
-  }));
+  const reading = isNarrow(ui.size)
+    ? [{ panes: ['threads'] }, { panes: ['entry'], grow: 1, least: Math.floor(ui.size.rows / 3) }]
+    : [{ panes: ['threads', 'entry'], grow: 1, least: 4 }];
   return <Panes panes={{ threads, entry, risks: riskList }} bands={[...reading, { panes: ['risks'] }]} />;
 }
 
@@ -164,7 +150,7 @@ export const mail: Feature = {
       keys: ['M'],
       does: 'Post to the mailbox under your own handle',
       hint: 'post',
-      isApt: ({ state }) => state.view === 'mail',
+      hintedIn: ['mail'],
       run: (ui) => openPost(ui),
     },
     {
@@ -180,7 +166,7 @@ export const mail: Feature = {
       keys: ['C'],
       does: 'Commit the outboxes, and exchange entries with the remote',
       hint: 'sync',
-      isApt: ({ state }) => state.view === 'mail',
+      hintedIn: ['mail'],
       run: confirmSync,
     },
   ]),

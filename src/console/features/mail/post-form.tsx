@@ -4,8 +4,7 @@ import { checkHasMailbox } from '../../../protocols/mail/compose.ts';
 import type { Post } from '../../../protocols/mail/post.ts';
 import { POST_TYPES, type PostType } from '../../../protocols/mail/outbox.ts';
 import { grillDraft } from '../../../protocols/mail/texts.ts';
-import { Form } from '../../components/Form.tsx';
-import { Markdown } from '../../components/Markdown.tsx';
+import { Form, Markdown } from '../../components/index.ts';
 import type { Ui } from '../../ui.ts';
 
 const ANYONE = '(by the rules)';
@@ -37,7 +36,7 @@ export function openPost(ui: Ui, answered?: Post): void {
         { name: 'to', choices: [ANYONE, ...unique(mail.mailboxes.flatMap(({ handles }) => handles))] },
         { name: 'files', placeholder: 'separated by commas' },
       ]}
-      preview={() =>
+      preview={
         answered && <Markdown text={`Re: ${answered.id}\n${answered.body.slice(0, 600)}`} tone="muted" />
       }
       onSubmit={async ({ type, subject, body, to, files: paths }) => {

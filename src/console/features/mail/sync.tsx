@@ -1,5 +1,5 @@
 import { checkHasMailbox } from '../../../protocols/mail/compose.ts';
-import { Confirm } from '../../components/Dialog.tsx';
+import { confirm } from '../../components/index.ts';
 import type { Ui } from '../../ui.ts';
 
 async function sync(ui: Ui): Promise<string> {
@@ -11,11 +11,7 @@ async function sync(ui: Ui): Promise<string> {
 
 export function confirmSync(ui: Ui): void {
   checkHasMailbox(ui.board.mail);
-  ui.open(
-    <Confirm
-      title="Sync the mail"
-      question="Commit the entries that were written in this clone, push them, and fetch the others'? No other work is committed or pushed."
-      onYes={() => sync(ui)}
-    />,
-  );
+  const question =
+    "Commit the entries that were written in this clone, push them, and fetch the others'? No other work is committed or pushed.";
+  confirm(ui, 'Sync the mail', question, () => sync(ui));
 }

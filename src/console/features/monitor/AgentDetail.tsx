@@ -1,7 +1,6 @@
-import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import type { Evidence } from '../../../board/agent-state.ts';
-import { doingOf, sinceOf, tokenText } from '../../../board/agent-text.ts';
+import { doingOf, signText, sinceOf, tokenText } from '../../../board/agent-text.ts';
 import type { Agent } from '../../../board/agents.ts';
 import { findAgent } from '../../../board/board.ts';
 import { tokensByTask } from '../../../board/tokens.ts';
@@ -9,12 +8,10 @@ import { duration } from '../../../platform/time.ts';
 import { sameAgent } from '../../../protocols/names.ts';
 import { isContextLow } from '../../../protocols/presence/context.ts';
 import type { NeedKind } from '../../../protocols/report.ts';
-import { Markdown } from '../../components/Markdown.tsx';
-import { Hint } from '../../components/Parts.tsx';
-import { Fact, Section } from '../../components/Row.tsx';
+import { fact, Hint, Markdown, quote, Rows, Section, type Row } from '../../components/index.ts';
 import { ago, joined, sparkline } from '../../phrases.ts';
 import type { Subject } from '../../subject.ts';
-import { useUi } from '../../ui.ts';
+import { useUi, type Ui } from '../../ui.ts';
 import { Asked } from './Asked.tsx';
 
 function evidenceText({ source, what }: Evidence): string {
@@ -24,7 +21,7 @@ function evidenceText({ source, what }: Evidence): string {
     case 'process':
       return "its client's process was found gone";
     case 'files':
-      return `no hook, and its last sign in the files was ${what}`;
+      return `no hook, and its last sign in the files: ${signText(what)}`;
     case 'screen':
       return `on its screen, ${what}`;
     default:
@@ -33,25 +30,22 @@ function evidenceText({ source, what }: Evidence): string {
 }
 
 /** What the agent is doing, and how we know. */
-function Verdict({ agent }: { readonly agent: Agent }): ReactElement {
-  const { now, board } = useUi();
+function verdictOn(agent: Agent, { now, board }: Ui): (Row | false)[] {
   const { liveness, state, reason, evidence, client, model, contextPercent } = agent;
   const since = sinceOf(agent);
   const doing = state === 'exited' ? reason : doingOf(agent);
   const verdict = doing.startsWith(liveness) ? doing : `${liveness}: ${doing}`;
   const lasting = since !== null && state !== null && `for ${duration(Math.max(0, now - since))}`;
-  return (
-    <>
-      <Fact label="state">{joined([verdict, lasting])}</Fact>
-      <Fact label="evidence">
-        {evidence ? `${evidenceText(evidence)}, ${ago(now, evidence.at)}` : 'it has never been heard from'}
-      </Fact>
-      <Fact label="client">{joined([client, model])}</Fact>
-      <Fact label="context" tone={isContextLow(contextPercent, board.thresholds) ? 'warning' : undefined}>
-        {contextPercent !== null && `${contextPercent}% used`}
-      </Fact>
-    </>
-  );
+  const isLow = isContextLow(contextPercent, board.thresholds);
+  return [
+    fact('state', joined([verdict, lasting])),
+    fact(
+      'evidence',
+      evidence ? `${evidenceText(evidence)}, ${ago(now, evidence.at)}` : 'it has never been heard from',
+    ),
+    fact('client', joined([client, model])),
+    fact('context', contextPercent !== null && `${contextPercent}% used`, isLow ? 'warning' : undefined),
+  ];
 }
 
 /** The commands that get an agent going again. */
@@ -65,7 +59,7 @@ function remediesFor({ state }: Agent): { id: string; word: string }[] {
 }
 
 /** What the agent waits for, and what it said last. */
-function Words({ agent }: { readonly agent: Agent }): ReactElement {
+function Words({ agent }: { agent: Agent }): ReactElement {
   const ui = useUi();
   const { prompt, lastWords } = agent;
   const remedies = remediesFor(agent).filter(({ id }) => ui.keyOf(id) !== null);
@@ -75,7 +69,7 @@ function Words({ agent }: { readonly agent: Agent }): ReactElement {
       {remedies.length > 0 && (
         <Section title="You can">
           {remedies.map(({ id, word }) => (
-            <Hint key={id} keyLabel={ui.keyOf(id)} word={word} tone="text" />
+            <Hint key={id} command={id} word={word} />
           ))}
         </Section>
       )}
@@ -88,8 +82,9 @@ function Words({ agent }: { readonly agent: Agent }): ReactElement {
   );
 }
 
-export function AgentDetail({ name }: { readonly name: string }): ReactElement | null {
-  const { board } = useUi();
+export function AgentDetail({ name }: { name: string }): ReactElement | null {
+  const ui = useUi();
+  const { board } = ui;
   const agent = findAgent(board, name);
   if (!agent) return null;
   const { role, task, phase, signsPerMinute, tokens, due, pane } = agent;
@@ -98,26 +93,23 @@ export function AgentDetail({ name }: { readonly name: string }): ReactElement |
     ([id, amount]) => `${id ?? 'no task'} ${tokenText(amount)}`,
   );
   const messages = board.messages.filter(({ to }) => sameAgent(to, name)).slice(-5);
+  const facts = [
+    ...verdictOn(agent, ui),
+    fact('tokens', tokens !== null && `${tokenText(tokens)}: ${shares.join(', ')}`),
+    fact('activity', `${sparkline(signsPerMinute)}  a minute each`),
+    fact('seat', [role, task, phase?.replaceAll('_', ' ')].filter(Boolean).join(', ')),
+    quote('next', board.session?.teammate(name)?.nextAction),
+    fact('holds', holds.map(({ scope }) => scope).join(', ')),
+    fact('pane', pane),
+    fact('due', due.map(({ summary }) => summary).join('\n'), 'warning'),
+  ];
   return (
     <>
-      <Verdict agent={agent} />
-      <Fact label="tokens">{tokens !== null && `${tokenText(tokens)}: ${shares.join(', ')}`}</Fact>
-      <Fact label="activity">{`${sparkline(signsPerMinute)}  a minute each`}</Fact>
-      <Fact label="seat">{[role, task, phase?.replaceAll('_', ' ')].filter(Boolean).join(', ')}</Fact>
-      <Fact label="next" isMarkdown>
-        {board.session?.teammate(name)?.nextAction}
-      </Fact>
-      <Fact label="holds">{holds.map(({ scope }) => scope).join(', ')}</Fact>
-      <Fact label="pane">{pane}</Fact>
-      <Fact label="due" tone="warning">
-        {due.map(({ summary }) => summary).join('\n')}
-      </Fact>
+      <Rows rows={facts} />
       <Words agent={agent} />
       {messages.length > 0 && (
         <Section title="Messages to it">
-          {messages.map(({ id, state, category, text }) => (
-            <Fact key={id} label={state} isMarkdown>{`${category}: ${text}`}</Fact>
-          ))}
+          <Rows rows={messages.map(({ state, category, text }) => quote(state, `${category}: ${text}`))} />
         </Section>
       )}
     </>
@@ -136,8 +128,9 @@ const ABOUT_STATE: readonly NeedKind[] = [
 ];
 
 /** Below a need that an agent's state gave rise to. */
-export function NeedEvidence({ subject: { need } }: { readonly subject: Subject }): ReactElement | null {
-  const { board } = useUi();
+export function NeedEvidence({ subject: { need } }: { subject: Subject }): ReactElement | null {
+  const ui = useUi();
+  const { board } = ui;
   if (!need || !ABOUT_STATE.includes(need.kind)) return null;
   const agent = findAgent(board, need.subject);
   if (!agent) {
@@ -145,9 +138,9 @@ export function NeedEvidence({ subject: { need } }: { readonly subject: Subject 
     return prompt ? <Asked prompt={prompt} /> : null;
   }
   return (
-    <Box flexDirection="column" marginTop={1}>
-      <Verdict agent={agent} />
+    <Section>
+      <Rows rows={verdictOn(agent, ui)} />
       <Words agent={agent} />
-    </Box>
+    </Section>
   );
 }

@@ -1,8 +1,7 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import type { Prompt } from '../../../protocols/presence/turn.ts';
-import { Section } from '../../components/Row.tsx';
-import { Paragraph, Text } from '../../components/Text.tsx';
+import { Paragraph, Section, Text } from '../../components/index.ts';
 import type { Tone } from '../../terminal/theme.ts';
 
 const HIDDEN = /(?![\n\t])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
@@ -23,13 +22,7 @@ const TITLES: Record<Prompt['kind'], string> = {
 };
 
 /** All that a prompt would allow, as the client's hook reported it. */
-export function Asked({
-  prompt,
-  isFirst,
-}: {
-  readonly prompt: Prompt;
-  readonly isFirst?: boolean;
-}): ReactElement {
+export function Asked({ prompt, isFirst }: { prompt: Prompt; isFirst?: boolean }): ReactElement {
   const lines = revealed(prompt.whole).split('\n');
   const length = lines.length > 1 ? `, in ${lines.length} lines` : '';
   const toneOf = (line: string): Tone | undefined =>

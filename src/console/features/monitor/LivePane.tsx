@@ -6,15 +6,12 @@ import { paneAddressOf } from '../../../board/screen-probes.ts';
 import { messageOf } from '../../../platform/errors.ts';
 import { delay } from '../../../platform/time.ts';
 import type { PaneAddress } from '../../../platform/tmux-pane.ts';
-import { Dialog } from '../../components/Dialog.tsx';
-import { useRoom } from '../../components/Pane.tsx';
-import { Paragraph, Text } from '../../components/Text.tsx';
+import { commandKey, Dialog, Paragraph, Text, useRoom } from '../../components/index.ts';
 import { FocusContext } from '../../input/listeners.ts';
 import { LIVENESS } from '../../phrases.ts';
 import { colourDepth } from '../../terminal/theme.ts';
 import { shorten } from '../../terminal/width.ts';
 import { useUi } from '../../ui.ts';
-import { commandKey } from './command-key.ts';
 import { paneRows } from './pane-rows.ts';
 
 const CAPTURE_EVERY = 400;
@@ -45,7 +42,7 @@ function useCapture({ pane, server, socket }: PaneAddress): { text: string; faul
   return { text, fault };
 }
 
-function Screen({ address }: { readonly address: PaneAddress }): ReactElement {
+function Screen({ address }: { address: PaneAddress }): ReactElement {
   const { width } = useRoom();
   const { text, fault } = useCapture(address);
   const rows = useMemo(() => paneRows(text.split('\n'), width, colourDepth()), [text, width]);
@@ -63,7 +60,7 @@ function Screen({ address }: { readonly address: PaneAddress }): ReactElement {
 }
 
 /** What an agent's own terminal shows now. No key reaches it. */
-export function LivePane({ first }: { readonly first: string }): ReactElement {
+export function LivePane({ first }: { first: string }): ReactElement {
   const ui = useUi();
   const { board, size } = ui;
   const [name, setName] = useState(first);
@@ -89,14 +86,11 @@ export function LivePane({ first }: { readonly first: string }): ReactElement {
         )
       }
       keys={[
-        agent?.liveness === 'prompting' && commandKey(ui, { id: 'answer', word: 'answer', subject }),
+        agent?.liveness === 'prompting' && commandKey(ui, 'answer', { word: 'answer' }, subject),
         watchable.length > 1 && { key: 'tab', word: 'next agent', run: () => step(1) },
         { key: 'shift+tab', run: () => step(-1) },
-        commandKey(ui, { id: 'nudge', word: 'nudge', subject }),
-        commandKey(
-          ui,
-          address ? { id: 'pane', word: 'go to pane', subject } : { id: 'bind', word: 'bind', subject },
-        ),
+        commandKey(ui, 'nudge', { word: 'nudge' }, subject),
+        commandKey(ui, address ? 'pane' : 'bind', { word: address ? 'go to pane' : 'bind' }, subject),
       ]}
     >
       {address ? (

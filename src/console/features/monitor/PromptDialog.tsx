@@ -3,14 +3,18 @@ import type { Answer, ShownPrompt } from '../../../actions/answer-prompt.ts';
 import { messageOf } from '../../../platform/errors.ts';
 import { delay, parseTime } from '../../../platform/time.ts';
 import { sameAgent } from '../../../protocols/names.ts';
-import { Dialog, useClose, type DialogKey } from '../../components/Dialog.tsx';
-import { Section } from '../../components/Row.tsx';
-import { Scroll } from '../../components/Scroll.tsx';
-import { Paragraph, Text } from '../../components/Text.tsx';
+import {
+  commandKey,
+  Dialog,
+  Paragraph,
+  Scroll,
+  Section,
+  Text,
+  type DialogKey,
+} from '../../components/index.ts';
 import { ago } from '../../phrases.ts';
 import { useUi } from '../../ui.ts';
 import { Asked } from './Asked.tsx';
-import { commandKey } from './command-key.ts';
 
 const LOOK_AGAIN_AFTER = 500;
 
@@ -35,7 +39,7 @@ function useShownPrompt(agent: string): ShownPrompt | string {
   return shown;
 }
 
-function PromptBody({ shown: { prompt, dialog, obstacles } }: { readonly shown: ShownPrompt }): ReactElement {
+function PromptBody({ shown: { prompt, dialog, obstacles } }: { shown: ShownPrompt }): ReactElement {
   const obstacle = obstacles.deny ?? obstacles.allow;
   // A command has been compared with the pane's. For anything else, the client's own words are the check.
   const ownWords = prompt?.kind === 'command' ? undefined : dialog?.text.trim();
@@ -53,9 +57,8 @@ function PromptBody({ shown: { prompt, dialog, obstacles } }: { readonly shown: 
 }
 
 /** The keys that answer are not the one that opens this, so a key that repeats allows nothing. */
-export function PromptDialog({ agent }: { readonly agent: string }): ReactElement {
+export function PromptDialog({ agent }: { agent: string }): ReactElement {
   const ui = useUi();
-  const close = useClose();
   const shown = useShownPrompt(agent);
   const prompt = typeof shown === 'string' ? null : shown.prompt;
   const askedAt = parseTime(prompt?.at);
@@ -74,8 +77,8 @@ export function PromptDialog({ agent }: { readonly agent: string }): ReactElemen
     return {
       key,
       word,
+      closes: true,
       async run() {
-        close();
         const { answerPrompt } = await import('../../../actions/answer-prompt.ts');
         return answerPrompt(place, shown, answer);
       },
@@ -89,10 +92,10 @@ export function PromptDialog({ agent }: { readonly agent: string }): ReactElemen
       keys={[
         answerKey('y', 'allow once', 'allow'),
         answerKey('n', 'deny', 'deny'),
-        commandKey(ui, { id: 'pane', word: 'go to pane', subject: { agent }, close }),
+        commandKey(ui, 'pane', { word: 'go to pane', closes: true }, { agent }),
       ]}
     >
-      <Scroll pagesBySpace>
+      <Scroll>
         {isGone ? (
           <Paragraph tone="warning">That prompt is no longer there.</Paragraph>
         ) : typeof shown === 'string' ? (

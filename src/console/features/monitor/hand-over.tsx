@@ -6,17 +6,16 @@ import { findAgent } from '../../../board/board.ts';
 import { Refusal } from '../../../platform/errors.ts';
 import { ROLES } from '../../../protocols/pairing/rules/tasks.ts';
 import type { Session } from '../../../protocols/pairing/session.ts';
-import { Form } from '../../components/Form.tsx';
-import { Paragraph } from '../../components/Text.tsx';
+import { Form, Paragraph } from '../../components/index.ts';
 import type { Subject } from '../../subject.ts';
 import { useUi, type Ui } from '../../ui.ts';
 import { agentOf } from '../agents/nudge.tsx';
 
 interface Props {
-  readonly seat: Seat;
-  readonly successors: readonly string[];
+  seat: Seat;
+  successors: readonly string[];
   /** The form stays on the session that it opened on, should the console move to another team meanwhile. */
-  readonly opened: Session;
+  opened: Session;
 }
 
 function HandOverForm({ seat, successors, opened }: Props): ReactElement {

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { isoSeconds } from '../../../platform/time.ts';
-import { Reader } from '../../components/Reader.tsx';
+import { Reader } from '../../components/index.ts';
 import { HOME } from '../../store.ts';
 import type { Subject } from '../../subject.ts';
 import { inGroup, type Feature, type Ui } from '../../ui.ts';

@@ -1,14 +1,22 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import { groupBy } from '../../../platform/lists.ts';
-import { InRoom, useRoom } from '../../components/Pane.tsx';
-import { Menu, type MenuAction } from '../../components/Menu.tsx';
-import { cell, Row, Section } from '../../components/Row.tsx';
-import { Text } from '../../components/Text.tsx';
-import { offered } from '../../input/keymap.ts';
+import {
+  cell,
+  InRoom,
+  Menu,
+  Rows,
+  Section,
+  useRoom,
+  type MenuAction,
+  type Row,
+} from '../../components/index.ts';
+import { offered, usedViews } from '../../input/keymap.ts';
 import { keyLabel } from '../../input/keys.ts';
-import { LIVENESS, widest } from '../../phrases.ts';
+import { LIVENESS } from '../../phrases.ts';
+import { HOME } from '../../store.ts';
 import type { Subject } from '../../subject.ts';
+import type { Tone } from '../../terminal/theme.ts';
 import { useUi, type Ui } from '../../ui.ts';
 import { MARKS } from '../replay/ScrubBar.tsx';
 
@@ -18,26 +26,18 @@ const COLUMN = 58;
 export function Help(): ReactElement {
   const ui = useUi();
   const room = useRoom();
-  const used = ui.features
-    .flatMap(({ views = [] }) => views)
-    .filter(({ id, isUsed }) => id === ui.state.view || isUsed(ui.board));
-  const commands = ui.commands.filter(
-    (command) =>
-      ui.withheld(command) === null &&
-      (command.view === undefined || used.some(({ id }) => id === command.view)),
-  );
+  const used = usedViews(ui).map(({ id }) => id);
   const signs = [...Object.entries(LIVENESS), ...(ui.source.player ? Object.entries(MARKS) : [])];
+  const line = (group: string, keys: string, tone: Tone, text: string): Row & { group: string } => ({
+    group,
+    cells: [cell(keys.padEnd(KEYS_WIDTH), tone)],
+    text,
+  });
   const lines = [
-    ...commands.map(({ group, keys, does }) => ({
-      group,
-      first: cell(keys.map(keyLabel).join(' '), KEYS_WIDTH, 'key'),
-      text: does,
-    })),
-    ...signs.map(([meaning, { text, tone }]) => ({
-      group: 'Signs',
-      first: cell(text, KEYS_WIDTH, tone),
-      text: meaning,
-    })),
+    ...ui.commands
+      .filter((command) => ui.withheld(command) === null && used.includes(command.view ?? HOME))
+      .map(({ group, keys, does }) => line(group, keys.map(keyLabel).join(' '), 'key', does)),
+    ...signs.map(([meaning, { text, tone }]) => line('Signs', text, tone, meaning)),
   ];
   const groups = [...groupBy(lines, ({ group }) => group)];
   const count = Math.max(1, Math.floor(room.width / COLUMN));
@@ -55,9 +55,7 @@ export function Help(): ReactElement {
           <InRoom width={width - 2} height={room.height}>
             {own.map(([group, rows], index) => (
               <Section key={group} title={group} isFirst={index === 0}>
-                {rows.map(({ first, text }) => (
-                  <Row key={text} cells={[first]} text={text} isWhole />
-                ))}
+                <Rows rows={rows} />
               </Section>
             ))}
           </InRoom>
@@ -72,36 +70,27 @@ export function openPalette(ui: Ui, subject: Subject): void {
     .filter(({ run }) => run)
     .map(({ id, does }) => ({
       text: `${does} (${id})`,
-      aside: <Text tone="key">{ui.keyOf(id)}</Text>,
-      action: { label: 'run', closes: true, run: (now: Ui) => now.perform(id, subject) },
+      aside: [cell(ui.keyOf(id), 'key')],
+      action: { word: 'run', closes: true, run: (now: Ui) => now.perform(id, subject) },
     }));
   ui.open(<Menu title="Commands" isSearchable choices={choices} />);
 }
 
 export function openTeams(ui: Ui): void {
   const { teams, files } = ui.board;
-  const nameWidth = widest(
-    teams.map(({ name }) => name),
-    30,
-  );
   const show = (team: string | null): MenuAction => ({
-    label: 'show',
+    word: 'show',
     closes: true,
     run: () => ui.source.live?.show(team),
   });
   const choices = teams.map(({ name, isActive, isClosed }) => ({
-    cells: [cell(name, nameWidth)],
+    cells: [cell(name)],
     text: isActive ? 'active' : isClosed ? 'closed' : 'not active',
     tone: isActive ? ('good' as const) : ('muted' as const),
     // Picking the active team goes back to following whichever is active.
     action: show(isActive ? null : name),
   }));
   const follow = { text: 'Whichever is active', action: show(null) };
-  ui.open(
-    <Menu
-      title="Teams"
-      startAt={teams.findIndex(({ name }) => name === files.team)}
-      choices={[...choices, follow]}
-    />,
-  );
+  const startAt = teams.findIndex(({ name }) => name === files.team);
+  ui.open(<Menu title="Teams" startAt={startAt} choices={[...choices, follow]} />);
 }

@@ -1,7 +1,6 @@
 import type { ReactElement } from 'react';
 import { isEmpty } from '../../../board/board.ts';
-import { isNarrow, isShort } from '../../components/Pane.tsx';
-import { Panes, type Band } from '../../components/Panes.tsx';
+import { isNarrow, isShort, Panes, type Band } from '../../components/index.ts';
 import { HOME } from '../../store.ts';
 import { useUi, type Feature, type Ui } from '../../ui.ts';
 import { AdvicePane } from '../advice/AdvicePane.tsx';

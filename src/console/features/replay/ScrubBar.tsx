@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import { stopwatch } from '../../../platform/time.ts';
 import type { MomentKind } from '../../../recording/moments.ts';
 import type { Player } from '../../../recording/player.ts';
-import { Text } from '../../components/Text.tsx';
+import { Text } from '../../components/index.ts';
 import type { Sign } from '../../phrases.ts';
 import { useUi } from '../../ui.ts';
 
@@ -18,7 +18,7 @@ export const MARKS: Record<MomentKind, Sign> = {
 const PLAYED: Sign = { text: '━', tone: 'focus' };
 const AHEAD: Sign = { text: '─', tone: 'muted' };
 
-export function ScrubBar({ player }: { readonly player: Player }): ReactElement {
+export function ScrubBar({ player }: { player: Player }): ReactElement {
   const { recording, position, speed, isPaused, isAtEnd, link, skipsQuiet, moments } = player;
   const total = stopwatch(recording.duration);
   const playing = isAtEnd && link !== 'up' ? 'end' : `${speed}x`;

@@ -10,8 +10,7 @@ import { messageOf } from '../../../platform/errors.ts';
 import { unique } from '../../../platform/lists.ts';
 import { isFinished, ROLES } from '../../../protocols/pairing/rules/tasks.ts';
 import type { Session } from '../../../protocols/pairing/session.ts';
-import { Form, type Changed, type Field } from '../../components/Form.tsx';
-import { Paragraph } from '../../components/Text.tsx';
+import { Form, Paragraph, type Changed, type Field } from '../../components/index.ts';
 import { useUi } from '../../ui.ts';
 
 const NOBODY = '(nobody)';
@@ -35,9 +34,9 @@ function taskChoices(session: Session): Map<string, string> {
 }
 
 interface Props {
-  readonly task: string;
+  task: string;
   /** The form stays on the session that it opened on, should the console move to another team meanwhile. */
-  readonly opened: Session;
+  opened: Session;
 }
 
 export function AssignForm({ task, opened }: Props): ReactElement {
@@ -75,34 +74,27 @@ export function AssignForm({ task, opened }: Props): ReactElement {
 
   function fields(changed: Changed<string>): Field[] {
     const { existing, seats } = outcome(changed).plan;
+    const label = [...tasks].find(([, id]) => id === task)?.[0];
     const names = session.teammates.filter(({ phase }) => phase !== 'shutdown').map(({ name }) => name);
     return [
-      {
-        name: 'task',
-        choices: [...tasks.keys()],
-        initial: [...tasks].find(([, id]) => id === task)?.[0] ?? task,
-      },
-      { name: 'title', initial: existing?.title ?? '', placeholder: 'what is to be done' },
-      { name: 'doneWhen', label: 'done when', initial: existing?.doneWhen ?? '' },
-      { name: 'after', initial: existing?.after.join(', ') ?? '', placeholder: 'tasks that must end first' },
+      { name: 'task', choices: [...tasks.keys()], initial: label ?? task },
+      { name: 'title', initial: existing?.title, placeholder: 'what is to be done' },
+      { name: 'doneWhen', label: 'done when', initial: existing?.doneWhen },
+      { name: 'after', initial: existing?.after.join(', '), placeholder: 'tasks that must end first' },
       {
         name: 'files',
         label: 'write set',
-        initial: existing?.files.join(', ') ?? '',
-        placeholder: 'files, folders or globs',
+        initial: existing?.files.join(', '),
+        placeholder: 'paths or globs',
       },
       // Until agents have joined there is nobody to choose from, and names are typed.
-      ...ROLES.map((role) =>
-        names.length < 2
-          ? { name: role, initial: seats[role] ?? '', placeholder: 'a name' }
-          : {
-              name: role,
-              initial: seats[role] ?? NOBODY,
-              choices: unique([...names, seats[role] ?? NOBODY, NOBODY]),
-            },
-      ),
+      ...ROLES.map((name) => {
+        if (names.length < 2) return { name, initial: seats[name], placeholder: 'a name' };
+        const initial = seats[name] ?? NOBODY;
+        return { name, initial, choices: unique([...names, initial, NOBODY]) };
+      }),
       { name: 'rotation', choices: ['keep', OVERRIDE] },
-      { name: 'about', initial: existing?.description ?? '', placeholder: 'a longer description' },
+      { name: 'about', initial: existing?.description, placeholder: 'a longer description' },
     ];
   }
 

@@ -1,17 +1,23 @@
-import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import { newTaskId, suggestedTask } from '../../../actions/assignment.ts';
-import { sizeText } from '../../../protocols/code/diff.ts';
 import type { Task } from '../../../protocols/pairing/rules/tasks.ts';
-import { selectionIn, type Selection } from '../../components/cursor.ts';
-import { List } from '../../components/List.tsx';
-import { Markdown, plainText } from '../../components/Markdown.tsx';
-import { isNarrow, Pane, useRoom } from '../../components/Pane.tsx';
-import { Panes } from '../../components/Panes.tsx';
-import { cell, Row } from '../../components/Row.tsx';
-import { Scroll } from '../../components/Scroll.tsx';
-import { Text } from '../../components/Text.tsx';
-import { joined, widest } from '../../phrases.ts';
+import {
+  cell,
+  Headed,
+  isNarrow,
+  List,
+  Pane,
+  Panes,
+  plainText,
+  quote,
+  Scroll,
+  selectionIn,
+  Text,
+  useRoom,
+  type Row,
+  type Selection,
+} from '../../components/index.ts';
+import { joined, sizeOf } from '../../phrases.ts';
 import { HOME } from '../../store.ts';
 import type { Subject } from '../../subject.ts';
 import { inGroup, useUi, type Feature, type Ui } from '../../ui.ts';
@@ -20,60 +26,40 @@ import { AssignForm } from './AssignForm.tsx';
 import { openAbandon, openRelease } from './seats.tsx';
 import { statusOf, TaskDetail } from './TaskDetail.tsx';
 
-function TaskList({ selection }: { readonly selection: Selection<Task> }): ReactElement {
+function TaskList({ selection }: { selection: Selection<Task> }): ReactElement {
   const ui = useUi();
   const { session, board } = ui;
-  const { width, height } = useRoom();
+  const { height } = useRoom();
   const { tasks, goal } = session;
-  const idWidth = widest(
-    tasks.map(({ id }) => id),
-    8,
-  );
   const key = ui.keyOf('assign');
-  const isRoomy = !isNarrow(ui.size) && tasks.length * 3 <= height;
+  const isBeside = !isNarrow(ui.size) || ui.state.isZoomed;
+  const isRoomy = isBeside && tasks.length * 3 <= height;
+  const heading = quote('Goal', goal?.title, 'strong');
+  const background = isRoomy && quote('', goal?.background, 'muted');
+
+  function rowOf(task: Task): Row {
+    const { text, word, tone } = statusOf(task, session);
+    const pair = [task.driver, task.navigator].filter(Boolean).join(' + ');
+    const more = joined([pair, isRoomy && sizeOf(board.code.task(task.id)?.diff)]);
+    return {
+      cells: [cell(text, tone), cell(task.id), cell(word, tone)],
+      text: task.title === null ? more : plainText(task.title),
+      below: isRoomy && task.title !== null && more !== '' && <Text tone="muted">{more}</Text>,
+    };
+  }
+
   return (
     <Pane title={`Tasks · ${tasks.length}`}>
-      {goal && (
-        <Box flexDirection="column" marginBottom={isRoomy ? 1 : 0} overflowY="hidden">
-          <Row
-            cells={[cell('Goal', undefined, 'muted')]}
-            text={goal.title}
-            tone="strong"
-            isWhole
-            isMarkdown
-          />
-          {isRoomy && goal.background && (
-            <Box flexShrink={0}>
-              <Markdown text={goal.background.slice(0, width * 6)} tone="muted" />
-            </Box>
-          )}
-        </Box>
-      )}
-      <List
-        selection={selection}
-        height={isNarrow(ui.size) && !ui.state.isZoomed ? Math.floor(height / 2) : undefined}
-        subjectOf={({ id }) => ({ task: id, detail: { title: id, body: <TaskDetail id={id} /> } })}
-        whenEmpty={`No tasks yet.${key ? ` Press ${key} to make one.` : ''}`}
-      >
-        {(task) => {
-          const { text, word, tone } = statusOf(task, session);
-          const diff = isRoomy && board.code.task(task.id)?.diff;
-          const more = joined([
-            [task.driver, task.navigator].filter(Boolean).join(' + '),
-            diff && diff.files.length > 0 && sizeText(diff),
-          ]);
-          const cells = [
-            cell(text, 1, tone),
-            cell(task.id, idWidth),
-            cell(word, Math.max(9, word.length), tone),
-          ];
-          return (
-            <Row cells={cells} text={task.title === null ? more : plainText(task.title)} isWhole={isRoomy}>
-              {task.title !== null && more !== '' && <Text tone="muted">{more}</Text>}
-            </Row>
-          );
-        }}
-      </List>
+      <Headed rows={[heading, background]} most={Math.floor(height / 4)}>
+        <List
+          selection={selection}
+          height={isBeside ? undefined : Math.ceil(height / 4)}
+          subjectOf={({ id }) => ({ task: id, detail: { title: id, body: <TaskDetail id={id} /> } })}
+          whenEmpty={`No tasks yet.${key ? ` Press ${key} to make one.` : ''}`}
+        >
+          {rowOf}
+        </List>
+      </Headed>
     </Pane>
   );
 }
@@ -91,16 +77,10 @@ function Tasks(): ReactElement {
       </Scroll>
     </Pane>
   );
-  return (
-    <Panes
-      panes={{ tasks: <TaskList selection={selection} />, task: detail }}
-      bands={
-        isNarrow(ui.size)
-          ? [{ panes: ['tasks'] }, { panes: ['task'], grow: 1, least: 5 }]
-          : [{ panes: ['tasks', 'task'], widths: ui.size.columns >= 150 ? [1, 2] : [2, 3], grow: 1 }]
-      }
-    />
-  );
+  const bands = isNarrow(ui.size)
+    ? [{ panes: ['tasks'] }, { panes: ['task'], grow: 1, least: 5 }]
+    : [{ panes: ['tasks', 'task'], widths: ui.size.columns >= 150 ? [1, 2] : [2, 3], grow: 1 }];
+  return <Panes panes={{ tasks: <TaskList selection={selection} />, task: detail }} bands={bands} />;
 }
 
 /** A task is the subject only where the lead has picked it out: an open one in Tasks, or one that a need names. */
@@ -117,28 +97,24 @@ export const tasks: Feature = {
   views: [
     { id: 'tasks', name: 'Tasks', key: '2', isUsed: ({ session }) => session !== null, Component: Tasks },
   ],
-  commands: inGroup(
-    'Leading',
-    { writes: true, needs: 'team', isApt: ({ state }) => state.view === 'tasks' },
-    [
-      {
-        id: 'assign',
-        keys: ['a'],
-        does: 'Assign the suggested task and pair',
-        hint: 'assign',
-        isApt: ({ state }) => state.view === HOME || state.view === 'tasks',
-        remedy: () => 'seat',
-        run: (ui, subject) => openAssign(ui, taskToAssign(ui, subject)),
-      },
-      {
-        id: 'new-task',
-        keys: ['A'],
-        does: 'Create a task',
-        hint: 'new',
-        run: (ui) => openAssign(ui, newTaskId(ui.session)),
-      },
-      { id: 'release', keys: ['u'], does: 'Release a seat', hint: 'release', run: openRelease },
-      { id: 'abandon', keys: ['D'], does: 'Abandon the selected task', hint: 'abandon', run: openAbandon },
-    ],
-  ),
+  commands: inGroup('Leading', { writes: true, needs: 'team', hintedIn: ['tasks'] }, [
+    {
+      id: 'assign',
+      keys: ['a'],
+      does: 'Assign the suggested task and pair',
+      hint: 'assign',
+      hintedIn: [HOME, 'tasks'],
+      remedy: () => 'seat',
+      run: (ui, subject) => openAssign(ui, taskToAssign(ui, subject)),
+    },
+    {
+      id: 'new-task',
+      keys: ['A'],
+      does: 'Create a task',
+      hint: 'new',
+      run: (ui) => openAssign(ui, newTaskId(ui.session)),
+    },
+    { id: 'release', keys: ['u'], does: 'Release a seat', hint: 'release', run: openRelease },
+    { id: 'abandon', keys: ['D'], does: 'Abandon the selected task', hint: 'abandon', run: openAbandon },
+  ]),
 };

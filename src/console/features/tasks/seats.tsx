@@ -3,8 +3,7 @@ import { LEAD, sameAgent } from '../../../protocols/names.ts';
 import { releaseSeat } from '../../../protocols/pairing/operations/seats.ts';
 import { abandonTask } from '../../../protocols/pairing/operations/tasks.ts';
 import { isFinished, ROLES, type Task } from '../../../protocols/pairing/rules/tasks.ts';
-import { Form } from '../../components/Form.tsx';
-import { Paragraph } from '../../components/Text.tsx';
+import { Form } from '../../components/index.ts';
 import type { Subject } from '../../subject.ts';
 import type { Ui } from '../../ui.ts';
 
@@ -44,11 +43,7 @@ export function openAbandon(ui: Ui, subject: Subject): void {
       title={`Abandon ${id} ${title ?? ''}`.trim()}
       verb="abandon"
       fields={[{ name: 'reason' }]}
-      preview={() => (
-        <Paragraph tone="warning">
-          This frees its seats. An abandoned task cannot be taken up again.
-        </Paragraph>
-      )}
+      preview="This frees its seats. An abandoned task cannot be taken up again."
       onSubmit={({ reason }) => abandonTask(actor, id, reason).then(() => `${id} is abandoned.`)}
     />,
   );

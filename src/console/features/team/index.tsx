@@ -3,10 +3,7 @@ import { CLIENTS } from '../../../clients/client.ts';
 import { Refusal } from '../../../platform/errors.ts';
 import { listed } from '../../../platform/words.ts';
 import { autoModeOf } from '../../../protocols/messages/auto-mode.ts';
-import { Confirm } from '../../components/Dialog.tsx';
-import { Form } from '../../components/Form.tsx';
-import { Reader } from '../../components/Reader.tsx';
-import { Paragraph } from '../../components/Text.tsx';
+import { confirm, Form, Paragraph, Reader } from '../../components/index.ts';
 import type { Subject } from '../../subject.ts';
 import { inGroup, useUi, type Feature, type Ui } from '../../ui.ts';
 
@@ -18,7 +15,7 @@ async function openDown(ui: Ui): Promise<void> {
   const isForced = running.busy.length > 0;
   const panes = listed([...running.agents, 'its console']);
   const question = `End team ${running.team}: ${panes}? ${isForced ? `${busyText(running)}. ` : ''}popcorn up resumes it.`;
-  ui.open(<Confirm title="End the team" question={question} onYes={() => down(ui.root, { isForced })} />);
+  confirm(ui, 'End the team', question, () => down(ui.root, { isForced }));
 }
 
 function NudgeAllForm(): ReactElement {
@@ -44,7 +41,7 @@ async function switchAuto(ui: Ui): Promise<string | undefined> {
   };
   if (autoModeOf(ui.board.files)?.pause === null) return turn(false);
   const question = 'Seat each next task with the rotation, and request retros after the last?';
-  ui.open(<Confirm title="Auto" question={question} onYes={() => turn(true)} />);
+  confirm(ui, 'Auto', question, () => turn(true));
   return undefined;
 }
 

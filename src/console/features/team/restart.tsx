@@ -3,8 +3,7 @@ import { lineupAgent, restartAgent } from '../../../actions/team/restart.ts';
 import type { Agent } from '../../../board/agents.ts';
 import { findAgent } from '../../../board/board.ts';
 import { handoffOf } from '../../../protocols/pairing/rules/hand-ins.ts';
-import { Form } from '../../components/Form.tsx';
-import { Paragraph } from '../../components/Text.tsx';
+import { Form, Paragraph } from '../../components/index.ts';
 import type { Subject } from '../../subject.ts';
 import { useUi, type Ui } from '../../ui.ts';
 import { agentOf } from '../agents/nudge.tsx';
@@ -12,7 +11,7 @@ import { agentOf } from '../agents/nudge.tsx';
 const RESUME = 'resume its conversation';
 const FRESH = 'start afresh';
 
-function Outlook({ agent, isFresh }: { readonly agent: Agent; readonly isFresh: boolean }): ReactElement {
+function Outlook({ agent, isFresh }: { agent: Agent; isFresh: boolean }): ReactElement {
   const { name, state } = agent;
   const hasHandoff = handoffOf(useUi().session, name) !== null;
   return (
@@ -29,7 +28,7 @@ function Outlook({ agent, isFresh }: { readonly agent: Agent; readonly isFresh: 
   );
 }
 
-function RestartForm({ first, isFresh }: { readonly first: Agent; readonly isFresh: boolean }): ReactElement {
+function RestartForm({ first, isFresh }: { first: Agent; isFresh: boolean }): ReactElement {
   const { board, team } = useUi();
   return (
     <Form

@@ -8,25 +8,15 @@ import { checkTmux, enter } from '../../../platform/tmux-sessions.ts';
 import type { Pane } from '../../../platform/tmux-pane.ts';
 import { isOwnPane } from '../../../platform/tmux.ts';
 import { autoModeOf } from '../../../protocols/messages/auto-mode.ts';
-import { Dialog, useClose } from '../../components/Dialog.tsx';
-import { Form } from '../../components/Form.tsx';
-import { Scroll } from '../../components/Scroll.tsx';
-import { Paragraph } from '../../components/Text.tsx';
+import { Dialog, Form, Paragraph, Scroll } from '../../components/index.ts';
 import { useUi, type Ui } from '../../ui.ts';
 
 /** What was installed and allowed, for the lead to read before the team's panes take the screen. */
-function Started({ lines, pane }: { readonly lines: readonly string[]; readonly pane: Pane }): ReactElement {
+function Started({ lines, pane }: { lines: readonly string[]; pane: Pane }): ReactElement {
   const { host } = useUi();
-  const close = useClose();
-  function go(): Promise<void> {
-    close();
-    return host.lend(() => enter(pane));
-  }
-  const key = isOwnPane(pane)
-    ? { key: 'enter', run: close }
-    : { key: 'enter', word: 'go to the team', run: go };
+  const go = isOwnPane(pane) ? {} : { word: 'go to the team', run: () => host.lend(() => enter(pane)) };
   return (
-    <Dialog title="The team is up" keys={[key]}>
+    <Dialog title="The team is up" keys={[{ key: 'enter', closes: true, ...go }]}>
       <Scroll>
         <Paragraph>{lines.join('\n')}</Paragraph>
       </Scroll>
@@ -34,7 +24,7 @@ function Started({ lines, pane }: { readonly lines: readonly string[]; readonly 
   );
 }
 
-function StartForm({ team, offers }: { readonly team: string; readonly offers: string[] }): ReactElement {
+function StartForm({ team, offers }: { team: string; offers: string[] }): ReactElement {
   const ui = useUi();
   const isAuto = autoModeOf(ui.board.files) !== null && ui.board.session?.team === team;
   return (
@@ -49,11 +39,9 @@ function StartForm({ team, offers }: { readonly team: string; readonly offers: s
         { name: 'verify', placeholder: 'a command that must pass, such as npm test' },
         ...(isAuto ? [] : [{ name: 'auto' as const, choices: ['off', 'on'] }]),
       ]}
-      preview={({ agents }) => (
-        <Paragraph tone="muted">
-          Enter installs the hooks, and starts in tmux whichever of these is not running: {agents}
-        </Paragraph>
-      )}
+      preview={({ agents }) =>
+        `Enter installs the hooks, and starts in tmux whichever of these is not running: ${agents}`
+      }
       onSubmit={async (values) => {
         const project = findProject(ui.root);
         const plan = values.plan.trim();

@@ -7,13 +7,7 @@ import { memoLast } from '../../../platform/memo.ts';
 import { count } from '../../../platform/words.ts';
 import { lineCount } from '../../../protocols/pairing/formats/edits.ts';
 import { editLogOf } from '../../../protocols/pairing/session.ts';
-import { select } from '../../components/cursor.ts';
-import { Dialog, useClose } from '../../components/Dialog.tsx';
-import { Form } from '../../components/Form.tsx';
-import { Pane } from '../../components/Pane.tsx';
-import { Text } from '../../components/Text.tsx';
-import { TextInput } from '../../components/TextInput.tsx';
-import { Panes } from '../../components/Panes.tsx';
+import { Dialog, Form, Pane, Panes, select, Text, TextInput } from '../../components/index.ts';
 import { useCommands } from '../../input/listeners.ts';
 import { inGroup, useUi, type Feature, type Ui } from '../../ui.ts';
 import { Entries } from './Entries.tsx';
@@ -34,19 +28,14 @@ export function TimelinePane(): ReactElement {
   const edits =
     editLines === null ? 'counting the edit log' : editLines > 0 && `edit log ${count(editLines, 'line')}`;
   const status = narrowedBy === '' ? edits : `${entries.length} of ${all.length}`;
+  const whenEmpty =
+    narrowedBy === '' ? 'Nothing has happened yet.' : 'Nothing matches. Esc clears the filter.';
   return (
     <Pane
       title={<>Timeline{narrowedBy !== '' && <Text tone="warning"> {narrowedBy}</Text>}</>}
       status={status && <Text tone="muted">{status}</Text>}
     >
-      <Entries
-        id="timeline"
-        entries={entries}
-        showsAgent
-        whenEmpty={
-          narrowedBy === '' ? 'Nothing has happened yet.' : 'Nothing matches. Esc clears the filter.'
-        }
-      />
+      <Entries id="timeline" entries={entries} showsAgent whenEmpty={whenEmpty} />
     </Pane>
   );
 }
@@ -54,21 +43,14 @@ export function TimelinePane(): ReactElement {
 /** Searches the Timeline as the lead types. */
 function Search(): ReactElement {
   const ui = useUi();
-  const close = useClose();
   const filter = ui.get(FILTER);
   const search = (text: string): void => ui.set(FILTER, { ...filter, search: text });
-  function clear(): void {
-    search('');
-    close();
-  }
+  const keys = [
+    { key: 'enter', word: 'keep', closes: true },
+    { key: 'escape', word: 'clear', closes: true, run: () => search('') },
+  ];
   return (
-    <Dialog
-      title="Search"
-      keys={[
-        { key: 'enter', word: 'keep', run: close },
-        { key: 'escape', word: 'clear', run: clear },
-      ]}
-    >
+    <Dialog title="Search" keys={keys}>
       <Box>
         <Text tone="key">/</Text>
         <TextInput value={filter.search} onChange={search} />
@@ -89,10 +71,8 @@ function openFilter(ui: Ui): void {
     choices: [ANY, ...unique(entries.flatMap((entry) => entry[name] ?? [])).sort()],
   }));
   const apply = (values: Record<(typeof names)[number], string>): string => {
-    ui.set(FILTER, {
-      ...filter,
-      ...Object.fromEntries(names.map((name) => [name, values[name] === ANY ? null : values[name]])),
-    });
+    const chosen = names.map((name) => [name, values[name] === ANY ? null : values[name]] as const);
+    ui.set(FILTER, { ...filter, ...Object.fromEntries(chosen) });
     return '';
   };
   openOverTimeline(ui, <Form title="Filter the Timeline" verb="apply" fields={fields} onSubmit={apply} />);
@@ -114,7 +94,7 @@ export const timeline: Feature = {
       Component: () => <Panes panes={{ timeline: <TimelinePane /> }} />,
     },
   ],
-  commands: inGroup('Moving', { isApt: ({ state }) => state.view === 'timeline' }, [
+  commands: inGroup('Moving', { hintedIn: ['timeline'] }, [
     {
       id: 'search',
       keys: ['/'],

@@ -1,9 +1,6 @@
-import { Box } from 'ink';
 import { Refusal } from '../../../platform/errors.ts';
 import { DECISIONS, openEscalations, type Decision } from '../../../protocols/pairing/rules/escalations.ts';
-import { Form } from '../../components/Form.tsx';
-import { Markdown } from '../../components/Markdown.tsx';
-import { Paragraph, Text } from '../../components/Text.tsx';
+import { Form, Markdown, Paragraph, Section } from '../../components/index.ts';
 import type { Subject } from '../../subject.ts';
 import type { Ui } from '../../ui.ts';
 
@@ -35,10 +32,9 @@ export function openDecide(ui: Ui, subject: Subject): void {
             .filter((each) => each.task === task)
             .toReversed()
             .map(({ by, text }, index) => (
-              <Box key={index} flexDirection="column" marginTop={1}>
-                <Text tone="strong">{by} escalated</Text>
+              <Section key={index} title={`${by} escalated`}>
                 <Markdown text={text.slice(0, 4000)} />
-              </Box>
+              </Section>
             ))}
         </>
       )}

@@ -3,9 +3,7 @@ import { resolve } from 'node:path';
 import { Refusal } from '../../../platform/errors.ts';
 import { count } from '../../../platform/words.ts';
 import type { Unplaced } from '../../../protocols/pairing/plan-tasks.ts';
-import { Form } from '../../components/Form.tsx';
-import { Reader } from '../../components/Reader.tsx';
-import { Paragraph } from '../../components/Text.tsx';
+import { Form, Paragraph, Reader } from '../../components/index.ts';
 import type { Ui } from '../../ui.ts';
 
 /** A terminal pastes a dragged file's path in quotes. */
@@ -29,12 +27,7 @@ export function openPlan(ui: Ui): void {
       title="Add a plan"
       verb="add"
       fields={[{ name: 'file', placeholder: 'a Markdown file, as docs/plan.md' }]}
-      preview={() => (
-        <Paragraph tone="muted">
-          Its title is the goal, and each top-level list item a task. Tasks that the team has are not added
-          twice.
-        </Paragraph>
-      )}
+      preview="Its title is the goal, and each top-level list item a task. Tasks that the team has are not added twice."
       onSubmit={async ({ file }) => {
         const { loadPlan } = await import('../../../protocols/pairing/plan.ts');
         const { addPlan } = await import('../../../actions/plan.ts');

@@ -1,37 +1,32 @@
-import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import type { Settlement } from '../../../actions/settle.ts';
 import { Refusal } from '../../../platform/errors.ts';
 import type { Suspect } from '../../../protocols/pairing/formats/ledger.ts';
 import { unreadableRecords } from '../../../protocols/pairing/rules/gate.ts';
-import { Confirm, Dialog, useClose } from '../../components/Dialog.tsx';
-import { Scroll } from '../../components/Scroll.tsx';
-import { Paragraph } from '../../components/Text.tsx';
+import { confirm, Dialog, Paragraph, Scroll, Section } from '../../components/index.ts';
 import type { Subject } from '../../subject.ts';
 import { useUi, type Ui } from '../../ui.ts';
 
-function SettleLine({ suspect }: { readonly suspect: Suspect }): ReactElement {
+function SettleLine({ suspect }: { suspect: Suspect }): ReactElement {
   const ui = useUi();
-  const close = useClose();
   const more = (ui.board.session?.ledger.suspects.length ?? 1) - 1;
   async function settle(as: Settlement): Promise<string> {
-    close();
     const { settleLines } = await import('../../../actions/settle.ts');
     return settleLines(ui.team, as, [suspect.line], suspect.text);
   }
   const keys = [
-    { key: 'o', word: 'it is an objection', run: () => settle('objection') },
-    { key: 't', word: 'it is only text', run: () => settle('text') },
+    { key: 'o', word: 'it is an objection', closes: true, run: () => settle('objection') },
+    { key: 't', word: 'it is only text', closes: true, run: () => settle('text') },
   ];
   return (
     <Dialog title={`Settle ADVICE.md line ${suspect.line}`} status={more > 0 && `${more} more`} keys={keys}>
       <Scroll>
         <Paragraph>{suspect.passage.slice(0, 20_000)}</Paragraph>
-        <Box marginTop={1} flexDirection="column">
+        <Section>
           <Paragraph tone="muted">
             This may be an objection, so it blocks every task. As one, it gets an ID and goes to the driver.
           </Paragraph>
-        </Box>
+        </Section>
       </Scroll>
     </Dialog>
   );
@@ -46,7 +41,7 @@ export function openSettle(ui: Ui, { need }: Subject): void {
       const { settleFiles } = await import('../../../actions/settle.ts');
       return (await settleFiles(team)).join(' ');
     };
-    ui.open(<Confirm title={`Settle ${record.name}`} question={question} onYes={settle} />);
+    confirm(ui, `Settle ${record.name}`, question, settle);
     return;
   }
   const { suspects } = session.ledger;

@@ -1,6 +1,5 @@
 import { summaryOf } from '../../../protocols/pairing/summary.ts';
-import { Markdown } from '../../components/Markdown.tsx';
-import { Reader } from '../../components/Reader.tsx';
+import { Markdown, Reader } from '../../components/index.ts';
 import type { Ui } from '../../ui.ts';
 
 export function openSummary(ui: Ui): void {

@@ -5,9 +5,7 @@ import { messageOf } from '../../../platform/errors.ts';
 import { parseTime } from '../../../platform/time.ts';
 import { verificationState, verificationText } from '../../../protocols/pairing/rules/verification.ts';
 import { OUTPUT_FILE } from '../../../protocols/pairing/verification/record.ts';
-import { Dialog, useClose } from '../../components/Dialog.tsx';
-import { Form } from '../../components/Form.tsx';
-import { Paragraph, Text } from '../../components/Text.tsx';
+import { Dialog, Form, Paragraph, Text } from '../../components/index.ts';
 import { ago } from '../../phrases.ts';
 import type { Setting } from '../../store.ts';
 import { useUi, type Ui } from '../../ui.ts';
@@ -64,7 +62,7 @@ export function VerificationKeeper(): null {
 }
 
 /** As much of its end as there is room for, since that is where a failure is told. */
-function OutputEnd({ text }: { readonly text: string }): ReactElement {
+function OutputEnd({ text }: { text: string }): ReactElement {
   const { rows } = useUi().size;
   return (
     <Box flexDirection="column" justifyContent="flex-end" overflowY="hidden" marginTop={1}>
@@ -77,7 +75,6 @@ function OutputEnd({ text }: { readonly text: string }): ReactElement {
 
 function Verification(): ReactElement {
   const ui = useUi();
-  const close = useClose();
   const id = useId();
   useEffect(() => {
     openDialogs.add(id);
@@ -87,10 +84,6 @@ function Verification(): ReactElement {
   const verification = ui.board.session?.verification;
   const output = (running?.output ?? verification?.last?.output ?? '').trimEnd();
   const ranAt = parseTime(verification?.last?.at);
-  function change(): void {
-    close();
-    openCommandForm(ui);
-  }
   const openOutput = (): Promise<void> =>
     ui.host.edit(confined(ui.root, `${ui.session.folder}/${OUTPUT_FILE}`));
   const keys = running
@@ -98,7 +91,7 @@ function Verification(): ReactElement {
     : [
         { key: 'enter', word: 'run', run: () => start(ui) },
         ranAt !== null && { key: 'o', word: 'open all its output', run: openOutput },
-        { key: 'c', word: 'change the command', run: change },
+        { key: 'c', word: 'change the command', closes: true, run: () => openCommandForm(ui) },
       ];
   const age = ranAt !== null && ago(ui.now, ranAt);
   return (
@@ -124,11 +117,7 @@ function openCommandForm(ui: Ui): void {
       title="The team's verification"
       verb="run"
       fields={[{ name: 'command', initial, placeholder: 'npm test' }]}
-      preview={() => (
-        <Paragraph tone="muted">
-          A shell command, run in the project. From then on close-check wants a pass on the code as it stands.
-        </Paragraph>
-      )}
+      preview="A shell command, run in the project. From then on close-check wants a pass on the code as it stands."
       onSubmit={async ({ command }) => {
         const { setVerification } = await import('../../../actions/verify.ts');
         await setVerification(team, command);

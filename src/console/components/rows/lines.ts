@@ -1,4 +1,4 @@
-// Ink does the wrapping. These only say beforehand how much is worth drawing, and how to share a pane.
+// Ink does the wrapping. This only says beforehand how to share a pane.
 
 function linesOfParagraph(text: string, width: number): number {
   let lines = 1;
@@ -17,14 +17,4 @@ export function linesFor(text: string, width: number): number {
     .trimEnd()
     .split('\n')
     .reduce((lines, paragraph) => lines + linesOfParagraph(paragraph, Math.max(1, width)), 0);
-}
-
-/** One line for each, and then the rest of `height` to whichever want more, the first of them first. */
-export function shareLines(wanted: readonly number[], height: number): number[] {
-  let spare = Math.max(0, height - wanted.length);
-  return wanted.map((lines) => {
-    const extra = Math.min(spare, lines - 1);
-    spare -= extra;
-    return 1 + extra;
-  });
 }
