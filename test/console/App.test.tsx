@@ -39,6 +39,14 @@ describe('Pair', () => {
     expect(screen()).toMatch(/edit +src\/fare.ts[^]*Advisor · cy .*○ idle 8m/);
   });
 
+  test('shows several edits to one file in a row once, and leaves the rest to the Timeline', () => {
+    const edits = ['zones', 'fare', 'fare', 'fare'].map((name) => editLine(0, 'ada', `src/${name}.ts`));
+    const busy = { ...SESSION, '/.popcorn-xp/context-store.log': edits.join('') };
+    const edited = (keys) => screen(keys, undefined, busy).match(/(?<=edit +src\/)\w+/g);
+    expect(edited('')).toEqual(['zones', 'fare']);
+    expect(edited('3')).toEqual(['zones', 'fare', 'fare', 'fare']);
+  });
+
   test('swaps the panes on rotation', () => {
     const rotated = {
       ...SESSION,

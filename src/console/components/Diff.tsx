@@ -1,6 +1,6 @@
 import { Box } from 'ink';
 import { use, useMemo, useState, type ReactElement } from 'react';
-import { FocusContext, useCommands, useSubject } from '../input/listeners.ts';
+import { FocusContext, useCommands, useListener } from '../input/listeners.ts';
 import { FileList } from './diff/FileList.tsx';
 import { FileTitle, heightOf, Row } from './diff/Row.tsx';
 import { readDiff, type DiffRow } from './diff/rows.ts';
@@ -90,7 +90,7 @@ export function Diff({ text, width, height, startAt }: Props): ReactElement {
     back: pattern !== null && endSearch,
   });
   const file = rows[cursor]?.file;
-  useSubject(file ? { file: file.path, line: lineOf(rows[cursor]) } : undefined);
+  useListener({ subject: file ? { file: file.path, line: lineOf(rows[cursor]) } : undefined });
 
   const { typed, from } = search;
   const onTyping = (value: string): void => {

@@ -2,7 +2,8 @@ import { Box } from 'ink';
 import { useState, type ReactElement, type ReactNode } from 'react';
 import { messageOf } from '../../platform/errors.ts';
 import { clamp } from '../../platform/lists.ts';
-import { useKeys } from '../input/listeners.ts';
+import type { Press } from '../input/keys.ts';
+import { useListener } from '../input/listeners.ts';
 import { useUi } from '../ui.ts';
 import { Dialog, useClose } from './Dialog.tsx';
 import { Paragraph, Text } from './Text.tsx';
@@ -37,11 +38,12 @@ function Chooser(props: {
   value: string;
   onChange: (value: string) => void;
 }): ReactElement {
-  useKeys(({ name }) => {
+  function onKey({ name }: Press): boolean {
     const choice = turned(props.choices, props.value, name);
     if (choice !== undefined) props.onChange(choice);
     return choice !== undefined;
-  });
+  }
+  useListener({ onKey });
   return (
     <Text wrap="truncate">
       <Text tone="key">‹</Text> <Text tone="strong">{props.value}</Text> <Text tone="key">›</Text>

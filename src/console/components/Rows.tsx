@@ -10,8 +10,8 @@ import { Text } from './Text.tsx';
 type SomeRows = readonly (Row | false | null | undefined)[];
 
 /** Rows to read, each of them whole. */
-export function Rows({ rows }: { rows: SomeRows }): ReactElement[] {
-  const placed = placeRows(rows.filter(isPresent), { width: useRoom().width, height: Infinity });
+export function Rows({ rows, isTable }: { rows: SomeRows; isTable?: boolean }): ReactElement[] {
+  const placed = placeRows(rows.filter(isPresent), { width: useRoom().width, height: Infinity, isTable });
   return placed.map((row, index) => <RowView key={index} {...row} />);
 }
 

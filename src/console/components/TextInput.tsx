@@ -2,7 +2,7 @@ import { Transform } from 'ink';
 import { use, useState, type ReactElement } from 'react';
 import { characterOn, edited, type Draft } from '../input/editing.ts';
 import type { Press } from '../input/keys.ts';
-import { FocusContext, useKeys } from '../input/listeners.ts';
+import { FocusContext, useListener } from '../input/listeners.ts';
 import { markCaret } from '../terminal/cells.ts';
 import { Paragraph, Text } from './Text.tsx';
 
@@ -49,16 +49,14 @@ export function TextInput({
   // Counted from the end, so that the caret stays there when the value is replaced from outside.
   const [fromEnd, setFromEnd] = useState(0);
   const draft = { text: value, caret: Math.max(0, value.length - fromEnd) };
-  useKeys(
-    (press) => {
-      const next = edited(draft, press);
-      if (next === null) return onKey ? onKey(press) : false;
-      setFromEnd(next.text.length - next.caret);
-      if (next.text !== value) onChange(next.text);
-      return true;
-    },
-    { isActive, takesText: true },
-  );
+  function edit(press: Press): unknown {
+    const next = edited(draft, press);
+    if (next === null) return onKey ? onKey(press) : false;
+    setFromEnd(next.text.length - next.caret);
+    if (next.text !== value) onChange(next.text);
+    return true;
+  }
+  useListener({ onKey: edit, takesText: true }, isActive);
   const hasCaret = use(FocusContext) && isActive;
   const [before, under, after] = around(value === '' ? { text: placeholder, caret: 0 } : draft, reach);
   return (

@@ -1,4 +1,5 @@
 // What features are made of.
+export { Barred } from './Barred.tsx';
 export { select, selectionIn, type Selection } from './cursor.ts';
 export { commandKey, confirm, Dialog, useClose, type DialogKey } from './Dialog.tsx';
 export { Diff } from './Diff.tsx';

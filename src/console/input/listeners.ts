@@ -79,19 +79,9 @@ export function useListener(listener: Listener, isActive = true): void {
   useLayoutEffect(() => (isListening ? listeners.add(latest) : undefined), [listeners, isListening]);
 }
 
-/** Takes all keys while this component has the focus. */
-export function useKeys(onKey: (press: Press) => unknown, { isActive = true, takesText = false } = {}): void {
-  useListener({ onKey, takesText }, isActive);
-}
-
 /** Carries out commands such as `down` while this component has the focus, on whichever keys they have. */
 export function useCommands(commands: Listener['commands']): void {
   useListener({ commands });
-}
-
-/** Says what commands act on while this component has the focus. */
-export function useSubject(subject: Subject | undefined): void {
-  useListener({ subject });
 }
 
 /** Hears every click and turn of the wheel, wherever it was. */

@@ -1,8 +1,9 @@
 import { Box } from 'ink';
 import type { List, RootContent } from 'mdast';
-import type { ReactElement, ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { Tone } from '../../terminal/theme.ts';
-import { Paragraph, Text, useTone } from '../Text.tsx';
+import { Barred } from '../Barred.tsx';
+import { Paragraph, Text } from '../Text.tsx';
 import { inline } from './Inline.tsx';
 import { Table } from './Table.tsx';
 
@@ -13,25 +14,6 @@ interface Context {
   readonly source: string;
   readonly tone?: Tone;
   readonly depth: number;
-}
-
-/** A bar down the left of a quotation or a piece of code. */
-function Barred({ children }: { children: ReactNode }): ReactElement {
-  const border = useTone('border');
-  return (
-    <Box
-      flexDirection="column"
-      paddingLeft={1}
-      borderStyle="single"
-      borderTop={false}
-      borderRight={false}
-      borderBottom={false}
-      borderColor={border?.color}
-      borderDimColor={border?.dimColor}
-    >
-      {children}
-    </Box>
-  );
 }
 
 function items({ ordered, start, children }: List, context: Context): ReactNode {

@@ -14,7 +14,15 @@ import {
 } from '../../../protocols/pairing/rules/close-check.ts';
 import { shutdownRequest } from '../../../protocols/pairing/rules/due.ts';
 import { verificationText } from '../../../protocols/pairing/rules/verification.ts';
-import { cell, confirm, Menu, useClose, type Choice, type MenuAction } from '../../components/index.ts';
+import {
+  cell,
+  confirm,
+  Menu,
+  plainText,
+  useClose,
+  type Choice,
+  type MenuAction,
+} from '../../components/index.ts';
 import { useUi, type Ui } from '../../ui.ts';
 import { openNudge } from '../agents/nudge.tsx';
 import { openSummary } from '../workflow/summary.tsx';
@@ -127,7 +135,9 @@ function checks(ui: Ui): Check[] {
   const reasons = closeReasons(session);
   const advice = closeAdvice(session);
   const faults = (isMeant: (code: string) => boolean): Check[] => [
-    ...reasons.filter(({ code }) => isMeant(code)).map((each) => failing(each.text, remedyFor(ui, each))),
+    ...reasons
+      .filter(({ code }) => isMeant(code))
+      .map((each) => failing(plainText(each.text), remedyFor(ui, each))),
     ...advice.filter(({ code }) => isMeant(code)).map((each) => advised(each.text, remedyFor(ui, each))),
   ];
   return [

@@ -21,7 +21,7 @@ function evidenceText({ source, what }: Evidence): string {
     case 'process':
       return "its client's process was found gone";
     case 'files':
-      return `no hook, and its last sign in the files: ${signText(what)}`;
+      return `no hook; its last sign in the files: ${signText(what)}`;
     case 'screen':
       return `on its screen, ${what}`;
     default:

@@ -1,7 +1,6 @@
-import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import type { Prompt } from '../../../protocols/presence/turn.ts';
-import { Paragraph, Section, Text } from '../../components/index.ts';
+import { Barred, Paragraph, Section, Text } from '../../components/index.ts';
 import type { Tone } from '../../terminal/theme.ts';
 
 const HIDDEN = /(?![\n\t])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
@@ -34,14 +33,7 @@ export function Asked({ prompt, isFirst }: { prompt: Prompt; isFirst?: boolean }
         <Paragraph tone="muted">Its client did not say what.</Paragraph>
       ) : (
         // The bar sets the agent's text apart from ours.
-        <Box
-          borderStyle="single"
-          borderTop={false}
-          borderRight={false}
-          borderBottom={false}
-          borderDimColor
-          paddingLeft={1}
-        >
+        <Barred>
           <Text>
             {lines.map((line, index) => (
               <Text key={index} tone={toneOf(line)}>
@@ -49,7 +41,7 @@ export function Asked({ prompt, isFirst }: { prompt: Prompt; isFirst?: boolean }
               </Text>
             ))}
           </Text>
-        </Box>
+        </Barred>
       )}
       {prompt.isCut && <Paragraph tone="warning">It goes on beyond this.</Paragraph>}
     </Section>

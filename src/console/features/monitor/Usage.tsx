@@ -43,11 +43,11 @@ export function Usage(): ReactElement {
     <Dialog title="Tokens" status={spending.length > 0 && `${tokenText(total(spending))} in all`}>
       <Scroll>
         <Section title="By agent" isFirst>
-          <Rows rows={agents} />
+          <Rows rows={agents} isTable />
         </Section>
         {tasks.length > 0 && (
           <Section title="By task">
-            <Rows rows={tasks} />
+            <Rows rows={tasks} isTable />
           </Section>
         )}
         <Section>

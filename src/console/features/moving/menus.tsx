@@ -1,26 +1,15 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import { groupBy } from '../../../platform/lists.ts';
-import {
-  cell,
-  InRoom,
-  Menu,
-  Rows,
-  Section,
-  useRoom,
-  type MenuAction,
-  type Row,
-} from '../../components/index.ts';
+import { cell, InRoom, Menu, Rows, Section, useRoom, type MenuAction } from '../../components/index.ts';
 import { offered, usedViews } from '../../input/keymap.ts';
 import { keyLabel } from '../../input/keys.ts';
 import { LIVENESS } from '../../phrases.ts';
 import { HOME } from '../../store.ts';
 import type { Subject } from '../../subject.ts';
-import type { Tone } from '../../terminal/theme.ts';
 import { useUi, type Ui } from '../../ui.ts';
 import { MARKS } from '../replay/ScrubBar.tsx';
 
-const KEYS_WIDTH = 9;
 const COLUMN = 58;
 
 export function Help(): ReactElement {
@@ -28,16 +17,15 @@ export function Help(): ReactElement {
   const room = useRoom();
   const used = usedViews(ui).map(({ id }) => id);
   const signs = [...Object.entries(LIVENESS), ...(ui.source.player ? Object.entries(MARKS) : [])];
-  const line = (group: string, keys: string, tone: Tone, text: string): Row & { group: string } => ({
-    group,
-    cells: [cell(keys.padEnd(KEYS_WIDTH), tone)],
-    text,
-  });
   const lines = [
     ...ui.commands
       .filter((command) => ui.withheld(command) === null && used.includes(command.view ?? HOME))
-      .map(({ group, keys, does }) => line(group, keys.map(keyLabel).join(' '), 'key', does)),
-    ...signs.map(([meaning, { text, tone }]) => line('Signs', text, tone, meaning)),
+      .map(({ group, keys, does }) => ({
+        group,
+        cells: [cell(`${keys.map(keyLabel).join(' ')} `, 'key')],
+        text: does,
+      })),
+    ...signs.map(([meaning, sign]) => ({ group: 'Signs', cells: [sign], text: meaning })),
   ];
   const groups = [...groupBy(lines, ({ group }) => group)];
   const count = Math.max(1, Math.floor(room.width / COLUMN));
