@@ -14,7 +14,6 @@ const TAGS: Partial<Record<Nodes['type'], string>> = {
   strong: 'strong',
   delete: 'del',
   blockquote: 'blockquote',
-  listItem: 'li',
   table: 'table',
   tableRow: 'tr',
   tableCell: 'td',
@@ -47,7 +46,12 @@ function nodeHtml(node: Nodes, source: string, depth: number): string {
     case 'heading':
       return `<p><strong>${inner}</strong></p>`;
     case 'list':
-      return node.ordered ? `<ol start="${node.start ?? 1}">${inner}</ol>` : `<ul>${inner}</ul>`;
+      return node.ordered ? `<ol>${inner}</ol>` : `<ul>${inner}</ul>`;
+    case 'listItem': {
+      // A browser would count on from the first number, whatever the agent wrote.
+      const number = /^\d+/.exec(typed())?.[0];
+      return number === undefined ? `<li>${inner}</li>` : `<li value="${number}">${inner}</li>`;
+    }
     default: {
       const tag = TAGS[node.type];
       return tag === undefined ? inner : `<${tag}>${inner}</${tag}>`;

@@ -24,6 +24,10 @@ test('lists hang, nest and keep their numbers', () => {
   ]);
 });
 
+test('a list that skips a number is not counted anew', () => {
+  expect(linesOf('1. It ran twice\n3. Tides are left')).toEqual(['1. It ran twice', '3. Tides are left']);
+});
+
 test('code keeps its indents behind a bar, and blank lines stay where they were typed', () => {
   expect(linesOf('# Fix\n\n```ts\nif (a) {\n  b();\n}\n```\n> quoted')).toEqual([
     'Fix',

@@ -1,5 +1,5 @@
 import { Box } from 'ink';
-import type { List, RootContent } from 'mdast';
+import type { List, ListItem, RootContent } from 'mdast';
 import type { ReactNode } from 'react';
 import type { Tone } from '../../terminal/theme.ts';
 import { Barred } from '../Barred.tsx';
@@ -16,13 +16,19 @@ interface Context {
   readonly depth: number;
 }
 
-function items({ ordered, start, children }: List, context: Context): ReactNode {
-  const markOf = (index: number): string => (ordered ? `${(start ?? 1) + index}.` : '•');
-  const indent = markOf(children.length - 1).length + 1;
+/** A number stays as it was written, since an answer may say by its number which question it is for. */
+function markOf({ position }: ListItem, source: string): string {
+  const start = position?.start.offset ?? 0;
+  return /^\d+[.)]/.exec(source.slice(start, start + 10))?.[0] ?? '•';
+}
+
+function items({ children }: List, context: Context): ReactNode {
+  const marks = children.map((item) => markOf(item, context.source));
+  const indent = Math.max(...marks.map(({ length }) => length)) + 1;
   return children.map((item, index) => (
     <Box key={index}>
       <Box width={indent} flexShrink={0}>
-        <Text tone="muted">{markOf(index)}</Text>
+        <Text tone="muted">{marks[index]}</Text>
       </Box>
       <Box flexDirection="column" flexGrow={1} flexBasis={0}>
         <Blocks {...context} nodes={item.children} depth={context.depth + 1} />
