@@ -32,12 +32,13 @@ function spaced(cells: Cells, isPlain = false): ReactNode[] {
 /** As much of the text as fits, and an ellipsis for the rest. */
 function excerpt({ text = '', isMarkdown, isStacked, width, lines }: PlacedRow): string {
   const last = lines - (isStacked ? 2 : 1);
-  const plain = (isMarkdown ? plainText(text) : printableLine(text.slice(0, 2000))).slice(
-    0,
-    width * (last + 2),
-  );
+  const start = text.slice(0, 2 * width * (last + 2));
+  // A row of a few lines says more as running text.
+  const paragraphs = last < 3 ? [start] : start.split('\n');
+  const plain = paragraphs.map(isMarkdown ? plainText : printableLine).join('\n');
   const all = last === 0 ? [plain] : wrapAnsi(plain, width, { hard: true }).split('\n');
-  return [...all.slice(0, last), shorten(all.slice(last).join(' '), width)].join('\n').trimEnd();
+  const rest = all.slice(last).join(' ') + (start.length < text.length ? '…' : '');
+  return [...all.slice(0, last), shorten(rest, width)].join('\n').trimEnd();
 }
 
 function Body(row: Props): ReactNode {
