@@ -63,6 +63,9 @@ function Body(row: Props): ReactNode {
 
 export const RowView = memo(function RowView(row: Props): ReactElement {
   const { cells, aside = [], isStacked, width, isSelected } = row;
+  const gap = cells.length > 0 && width > 0 && ' ';
+  // Markdown keeps its own colours in the selected row.
+  const isTextMarked = !isStacked && (row.isCut || !row.isMarkdown);
   const body = (
     <Box flexDirection="column" flexShrink={0} width={Math.max(0, width)} marginLeft={isStacked ? INDENT : 0}>
       <Body {...row} />
@@ -71,8 +74,9 @@ export const RowView = memo(function RowView(row: Props): ReactElement {
   return (
     <Box flexDirection="column" flexShrink={0}>
       <Box marginLeft={-1} justifyContent="space-between">
-        <Text wrap="truncate" tone={isSelected ? 'selection' : undefined}>
-          {[isSelected ? '▸' : ' ', ...spaced(cells, isSelected), cells.length > 0 && width > 0 && ' ']}
+        <Text wrap="truncate">
+          {isSelected ? <Text tone="selection">▸{spaced(cells, true)}</Text> : [' ', ...spaced(cells)]}
+          {isSelected && isTextMarked ? <Text tone="selection">{gap}</Text> : gap}
         </Text>
         {!isStacked && body}
         {aside.some(Boolean) && (

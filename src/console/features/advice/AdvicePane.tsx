@@ -53,7 +53,8 @@ export function AdvicePane(): ReactElement {
     };
   }
 
-  const most = Math.max(3, Math.floor(height * 0.6));
+  // What blocks is whole, and should not push all else that is open out of view.
+  const most = Math.max(3, Math.floor(height * 0.6)) + (open[0]?.isBlocking ? 2 : 0);
   const wanted = heightOf(open.slice(0, most).map(rowOf), width) + SETTLED_SHOWN;
   const { ledgerFault } = session;
   return (

@@ -59,12 +59,13 @@ function factsOf({ board, session }: Ui, { role, name, task, isPast }: Holder): 
     ? `had ${task.id}, now ${phase ?? 'gone'}`
     : `${task.id} ${phase ?? 'no state declared'}`;
   return [
-    quote('next', ready?.notes !== nextAction && nextAction),
+    // Labels are as wide as a time, so that the facts line up with the entries below them.
+    quote('next ', ready?.notes !== nextAction && nextAction),
     quote('READY', ready && `${ready.kind.replaceAll('_', ' ')}: ${ready.notes}`),
-    fact('due', joined([...due, unseen > 0 && `has not seen ${count(unseen, 'line')}`]), 'warning'),
+    fact('due  ', joined([...due, unseen > 0 && `has not seen ${count(unseen, 'line')}`]), 'warning'),
     nudged && nudge?.state !== 'queued' ? { ...nudged, tone: 'muted', fit: 'line' } : nudged,
     quote('said', agent?.lastWords?.text, agent?.state === 'working' ? 'muted' : undefined),
-    fact('task', joined([state, agent?.model, context])),
+    fact('task ', joined([state, agent?.model, context])),
     role === 'driver' &&
       !isPast &&
       (fact('files', writeSet.join('  ')) || fact('files', 'no write set', 'warning')),
