@@ -85,7 +85,7 @@ test.for(CLIENTS)(
     project.ok('nudge', 'ada', 'Read it all');
     await rests('My handoff is in.');
     expect(model.log.at(-1).text.match(/Your context is running low/g)).toHaveLength(1);
-    await press('i', /ada .*% +running low/);
+    await press('i', /ada .*%\s+running low/);
     await press('Escape', 'help');
     steps.push({ say: 'A fresh start.' });
     await press('!', 'start afresh');
