@@ -39,6 +39,19 @@ describe('Pair', () => {
     expect(screen()).toMatch(/edit +src\/fare.ts[^]*Advisor · cy .*○ idle 8m/);
   });
 
+  test.each([
+    ['risk_check', /READY risk check: no notes/],
+    ['', /READY no notes/],
+  ])('says that a READY of kind %j has no notes, where only the state tells of it', (kind, shown) => {
+    const declared = { navigator_ready: true, navigator_artifact_kind: kind };
+    const texts = {
+      ...SESSION,
+      'agent-state/bo.json': state('navigator', 'waiting_on_driver', '1', 0, declared),
+    };
+    delete texts['navigator-ready-bo-T1.md'];
+    expect(screen('', undefined, texts)).toMatch(shown);
+  });
+
   test('shows several edits to one file in a row once, and leaves the rest to the Timeline', () => {
     const edits = ['zones', 'fare', 'fare', 'fare'].map((name) => editLine(0, 'ada', `src/${name}.ts`));
     const busy = { ...SESSION, '/.popcorn-xp/context-store.log': edits.join('') };

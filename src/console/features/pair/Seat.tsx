@@ -7,7 +7,7 @@ import { memoEach } from '../../../platform/memo.ts';
 import { count } from '../../../platform/words.ts';
 import { unseenLines } from '../../../protocols/code/report.ts';
 import { sameAgent } from '../../../protocols/names.ts';
-import { readyOf } from '../../../protocols/pairing/rules/hand-ins.ts';
+import { readyOf, type Ready } from '../../../protocols/pairing/rules/hand-ins.ts';
 import type { Role, Task } from '../../../protocols/pairing/rules/tasks.ts';
 import type { Session } from '../../../protocols/pairing/session.ts';
 import type { Entry } from '../../../protocols/report.ts';
@@ -41,6 +41,12 @@ export function seatHolder(session: Session, role: Role): Holder | null {
   return name && task ? { role, name, task, isPast: current === null } : null;
 }
 
+/** A READY that stands only in the agent's state has no notes, and may have no kind. */
+function readyText({ kind, notes }: Ready): string {
+  const said = notes || 'no notes';
+  return kind ? `${kind.replaceAll('_', ' ')}: ${said}` : said;
+}
+
 /** Most important first, since a small pane shows only the first few. */
 function factsOf({ board, session }: Ui, { role, name, task, isPast }: Holder): (Row | false)[] {
   const agent = findAgent(board, name);
@@ -61,7 +67,7 @@ function factsOf({ board, session }: Ui, { role, name, task, isPast }: Holder): 
   return [
     // Labels are as wide as a time, so that the facts line up with the entries below them.
     quote('next ', ready?.notes !== nextAction && nextAction),
-    quote('READY', ready && `${ready.kind.replaceAll('_', ' ')}: ${ready.notes}`),
+    quote('READY', ready && readyText(ready)),
     fact('due  ', joined([...due, unseen > 0 && `has not seen ${count(unseen, 'line')}`]), 'warning'),
     nudged && nudge?.state !== 'queued' ? { ...nudged, tone: 'muted', fit: 'line' } : nudged,
     quote('said', agent?.lastWords?.text, agent?.state === 'working' ? 'muted' : undefined),
