@@ -16,7 +16,7 @@ import { columnWidths, shorten } from './terminal/width.ts';
 // ink-table is CommonJS, and where its class ends up depends on the bundler.
 const Table = (TableExport as unknown as { default?: typeof TableExport }).default ?? TableExport;
 
-const MOST_ROWS = 40;
+const MAX_ROWS = 40;
 
 function Plain({ children }: { children?: ReactNode }): ReactElement {
   return <Text>{children}</Text>;
@@ -27,7 +27,7 @@ type Line = readonly (string | null)[];
 function table(title: string, head: readonly string[], body: readonly Line[], room: number): string[] {
   if (body.length === 0) return [];
   const rows = body
-    .slice(0, MOST_ROWS)
+    .slice(0, MAX_ROWS)
     .map((row) => row.map((text) => printableLine((text ?? '-').slice(0, 400)) || '-'));
   const widths = columnWidths([head, ...rows], { room: room - 1, gap: 3, least: 4 });
   // ink-table cannot cut, and measures by `.length`. So cells come cut, and the headings set the widths.
@@ -48,7 +48,7 @@ function table(title: string, head: readonly string[], body: readonly Line[], ro
   const lines = renderToString(drawn, { columns: Math.max(room, 200) }).split('\n');
   // Only the rule under the heading is kept; one under every row would double the table's height.
   const compact = lines.filter((line, index) => index <= 2 || !line.startsWith('├'));
-  const more = body.length > MOST_ROWS ? [`and ${body.length - MOST_ROWS} more; see status --json`] : [];
+  const more = body.length > MAX_ROWS ? [`and ${body.length - MAX_ROWS} more; see status --json`] : [];
   return ['', title, ...compact, ...more];
 }
 

@@ -15,11 +15,11 @@ export type Show = (reply: Reply) => void;
 
 /** By now the client may have given up on the hook, and would throw its answer away. */
 const TOO_LATE = 6 * SECOND;
-const LEAST_ROOM = 1200;
+const MIN_ROOM = 1200;
 
 export function roomAfter({ client }: HookCall, { block = '', context = [] }: Reply): number {
   const room = EVENT_READERS[client].replyRoom - [block, ...context].join('\n\n').length - 300;
-  return room < LEAST_ROOM || process.uptime() * SECOND > TOO_LATE ? 0 : room;
+  return room < MIN_ROOM || process.uptime() * SECOND > TOO_LATE ? 0 : room;
 }
 
 function pendingFor({ place, team }: HookCall, agent: string, { quoted = [] }: Reply): Pending {

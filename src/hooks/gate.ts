@@ -18,22 +18,22 @@ import { Memory } from './memory.ts';
 import type { Reply } from './reply.ts';
 
 /** Fewer than the eight after which Claude Code gives up by itself, so that the lead is always told. */
-export const MOST_BLOCKS = 6;
+export const MAX_BLOCKS = 6;
 /** The same thing is asked for again only after this long, so no reminder can loop. */
 const REMIND_AGAIN_AFTER = 10 * MINUTE;
-const MOST_QUOTED = 8;
+const MAX_QUOTED = 8;
 
 const blocks = new Memory('blocks', { team: z.string(), in_a_row: z.number() });
 const reminders = new Memory('nudged', { about: z.string(), at: z.string() });
 
 function quotations(advice: readonly Advice[]): string[] {
   const lines = advice
-    .slice(0, MOST_QUOTED)
+    .slice(0, MAX_QUOTED)
     .map(
       ({ type, id, author, text }) =>
         `${type} ${id}${author ? ` by ${author}` : ''}: "${excerpt(text, 400)}"`,
     );
-  return advice.length > MOST_QUOTED ? [...lines, `and ${advice.length - MOST_QUOTED} more`] : lines;
+  return advice.length > MAX_QUOTED ? [...lines, `and ${advice.length - MAX_QUOTED} more`] : lines;
 }
 
 function otherAdvice(session: Session, heading: string): string[] {
@@ -48,14 +48,14 @@ function objectionBlock(session: Session, open: readonly Advice[], doing: string
     block: [request, ...quotations(open), ...otherAdvice(session, 'Also open, and blocking nothing:')].join(
       '\n',
     ),
-    quoted: open.slice(0, MOST_QUOTED).map(({ id }) => id),
+    quoted: open.slice(0, MAX_QUOTED).map(({ id }) => id),
   };
 }
 
 function doubtBlock(doubts: readonly string[]): Reply {
   const request =
     'popcorn cannot tell whether an objection is open, so no task can be completed. Ask the lead to settle this:';
-  return { block: [request, ...doubts.slice(0, MOST_QUOTED)].join('\n') };
+  return { block: [request, ...doubts.slice(0, MAX_QUOTED)].join('\n') };
 }
 
 /** Decides whether a task may be completed. This never gives way. */
@@ -82,7 +82,7 @@ function completionGate(session: Session): Reply {
 function mayBlockAgain({ root, team }: Team, agent: string, isBlocking: boolean): boolean {
   const remembered = blocks.read(root, agentKey(agent));
   const before = remembered?.team === team ? remembered.in_a_row : 0;
-  const holds = isBlocking && before < MOST_BLOCKS;
+  const holds = isBlocking && before < MAX_BLOCKS;
   if (!holds && before === 0) return false;
   attempt(() => blocks.write(root, agentKey(agent), { team, in_a_row: holds ? before + 1 : 0 }));
   return holds;
@@ -99,11 +99,11 @@ async function objectionGate(team: Team, session: Session, agent: string): Promi
     await changeTeam(team, { reads: [] }, (write) => write.event('gate_gave_way', { agent, objections }));
   } catch {
     // It gives way only once the lead can know of that.
-    attempt(() => blocks.write(team.root, agentKey(agent), { team: team.team, in_a_row: MOST_BLOCKS }));
+    attempt(() => blocks.write(team.root, agentKey(agent), { team: team.team, in_a_row: MAX_BLOCKS }));
     return objectionBlock(session, open, 'stop');
   }
   return {
-    notice: `popcorn let ${agent} stop after ${MOST_BLOCKS} blocks in a row. Still open: ${objections}.`,
+    notice: `popcorn let ${agent} stop after ${MAX_BLOCKS} blocks in a row. Still open: ${objections}.`,
   };
 }
 

@@ -18,7 +18,7 @@ const finished = new Memory('finished', { agents: z.array(z.string()) });
 /** The news that a subagent's lead agent has been told of since that subagent stopped. */
 const relayed = new Memory('relayed', { headings: z.array(z.string()) });
 
-const MOST_HEADINGS = 5;
+const MAX_HEADINGS = 5;
 
 export function rememberFinished({ place, event }: HookCall, agent: string): void {
   const known = finished.read(place.root, event.session_id)?.agents ?? [];
@@ -60,7 +60,7 @@ export async function relay(call: HookCall, reply: Reply, show: Show): Promise<v
     const request = `popcorn: your subagent ${agent} has stopped, and messages are waiting for it. Please resume it, or start it again with the output of: popcorn brief ${shellWord(agent)}`;
     const texts = chosen.map((message) => messageText(message, room, popcorn));
     const news = headings
-      .slice(0, MOST_HEADINGS)
+      .slice(0, MAX_HEADINGS)
       .map((heading) => `For ${agent}: ${heading.replace(/:$/, '.')}`);
     show({ ...reply, context: [...(reply.context ?? []), request, ...texts, ...news] });
     for (const { id } of chosen) markRelayed(batch, agent, id);

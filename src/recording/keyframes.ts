@@ -6,7 +6,7 @@ import { EDIT_LOG } from '../protocols/pairing/files.ts';
 
 const FIRST_SPACING = 1000;
 /** Past this many, every other one is dropped, so that memory grows no faster than the recording. */
-const MOST_KEYFRAMES = 128;
+const MAX_KEYFRAMES = 128;
 
 /** The edit log has no dates, and counts them back from the time of the append. Over this little, they come out the same. */
 const LONGEST_JOINED_GAP = 60 * MINUTE;
@@ -68,7 +68,7 @@ export class Keyframes {
 
   #keep(files: Files): void {
     this.#kept.push(withNothingDerived(files));
-    if (this.#kept.length <= MOST_KEYFRAMES) return;
+    if (this.#kept.length <= MAX_KEYFRAMES) return;
     this.#kept = this.#kept.filter((_, index) => index % 2 === 0);
     this.#spacing *= 2;
   }

@@ -13,9 +13,9 @@ import { firstIndexWhere } from './search.ts';
 
 export type TimedChange = FileChange & { readonly t: number };
 
-const MOST_WARNINGS = 20;
+const MAX_WARNINGS = 20;
 /** Past this many, the file is something else than a damaged recording. */
-const MOST_UNREADABLE = 10_000;
+const MAX_UNREADABLE = 10_000;
 
 function tooLarge(name: string): Refusal {
   return new Refusal(
@@ -103,10 +103,10 @@ export class Recording {
       return;
     }
     this.#unreadable += 1;
-    if (this.#unreadable > MOST_UNREADABLE) {
-      throw new Refusal(`${this.name} has over ${MOST_UNREADABLE} lines that cannot be read.`);
+    if (this.#unreadable > MAX_UNREADABLE) {
+      throw new Refusal(`${this.name} has over ${MAX_UNREADABLE} lines that cannot be read.`);
     }
-    if (this.warnings.length < MOST_WARNINGS) {
+    if (this.warnings.length < MAX_WARNINGS) {
       this.warnings.push(`${this.name}:${this.#lines}: this line cannot be read; it ${fate}`);
     }
   }

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { LOCK_ENDING } from '../../src/files/lock.ts';
-import { MOST_BLOCKS } from '../../src/hooks/gate.ts';
+import { MAX_BLOCKS } from '../../src/hooks/gate.ts';
 import { LIMITS } from '../../src/platform/limits.ts';
 import { processName } from '../../src/platform/processes.ts';
 import { hook, subagent } from '../support/hook-events.ts';
@@ -35,7 +35,7 @@ describe('the gate fails closed', () => {
     const project = objected();
     fs.rmSync(project.path('.popcorn-xp/.console'), { recursive: true });
     project.write('.popcorn-xp/.console', 'a file where the folder belongs');
-    for (let stop = 0; stop <= MOST_BLOCKS; stop += 1) {
+    for (let stop = 0; stop <= MAX_BLOCKS; stop += 1) {
       expect(hookAs(project, 'ada', STOP).block).toContain('Zone 0 is free');
     }
   });
@@ -105,11 +105,11 @@ describe('the objection gate', () => {
     const project = settledPair();
     project.session('advice', 'OBJECTION', 'OBJ-1-01', 'bo', 'Zone 0 is free');
     const blocks = Array.from(
-      { length: MOST_BLOCKS + 1 },
+      { length: MAX_BLOCKS + 1 },
       () => hook(project, { ...SUBAGENT_STOP, ...ADA }, { client: 'codex' }).block !== null,
     );
-    expect(blocks).toEqual([...Array(MOST_BLOCKS).fill(true), false]);
-    expect(MOST_BLOCKS).toBeLessThan(8);
+    expect(blocks).toEqual([...Array(MAX_BLOCKS).fill(true), false]);
+    expect(MAX_BLOCKS).toBeLessThan(8);
     expect(project.status().attention).toContainEqual(
       expect.objectContaining({ kind: 'gate_gave_way', subject: 'ada' }),
     );

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isDead } from '../../src/platform/processes.ts';
-import { hasWaiter, MOST_IDLE_WAKES, readWaking, WAKE_LINE } from '../../src/protocols/messages/waking.ts';
+import { hasWaiter, MAX_IDLE_WAKES, readWaking, WAKE_LINE } from '../../src/protocols/messages/waking.ts';
 import { linesSent, runningPair } from '../support/team.ts';
 import { as, settledPair, StandInClient } from './support.ts';
 
@@ -28,7 +28,7 @@ test('Claude Code is woken with a fixed line, three times to no effect, and then
   const project = settledPair();
   const client = new StandInClient(project, 'claude', { agent: 'ada' });
   let rest = await turn(client);
-  for (let wake = 1; wake <= MOST_IDLE_WAKES; wake += 1) {
+  for (let wake = 1; wake <= MAX_IDLE_WAKES; wake += 1) {
     project.session('advice', 'SMELL', `SML-1-0${wake}`, 'bo', `Smell ${wake}`, as('bo'));
     expect(await rest.waiting).toMatchObject({ exit: 2, stderr: `${WAKE_LINE}\n` });
     rest = await turn(client);
@@ -95,7 +95,7 @@ test('two agents cannot hold each other at work with talk', async () => {
   const client = new StandInClient(project, 'claude', { agent: 'ada' });
   await client.send('UserPromptSubmit');
   const held = [];
-  for (let round = 0; round <= MOST_IDLE_WAKES; round += 1) {
+  for (let round = 0; round <= MAX_IDLE_WAKES; round += 1) {
     project.session('chat', '1', 'bo', 'note', `What about ${round}?`, as('bo'));
     held.push((await client.send('Stop')).block !== null);
   }

@@ -3,7 +3,7 @@ import { checkMessageSize } from '../../platform/limits.ts';
 import { excerpt } from '../../platform/words.ts';
 import { leadsOutside, normalScope } from '../../protocols/holds/scope.ts';
 
-const MOST_MINUTES = 24 * 60;
+const MAX_MINUTES = 24 * 60;
 
 export function checkText(text: string, option: string): string {
   if (text.trim() === '') throw new Failure(`${option} needs some text.`);
@@ -12,8 +12,8 @@ export function checkText(text: string, option: string): string {
 }
 
 export function checkMinutes(minutes: number): number {
-  if (minutes > 0 && minutes <= MOST_MINUTES) return minutes;
-  throw new Refusal(`The time limit must be a number of minutes above 0, and at most ${MOST_MINUTES}.`);
+  if (minutes > 0 && minutes <= MAX_MINUTES) return minutes;
+  throw new Refusal(`The time limit must be a number of minutes above 0, and at most ${MAX_MINUTES}.`);
 }
 
 export function checkDeletable(written: string): string {

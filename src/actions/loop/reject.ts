@@ -9,7 +9,7 @@ import {
   GATE_NAMES,
   gateToCorrect,
   isForExecutor,
-  MOST_CORRECTIONS,
+  MAX_CORRECTIONS,
 } from '../../protocols/loop/summary.ts';
 import { advance } from './advance.ts';
 import { checkText } from './checks.ts';
@@ -27,7 +27,7 @@ export async function reject(runner: Runner, rejection: Rejection): Promise<void
   const { id, worktree, reason, errors, history, approvals } = runner.record;
   const gate = gateToCorrect(runner.record.gate);
   const corrections = correctionsAt(runner.record, gate);
-  if (corrections >= MOST_CORRECTIONS && rejection.again !== true) {
+  if (corrections >= MAX_CORRECTIONS && rejection.again !== true) {
     throw new Refusal(
       [
         `Loop ${id} has stopped after ${count(corrections, 'correction')} at the ${GATE_NAMES[gate]} gate. How should it go on?`,

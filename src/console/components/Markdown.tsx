@@ -9,8 +9,8 @@ import { Paragraph } from './Text.tsx';
 export const markdownParser = new LateModule(() => import('./markdown/parse.ts'));
 
 /** The parser takes time in the square of some inputs, so a longer text is drawn as it was typed. */
-const MOST_PARSED = 20_000;
-const MOST_SHOWN = 300_000;
+const MAX_PARSED = 20_000;
+const MAX_SHOWN = 300_000;
 const HAS_MARKS = /[*`|]|~~|\b_|^\s*(?:[-+>#]|\d+[.)]\s)/m;
 
 interface Props {
@@ -27,12 +27,12 @@ function Parsed({ text, tone }: Props): ReactElement {
 
 /** An agent's Markdown, at the width of its parent. It stays text: no link or escape is followed. */
 export const Markdown = memo(function Markdown({ text, tone }: Props): ReactElement {
-  const shown = printable(text.slice(0, MOST_SHOWN)).trimEnd();
-  const isParsed = shown.length <= MOST_PARSED && HAS_MARKS.test(shown) && !/(?:[>*+-] *){40}/.test(shown);
+  const shown = printable(text.slice(0, MAX_SHOWN)).trimEnd();
+  const isParsed = shown.length <= MAX_PARSED && HAS_MARKS.test(shown) && !/(?:[>*+-] *){40}/.test(shown);
   return (
     <Box flexDirection="column" flexGrow={1}>
       {isParsed ? <Parsed text={shown} tone={tone} /> : <Paragraph tone={tone}>{shown}</Paragraph>}
-      {text.length > MOST_SHOWN && <Paragraph tone="muted">… the rest is in the file</Paragraph>}
+      {text.length > MAX_SHOWN && <Paragraph tone="muted">… the rest is in the file</Paragraph>}
     </Box>
   );
 });

@@ -17,12 +17,12 @@ export interface CastRequest {
 }
 
 /** A long recording gets fewer frames a minute, so that its export stays small and quick. */
-const MOST_FRAMES = 1000;
+const MAX_FRAMES = 1000;
 const CLOCK_STEP = 5 * SECOND;
 
 function frameTimes({ changes, duration }: Recording, moments: readonly Moment[]): number[] {
-  const spacing = Math.max(100, duration / MOST_FRAMES);
-  const times = new Set([0, duration, ...moments.slice(0, MOST_FRAMES).map(({ t }) => t)]);
+  const spacing = Math.max(100, duration / MAX_FRAMES);
+  const times = new Set([0, duration, ...moments.slice(0, MAX_FRAMES).map(({ t }) => t)]);
   for (const { t } of changes) times.add(Math.ceil(t / spacing) * spacing);
   for (let step = 0; step * spacing < duration; step += Math.ceil(CLOCK_STEP / spacing)) {
     times.add(step * spacing);

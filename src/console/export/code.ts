@@ -16,8 +16,8 @@ const lowlight = createLowlight(common);
 type SyntaxNode = ReturnType<typeof lowlight.highlight>['children'][number];
 
 const LONGEST_COLOURED = 40_000;
-const MOST_OPEN_LINES = 300;
-const MOST_LINES = 5000;
+const MAX_OPEN_LINES = 300;
+const MAX_LINES = 5000;
 
 function tokensIn(node: SyntaxNode, outer: string): { text: string; name: string }[] {
   if (node.type === 'text') return [{ text: node.value, name: outer }];
@@ -85,16 +85,16 @@ export function fileDiffHtml(file: FileDiff, isFolded: boolean): string {
   ]);
   const notes = [
     ...(omitted === null ? [] : [`Not shown: ${OMISSION_TEXTS[omitted]}.`]),
-    ...(rows.length > MOST_LINES
-      ? [`${count(rows.length - MOST_LINES, 'more line')}: popcorn diff prints them all.`]
+    ...(rows.length > MAX_LINES
+      ? [`${count(rows.length - MAX_LINES, 'more line')}: popcorn diff prints them all.`]
       : []),
   ];
   const size = omitted === null ? `<ins>+${added}</ins> <del>−${removed}</del>` : '';
-  const isOpen = !isFolded && linesChanged(file) <= MOST_OPEN_LINES;
+  const isOpen = !isFolded && linesChanged(file) <= MAX_OPEN_LINES;
   return [
     `<details class="code"${isOpen ? ' open' : ''}>`,
     `<summary><span>${lineHtml(path)}</span> <small>${lineHtml(fileNote(file))} ${size}</small></summary>`,
-    ...rows.slice(0, MOST_LINES),
+    ...rows.slice(0, MAX_LINES),
     ...notes.map((note) => `<p>${note}</p>`),
     '</details>',
   ].join('');

@@ -8,7 +8,7 @@ export interface Size {
 
 /** Rewriting this many unchanged cells is cheaper than moving the cursor over them. */
 const BRIDGE = 3;
-const LEAST_WORTH_SCROLLING = 4;
+const MIN_WORTH_SCROLLING = 4;
 
 /** The longest run of rows that stand `shift` rows higher in the new frame than in the old. */
 function findScroll(
@@ -16,7 +16,7 @@ function findScroll(
   after: readonly string[],
 ): { top: number; bottom: number; shift: number } | null {
   let best = null;
-  let mostSaved = LEAST_WORTH_SCROLLING - 1;
+  let mostSaved = MIN_WORTH_SCROLLING - 1;
   for (let shift = -8; shift <= 8; shift += 1) {
     let top = 0;
     let saved = 0;

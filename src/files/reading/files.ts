@@ -106,7 +106,7 @@ export function warningText({ file, line, message }: Warning): string {
   return `${file}${line === null ? '' : `:${line}`}: ${message}`;
 }
 
-const MOST_WARNINGS_A_FILE = 20;
+const MAX_WARNINGS_A_FILE = 20;
 
 const knownWarnings = new WeakMap<FilesByPath<unknown>, readonly Warning[]>();
 
@@ -123,7 +123,7 @@ function findWarnings(files: readonly ReadFile<unknown>[], kind: FileKind): Warn
     if (fault !== null) return [{ file, line: null, message: `cannot be read: ${fault}` }];
     const problems = kind.format.problems?.(doc) ?? [];
     const shown = problems
-      .slice(0, MOST_WARNINGS_A_FILE)
+      .slice(0, MAX_WARNINGS_A_FILE)
       .map(({ line, message }) => ({ file, line, message }));
     const more = problems.length - shown.length;
     return more > 0 ? [...shown, { file, line: null, message: `has ${more} more problems` }] : shown;

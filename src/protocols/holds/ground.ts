@@ -9,7 +9,7 @@ import { groundOf } from './incursions.ts';
 import { explanationCommand } from './needs.ts';
 import { registrySummary } from './summary.ts';
 
-const MOST_WARNINGS = 5;
+const MAX_WARNINGS = 5;
 
 /** For each path that an agent is about to edit in another's hold or outbox: whose that is, and what to tell the editor. */
 export function groundWarnings(
@@ -34,5 +34,5 @@ export function groundWarnings(
     const text = `popcorn: ${path} is on ${hold.agent}'s ground (${hold.source} of ${hold.scope}). Explain your edit with: ${explanationCommand(agent ?? 'NAME', hold.agent)}`;
     return { owner: hold.agent, text };
   });
-  return warnings.slice(0, MOST_WARNINGS);
+  return warnings.slice(0, MAX_WARNINGS);
 }

@@ -34,11 +34,11 @@ function isBelow(folder: string, path: string): boolean {
   return folder === '.' || path === folder || path.startsWith(`${folder}/`);
 }
 
-const MOST_STARS = 8;
+const MAX_STARS = 8;
 
 const matcherFor = memoLast((glob: string): ((path: string) => boolean) => {
   // Each further star multiplies the time that a failing match can take.
-  if (glob.length > 1000 || glob.split(/\*+/).length - 1 > MOST_STARS) return () => false;
+  if (glob.length > 1000 || glob.split(/\*+/).length - 1 > MAX_STARS) return () => false;
   return picomatch([glob, `${glob}/**`], { dot: true, noextglob: true, nonegate: true });
 });
 

@@ -5,7 +5,7 @@ import { isoSeconds } from '../../platform/time.ts';
 import { shownPath } from './places.ts';
 import type { Runner } from './runner.ts';
 
-const MOST_A_RUN = 16 * MB;
+const MAX_A_RUN = 16 * MB;
 const KEPT_END = 16 * KB;
 
 /** One run's part of a log. It goes to the loop's folder, where the console tails it, and to the supervisor. */
@@ -29,15 +29,15 @@ export class RunLog {
   /** Takes whole lines, without the last line break. */
   readonly write = (lines: string): void => {
     this.#end = `${this.#end}${lines}\n`.slice(-KEPT_END);
-    if (this.#written > MOST_A_RUN) return;
+    if (this.#written > MAX_A_RUN) return;
     this.#written += lines.length + 1;
-    const text = this.#written > MOST_A_RUN ? `[Output beyond ${MOST_A_RUN / MB} MB is left out.]` : lines;
+    const text = this.#written > MAX_A_RUN ? `[Output beyond ${MAX_A_RUN / MB} MB is left out.]` : lines;
     this.#append(text);
     this.#runner.supervisor.progress(text.replace(/^/gm, '  '));
   };
 
   close(outcome: string): void {
-    if (this.#written > MOST_A_RUN) this.#append(this.#end);
+    if (this.#written > MAX_A_RUN) this.#append(this.#end);
     this.#append(`--- ${outcome}`);
   }
 

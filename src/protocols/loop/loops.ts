@@ -13,7 +13,7 @@ import {
   gateToCorrect,
   isBlocking,
   isOver,
-  MOST_CORRECTIONS,
+  MAX_CORRECTIONS,
   summarySchema,
   totalUsage,
   type Finding,
@@ -80,7 +80,7 @@ function loopOf(files: Files, summary: Summary): Loop {
     since: parseTime(summary.since),
     blockers: summary.findings.filter(isBlocking),
     corrections,
-    isAsking: isWaiting && corrections >= MOST_CORRECTIONS,
+    isAsking: isWaiting && corrections >= MAX_CORRECTIONS,
     usage: totalUsage(summary.history),
     texts: {
       packet: text('packet'),

@@ -11,7 +11,7 @@ export interface Room {
   readonly others: number;
 }
 
-const MOST_PATHS = 500;
+const MAX_PATHS = 500;
 /** A longer file that nobody asked for is most likely generated. */
 const LONGEST_OTHER = 16 * KB;
 
@@ -35,7 +35,7 @@ export async function packetWithFiles({ listFiles, folder, packet }: Job, room: 
     room.named,
     room.named,
   );
-  const listed = paths.slice(0, MOST_PATHS);
+  const listed = paths.slice(0, MAX_PATHS);
   add(
     listed.filter((path) => !sections.has(path)),
     room.others,

@@ -19,7 +19,7 @@ export interface Packet {
 
 type Section = readonly [string, string];
 
-const MOST_QUOTED = 32 * KB;
+const MAX_QUOTED = 32 * KB;
 
 const TASKS: Record<ReviewGate, (paths: LoopRecord['documents']) => string> = {
   spec: ({ spec }) =>
@@ -51,7 +51,7 @@ function fromWorkFolder({ prefix }: LoopRecord, path: string): string {
 function excerptOf(text: string): string {
   if (text.trim() === '') return '';
   return fenced(
-    text.length > MOST_QUOTED ? `${text.slice(0, MOST_QUOTED)}\n[The rest is in the files.]` : text,
+    text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED)}\n[The rest is in the files.]` : text,
   );
 }
 

@@ -48,7 +48,7 @@ function lessonsIn(history: readonly LoopEvent[]): string[] {
   return unique(lessons.map((text) => excerpt(text, 240)));
 }
 
-const MOST_LESSONS = 10;
+const MAX_LESSONS = 10;
 
 /** What the retros of the loops that are over suggest: first what most of them needed, then the latest. */
 export function earlierLessons(loops: readonly Pick<Summary, 'state' | 'history'>[]): string[] {
@@ -60,7 +60,7 @@ export function earlierLessons(loops: readonly Pick<Summary, 'state' | 'history'
   );
   return [...repeats]
     .sort(([, a], [, b]) => b.length - a.length)
-    .slice(0, MOST_LESSONS)
+    .slice(0, MAX_LESSONS)
     .map(([lesson]) => lesson);
 }
 

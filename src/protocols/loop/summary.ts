@@ -18,7 +18,7 @@ export const GATE_NAMES: Record<Gate, string> = {
 };
 
 /** After this many corrections at one gate, the loop stops and asks. */
-export const MOST_CORRECTIONS = 3;
+export const MAX_CORRECTIONS = 3;
 
 export const findingSchema = z.object({
   severity: z.enum(['CRITICAL', 'MODERATE', 'MINOR', 'WARNING']),

@@ -52,7 +52,7 @@ export function fetchStamp(root: string): string {
   return [...moved, ...foldersFrom(remotes)].map(stampOf).join(' ');
 }
 
-const MOST_VERSIONS = 100;
+const MAX_VERSIONS = 100;
 
 /** The newest version of each outbox on each remote branch that is not merged here. */
 function unmergedVersions(root: string): { path: string; blob: string; at: number }[] {
@@ -77,7 +77,7 @@ function unmergedVersions(root: string): { path: string; blob: string; at: numbe
       }
     }
   }
-  return [...versions.values()].slice(0, MOST_VERSIONS);
+  return [...versions.values()].slice(0, MAX_VERSIONS);
 }
 
 export function withPlainLineEnds(text: string): string {

@@ -19,11 +19,11 @@ const schema = z.object({ claims: z.array(holdSchema), debts: z.array(debtSchema
 type MailSummary = z.infer<typeof schema>;
 
 const SAVED = { name: 'mail', schema };
-const MOST_NAMED = 5;
+const MAX_NAMED = 5;
 
 function debtOf(mail: Mail, handle: string): Debt {
   const owed = owedBy(mail, handle);
-  return { handle, total: owed.length, first: owed.slice(0, MOST_NAMED).map(({ id }) => excerpt(id, 200)) };
+  return { handle, total: owed.length, first: owed.slice(0, MAX_NAMED).map(({ id }) => excerpt(id, 200)) };
 }
 
 export function mailSummary(root: string): MailSummary {

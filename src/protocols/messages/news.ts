@@ -114,7 +114,7 @@ function endNews(session: Session, event: SessionEvent, agent: string): News | f
   };
 }
 
-const MOST_CHECKPOINTS = 5;
+const MAX_CHECKPOINTS = 5;
 
 function checkpointNews(session: Session, events: readonly SessionEvent[], agent: string): News | false {
   const seat = session.teammate(agent);
@@ -129,7 +129,7 @@ function checkpointNews(session: Session, events: readonly SessionEvent[], agent
     kind: 'checkpoints',
     heading: `${last.agent ?? ''} has logged ${count(checkpoints.length, 'checkpoint')} on ${seat.task}:`,
     quote: checkpoints
-      .slice(-MOST_CHECKPOINTS)
+      .slice(-MAX_CHECKPOINTS)
       .map((event) => payloadText(event, 'summary'))
       .join('\n'),
     request: `Read the code that you have not seen: ${session.command} diff ${shellWord(agent)}`,

@@ -8,13 +8,13 @@ import { FILES } from '../pairing/files.ts';
 import type { Team } from '../pairing/teams.ts';
 
 /** Whatever lies further back than this is history, and no longer news. */
-const MOST_BYTES = MB;
+const MAX_BYTES = MB;
 const BYTES_AT_FIRST = 16 * KB;
 
 function startOf(file: OpenFile, offset: number | null): number {
   const isLineStart = offset === 0 || (offset !== null && readRange(file.fd, offset - 1, offset)[0] === 0x0a);
   if (offset === null || !isLineStart) return tailStart(file, { bytes: BYTES_AT_FIRST });
-  return file.stats.size - offset > MOST_BYTES ? tailStart(file, { bytes: MOST_BYTES }) : offset;
+  return file.stats.size - offset > MAX_BYTES ? tailStart(file, { bytes: MAX_BYTES }) : offset;
 }
 
 /** The team's events from a byte offset on, and where they end. With no offset, or one that no longer fits, the last few. */

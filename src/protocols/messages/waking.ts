@@ -20,9 +20,9 @@ import { eventsAfter } from './recent-events.ts';
 /** All that a wake-up says. The news itself comes by the hook, quoted, and never as the human's words. */
 export const WAKE_LINE = 'popcorn: there is news for you from your team. Act on it, then end your turn.';
 
-export const MOST_IDLE_WAKES = 3;
+export const MAX_IDLE_WAKES = 3;
 /** Advice and checkpoints are progress, but a pair could trade them for ever and change no file. */
-export const MOST_WAKES_WITHOUT_WORK = 12;
+export const MAX_WAKES_WITHOUT_WORK = 12;
 
 const WORK_EVENTS = ['task_claim', 'task_complete', 'task_abandon', 'retro_request', 'shutdown'];
 const PROGRESS_EVENTS = ['checkpoint', 'ready', 'resolve', 'retro', 'handoff', 'verify'];
@@ -117,8 +117,8 @@ export function countWake(
     );
   const idleWakes = hasProgressed ? 0 : before.idleWakes;
   const wakesWithoutWork = hasWorked ? 0 : before.wakesWithoutWork;
-  if (idleWakes >= MOST_IDLE_WAKES) return { refusal: `it was woken ${idleWakes} times with no progress` };
-  if (wakesWithoutWork >= MOST_WAKES_WITHOUT_WORK) {
+  if (idleWakes >= MAX_IDLE_WAKES) return { refusal: `it was woken ${idleWakes} times with no progress` };
+  if (wakesWithoutWork >= MAX_WAKES_WITHOUT_WORK) {
     return { refusal: `it was woken ${wakesWithoutWork} times, and no file or task has changed` };
   }
   return {

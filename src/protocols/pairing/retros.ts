@@ -11,7 +11,7 @@ import { textsUnder, unfilledLines } from './formats/notes.ts';
 // The project's memory of how its sessions went.
 
 export const ALL_RETROS = `${SESSIONS_FOLDER}/RETRO.md`;
-const MOST_FILES = 20;
+const MAX_FILES = 20;
 
 /** Adds a team's RETRO.md to the project's, where it outlives the team's folder. Unfilled prompts are left out. */
 export function accumulateRetro(batch: Batch, text: string): void {
@@ -47,7 +47,7 @@ export function earlierRecommendations(root: string): string[] {
     }))
     .filter(({ at }) => at > 0)
     .sort((a, b) => a.at - b.at)
-    .slice(-MOST_FILES);
+    .slice(-MAX_FILES);
   const items = newest
     .flatMap(({ path }) => textsUnder(attempt(() => readText(root, path)) ?? '', /^\W*recommendations?\b/i))
     .flatMap(itemsIn)

@@ -12,12 +12,12 @@ import type { Session } from './session.ts';
 
 // The technical summary that the lead gives the user: what was done, what each agent found, and what risk remains.
 
-const MOST_ITEMS = 30;
+const MAX_ITEMS = 30;
 const LONGEST_TEXT = 300;
 
 function section(title: string, items: readonly string[], whenEmpty: string): string {
-  const more = items.length > MOST_ITEMS ? [`and ${items.length - MOST_ITEMS} more`] : [];
-  const lines = [...items.slice(0, MOST_ITEMS), ...more].map((item) => `- ${item}`);
+  const more = items.length > MAX_ITEMS ? [`and ${items.length - MAX_ITEMS} more`] : [];
+  const lines = [...items.slice(0, MAX_ITEMS), ...more].map((item) => `- ${item}`);
   return `## ${title}\n\n${lines.join('\n') || whenEmpty}`;
 }
 

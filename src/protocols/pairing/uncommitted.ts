@@ -12,7 +12,7 @@ import type { Team } from './teams.ts';
 // A driver commits before it rotates. What it did not commit is noted here, until it is.
 
 export const UNCOMMITTED_MARKER = '.uncommitted.json';
-const MOST_PATHS = 200;
+const MAX_PATHS = 200;
 
 const markerSchema = z.lazy(() =>
   z.object({
@@ -32,10 +32,10 @@ export function findUncommitted(
   touched: readonly string[],
 ): UncommittedMarker | null {
   if (worktreeTop(folder) === null) return null;
-  const scopes = touched.filter((path) => !/^([/:]|\.\.(\/|$))/.test(path)).slice(0, MOST_PATHS);
+  const scopes = touched.filter((path) => !/^([/:]|\.\.(\/|$))/.test(path)).slice(0, MAX_PATHS);
   const found = uncommittedWithin(folder, scopes);
   if (!found?.paths.length) return null;
-  const work = { task, agent, at: isoSeconds(Date.now()), paths: found.paths.slice(0, MOST_PATHS) };
+  const work = { task, agent, at: isoSeconds(Date.now()), paths: found.paths.slice(0, MAX_PATHS) };
   return { version: 1, work, folder, scopes, head: found.head };
 }
 

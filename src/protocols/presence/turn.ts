@@ -66,7 +66,7 @@ export interface Happening {
 }
 
 /** A call that another hook refused never reports a result, so the lists need a bound. */
-const MOST_OPEN = 16;
+const MAX_OPEN = 16;
 
 function entering(turn: Turn, state: Turn['state'], at: string, reason = ''): Turn {
   return turn.state === state && turn.reason === reason ? turn : { ...turn, state, since: at, reason };
@@ -93,7 +93,7 @@ function withoutActor(turn: Turn, by: string): Turn {
 
 function acting(turn: Turn, { by, at }: Happening): Turn {
   if (by === '') return entering(turn, 'working', at);
-  return turn.helpers.includes(by) ? turn : { ...turn, helpers: [...turn.helpers, by].slice(-MOST_OPEN) };
+  return turn.helpers.includes(by) ? turn : { ...turn, helpers: [...turn.helpers, by].slice(-MAX_OPEN) };
 }
 
 function afterResult(turn: Turn, by: string, id: string, text: string): Turn {
@@ -120,13 +120,13 @@ function afterStep(turn: Turn, happening: Happening): Turn {
       return acting(withoutActor(turn, by), happening);
     case 'call': {
       const next = acting(withoutPromptsOf(turn, by), happening);
-      return { ...next, calls: [...next.calls, { by, id: step.id, at, text: step.text }].slice(-MOST_OPEN) };
+      return { ...next, calls: [...next.calls, { by, id: step.id, at, text: step.text }].slice(-MAX_OPEN) };
     }
     case 'result':
       return acting(afterResult(turn, by, step.id, step.text), happening);
     case 'ask': {
       const others = turn.prompts.filter((prompt) => prompt.by !== by || prompt.text !== step.prompt.text);
-      const prompts = [...others, { ...step.prompt, by, at }].slice(-MOST_OPEN);
+      const prompts = [...others, { ...step.prompt, by, at }].slice(-MAX_OPEN);
       return { ...acting(turn, happening), prompts };
     }
     case 'rest':

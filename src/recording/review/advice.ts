@@ -7,7 +7,7 @@ import { heading, paragraph, quote, verdict, type Block, type Inline } from './b
 import { commitList, diffBlocks } from './changes.ts';
 import type { Period, ReviewedTeam } from './reviewed-team.ts';
 
-const MOST_REMARKS = 30;
+const MAX_REMARKS = 30;
 /** A longer file is not repeated whole under each objection that names it. */
 const LONGEST_FILE = 400;
 
@@ -30,7 +30,7 @@ function* remarks(team: ReviewedTeam, advice: Advice): Generator<Block> {
   if (period === null) return;
   const from = advice.event?.order ?? period.from;
   const until = advice.resolution?.event?.order ?? period.until;
-  for (const { kind, agent, at, text } of team.entriesBetween(advice.task, { from, until }, MOST_REMARKS)) {
+  for (const { kind, agent, at, text } of team.entriesBetween(advice.task, { from, until }, MAX_REMARKS)) {
     if (kind !== 'chat' && kind !== 'checkpoint') continue;
     yield quote(
       [`${agent ?? 'Someone'}, in ${kind === 'chat' ? 'the chat' : 'a checkpoint'}, `, team.time(at)],

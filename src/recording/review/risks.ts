@@ -36,15 +36,15 @@ function adviceRisks(team: ReviewedTeam): Phrase[] {
   return [...blocking, ...doubtful, ...open];
 }
 
-const MOST_NAMED = 4;
+const MAX_NAMED = 4;
 
 function strayText(changes: readonly StrayChange[]): string {
   const named = changes
-    .slice(0, MOST_NAMED)
+    .slice(0, MAX_NAMED)
     .map(
       ({ path, authors }) => `${path} (${authors.length > 0 ? `by ${listed(authors)}` : 'author not known'})`,
     );
-  const more = changes.length > MOST_NAMED ? [`${changes.length - MOST_NAMED} more`] : [];
+  const more = changes.length > MAX_NAMED ? [`${changes.length - MAX_NAMED} more`] : [];
   return ` has changes outside its write set: ${listed([...named, ...more])}.`;
 }
 
@@ -54,7 +54,7 @@ function taskRisks(team: ReviewedTeam): Phrase[] {
     const { id, status, navigator } = task;
     const unseen = status === 'done' ? unseenLines(code, task) : 0;
     const uncommitted = isFinished(status) ? (code.task(id)?.uncommitted ?? []) : [];
-    const named = uncommitted.length > MOST_NAMED ? count(uncommitted.length, 'file') : listed(uncommitted);
+    const named = uncommitted.length > MAX_NAMED ? count(uncommitted.length, 'file') : listed(uncommitted);
     const accepted = code.journal.accepted.has(id) ? ' The lead let that pass.' : '';
     const stray = strayChanges(session, code, task);
     const sentences = [

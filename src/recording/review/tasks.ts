@@ -63,7 +63,7 @@ function* notes(team: ReviewedTeam, task: string | null): Generator<Block> {
   }
 }
 
-const MOST_EDITED_FILES = 50;
+const MAX_EDITED_FILES = 50;
 
 /** Who edited which file how often, as far as hooks have logged it. */
 function editsPhrase(team: ReviewedTeam, task: string | null): Inline[] | null {
@@ -72,8 +72,8 @@ function editsPhrase(team: ReviewedTeam, task: string | null): Inline[] | null {
     const files = [...groupBy(edits, ({ text }) => text)].map(([path, { length }]) =>
       length > 1 ? [code(path), ` ×${length}`] : code(path),
     );
-    const more = files.length > MOST_EDITED_FILES ? [`${files.length - MOST_EDITED_FILES} more`] : [];
-    return [`${agent ?? 'Someone'}: `, ...joined([...files.slice(0, MOST_EDITED_FILES), ...more])];
+    const more = files.length > MAX_EDITED_FILES ? [`${files.length - MAX_EDITED_FILES} more`] : [];
+    return [`${agent ?? 'Someone'}: `, ...joined([...files.slice(0, MAX_EDITED_FILES), ...more])];
   });
   return phrases.length > 0 ? joined(phrases, '; ') : null;
 }

@@ -83,14 +83,14 @@ export function grill(options: PostOptions & { re: string }, command: Command): 
   return publish(command, options, grillDraft(handoff));
 }
 
-const MOST_LISTED = 20;
+const MAX_LISTED = 20;
 
 export async function sync({ as }: { as?: string }, command: Command): Promise<void> {
   const place = activePlace(command);
   if (as !== undefined) checkKnownHandle(loadMail(place.root), as);
   const synced = await syncMail(place.root, as);
   const { done, received, unmerged } = synced;
-  printLines([...done, receivedText(synced), ...received.slice(-MOST_LISTED).map(({ id }) => `  ${id}`)]);
+  printLines([...done, receivedText(synced), ...received.slice(-MAX_LISTED).map(({ id }) => `  ${id}`)]);
   if (unmerged > 0) {
     print(
       `${count(unmerged, 'entry is', 'entries are')} read from the remote's branches, and not yet in the files here.`,

@@ -12,7 +12,7 @@ import { INDENT, type PlacedRow } from './layout.ts';
 import type { Cells } from './row.ts';
 
 /** Less of a text than this says nothing. */
-const LEAST_TEXT = 10;
+const MIN_TEXT = 10;
 
 type Props = PlacedRow & { isSelected?: boolean };
 
@@ -44,7 +44,7 @@ function excerpt({ text = '', isMarkdown, isStacked, width, lines }: PlacedRow):
 function Body(row: Props): ReactNode {
   const { text = '', isMarkdown, fit, isCut, width, lines, below } = row;
   const tone = row.isSelected ? 'selection' : row.tone;
-  if (isCut && width < Math.min(LEAST_TEXT, text.length)) return null;
+  if (isCut && width < Math.min(MIN_TEXT, text.length)) return null;
   if (fit === 'path') {
     return (
       <Text tone={tone} wrap="truncate-start">

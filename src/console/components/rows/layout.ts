@@ -26,10 +26,10 @@ export interface Layout {
 
 export const INDENT = 2;
 /** Where the columns take more of the width than this, a long text goes below them. */
-const MOST_BESIDE = 0.4;
-const LEAST_BESIDE = 30;
+const MAX_BESIDE = 0.4;
+const MIN_BESIDE = 30;
 /** The longest word for a state, which is never cut. */
-const LEAST_COLUMN = 'prompting'.length;
+const MIN_COLUMN = 'prompting'.length;
 
 const widthOfCells = (cells: Cells): number =>
   sum(cells.filter(isPresent).map(({ text }) => widthOf(text) + 1));
@@ -62,10 +62,10 @@ function shareLines(rows: readonly PlacedRow[], { height, kept }: Layout): numbe
 export function placeRows(rows: readonly Row[], layout: Layout): PlacedRow[] {
   const { width, isTable } = layout;
   const texts = rows.map(({ cells = [] }) => cells.map((each) => (each ? each.text : '')));
-  const widths = columnWidths(texts, { room: width, gap: 1, least: LEAST_COLUMN });
+  const widths = columnWidths(texts, { room: width, gap: 1, least: MIN_COLUMN });
   const taken = sum(widths.map((column) => column && column + 1));
-  const isCramped = taken > width * MOST_BESIDE;
-  const isAligned = isTable === true || !isCramped || width - taken >= LEAST_BESIDE;
+  const isCramped = taken > width * MAX_BESIDE;
+  const isAligned = isTable === true || !isCramped || width - taken >= MIN_BESIDE;
   const wholes = rows.map((row) => {
     const cells = (row.cells ?? []).flatMap((each, column) => {
       const text = each && (isAligned ? padded(each.text, widths[column] ?? 0) : each.text);

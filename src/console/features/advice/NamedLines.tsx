@@ -3,7 +3,7 @@ import type { Advice } from '../../../protocols/pairing/rules/advice.ts';
 import { cell, Rows, Section, type Row } from '../../components/index.ts';
 import { useUi } from '../../ui.ts';
 
-const MOST_NAMED = 3;
+const MAX_NAMED = 3;
 
 function codeRow(gutter: string, text: string, isNamed: boolean): Row {
   const cells = [cell(`${gutter.padStart(4)} │`, 'muted')];
@@ -14,7 +14,7 @@ function codeRow(gutter: string, text: string, isNamed: boolean): Row {
 export function NamedLines({ item }: { item: Advice }): ReactElement {
   const named = useUi()
     .board.code.excerpts(item)
-    .flatMap(({ lines }) => lines.filter(({ isNamed }) => isNamed).slice(0, MOST_NAMED));
+    .flatMap(({ lines }) => lines.filter(({ isNamed }) => isNamed).slice(0, MAX_NAMED));
   return (
     <Rows rows={named.map(({ number, text }) => ({ ...codeRow(`${number}`, text, true), fit: 'line' }))} />
   );

@@ -20,7 +20,7 @@ import { useUi } from '../../ui.ts';
 import { adviceSubject } from '../advice/AdviceDetail.tsx';
 import type { Change } from './change.ts';
 
-const MOST_COMMITS = 3;
+const MAX_COMMITS = 3;
 
 /** Most important first, since a small pane has room for few. */
 function notesOn({ words, advice, commits = [], uncommitted = [], warning, diff }: Change): (Row | false)[] {
@@ -29,7 +29,7 @@ function notesOn({ words, advice, commits = [], uncommitted = [], warning, diff 
     return fact('not shown', omitted !== null && `${paths}: ${OMISSION_TEXTS[omitted]}`);
   });
   const isAll = uncommitted.length > 0 && uncommitted.length === diff.files.length;
-  const earlier = commits.length - MOST_COMMITS;
+  const earlier = commits.length - MAX_COMMITS;
   return [
     quote(advice?.author ?? 'advice', advice?.text),
     quote(advice?.status ?? '', advice?.resolution?.text),
@@ -37,7 +37,7 @@ function notesOn({ words, advice, commits = [], uncommitted = [], warning, diff 
     fact('warning', warning, 'warning'),
     ...omissions,
     fact('uncommitted', isAll ? 'all of it' : uncommitted.join(', ')),
-    ...commits.slice(-MOST_COMMITS).map(({ hash, subject }) => fact(hash.slice(0, 8), subject)),
+    ...commits.slice(-MAX_COMMITS).map(({ hash, subject }) => fact(hash.slice(0, 8), subject)),
     fact('', earlier > 0 && `and ${count(earlier, 'earlier commit')}`),
   ];
 }

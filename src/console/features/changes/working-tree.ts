@@ -7,7 +7,7 @@ import { useUi } from '../../ui.ts';
 
 const LOOK_EVERY = 1.5 * SECOND;
 /** Where git is slow, it runs for no more than about this share of the time. */
-const MOST_BUSY = 0.2;
+const MAX_BUSY = 0.2;
 
 /** Gives the way to stop. */
 function followWorkingTree(live: LiveSource): () => void {
@@ -20,7 +20,7 @@ function followWorkingTree(live: LiveSource): () => void {
     if (isStopped) return;
     live.supply({ [UNSAVED_PATH]: unsaved });
     const took = performance.now() - startedAt;
-    timer = setTimeout(() => void look(), Math.max(LOOK_EVERY, took / MOST_BUSY));
+    timer = setTimeout(() => void look(), Math.max(LOOK_EVERY, took / MAX_BUSY));
   }
   void look();
   return () => {

@@ -22,7 +22,7 @@ import { useUi } from '../../ui.ts';
 /** For the lead who pressed another key first. */
 const FURTHER_BACK = [10 * MINUTE, 60 * MINUTE, 240 * MINUTE, DAY];
 /** The Timeline has the rest. */
-const MOST_ROWS = 30;
+const MAX_ROWS = 30;
 
 function Part<Item>(props: {
   title: string;
@@ -31,11 +31,11 @@ function Part<Item>(props: {
 }): ReactElement | null {
   const { title, items, rowsOf } = props;
   if (items.length === 0) return null;
-  const earlier = items.length - MOST_ROWS;
+  const earlier = items.length - MAX_ROWS;
   return (
     <Section title={`${title} · ${items.length}`}>
       {earlier > 0 && <Text tone="muted">{`${earlier} more before these`}</Text>}
-      <Rows rows={items.slice(-MOST_ROWS).flatMap(rowsOf)} />
+      <Rows rows={items.slice(-MAX_ROWS).flatMap(rowsOf)} />
     </Section>
   );
 }
@@ -86,7 +86,7 @@ export function CatchUp({ lastKey }: { lastKey: number | null }): ReactElement {
           title={needs.length > 0 ? `Waits for you now · ${needs.length}` : 'Nothing waits for you'}
           isFirst
         >
-          <Rows rows={needs.slice(0, MOST_ROWS).map((need) => happened(need.since, null, need.text))} />
+          <Rows rows={needs.slice(0, MAX_ROWS).map((need) => happened(need.since, null, need.text))} />
         </Section>
         <Part title="Tasks finished" items={finished} rowsOf={finishedRow} />
         <Part title="Objections" items={objections} rowsOf={objectionRows} />

@@ -11,7 +11,7 @@ import { useUi } from '../../ui.ts';
 import { wordsOf } from '../timeline/Entries.tsx';
 
 /** Of each kind. The Timeline has them all. */
-const MOST_ENTRIES = 40;
+const MAX_ENTRIES = 40;
 
 /** From when its first driver sat down. Null where the files hold no time. */
 export function durationOf({ id, status }: Task, { drives, events }: Session, now: number): string | null {
@@ -38,7 +38,7 @@ export function Said({
     // An assignment repeats the task's own facts.
     const isWanted = (entry: Entry): boolean =>
       entry.task === task && entry.kind === kind && entry.label !== 'assign';
-    return latestEntries(histories, MOST_ENTRIES, isWanted);
+    return latestEntries(histories, MAX_ENTRIES, isWanted);
   }, [histories, task, kind]);
   if (entries.length === 0) return null;
   const rows = entries.map((entry) => ({
@@ -47,7 +47,7 @@ export function Said({
     isMarkdown: true,
   }));
   return (
-    <Section title={entries.length < MOST_ENTRIES ? title : `${title}, the last ${MOST_ENTRIES}`}>
+    <Section title={entries.length < MAX_ENTRIES ? title : `${title}, the last ${MAX_ENTRIES}`}>
       <Rows rows={rows} />
     </Section>
   );
@@ -67,7 +67,7 @@ export function TaskAdvice({ advice }: { advice: readonly Advice[] }): ReactElem
   if (advice.length === 0) return null;
   return (
     <Section title="Advice">
-      <Rows rows={advice.slice(-MOST_ENTRIES).map(adviceRow)} />
+      <Rows rows={advice.slice(-MAX_ENTRIES).map(adviceRow)} />
     </Section>
   );
 }

@@ -97,7 +97,7 @@ export interface Listing {
 }
 
 /** More paths than this are quicker to pick from a whole listing than to name one by one. */
-const MOST_PATHSPECS = 100;
+const MAX_PATHSPECS = 100;
 
 /** What git knows of one folder. Paths are relative to that folder. */
 export class Repository {
@@ -169,7 +169,7 @@ export class Repository {
     const blobs = new Map<string, Blob>();
     if (commit === null || paths.length === 0) return blobs;
     const wanted = new Set(paths);
-    const pathspecs = paths.length > MOST_PATHSPECS ? [] : paths;
+    const pathspecs = paths.length > MAX_PATHSPECS ? [] : paths;
     for (const entry of fields(await this.#git(['ls-tree', '-r', '-z', '-l', commit, '--', ...pathspecs]))) {
       const [, mode = '', id = '', size, path = ''] = /^(\d+) blob (\w+) +(\d+)\t(.*)$/s.exec(entry) ?? [];
       if (wanted.has(path)) blobs.set(path, { id, mode, size: Number(size) });

@@ -22,7 +22,7 @@ export interface CaptureRequest {
   readonly room: number;
 }
 
-const MOST_LATE_PATHS = 20;
+const MAX_LATE_PATHS = 20;
 
 /** The folder of a worktree of this project. Agents can write its name, so any other is refused. */
 function worktreeFolder(root: string, checkout: string): string | null {
@@ -81,7 +81,7 @@ export async function captureSnapshots(capture: CaptureRequest): Promise<Snapsho
       files,
       commits: ownCommits,
       settled: isFirst ? [...settled] : [],
-      late: late.slice(0, MOST_LATE_PATHS).map(({ record }) => record.path),
+      late: late.slice(0, MAX_LATE_PATHS).map(({ record }) => record.path),
     });
   }
   return records;

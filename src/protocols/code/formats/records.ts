@@ -4,10 +4,10 @@ import { markSchema } from './mark.ts';
 // The lines of a team's snapshots.jsonl. docs/code.md describes them.
 
 /** Far more than lines.ts ever makes for one file, and few enough to pass as arguments. */
-const MOST_EDITS = 10_000;
+const MAX_EDITS = 10_000;
 
 const whole = z.int().check(z.gte(0));
-const editsSchema = z.array(z.readonly(z.tuple([whole, whole, z.string()]))).check(z.maxLength(MOST_EDITS));
+const editsSchema = z.array(z.readonly(z.tuple([whole, whole, z.string()]))).check(z.maxLength(MAX_EDITS));
 
 const OMISSIONS = ['binary', 'too_large', 'no_room', 'ignored', 'unreadable'] as const;
 export type Omission = (typeof OMISSIONS)[number];

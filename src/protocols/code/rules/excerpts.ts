@@ -21,7 +21,7 @@ export interface Excerpt {
 }
 
 const CONTEXT = 4;
-const MOST_NAMED_LINES = 40;
+const MAX_NAMED_LINES = 40;
 
 function numbered(texts: readonly string[], start: number, first: number, last: number): ExcerptLine[] {
   return texts.map((text, index) => {
@@ -38,7 +38,7 @@ function excerptOf(journal: CodeJournal, snapshot: number, mention: Mention): Ex
   const all = linesOfVersion(versionAt(journal, path, snapshot) ?? null);
   const { first } = mention;
   if (first > all.length) return null;
-  const last = Math.min(mention.last, all.length, first + MOST_NAMED_LINES - 1);
+  const last = Math.min(mention.last, all.length, first + MAX_NAMED_LINES - 1);
   const start = Math.max(1, first - CONTEXT);
   return { path, first, last, lines: numbered(all.slice(start - 1, last + CONTEXT), start, first, last) };
 }

@@ -6,7 +6,7 @@ export interface Mention {
   readonly last: number;
 }
 
-const MOST_MENTIONS = 8;
+const MAX_MENTIONS = 8;
 /** Advice that is longer than this quotes a log, whose places are not the point. */
 const SEARCHED_LENGTH = 8000;
 
@@ -48,7 +48,7 @@ export function mentionsIn(text: string): Mention[] {
     const last = Math.max(first, Number(groups.last ?? first));
     if (first > 0 && !/^\d*$/.test(file)) mentions.set(`${file}:${first}`, { file, first, last });
   }
-  return [...mentions.values()].slice(0, MOST_MENTIONS);
+  return [...mentions.values()].slice(0, MAX_MENTIONS);
 }
 
 /** The paths that a name could stand for. */

@@ -10,7 +10,7 @@ import { readRecord, type LoopRecord } from '../record.ts';
 const ADR_PATH =
   /(?:^|\/)(?:(?:adrs?|decisions|decision-records)\/[^/]+|adr[-_]?\d[^/]*)\.(?:md|rst|adoc|txt)$/i;
 const NO_DECISION = /^(?:readme|index|(?:adr[-_])?template)\./i;
-const MOST_ADRS = 200;
+const MAX_ADRS = 200;
 
 /** A decision record as committed when the loop began. Git has it even where a sparse checkout does not. */
 function readAdr({ top, base }: Pick<LoopRecord, 'top' | 'base'>, path: string): Promise<string | null> {
@@ -21,7 +21,7 @@ function readAdr({ top, base }: Pick<LoopRecord, 'top' | 'base'>, path: string):
 export async function findAdrs(record: LoopRecord): Promise<LoopRecord['adrs']> {
   const paths = (await filesIn(record, record.base))
     .filter((path) => ADR_PATH.test(path) && !NO_DECISION.test(basename(path)))
-    .slice(0, MOST_ADRS);
+    .slice(0, MAX_ADRS);
   const adrs: LoopRecord['adrs'] = [];
   for (const path of paths) {
     const text = attempt(() => readText(record.worktree, path)) ?? (await readAdr(record, path));

@@ -25,7 +25,7 @@ export function readDocument({ worktree, documents }: LoopRecord, name: 'spec' |
   }
 }
 
-const MOST_PLACEHOLDERS = 10;
+const MAX_PLACEHOLDERS = 10;
 
 function placeholdersIn({ lines }: Outline, name: 'spec' | 'plan'): Finding[] {
   const findings = lines.flatMap((line) => {
@@ -37,7 +37,7 @@ function placeholdersIn({ lines }: Outline, name: 'spec' | 'plan'): Finding[] {
     const text = `line ${line.number} holds the placeholder ${excerpt(word, 40)}: ${excerpt(line.text, 80)}`;
     return (blocks ? critical : warning)('placeholder', text);
   });
-  return findings.sort((a, b) => Number(isBlocking(b)) - Number(isBlocking(a))).slice(0, MOST_PLACEHOLDERS);
+  return findings.sort((a, b) => Number(isBlocking(b)) - Number(isBlocking(a))).slice(0, MAX_PLACEHOLDERS);
 }
 
 function emptySectionsIn({ sections }: Outline, name: 'spec' | 'plan'): Finding[] {

@@ -28,7 +28,7 @@ export interface Outline {
 export const LABEL_DEPTH = 7;
 const LONGEST_LINE = 4000;
 /** Beyond this, a document is read as plain prose. */
-const MOST_PARSED = MB;
+const MAX_PARSED = MB;
 
 function* nodesOf(root: Nodes): Generator<Nodes> {
   const waiting = [root];
@@ -67,7 +67,7 @@ export function outlineOf(document: string): Outline {
       lines
         .map(({ text }) => text)
         .join('\n')
-        .slice(0, MOST_PARSED),
+        .slice(0, MAX_PARSED),
     ),
   )) {
     const kind = kindOf(node);

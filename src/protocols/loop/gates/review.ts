@@ -78,7 +78,7 @@ export function awaitReview(runner: Runner): void {
 }
 
 // The board checks these files at every survey, so they are few and small. The steps check everything.
-const MOST_WATCHED_FILES = 50;
+const MAX_WATCHED_FILES = 50;
 const LARGEST_WATCHED_FILE = 256 * KB;
 
 /** An approval of what was last looked at. */
@@ -92,7 +92,7 @@ export async function approvalOf(record: LoopRecord, gate: ReviewGate): Promise<
       const stats = attempt(() => lstatSync(join(worktree, path)));
       return !stats || (stats.isFile() && stats.size <= LARGEST_WATCHED_FILE);
     })
-    .slice(0, MOST_WATCHED_FILES);
+    .slice(0, MAX_WATCHED_FILES);
   return { gate, digest, fork, files: watched.map(({ path }) => [path, fileDigest(worktree, path)]) };
 }
 

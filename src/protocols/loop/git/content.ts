@@ -9,7 +9,7 @@ import type { Runner } from '../runner.ts';
 import { withKnownPrograms, type GitEnvironment } from './programs.ts';
 import { inWorktree, tipOf } from './worktree.ts';
 
-const MOST_DIFF = 8 * MB;
+const MAX_DIFF = 8 * MB;
 
 export interface Change {
   readonly path: string;
@@ -126,8 +126,8 @@ export async function diffBetween({ top, documents }: LoopRecord, from: string, 
     }),
   );
   const diff = parts.filter(Boolean).join('\n\n');
-  if (diff.length <= MOST_DIFF) return diff && `${diff}\n`;
-  return `${diff.slice(0, MOST_DIFF)}\n[Cut at ${MOST_DIFF / MB} MB. All of it: git diff ${from} ${to}]\n`;
+  if (diff.length <= MAX_DIFF) return diff && `${diff}\n`;
+  return `${diff.slice(0, MAX_DIFF)}\n[Cut at ${MAX_DIFF / MB} MB. All of it: git diff ${from} ${to}]\n`;
 }
 
 export function filesIn({ top }: LoopRecord, tree: string): Promise<string[]> {

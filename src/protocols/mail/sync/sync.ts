@@ -24,7 +24,7 @@ import {
 import { commitAt, destinationOf, fetchFrom, pushTo, trackingRef, type Destination } from './remote.ts';
 
 const UNFINISHED = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'rebase-merge', 'rebase-apply'];
-const MOST_PUSHES = 3;
+const MAX_PUSHES = 3;
 
 /** One exchange with the remote. `done` says what it has changed so far, which a failure must not hide. */
 interface Exchange {
@@ -157,7 +157,7 @@ async function sendPatiently(exchange: Exchange, destination: Destination): Prom
   for (let pushes = 1; ; pushes += 1) {
     const tip = await commitAt(root, trackingRef(destination));
     const refusal = await send(exchange, destination);
-    if (refusal === null || pushes === MOST_PUSHES) return refusal;
+    if (refusal === null || pushes === MAX_PUSHES) return refusal;
     await fetchFrom(root, destination);
     if ((await commitAt(root, trackingRef(destination))) === tip) return refusal;
   }

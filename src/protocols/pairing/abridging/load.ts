@@ -203,14 +203,14 @@ export function entriesIn(files: Files): Record<keyof typeof ENTRY_COSTS, number
 }
 
 /** Reading so many more entries costs a few milliseconds. A file costs as much as several. */
-const MOST_NEW_ENTRIES = 400;
+const MAX_NEW_ENTRIES = 400;
 const ENTRY_COSTS = { log: 1, ledger: 1, events: 1, metas: 5, chats: 5, inboxes: 1 } as const;
 
 function hasOutgrown(files: Files, past: Abridgement): boolean {
   const entries = entriesIn(files);
   const names = Object.keys(ENTRY_COSTS) as (keyof typeof ENTRY_COSTS)[];
   const added = names.map((name) => Math.max(0, entries[name] - past[name].entries) * ENTRY_COSTS[name]);
-  return added.reduce((sum, each) => sum + each) > MOST_NEW_ENTRIES;
+  return added.reduce((sum, each) => sum + each) > MAX_NEW_ENTRIES;
 }
 
 let outdated: Team | null = null;

@@ -149,7 +149,7 @@ interface LogSoFar extends Log {
   readonly lastDriven: TaskHeader | null;
 }
 
-const MOST_DRIVEN = 9;
+const MAX_DRIVEN = 9;
 
 function withSections(log: LogSoFar, sections: readonly Section<Head>[]): LogSoFar {
   const headers: TaskHeader[] = [];
@@ -164,7 +164,7 @@ function withSections(log: LogSoFar, sections: readonly Section<Head>[]): LogSoF
         const driver = header.driver ?? (header.hasSeats ? null : lastDriven?.driver);
         if (!driver) continue;
         lastDriven = { ...header, driver };
-        driven = [...driven.filter(({ task }) => task !== header.task), lastDriven].slice(-MOST_DRIVEN);
+        driven = [...driven.filter(({ task }) => task !== header.task), lastDriven].slice(-MAX_DRIVEN);
       }
       const task = head.headers[0]?.task ?? null;
       if (body !== '') {

@@ -5,7 +5,7 @@ import { withoutMarks } from './advice-lines.ts';
 /** What agents put before a line: a time, a name and a colon, or anything in brackets. */
 const PREFIX =
   /^(?:\d[\d:./TZ -]*\d(?:Z| ?[ap]m| UTC)?|[^\s:()[\]]+(?: [^\s:()[\]]+){0,2}(?: \([^)]*\))?(?=:|>|\]|\)| [—–|→-])|\([^)]*\))[\s:>|—–→\])-]*[[(@]*/i;
-const MOST_PREFIXES = 3;
+const MAX_PREFIXES = 3;
 const ID = /^obj[\s_\u2010-\u2013-]+(?:\w+[\u2010-\u2013-])?\w*\d\w*/i;
 const WITH_ID = /\bobjection\W{1,4}obj-\w+-\d/i;
 const TYPE_FIELD = /(?:^|[{,|] *"?)(?:type|kind|severity|category|level)["']? *[:=] *["']?objection\b/i;
@@ -47,7 +47,7 @@ function objectionInPiece(piece: string): string | null {
   const whole = withoutMarks(piece.slice(Math.max(0, buried)));
   let text = whole;
   if (TYPE_FIELD.test(text)) return text;
-  for (let dropped = 0; dropped <= MOST_PREFIXES; dropped += 1) {
+  for (let dropped = 0; dropped <= MAX_PREFIXES; dropped += 1) {
     if (startsAnObjection(text)) return text;
     text = text.replace(PREFIX, '');
   }

@@ -36,14 +36,14 @@ export const COMPLETION_ACCESS: Access = {
   changesSeats: true,
 };
 
-const MOST_LISTED = 20;
+const MAX_LISTED = 20;
 
 function stillOpen(session: Session): string[] {
   const open = openAdvice(session.advice);
   const lines = open
-    .slice(0, MOST_LISTED)
+    .slice(0, MAX_LISTED)
     .map(({ id, type, text }) => `Still open: ${type} ${id}: ${excerpt(text)}`);
-  return open.length > MOST_LISTED ? [...lines, `${open.length - MOST_LISTED} more are open.`] : lines;
+  return open.length > MAX_LISTED ? [...lines, `${open.length - MAX_LISTED} more are open.`] : lines;
 }
 
 /** Notes what the driver has not committed, in place of what was noted for the task before. */

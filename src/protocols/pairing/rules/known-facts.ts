@@ -8,8 +8,8 @@ import { taskOfEdit } from './rotation.ts';
 import { verificationText } from './verification.ts';
 import { isSessionFile } from './write-sets.ts';
 
-const MOST_FILES = 50;
-const MOST_ADVICE = 20;
+const MAX_FILES = 50;
+const MAX_ADVICE = 20;
 
 /** The files that the edit log shows an agent to have edited for a task. */
 export function filesEdited(session: Session, agent: string, task: string | null): string[] {
@@ -41,11 +41,11 @@ export function knownFacts(
     checkpoints: checkpoints.slice(-3).map(({ text }) => `Checkpoint: ${text}`),
     files: (files.length > 0 ? files : assigned.map((scope) => `${scope} (the write set)`)).slice(
       0,
-      MOST_FILES,
+      MAX_FILES,
     ),
     verification: verification ? [`${verificationText(verification)}${ranAt}`] : [],
     advice: advice
-      .slice(0, MOST_ADVICE)
+      .slice(0, MAX_ADVICE)
       .map(({ type, id: adviceId, text }) => `${type} ${adviceId}: ${text}`),
   };
 }

@@ -8,7 +8,7 @@ import type { Team } from '../teams.ts';
 import { codeIn, differences } from './code.ts';
 import { hasVerification, readRecord } from './record.ts';
 
-const MOST_NAMED = 20;
+const MAX_NAMED = 20;
 
 /** The team's verification, and whether its last pass still holds for the code as it is now. */
 export function verificationOf(team: Team): Verification | null {
@@ -21,5 +21,5 @@ export function verificationOf(team: Team): Verification | null {
   if (record === null) return { command: null, last: null, changed: [] };
   const { command, last, folder, code } = record;
   const changed = last?.failure === null ? differences(code, codeIn(folder, code)) : [];
-  return { command, last, changed: changed.slice(0, MOST_NAMED) };
+  return { command, last, changed: changed.slice(0, MAX_NAMED) };
 }
