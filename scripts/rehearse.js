@@ -2,7 +2,7 @@
 // That is half the size of a whole bundle's, which src/cli/compiled.ts would make, and loads that much sooner.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
@@ -22,8 +22,6 @@ const COMMANDS = [
   'log ada: done',
 ];
 
-const LONG_SESSION_COMMANDS = ['task-claim 1 cy advisor', 'task-release 1 cy'];
-
 const TRANSCRIPT = join(project, 'transcript.jsonl');
 const ANSWER = { type: 'assistant', message: { id: 'm', usage: { input_tokens: 1, output_tokens: 1 } } };
 const SENDERS = [
@@ -37,15 +35,6 @@ const TOOL_CALLS = [
 
 function popcorn(...args) {
   execFileSync(process.execPath, [join(dist, 'popcorn.cjs'), ...args, '--dir', project]);
-}
-
-/** Has it abridged by a command of its own, which also leaves the bytecode of `health` and `close-check`. */
-function makeSessionLong() {
-  const event = { event: 'cursor_ack', recorded_at: new Date().toISOString(), payload: { agent: 'bo' } };
-  const team = join(project, '.popcorn-xp/team');
-  appendFileSync(join(team, 'events.jsonl'), `${JSON.stringify(event)}\n`.repeat(500));
-  appendFileSync(join(team, 'LOG.md'), '\n### Checkpoint\nA step\n'.repeat(10));
-  execFileSync(process.execPath, [join(dist, 'popcorn.cjs'), '--dir', project, 'session', 'health']);
 }
 
 /** A bundle's exports, and `keep`, which saves the bytecode of what has run so far. */
@@ -83,8 +72,7 @@ try {
   const session = await load('session');
   const hook = await load('hook');
   for (const line of COMMANDS) await session.runSession(['--dir', project, ...line.split(' ')]);
-  makeSessionLong();
-  for (const line of LONG_SESSION_COMMANDS) await session.runSession(['--dir', project, ...line.split(' ')]);
+  execFileSync(process.execPath, [join(dist, 'popcorn.cjs'), '--dir', project, 'session', 'health']);
   popcorn('nudge', 'ada', 'hello');
   process.env.POPCORN_AGENT = 'ada';
   for (const sender of SENDERS) await sendEvents(hook, sender);

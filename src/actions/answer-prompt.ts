@@ -29,7 +29,7 @@ export interface ShownPrompt {
 }
 
 const LOOK_EVERY = 100;
-const PATIENCE = 3 * SECOND;
+const TIMEOUT = 3 * SECOND;
 
 /** From the user's own state folder, so that no agent decides where a key goes. */
 function paneOf(root: string, agent: string): Binding | undefined {
@@ -83,7 +83,7 @@ function isStillThere(root: string, { agent, prompt, dialog }: ShownPrompt, shot
 }
 
 async function happensSoon(hasHappened: () => boolean | Promise<boolean>): Promise<boolean> {
-  const deadline = Date.now() + PATIENCE;
+  const deadline = Date.now() + TIMEOUT;
   do {
     await delay(LOOK_EVERY);
     if (await hasHappened()) return true;

@@ -1,6 +1,5 @@
 import { queueMessage } from '../protocols/messages/operations.ts';
 import { LEAD, sameAgent } from '../protocols/names.ts';
-import { PAIRING_KINDS } from '../protocols/pairing/files.ts';
 import { appendChat } from '../protocols/pairing/operations/chat.ts';
 import { benchAgent, writeSeats } from '../protocols/pairing/operations/seats.ts';
 import { createTask } from '../protocols/pairing/operations/tasks.ts';
@@ -113,7 +112,7 @@ function changeWriteSet(write: TeamWrite, plan: Assignment): void {
   queueMessage(write.batch, { from: LEAD, to: driver, category: 'ASSIGN', text: announcement(plan), team });
 }
 
-export const ASSIGN_ACCESS: Access = { reads: PAIRING_KINDS, tailBytes: KB, changesSeats: true };
+export const ASSIGN_ACCESS: Access = { tailBytes: KB, changesSeats: true };
 
 /** Creates or describes a task and seats its pair, all or nothing. */
 export function assign(team: Team, request: AssignRequest): Promise<Assignment> {

@@ -1,14 +1,10 @@
 import type { Category } from '../protocols/messages/messages.ts';
 import { queueMessage } from '../protocols/messages/operations.ts';
 import { LEAD } from '../protocols/names.ts';
-import {
-  CLOSE_OUT_KINDS,
-  markRetrosRequested,
-  markShutdown,
-} from '../protocols/pairing/operations/lifecycle.ts';
+import { markRetrosRequested, markShutdown } from '../protocols/pairing/operations/lifecycle.ts';
 import { changeTeam, type Actor, type TeamWrite } from '../protocols/pairing/operations/team-write.ts';
 import { retroRequest, shutdownRequest } from '../protocols/pairing/rules/due.ts';
-import { retroRoll } from '../protocols/pairing/rules/hand-ins.ts';
+import { retroRoll } from '../protocols/pairing/rules/notes.ts';
 
 function tell({ batch, session, by }: TeamWrite, to: string, category: Category, text: string): string {
   queueMessage(batch, { from: by ?? LEAD, to, category, text, team: session.team });
@@ -24,12 +20,12 @@ export function askForRetros(write: TeamWrite): string[] | null {
 
 /** The lead asks, unless `actor` names someone else. */
 export function requestRetros(actor: Actor): Promise<string[] | null> {
-  return changeTeam({ ...actor, by: actor.by ?? LEAD }, { reads: CLOSE_OUT_KINDS }, askForRetros);
+  return changeTeam({ ...actor, by: actor.by ?? LEAD }, {}, askForRetros);
 }
 
 /** Asks every agent that is still there to shut down. Gives who was asked; null when they had been asked before. */
 export function requestShutdown(actor: Actor): Promise<string[] | null> {
-  return changeTeam({ ...actor, by: actor.by ?? LEAD }, { reads: CLOSE_OUT_KINDS }, (write) => {
+  return changeTeam({ ...actor, by: actor.by ?? LEAD }, {}, (write) => {
     if (!markShutdown(write)) return null;
     const present = write.session.teammates.filter(
       ({ declared, phase }) => declared !== null && phase !== 'shutdown',

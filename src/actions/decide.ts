@@ -1,11 +1,11 @@
 import { queueMessage } from '../protocols/messages/operations.ts';
 import { LEAD } from '../protocols/names.ts';
-import { FILES, SEAT_KINDS } from '../protocols/pairing/files.ts';
+import { FILES } from '../protocols/pairing/files.ts';
 import { appendChat } from '../protocols/pairing/operations/chat.ts';
 import { checkText } from '../protocols/pairing/operations/checks.ts';
 import { changeTeam, NO_READY, type TeamWrite } from '../protocols/pairing/operations/team-write.ts';
 import { decisionKind, openEscalations, type Decision } from '../protocols/pairing/rules/escalations.ts';
-import { readyFileOf } from '../protocols/pairing/rules/hand-ins.ts';
+import { readyFileOf } from '../protocols/pairing/rules/notes.ts';
 import { isFinished, ROLES, type Task } from '../protocols/pairing/rules/tasks.ts';
 import type { Session } from '../protocols/pairing/session.ts';
 import { boardTaskId, checkTaskId } from '../protocols/pairing/task-id.ts';
@@ -63,8 +63,7 @@ export async function decideEscalation(team: Team, request: DecideRequest): Prom
   const { decision } = request;
   const why = (decision === 'redirect' ? checkText(request.text, 'new direction') : request.text).trim();
   checkMessageSize(why);
-  const reads = [...SEAT_KINDS, FILES.chats, FILES.log, FILES.events, FILES.readies];
-  return changeTeam({ ...team, by: LEAD }, { reads }, (write) => {
+  return changeTeam({ ...team, by: LEAD }, {}, (write) => {
     const { session } = write;
     const id = escalatedTask(session, request.task);
     const task = session.task(id);

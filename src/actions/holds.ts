@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { isStale } from '../board/agents.ts';
 import { findAgent, loadBoard, type Board } from '../board/board.ts';
-import { lastSign } from '../board/signs.ts';
+import { lastHeartbeat } from '../board/heartbeats.ts';
 import { POPCORN } from '../protocols/messages/messages.ts';
 import { queueMessage } from '../protocols/messages/operations.ts';
 import { LEAD, sameAgent } from '../protocols/names.ts';
@@ -68,14 +68,14 @@ function endHold(batch: Batch, { agent, scope, origin }: Hold, by: string): void
 }
 
 /** Why another agent may take the hold over, or null while it may not. */
-export function lapseOf(board: Board, hold: Hold): string | null {
+export function staleReason(board: Board, hold: Hold): string | null {
   if (isExpired(hold, board.now)) return 'the hold has expired';
   // Inside a long tool call an agent is silent, and at work.
   if (findAgent(board, hold.agent)?.liveness === 'active') return null;
-  const sign = lastSign(board.signs, hold.agent, board.now);
-  if (!isStale(sign, board.thresholds, board.now)) return null;
-  return sign
-    ? `${hold.agent} has been silent for ${duration(board.now - sign.at)}`
+  const heartbeat = lastHeartbeat(board.heartbeats, hold.agent, board.now);
+  if (!isStale(heartbeat, board.thresholds, board.now)) return null;
+  return heartbeat
+    ? `${hold.agent} has been silent for ${duration(board.now - heartbeat.at)}`
     : `${hold.agent} has never been heard from`;
 }
 
@@ -93,20 +93,20 @@ function takeOver(
   hold: Hold,
   { agent, scope, takesOverStale }: Reservation,
 ): void {
-  const lapse = lapseOf(board, hold);
-  if (lapse === null) {
+  const staleness = staleReason(board, hold);
+  if (staleness === null) {
     throw new Refusal(
       `${hold.agent} holds ${scope} and is alive. Ask it to release the scope, or reserve a part of it.`,
     );
   }
   if (!takesOverStale) {
-    throw new Refusal(`${hold.agent} holds ${scope}, but ${lapse}. Take it over with --takeover-stale.`);
+    throw new Refusal(`${hold.agent} holds ${scope}, but ${staleness}. Take it over with --takeover-stale.`);
   }
   endHold(batch, hold, agent);
   inform(
     batch,
     hold.agent,
-    `${agent} has taken over ${scope}, because ${lapse}. It is no longer yours to edit.`,
+    `${agent} has taken over ${scope}, because ${staleness}. It is no longer yours to edit.`,
   );
 }
 

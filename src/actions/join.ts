@@ -58,7 +58,7 @@ export function register(place: Place, name: string, role: string | null): Promi
       throw new Refusal(`${name} is not a name that an agent can take.`);
     }
     // A name that is only on a roster or a mailbox is waiting for its agent.
-    if (findAgent(board, name)?.lastSign) {
+    if (findAgent(board, name)?.lastHeartbeat) {
       throw new Refusal(
         `The name ${name} is taken. Choose another, or take it up with --adopt ${shellWord(name)}.`,
       );
@@ -75,8 +75,8 @@ export function adopt(
   uncommitted: readonly string[],
 ): Promise<Candidate> {
   return changeHolds(place, (board, batch) => {
-    const { name, lastSign } = knownAgent(board, typed);
-    const silence = board.now - (lastSign?.at ?? 0);
+    const { name, lastHeartbeat } = knownAgent(board, typed);
+    const silence = board.now - (lastHeartbeat?.at ?? 0);
     if (silence < board.thresholds.idleMinutes * MINUTE) {
       throw new Refusal(
         `${name} is active: it was heard from ${duration(silence)} ago. Register another name.`,

@@ -81,7 +81,7 @@ async function queue(
     return ids;
   }
   const { team } = session;
-  return changeTeam({ root, team, by: from }, { reads: [] }, (write) =>
+  return changeTeam({ root, team, by: from }, {}, (write) =>
     plans.map((plan) => {
       const { name: to, task } = plan.agent;
       if (!session.teammate(to)) return queueMessage(write.batch, message(plan));

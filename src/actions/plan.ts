@@ -1,5 +1,4 @@
 import { LEAD } from '../protocols/names.ts';
-import { FILES, SEAT_KINDS } from '../protocols/pairing/files.ts';
 import type { TaskMeta } from '../protocols/pairing/formats/json.ts';
 import { writeGoal } from '../protocols/pairing/operations/goal.ts';
 import { checkLine, checkPaths } from '../protocols/pairing/operations/checks.ts';
@@ -88,8 +87,7 @@ function writeTasks(write: TeamWrite, plan: Plan): AddedPlan {
 
 /** Adds a plan's goal and tasks, all or nothing, and seats nobody. The same plan again adds nothing. */
 export function addPlan(team: Team, plan: Plan): Promise<AddedPlan> {
-  const reads = [...SEAT_KINDS, FILES.log, FILES.goal];
-  return changeTeam({ ...team, by: LEAD }, { reads, changesSeats: true }, (write) => {
+  return changeTeam({ ...team, by: LEAD }, { changesSeats: true }, (write) => {
     // A later plan adds to the session, and does not say anew what the session is for.
     const isFirst = write.session.goal === null || write.session.goal.title === plan.goal;
     if (plan.goal !== '' && isFirst) writeGoal(write, plan.goal, plan.background);

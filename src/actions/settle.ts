@@ -1,6 +1,5 @@
 import { accessSync, chmodSync, constants, statSync } from 'node:fs';
 import { LEAD } from '../protocols/names.ts';
-import { GATE_KINDS, SEAT_KINDS } from '../protocols/pairing/files.ts';
 import { settlementEntry } from '../protocols/pairing/formats/ledger-text.ts';
 import type { Suspect } from '../protocols/pairing/formats/ledger.ts';
 import { enterAdvice, writeAdvice } from '../protocols/pairing/operations/advice.ts';
@@ -56,7 +55,7 @@ export async function settleLines(
   shown?: string,
 ): Promise<string> {
   refuseTeammate('settles what cannot be read');
-  return changeTeam({ ...team, by: LEAD }, { reads: [...GATE_KINDS, ...SEAT_KINDS] }, (write) => {
+  return changeTeam({ ...team, by: LEAD }, {}, (write) => {
     const suspects = chosen(write.session.ledger.suspects, lines);
     if (shown !== undefined && suspects.some(({ text }) => text !== shown)) {
       throw new Refusal('ADVICE.md has changed meanwhile. Look at the line again.');
@@ -103,13 +102,13 @@ export async function settleFiles(team: Team): Promise<string[]> {
     reopen(team, path),
   );
   const done = reopened.map((path) => `Gave you back the permission to use ${path}.`);
-  if (unreadableRecords(readSession(team, GATE_KINDS)).length === 0) {
+  if (unreadableRecords(readSession(team)).length === 0) {
     if (done.length === 0) {
       throw new Refusal(`The records of team ${team.team} can be read. Nothing was changed.`);
     }
     return done;
   }
-  return changeTeam({ ...team, by: LEAD }, { reads: GATE_KINDS }, (write) => {
+  return changeTeam({ ...team, by: LEAD }, {}, (write) => {
     const records = unreadableRecords(write.session);
     const moved = records.map(({ name, path }) => {
       const copy = setAside(write, name);

@@ -16,7 +16,7 @@ const RELAY = /^(ssh|mosh-client|su|sudo|login|tmux)$/;
 const PASTE_SETTLES = 200;
 /** After these, Enter would complete a name or break the line, and not send it. */
 const OPEN_ENDING = /(\s[@$#/:]\S*|\\)$/;
-const PATIENCE = 3 * SECOND;
+const TIMEOUT = 3 * SECOND;
 
 /** tmux names the first process of the foreground job, which is a shell too when a script started the client. */
 async function isShellReading({ command, tty }: Pane): Promise<boolean> {
@@ -53,7 +53,7 @@ async function checkPrompt(pane: Pane): Promise<void> {
 }
 
 async function comesToShow(pane: Pane, isWanted: (shot: Screenshot) => boolean): Promise<boolean> {
-  const deadline = Date.now() + PATIENCE;
+  const deadline = Date.now() + TIMEOUT;
   do {
     await delay(PASTE_SETTLES);
     if (isWanted(await capturePane(addressOf(pane)))) return true;

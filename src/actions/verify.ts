@@ -25,7 +25,7 @@ export const VERIFY_MINUTES = 60;
 /** Makes `command` the team's verification, or with null leaves the team without one. The same command again changes nothing. */
 export async function setVerification(team: Team, command: string | null): Promise<void> {
   if (command !== null) checkText(command, 'verification command');
-  await changeTeam({ ...team, by: LEAD }, { reads: [] }, (write) => {
+  await changeTeam({ ...team, by: LEAD }, {}, (write) => {
     if (command === null ? !hasVerification(team) : readRecord(team)?.command === command) return;
     refuseTeammate('chooses the verification');
     const fresh = { version: 1 as const, last: null, folder: team.root, code: {}, products: [] };
@@ -63,7 +63,7 @@ export async function runVerification(team: Team, options: VerifyOptions = {}): 
     interruption = new AbortController().signal,
   } = options;
   // This refuses a closed team before anything is run.
-  const record = await changeTeam(team, { reads: [] }, () => readRecord(team));
+  const record = await changeTeam(team, {}, () => readRecord(team));
   if (record === null) {
     throw new Refusal(
       `Team ${team.team} has no verification here. Give it one: popcorn verify --run "npm test"`,
@@ -87,7 +87,7 @@ export async function runVerification(team: Team, options: VerifyOptions = {}): 
   const last = { at: isoMillis(started), took, failure, output: output.slice(-OUTPUT_SHOWN) };
   const after = codeIn(folder, before);
   const { code, products } = codeOfRun(before, after, record.products);
-  await changeTeam({ ...team, by: LEAD }, { reads: [] }, (write) => {
+  await changeTeam({ ...team, by: LEAD }, {}, (write) => {
     if (readRecord(team)?.command !== command) {
       throw new Failure("The team's verification was changed while it ran, and nothing was recorded.");
     }

@@ -2,7 +2,7 @@ import { clientSessionOf } from '../protocols/identity/client-sessions.ts';
 import { wakingOf } from '../protocols/messages/waking.ts';
 import { sameAgent } from '../protocols/names.ts';
 import { FILES } from '../protocols/pairing/files.ts';
-import { handoffOf } from '../protocols/pairing/rules/hand-ins.ts';
+import { handoffOf } from '../protocols/pairing/rules/notes.ts';
 import { blockersOf } from '../protocols/pairing/rules/tasks.ts';
 import type { Session } from '../protocols/pairing/session.ts';
 import { handoffRequest, isContextLow } from '../protocols/presence/context.ts';
@@ -13,7 +13,7 @@ import { isPresent } from '../platform/lists.ts';
 import { parseTime, SECOND, wholeSeconds } from '../platform/time.ts';
 import { excerpt, linesOf } from '../platform/words.ts';
 import { openPrompts } from './agent-state.ts';
-import { signText } from './agent-text.ts';
+import { heartbeatText } from './agent-text.ts';
 import type { Agent } from './agents.ts';
 import type { Facts } from './facts.ts';
 import { wakingNeeds } from './waking.ts';
@@ -33,19 +33,19 @@ export function suggestedNudge({ due, task }: Pick<Member, 'due' | 'task'>): str
   );
 }
 
-function silenceText({ liveness, state, lastSign, hasFinished }: Agent): string {
-  if (lastSign === null) return 'has never been heard from';
+function silenceText({ liveness, state, lastHeartbeat, hasFinished }: Agent): string {
+  if (lastHeartbeat === null) return 'has never been heard from';
   if (state === 'resting' && !hasFinished) return 'sits at its prompt';
-  return `${hasFinished ? 'has stopped' : `is ${liveness}`}, last sign: ${signText(lastSign.what)}`;
+  return `${hasFinished ? 'has stopped' : `is ${liveness}`}, last heartbeat: ${heartbeatText(lastHeartbeat.what)}`;
 }
 
 function silence(agent: Agent): Need {
-  const { name, due, liveness, state, since, lastSign } = agent;
+  const { name, due, liveness, state, since, lastHeartbeat } = agent;
   return {
     kind: liveness === 'stale' ? 'stale' : 'idle',
     subject: name,
     text: `${name} ${silenceText(agent)}${due[0] ? `; ${due[0].summary}` : ''}`,
-    since: state === 'resting' ? since : (lastSign?.at ?? null),
+    since: state === 'resting' ? since : (lastHeartbeat?.at ?? null),
     remedy: nudgeRemedy(name, suggestedNudge(agent)),
   };
 }

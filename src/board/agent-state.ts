@@ -1,7 +1,7 @@
 import type { Presence } from '../protocols/presence/presence.ts';
 import type { Finding, Probe } from '../protocols/presence/probes.ts';
 import { stateOf, type Prompt, type State, type Turn } from '../protocols/presence/turn.ts';
-import type { Sign } from '../protocols/report.ts';
+import type { Heartbeat } from '../protocols/report.ts';
 import { parseTime, SECOND } from '../platform/time.ts';
 
 /** What a verdict rests on. */
@@ -60,13 +60,13 @@ export function openPrompts({ turn, conversation }: Presence, probe: Probe | nul
 }
 
 /** Most files give whole seconds, and a command may finish just after its agent's turn. */
-const SIGN_SLACK = 2 * SECOND;
+const HEARTBEAT_SLACK = 2 * SECOND;
 
 /** Null for an agent that has no hooks, or that has gone on without them. */
 export function clientStateOf(
   presence: Presence | undefined,
   probe: Probe | null,
-  lastSign: Sign | null,
+  lastHeartbeat: Heartbeat | null,
 ): ClientState | null {
   const turn = presence?.turn ?? null;
   const finding = probe?.after === turn?.at ? probe?.finding : undefined;
@@ -75,6 +75,6 @@ export function clientStateOf(
   if (known === null || turn === null || probe?.isRunning) return known;
   if (!presence?.isHere) return null;
   const lastHeard = Math.max(parseTime(turn.at) ?? 0, finding?.at ?? 0);
-  const hasGoneOn = known.state !== 'working' && (lastSign?.at ?? 0) > lastHeard + SIGN_SLACK;
+  const hasGoneOn = known.state !== 'working' && (lastHeartbeat?.at ?? 0) > lastHeard + HEARTBEAT_SLACK;
   return hasGoneOn ? null : known;
 }

@@ -26,8 +26,8 @@ export function doingOf({ state, liveness, reason, toolCall, prompt }: Agent): s
   }
 }
 
-/** Signs of life are named after commands and events, and these names would tell a reader little. */
-const SIGN_TEXTS = new Map([
+/** Heartbeats are named after commands and events, and these names would tell a reader little. */
+const HEARTBEAT_TEXTS = new Map([
   ['cursor', 'read the chat'],
   ['cursor-ack', 'read the chat'],
   ['cursor-get', 'looked at the chat'],
@@ -40,14 +40,14 @@ const SIGN_TEXTS = new Map([
   ['release', 'gave up a hold'],
 ]);
 
-export function signText(sign: string): string {
-  return SIGN_TEXTS.get(sign) ?? sign;
+export function heartbeatText(heartbeat: string): string {
+  return HEARTBEAT_TEXTS.get(heartbeat) ?? heartbeat;
 }
 
 /** Since when `doingOf` has held. Null when nothing says. */
-export function sinceOf({ state, since, toolCall, lastSign }: Agent): number | null {
+export function sinceOf({ state, since, toolCall, lastHeartbeat }: Agent): number | null {
   if (state !== 'working') return since;
-  return toolCall?.since ?? (Math.max(since ?? 0, lastSign?.at ?? 0) || null);
+  return toolCall?.since ?? (Math.max(since ?? 0, lastHeartbeat?.at ?? 0) || null);
 }
 
 /** To three figures: `950`, `65.1k`, `1.24M`. */

@@ -4,23 +4,23 @@ import { isWaitingPhase } from '../protocols/pairing/rules/declared.ts';
 import { bindingOf, type Binding } from '../protocols/presence/panes.ts';
 import { probeOf } from '../protocols/presence/probes.ts';
 import type { Prompt, State } from '../protocols/presence/turn.ts';
-import type { Member, Sign } from '../protocols/report.ts';
+import type { Member, Heartbeat } from '../protocols/report.ts';
 import { agentTeamOf } from '../protocols/teams/roster.ts';
 import type { Thresholds } from '../platform/config.ts';
 import { compareText } from '../platform/lists.ts';
 import { MINUTE, parseTime } from '../platform/time.ts';
 import { clientStateOf, type ClientState, type Evidence } from './agent-state.ts';
 import type { Facts } from './facts.ts';
-import { lastSign, signsPerMinute } from './signs.ts';
+import { lastHeartbeat, activityPerMinute } from './heartbeats.ts';
 import { tokensOf } from './tokens.ts';
 
 export type Liveness = 'off' | 'prompting' | 'failed' | 'exited' | 'active' | 'waiting' | 'stale' | 'idle';
 
 export interface Agent extends Member {
   readonly liveness: Liveness;
-  /** What its client is doing. Null for an agent without hooks, of which only signs of life are known. */
+  /** What its client is doing. Null for an agent without hooks, of which only heartbeats are known. */
   readonly state: State | 'not_started' | null;
-  /** When that state began, or else its last sign. Null when nothing says. */
+  /** When that state began, or else its last heartbeat. Null when nothing says. */
   readonly since: number | null;
   /** Why it rests (a `RestReason`), failed or exited, or what it asks. */
   readonly reason: string;
@@ -34,8 +34,8 @@ export interface Agent extends Member {
   /** All that its model has read and written in this team, cached or not. */
   readonly tokens: number | null;
   readonly contextPercent: number | null;
-  readonly lastSign: Sign | null;
-  readonly signsPerMinute: readonly number[];
+  readonly lastHeartbeat: Heartbeat | null;
+  readonly activityPerMinute: readonly number[];
   /** A subagent that has stopped, and that only its lead agent can resume. */
   readonly hasFinished: boolean;
   /** The pane into which its nudges are typed. */
@@ -54,16 +54,21 @@ export function mergeMembers(members: readonly Member[]): Member[] {
   return [...merged.values()].sort((a, b) => compareText(agentKey(a.name), agentKey(b.name)));
 }
 
-export function isStale(sign: Sign | null, { staleMinutes }: Thresholds, now: number): boolean {
-  return sign === null || now - sign.at >= staleMinutes * MINUTE;
+export function isStale(heartbeat: Heartbeat | null, { staleMinutes }: Thresholds, now: number): boolean {
+  return heartbeat === null || now - heartbeat.at >= staleMinutes * MINUTE;
 }
 
-function livenessByTime(member: Member, sign: Sign | null, thresholds: Thresholds, now: number): Liveness {
-  if (sign !== null && now - sign.at < thresholds.idleMinutes * MINUTE) return 'active';
+function livenessByTime(
+  member: Member,
+  heartbeat: Heartbeat | null,
+  thresholds: Thresholds,
+  now: number,
+): Liveness {
+  if (heartbeat !== null && now - heartbeat.at < thresholds.idleMinutes * MINUTE) return 'active';
   if ((isWaitingPhase(member.phase) || member.phase === 'completed') && member.due.length === 0) {
     return 'waiting';
   }
-  return isStale(sign, thresholds, now) ? 'stale' : 'idle';
+  return isStale(heartbeat, thresholds, now) ? 'stale' : 'idle';
 }
 
 /** On the bench an agent may still be asked for its retro, and a client that popcorn started is still its charge. */
@@ -103,37 +108,37 @@ function livenessOf(
 function isAwaited(
   { session, thresholds, files }: Facts,
   name: string,
-  sign: Sign | null,
+  heartbeat: Heartbeat | null,
   now: number,
 ): boolean {
   const teammate = session?.teammate(name);
-  const seatedAt = sign === null ? (teammate?.seatedAt ?? teammate?.declared?.updatedAt) : null;
+  const seatedAt = heartbeat === null ? (teammate?.seatedAt ?? teammate?.declared?.updatedAt) : null;
   const since = Math.max(seatedAt ?? -Infinity, probeOf(files, name)?.launchedAt ?? -Infinity);
-  return (sign?.at ?? 0) < since && now - since < thresholds.idleMinutes * MINUTE;
+  return (heartbeat?.at ?? 0) < since && now - since < thresholds.idleMinutes * MINUTE;
 }
 
 function agentAt(facts: Facts, member: Member, now: number): Agent {
-  const { session, signs, presences, thresholds, files } = facts;
+  const { session, heartbeats, presences, thresholds, files } = facts;
   const { name } = member;
-  const sign = lastSign(signs, name, now);
+  const heartbeat = lastHeartbeat(heartbeats, name, now);
   const presence = presences.find(({ agent }) => sameAgent(agent, name));
   const probe = probeOf(files, name);
-  const known = clientStateOf(presence, probe, sign);
-  const isUnstarted = known === null && isAwaited(facts, name, sign, now);
+  const known = clientStateOf(presence, probe, heartbeat);
+  const isUnstarted = known === null && isAwaited(facts, name, heartbeat, now);
   const state = isUnstarted ? 'not_started' : (known?.state ?? null);
   const toolCall = known?.toolCall ?? null;
   const words = presence?.isHere ? presence.turn?.words : null;
   const conversation = probe?.launchedAt === undefined ? presence?.conversation : null;
   const binding = bindingOf(files, name);
-  const byTime = livenessByTime(member, sign, thresholds, now);
+  const byTime = livenessByTime(member, heartbeat, thresholds, now);
   const isOff = session?.isClosed ? member.isOff : isOutOfPlay(member, state, binding?.launch !== undefined);
   return {
     ...member,
     liveness: isOff ? 'off' : livenessOf(member, { state, toolCall }, byTime, canBeWoken(files, name)),
     state,
-    since: known ? known.since : (sign?.at ?? null),
+    since: known ? known.since : (heartbeat?.at ?? null),
     reason: known?.reason ?? '',
-    evidence: known?.evidence ?? (sign && { source: 'files', what: sign.what, at: sign.at }),
+    evidence: known?.evidence ?? (heartbeat && { source: 'files', what: heartbeat.what, at: heartbeat.at }),
     client: conversation?.client ?? binding?.launch?.client ?? null,
     model: conversation?.model ?? probe?.usage?.model ?? binding?.launch?.model ?? null,
     toolCall,
@@ -141,8 +146,8 @@ function agentAt(facts: Facts, member: Member, now: number): Agent {
     lastWords: words ? { text: words.text, at: parseTime(words.at) } : null,
     tokens: tokensOf(files, name),
     contextPercent: probe?.usage?.contextPercent ?? null,
-    lastSign: sign,
-    signsPerMinute: signsPerMinute(signs, name, now),
+    lastHeartbeat: heartbeat,
+    activityPerMinute: activityPerMinute(heartbeats, name, now),
     hasFinished: known?.state === 'resting' && known.reason === 'finished',
     binding,
     pane:

@@ -6,7 +6,7 @@ import { incursionNeed } from '../protocols/holds/needs.ts';
 import { loadConfig } from '../platform/config.ts';
 import { Refusal } from '../platform/errors.ts';
 import type { Files } from '../files/reading/files.ts';
-import type { Place } from '../files/reading/load.ts';
+import type { LoadOptions, Place } from '../files/reading/load.ts';
 import { excerpt, listed } from '../platform/words.ts';
 import { livenessNeeds } from './agent-needs.ts';
 import { agentsAt, type Agent } from './agents.ts';
@@ -40,8 +40,8 @@ export function boardAt(files: Files, now: number): Board {
 }
 
 /** The board as the files are now. */
-export function loadBoard(place: Place): Board {
-  return boardAt(loadProject(place, loadConfig().thresholds), Date.now());
+export function loadBoard(place: Place, options?: LoadOptions): Board {
+  return boardAt(loadProject(place, loadConfig().thresholds, options), Date.now());
 }
 
 export function findAgent({ agents }: Board, name: string | null): Agent | undefined {

@@ -22,7 +22,7 @@ export interface Episode {
   readonly end: number | null;
   /** What it asked, why it failed or exited, or how it stalled. */
   readonly reason: string;
-  /** It began at some time after `start`, which is the agent's last sign. */
+  /** It began at some time after `start`, which is the agent's last heartbeat. */
   readonly isUndated?: boolean;
   /** It may have been much shorter. */
   readonly isAtMost?: boolean;

@@ -22,7 +22,7 @@ import { memoEach } from '../platform/memo.ts';
 import { fileOf, warningsOf, type Files, type Warning } from '../files/reading/files.ts';
 import { mergeMembers } from './agents.ts';
 import { trackMessages, type TrackedMessage } from './messages.ts';
-import { signsIn, type SignsByAgent } from './signs.ts';
+import { heartbeatsIn, type HeartbeatsByAgent } from './heartbeats.ts';
 import { THRESHOLDS } from './sources.ts';
 
 /** The part of the board that does not depend on the clock. It is worked out once for each state of the files. */
@@ -33,7 +33,7 @@ export interface Facts {
   readonly thresholds: Thresholds;
   readonly members: readonly Member[];
   readonly presences: readonly Presence[];
-  readonly signs: SignsByAgent;
+  readonly heartbeats: HeartbeatsByAgent;
   readonly histories: readonly History[];
   readonly needsInFiles: readonly Need[];
   readonly messages: readonly TrackedMessage[];
@@ -62,11 +62,11 @@ export const factsOf = memoEach((files: Files): Facts => {
     loopReport(files),
     {
       members: heard.map(({ agent }) => bystander(agent, session?.isClosed)),
-      signs: presences.flatMap(({ signs }) => signs),
+      heartbeats: presences.flatMap(({ heartbeats }) => heartbeats),
     },
   ];
-  const signs = signsIn(reports);
-  const messages = trackMessages(inbox, signs, session);
+  const heartbeats = heartbeatsIn(reports);
+  const messages = trackMessages(inbox, heartbeats, session);
   const needs = reports.flatMap((report) => report.needs ?? []);
   return {
     files,
@@ -75,7 +75,7 @@ export const factsOf = memoEach((files: Files): Facts => {
     thresholds: fileOf(files, THRESHOLDS)?.doc?.value ?? defaultConfig().thresholds,
     members: mergeMembers(reports.flatMap((report) => report.members ?? [])),
     presences,
-    signs,
+    heartbeats,
     histories: reports.flatMap((report) => report.histories ?? []),
     needsInFiles: [...needs, ...silentIncursionNeeds(files, messages, needs)],
     messages,

@@ -9,20 +9,20 @@ import type { Agent } from './agents.ts';
 import type { Facts } from './facts.ts';
 
 function brokenHooks(files: Files): Need[] {
-  return (fileOf(files, HOOK_FAULTS)?.doc?.value ?? []).map(({ client, cause, isMendable }) => ({
+  return (fileOf(files, HOOK_FAULTS)?.doc?.value ?? []).map(({ client, cause, isRepairable }) => ({
     kind: 'hooks_broken',
     subject: client,
     text: `The hooks of ${CLIENT_TITLES[client]} cannot run: ${cause}`,
     since: null,
-    remedy: isMendable ? { action: 'hooks', client } : { action: 'edit', file: SETTINGS[client].file },
+    remedy: isRepairable ? { action: 'hooks', client } : { action: 'edit', file: SETTINGS[client].file },
   }));
 }
 
 /** A client that we started runs a hook before any command, so an agent that has run one unheard has no hooks. */
-function skippedHooks({ name, binding, lastSign }: Agent, { presences }: Facts): Need[] {
+function skippedHooks({ name, binding, lastHeartbeat }: Agent, { presences }: Facts): Need[] {
   const launch = binding?.launch;
   const startedAt = parseTime(launch?.at);
-  if (!launch || startedAt === null || lastSign === null || lastSign.at <= startedAt) return [];
+  if (!launch || startedAt === null || lastHeartbeat === null || lastHeartbeat.at <= startedAt) return [];
   if (presences.some(({ agent, isHere, conversation }) => isHere && sameAgent(agent, name) && conversation)) {
     return [];
   }

@@ -6,8 +6,8 @@ import type { Message } from '../protocols/messages/messages.ts';
 import { agentKey } from '../protocols/names.ts';
 import { messagesByAuthor, type ChatMessage } from '../protocols/pairing/formats/chat.ts';
 import type { Session } from '../protocols/pairing/session.ts';
-import type { Sign } from '../protocols/report.ts';
-import type { SignsByAgent } from './signs.ts';
+import type { Heartbeat } from '../protocols/report.ts';
+import type { HeartbeatsByAgent } from './heartbeats.ts';
 
 /** `delivered` has evidence that the agent's client took the text, and `answered` a reply from after that. */
 export type MessageState = 'queued' | 'delivered' | 'answered';
@@ -40,14 +40,14 @@ interface Replies {
   readonly chat: readonly ChatMessage[];
   readonly messages: readonly Message[];
   /** Its chat on other tasks or, where it was asked for one, its retro. */
-  readonly signs: readonly (readonly Sign[])[];
+  readonly heartbeats: readonly (readonly Heartbeat[])[];
 }
 
 const NONE: readonly never[] = [];
 
 const pairKey = (from: string, to: string): string => `${agentKey(from)}\n${agentKey(to)}`;
 const byPair = memoGrouped(({ from, to }: Message) => pairKey(from, to));
-const byWhat = memoGrouped(({ what }: Sign) => what);
+const byWhat = memoGrouped(({ what }: Heartbeat) => what);
 
 /** A thread is the messages that have the same `Replies`. */
 function threadKey({ from, to, task, team, category }: Message): string {
@@ -59,22 +59,23 @@ const byThread = memoGrouped(threadKey);
 function repliesTo(
   message: Message,
   all: readonly Message[],
-  signs: SignsByAgent,
+  heartbeats: HeartbeatsByAgent,
   session: Session | null,
 ): Replies {
   const { from, to, task, team, category } = message;
-  const runs = team === null ? NONE : (signs.get(agentKey(to)) ?? NONE);
+  const runs = team === null ? NONE : (heartbeats.get(agentKey(to)) ?? NONE);
   return {
     chat: (task !== null && session && messagesByAuthor(session.chat(task)).get(agentKey(to))) || NONE,
     messages: byPair(all).get(pairKey(to, from)) ?? NONE,
-    signs: runs.map((run) => byWhat(run).get(category === 'RETRO' ? 'retro' : 'chat')).filter(isPresent),
+    heartbeats: runs.map((run) => byWhat(run).get(category === 'RETRO' ? 'retro' : 'chat')).filter(isPresent),
   };
 }
 
 function areSame(a: Replies, b: Replies): boolean {
-  const haveSameSigns =
-    a.signs.length === b.signs.length && a.signs.every((run, index) => run === b.signs[index]);
-  return a.chat === b.chat && a.messages === b.messages && haveSameSigns;
+  const haveSameHeartbeats =
+    a.heartbeats.length === b.heartbeats.length &&
+    a.heartbeats.every((run, index) => run === b.heartbeats[index]);
+  return a.chat === b.chat && a.messages === b.messages && haveSameHeartbeats;
 }
 
 function answerTo({ chatLine, category }: Message, takenAt: number, replies: Replies): Answer | undefined {
@@ -85,9 +86,9 @@ function answerTo({ chatLine, category }: Message, takenAt: number, replies: Rep
       chatLine === null ? (at ?? 0) >= second : lastLine > chatLine,
     ) ?? firstLate(replies.messages, ({ at }) => at > takenAt);
   if (reply) return reply;
-  for (const run of replies.signs) {
-    const sign = firstLate(run, ({ at }) => (category === 'RETRO' ? at >= second : at > takenAt));
-    if (sign) return { at: sign.at, text: null };
+  for (const run of replies.heartbeats) {
+    const heartbeat = firstLate(run, ({ at }) => (category === 'RETRO' ? at >= second : at > takenAt));
+    if (heartbeat) return { at: heartbeat.at, text: null };
   }
   return undefined;
 }
@@ -135,11 +136,11 @@ const inOrder = memoLast((messages: readonly Message[], threads: readonly (reado
 /** Each message with its state. Only the threads that have gained a message or a reply are gone through again. */
 export function trackMessages(
   messages: readonly Message[],
-  signs: SignsByAgent,
+  heartbeats: HeartbeatsByAgent,
   session: Session | null,
 ): readonly TrackedMessage[] {
   const threads = [...byThread(messages).values()].map((thread) =>
-    thread[0] ? trackThread(thread, repliesTo(thread[0], messages, signs, session)) : NONE,
+    thread[0] ? trackThread(thread, repliesTo(thread[0], messages, heartbeats, session)) : NONE,
   );
   return inOrder(messages, steadyThreads(threads));
 }

@@ -53,7 +53,7 @@ export const BOARD_KINDS: readonly FileKind[] = [
 ];
 
 export function agentTeamFile({ root, team }: Place): Record<string, string> {
-  const isTeamMode = team !== null && readSession({ root, team }, []).mode === 'team';
+  const isTeamMode = team !== null && readSession({ root, team }).mode === 'team';
   return { [AGENT_TEAM_PATH]: JSON.stringify(isTeamMode ? readAgentTeam(root) : null) };
 }
 

@@ -3,7 +3,7 @@ import { payloadText, type SessionEvent } from '../protocols/pairing/formats/eve
 import { isWaitingPhase, isWorking } from '../protocols/pairing/rules/declared.ts';
 import { journalOf } from '../protocols/presence/journal.ts';
 import { courseIn, SHORTEST_STANDSTILL, type Period } from '../protocols/presence/periods.ts';
-import type { Sign } from '../protocols/report.ts';
+import type { Heartbeat } from '../protocols/report.ts';
 import { groupBy } from '../platform/lists.ts';
 import { memoGrowing } from '../platform/memo-growing.ts';
 import { memoEach, memoLast } from '../platform/memo.ts';
@@ -78,11 +78,11 @@ function spansIn(periods: readonly Period[], wanted: Period['state']): Span[] {
 
 const ALL_TIME: readonly Span[] = [{ start: -Infinity, end: Infinity }];
 
-/** The gaps in a run of signs. The last has no end yet, so it is there that new signs are cut out. */
+/** The gaps in a run of heartbeats. The last has no end yet, so it is there that new heartbeats are cut out. */
 const silencesOf = memoLast((shortest: number) =>
-  memoGrowing(ALL_TIME, (gaps, signs: readonly Sign[]) => {
+  memoGrowing(ALL_TIME, (gaps, heartbeats: readonly Heartbeat[]) => {
     const last = gaps.at(-1)?.start ?? -Infinity;
-    const moments = [last, ...signs.map(({ at }) => at)].map((at) => ({ start: at, end: at }));
+    const moments = [last, ...heartbeats.map(({ at }) => at)].map((at) => ({ start: at, end: at }));
     const added = gapsBetween(moments, shortest).filter(({ end }) => end > last);
     return gaps.slice(0, -1).concat(added);
   }),
@@ -96,10 +96,10 @@ function knownSince({ session, presences }: Facts, agent: string): number {
   return Math.max(heartbeats, isCut ? (log.window[0]?.at ?? -Infinity) : -Infinity);
 }
 
-/** Before its hooks first spoke, only the gaps between an agent's signs of life tell of its silences. */
+/** Before its hooks first spoke, only the gaps between an agent's heartbeats tell of its silences. */
 function unhookedSilences(facts: Facts, agent: string, hookedAt: number, shortest: number): readonly Span[] {
   const known = [{ start: knownSince(facts, agent), end: hookedAt }];
-  return (facts.signs.get(agentKey(agent)) ?? []).reduce<readonly Span[]>(
+  return (facts.heartbeats.get(agentKey(agent)) ?? []).reduce<readonly Span[]>(
     (spans, run) => intersect(spans, silencesOf(shortest)(run)),
     known,
   );

@@ -20,14 +20,14 @@ export function jsonTime(at: number | null | undefined): string | null {
 type Json = Record<string, unknown>;
 
 function agentJson(agent: Agent, board: Board): Json {
-  const { name, role, phase, task, lastSign, liveness, due, pane, client, model, evidence } = agent;
+  const { name, role, phase, task, lastHeartbeat, liveness, due, pane, client, model, evidence } = agent;
   return {
     name,
     role,
     phase,
     task,
-    lastSeen: jsonTime(lastSign?.at),
-    lastSign: lastSign?.what ?? null,
+    lastSeen: jsonTime(lastHeartbeat?.at),
+    lastSign: lastHeartbeat?.what ?? null,
     liveness,
     due: due.map(({ code }) => code),
     pane,

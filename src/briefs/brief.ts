@@ -6,7 +6,7 @@ import { LEAD, sameAgent } from '../protocols/names.ts';
 import { eventsNamed } from '../protocols/pairing/formats/events.ts';
 import { earlierRecommendations } from '../protocols/pairing/retros.ts';
 import { openEscalations } from '../protocols/pairing/rules/escalations.ts';
-import { handoffOf } from '../protocols/pairing/rules/hand-ins.ts';
+import { handoffOf } from '../protocols/pairing/rules/notes.ts';
 import type { Session } from '../protocols/pairing/session.ts';
 import { excerpt, linesOf, shellWord } from '../platform/words.ts';
 import type { Place } from '../files/reading/load.ts';

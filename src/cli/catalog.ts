@@ -49,7 +49,7 @@ export const CATALOG: Record<
     load: () => import('./commands/session.ts'),
   },
   doctor: {
-    summary: 'Find, and on request mend, what wedges a session',
+    summary: 'Find, and on request repair, what wedges a session',
     load: () => import('./commands/doctor.ts'),
   },
   hooks: {

@@ -14,8 +14,10 @@ export function columns(rows: readonly (readonly string[])[]): string[] {
   );
 }
 
-export function agentRow({ name, role, task, liveness, lastSign, due }: Agent, now: number): string[] {
-  const heard = lastSign ? `${lastSign.what} ${duration(now - lastSign.at)} ago` : 'never heard from';
+export function agentRow({ name, role, task, liveness, lastHeartbeat, due }: Agent, now: number): string[] {
+  const heard = lastHeartbeat
+    ? `${lastHeartbeat.what} ${duration(now - lastHeartbeat.at)} ago`
+    : 'never heard from';
   return [
     name,
     role ?? '-',

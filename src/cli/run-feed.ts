@@ -19,7 +19,7 @@ import { untilSignal } from './signals.ts';
 /** One operation writes several files. Waiting this long lets an entry be printed with its time and author. */
 const SETTLE = 40;
 /** How long a half-written entry is held back, in case its file simply has no final line break. */
-const PATIENCE = 2 * SECOND;
+const TIMEOUT = 2 * SECOND;
 /** A stall begins, and a need lasts, with no file changing. */
 const CLOCK_EVERY = SECOND;
 
@@ -107,7 +107,7 @@ export async function runFeed(place: Place, options: FeedOptions): Promise<void>
   if (ended === null) return;
   live.start();
   const clock = setInterval(() => {
-    if (!settling) flush(heldSince !== null && Date.now() - heldSince >= PATIENCE);
+    if (!settling) flush(heldSince !== null && Date.now() - heldSince >= TIMEOUT);
   }, CLOCK_EVERY);
   await Promise.race([ended, ...(until ? [until()] : [])]);
   clearInterval(clock);

@@ -1,7 +1,7 @@
 import type { Client } from '../clients/client.ts';
 import { EVENT_READERS } from '../clients/events.ts';
 import { parseEvent } from '../clients/hook-event.ts';
-import { setLockPatience } from '../files/lock.ts';
+import { setLockTimeout } from '../files/lock.ts';
 import { problemOf } from '../files/write-failure.ts';
 import { answerEvent } from '../hooks/answer.ts';
 import { renderReply, type Reply } from '../hooks/reply.ts';
@@ -10,12 +10,12 @@ import { readPayload } from './hook-payload.ts';
 import { notify, writeAll } from './output.ts';
 
 /** A client waits ten seconds for a hook, and then goes on as if it had been allowed to. A hook may meet several locks. */
-const LOCK_PATIENCE = 700;
+const LOCK_TIMEOUT = 700;
 
 /** Answers one event. No fault of ours holds up an agent, or lets one past a block. */
 export async function runHook(client: Client, dir?: string, readInput = readPayload): Promise<void> {
   try {
-    setLockPatience(LOCK_PATIENCE);
+    setLockTimeout(LOCK_TIMEOUT);
     const event = parseEvent(readInput());
     if (event === null) return;
     const write = (reply: Reply): void => {

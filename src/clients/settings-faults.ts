@@ -17,8 +17,8 @@ import { SETTINGS } from './settings.ts';
 const faultSchema = z.object({
   client: z.enum(CLIENTS),
   cause: z.string(),
-  /** Installing the hooks again mends it. Otherwise the settings must be edited. */
-  isMendable: z.boolean(),
+  /** Installing the hooks again repairs it. Otherwise the settings must be edited. */
+  isRepairable: z.boolean(),
 });
 export type HookFault = z.infer<typeof faultSchema>;
 
@@ -42,11 +42,11 @@ export function hookFault(root: string, client: Client): HookFault | null {
   if (!attempt(() => readText(root, file))?.includes(` hook ${client}`)) return null;
   try {
     const { commands, areSwitchedOff } = installedHooks(root, client);
-    if (areSwitchedOff) return { client, cause: `${file} sets disableAllHooks`, isMendable: false };
+    if (areSwitchedOff) return { client, cause: `${file} sets disableAllHooks`, isRepairable: false };
     const cause = commands.map(commandFault).find((fault) => fault !== null);
-    return cause === undefined ? null : { client, cause, isMendable: true };
+    return cause === undefined ? null : { client, cause, isRepairable: true };
   } catch (error) {
-    return { client, cause: messageOf(error), isMendable: false };
+    return { client, cause: messageOf(error), isRepairable: false };
   }
 }
 

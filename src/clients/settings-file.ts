@@ -48,7 +48,7 @@ function open(root: string, client: Client): { json: JsonText; settings: Setting
   const cause = isLooseJson(json.text)
     ? `has a comment or a trailing comma, for which ${CLIENT_TITLES[client]} ignores the whole file`
     : problem.message;
-  throw new Refusal(`${file}:${problem.line ?? 1}: ${cause}. Mend it and try again; nothing was changed.`);
+  throw new Refusal(`${file}:${problem.line ?? 1}: ${cause}. Repair it and try again; nothing was changed.`);
 }
 
 /** Our entry is replaced where it stands, because Codex trusts an entry by its place too. */

@@ -1,4 +1,4 @@
-import { isLive, readClientSession, readTie } from '../protocols/identity/client-sessions.ts';
+import { isLive, readClientSession, readBinding } from '../protocols/identity/client-sessions.ts';
 import { callingAgent } from '../protocols/names.ts';
 import { CLIENTS } from './client.ts';
 import { EVENT_READERS } from './events.ts';
@@ -8,13 +8,13 @@ import { EVENT_READERS } from './events.ts';
  * daemon and in a nested client is somebody else's.
  */
 export function speakingAgent(root: string): string | null {
-  const ties = CLIENTS.flatMap((client) => {
+  const bindings = CLIENTS.flatMap((client) => {
     const id = process.env[EVENT_READERS[client].sessionVariable] ?? '';
-    return readTie(root, id) ?? [];
+    return readBinding(root, id) ?? [];
   });
   // A nested client of another make has its parent's variable beside its own.
-  if (ties.length === 0) return callingAgent();
-  return ties.some(({ agent }) => agent === null) ? null : (ties[0]?.agent ?? null);
+  if (bindings.length === 0) return callingAgent();
+  return bindings.some(({ agent }) => agent === null) ? null : (bindings[0]?.agent ?? null);
 }
 
 /** Whether hooks will hand the agent its messages, which is surer than a command's stderr. */

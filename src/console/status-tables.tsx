@@ -1,7 +1,7 @@
 import { Box, renderToString, Text } from 'ink';
 import TableExport from 'ink-table';
 import type { ReactElement, ReactNode } from 'react';
-import { signText } from '../board/agent-text.ts';
+import { heartbeatText } from '../board/agent-text.ts';
 import { isEmpty, type Board } from '../board/board.ts';
 import { headlineOf } from '../board/headline.ts';
 import { openAdvice } from '../protocols/pairing/rules/advice.ts';
@@ -69,8 +69,8 @@ export function statusLines(board: Board, room: number): string[] {
     session &&
     (blocking > 0 ? `${blocking} blocking` : isInDoubt ? 'the ledger is unclear' : 'nothing blocks');
   const needs = board.needs.map((need) => [need.kind, since(need.since), need.text]);
-  const agents = board.agents.map(({ lastSign, due, ...agent }) => {
-    const heard = lastSign && `${signText(lastSign.what)} ${since(lastSign.at) ?? ''}`;
+  const agents = board.agents.map(({ lastHeartbeat, due, ...agent }) => {
+    const heard = lastHeartbeat && `${heartbeatText(lastHeartbeat.what)} ${since(lastHeartbeat.at) ?? ''}`;
     return [
       agent.name,
       agent.role,

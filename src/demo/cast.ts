@@ -11,12 +11,12 @@ import { takeSnapshots } from '../protocols/code/operations/take.ts';
 import { writeRequest } from '../protocols/code/requests.ts';
 import { takeQueued } from '../protocols/messages/operations.ts';
 import { LEAD } from '../protocols/names.ts';
-import { EDIT_LOG, FILES, SEAT_KINDS } from '../protocols/pairing/files.ts';
+import { EDIT_LOG } from '../protocols/pairing/files.ts';
 import { editLine } from '../protocols/pairing/formats/edits.ts';
 import { raiseAdvice, resolveAdvice } from '../protocols/pairing/operations/advice.ts';
 import { declareState, logCheckpoint, publishReady } from '../protocols/pairing/operations/agent-state.ts';
 import { acknowledgeChat, markReviewed, postChat } from '../protocols/pairing/operations/chat.ts';
-import { submitRetro } from '../protocols/pairing/operations/hand-ins.ts';
+import { submitRetro } from '../protocols/pairing/operations/notes.ts';
 import { closeTeam } from '../protocols/pairing/operations/lifecycle.ts';
 import { draftRetro } from '../protocols/pairing/operations/retro-draft.ts';
 import { completeTask } from '../protocols/pairing/operations/completion.ts';
@@ -61,7 +61,7 @@ export class Cast {
 
   /** An edit with a tool, which a hook logs. */
   async edit(agent: string, path: string, text: string): Promise<void> {
-    await changeTeam(this.#team, { reads: [] }, ({ batch, now }) =>
+    await changeTeam(this.#team, {}, ({ batch, now }) =>
       batch.replace(path, text).append(EDIT_LOG, editLine(now, agent, path, null)),
     );
     this.#afterTool();
@@ -69,7 +69,7 @@ export class Cast {
 
   /** A change through a shell, which no hook can see. */
   async overwrite(path: string, text: string): Promise<void> {
-    await changeTeam(this.#team, { reads: [] }, ({ batch }) => batch.replace(path, text));
+    await changeTeam(this.#team, {}, ({ batch }) => batch.replace(path, text));
     this.#afterTool();
   }
 
@@ -110,12 +110,7 @@ export class Cast {
   }
 
   read(agent: string, task: string): Promise<unknown> {
-    return acknowledgeChat(
-      this.#team,
-      agent,
-      task,
-      readSession(this.#team, [FILES.chats]).chatFile(task)?.doc?.lines ?? 0,
-    );
+    return acknowledgeChat(this.#team, agent, task, readSession(this.#team).chatFile(task)?.doc?.lines ?? 0);
   }
 
   ready(agent: string, task: string, kind: string, notes: string): Promise<unknown> {
@@ -144,7 +139,7 @@ export class Cast {
 
   async shutDown(): Promise<void> {
     await requestShutdown(this.#team);
-    for (const { name, role } of readSession(this.#team, SEAT_KINDS).teammates) {
+    for (const { name, role } of readSession(this.#team).teammates) {
       await this.state(name, role ?? 'navigator', 'shutdown', '', '');
     }
   }

@@ -18,6 +18,6 @@ export function endlessCompactions(session: Session): Finding[] {
       fault: `${path} marks a compaction that never ended`,
       cure: 'remove the marker',
       replaces: [path],
-      mend: ({ batch }) => batch.remove(path),
+      repair: ({ batch }) => batch.remove(path),
     }));
 }

@@ -1,4 +1,3 @@
-import { BOARD_KINDS } from '../board/sources.ts';
 import { changeTeam, readSession, type TeamWrite } from '../protocols/pairing/operations/team-write.ts';
 import type { Session } from '../protocols/pairing/session.ts';
 import type { Team } from '../protocols/pairing/teams.ts';
@@ -9,7 +8,7 @@ import { CONSOLE_FOLDER, SESSIONS_FOLDER, teamFolder } from '../platform/project
 import { isoMillis } from '../platform/time.ts';
 import { endlessCompactions } from './compactions.ts';
 import type { Finding } from './finding.ts';
-import { litter } from './litter.ts';
+import { staleFiles } from './stale-files.ts';
 import { strayDriverLock, strayStates } from './seats.ts';
 import { brokenWrapper, tornJson, wedgedAdvice, zeroedFiles } from './torn-files.ts';
 
@@ -19,7 +18,7 @@ type Check = (session: Session) => Finding[];
 function rounds({ root }: Team): Check[] {
   return [
     (session) => [
-      ...litter(root, session.folder),
+      ...staleFiles(root, session.folder),
       ...tornJson(session),
       ...zeroedFiles(root, session),
       ...(session.isClosed ? [] : [...wedgedAdvice(session), ...brokenWrapper(root, session)]),
@@ -33,7 +32,7 @@ function rounds({ root }: Team): Check[] {
 
 /** Finds what is wrong, and changes nothing. */
 export function examine(team: Team): Finding[] {
-  const session = readSession(team, BOARD_KINDS);
+  const session = readSession(team);
   return rounds(team).flatMap((check) => check(session));
 }
 
@@ -46,14 +45,14 @@ function keepCopies({ batch }: TeamWrite, folder: string, paths: readonly string
   return copies.length > 0;
 }
 
-/** Mends what `examine` finds, all or nothing. Gives what was mended, and the folder with the copies if any were made. */
-export async function mend(team: Team): Promise<{ mended: Finding[]; copies: string | null }> {
+/** Repairs what `examine` finds, all or nothing. Gives what was repaired, and the folder with the copies if any were made. */
+export async function repair(team: Team): Promise<{ repaired: Finding[]; copies: string | null }> {
   const copies = `${CONSOLE_FOLDER}/doctor/${isoMillis(Date.now()).replaceAll(':', '')}`;
   // Taking the locks clears abandoned ones, so they are noted first.
-  const found = litter(team.root, teamFolder(team.team));
-  const access = { reads: BOARD_KINDS, changesSeats: true, evenIfClosed: true };
+  const found = staleFiles(team.root, teamFolder(team.team));
+  const access = { changesSeats: true, evenIfClosed: true };
   return changeTeam({ ...team, by: 'doctor' }, access, (write) => {
-    const left = new Set(litter(team.root, write.session.folder).map(({ fault }) => fault));
+    const left = new Set(staleFiles(team.root, write.session.folder).map(({ fault }) => fault));
     const cleared = found.filter(({ fault }) => !left.has(fault));
     const findings: Finding[] = [];
     let hasCopies = false;
@@ -65,10 +64,10 @@ export async function mend(team: Team): Promise<{ mended: Finding[]; copies: str
           copies,
           round.flatMap(({ replaces }) => replaces),
         ) || hasCopies;
-      for (const finding of round) finding.mend(write);
+      for (const finding of round) finding.repair(write);
       findings.push(...round);
     }
     if (findings.length > 0) write.event('doctor_fix', { mended: findings.map(({ fault }) => fault) });
-    return { mended: [...cleared, ...findings], copies: hasCopies ? copies : null };
+    return { repaired: [...cleared, ...findings], copies: hasCopies ? copies : null };
   });
 }

@@ -9,7 +9,7 @@ export interface Finding {
   readonly cure: string;
   /** The files that the cure replaces, of which a copy is kept first. */
   readonly replaces: readonly string[];
-  readonly mend: (write: TeamWrite) => void;
+  readonly repair: (write: TeamWrite) => void;
   /** It wedges nothing, so it does not fail the check. */
   readonly isHarmless?: boolean;
 }

@@ -64,8 +64,8 @@ export function examineHooks(root: string): { lines: string[]; problems: number 
   const faults = CLIENTS.flatMap((client) => hookFault(root, client) ?? []);
   const lines = [
     ...faults.map(
-      ({ client, cause, isMendable }) =>
-        `problem: the hooks of ${CLIENT_TITLES[client]} cannot run: ${cause}\n  ${isMendable ? '--fix will install them again' : `Edit ${SETTINGS[client].file}; --fix cannot.`}`,
+      ({ client, cause, isRepairable }) =>
+        `problem: the hooks of ${CLIENT_TITLES[client]} cannot run: ${cause}\n  ${isRepairable ? '--fix will install them again' : `Edit ${SETTINGS[client].file}; --fix cannot.`}`,
     ),
     ...CLIENTS.flatMap((client) => referenceWarnings(root, client)),
     ...CLIENTS.map((client) => `hooks for ${client}: ${describe(root, client)}`),
@@ -74,9 +74,9 @@ export function examineHooks(root: string): { lines: string[]; problems: number 
 }
 
 /** Installs again the hooks that cannot run, and says so. */
-export async function mendHooks(root: string): Promise<string[]> {
+export async function repairHooks(root: string): Promise<string[]> {
   const faults = CLIENTS.flatMap((client) => hookFault(root, client) ?? []).filter(
-    ({ isMendable }) => isMendable,
+    ({ isRepairable }) => isRepairable,
   );
   const said: string[] = [];
   for (const { client, cause } of faults) {

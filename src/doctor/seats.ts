@@ -36,7 +36,7 @@ export function strayDriverLock(session: Session): Finding[] {
       fault: `the driver lock ${path} ${says}, and ${seated ? `${seated.driver ?? ''} drives ${seated.id}` : 'nobody holds a driver’s seat'}`,
       cure: seated ? 'write it from the seats' : 'remove it',
       replaces: lock ? [path] : [],
-      mend: ({ batch }) =>
+      repair: ({ batch }) =>
         seated
           ? batch.replace(path, jsonText({ task_id: seated.id, agent: seated.driver }))
           : batch.remove(path),
@@ -69,7 +69,7 @@ export function strayStates(session: Session): Finding[] {
         replaces: [path],
         // Every completed task leaves its navigator's state behind, and that holds nobody up.
         isHarmless: phase === 'completed' && declared.role !== 'driver',
-        mend: (write) => write.setState(name, fields),
+        repair: (write) => write.setState(name, fields),
       },
     ];
   });

@@ -73,7 +73,7 @@ export function tornJson(session: Session): Finding[] {
   const torn = (
     kind: FileKind,
     cure: string,
-    mend: (write: TeamWrite, key: string, path: string, lines: number[]) => void,
+    repair: (write: TeamWrite, key: string, path: string, lines: number[]) => void,
   ): Finding[] =>
     filesOf(files, kind).flatMap(({ path, key, doc }) => {
       const problems = doc === null ? [] : (kind.format.problems?.(doc) ?? []);
@@ -86,7 +86,7 @@ export function tornJson(session: Session): Finding[] {
               explains: { file: path },
               cure,
               replaces: [path],
-              mend: (write) => mend(write, key, path, lines),
+              repair: (write) => repair(write, key, path, lines),
             },
           ]
         : [];
@@ -111,7 +111,7 @@ export function tornJson(session: Session): Finding[] {
         fault: `${path} is not valid JSON`,
         cure: 'write it anew',
         replaces: [path],
-        mend: ({ batch }) => batch.replace(path, jsonText(key ? { agent: key } : {})),
+        repair: ({ batch }) => batch.replace(path, jsonText(key ? { agent: key } : {})),
       })),
   ];
 }
@@ -138,7 +138,7 @@ export function zeroedFiles(root: string, { files }: Session): Finding[] {
   const zeroed = (
     kind: FileKind,
     cure: string,
-    mend: (write: TeamWrite, key: string, path: string) => void,
+    repair: (write: TeamWrite, key: string, path: string) => void,
   ): Finding[] =>
     filesOf(files, kind)
       .filter(({ path, fault }) => {
@@ -151,7 +151,7 @@ export function zeroedFiles(root: string, { files }: Session): Finding[] {
         explains: { file: path },
         cure,
         replaces: [path],
-        mend: (write) => mend(write, key, path),
+        repair: (write) => repair(write, key, path),
       }));
   return [
     ...zeroed(FILES.metas, 'rebuild it from events.jsonl and LOG.md', rebuildMeta),
@@ -175,7 +175,7 @@ export function wedgedAdvice(session: Session): Finding[] {
     explains: { file: path, line },
     cure: `turn that heading into a quotation. ${id} stays open until you run: ${session.command} resolve ${id} OUTCOME`,
     replaces: [path],
-    mend: (write) =>
+    repair: (write) =>
       editLines(write, path, lines, (text) => text.replace(/^\s*#+|^./, (marks) => '>'.repeat(marks.length))),
   }));
 }
@@ -191,7 +191,7 @@ export function brokenWrapper(root: string, { folder, team }: Session): Finding[
       cure: 'write the wrapper',
       replaces: isMissing ? [] : [path],
       isHarmless: isMissing,
-      mend: ({ batch }) => batch.replace(path, wrapperText(team), 0o755),
+      repair: ({ batch }) => batch.replace(path, wrapperText(team), 0o755),
     },
   ];
 }

@@ -16,11 +16,11 @@ import { WriteRefusal } from './write-failure.ts';
 export const LOCK_ENDING = '.px-lock';
 export const ABANDONED_AFTER = MINUTE;
 
-let patience = 20 * SECOND;
+let timeout = 20 * SECOND;
 
 /** For a process that must answer in time, such as a hook: how long it waits for any one lock. */
-export function setLockPatience(milliseconds: number): void {
-  patience = milliseconds;
+export function setLockTimeout(milliseconds: number): void {
+  timeout = milliseconds;
 }
 
 /** The write locks that this process has taken, with the name that it wrote into each. */
@@ -112,7 +112,7 @@ export async function keepTrying<Result>(
   lockName: string,
   attemptOnce: () => { result: Result } | null,
 ): Promise<Result> {
-  const deadline = Date.now() + patience;
+  const deadline = Date.now() + timeout;
   for (;;) {
     const done = attemptOnce();
     if (done) return done.result;

@@ -16,7 +16,7 @@ import { removeFile } from './remove.ts';
 
 // The steps of a write that can be taken back.
 
-/** The ending of a file that is about to be renamed into place. One left by a killed process is litter. */
+/** The ending of a file that is about to be renamed into place. One left by a killed process is stale. */
 export const STAGED_ENDING = '.px-tmp';
 
 function beside(target: string, purpose = ''): string {

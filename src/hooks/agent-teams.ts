@@ -8,7 +8,6 @@ import { releaseSeat } from '../protocols/pairing/operations/seats.ts';
 import { readSession, type Actor } from '../protocols/pairing/operations/team-write.ts';
 import { taskNamedBy } from '../protocols/pairing/rules/platform-list.ts';
 import {
-  PLATFORM_TASK_KINDS,
   platformClaimRefusal,
   presentSeat,
   type PlatformTask,
@@ -59,7 +58,7 @@ function isClaim({ event, agent }: HookCall): boolean {
 }
 
 function readTasks(actor: Actor): Session {
-  return readSession(actor, PLATFORM_TASK_KINDS, { tailBytes: 32 * KB });
+  return readSession(actor, { tailBytes: 32 * KB });
 }
 
 function beforeUpdate(call: HookCall, actor: Actor): Reply {

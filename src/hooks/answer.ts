@@ -8,7 +8,6 @@ import { pendingRequests, snapshotAfterTool } from '../protocols/code/requests.t
 import type { Team } from '../protocols/pairing/teams.ts';
 import { endSession, readClientSession } from '../protocols/identity/client-sessions.ts';
 import { noteTurn } from '../protocols/messages/waking.ts';
-import { startAbridging } from './abridging.ts';
 import { placeOf, type HookCall } from './call.ts';
 import { decide } from './decide.ts';
 import { deliverAsContext, deliverAtStop, type Show } from './delivery.ts';
@@ -128,6 +127,5 @@ export async function answerEvent(
   if (!isResult) observe(call, { isBlocked });
   if (team !== null) attempt(() => snapshotCode(call, { root, team }));
   if (agent !== null) await afterAnswer(call, agent, answers[0] ?? reply).catch(passOver);
-  attempt(() => startAbridging(client));
   return faults;
 }

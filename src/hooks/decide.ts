@@ -54,7 +54,7 @@ async function onCompletion({ team }: HookCall): Promise<Reply> {
 
 async function onCompaction({ team, agent, event }: HookCall, stage: 'pending' | 'done'): Promise<Reply> {
   if (!team || agent === null) return {};
-  const { markCompaction } = await import('../protocols/pairing/operations/hand-ins.ts');
+  const { markCompaction } = await import('../protocols/pairing/operations/notes.ts');
   await markCompaction(team, agent, stage, event.trigger, event.compact_summary);
   return {};
 }

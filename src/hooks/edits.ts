@@ -1,20 +1,18 @@
 import { Batch } from '../files/batch.ts';
 import type { Files } from '../files/reading/files.ts';
-import type { FileKind } from '../files/reading/kind.ts';
-import { loadFiles } from '../files/reading/load.ts';
+import { openFiles } from '../files/reading/load.ts';
 import { KB } from '../platform/limits.ts';
 import { shellWord } from '../platform/words.ts';
-import { groundWarnings } from '../protocols/holds/ground.ts';
+import { reservedPathWarnings } from '../protocols/holds/reserved-paths.ts';
 import { isTeammate, LEAD, sameAgent, UNKNOWN } from '../protocols/names.ts';
-import { EDIT_LOG, FILES, SEAT_KINDS } from '../protocols/pairing/files.ts';
+import { EDIT_LOG } from '../protocols/pairing/files.ts';
 import { editLine, editsOf } from '../protocols/pairing/formats/edits.ts';
 import { hideFromGit } from '../protocols/pairing/operations/init.ts';
 import { readSession } from '../protocols/pairing/operations/team-write.ts';
 import { isWorking } from '../protocols/pairing/rules/declared.ts';
 import { editsSinceCheckpoint } from '../protocols/pairing/rules/due.ts';
 import { beforeReadyNotice } from '../protocols/pairing/rules/edit-needs.ts';
-import { SIGN_KINDS } from '../protocols/pairing/rules/gone.ts';
-import { editLogOf, sessionOf, type Session } from '../protocols/pairing/session.ts';
+import { editLogOf, sessionOf } from '../protocols/pairing/session.ts';
 import type { HookCall } from './call.ts';
 import { editRefusal } from './edit-guard.ts';
 import { pathKeyIn } from './edited-paths.ts';
@@ -23,14 +21,10 @@ import type { Reply } from './reply.ts';
 const EDITS_BEFORE_CHECKPOINT = 3;
 /** A hundred lines or so: enough for the last editor of a file, at a cost that does not grow with the log. */
 const TAIL = 12 * KB;
-const EDIT_KINDS = [FILES.edits, FILES.activeTeam, FILES.checkpointCursor];
+const READING = { tailBytes: TAIL, moveBookmarks: true };
 
-const READING = { tailBytes: TAIL, moveBookmarks: true, onlyPresentAnd: [] };
-
-function look({ place: { root, team } }: HookCall, kinds: readonly FileKind[]): Files {
-  return team === null
-    ? loadFiles({ root, team }, kinds, READING)
-    : readSession({ root, team }, kinds, READING).files;
+function look({ place: { root, team } }: HookCall): Files {
+  return team === null ? openFiles({ root, team }, [], READING) : readSession({ root, team }, READING).files;
 }
 
 /** The agent who edited the file last, if that is another one and it is still at work. */
@@ -55,25 +49,18 @@ async function holdWarnings(
   files: Files,
   paths: readonly string[],
 ): Promise<string[]> {
-  const warnings = groundWarnings(place.root, sessionOf(files), agent, paths);
+  const warnings = reservedPathWarnings(place.root, sessionOf(files), agent, paths);
   if (warnings.length === 0) return [];
   const { lastWords } = await import('./last-words.ts');
   return warnings.map(({ owner, text }) => `${text}\n${lastWords(place, owner)}`);
 }
 
-function refusal(call: HookCall, session: Session, agent: string, paths: readonly string[]): string | null {
-  const key = pathKeyIn(call.place.root);
-  if (editRefusal(session, agent, paths, key) === null) return null;
-  // Only these tell that another driver has finished a task that has no meta.json, or is long gone.
-  const fuller = sessionOf(look(call, [...SEAT_KINDS, ...SIGN_KINDS, FILES.log, FILES.events]));
-  return editRefusal(fuller ?? session, agent, paths, key);
-}
-
 export async function beforeEdit(call: HookCall, paths: readonly string[]): Promise<Reply> {
   const { agent, team } = call;
-  const files = look(call, [...SEAT_KINDS, ...EDIT_KINDS, FILES.readies]);
+  const files = look(call);
   const session = team && sessionOf(files);
-  const block = session && agent !== null ? refusal(call, session, agent, paths) : null;
+  const block =
+    session && agent !== null ? editRefusal(session, agent, paths, pathKeyIn(call.place.root)) : null;
   if (block !== null) return { block };
   const softLocks = paths.flatMap((path) => {
     const other = agent === null ? null : softLock(files, agent, path);
@@ -92,7 +79,7 @@ export async function beforeEdit(call: HookCall, paths: readonly string[]): Prom
 
 /** Tells a teammate that the file which it is about to read may be in the middle of another's change. */
 export function beforeRead(call: HookCall, paths: readonly string[]): Reply {
-  const files = look(call, [FILES.states, ...EDIT_KINDS]);
+  const files = look(call);
   const context = paths.flatMap((path) => {
     const other = softLock(files, call.agent, path);
     return other === null ? [] : `popcorn: ${other} edited ${path} last, and is still at work.`;
@@ -103,7 +90,7 @@ export function beforeRead(call: HookCall, paths: readonly string[]): Reply {
 /** Logs the edits, and gives the reminder when they are the third without a checkpoint. */
 export function afterEdit(call: HookCall, paths: readonly string[]): string[] {
   const { agent, event, place } = call;
-  const files = look(call, [FILES.states, ...EDIT_KINDS]);
+  const files = look(call);
   const editor = agent ?? (event.agent_id === '' ? LEAD : UNKNOWN);
   const batch = new Batch(place.root);
   if (place.team === null) hideFromGit(batch);

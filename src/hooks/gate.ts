@@ -5,13 +5,12 @@ import { isoMillis, MINUTE, parseTime } from '../platform/time.ts';
 import { excerpt } from '../platform/words.ts';
 import { adviceFor, answerersOf } from '../protocols/messages/addressees.ts';
 import { agentKey, sameAgent } from '../protocols/names.ts';
-import { FILES, GATE_KINDS, PAIRING_KINDS, SEAT_KINDS } from '../protocols/pairing/files.ts';
 import { changeTeam, readSession } from '../protocols/pairing/operations/team-write.ts';
 import { blockingAdvice, openAdvice, type Advice } from '../protocols/pairing/rules/advice.ts';
 import { dueFrom } from '../protocols/pairing/rules/due.ts';
 import { openEscalations } from '../protocols/pairing/rules/escalations.ts';
 import { doubtsAboutObjections } from '../protocols/pairing/rules/gate.ts';
-import { isToRetire } from '../protocols/pairing/rules/hand-ins.ts';
+import { isToRetire } from '../protocols/pairing/rules/notes.ts';
 import type { Session } from '../protocols/pairing/session.ts';
 import type { Team } from '../protocols/pairing/teams.ts';
 import { Memory } from './memory.ts';
@@ -61,7 +60,7 @@ function doubtBlock(doubts: readonly string[]): Reply {
 /** Decides whether a task may be completed. This never gives way. */
 export function atCompletion(team: Team): Reply {
   try {
-    return completionGate(readSession(team, [...SEAT_KINDS, ...GATE_KINDS], { onlyPresentAnd: [] }));
+    return completionGate(readSession(team));
   } catch (error) {
     return doubtBlock([messageOf(error)]);
   }
@@ -96,7 +95,7 @@ async function objectionGate(team: Team, session: Session, agent: string): Promi
   if (open.length === 0) return null;
   const objections = open.map(({ id }) => id).join(', ');
   try {
-    await changeTeam(team, { reads: [] }, (write) => write.event('gate_gave_way', { agent, objections }));
+    await changeTeam(team, {}, (write) => write.event('gate_gave_way', { agent, objections }));
   } catch {
     // It gives way only once the lead can know of that.
     attempt(() => blocks.write(team.root, agentKey(agent), { team: team.team, in_a_row: MAX_BLOCKS }));
@@ -133,25 +132,14 @@ function reminder(team: Team, session: Session, agent: string, isStopping: boole
     : null;
 }
 
-/** The chats may be long, and nothing in them is due from a driver but to wait out an escalation. */
-function readForPause(team: Team, agent: string): Session {
-  const options = { tailBytes: 12 * KB, moveBookmarks: true, onlyPresentAnd: [] };
-  if (readSession(team, [FILES.states]).teammate(agent)?.role === 'driver') {
-    const kinds = PAIRING_KINDS.filter((kind) => kind !== FILES.chats);
-    const session = readSession(team, kinds, options);
-    if (blockingAdvice(session.advice).length === 0) return session;
-  }
-  return readSession(team, PAIRING_KINDS, options);
-}
-
 /** Decides whether a teammate may stop. An open objection holds whoever must answer it, and nobody else. */
 export async function atStop(team: Team, agent: string, wasHeld: boolean): Promise<Reply> {
   try {
-    const session = readForPause(team, agent);
+    const session = readSession(team, { tailBytes: 12 * KB, moveBookmarks: true });
     const notice = otherAdvice(session, 'popcorn: still open, and blocking nothing:').join('\n');
     return (await objectionGate(team, session, agent)) ?? reminder(team, session, agent, true) ?? { notice };
   } catch (error) {
-    // The agent cannot mend this, so it is held only to tell the lead.
+    // The agent cannot repair this, so it is held only to tell the lead.
     if (wasHeld) throw error;
     return doubtBlock([messageOf(error)]);
   }
@@ -159,9 +147,9 @@ export async function atStop(team: Team, agent: string, wasHeld: boolean): Promi
 
 /** Decides whether a teammate of an Agent Team may go idle. One that was compacted makes way for a fresh one. */
 export async function atIdle(team: Team, agent: string): Promise<Reply> {
-  const session = readForPause(team, agent);
+  const session = readSession(team, { tailBytes: 12 * KB, moveBookmarks: true });
   if (!isToRetire(session, agent)) return reminder(team, session, agent, false) ?? {};
-  const { retireTeammate } = await import('../protocols/pairing/operations/hand-ins.ts');
+  const { retireTeammate } = await import('../protocols/pairing/operations/notes.ts');
   if (!(await retireTeammate(team, agent))) return {};
   return {
     dismissal: `popcorn has retired ${agent} after a compaction. Start a fresh teammate from its handoff.`,

@@ -12,15 +12,15 @@ import { attempt } from '../platform/errors.ts';
 import { KB } from '../platform/limits.ts';
 import { isPresent } from '../platform/lists.ts';
 import { excerpt } from '../platform/words.ts';
-import { mailOf } from '../protocols/mail/mail.ts';
+import { MAIL_KINDS, mailOf } from '../protocols/mail/mail.ts';
 import { mailboxFiles } from '../protocols/mail/mailboxes.ts';
-import { OUTBOXES } from '../protocols/mail/outbox.ts';
 import { handleOf } from '../protocols/mail/post.ts';
 import { mailReport } from '../protocols/mail/report.ts';
 import { INBOXES, messagesOf } from '../protocols/messages/messages.ts';
 import { inboxReport } from '../protocols/messages/report.ts';
 import { sameAgent } from '../protocols/names.ts';
-import { FILES } from '../protocols/pairing/files.ts';
+import { AGENT_TEAM } from '../protocols/teams/roster.ts';
+import { FILES, OUTSIDE_KINDS, PAIRING_KINDS } from '../protocols/pairing/files.ts';
 import { sessionOf } from '../protocols/pairing/session.ts';
 import { pairingHistories } from '../protocols/pairing/timeline.ts';
 
@@ -49,7 +49,7 @@ function recentSpeech({ root, team }: Place, agent: string): Files {
     ...mailboxFiles(root).filter((path) => sameAgent(handleOf(path), agent)),
   ];
   const ends = paths.map((path) => attempt(() => endOf(root, path))).filter(isPresent);
-  return readChanges(noFiles([...kinds, FILES.chats, OUTBOXES]), [
+  return readChanges(noFiles([...PAIRING_KINDS, ...OUTSIDE_KINDS, AGENT_TEAM, INBOXES, ...MAIL_KINDS]), [
     virtualWrite(TEAM_PATH, team ?? ''),
     ...ends,
   ]);

@@ -34,7 +34,7 @@ function unreported(
   return [...found, { at: found.at(-1)?.at ?? turn.at, state: 'exited', reason: KILLED, isUndated: true }];
 }
 
-/** The time since the last sign, if the agent spent it in a turn and in no tool call. */
+/** The time since the last heartbeat, if the agent spent it in a turn and in no tool call. */
 function silence({ turn, at }: PresenceFile, happening: Happening): Change[] {
   const wasThinking = turn?.state === 'working' && turn.calls.length + turn.prompts.length === 0;
   const length = (parseTime(happening.at) ?? 0) - (parseTime(at) ?? Infinity);

@@ -1,8 +1,8 @@
 import { contextPercentOf, isBehind, ownMark, tallyAfter } from '../clients/usage.ts';
 import type { Batch } from '../files/batch.ts';
-import { loadFiles } from '../files/reading/load.ts';
 import { FILES } from '../protocols/pairing/files.ts';
-import { sessionOf, type Session } from '../protocols/pairing/session.ts';
+import { readSession } from '../protocols/pairing/operations/team-write.ts';
+import type { Session } from '../protocols/pairing/session.ts';
 import { handoffRequest, isContextLow } from '../protocols/presence/context.ts';
 import { addToJournal } from '../protocols/presence/journal.ts';
 import { readPresences, type Conversation } from '../protocols/presence/presence.ts';
@@ -42,11 +42,11 @@ function readOn(call: HookCall, start: Tally, { step, isHelper, conversations }:
     .reduce((tally, each) => tallyAfter(tally, each, { bytes: BYTES_AN_EVENT, helpersBut, also }), start);
 }
 
-/** A session that holds only the agent's own state file. */
+/** A session that holds no state file but the agent's own. */
 function ownState({ place }: HookCall, agent: string): Session | null {
   if (place.team === null) return null;
   const paths = [`${teamFolder(place.team)}/agent-state/${agent}.json`];
-  return sessionOf(loadFiles(place, [FILES.states], { paths }));
+  return readSession({ root: place.root, team: place.team }, { paths });
 }
 
 function journaled({ place }: HookCall, agent: string, tally: Tally, batch: Batch): Tally {

@@ -19,7 +19,7 @@ import { countTokens } from './observe-usage.ts';
 import { stepOf } from './observed-event.ts';
 
 interface Heard extends HookCall {
-  readonly sign: string;
+  readonly activity: string;
   readonly step: Step;
 }
 
@@ -44,7 +44,7 @@ function conversationAfter(before: Conversation | undefined, heard: Heard, agent
  * from the agent's own conversation.
  */
 function record(heard: Heard, agent: string, by: string, isOwn: boolean): string | null {
-  const { place, event, sign, step } = heard;
+  const { place, event, activity, step } = heard;
   const isSpeech = isOwn && step.type !== 'fail';
   const happening: Happening = {
     event: event.hook_event_name,
@@ -55,7 +55,7 @@ function record(heard: Heard, agent: string, by: string, isOwn: boolean): string
     words: isSpeech ? event.last_assistant_message.slice(0, LIMITS.messageBytes).trim() : '',
   };
   let request: string | null = null;
-  heartbeat(place, agent, sign, (before, batch) => {
+  heartbeat(place, agent, activity, (before, batch) => {
     const turn = turnAfter(before?.turn, happening);
     const conversation = isOwn ? conversationAfter(before?.conversation, heard, agent) : before?.conversation;
     const counting = {
@@ -143,5 +143,5 @@ function recordAll(heard: Heard): string | null {
 export function observe(call: HookCall, { isBlocked }: { isBlocked: boolean }): string | null {
   const reading = stepOf(call.event, isBlocked);
   const step = reading?.step;
-  return step ? (attempt(() => recordAll({ ...call, sign: reading.sign, step })) ?? null) : null;
+  return step ? (attempt(() => recordAll({ ...call, activity: reading.activity, step })) ?? null) : null;
 }

@@ -26,8 +26,8 @@ function callText({ tool_name: tool, tool_input: input, cwd }: HookEvent): strin
   return excerpt(command || question || `${tool} ${short(subject)}`, LINE_LENGTH);
 }
 
-function marked(sign: '-' | '+', lines: string): string[] {
-  return lines === '' ? [] : linesOf(lines.replace(/\n$/, '')).map((line) => sign + line);
+function marked(mark: '-' | '+', lines: string): string[] {
+  return lines === '' ? [] : linesOf(lines.replace(/\n$/, '')).map((line) => mark + line);
 }
 
 function editText(edit: unknown): string {
@@ -80,8 +80,8 @@ function notification({ notification_type: type, message }: HookEvent): Step | n
 }
 
 interface Reading {
-  /** The sign of life that the event is. */
-  readonly sign: string;
+  /** The heartbeat that the event is. */
+  readonly activity: string;
   readonly step: Step | null;
 }
 
@@ -97,45 +97,45 @@ export function stepOf(event: HookEvent, isBlocked: boolean): Reading | null {
   switch (event.hook_event_name) {
     case 'SessionStart':
       return {
-        sign: 'start',
+        activity: 'start',
         step: event.source === 'compact' ? ALIVE : { type: 'rest', reason: 'started' },
       };
     case 'SubagentStart':
-      return { sign: 'start', step: WORK };
+      return { activity: 'start', step: WORK };
     case 'UserPromptSubmit':
-      return { sign: 'prompt', step: WORK };
+      return { activity: 'prompt', step: WORK };
     case 'PreToolUse':
-      return { sign: 'tool call', step: call(isBlocked ? 'result' : 'call') };
+      return { activity: 'tool call', step: call(isBlocked ? 'result' : 'call') };
     case 'PostToolUse':
     case 'PostToolUseFailure':
-      return { sign: 'tool call', step: event.is_interrupt === true ? INTERRUPTED : call('result') };
+      return { activity: 'tool call', step: event.is_interrupt === true ? INTERRUPTED : call('result') };
     case 'PermissionRequest':
-      return { sign: 'permission prompt', step: ask(event) };
+      return { activity: 'permission prompt', step: ask(event) };
     case 'Notification':
       return {
-        sign: event.notification_type === 'idle_prompt' ? 'stop' : 'permission prompt',
+        activity: event.notification_type === 'idle_prompt' ? 'stop' : 'permission prompt',
         step: notification(event),
       };
     case 'Stop':
-      return { sign: 'stop', step: stop('stopped') };
+      return { activity: 'stop', step: stop('stopped') };
     case 'SubagentStop':
-      return { sign: 'stop', step: stop('finished') };
+      return { activity: 'stop', step: stop('finished') };
     case 'TeammateIdle':
-      return { sign: 'pause', step: stop('stopped') };
+      return { activity: 'pause', step: stop('stopped') };
     case 'Interrupt':
-      return { sign: 'interruption', step: INTERRUPTED };
+      return { activity: 'interruption', step: INTERRUPTED };
     case 'StopFailure':
-      return { sign: 'failure', step: failure(event) };
+      return { activity: 'failure', step: failure(event) };
     case 'TaskCompleted':
-      return { sign: 'completion', step: ALIVE };
+      return { activity: 'completion', step: ALIVE };
     case 'PreCompact':
     case 'PostCompact':
-      return { sign: 'compaction', step: ALIVE };
+      return { activity: 'compaction', step: ALIVE };
     case 'SessionEnd': {
       // The client goes on, with another conversation.
       const staysOpen = event.reason === 'clear' || event.reason === 'resume';
       return {
-        sign: 'session end',
+        activity: 'session end',
         step: staysOpen ? { type: 'rest', reason: 'started' } : { type: 'exit', reason: 'it quit' },
       };
     }

@@ -1,22 +1,17 @@
 import { situation } from '../briefs/situation.ts';
-import { readTie } from '../protocols/identity/client-sessions.ts';
+import { readBinding } from '../protocols/identity/client-sessions.ts';
 import { owedReminder } from '../protocols/mail/summary.ts';
-import { FILES, SEAT_KINDS } from '../protocols/pairing/files.ts';
 import { readSession } from '../protocols/pairing/operations/team-write.ts';
-import { owesHandoff } from '../protocols/pairing/rules/hand-ins.ts';
+import { owesHandoff } from '../protocols/pairing/rules/notes.ts';
 import { shellWord } from '../platform/words.ts';
 import type { HookCall } from './call.ts';
 
 function statement({ place: { root, team }, agent, event }: HookCall): string {
   const brief = `popcorn brief ${agent === null ? 'NAME' : shellWord(agent)}`;
   if (team === null) return `popcorn: other agents share this repository. Before you edit, run: ${brief}`;
-  const session = readSession(
-    { root, team },
-    [...SEAT_KINDS, FILES.log, FILES.ledger, FILES.compactStop, FILES.handoffs],
-    { onlyPresentAnd: [] },
-  );
+  const session = readSession({ root, team });
   const whoAreYou =
-    event.agent_id === '' && readTie(root, event.session_id)?.isCleared !== true
+    event.agent_id === '' && readBinding(root, event.session_id)?.isCleared !== true
       ? 'If you lead this team, run: popcorn brief lead'
       : `If you are one of this team, say who with: ${session.command} state NAME ROLE PHASE TASK`;
   const handoff =

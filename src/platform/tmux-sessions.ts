@@ -66,7 +66,7 @@ export async function runInPane({ socket, id }: Pane, program: Program): Promise
   return parsePane(row);
 }
 
-const PATIENCE = 5 * SECOND;
+const TIMEOUT = 5 * SECOND;
 
 /** Lets `hangUp` take the pane's terminal away, and returns once its programs are gone, by force if need be. */
 async function endPrograms(pane: Pane, hangUp: readonly string[]): Promise<void> {
@@ -75,7 +75,7 @@ async function endPrograms(pane: Pane, hangUp: readonly string[]): Promise<void>
   const signalGroup = (signal: 0 | 'SIGKILL'): boolean =>
     attempt(() => process.kill(-pane.pid, signal)) ?? false;
   await tmux(pane.socket, [hangUp]);
-  const deadline = Date.now() + PATIENCE;
+  const deadline = Date.now() + TIMEOUT;
   while (isOurs && signalGroup(0)) {
     if (Date.now() > deadline) {
       signalGroup('SIGKILL');

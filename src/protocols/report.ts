@@ -14,7 +14,7 @@ export interface Entry {
   readonly agent: string | null;
   readonly task: string | null;
   readonly text: string;
-  /** Whether the agent did this itself, which makes it a sign of life. */
+  /** Whether the agent did this itself, which makes it a heartbeat. */
   readonly isOwn: boolean;
   /** With `text`, tells this entry from others of its history after their file is rewritten. */
   readonly key: string;
@@ -51,8 +51,8 @@ export interface History {
   readonly isWindow?: boolean;
 }
 
-/** A sign of life that is not worth a line on the timeline. */
-export interface Sign {
+/** A heartbeat that is not worth a line on the timeline. */
+export interface Heartbeat {
   readonly agent: string;
   readonly at: number;
   readonly what: string;
@@ -173,7 +173,7 @@ export function nudgeRemedy(agent: string, text: string): Remedy {
 export interface Report {
   readonly members?: readonly Member[];
   readonly histories?: readonly History[];
-  readonly signs?: readonly Sign[];
+  readonly heartbeats?: readonly Heartbeat[];
   readonly needs?: readonly Need[];
   /** Beyond those of the files' own formats, which the board collects itself. */
   readonly warnings?: readonly Warning[];

@@ -6,7 +6,7 @@ import { excerpt } from '../platform/words.ts';
 import { agentKey } from '../protocols/names.ts';
 import type { Session } from '../protocols/pairing/session.ts';
 import type { Recording } from './recording.ts';
-import { SignCollector, stallIn } from './stalls.ts';
+import { HeartbeatCollector, stallIn } from './stalls.ts';
 
 export type MomentKind = 'objection' | 'resolution' | 'rotation' | 'stall' | 'nudge';
 
@@ -116,16 +116,16 @@ function stallMoment(t: number, team: string | null, episode: Episode): Moment {
 /** Finds the key moments. It pauses after each piece of work with the share done, so that a console stays responsive. */
 export function* findMoments(recording: Recording): Generator<number, Moment[]> {
   const found = new Map<string, Moment>();
-  const signs = new SignCollector();
+  const heartbeats = new HeartbeatCollector();
   const ends = new Set(teamEnds(recording));
   const total = Math.max(1, recording.changes.length);
   for (const count of [...new Set([...stopsIn(recording), ...ends])].sort((a, b) => a - b)) {
     const files = recording.filesAfter(count);
-    signs.noteRecent(files);
+    heartbeats.noteRecent(files);
     yield count / total / 2;
     if (!ends.has(count)) continue;
     const board = boardAt(files, timeAfter(recording, count));
-    signs.noteAll(board);
+    heartbeats.noteAll(board);
     for (const happening of happeningsOn(board)) {
       const { kind, mention, text, at } = happening;
       const t = shownAt(recording, happening);
@@ -137,9 +137,9 @@ export function* findMoments(recording: Recording): Generator<number, Moment[]> 
     }
   }
 
-  const silences = signs.silences(recording);
+  const silences = heartbeats.silences(recording);
   for (const [index, silence] of silences.entries()) {
-    const search = stallIn(recording, silence, signs.idleAfter);
+    const search = stallIn(recording, silence, heartbeats.idleAfter);
     let step = search.next();
     for (; !step.done; step = search.next()) yield 0.5 + index / silences.length / 2;
     const stall = step.value;

@@ -13,15 +13,15 @@ import type { Recording } from './recording.ts';
 // Files forget old edits and heartbeats, and a recording does not. So it can tell the stalls of agents
 // without hooks through the whole of a long session.
 
-/** A time without a sign of life that is long enough to be a stall. */
+/** A time without a heartbeat that is long enough to be a stall. */
 export interface Silence {
   readonly agent: string;
   readonly start: number;
   readonly end: number | null;
 }
 
-/** Gathers each agent's signs of life while a recording is played through. */
-export class SignCollector {
+/** Gathers each agent's heartbeats while a recording is played through. */
+export class HeartbeatCollector {
   readonly #times = new Map<string, Set<number>>();
   #idleAfter = Infinity;
 
@@ -32,13 +32,14 @@ export class SignCollector {
   /** Notes those that the files will forget. Its cost does not grow with the session. */
   noteRecent(files: Files): void {
     for (const { agent, at } of editsOf(editLogOf(files))) this.#note(agent, at);
-    for (const { signs } of presencesOf(files)) for (const { agent, at } of signs) this.#note(agent, at);
+    for (const { heartbeats } of presencesOf(files))
+      for (const { agent, at } of heartbeats) this.#note(agent, at);
   }
 
-  noteAll({ members, signs, thresholds }: Facts): void {
+  noteAll({ members, heartbeats, thresholds }: Facts): void {
     this.#idleAfter = thresholds.idleMinutes * MINUTE;
     for (const { name } of members) {
-      for (const run of signs.get(agentKey(name)) ?? []) for (const { at } of run) this.#note(name, at);
+      for (const run of heartbeats.get(agentKey(name)) ?? []) for (const { at } of run) this.#note(name, at);
     }
   }
 
@@ -46,8 +47,8 @@ export class SignCollector {
   silences({ clock, duration }: Recording): Silence[] {
     const last = clock.readingAt(duration);
     const all = [...this.#times].flatMap(([agent, times]) => {
-      const signs = [...times].sort((a, b) => a - b).map((at) => ({ start: at, end: at }));
-      return gapsBetween(signs, this.#idleAfter + 1)
+      const heartbeats = [...times].sort((a, b) => a - b).map((at) => ({ start: at, end: at }));
+      return gapsBetween(heartbeats, this.#idleAfter + 1)
         .filter(
           ({ start, end }) => start !== -Infinity && (end !== Infinity || last - start > this.#idleAfter),
         )

@@ -63,11 +63,11 @@ test('the interactive codex, whose sandbox ends the worker, has its snapshots ta
     { run: 'touch .git/planted; sed -i s/25/240/ src/fare.ts' },
     session('resolve OBJ-1-01 FIXED "The base fare is 240 now"'),
     afterSnapshot(project, '"reason":"answer"', { run: 'echo "// later" >> src/fare.ts' }),
-    afterSnapshot(project, '// later', { say: 'The fare is mended.' }),
+    afterSnapshot(project, '// later', { say: 'The fare is repaired.' }),
   ]);
   const pane = await openClient(project, codex, { env: { POPCORN_AGENT: 'ada' } });
   await pane.send('Do your part.');
-  await pane.shows('The fare is mended.');
+  await pane.shows('The fare is repaired.');
   expect(project.has('.git/planted')).toBe(false);
   expect(changedLines(project.ok('diff', 'OBJ-1-01'))).toEqual([
     '-  return 25 + zone * 40;',

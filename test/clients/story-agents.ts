@@ -75,7 +75,7 @@ function drive(me) {
     write(isReady, draft),
     session(me, isReady, `log "${name}: drafted ${task}"`, `drafted ${task}`),
     write(isObjected && fix !== undefined, fix ?? ''),
-    session(me, isObjected && fix !== undefined, `log "${name}: mended ${task}"`),
+    session(me, isObjected && fix !== undefined, `log "${name}: repaired ${task}"`),
     session(me, isObjected, `resolve OBJ-${task[1]}-01 ${answer}`, answer?.split('"')[1]),
     [isApproved, commit, { run: commit, escalate: true }],
     session(

@@ -9,9 +9,9 @@ import { codex } from './codex.ts';
 import { DialogAnswerer } from './support-lead.ts';
 import { connect } from './support.ts';
 
-const PATIENCE = { timeout: 90_000, interval: 100 };
+const TIMEOUT = { timeout: 90_000, interval: 100 };
 
-export const eventually = (read, message) => expect.poll(read, { ...PATIENCE, message });
+export const eventually = (read, message) => expect.poll(read, { ...TIMEOUT, message });
 
 /** ada drives T1, bo navigates and cy advises, with nothing due, and with hooks and a model for each client. */
 export async function hookedTeam(...clients) {
@@ -58,7 +58,7 @@ export class Teammate {
     agent.pane = tmuxOf(project).open([client.name, ...client.interactiveArgs, ...args, '--', prompt], {
       env: { POPCORN_AGENT: name },
     });
-    await new DialogAnswerer([agent.pane]).until(() => agent.requests.length > 0, PATIENCE.timeout);
+    await new DialogAnswerer([agent.pane]).until(() => agent.requests.length > 0, TIMEOUT.timeout);
     await agent.rests();
     return agent;
   }

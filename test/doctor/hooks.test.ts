@@ -25,7 +25,7 @@ test.each([
     '/old/node is gone',
     (project) => rewrite(project.path(CLAUDE), launcherOf(project), `/old/node ${POPCORN}`),
   ],
-])('hooks of which something %s need the lead, fail doctor, and are mended', (cause, damage) => {
+])('hooks of which something %s need the lead, fail doctor, and are repaired', (cause, damage) => {
   const project = installed();
   const entries = project.read(CLAUDE);
   damage(project);

@@ -134,7 +134,7 @@ test("what agents may run works from any folder, and is nothing but the protocol
   }
 });
 
-test('doctor mends a wrapper whose script is gone, and leaves one that works', () => {
+test('doctor repairs a wrapper whose script is gone, and leaves one that works', () => {
   const project = pairProject().write('bin/session', '#!/bin/sh\n');
   project.write(`${TEAM}/session`, `#!/bin/bash\nexec "${project.path('bin/session')}" "$@"\n`);
   project.ok('doctor');

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFailed, onTestFinished } from 'vitest';
 import { attempt } from '../../src/platform/errors.ts';
 
-const PATIENCE = { timeout: 60_000, interval: 200 };
+const TIMEOUT = { timeout: 60_000, interval: 200 };
 
 export class Pane {
   constructor(tmux, id) {
@@ -22,7 +22,7 @@ export class Pane {
   }
 
   shows(wanted) {
-    return expect.poll(() => this.screen(), PATIENCE).toMatch(wanted);
+    return expect.poll(() => this.screen(), TIMEOUT).toMatch(wanted);
   }
 
   press(...keys) {

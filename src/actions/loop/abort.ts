@@ -16,7 +16,7 @@ import { retroOf } from '../../protocols/loop/retro.ts';
 import type { Runner } from '../../protocols/loop/runner.ts';
 import { GATE_NAMES } from '../../protocols/loop/summary.ts';
 
-const PATIENCE = 20 * SECOND;
+const TIMEOUT = 20 * SECOND;
 
 /** Asks a step that is under way to stop, and waits until it has. */
 export async function stopRunner(root: string, id: string): Promise<void> {
@@ -26,7 +26,7 @@ export async function stopRunner(root: string, id: string): Promise<void> {
   if (pid === null) return;
   // A suspended process has to be woken to take the request.
   for (const signal of ['SIGTERM', 'SIGCONT']) attempt(() => process.kill(pid, signal));
-  const deadline = Date.now() + PATIENCE;
+  const deadline = Date.now() + TIMEOUT;
   while (runnerOf(folder) === runner && Date.now() < deadline) await delay(25);
 }
 

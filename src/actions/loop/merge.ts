@@ -38,7 +38,7 @@ async function verifyAndMove(runner: Runner, mainTip: string, merged: string): P
   const failure = await verify(runner, folder, 'the merged result');
   if (failure !== null) {
     throw new Refusal(
-      `${failure}, so ${mainBranch} was not moved. Read why with popcorn loop show ${id} verification, then reject the loop or mend ${mainBranch}.`,
+      `${failure}, so ${mainBranch} was not moved. Read why with popcorn loop show ${id} verification, then reject the loop or repair ${mainBranch}.`,
     );
   }
   if ((await cleanMainTip(runner.record)) !== mainTip) {

@@ -4,7 +4,6 @@ import { clientsFound } from '../../clients/launch.ts';
 import { Refusal } from '../../platform/errors.ts';
 import { listed } from '../../platform/words.ts';
 import { isTeammate } from '../../protocols/names.ts';
-import { SEAT_KINDS } from '../../protocols/pairing/files.ts';
 import { readSession } from '../../protocols/pairing/operations/team-write.ts';
 import type { Session } from '../../protocols/pairing/session.ts';
 import { listTeams, type Team } from '../../protocols/pairing/teams.ts';
@@ -35,7 +34,7 @@ export function defaultTeam(root: string): string {
 /** The team's seats and state. Null for a team that has yet to be made. */
 export function knownSession(team: Team): Session | null {
   const isKnown = listTeams(team.root).some(({ name }) => name === team.team);
-  return isKnown ? readSession(team, SEAT_KINDS) : null;
+  return isKnown ? readSession(team) : null;
 }
 
 function namesFor(team: Team): string[] {

@@ -7,6 +7,8 @@ export async function goOn<Result>(command: string, steps: () => Promise<Result>
     return await steps();
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    throw new Failure(`${problemOf(error)}. Part of the work is done: mend that, and run ${command} again.`);
+    throw new Failure(
+      `${problemOf(error)}. Part of the work is done: repair that, and run ${command} again.`,
+    );
   }
 }

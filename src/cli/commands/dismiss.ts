@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { dismiss } from '../../actions/dismiss.ts';
 import { loadBoard } from '../../board/board.ts';
-import { isNotice, noticeId } from '../../protocols/pairing/rules/lapses.ts';
+import { isNotice, noticeId } from '../../protocols/pairing/rules/skipped-steps.ts';
 import { Refusal } from '../../platform/errors.ts';
 import { excerpt } from '../../platform/words.ts';
 import { teamOf, withExample, withTeam } from '../options.ts';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { examine, mend } from '../../doctor/doctor.ts';
+import { examine, repair } from '../../doctor/doctor.ts';
 import type { Finding } from '../../doctor/finding.ts';
-import { examineHooks, mendHooks } from '../../doctor/hooks.ts';
+import { examineHooks, repairHooks } from '../../doctor/hooks.ts';
 import { loadBoard, type Board } from '../../board/board.ts';
 import { ACTIVE_TEAM, FILES, GATE_KINDS } from '../../protocols/pairing/files.ts';
 import { activeTeam } from '../../protocols/pairing/teams.ts';
@@ -32,15 +32,15 @@ function isExplained({ file, line }: Warning, findings: readonly Finding[]): boo
 
 export function define(command: Command): void {
   withExample(withTeam(command), 'popcorn doctor --fix')
-    .option('--fix', 'mend what it finds, keeping a copy of each file that it replaces')
+    .option('--fix', 'repair what it finds, keeping a copy of each file that it replaces')
     .action(async ({ fix }: { fix?: boolean }) => {
       const place = placeToShow(command);
       const { root } = place;
       const team = place.team === null ? null : { root, team: place.team };
-      if (fix) printLines(await mendHooks(root));
+      if (fix) printLines(await repairHooks(root));
       if (fix && team) {
-        const { mended, copies } = await mend(team);
-        printLines(mended.map(({ fault, cure }) => `fixed: ${fault}\n  done: ${cure}`));
+        const { repaired, copies } = await repair(team);
+        printLines(repaired.map(({ fault, cure }) => `fixed: ${fault}\n  done: ${cure}`));
         if (copies !== null) print(`Copies of what was replaced are in ${copies}`);
       }
 

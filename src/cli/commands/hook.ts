@@ -1,10 +1,9 @@
 import { Argument, Option, type Command } from 'commander';
 import { CLIENTS, type Client } from '../../clients/client.ts';
 import { parseEvent } from '../../clients/hook-event.ts';
-import { waitApart, waitInHook } from '../../hooks/waiter/run.ts';
+import { waitDetached, waitInHook } from '../../hooks/waiter/run.ts';
 import { findProject } from '../../platform/project.ts';
 import { WAKE_LINE } from '../../protocols/messages/waking.ts';
-import { teamToChange } from '../../protocols/pairing/teams.ts';
 import { readPayload } from '../hook-payload.ts';
 import { withExample, withProject } from '../options.ts';
 import { notify } from '../output.ts';
@@ -15,7 +14,6 @@ interface Options {
   readonly wait?: boolean;
   readonly waitFor?: string;
   readonly standby?: boolean;
-  readonly abridge?: string;
 }
 
 /** Exit 2 wakes the client, so no fault may end in that. */
@@ -32,15 +30,9 @@ export function define(command: Command): void {
     .option('--wait', 'wait until the agent has news, then exit with 2, which wakes Claude Code')
     .addOption(new Option('--wait-for <agent>').hideHelp())
     .addOption(new Option('--standby').hideHelp())
-    .addOption(new Option('--abridge <team>').hideHelp())
     .action(async (client: Client) => {
-      const { dir, wait: isWaiting, waitFor, standby, abridge: team } = command.optsWithGlobals<Options>();
-      if (team !== undefined) {
-        const { abridge } = await import('../../actions/abridge.ts');
-        abridge(teamToChange(findProject(dir).root, team));
-        return;
-      }
-      if (waitFor !== undefined) return waitApart(findProject(dir).root, waitFor, standby === true);
+      const { dir, wait: isWaiting, waitFor, standby } = command.optsWithGlobals<Options>();
+      if (waitFor !== undefined) return waitDetached(findProject(dir).root, waitFor, standby === true);
       return isWaiting ? wait(client, dir) : runHook(client, dir);
     });
 }

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { addPlan } from '../../actions/plan.ts';
 import { readSession } from '../../protocols/pairing/operations/team-write.ts';
-import { FILES } from '../../protocols/pairing/files.ts';
 import { loadPlan } from '../../protocols/pairing/plan.ts';
 import { count } from '../../platform/words.ts';
 import { teamOf, withExample, withTeam } from '../options.ts';
@@ -15,7 +14,7 @@ export function define(command: Command): void {
       const team = teamOf(command);
       const { ids, added, updated, unplaced } = await addPlan(team, plan);
       for (const { line, text } of unplaced) notify(`${file}:${line}: left out: ${text}`);
-      const goal = readSession(team, [FILES.goal]).goal?.title;
+      const goal = readSession(team).goal?.title;
       if (plan.goal !== '' && plan.goal !== goal) {
         notify(
           `${file}: its title and the text above its tasks are left out, since the team has a goal already.`,

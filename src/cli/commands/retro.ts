@@ -1,10 +1,9 @@
 import type { Command } from 'commander';
 import { requestRetros } from '../../actions/close-out.ts';
 import { LEAD } from '../../protocols/names.ts';
-import { CLOSE_OUT_KINDS } from '../../protocols/pairing/operations/lifecycle.ts';
 import { draftRetro } from '../../protocols/pairing/operations/retro-draft.ts';
 import { readSession } from '../../protocols/pairing/operations/team-write.ts';
-import { retroRoll } from '../../protocols/pairing/rules/hand-ins.ts';
+import { retroRoll } from '../../protocols/pairing/rules/notes.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
 import { listed } from '../../platform/words.ts';
 import { placeToShow, teamOf, withExample, withTeam } from '../options.ts';
@@ -31,7 +30,7 @@ export function define(retro: Command): void {
   });
 
   subcommand('show', 'Print the retros, and who still owes one').action((_, command: Command) => {
-    const roll = retroRoll(readSession(latestTeam(command), CLOSE_OUT_KINDS));
+    const roll = retroRoll(readSession(latestTeam(command)));
     const texts = roll.map(
       ({ agent, retro: text, hasHandoff }) =>
         `## ${agent}\n${text ?? (hasHandoff ? '(left a handoff instead)' : '(not handed in)')}`,

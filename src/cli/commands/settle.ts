@@ -1,6 +1,5 @@
 import { Argument, type Command } from 'commander';
 import { settleFiles, settleLines, SETTLEMENTS, type Settlement } from '../../actions/settle.ts';
-import { GATE_KINDS } from '../../protocols/pairing/files.ts';
 import { checkCount } from '../../protocols/pairing/operations/checks.ts';
 import { readSession } from '../../protocols/pairing/operations/team-write.ts';
 import { doubtsAboutObjections } from '../../protocols/pairing/rules/gate.ts';
@@ -9,7 +8,7 @@ import { teamOf, withExample, withTeam } from '../options.ts';
 import { print, printLines } from '../output.ts';
 
 function listDoubts(team: Team): void {
-  const doubts = doubtsAboutObjections(readSession(team, GATE_KINDS));
+  const doubts = doubtsAboutObjections(readSession(team));
   const has = (wanted: string): boolean => doubts.some(({ code }) => code === wanted);
   printLines([
     doubts.length === 0 ? 'Nothing is in doubt.' : 'These block completion until you settle them:',

@@ -1,14 +1,9 @@
-import { boardAt, loadBoard, type Board } from '../../board/board.ts';
-import { withProbes } from '../../board/prober.ts';
-import { BOARD_KINDS, virtualFiles } from '../../board/sources.ts';
-import { virtualWrite } from '../../files/reading/change.ts';
-import { loadConfig } from '../../platform/config.ts';
-import { loadPresent } from '../../protocols/pairing/abridging/load.ts';
+import { loadBoard } from '../../board/board.ts';
 import { openAdvice } from '../../protocols/pairing/rules/advice.ts';
 import { strictFaults } from '../../protocols/pairing/rules/health.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
 import { Failure } from '../../platform/errors.ts';
-import { readChanges, warningText } from '../../files/reading/files.ts';
+import { warningText } from '../../files/reading/files.ts';
 import { count, excerpt } from '../../platform/words.ts';
 import { agentRow, columns } from '../columns.ts';
 import { printLines } from '../output.ts';
@@ -17,18 +12,8 @@ function section(title: string, lines: readonly string[]): string[] {
   return lines.length > 0 ? [`${title}:`, ...lines.map((line) => `  ${line}`)] : [];
 }
 
-function presentBoard(team: Team): Board {
-  const outside = Object.entries(virtualFiles(team, loadConfig().thresholds)).map(([path, text]) =>
-    virtualWrite(path, text),
-  );
-  const files = readChanges(loadPresent(team, BOARD_KINDS, [], { moveBookmarks: true }), outside);
-  const board = boardAt(withProbes(team.root, files), Date.now());
-  // A message of any age may explain an edit.
-  return board.needs.some(({ kind }) => kind === 'silent_incursion') ? loadBoard(team) : board;
-}
-
 export function reportHealth(team: Team, isStrict: boolean): void {
-  const board = presentBoard(team);
+  const board = loadBoard(team, { moveBookmarks: true });
   const { session, needs, warnings } = board;
   const faults = session ? strictFaults(session) : [];
   const advice = openAdvice(session?.advice ?? []).filter(({ isBlocking }) => !isBlocking);

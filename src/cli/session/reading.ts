@@ -1,10 +1,10 @@
 import { checkAgent } from '../../protocols/names.ts';
-import { FILES, GATE_KINDS, SEAT_KINDS } from '../../protocols/pairing/files.ts';
+import { FILES, GATE_KINDS, PAIRING_KINDS } from '../../protocols/pairing/files.ts';
 import { ADVICE_TYPES } from '../../protocols/pairing/formats/advice-lines.ts';
 import { checkCount } from '../../protocols/pairing/operations/checks.ts';
-import { CLOSE_CHECK_KINDS, setMode } from '../../protocols/pairing/operations/lifecycle.ts';
+import { setMode } from '../../protocols/pairing/operations/lifecycle.ts';
 import { oneTask } from '../../protocols/pairing/operations/tasks.ts';
-import { readSession, type ReadOptions } from '../../protocols/pairing/operations/team-write.ts';
+import { readSession } from '../../protocols/pairing/operations/team-write.ts';
 import { openAdvice, type Advice } from '../../protocols/pairing/rules/advice.ts';
 import { closeAdvice, closeReasons } from '../../protocols/pairing/rules/close-check.ts';
 import { chatCursor } from '../../protocols/pairing/rules/due.ts';
@@ -16,16 +16,17 @@ import { readText } from '../../files/read.ts';
 import { teamFolder } from '../../platform/project.ts';
 import { warningsOf, warningText } from '../../files/reading/files.ts';
 import type { FileKind } from '../../files/reading/kind.ts';
+import type { LoadOptions } from '../../files/reading/load.ts';
 import { excerpt, oneLine } from '../../platform/words.ts';
 import { columns } from '../columns.ts';
 import { notify, print, printJson, printLines } from '../output.ts';
 import type { Subcommand } from './subcommand.ts';
 
-const ONLY_PRESENT: ReadOptions = { onlyPresentAnd: [] };
+const SEAT_KINDS = [FILES.mode, FILES.closed, FILES.states, FILES.metas, FILES.driverLock];
 
-/** Reads some of the session, and reports what in it cannot be read. */
-function look(team: Team, kinds: readonly FileKind[], options?: ReadOptions): Session {
-  const session = readSession(team, kinds, options);
+/** Reads the session, and reports what cannot be read in the files of `kinds`. */
+function look(team: Team, kinds: readonly FileKind[], options?: LoadOptions): Session {
+  const session = readSession(team, options);
   for (const warning of kinds.flatMap((kind) => warningsOf(session.files, kind))) {
     notify(`warning: ${warningText(warning)}`);
   }
@@ -74,7 +75,7 @@ export const READING: Record<string, Subcommand> = {
     usage: '',
     summary: 'List the agents and what they are doing',
     run({ team }) {
-      const { teammates } = look(team, SEAT_KINDS, ONLY_PRESENT);
+      const { teammates } = look(team, SEAT_KINDS);
       const rows = teammates.map(({ name, role, phase, task, nextAction }) => [
         name,
         role ?? '-',
@@ -94,7 +95,7 @@ export const READING: Record<string, Subcommand> = {
     summary: 'Print or set the transport',
     async run({ caller, rest }) {
       const [mode] = rest(0);
-      if (mode === undefined) print(readSession(caller, []).mode);
+      if (mode === undefined) print(readSession(caller).mode);
       else if (mode === '') throw new Failure('The mode is empty. Give team or subagent.');
       else await setMode(caller, mode);
     },
@@ -111,7 +112,7 @@ export const READING: Record<string, Subcommand> = {
           `${JSON.stringify(excerpt(arg(0), 40))} is not a view of advice. Use table, open, counts or json.`,
         );
       }
-      const session = look(team, GATE_KINDS, ['open', 'counts'].includes(arg(0)) ? ONLY_PRESENT : {});
+      const session = look(team, GATE_KINDS);
       // "(none)" would say that nothing blocks.
       if (session.ledgerFault === null || session.advice.length > 0 || arg(0) === 'json') {
         view(session.advice);
@@ -162,7 +163,7 @@ export const READING: Record<string, Subcommand> = {
     usage: '',
     summary: 'Say whether the session may be closed',
     run({ team }) {
-      const session = look(team, CLOSE_CHECK_KINDS, ONLY_PRESENT);
+      const session = look(team, PAIRING_KINDS);
       const reasons = closeReasons(session);
       for (const { text } of closeAdvice(session)) notify(`note: ${text}`);
       if (reasons.length > 0) {

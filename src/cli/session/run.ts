@@ -7,7 +7,6 @@ import { Failure, Refusal } from '../../platform/errors.ts';
 import { exists } from '../../files/read.ts';
 import { crossingNotice, findProject, teamFolder } from '../../platform/project.ts';
 import { excerpt } from '../../platform/words.ts';
-import { abridgeIfDue } from '../abridging.ts';
 import { notify, print } from '../output.ts';
 import { afterSessionCommand, heardFrom } from '../speaker.ts';
 import { SUBCOMMANDS, usageOf } from './subcommands.ts';
@@ -64,7 +63,7 @@ function newNameNotice(team: Team, name: string): string | null {
   return near && `${name} is new to this team. Did you mean ${near}?`;
 }
 
-async function runSubcommand(argv: readonly string[]): Promise<void> {
+export async function runSession(argv: readonly string[]): Promise<void> {
   const { options, words } = splitOptions(argv);
   const [name, ...args] = words;
   if (name === undefined) throw new Failure(`session needs a subcommand.\n\n${help()}`);
@@ -104,15 +103,4 @@ async function runSubcommand(argv: readonly string[]): Promise<void> {
   await afterSessionCommand(team);
   // One who acts in another's name is no sign of that agent, and must not be handed its messages.
   if (isTeammate(speaker) && sameAgent(by ?? speaker, speaker)) await heardFrom(team, speaker, name);
-}
-
-export async function runSession(argv: readonly string[]): Promise<void> {
-  try {
-    await runSubcommand(argv);
-  } catch (error) {
-    // A check that fails has done its reading. A refusal leaves nothing behind.
-    if (error instanceof Failure) await abridgeIfDue();
-    throw error;
-  }
-  await abridgeIfDue();
 }

@@ -15,7 +15,7 @@ import {
 } from '../../protocols/pairing/operations/chat.ts';
 import { checkCount } from '../../protocols/pairing/operations/checks.ts';
 import { completeTask } from '../../protocols/pairing/operations/completion.ts';
-import { startHandoff, startSnapshot, submitRetro } from '../../protocols/pairing/operations/hand-ins.ts';
+import { startHandoff, startSnapshot, submitRetro } from '../../protocols/pairing/operations/notes.ts';
 import { closeTeam } from '../../protocols/pairing/operations/lifecycle.ts';
 import { claimSeat, releaseSeat, startTask } from '../../protocols/pairing/operations/seats.ts';
 import {

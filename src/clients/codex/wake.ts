@@ -4,7 +4,7 @@ import { namesIn } from '../../files/read.ts';
 import { attempt } from '../../platform/errors.ts';
 import { localPid } from '../../platform/processes.ts';
 import { parseTime } from '../../platform/time.ts';
-import { readTie, type ClientSession } from '../../protocols/identity/client-sessions.ts';
+import { readBinding, type ClientSession } from '../../protocols/identity/client-sessions.ts';
 import { codexHome } from './home.ts';
 
 /** The names of the files that a process has open, where the system says. */
@@ -27,7 +27,7 @@ function mayBeCleared(root: string, { startedAt, process }: ClientSession): bool
     (attempt(() => statSync(join(folder, name)).mtimeMs) ?? 0) > (parseTime(startedAt) ?? Infinity);
   const unprompted = namesIn(folder, '.').filter((name) => {
     const thread = /^(\w[\w-]*)\.lock$/.exec(name)?.[1];
-    return thread !== undefined && isNewer(name) && readTie(root, thread) === null;
+    return thread !== undefined && isNewer(name) && readBinding(root, thread) === null;
   });
   if (unprompted.length === 0) return false;
   // Every Codex of the user's keeps its locks there.

@@ -6,9 +6,9 @@ import { pressOf, typed, type Press } from './keys.ts';
 import { ListenersContext, type Listener } from './listeners.ts';
 
 /** A paste whose end was lost is over after this much silence. */
-const PASTE_PATIENCE = 2 * SECOND;
+const PASTE_TIMEOUT = 2 * SECOND;
 /** A command may have to look something up before it opens its form. Keys wait this long for it. */
-const WORK_PATIENCE = SECOND / 2;
+const WORK_TIMEOUT = SECOND / 2;
 const PASTED: Partial<Record<string, string>> = { enter: '\r', 'ctrl+j': '\n', tab: '\t' };
 
 /** The next press. Text that came in one piece is one key for each character, unless a text field takes it. */
@@ -51,12 +51,12 @@ export function Keyboard({ onPress }: { onPress: (press: Press) => void }): null
     if (!press) return;
     latest.current(press);
     const working = listeners.takeWork();
-    if (working) void Promise.race([working, delay(WORK_PATIENCE)]).then(drawNext);
+    if (working) void Promise.race([working, delay(WORK_TIMEOUT)]).then(drawNext);
     else drawNext();
   }
 
   function addToPaste({ name, text }: Press): void {
-    pastingUntil.current = Date.now() + PASTE_PATIENCE;
+    pastingUntil.current = Date.now() + PASTE_TIMEOUT;
     const before = queue.current.at(-1)?.name === 'paste' ? queue.current.pop() : undefined;
     queue.current.push({ name: 'paste', text: (before?.text ?? '') + (PASTED[name] ?? text) });
   }
@@ -65,7 +65,7 @@ export function Keyboard({ onPress }: { onPress: (press: Press) => void }): null
     const press = pressOf(input, key);
     // Ink reports a sequence without its escape.
     const sequence = `\x1b${input}`;
-    if (sequence === PASTE_START) pastingUntil.current = Date.now() + PASTE_PATIENCE;
+    if (sequence === PASTE_START) pastingUntil.current = Date.now() + PASTE_TIMEOUT;
     else if (sequence === PASTE_END) pastingUntil.current = 0;
     else if (press && Date.now() < pastingUntil.current) addToPaste(press);
     else if (press) queue.current.push(press);

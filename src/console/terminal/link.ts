@@ -7,7 +7,7 @@ export const STATUS_REQUEST = '\x1b[5n';
 /** How many bytes may be on their way before the terminal has to confirm them. */
 const WINDOW = 2000;
 /** If an answer is lost, drawing goes on after this long. */
-const ANSWER_PATIENCE = 5 * SECOND;
+const ANSWER_TIMEOUT = 5 * SECOND;
 
 /**
  * The way out to the terminal. It never blocks, and it says when the terminal is behind, so that the
@@ -45,7 +45,7 @@ export class Link {
   sendFrame(text: string): void {
     this.#unconfirmed += Buffer.byteLength(text);
     const asks = !this.isAwaitingAnswer && this.#unconfirmed > WINDOW;
-    if (asks) this.#question = setTimeout(() => this.#settle(), ANSWER_PATIENCE).unref();
+    if (asks) this.#question = setTimeout(() => this.#settle(), ANSWER_TIMEOUT).unref();
     this.send(asks ? text + STATUS_REQUEST : text);
   }
 

@@ -141,30 +141,3 @@ export const blocksOf = memoEach((doc: BlocksDoc): readonly Block[] => itemsOf(d
 export function splitBlocks(text: string): readonly Block[] {
   return split(text, 0).blocks;
 }
-
-/** Some whole lines of a file. */
-export interface Part {
-  readonly text: string;
-  readonly linesBefore: number;
-}
-
-/** A file of which only some parts were read, each block with its true line. It can take no change. */
-export function blocksOfParts(parts: readonly Part[]): BlocksDoc {
-  const splits = parts.map(({ text, linesBefore }) => {
-    const { blocks, lines } = split(text, 0);
-    const placed = blocks.map((block) => ({ ...block, line: block.line + linesBefore }));
-    return {
-      blocks: placed.filter(({ level, body }) => level > 0 || body.length > 0),
-      lines: lines + linesBefore,
-    };
-  });
-  const blocks = splits.flatMap((each) => each.blocks);
-  const end = parts.at(-1)?.text ?? '';
-  return {
-    closed: extended(emptyList(), blocks.slice(0, -1)),
-    open: blocks.slice(-1),
-    length: 0,
-    lines: splits.at(-1)?.lines ?? 0,
-    endsMidLine: end !== '' && !end.endsWith('\n'),
-  };
-}

@@ -23,6 +23,8 @@ export interface Files {
   readonly kinds: readonly FileKind[];
   readonly team: string | null;
   readonly byKind: ReadonlyMap<FileKind, FilesByPath<unknown>>;
+  /** Set by `openFiles`: reads a kind when it is first asked for. */
+  readonly load?: (kind: FileKind) => FilesByPath<unknown>;
 }
 
 export function noFiles(kinds: readonly FileKind[]): Files {
@@ -50,7 +52,7 @@ export function readChanges(files: Files, changes: readonly FileChange[]): Files
     const match = selectionFor(files.kinds, team).match(change.path);
     if (match === null) continue;
     const { kind, key } = match;
-    const byPath = copied.get(kind) ?? new Map(byKind.get(kind));
+    const byPath = copied.get(kind) ?? new Map(byKind.get(kind) ?? files.load?.(kind));
     copied.set(kind, byPath);
     byKind.set(kind, byPath);
     const { path, at } = change;
@@ -66,7 +68,7 @@ export function readChanges(files: Files, changes: readonly FileChange[]): Files
       });
     }
   }
-  return { kinds: files.kinds, team, byKind };
+  return { ...files, team, byKind };
 }
 
 /** The same files as new values. What is derived from a value lives as long as it does, so this has none of that. */
@@ -79,8 +81,15 @@ export function withNothingDerived({ kinds, team, byKind }: Files): Files {
 
 const NO_FILES: FilesByPath<never> = new Map();
 
+export function notLoaded(kind: FileKind): Error {
+  return new Error(`${kind.patterns.join(', ')} was asked for, but not loaded.`);
+}
+
+/** Throws for a kind that was not loaded, which would otherwise pass for one that has no files. */
 export function filesByPath<Doc>(files: Files, kind: FileKind<Doc>): FilesByPath<Doc> {
-  return (files.byKind.get(kind) as FilesByPath<Doc> | undefined) ?? NO_FILES;
+  const found = files.byKind.get(kind) ?? files.load?.(kind);
+  if (found === undefined && !files.kinds.includes(kind)) throw notLoaded(kind);
+  return (found as FilesByPath<Doc> | undefined) ?? NO_FILES;
 }
 
 // Sorted, so that results do not depend on the order in which files appeared.

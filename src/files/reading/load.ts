@@ -1,9 +1,10 @@
 import { causeOf } from '../../platform/errors.ts';
+import { memoEach } from '../../platform/memo.ts';
 import { checkIsText, decoderFor } from '../../platform/encoding.ts';
 import { readRange, readWholeText, withFile, type OpenFile } from '../read.ts';
 import { encodingOfFile, linesBefore, tailStart } from '../tail.ts';
 import { TEAM_PATH, virtualWrite, type FileChange, type Write } from './change.ts';
-import { noFiles, readChanges, type Files } from './files.ts';
+import { filesByPath, noFiles, notLoaded, readChanges, type Files } from './files.ts';
 import { Selection, tailOf, type FileKind } from './kind.ts';
 
 /** A project's root, and the team whose files are meant. */
@@ -13,7 +14,7 @@ export interface Place {
 }
 
 export interface LoadOptions {
-  /** Read only these paths, instead of looking for every file of the kinds. */
+  /** Of the kinds that these paths belong to, read only them. `loadFiles` reads nothing else. */
   readonly paths?: readonly string[];
   /** Read less of a long log than its kind asks for. */
   readonly tailBytes?: number;
@@ -60,4 +61,27 @@ export function loadFiles(
     if (change) changes.push(change);
   }
   return readChanges(noFiles(kinds), changes);
+}
+
+/**
+ * Like `loadFiles`, but reads each kind when it is first asked for, so that a command pays only for what it uses.
+ * `virtual` gives the text of virtual files. Changes can be applied to the `kinds`.
+ */
+export function openFiles(
+  place: Place,
+  kinds: readonly FileKind[],
+  options: LoadOptions = {},
+  virtual: Readonly<Record<string, () => string>> = {},
+): Files {
+  const load = memoEach((kind: FileKind) => {
+    const [path = ''] = kind.patterns;
+    if (path.startsWith('@')) {
+      const text = virtual[path]?.();
+      if (text === undefined) throw notLoaded(kind);
+      return filesByPath(readChanges(noFiles([kind]), [virtualWrite(path, text)]), kind);
+    }
+    const own = options.paths?.filter((each) => new Selection([kind], place.team).match(each));
+    return filesByPath(loadFiles(place, [kind], { ...options, paths: own?.length ? own : undefined }), kind);
+  });
+  return { ...noFiles(kinds), team: place.team, load };
 }

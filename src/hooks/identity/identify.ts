@@ -9,7 +9,7 @@ function asItIsNamed(sender: Sender): Identity | null {
   if (event.agent_id !== '') return identifySubagent(sender);
   const name = teammateName(event.teammate_name);
   if (name === null) return identifyMainSession(sender);
-  // A lead's session sends such events about its teammates too, so this ties no session.
+  // A lead's session sends such events about its teammates too, so this binds no session.
   return hasState(place, name) || isInTeamMode(place) ? { name, isInTeam: true } : null;
 }
 

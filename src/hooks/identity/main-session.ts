@@ -6,8 +6,8 @@ import {
   isLive,
   readClientSession,
   readClientSessions,
-  readTie,
-  tieToNobody,
+  readBinding,
+  bindToNobody,
   type ClientSession,
 } from '../../protocols/identity/client-sessions.ts';
 import { callingAgent, isTeammate, sameAgent } from '../../protocols/names.ts';
@@ -15,7 +15,7 @@ import { teammateAt } from '../../protocols/teams/claude-files.ts';
 import { clientProcess, ownPane, runsBelow } from './client-process.ts';
 import { hasState, isIndependent, isInTeamMode } from './membership.ts';
 import { nameInCommand, teammateName } from './self-naming.ts';
-import { tie, type Identity, type Sender } from './sender.ts';
+import { bind, type Identity, type Sender } from './sender.ts';
 
 /** An agent that the session may be. */
 interface Candidate {
@@ -28,7 +28,7 @@ interface Candidate {
 function enrol(sender: Sender, { name, isSentIn, agentTeam }: Candidate): Identity {
   const { place } = sender;
   const identity = { name, isInTeam: hasState(place, name) || (isSentIn && !isIndependent(place, name)) };
-  tie(sender, identity, { agentTeam: agentTeam ?? null });
+  bind(sender, identity, { agentTeam: agentTeam ?? null });
   return identity;
 }
 
@@ -58,7 +58,7 @@ function clearedSession({ place, client }: Sender): ClientSession | undefined {
   );
   const cleared = beside.filter(({ endReason }) => endReason === 'clear');
   const candidates = cleared.length > 0 ? cleared : beside.filter(isLive);
-  const isAlone = !process.isShared || readTie(place.root, strangersOn(process.name)) === null;
+  const isAlone = !process.isShared || readBinding(place.root, strangersOn(process.name)) === null;
   return candidates.length === 1 && (cleared.length > 0 || isAlone) ? candidates[0] : undefined;
 }
 
@@ -91,12 +91,12 @@ function identifyNew(sender: Sender): Identity | null {
   const candidate = inherited(sender);
   if (candidate && maySucceed(sender, candidate.name)) return enrol(sender, candidate);
   if (candidate || (isCleared && clientProcess(client).isShared)) {
-    attempt(() => tieToNobody(place.root, event.session_id, { isCleared }));
+    attempt(() => bindToNobody(place.root, event.session_id, { isCleared }));
   }
   return null;
 }
 
-function identifyTied(sender: Sender, name: string): Identity | null {
+function identifyBound(sender: Sender, name: string): Identity | null {
   const { place, event } = sender;
   const current = readClientSession(place.root, name);
   const isStarting = event.hook_event_name === 'SessionStart';
@@ -121,7 +121,7 @@ function identifyReader(sender: Sender, name: string, takenFor: string | null): 
     takenFor === null || sameAgent(takenFor, name) ? null : readClientSession(place.root, takenFor);
   if (mistaken?.sessionId === event.session_id) attempt(() => endSession(place.root, mistaken));
   if (isTeammate(name)) return enrol(sender, { name, isSentIn: true });
-  attempt(() => tieToNobody(place.root, event.session_id));
+  attempt(() => bindToNobody(place.root, event.session_id));
   return null;
 }
 
@@ -137,19 +137,19 @@ function identifyByCommand(sender: Sender, isCleared: boolean): Identity | null 
   return isTaken ? null : enrol(sender, { name: joined, isSentIn: false });
 }
 
-/** By its brief, else by the agent that the session is tied to, else by what it inherited. */
+/** By its brief, else by the agent that the session is bound to, else by what it inherited. */
 export function identifyMainSession(sender: Sender): Identity | null {
   const { place, event } = sender;
-  const known = readTie(place.root, event.session_id);
+  const known = readBinding(place.root, event.session_id);
   const reader = event.prompt === '' ? null : readerOf(event.prompt);
   if (reader?.team === place.team) return identifyReader(sender, reader.agent, known?.agent ?? null);
-  const tiedTo = teammateName(known?.agent);
-  if (tiedTo !== null) return identifyTied(sender, tiedTo);
+  const boundTo = teammateName(known?.agent);
+  if (boundTo !== null) return identifyBound(sender, boundTo);
   const identity =
     (known === null ? identifyNew(sender) : null) ?? identifyByCommand(sender, known?.isCleared === true);
   if (identity === null && event.hook_event_name === 'UserPromptSubmit') {
     const { name, isShared } = clientProcess(sender.client);
-    if (isShared) attempt(() => tieToNobody(place.root, strangersOn(name)));
+    if (isShared) attempt(() => bindToNobody(place.root, strangersOn(name)));
   }
   return identity;
 }

@@ -22,5 +22,5 @@ export function isIndependent({ root }: Place, name: string): boolean {
 
 /** Only then is a member of one of Claude Code's Agent Teams ours before it has a state. */
 export function isInTeamMode({ root, team }: Place): boolean {
-  return team !== null && readSession({ root, team }, []).mode === 'team';
+  return team !== null && readSession({ root, team }).mode === 'team';
 }

@@ -2,7 +2,7 @@ import type { Client } from '../../clients/client.ts';
 import type { HookEvent } from '../../clients/hook-event.ts';
 import type { Place } from '../../files/reading/load.ts';
 import { attempt } from '../../platform/errors.ts';
-import { tieSession, type ClientSession } from '../../protocols/identity/client-sessions.ts';
+import { bindSession, type ClientSession } from '../../protocols/identity/client-sessions.ts';
 import { clientProcess, ownPane } from './client-process.ts';
 
 /** An event whose agent is not known yet. */
@@ -19,7 +19,7 @@ export interface Identity {
 }
 
 /** Records the sender's session as the agent's. The guards must hold even where that cannot be written. */
-export function tie(
+export function bind(
   { place, client, event }: Sender,
   { name, isInTeam }: Identity,
   more: Partial<ClientSession> = {},
@@ -27,7 +27,7 @@ export function tie(
   const process = clientProcess(client);
   const isSubagent = event.agent_id !== '';
   attempt(() =>
-    tieSession(place.root, {
+    bindSession(place.root, {
       agent: name,
       team: isInTeam ? place.team : null,
       client,

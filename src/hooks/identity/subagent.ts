@@ -1,9 +1,9 @@
-import { isLive, readClientSession, readTie } from '../../protocols/identity/client-sessions.ts';
+import { isLive, readClientSession, readBinding } from '../../protocols/identity/client-sessions.ts';
 import { sameAgent } from '../../protocols/names.ts';
 import { agentTeamLedBy } from '../../protocols/teams/claude-files.ts';
 import { hasState, isIndependent, isInTeamMode } from './membership.ts';
 import { nameInCommand, teammateName } from './self-naming.ts';
-import { tie, type Identity, type Sender } from './sender.ts';
+import { bind, type Identity, type Sender } from './sender.ts';
 
 /** A type alone makes a teammate only of one that the team knows, or that the protocol's plugin sent. */
 function namedByType({ place, event }: Sender): string | null {
@@ -26,7 +26,7 @@ function nameOf(sender: Sender): { name: string | null; isByType: boolean } {
   }
   const name =
     nameInCommand(event, 'declares') ??
-    teammateName(readTie(place.root, event.agent_id)?.agent) ??
+    teammateName(readBinding(place.root, event.agent_id)?.agent) ??
     nameInCommand(event, 'speaks', 'advises', 'joins') ??
     namedByType(sender);
   return { name, isByType: false };
@@ -46,7 +46,7 @@ export function identifySubagent(sender: Sender): Identity | null {
   if (current?.subagentId !== event.agent_id || current.endedAt !== null) {
     const agentTeam = agentTeamLedBy(event.session_id);
     const isMember = agentTeam?.members.some((member) => sameAgent(member.name, name));
-    tie(sender, identity, { agentTeam: agentTeam && isMember ? agentTeam.name : null });
+    bind(sender, identity, { agentTeam: agentTeam && isMember ? agentTeam.name : null });
   }
   return identity;
 }

@@ -5,7 +5,11 @@ import { currentState } from '../../clients/status.ts';
 import { WAKE_ROUTES } from '../../clients/wake.ts';
 import { problemOf } from '../../files/write-failure.ts';
 import { delay, SECOND } from '../../platform/time.ts';
-import { readClientSession, readTie, type ClientSession } from '../../protocols/identity/client-sessions.ts';
+import {
+  readClientSession,
+  readBinding,
+  type ClientSession,
+} from '../../protocols/identity/client-sessions.ts';
 import { hasWaiter, readWaking } from '../../protocols/messages/waking.ts';
 import { placeOf } from '../call.ts';
 import { clientProcess } from '../identity/client-process.ts';
@@ -30,13 +34,13 @@ async function waitWith<Result>(waiter: Waiter, use: () => Promise<Result>): Pro
   }
 }
 
-/** The hook that runs beside this one ties a new session to its agent. */
-async function tiedSession(root: string, { session_id: id }: HookEvent): Promise<ClientSession | null> {
+/** The hook that runs beside this one binds a new session to its agent. */
+async function boundSession(root: string, { session_id: id }: HookEvent): Promise<ClientSession | null> {
   const deadline = Date.now() + OTHER_HOOK_TAKES;
   while (Date.now() < deadline) {
-    const tie = readTie(root, id);
-    if (tie?.agent === null) return null;
-    const session = tie && readClientSession(root, tie.agent);
+    const binding = readBinding(root, id);
+    if (binding?.agent === null) return null;
+    const session = binding && readClientSession(root, binding.agent);
     if (session?.sessionId === id && session.endedAt === null) return session;
     await delay(100);
   }
@@ -48,7 +52,7 @@ export async function waitInHook(client: Client, event: HookEvent, dir?: string)
   const { commandLine, isHeadless } = clientProcess(client);
   if (isHeadless || event.agent_id !== '' || !WAKE_ROUTES[client].runsWaitHook(commandLine)) return false;
   const root = placeOf(event, dir)?.place.root;
-  const session = root === undefined ? null : await tiedSession(root, event);
+  const session = root === undefined ? null : await boundSession(root, event);
   if (root === undefined || session === null) return false;
   // A client that was started with a prompt is about to take it.
   if (event.hook_event_name === 'SessionStart') await delay(2 * SECOND);
@@ -71,8 +75,8 @@ async function wakeFromOutside(root: string, session: ClientSession, waiter: Wai
   await waiter.fail(failures.join(', and ') || noRoute);
 }
 
-/** Waits as a process apart, which a hook has started. With `isStandby`, only if the client runs no waiter itself. */
-export async function waitApart(root: string, agent: string, isStandby: boolean): Promise<void> {
+/** Waits as a detached process, which a hook has started. With `isStandby`, only if the client runs no waiter itself. */
+export async function waitDetached(root: string, agent: string, isStandby: boolean): Promise<void> {
   const session = readClientSession(root, agent);
   if (isStandby) await delay(OTHER_HOOK_TAKES);
   if (

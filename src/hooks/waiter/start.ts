@@ -2,7 +2,7 @@ import { WAKE_ROUTES } from '../../clients/wake.ts';
 import { readClientSession } from '../../protocols/identity/client-sessions.ts';
 import { agentKey } from '../../protocols/names.ts';
 import { readBindings } from '../../protocols/presence/panes.ts';
-import { startApart } from '../apart.ts';
+import { startDetached } from '../detached.ts';
 import type { HookCall } from '../call.ts';
 
 /**
@@ -17,5 +17,5 @@ export function startWaiter({ client, event, place: { root } }: HookCall, agent:
   const hasRoute = isInProcess || WAKE_ROUTES[client].wakeCommand(session, '') !== null;
   // The settings of an earlier release have no waiting hook, and Copilot CLI has none at all.
   if (!hasRoute && readBindings(root)[agentKey(agent)] === undefined) return;
-  startApart(client, root, ['--wait-for', agent, ...(hasRoute ? [] : ['--standby'])]);
+  startDetached(client, root, ['--wait-for', agent, ...(hasRoute ? [] : ['--standby'])]);
 }

@@ -20,7 +20,6 @@ import {
   readWaking,
   WAKING_FOLDER,
 } from '../../protocols/messages/waking.ts';
-import { SEAT_KINDS } from '../../protocols/pairing/files.ts';
 import { readSession } from '../../protocols/pairing/operations/team-write.ts';
 import { openTeam } from '../call.ts';
 import { hasState } from '../identity/membership.ts';
@@ -99,7 +98,7 @@ export class Waiter {
     const now = Date.now();
     if (now - this.#checkpointsSince >= CHECKPOINTS_GATHER && now - wokenAt >= CHECKPOINTS_APART) return true;
     if (team === null) return false;
-    const session = readSession({ root, team }, SEAT_KINDS, { onlyPresentAnd: [] });
+    const session = readSession({ root, team });
     const drivers = inRole(session, session.teammate(agent)?.task ?? null, 'driver');
     return drivers.some((driver) => currentState(root, driver) === 'resting');
   }

@@ -54,8 +54,8 @@ export interface EditMade {
   readonly at: number;
 }
 
-/** The other agent's hold on whose ground the edit lands, unless the editor held that ground first. */
-export function groundOf(edit: EditMade, holds: readonly Hold[]): Hold | undefined {
+/** The other agent's hold in which the edit lands, unless the editor held that path first. */
+export function invadedHold(edit: EditMade, holds: readonly Hold[]): Hold | undefined {
   const path = normalScope(edit.path);
   const inForce = holdsAbove(holds, path).filter(
     (hold) =>
@@ -81,8 +81,8 @@ function isExplained(edit: EditMade, hold: Hold, messages: readonly Message[]): 
 }
 
 /** The log is judged again with each edit, and all but that one were judged against the same holds before. */
-const groundsAmong = memoEach((holds: readonly Hold[]) =>
-  memoEach((edit: EditMade) => groundOf(edit, holds)),
+const invadedAmong = memoEach((holds: readonly Hold[]) =>
+  memoEach((edit: EditMade) => invadedHold(edit, holds)),
 );
 
 export interface SilentIncursion {
@@ -103,7 +103,7 @@ export function silentIncursions(
   );
   return [...byFile.values()].flatMap((repeats) => {
     const edit = repeats.at(-1);
-    const hold = edit && groundsAmong(holds)(edit);
+    const hold = edit && invadedAmong(holds)(edit);
     // Edits are timed to the second, and in the second of a rotation the former driver was still at work.
     const isAtRotation = hold?.source === 'write_set' && wholeSeconds(hold.since ?? 0) === edit?.at;
     return edit && hold && !isAtRotation && !isExplained(edit, hold, messages) ? [{ edit, hold }] : [];

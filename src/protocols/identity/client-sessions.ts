@@ -54,7 +54,7 @@ const clientSessionSchema = z.lazy(() =>
 );
 export type ClientSession = z.infer<typeof clientSessionSchema>;
 
-const tieSchema = z.lazy(() =>
+const bindingSchema = z.lazy(() =>
   z.object({
     version: z.literal(1),
     agent: textOrNull,
@@ -62,7 +62,7 @@ const tieSchema = z.lazy(() =>
     isCleared: z.optional(z.boolean()),
   }),
 );
-export type Tie = z.infer<typeof tieSchema>;
+export type SessionBinding = z.infer<typeof bindingSchema>;
 
 export const CLIENT_SESSIONS = fileKind(`${FOLDER}/agents/*.json`, jsonFormat(clientSessionSchema));
 
@@ -70,7 +70,7 @@ export function clientSessionPath(agent: string): string {
   return `${FOLDER}/agents/${agentKey(agent)}.json`;
 }
 
-function tiePath(id: string): string {
+function bindingPath(id: string): string {
   return `${FOLDER}/sessions/${id}.json`;
 }
 
@@ -92,8 +92,8 @@ export function readClientSessions(root: string): ClientSession[] {
 }
 
 /** Whose a session or a subagent is. Null when it has not been seen, and a null `agent` when it is known to be nobody. */
-export function readTie(root: string, id: string): Tie | null {
-  return isSessionId(id) ? readRecord(root, tiePath(id), tieSchema) : null;
+export function readBinding(root: string, id: string): SessionBinding | null {
+  return isSessionId(id) ? readRecord(root, bindingPath(id), bindingSchema) : null;
 }
 
 /** Whether the session may still act: it has not ended, and its process is not known to be gone. */
@@ -109,7 +109,7 @@ export function hasOpenClient(session: ClientSession): boolean {
 type NewSession = Pick<ClientSession, 'agent' | 'team' | 'client' | 'sessionId'> & Partial<ClientSession>;
 
 /** Makes a session the agent's own, from its next event on. This outranks `POPCORN_AGENT`. */
-export function tieSession(root: string, given: NewSession): ClientSession {
+export function bindSession(root: string, given: NewSession): ClientSession {
   const session = clientSessionSchema.parse({
     version: 1,
     subagentId: null,
@@ -125,16 +125,19 @@ export function tieSession(root: string, given: NewSession): ClientSession {
   });
   ownBatch(root)
     .replace(clientSessionPath(checkName(session.agent)), jsonLine(session))
-    .replace(tiePath(session.subagentId ?? session.sessionId), jsonLine({ version: 1, agent: session.agent }))
+    .replace(
+      bindingPath(session.subagentId ?? session.sessionId),
+      jsonLine({ version: 1, agent: session.agent }),
+    )
     .commit();
   return session;
 }
 
 /** Keeps a session from ever being taken for the agent whose variables it inherited. */
-export function tieToNobody(root: string, id: string, { isCleared = false } = {}): void {
+export function bindToNobody(root: string, id: string, { isCleared = false } = {}): void {
   if (!isSessionId(id)) return;
   ownBatch(root)
-    .replace(tiePath(id), jsonLine({ version: 1, agent: null, isCleared }))
+    .replace(bindingPath(id), jsonLine({ version: 1, agent: null, isCleared }))
     .commit();
 }
 

@@ -113,12 +113,12 @@ export function isBlocking({ severity }: Finding): boolean {
   return severity === 'CRITICAL' || severity === 'MODERATE';
 }
 
-/** Warnings of what the executor wrote, and can mend. */
-const MENDABLE = ['placeholder', 'no_content', 'no_verification', 'ignored'];
+/** Warnings of what the executor wrote, and can repair. */
+const REPAIRABLE = ['placeholder', 'no_content', 'no_verification', 'ignored'];
 
 /** Whether a finding goes back with a rejection. */
 export function isForExecutor(finding: Finding): boolean {
-  return isBlocking(finding) || MENDABLE.includes(finding.code);
+  return isBlocking(finding) || REPAIRABLE.includes(finding.code);
 }
 
 export function unfixedMinors({ findings }: Pick<Summary, 'findings'>): Finding[] {

@@ -28,7 +28,7 @@ function need({ post, owedBy }: OpenItem): Need {
   };
 }
 
-/** The timeline and the signs of life are worked out again only from the first entry that is a new value. */
+/** The timeline and the heartbeats are worked out again only from the first entry that is a new value. */
 const timelineEntries = new WeakMap<OutboxEntry, Entry>();
 
 function timelineEntry(post: Post): Entry {

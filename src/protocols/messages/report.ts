@@ -70,7 +70,7 @@ function entryOf({ id, at, from, to, category, text, task }: Message): Entry | n
 }
 
 const entriesOf = memoMapped(memoEach(entryOf));
-const signsOf = memoMapped(({ to, acknowledgedAt }: Message) =>
+const heartbeatsOf = memoMapped(({ to, acknowledgedAt }: Message) =>
   acknowledgedAt === null ? null : { agent: to, at: acknowledgedAt, what: 'ack', times: 0 },
 );
 const acksDue = memoMapped((message: Message) => (awaitsAck(message) ? ackDue(message) : null));
@@ -81,7 +81,7 @@ export function inboxReport(messages: readonly Message[], session: Session | nul
   );
   return {
     histories: [{ source: 'inbox', entries: entriesOf(messages) }],
-    signs: signsOf(messages),
+    heartbeats: heartbeatsOf(messages),
     needs: acksDue(messages).concat(blocks.map(stillBlocked)),
   };
 }

@@ -3,11 +3,9 @@ import type { Batch } from '../../files/batch.ts';
 import { withFile } from '../../files/read.ts';
 import { readRecord } from '../../files/small-record.ts';
 import { attempt } from '../../platform/errors.ts';
-import { unique } from '../../platform/lists.ts';
 import { CONSOLE_FOLDER, teamFolder } from '../../platform/project.ts';
 import { jsonLine } from '../../platform/validate.ts';
 import { agentKey, sameAgent } from '../names.ts';
-import { FILES, SEAT_KINDS } from '../pairing/files.ts';
 import { payloadText, type SessionEvent } from '../pairing/formats/events.ts';
 import { readSession } from '../pairing/operations/team-write.ts';
 import { openAdvice } from '../pairing/rules/advice.ts';
@@ -90,13 +88,7 @@ export function readUnheard(team: Team, agent: string): Unheard {
   const needsLedger =
     heard?.ledgerStamp !== ledgerStamp ||
     events.some(({ name }) => name === 'task_claim' || name === 'resolve');
-  const subjects = unique([
-    ...(heard?.awaited ?? []),
-    ...fromOthers.flatMap((event) => [event.task ?? '', payloadText(event, 'id')]),
-  ]);
-  const session =
-    (needsLedger || fromOthers.length > 0) &&
-    readSession(team, [...SEAT_KINDS, ...(needsLedger ? [FILES.ledger] : [])], { onlyPresentAnd: subjects });
+  const session = (needsLedger || fromOthers.length > 0) && readSession(team);
   const { news, told, awaited } =
     session && needsLedger && session.ledgerFault === null
       ? inLedger(session, agent, heard, events)

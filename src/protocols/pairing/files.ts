@@ -62,16 +62,7 @@ export const FILES = {
 
 export const PAIRING_KINDS: readonly FileKind[] = Object.values(FILES);
 
-/** Enough to tell who sits where, and whether the team is open. */
-export const SEAT_KINDS: readonly FileKind[] = [
-  FILES.mode,
-  FILES.closed,
-  FILES.states,
-  FILES.metas,
-  FILES.driverLock,
-];
-
-/** Enough to tell whether anything blocks completion. */
+/** The files that decide whether anything blocks completion. */
 export const GATE_KINDS: readonly FileKind[] = [FILES.ledger, FILES.events];
 
 // What a session knows from outside the project, as virtual files.
@@ -83,6 +74,3 @@ export const VERIFICATION = fileKind(VERIFICATION_PATH, jsonFormat(verificationS
 export const UNCOMMITTED_PATH = '@uncommitted';
 export const UNCOMMITTED = fileKind(UNCOMMITTED_PATH, jsonFormat(z.nullable(uncommittedSchema)));
 export const OUTSIDE_KINDS: readonly FileKind[] = [COMMAND, VERIFICATION, UNCOMMITTED];
-
-/** How much was left out of an abridged session. No file holds it. */
-export const PAST_COUNTS = fileKind([], { read: () => ({ tasks: 0, advice: 0 }) });

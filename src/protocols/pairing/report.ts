@@ -5,7 +5,7 @@ import { fileOf, filesOf, type Warning } from '../../files/reading/files.ts';
 import { excerpt } from '../../platform/words.ts';
 import { agentName, isTeammate, sameAgent } from '../names.ts';
 import type { Hold } from '../holds/hold.ts';
-import { bystander, type Member, type Report, type Sign } from '../report.ts';
+import { bystander, type Member, type Report, type Heartbeat } from '../report.ts';
 import { agentTeamOf } from '../teams/roster.ts';
 import { FILES } from './files.ts';
 import { recentEdits } from './formats/edits.ts';
@@ -48,12 +48,12 @@ const QUIET_EVENTS: Record<string, string> = {
   snapshot: 'snapshot',
 };
 
-const eventSigns = memoMapped(({ name, agent, by, at }: SessionEvent): Sign | null => {
+const eventHeartbeats = memoMapped(({ name, agent, by, at }: SessionEvent): Heartbeat | null => {
   const what = Object.hasOwn(QUIET_EVENTS, name) ? QUIET_EVENTS[name] : undefined;
   return what && agent !== null && sameAgent(by, agent) && at !== null ? { agent, at, what } : null;
 });
 
-function fileSigns(session: Session): Sign[] {
+function fileHeartbeats(session: Session): Heartbeat[] {
   // These repeat what an event may have said, so they add nothing to a sparkline.
   const states = session.teammates.flatMap(({ name, declared }) =>
     declared?.ownUpdateAt ? [{ agent: name, at: declared.ownUpdateAt, what: 'state', times: 0 }] : [],
@@ -90,8 +90,8 @@ function warnings(session: Session): Warning[] {
   const written = mode?.doc?.trim().toLowerCase() ?? '';
   const isUnknownMode = mode !== undefined && written !== '' && !MODES.some((known) => known === written);
   const amounts = {
-    tasks: session.amountOf('tasks'),
-    advice: session.amountOf('advice'),
+    tasks: session.tasks.length,
+    advice: session.advice.length,
     agents: session.teammates.length,
   };
   const over = (['tasks', 'advice', 'agents'] as const).filter((what) => amounts[what] > LIMITS[what]);
@@ -116,12 +116,12 @@ function warnings(session: Session): Warning[] {
 export const pairingReport = memoEach((session: Session): Report => ({
   members: members(session),
   histories: pairingHistories(session),
-  signs: fileSigns(session),
+  heartbeats: fileHeartbeats(session),
   needs: pairingNeeds(session),
   warnings: warnings(session),
 }));
 
 /** Apart from the rest, because this list is long and only grows. */
 export function quietEventsReport(session: Session | null): Report {
-  return { signs: session ? eventSigns(session.events) : [] };
+  return { heartbeats: session ? eventHeartbeats(session.events) : [] };
 }

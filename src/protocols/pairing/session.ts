@@ -6,7 +6,7 @@ import type { FileKind } from '../../files/reading/kind.ts';
 import { shellWord } from '../../platform/words.ts';
 import { agentName, sameAgent } from '../names.ts';
 import { agentTeamOf } from '../teams/roster.ts';
-import { COMMAND, EDIT_HISTORY, EDIT_LOG, FILES, PAST_COUNTS, VERIFICATION } from './files.ts';
+import { COMMAND, EDIT_HISTORY, EDIT_LOG, FILES, VERIFICATION } from './files.ts';
 import { chatOf, type ChatMessage } from './formats/chat.ts';
 import { NO_EDITS, type EditLog } from './formats/edits.ts';
 import { eventsNamed, eventsOf, seatEvents, type SessionEvent } from './formats/events.ts';
@@ -157,11 +157,6 @@ export class Session {
 
   get editLog(): EditLog {
     return editLogOf(this.files);
-  }
-
-  /** How many there are, with those that were left out as past. */
-  amountOf(what: 'tasks' | 'advice'): number {
-    return this[what].length + (fileOf(this.files, PAST_COUNTS)?.doc?.[what] ?? 0);
   }
 
   task(id: string | null): Task | undefined {

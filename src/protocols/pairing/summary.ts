@@ -5,7 +5,7 @@ import type { Advice } from './rules/advice.ts';
 import { closeAdvice } from './rules/close-check.ts';
 import { escalationsOf } from './rules/escalations.ts';
 import { doubtsAboutObjections } from './rules/gate.ts';
-import { lapses } from './rules/lapses.ts';
+import { skippedSteps } from './rules/skipped-steps.ts';
 import { isFinished, type Task } from './rules/tasks.ts';
 import { verificationState, verificationText } from './rules/verification.ts';
 import type { Session } from './session.ts';
@@ -77,7 +77,7 @@ function whatRemains(session: Session): string[] {
     ...tasks
       .filter(({ status }) => status === 'abandoned')
       .map((task) => `${named(task)} was abandoned${said(task.meta?.abandon_note)}`),
-    ...lapses(session).map(({ text }) => text),
+    ...skippedSteps(session).map(({ text }) => text),
     ...closeAdvice(session).flatMap(({ code, text }) => (code === 'in_flight' ? [] : text)),
   ];
 }

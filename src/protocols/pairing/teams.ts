@@ -21,7 +21,7 @@ const teamListSchema = z.lazy(() =>
 export type TeamSummary = z.infer<typeof teamListSchema>[number];
 export const TEAM_LIST = fileKind(TEAMS_PATH, jsonFormat(teamListSchema));
 
-const TEAM_SIGNS = ['LOG.md', 'ADVICE.md', 'events.jsonl', '.runtime-mode', 'agent-state', 'tasks'];
+const TEAM_MARKERS = ['LOG.md', 'ADVICE.md', 'events.jsonl', '.runtime-mode', 'agent-state', 'tasks'];
 
 function isFolderName(name: string): boolean {
   return name === FLAT_TEAM || /^[^./\\\x00-\x1f][^/\\\x00-\x1f]{0,200}$/.test(name);
@@ -29,7 +29,7 @@ function isFolderName(name: string): boolean {
 
 function teamNames(root: string): string[] {
   const isTeam = (name: string): boolean =>
-    TEAM_SIGNS.some((sign) => exists(root, `${teamFolder(name)}/${sign}`));
+    TEAM_MARKERS.some((marker) => exists(root, `${teamFolder(name)}/${marker}`));
   return [FLAT_TEAM, ...namesIn(root, SESSIONS_FOLDER).filter(isFolderName)].filter(isTeam);
 }
 
@@ -64,9 +64,9 @@ export function namedTeam(root: string, name: string): string {
 }
 
 function lastChanged(root: string, team: string): number {
-  const signs = [...TEAM_SIGNS, '.closed.json'];
+  const markers = [...TEAM_MARKERS, '.closed.json'];
   return Math.max(
-    ...signs.map((sign) => attempt(() => statSync(join(root, teamFolder(team), sign)).mtimeMs) ?? 0),
+    ...markers.map((marker) => attempt(() => statSync(join(root, teamFolder(team), marker)).mtimeMs) ?? 0),
   );
 }
 

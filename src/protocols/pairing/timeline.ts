@@ -48,7 +48,7 @@ function editEntry(edit: Edit, drives: readonly Drive[], isOwn: boolean): Entry 
 }
 
 export const editHistory = memoLast((log: EditLog, drives: readonly Drive[], isClosed: boolean): History => {
-  // What closing has wiped stays on the timeline, but is no sign of life: a fresh look at the files could not see it.
+  // What closing has wiped stays on the timeline, but is no heartbeat: a fresh look at the files could not see it.
   const cleared = isClosed ? log.cleared.map((edit) => editEntry(edit, drives, false)) : [];
   return {
     source: 'edits',

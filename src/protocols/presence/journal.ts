@@ -23,7 +23,7 @@ const recordSchema = z.object({
   state: z.optional(z.enum(STATES)),
   /** What it asked, or why it rests, failed or exited. */
   reason: z.optional(z.string()),
-  /** Nothing told when the state began. `at` is the last sign before an exit, or the first after a prompt. */
+  /** Nothing told when the state began. `at` is the last heartbeat before an exit, or the first after a prompt. */
   isUndated: z.optional(z.boolean()),
   /** All that the agent has used in this team. What is new since its last such line went into `task`. */
   tokens: z.optional(z.number()),

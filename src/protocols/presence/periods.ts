@@ -14,7 +14,7 @@ export interface Period {
   readonly start: number;
   /** Null while it lasts. */
   readonly end: number | null;
-  /** It began at some time after `start`, which is the agent's last sign. */
+  /** It began at some time after `start`, which is the agent's last heartbeat. */
   readonly isUndated: boolean;
   /** It may have been much shorter, because nothing tells exactly when it began or ended. */
   readonly isAtMost: boolean;

@@ -14,7 +14,7 @@ import { isoMillis, isoSeconds, MINUTE, parseTime } from '../../platform/time.ts
 import { jsonLine, parseJson } from '../../platform/validate.ts';
 import { CLIENTS } from '../identity/client-names.ts';
 import { agentKey, checkName } from '../names.ts';
-import type { Sign } from '../report.ts';
+import type { Heartbeat } from '../report.ts';
 import { withBriefLock } from './brief-lock.ts';
 import { turnAfter, turnSchema, type Step, type Turn } from './turn.ts';
 
@@ -63,7 +63,7 @@ export interface Presence {
   readonly conversation: Conversation | null;
   /** Its hooks fired in the team on show. */
   readonly isHere: boolean;
-  readonly signs: readonly Sign[];
+  readonly heartbeats: readonly Heartbeat[];
   /** Heartbeats before this time have been forgotten. */
   readonly keptSince: number | null;
 }
@@ -78,7 +78,7 @@ function turnIn({ turn, standing = 'working', what, at }: PresenceFile): Turn | 
   return turn ?? (step ? turnAfter(undefined, { event: what, at, by: '', step }) : null);
 }
 
-const signsIn = memoEach(({ agent, at: time, what, minutes }: PresenceFile): Sign[] => {
+const heartbeatsIn = memoEach(({ agent, at: time, what, minutes }: PresenceFile): Heartbeat[] => {
   const at = parseTime(time);
   if (at === null) return [];
   const earlier = Object.entries(minutes).map(([minute, times]) => ({
@@ -93,14 +93,14 @@ const signsIn = memoEach(({ agent, at: time, what, minutes }: PresenceFile): Sig
 function presenceIn({ doc }: ReadFile<JsonDoc<PresenceFile>>, team: string | null): Presence | null {
   const file = doc?.value;
   if (!file || parseTime(file.at) === null) return null;
-  const signs = signsIn(file);
+  const heartbeats = heartbeatsIn(file);
   return {
     agent: file.agent,
     turn: turnIn(file),
     conversation: file.conversation ?? null,
     isHere: file.from_hook && file.team === team,
-    signs,
-    keptSince: signs.length > MINUTES_KEPT ? (signs[0]?.at ?? null) : null,
+    heartbeats,
+    keptSince: heartbeats.length > MINUTES_KEPT ? (heartbeats[0]?.at ?? null) : null,
   };
 }
 

@@ -47,7 +47,7 @@ export const KILLED = 'its process is gone';
 
 export type Step =
   | { readonly type: 'work' }
-  /** A sign of life that changes nothing. */
+  /** A heartbeat that changes nothing. */
   | { readonly type: 'alive' }
   | { readonly type: 'call'; readonly id: string; readonly text: string }
   | { readonly type: 'result'; readonly id: string; readonly text: string }

@@ -2,7 +2,7 @@ import { episodeText } from '../../board/episodes.ts';
 import { exactDuration } from '../../platform/spans.ts';
 import { FILES } from '../../protocols/pairing/files.ts';
 import { escalationsOf } from '../../protocols/pairing/rules/escalations.ts';
-import { retroRoll } from '../../protocols/pairing/rules/hand-ins.ts';
+import { retroRoll } from '../../protocols/pairing/rules/notes.ts';
 import { fileOf } from '../../files/reading/files.ts';
 import { heading, paragraph, quote, type Block } from './blocks.ts';
 import type { ReviewedTeam } from './reviewed-team.ts';

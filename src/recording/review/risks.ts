@@ -3,7 +3,7 @@ import { isFixedWithNoChange, unseenLines } from '../../protocols/code/report.ts
 import { strayChanges, type StrayChange } from '../../protocols/code/rules/write-set.ts';
 import { openEscalations } from '../../protocols/pairing/rules/escalations.ts';
 import { doubtsAboutObjections } from '../../protocols/pairing/rules/gate.ts';
-import { isAnsweredWithNoReason } from '../../protocols/pairing/rules/lapses.ts';
+import { isAnsweredWithNoReason } from '../../protocols/pairing/rules/skipped-steps.ts';
 import { isFinished } from '../../protocols/pairing/rules/tasks.ts';
 import { verificationState, verificationText } from '../../protocols/pairing/rules/verification.ts';
 import type { NeedKind } from '../../protocols/report.ts';

@@ -71,7 +71,7 @@ test('a form nudges every agent', async () => {
   expect(nudges.map(({ to }) => to).sort()).toEqual(['ada', 'bo', 'cy']);
 });
 
-test('hooks that cannot run are in Needs you, and its key mends them', async () => {
+test('hooks that cannot run are in Needs you, and its key repairs them', async () => {
   const project = teamProject();
   project.ok('hooks', 'install', 'codex');
   fs.rmSync(join(project.env.HOME, '.local/state/popcorn/bin/popcorn'));

@@ -125,7 +125,7 @@ describe('reservations', () => {
   });
 });
 
-test("an edit on another's ground is named by the hook, and is silent until an INFO explains it", () => {
+test("an edit in another's reserved paths is named by the hook, and is silent until an INFO explains it", () => {
   const project = new Project();
   project.ok('agent', 'reserve', 'src/lib', '--as', 'amber');
   project.ok('agent', 'join', '--register', 'cobalt');
@@ -143,7 +143,7 @@ test("an edit on another's ground is named by the hook, and is silent until an I
   hook(project, bash('popcorn agent heartbeat --as cobalt'));
   expect(hook(project, edit(project, 'src/lib/a.ts'))).toMatchObject({
     exit: 0,
-    context: expect.stringMatching(/amber's ground.*Renaming parse\(\)/s),
+    context: expect.stringMatching(/amber's reserved paths.*Renaming parse\(\)/s),
   });
   hook(project, edit(project, 'src/lib/a.ts', 'PostToolUse'));
   expect(project.status().attention).toMatchObject([

@@ -71,7 +71,7 @@ test('a merge is refused, losing nothing, until the main tree is clean and the m
   expect(project.git('worktree', 'list').split('\n')).toHaveLength(2);
 
   fs.rmSync(project.path('poison'));
-  project.write('.gitignore', 'greeting.txt\n').commit('Mend');
+  project.write('.gitignore', 'greeting.txt\n').commit('Repair');
   project.write('greeting.txt', 'Mine, and ignored\n');
   expect(project.run('loop', 'merge', 'greet').exit).toBe(2);
   expect(project.read('greeting.txt')).toBe('Mine, and ignored\n');

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readChanges } from '../../../src/files/reading/files.ts';
-import { groundWarnings } from '../../../src/protocols/holds/ground.ts';
+import { reservedPathWarnings } from '../../../src/protocols/holds/reserved-paths.ts';
 import { REGISTRY_PATH } from '../../../src/protocols/holds/registry.ts';
 import { claimsOf } from '../../../src/protocols/mail/claims.ts';
 import { risksIn } from '../../../src/protocols/mail/evidence.ts';
@@ -55,7 +55,7 @@ test('an entry that an append leaves alone keeps its place on the timeline', () 
 
 test("the hooks' summary of the mail is made again when it is stale or damaged", () => {
   const project = new Project().write(`${BOX}/BO.md`, '').write(`${BOX}/ADA.md`, entry(10, 'CLAIM', 'src/a'));
-  const owners = (path) => groundWarnings(project.root, null, 'BO', [path]).map(({ owner }) => owner);
+  const owners = (path) => reservedPathWarnings(project.root, null, 'BO', [path]).map(({ owner }) => owner);
   expect([owners('src/a/x.ts'), owedReminder(project.root, 'BO')]).toEqual([['ADA'], null]);
   expect([owners(`${BOX}/ADA.md`), owners(`${BOX}/BO.md`)]).toEqual([['ADA'], []]);
 
@@ -72,7 +72,7 @@ test("the hooks' summary of a long registry drops what has expired, and follows 
     record({ type: 'reserve', scope, expires_at: `${year}-01-01T00:00:00Z`, task: null, overlaps: [] });
   const expired = Array.from({ length: 200 }, (_, index) => reserve(`old/${index}`, 2020));
   const project = new Project().write(REGISTRY_PATH, [...expired, reserve('src', 2999)].join(''));
-  const warnings = () => groundWarnings(project.root, null, 'cobalt', ['src/a.ts', 'old/7']);
+  const warnings = () => reservedPathWarnings(project.root, null, 'cobalt', ['src/a.ts', 'old/7']);
   expect(warnings()).toHaveLength(1);
   expect(project.json('.popcorn-xp/.console/cache/registry.json').value.holds).toHaveLength(1);
   project.append(

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { retireTeammate } from '../../../src/protocols/pairing/operations/hand-ins.ts';
+import { retireTeammate } from '../../../src/protocols/pairing/operations/notes.ts';
 import {
   claimPlatformTask,
   completePlatformTask,

@@ -72,7 +72,7 @@ test.each([
   expect(kinds(project)).toEqual(['objection']);
 });
 
-test('events that a crash has zeroed block, until doctor has mended them', () => {
+test('events that a crash has zeroed block, until doctor has repaired them', () => {
   const project = pairProject();
   project.append(`${TEAM}/events.jsonl`, '{"event":"ad\0\0\0\0\0');
   project.write(`${TEAM}/agent-state/cy.json`, '\0'.repeat(64));

@@ -163,7 +163,7 @@ describe('doctor', () => {
     expect(pairProject().ok('doctor')).toContain('nothing wedges team ferry');
   });
 
-  test('names each fault without changing anything, then mends it and keeps a copy', () => {
+  test('names each fault without changing anything, then repairs it and keeps a copy', () => {
     const project = pairProject();
     project
       .write(`${TEAM}/tasks/T1/meta.json`, '{"status": "in_pro')

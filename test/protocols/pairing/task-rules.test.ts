@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { examine } from '../../../src/doctor/doctor.ts';
-import { PAIRING_KINDS } from '../../../src/protocols/pairing/files.ts';
 import { raiseAdvice, resolveAdvice } from '../../../src/protocols/pairing/operations/advice.ts';
 import { initTeam } from '../../../src/protocols/pairing/operations/init.ts';
 import { claimSeat, releaseSeat } from '../../../src/protocols/pairing/operations/seats.ts';
@@ -135,7 +134,7 @@ test('any sequence of task operations does what the rules say', async () => {
           (error) => (error instanceof Refusal ? false : error),
         ),
       ).toBe(isAllowed);
-      expect(readSession(team, PAIRING_KINDS).tasks).toMatchObject(model.expected());
+      expect(readSession(team).tasks).toMatchObject(model.expected());
     }
     expect(examine(team).filter(({ fault }) => fault.includes('lock'))).toEqual([]);
     fs.rmSync(team.root, { recursive: true });

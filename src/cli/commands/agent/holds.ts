@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { checkScope, lapseOf, release, reserve } from '../../../actions/holds.ts';
+import { checkScope, staleReason, release, reserve } from '../../../actions/holds.ts';
 import { loadBoard, type Board } from '../../../board/board.ts';
 import { jsonTime } from '../../../board/status.ts';
 import { duration } from '../../../platform/time.ts';
@@ -46,10 +46,10 @@ export async function releaseScope(typed: string, { as }: { as: string }, comman
 }
 
 function holdRow(board: Board, hold: Hold, isInvading: boolean): string[] {
-  const lapse = lapseOf(board, hold);
+  const staleness = staleReason(board, hold);
   const left =
-    hold.expiresAt === null || lapse !== null ? '' : `${duration(hold.expiresAt - board.now)} left`;
-  const notes = [left, isInvading && 'INVADING', lapse !== null && `STALE: ${lapse}`];
+    hold.expiresAt === null || staleness !== null ? '' : `${duration(hold.expiresAt - board.now)} left`;
+  const notes = [left, isInvading && 'INVADING', staleness !== null && `STALE: ${staleness}`];
   return [hold.scope, hold.agent, hold.source, notes.filter(Boolean).join(', ')];
 }
 
@@ -63,11 +63,11 @@ export function printStatus({ scope, json }: { scope?: string; json?: boolean },
   const isInvading = (name: string): boolean => invasionsBy(board.incursions, name).length > 0;
   if (json) {
     printJson({
-      agents: agents.map(({ name, role, liveness, lastSign }) => ({
+      agents: agents.map(({ name, role, liveness, lastHeartbeat }) => ({
         name,
         role,
         liveness,
-        lastSeen: jsonTime(lastSign?.at),
+        lastSeen: jsonTime(lastHeartbeat?.at),
         invading: isInvading(name),
       })),
       holds: holds.map(({ scope: held, agent, source, task, expiresAt }) => ({

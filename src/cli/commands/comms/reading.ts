@@ -6,9 +6,8 @@ import { unique } from '../../../platform/lists.ts';
 import { count, listed } from '../../../platform/words.ts';
 import { auditMailboxes } from '../../../protocols/mail/audit.ts';
 import { checkHasMailbox } from '../../../protocols/mail/compose.ts';
-import { loadMail, mailOf, unreadableNotice, type Mail } from '../../../protocols/mail/mail.ts';
+import { MAIL_KINDS, loadMail, mailOf, unreadableNotice, type Mail } from '../../../protocols/mail/mail.ts';
 import type { Post } from '../../../protocols/mail/post.ts';
-import { OUTBOXES } from '../../../protocols/mail/outbox.ts';
 import { owedBy } from '../../../protocols/mail/rules.ts';
 import { isTeammate, LEAD, sameAgent } from '../../../protocols/names.ts';
 import { didYouMean } from '../../../protocols/near-name.ts';
@@ -52,7 +51,7 @@ export async function printOwed(
 export async function audit(_: unknown, command: Command): Promise<void> {
   // A linked worktree has a history of its own.
   const root = projectOf(command).checkout;
-  const mail = mailOf(loadFiles({ root, team: null }, [OUTBOXES]));
+  const mail = mailOf(loadFiles({ root, team: null }, MAIL_KINDS));
   const unreadable = unreadableNotice(mail);
   if (unreadable !== null) throw new Failure(`audit failed: ${unreadable}`);
   const { violations, notes } = await auditMailboxes(root, unique(mail.posts.map(({ file }) => file)));

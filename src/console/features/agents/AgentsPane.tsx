@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { doingOf, signText, sinceOf } from '../../../board/agent-text.ts';
+import { doingOf, heartbeatText, sinceOf } from '../../../board/agent-text.ts';
 import type { Agent } from '../../../board/agents.ts';
 import { invasionsBy } from '../../../protocols/holds/incursions.ts';
 import { cell, List, Pane, selectionIn, useRoom, type Row } from '../../components/index.ts';
@@ -26,11 +26,11 @@ export function AgentsPane(): ReactElement {
   const { width, height } = useRoom();
 
   function rowOf(agent: Agent): Row {
-    const { name, role, liveness, state, lastSign, signsPerMinute, due } = agent;
+    const { name, role, liveness, state, lastHeartbeat, activityPerMinute, due } = agent;
     const { text: sign, tone } = LIVENESS[liveness];
     const since = sinceOf(agent);
     const isInvading = invasionsBy(board.incursions, name).length > 0;
-    const heard = lastSign ? `last: ${signText(lastSign.what)}` : 'never heard from';
+    const heard = lastHeartbeat ? `last: ${heartbeatText(lastHeartbeat.what)}` : 'never heard from';
     const doing = state === null ? due.length === 0 && heard : doingOf(agent);
     return {
       cells: [
@@ -47,7 +47,7 @@ export function AgentsPane(): ReactElement {
       ]),
       tone: 'muted',
       fit: 'line',
-      aside: [width >= 76 && cell(sparkline(signsPerMinute.slice(width >= 90 ? 0 : -6)), 'muted')],
+      aside: [width >= 76 && cell(sparkline(activityPerMinute.slice(width >= 90 ? 0 : -6)), 'muted')],
     };
   }
 

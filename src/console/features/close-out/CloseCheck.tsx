@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import { findAgent } from '../../../board/board.ts';
 import { count, listed } from '../../../platform/words.ts';
 import { LEAD } from '../../../protocols/names.ts';
-import { clearCompaction } from '../../../protocols/pairing/operations/hand-ins.ts';
+import { clearCompaction } from '../../../protocols/pairing/operations/notes.ts';
 import { closeTeam } from '../../../protocols/pairing/operations/lifecycle.ts';
 import { releaseSeat } from '../../../protocols/pairing/operations/seats.ts';
 import type { Actor } from '../../../protocols/pairing/operations/team-write.ts';

@@ -5,7 +5,7 @@ import { listed } from '../../../platform/words.ts';
 import { LEAD } from '../../../protocols/names.ts';
 import { hasRetroFile } from '../../../protocols/pairing/rules/close-check.ts';
 import { retroRequest } from '../../../protocols/pairing/rules/due.ts';
-import { retroRoll } from '../../../protocols/pairing/rules/hand-ins.ts';
+import { retroRoll } from '../../../protocols/pairing/rules/notes.ts';
 import {
   cell,
   Markdown,

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { lapseOf, releaseAsLead } from '../../../actions/holds.ts';
+import { staleReason, releaseAsLead } from '../../../actions/holds.ts';
 import type { Board } from '../../../board/board.ts';
 import { duration } from '../../../platform/time.ts';
 import { listed } from '../../../platform/words.ts';
@@ -41,7 +41,7 @@ function subjectOf(hold: Hold, { board, now }: Ui): Subject {
     fact('held by', `${hold.agent}, as a ${hold.source.replace('_', ' ')}, taken ${ago(now, hold.since)}`),
     fact('task', hold.task),
     fact('time', timeLeft(hold, now)),
-    fact('stale', lapseOf(board, hold), 'warning'),
+    fact('stale', staleReason(board, hold), 'warning'),
     fact('overlaps', overlaps.join('\n'), 'danger'),
   ];
   return { hold, agent: hold.agent, detail: { title: hold.scope, body: <Rows rows={rows} /> } };
@@ -55,7 +55,7 @@ function HoldsPane(): ReactElement {
     if (!hold) return { cells: [cell(label, 'muted')] };
     const others = overlapsOf(board, hold).map(({ agent }) => agent);
     const isInvading = board.incursions.some(({ invading }) => invading === hold);
-    const isStale = lapseOf(board, hold) !== null;
+    const isStale = staleReason(board, hold) !== null;
     const kind = [hold.source.replace('_', ' '), timeLeft(hold, now)].map(
       (text) => isWide && cell(text, 'muted'),
     );

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Evidence } from '../../../board/agent-state.ts';
-import { doingOf, signText, sinceOf, tokenText } from '../../../board/agent-text.ts';
+import { doingOf, heartbeatText, sinceOf, tokenText } from '../../../board/agent-text.ts';
 import type { Agent } from '../../../board/agents.ts';
 import { findAgent } from '../../../board/board.ts';
 import { tokensByTask } from '../../../board/tokens.ts';
@@ -21,7 +21,7 @@ function evidenceText({ source, what }: Evidence): string {
     case 'process':
       return "its client's process was found gone";
     case 'files':
-      return `no hook; its last sign in the files: ${signText(what)}`;
+      return `no hook; its last sign in the files: ${heartbeatText(what)}`;
     case 'screen':
       return `on its screen, ${what}`;
     default:
@@ -87,7 +87,7 @@ export function AgentDetail({ name }: { name: string }): ReactElement | null {
   const { board } = ui;
   const agent = findAgent(board, name);
   if (!agent) return null;
-  const { role, task, phase, signsPerMinute, tokens, due, pane } = agent;
+  const { role, task, phase, activityPerMinute, tokens, due, pane } = agent;
   const holds = board.holds.filter((hold) => sameAgent(hold.agent, name));
   const shares = [...tokensByTask(board, agent)].map(
     ([id, amount]) => `${id ?? 'no task'} ${tokenText(amount)}`,
@@ -96,7 +96,7 @@ export function AgentDetail({ name }: { name: string }): ReactElement | null {
   const facts = [
     ...verdictOn(agent, ui),
     fact('tokens', tokens !== null && `${tokenText(tokens)}: ${shares.join(', ')}`),
-    fact('activity', `${sparkline(signsPerMinute)}  a minute each`),
+    fact('activity', `${sparkline(activityPerMinute)}  a minute each`),
     fact('seat', [role, task, phase?.replaceAll('_', ' ')].filter(Boolean).join(', ')),
     quote('next', board.session?.teammate(name)?.nextAction),
     fact('holds', holds.map(({ scope }) => scope).join(', ')),

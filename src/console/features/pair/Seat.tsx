@@ -7,7 +7,7 @@ import { memoEach } from '../../../platform/memo.ts';
 import { count } from '../../../platform/words.ts';
 import { unseenLines } from '../../../protocols/code/report.ts';
 import { sameAgent } from '../../../protocols/names.ts';
-import { readyOf, type Ready } from '../../../protocols/pairing/rules/hand-ins.ts';
+import { readyOf, type Ready } from '../../../protocols/pairing/rules/notes.ts';
 import type { Role, Task } from '../../../protocols/pairing/rules/tasks.ts';
 import type { Session } from '../../../protocols/pairing/session.ts';
 import type { Entry } from '../../../protocols/report.ts';

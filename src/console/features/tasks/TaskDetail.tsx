@@ -3,7 +3,7 @@ import { tokenText } from '../../../board/agent-text.ts';
 import { tokensOfTask } from '../../../board/tokens.ts';
 import { FILES } from '../../../protocols/pairing/files.ts';
 import { hasRealText } from '../../../protocols/pairing/formats/notes.ts';
-import { readiesOf, snapshotsOf } from '../../../protocols/pairing/rules/hand-ins.ts';
+import { readiesOf, snapshotsOf } from '../../../protocols/pairing/rules/notes.ts';
 import { blockersOf, ROLES, type Task } from '../../../protocols/pairing/rules/tasks.ts';
 import type { Session } from '../../../protocols/pairing/session.ts';
 import { fact, Markdown, quote, Rows, Section } from '../../components/index.ts';

@@ -45,11 +45,11 @@ async function switchAuto(ui: Ui): Promise<string | undefined> {
   return undefined;
 }
 
-async function mendHooks(ui: Ui, { need }: Subject): Promise<void> {
+async function repairHooks(ui: Ui, { need }: Subject): Promise<void> {
   const { installHooks } = await import('../../../actions/team/hook-settings.ts');
   const { hookFault } = await import('../../../clients/settings-faults.ts');
   const broken = CLIENTS.filter((client) =>
-    need ? client === need.subject : hookFault(ui.root, client)?.isMendable,
+    need ? client === need.subject : hookFault(ui.root, client)?.isRepairable,
   );
   if (broken.length === 0) throw new Refusal('No hooks need to be installed again.');
   const lines: string[] = [];
@@ -91,7 +91,7 @@ export const team: Feature = {
       keys: [],
       does: 'Install again the hooks that cannot run',
       remedy: () => 'install again',
-      run: mendHooks,
+      run: repairHooks,
     },
   ]),
 };

@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import { lineupAgent, restartAgent } from '../../../actions/team/restart.ts';
 import type { Agent } from '../../../board/agents.ts';
 import { findAgent } from '../../../board/board.ts';
-import { handoffOf } from '../../../protocols/pairing/rules/hand-ins.ts';
+import { handoffOf } from '../../../protocols/pairing/rules/notes.ts';
 import { Form, Paragraph } from '../../components/index.ts';
 import type { Subject } from '../../subject.ts';
 import { useUi, type Ui } from '../../ui.ts';

@@ -1,7 +1,7 @@
 import { Refusal } from '../../../platform/errors.ts';
 import { openEscalations } from '../../../protocols/pairing/rules/escalations.ts';
 import { doubtsAboutObjections } from '../../../protocols/pairing/rules/gate.ts';
-import { isNotice } from '../../../protocols/pairing/rules/lapses.ts';
+import { isNotice } from '../../../protocols/pairing/rules/skipped-steps.ts';
 import { HOME } from '../../store.ts';
 import type { Subject } from '../../subject.ts';
 import { inGroup, type Feature, type Ui } from '../../ui.ts';

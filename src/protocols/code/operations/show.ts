@@ -16,7 +16,7 @@ import type { ShownRecord } from '../formats/records.ts';
 import { writeRequest } from '../requests.ts';
 import { firstPortion } from '../rules/portion.ts';
 import { appendRecords } from './store.ts';
-import { SESSION_KINDS, takeSnapshots } from './take.ts';
+import { takeSnapshots } from './take.ts';
 
 export interface Showing {
   /** A unified diff; empty when there is nothing to show. */
@@ -49,7 +49,7 @@ function namedTask(session: Session, typed: string): Task {
 /** The next portion of what an agent has not been shown: of the named task, else the current one, else the last that it navigated. */
 export async function showUnseen(team: Team, typedAgent: string, typedTask: string | null): Promise<Showing> {
   const agent = checkAgent(typedAgent);
-  const session = readSession(team, SESSION_KINDS);
+  const session = readSession(team);
   const named = typedTask === null ? null : namedTask(session, typedTask);
   const availability = availabilityIn(team.root);
   if (availability !== 'on') return onlyNotes(WHY_NO_CODE[availability]);

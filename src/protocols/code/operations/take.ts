@@ -4,7 +4,6 @@ import { holderOf, release, tryLock } from '../../../files/lock.ts';
 import { exists } from '../../../files/read.ts';
 import { attempt } from '../../../platform/errors.ts';
 import { processName } from '../../../platform/processes.ts';
-import { FILES, SEAT_KINDS } from '../../pairing/files.ts';
 import { readSession } from '../../pairing/operations/team-write.ts';
 import type { Team } from '../../pairing/teams.ts';
 import { availabilityIn } from '../availability.ts';
@@ -16,8 +15,6 @@ import { dropRequests, pendingRequests, type SnapshotRequest } from '../requests
 import { hasWorker } from '../worker.ts';
 import { appendRecords, checkRoomFor, failureRecord, journalSize, roomForText } from './store.ts';
 
-export const SESSION_KINDS = [...SEAT_KINDS, FILES.log, FILES.events, FILES.ledger];
-
 /** The snapshots for these requests, or a record of why there are none, unless the journal says that already. */
 async function recordsFor(
   team: Team,
@@ -27,7 +24,7 @@ async function recordsFor(
   const journal = attempt(() => loadJournal(team));
   if (!journal || availabilityIn(team.root) !== 'on') return [];
   try {
-    const session = readSession(team, SESSION_KINDS);
+    const session = readSession(team);
     const records = await captureSnapshots({
       root: team.root,
       session,

@@ -3,7 +3,6 @@ import { checkMessageSize, checkRoomFor } from '../../../platform/limits.ts';
 import { isOneOf } from '../../../platform/lists.ts';
 import { excerpt, listed, oneLine } from '../../../platform/words.ts';
 import { agentName } from '../../names.ts';
-import { GATE_KINDS } from '../files.ts';
 import { ADVICE_TYPES, ID_PREFIXES, OUTCOMES, type AdviceType } from '../formats/advice-lines.ts';
 import { payloadText } from '../formats/events.ts';
 import { ledgerEntry } from '../formats/ledger-text.ts';
@@ -86,8 +85,7 @@ export async function raiseAdvice(actor: Actor, advice: NewAdvice): Promise<stri
     typeof advice.id === 'string' ? checkId(advice.id, type) : adviceTaskPart(advice.id.nextFor);
   const author = checkLine(advice.author, 'author');
   const text = checkText(advice.text, 'advice');
-  const about = typeof advice.id === 'string' ? [advice.id, taskPart] : [taskPart];
-  return changeTeam(actor, { reads: GATE_KINDS, onlyPresentAnd: about }, (write) => {
+  return changeTeam(actor, {}, (write) => {
     const ledger = readableAdvice(write.session);
     const free = nextAdviceId(ledger, type, taskPart);
     const id = typeof advice.id === 'string' ? advice.id : free;
@@ -102,7 +100,7 @@ export async function raiseAdvice(actor: Actor, advice: NewAdvice): Promise<stri
         `${id} is taken by other advice: ${excerpt(used.text)}. The next free ID is ${free}.`,
       );
     }
-    checkRoomFor('advice', write.session.amountOf('advice'));
+    checkRoomFor('advice', write.session.advice.length);
     writeAdvice(write, { id, type, author, text });
     return id;
   });
@@ -131,7 +129,7 @@ export async function resolveAdvice(
     );
   }
   checkMessageSize(detail);
-  return changeTeam(actor, { reads: GATE_KINDS, onlyPresentAnd: [canonical(typedId)] }, (write) => {
+  return changeTeam(actor, {}, (write) => {
     const item = readableAdvice(write.session).find(({ id }) => id.toUpperCase() === canonical(typedId));
     if (!item) {
       throw new Refusal(

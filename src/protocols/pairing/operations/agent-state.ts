@@ -3,7 +3,6 @@ import { attempt } from '../../../platform/errors.ts';
 import { checkMessageSize, KB } from '../../../platform/limits.ts';
 import { excerpt, oneLine } from '../../../platform/words.ts';
 import { isTeammate } from '../../names.ts';
-import { FILES } from '../files.ts';
 import { lineCount } from '../formats/edits.ts';
 import { checkpointSummary } from '../formats/events.ts';
 import { namedAuthor } from '../formats/log.ts';
@@ -31,7 +30,7 @@ export async function declareState(actor: Actor, change: StateChange): Promise<v
   const phase = checkWord(change.phase, 'phase');
   const task = change.task === '' ? null : checkTaskId(change.task);
   checkMessageSize(change.blockedOn + change.nextAction);
-  await changeTeam(actor, { reads: [FILES.states] }, (write) => {
+  await changeTeam(actor, {}, (write) => {
     const before = write.session.teammate(agent)?.declared;
     const changesRole = (before?.role ?? role) !== role;
     const changesTask = task !== null && before?.task !== boardTaskId(task);
@@ -57,7 +56,7 @@ export async function declareWriteSet(
   const agent = checkTeammate(actor, typedAgent);
   const task = checkTaskId(typedTask);
   checkPaths(paths);
-  await changeTeam(actor, { reads: [FILES.states] }, (write) => {
+  await changeTeam(actor, {}, (write) => {
     const changesTask = write.session.teammate(agent)?.declared?.task !== boardTaskId(task);
     write.setState(agent, { task_id: typedTask, write_set: paths, ...(changesTask && NO_READY) });
     write.event('writeset', { task, agent, paths });
@@ -76,7 +75,7 @@ export async function publishReady(
   const kind = checkWord(typedKind, 'kind of READY');
   checkText(notes, 'READY note');
   const file = `navigator-ready-${agent}-${task}.md`;
-  await changeTeam(actor, { reads: [FILES.states] }, (write) => {
+  await changeTeam(actor, {}, (write) => {
     const declared = write.session.teammate(agent)?.declared;
     const before = attempt(() => readText(actor.root, write.path(file)));
     const published = before ? readyIn(before) : null;
@@ -111,32 +110,28 @@ export async function logCheckpoint(
   caller: string | null,
 ): Promise<CheckpointAuthor | null> {
   checkText(text, 'checkpoint');
-  return changeTeam(
-    actor,
-    { reads: [FILES.states, FILES.driverLock, FILES.edits, FILES.activeTeam], tailBytes: KB },
-    (write) => {
-      const { session } = write;
-      const { driverLock, teammates } = session;
-      const driver =
-        driverLock?.agent ??
-        teammates.find(({ role, phase }) => role === 'driver' && phase === 'driving')?.name ??
-        null;
-      const named =
-        namedAuthor(text, [...teammates.map(({ name }) => name), ...(driver ? [driver] : [])]) ??
-        (isTeammate(caller) ? caller : null);
-      const agent = named ?? driver;
-      const lines = lineCount(session.editLog) ?? 0;
-      write.logEntry('Checkpoint', text);
-      if (session.mode === 'team' || lines > 0) {
-        write.batch.replace(write.path(checkpointCursorName(session)), `${lines}\n`);
-      }
-      const task = driverLock?.task ?? session.teammate(agent)?.task;
-      write.event('checkpoint', {
-        ...(agent && { agent }),
-        ...(task && { task }),
-        summary: checkpointSummary(text),
-      });
-      return agent === null ? null : { name: agent, isCertain: named !== null };
-    },
-  );
+  return changeTeam(actor, { tailBytes: KB }, (write) => {
+    const { session } = write;
+    const { driverLock, teammates } = session;
+    const driver =
+      driverLock?.agent ??
+      teammates.find(({ role, phase }) => role === 'driver' && phase === 'driving')?.name ??
+      null;
+    const named =
+      namedAuthor(text, [...teammates.map(({ name }) => name), ...(driver ? [driver] : [])]) ??
+      (isTeammate(caller) ? caller : null);
+    const agent = named ?? driver;
+    const lines = lineCount(session.editLog) ?? 0;
+    write.logEntry('Checkpoint', text);
+    if (session.mode === 'team' || lines > 0) {
+      write.batch.replace(write.path(checkpointCursorName(session)), `${lines}\n`);
+    }
+    const task = driverLock?.task ?? session.teammate(agent)?.task;
+    write.event('checkpoint', {
+      ...(agent && { agent }),
+      ...(task && { task }),
+      summary: checkpointSummary(text),
+    });
+    return agent === null ? null : { name: agent, isCertain: named !== null };
+  });
 }

@@ -1,7 +1,6 @@
 import { Refusal } from '../../../platform/errors.ts';
 import { exists } from '../../../files/read.ts';
 import { KB } from '../../../platform/limits.ts';
-import { FILES, SEAT_KINDS } from '../files.ts';
 import { chatHeader, chatText } from '../formats/chat.ts';
 import { lineCount } from '../formats/edits.ts';
 import { openEscalations } from '../rules/escalations.ts';
@@ -38,7 +37,7 @@ export async function postChat(
     checkText(message, 'message'),
   ] as const;
   const task = checkTaskId(typedTask);
-  await changeTeam(actor, { reads: [] }, (write) => {
+  await changeTeam(actor, {}, (write) => {
     if (!hasChat(write, task)) {
       throw new Refusal(
         `There is no task ${task}. Create it with: ${write.session.command} task-init ${task}`,
@@ -65,21 +64,17 @@ export async function acknowledgeChat(
 /** Moves an advisor's cursor to the end of the edit log in team mode, or of its task's chat. False when it is on no task. */
 export async function markReviewed(actor: Actor, typedAgent: string): Promise<boolean> {
   const agent = checkTeammate(actor, typedAgent);
-  return changeTeam(
-    actor,
-    { reads: [...SEAT_KINDS, FILES.chats, FILES.edits, FILES.activeTeam], tailBytes: KB, onlyPresentAnd: [] },
-    (write) => {
-      const { session } = write;
-      const task = session.teammate(agent)?.task ?? null;
-      const chat = session.chatFile(task)?.doc;
-      const line =
-        session.mode === 'team' ? lineCount(session.editLog) : chat && chat.lines + Number(chat.endsMidLine);
-      if (typeof line !== 'number') return false;
-      write.batch.replace(write.path(`.review-cursor-${agent}`), `${line}\n`);
-      write.event('review', { task, agent, line });
-      return true;
-    },
-  );
+  return changeTeam(actor, { tailBytes: KB }, (write) => {
+    const { session } = write;
+    const task = session.teammate(agent)?.task ?? null;
+    const chat = session.chatFile(task)?.doc;
+    const line =
+      session.mode === 'team' ? lineCount(session.editLog) : chat && chat.lines + Number(chat.endsMidLine);
+    if (typeof line !== 'number') return false;
+    write.batch.replace(write.path(`.review-cursor-${agent}`), `${line}\n`);
+    write.event('review', { task, agent, line });
+    return true;
+  });
 }
 
 /** Puts a concern before the lead, in the chat of the task that is named or that the agent is on. Gives that task. */
@@ -91,7 +86,7 @@ export async function raiseEscalation(
 ): Promise<string> {
   const agent = checkTeammate(actor, typedAgent);
   checkText(text, 'escalation');
-  return changeTeam(actor, { reads: [...SEAT_KINDS, FILES.log, FILES.chats] }, (write) => {
+  return changeTeam(actor, {}, (write) => {
     const { session } = write;
     const named = typedTask === undefined ? undefined : boardTaskId(checkTaskId(typedTask));
     const task = session.task(named ?? session.teammate(agent)?.task ?? session.currentTask?.id ?? null)?.id;

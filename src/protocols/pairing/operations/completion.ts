@@ -5,7 +5,6 @@ import { jsonText } from '../../../platform/validate.ts';
 import { excerpt } from '../../../platform/words.ts';
 import { exists } from '../../../files/read.ts';
 import { isTeammate, sameAgent } from '../../names.ts';
-import { FILES, GATE_KINDS, SEAT_KINDS } from '../files.ts';
 import { adviceIdsIn, openAdvice } from '../rules/advice.ts';
 import { openEscalations } from '../rules/escalations.ts';
 import { filesEdited } from '../rules/known-facts.ts';
@@ -30,11 +29,7 @@ export interface Completion {
   readonly note: string | null;
 }
 
-export const COMPLETION_ACCESS: Access = {
-  reads: [...SEAT_KINDS, ...GATE_KINDS, FILES.chats, FILES.edits, FILES.activeTeam],
-  tailBytes: 32 * KB,
-  changesSeats: true,
-};
+export const COMPLETION_ACCESS: Access = { tailBytes: 32 * KB, changesSeats: true };
 
 const MAX_LISTED = 20;
 
@@ -141,7 +136,7 @@ export async function completeTask(
   const agent = checkTeammate(actor, typedAgent);
   const outcome = checkLine(typedOutcome, 'outcome');
   checkMessageSize(note);
-  return changeTeam(actor, { ...COMPLETION_ACCESS, onlyPresentAnd: [task] }, (write) => {
+  return changeTeam(actor, COMPLETION_ACCESS, (write) => {
     write.meta(task);
     return writeCompletion(write, actor, { task, agent, outcome, note });
   });

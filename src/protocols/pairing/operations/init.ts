@@ -7,7 +7,7 @@ import { makeFolders } from '../../../files/staging.ts';
 import { WriteRefusal } from '../../../files/write-failure.ts';
 import { SESSIONS_FOLDER, teamFolder } from '../../../platform/project.ts';
 import { checkAgent, checkName, LEAD, sameAgent } from '../../names.ts';
-import { ACTIVE_TEAM, FILES } from '../files.ts';
+import { ACTIVE_TEAM } from '../files.ts';
 import type { Mode } from '../session.ts';
 import { hasVerification, keepRecord } from '../verification/record.ts';
 import { writeGoal } from './goal.ts';
@@ -79,7 +79,5 @@ export async function initTeam(root: string, request: NewTeam): Promise<{ isNew:
     if (isNew && hasVerification({ root, team })) keepRecord(batch, { root, team }, null);
     return { isNew, mode: mode ?? session.mode };
   };
-  return withFolder(root, teamFolder(team), () =>
-    changeTeam({ root, team, by: LEAD }, { reads: [FILES.states, FILES.goal] }, fill),
-  );
+  return withFolder(root, teamFolder(team), () => changeTeam({ root, team, by: LEAD }, {}, fill));
 }

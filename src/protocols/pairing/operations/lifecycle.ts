@@ -9,36 +9,13 @@ import { FLAT_TEAM } from '../../../platform/project.ts';
 import { isoSeconds } from '../../../platform/time.ts';
 import { jsonText } from '../../../platform/validate.ts';
 import { excerpt } from '../../../platform/words.ts';
-import {
-  ACTIVE_TEAM,
-  EDIT_HISTORY,
-  EDIT_LOG,
-  FILES,
-  GATE_KINDS,
-  PAIRING_KINDS,
-  SEAT_KINDS,
-  VERIFICATION,
-} from '../files.ts';
+import { ACTIVE_TEAM, EDIT_HISTORY, EDIT_LOG, FILES } from '../files.ts';
 import { accumulateRetro } from '../retros.ts';
 import { closeReasons, lacksRetroFile } from '../rules/close-check.ts';
 import { MODES, type Mode } from '../session.ts';
 import { summaryOf } from '../summary.ts';
 import { activeTeam } from '../teams.ts';
 import { changeTeam, type Actor, type TeamWrite } from './team-write.ts';
-
-export const CLOSE_OUT_KINDS = [
-  ...SEAT_KINDS,
-  ...GATE_KINDS,
-  FILES.retroRequested,
-  FILES.retros,
-  FILES.handoffs,
-  FILES.compactPending,
-  FILES.compactStop,
-  FILES.retroFile,
-];
-
-/** Reading these looks at all of the project's code, when the team has a verification that passed. */
-export const CLOSE_CHECK_KINDS = [...CLOSE_OUT_KINDS, FILES.chats, VERIFICATION];
 
 export function checkMode(typed: string): Mode {
   const mode = typed.trim().toLowerCase();
@@ -48,7 +25,7 @@ export function checkMode(typed: string): Mode {
 
 export async function setMode(actor: Actor, typed: string): Promise<void> {
   const mode = checkMode(typed);
-  await changeTeam(actor, { reads: [] }, (write) => {
+  await changeTeam(actor, {}, (write) => {
     write.batch.replace(write.path('.runtime-mode'), `${mode}\n`);
     write.event('mode', { mode });
   });
@@ -91,7 +68,7 @@ function keepEditHistory({ batch, session }: TeamWrite): void {
 
 /** Closes the team, and gives its technical summary. */
 export async function closeTeam(actor: Actor, isForced: boolean): Promise<string> {
-  const access = { reads: [...PAIRING_KINDS, VERIFICATION], tailBytes: KB, changesSeats: true };
+  const access = { tailBytes: KB, changesSeats: true };
   return changeTeam(actor, access, (write) => {
     const { session, batch } = write;
     const faults = closeReasons(session).map(({ text }) => text);

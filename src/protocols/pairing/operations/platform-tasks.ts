@@ -6,7 +6,6 @@ import { isWorking } from '../rules/declared.ts';
 import {
   claimedSeat,
   completedSeat,
-  PLATFORM_TASK_KINDS,
   platformClaimRefusal,
   presentSeat,
   type PlatformTask,
@@ -20,7 +19,7 @@ import { changeTeam, NO_WORK, type Access, type Actor, type TeamWrite } from './
 
 // Moves the seats after a TaskUpdate has gone through. Each gives what the teammate should be told, and may be repeated.
 
-const ACCESS: Access = { reads: PLATFORM_TASK_KINDS, tailBytes: 32 * KB, changesSeats: true };
+const ACCESS: Access = { tailBytes: 32 * KB, changesSeats: true };
 
 function sit(write: TeamWrite, seat: Claim, subject: string): void {
   const { task, agent, role } = seat;

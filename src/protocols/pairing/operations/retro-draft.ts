@@ -4,8 +4,8 @@ import { fileOf } from '../../../files/reading/files.ts';
 import { isoSeconds } from '../../../platform/time.ts';
 import { excerpt, oneLine } from '../../../platform/words.ts';
 import { sameAgent } from '../../names.ts';
-import { FILES, PAIRING_KINDS } from '../files.ts';
-import { retroRoll } from '../rules/hand-ins.ts';
+import { FILES } from '../files.ts';
+import { retroRoll } from '../rules/notes.ts';
 import type { Role } from '../rules/tasks.ts';
 import type { Session } from '../session.ts';
 import { changeTeam, type Actor } from './team-write.ts';
@@ -67,7 +67,7 @@ function draftText(session: Session, heading: string): string {
 
 /** Appends the lead's entry to RETRO.md, filled in from the files, unless that very draft is there already. */
 export function draftRetro(actor: Actor): Promise<{ path: string; isNew: boolean }> {
-  return changeTeam(actor, { reads: PAIRING_KINDS, evenIfClosed: true }, (write) => {
+  return changeTeam(actor, { evenIfClosed: true }, (write) => {
     const { session } = write;
     const path = write.path('RETRO.md');
     const titles = session.goal

@@ -2,9 +2,8 @@ import { Refusal } from '../../../platform/errors.ts';
 import { KB } from '../../../platform/limits.ts';
 import { jsonText } from '../../../platform/validate.ts';
 import { sameAgent } from '../../names.ts';
-import { FILES, SEAT_KINDS } from '../files.ts';
 import { claimRefusal, type Claim } from '../rules/claims.ts';
-import { goneDrivers, SIGN_KINDS } from '../rules/gone.ts';
+import { goneDrivers } from '../rules/gone.ts';
 import { isFinished, NO_SEATS, ROLES, seatsIn, without, type Seats } from '../rules/tasks.ts';
 import { boardTaskId, checkTaskId } from '../task-id.ts';
 import { checkPaths, checkRole, checkTeammate, checkText } from './checks.ts';
@@ -12,12 +11,7 @@ import { changeTeam, NO_WORK, type Access, type Actor, type TeamWrite } from './
 
 const DRIVER_LOCK = '.active-driver.json';
 
-const claimAccess = (task: string): Access => ({
-  reads: [...SEAT_KINDS, FILES.log, FILES.events, FILES.shutdown, ...SIGN_KINDS],
-  tailBytes: 4 * KB,
-  changesSeats: true,
-  onlyPresentAnd: [task],
-});
+const CLAIM_ACCESS: Access = { tailBytes: 4 * KB, changesSeats: true };
 
 export function dropDriverLock(write: TeamWrite, task: string): void {
   if (write.session.driverLock?.task === boardTaskId(task)) write.batch.remove(write.path(DRIVER_LOCK));
@@ -78,7 +72,7 @@ export function takeSeat(write: TeamWrite, wanted: Claim, expectedRevision: numb
   }
   const refusal = claimRefusal(write.session, claim, seats);
   if (refusal !== null) throw new Refusal(refusal);
-  // A retry writes everything again, which mends what a killed claim left half done.
+  // A retry writes everything again, which repairs what a killed claim left half done.
   const isRetry = sameAgent(seats[role], agent);
   writeSeats(write, task, { ...seats, [role]: agent }, meta.revision + (isRetry ? 0 : 1));
   write.event(isRetry ? 'task_claim_retry' : 'task_claim', {
@@ -97,7 +91,7 @@ export async function claimSeat(
   expectedRevision: number | null,
 ): Promise<void> {
   const claim = { task: checkTaskId(task), agent: checkTeammate(actor, agent), role: checkRole(role) };
-  await changeTeam(actor, claimAccess(claim.task), (write) => takeSeat(write, claim, expectedRevision));
+  await changeTeam(actor, CLAIM_ACCESS, (write) => takeSeat(write, claim, expectedRevision));
 }
 
 /** A driver's kick-off: the seat, its state and its write set, in one step. */
@@ -117,7 +111,7 @@ export async function startTask(
     next_action: checkText(nextAction, 'next action'),
     write_set: checkPaths(paths),
   };
-  await changeTeam(actor, claimAccess(claim.task), (write) => {
+  await changeTeam(actor, CLAIM_ACCESS, (write) => {
     takeSeat(write, claim, null);
     write.setState(claim.agent, state);
     write.event('writeset', { task: claim.task, agent: claim.agent, paths });
@@ -157,6 +151,6 @@ export function leaveTask(write: TeamWrite, task: string, agent: string): boolea
 export async function releaseSeat(actor: Actor, typedTask: string, typedAgent: string): Promise<boolean> {
   const task = checkTaskId(typedTask);
   const agent = checkTeammate(actor, typedAgent);
-  const access = { reads: [...SEAT_KINDS, FILES.log], changesSeats: true, onlyPresentAnd: [task] };
+  const access = { changesSeats: true };
   return changeTeam(actor, access, (write) => leaveTask(write, task, agent));
 }

@@ -3,7 +3,6 @@ import { exists, namesIn } from '../../../files/read.ts';
 import { checkMessageSize, checkRoomFor } from '../../../platform/limits.ts';
 import { teamFolder } from '../../../platform/project.ts';
 import { sameAgent } from '../../names.ts';
-import { FILES, SEAT_KINDS } from '../files.ts';
 import { chatHeader } from '../formats/chat.ts';
 import { headerText } from '../formats/log.ts';
 import { checkTaskId, diskTaskId, writtenTaskId } from '../task-id.ts';
@@ -15,7 +14,6 @@ import { changeTeam, type Access, type Actor, type TeamWrite } from './team-writ
 export function oneTask(actor: Actor, task: string): Access {
   const folder = teamFolder(actor.team);
   return {
-    reads: [FILES.metas],
     paths: [`${folder}/.closed.json`, `${folder}/.runtime-mode`, `${folder}/tasks/${task}/meta.json`],
   };
 }
@@ -37,7 +35,7 @@ export async function initTask(actor: Actor, typed: string): Promise<void> {
 
 export async function announceTask(actor: Actor, typed: string): Promise<void> {
   const task = checkTaskId(typed);
-  await changeTeam(actor, { reads: [FILES.log], onlyPresentAnd: [task] }, (write) => {
+  await changeTeam(actor, {}, (write) => {
     if (write.session.log.headers.some((header) => diskTaskId(header.typed) === task)) return;
     write.appendHeader(headerText(task, null, null));
     write.event('task_header', { task });
@@ -54,7 +52,7 @@ export async function correctTask(
   const driver = checkTeammate(actor, typedDriver);
   const navigator = checkTeammate(actor, typedNavigator);
   if (sameAgent(driver, navigator)) throw new Refusal(`${driver} cannot both drive and navigate ${task}.`);
-  await changeTeam(actor, { reads: [FILES.log], onlyPresentAnd: [task] }, (write) => {
+  await changeTeam(actor, {}, (write) => {
     write.appendHeader(`${headerText(task, driver, navigator)} (corrected)`);
     write.event('task_correct', { task, driver, navigator });
   });
@@ -72,20 +70,16 @@ export async function abandonTask(actor: Actor, typed: string, reason: string): 
   const task = checkTaskId(typed);
   const note = reason.trim() === '' ? 'abandoned' : reason;
   checkMessageSize(note);
-  await changeTeam(
-    actor,
-    { reads: [...SEAT_KINDS, FILES.log], changesSeats: true, onlyPresentAnd: [task] },
-    (write) => {
-      // A task of team mode has no folder, and the lead can still drop it.
-      const status =
-        (actor.by && !write.findMeta(task) ? write.session.task(task) : undefined) ?? write.meta(task);
-      if (status.status === 'done') {
-        throw new Refusal(`${task} is done, and a finished task cannot be abandoned.`);
-      }
-      if (status.status === 'abandoned') return;
-      if (write.findMeta(task)) endTask(write, task, { status: 'abandoned', abandon_note: note });
-      write.logEntry('Task abandoned', `Task ${writtenTaskId(task)} — ${note}`);
-      write.event('task_abandon', { task, note });
-    },
-  );
+  await changeTeam(actor, { changesSeats: true }, (write) => {
+    // A task of team mode has no folder, and the lead can still drop it.
+    const status =
+      (actor.by && !write.findMeta(task) ? write.session.task(task) : undefined) ?? write.meta(task);
+    if (status.status === 'done') {
+      throw new Refusal(`${task} is done, and a finished task cannot be abandoned.`);
+    }
+    if (status.status === 'abandoned') return;
+    if (write.findMeta(task)) endTask(write, task, { status: 'abandoned', abandon_note: note });
+    write.logEntry('Task abandoned', `Task ${writtenTaskId(task)} — ${note}`);
+    write.event('task_abandon', { task, note });
+  });
 }

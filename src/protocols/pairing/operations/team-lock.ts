@@ -21,7 +21,7 @@ import type { Team } from '../teams.ts';
 
 export const SEAT_LOCK = '.px-session-lock';
 export const WRITE_LOCK = `.write${LOCK_ENDING}`;
-const SEAT_PATIENCE = 4 * SECOND;
+const SEAT_TIMEOUT = 4 * SECOND;
 const SEATS_NOTE = 'seats';
 
 /** Whether the owner of the write lock also made the seat lock, as it does at once or not at all. */
@@ -60,7 +60,7 @@ export function withTeamLock<Result>(
       if (!changesSeats) return { result: action() };
       if (!trySeatLock(seatLock)) {
         refusedSince ??= Date.now();
-        if (Date.now() - refusedSince < SEAT_PATIENCE) return null;
+        if (Date.now() - refusedSince < SEAT_TIMEOUT) return null;
         throw new Refusal(
           `Another command holds ${teamFolder(team)}/${SEAT_LOCK}. Try again; a lock untouched for a minute is taken over.`,
         );

@@ -5,13 +5,12 @@ import { checkRoomFor } from '../../../platform/limits.ts';
 import { escapeText } from '../../../files/reading/escaping.ts';
 import { virtualWrite } from '../../../files/reading/change.ts';
 import { filesOf, filesByPath, readChanges } from '../../../files/reading/files.ts';
-import type { FileKind } from '../../../files/reading/kind.ts';
-import { loadFiles, type LoadOptions } from '../../../files/reading/load.ts';
+import { openFiles, type LoadOptions } from '../../../files/reading/load.ts';
 import { isoSeconds } from '../../../platform/time.ts';
 import { jsonLine, jsonText } from '../../../platform/validate.ts';
 import { sameAgent } from '../../names.ts';
-import { loadPresent } from '../abridging/load.ts';
-import { COMMAND, COMMAND_PATH, FILES, VERIFICATION, VERIFICATION_PATH } from '../files.ts';
+import { AGENT_TEAM_PATH } from '../../teams/roster.ts';
+import { COMMAND_PATH, FILES, PAIRING_KINDS, UNCOMMITTED_PATH, VERIFICATION_PATH } from '../files.ts';
 import type { TaskMeta } from '../formats/json.ts';
 import { headerText } from '../formats/log.ts';
 import { ownUpdateOf } from '../rules/declared.ts';
@@ -115,7 +114,7 @@ export class TeamWrite {
   findMeta(task: string): TaskMeta | null {
     const file = filesByPath(this.session.files, FILES.metas).get(this.path(`tasks/${task}/meta.json`));
     if (file && !file.doc?.value) {
-      throw new Refusal(`${file.path} cannot be read. Mend it with popcorn doctor --fix.`);
+      throw new Refusal(`${file.path} cannot be read. Repair it with popcorn doctor --fix.`);
     }
     return file?.doc?.value ?? null;
   }
@@ -184,31 +183,23 @@ export interface Actor extends Team {
   readonly checkout?: string;
 }
 
-export interface ReadOptions extends LoadOptions {
-  /**
-   * Set by those who need only what holds now, to the tasks and advice that they will ask about. Most
-   * finished tasks, answered advice, checkpoints and events of a long session are then left out.
-   */
-  readonly onlyPresentAnd?: readonly string[];
-}
-
-export interface Access extends ReadOptions {
-  /** What the operation must read to decide. */
-  readonly reads: readonly FileKind[];
+export interface Access extends LoadOptions {
   /** It changes a `meta.json`, and so takes the reference script's lock too. */
   readonly changesSeats?: boolean;
   readonly evenIfClosed?: boolean;
 }
 
-export function readSession(team: Team, kinds: readonly FileKind[], options: ReadOptions = {}): Session {
-  const all = [...new Set([FILES.mode, FILES.closed, COMMAND, ...kinds])];
-  const about = options.onlyPresentAnd;
-  const files = about ? loadPresent(team, all, about, options) : loadFiles(team, all, options);
-  const outside = [virtualWrite(COMMAND_PATH, sessionCommand(team))];
-  if (kinds.includes(VERIFICATION)) {
-    outside.push(virtualWrite(VERIFICATION_PATH, JSON.stringify(verificationOf(team))));
-  }
-  return new Session(readChanges(files, outside), team.team);
+/** A team's session. Each kind of file is read when a rule first asks for it. */
+export function readSession(team: Team, options?: LoadOptions): Session {
+  const files = openFiles(team, PAIRING_KINDS, options, {
+    [COMMAND_PATH]: () => sessionCommand(team),
+    // This looks at all of the project's code, when a verification has passed.
+    [VERIFICATION_PATH]: () => JSON.stringify(verificationOf(team)),
+    // Only the board follows Claude Code's own task list, and the state of git.
+    [AGENT_TEAM_PATH]: () => 'null',
+    [UNCOMMITTED_PATH]: () => 'null',
+  });
+  return new Session(files, team.team);
 }
 
 /** Reads, decides and writes as one step under the team's lock. When `change` throws, nothing is written. */
@@ -218,7 +209,7 @@ export async function changeTeam<Result>(
   change: (write: TeamWrite) => Result,
 ): Promise<Result> {
   const { result, write } = await withTeamLock(actor, access.changesSeats === true, () => {
-    const session = readSession(actor, access.reads, { moveBookmarks: true, ...access });
+    const session = readSession(actor, { moveBookmarks: true, ...access });
     if (session.isClosed && !access.evenIfClosed) {
       throw new Refusal(`Team ${actor.team} is closed. Start another with popcorn init TEAM.`);
     }

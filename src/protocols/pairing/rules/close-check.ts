@@ -7,7 +7,7 @@ import type { Session } from '../session.ts';
 import { boardTaskId } from '../task-id.ts';
 import { openEscalations } from './escalations.ts';
 import { blockersOfCompletion, type Blocker } from './gate.ts';
-import { owesHandoff, owesRetro } from './hand-ins.ts';
+import { owesHandoff, owesRetro } from './notes.ts';
 import { seatsIn } from './tasks.ts';
 import { verificationState, verificationText } from './verification.ts';
 

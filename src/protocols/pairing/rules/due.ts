@@ -11,7 +11,7 @@ import { eventsNamed } from '../formats/events.ts';
 import type { Session } from '../session.ts';
 import { blockingAdvice, openAdvice } from './advice.ts';
 import { isOffPhase, isWaitingPhase, isWorking } from './declared.ts';
-import { isToRetire, owesHandoff, owesRetro, readyOf } from './hand-ins.ts';
+import { isToRetire, owesHandoff, owesRetro, readyOf } from './notes.ts';
 import type { DatedLogEntry } from './log-times.ts';
 import type { Teammate } from './teammates.ts';
 

@@ -7,7 +7,7 @@ import { recentEdits, type Edit } from '../formats/edits.ts';
 import type { Session } from '../session.ts';
 import { isWorking } from './declared.ts';
 import { editsSinceCheckpoint } from './due.ts';
-import { readyOf } from './hand-ins.ts';
+import { readyOf } from './notes.ts';
 import type { Teammate } from './teammates.ts';
 import { isInWriteSet, isSessionFile } from './write-sets.ts';
 

@@ -36,7 +36,7 @@ export function doubtsAboutObjections(session: Session): Blocker[] {
   ];
 }
 
-/** Everything that stops any task from being completed. The session must have been read with `GATE_KINDS`. */
+/** Everything that stops any task from being completed. */
 export function blockersOfCompletion(session: Session): Blocker[] {
   return [
     ...blockingAdvice(session.advice).map(({ id, text }): Blocker => ({

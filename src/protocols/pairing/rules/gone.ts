@@ -1,7 +1,6 @@
 import { MINUTE, parseTime } from '../../../platform/time.ts';
 import { sameAgent } from '../../names.ts';
 import { PRESENCE } from '../../presence/presence.ts';
-import { FILES } from '../files.ts';
 import { editsOf } from '../formats/edits.ts';
 import type { Session } from '../session.ts';
 
@@ -11,15 +10,12 @@ const GONE_AFTER = 15 * MINUTE;
 /** A tool call or a prompt may be silent for long. */
 const GONE_FROM_A_CALL_AFTER = 60 * MINUTE;
 
-/** Where an agent's signs of life are, beside its state and the events. */
-export const SIGN_KINDS = [PRESENCE, FILES.edits, FILES.activeTeam];
-
-/** Whether a teammate has given no sign for so long that its seat holds nobody up. Always false in subagent mode. */
+/** Whether a teammate has given no heartbeat for so long that its seat holds nobody up. Always false in subagent mode. */
 export function isLongGone(session: Session, name: string, now = Date.now()): boolean {
   const agent = session.teammate(name);
   if (session.mode !== 'team' || !agent) return false;
   const presence = session.fileFor(PRESENCE, name)?.doc?.value;
-  const signs = [
+  const heartbeats = [
     agent.declared?.updatedAt,
     agent.seatedAt,
     parseTime(presence?.at),
@@ -28,7 +24,9 @@ export function isLongGone(session: Session, name: string, now = Date.now()): bo
   ].filter((at) => typeof at === 'number');
   const turn = presence?.turn;
   const isInCall = turn?.state === 'working' && turn.calls.length + turn.prompts.length > 0;
-  return signs.length > 0 && now - Math.max(...signs) > (isInCall ? GONE_FROM_A_CALL_AFTER : GONE_AFTER);
+  return (
+    heartbeats.length > 0 && now - Math.max(...heartbeats) > (isInCall ? GONE_FROM_A_CALL_AFTER : GONE_AFTER)
+  );
 }
 
 /** The drivers of unfinished tasks, other than `replacement`, who are long gone. */

@@ -11,7 +11,7 @@ import { dueFrom } from './due.ts';
 import { editsBeforeReady, softLocks, strayEdits } from './edit-needs.ts';
 import { openEscalations } from './escalations.ts';
 import { doubtsAboutObjections } from './gate.ts';
-import { lapses } from './lapses.ts';
+import { skippedSteps } from './skipped-steps.ts';
 import { isFinished, type Task } from './tasks.ts';
 import { verificationState, verificationText } from './verification.ts';
 
@@ -173,7 +173,7 @@ export function pairingNeeds(session: Session): Need[] {
     ...strayEdits(session),
     ...softLocks(session),
     ...editsBeforeReady(session),
-    ...lapses(session),
+    ...skippedSteps(session),
     ...verification(session),
     ...handIns(session),
     ...retirements(session),

@@ -1,11 +1,10 @@
 import { sameAgent } from '../../names.ts';
-import { FILES, GATE_KINDS, SEAT_KINDS } from '../files.ts';
 import { eventsNamed, payloadText } from '../formats/events.ts';
 import type { Session } from '../session.ts';
 import { boardTaskId } from '../task-id.ts';
 import { claimRefusal, SHUTTING_DOWN, type Claim } from './claims.ts';
 import { isWorking } from './declared.ts';
-import { goneDrivers, SIGN_KINDS } from './gone.ts';
+import { goneDrivers } from './gone.ts';
 import { isNavigation, taskNamedBy } from './platform-list.ts';
 import { isFinished, NO_SEATS, ROLES, without, type Role } from './tasks.ts';
 
@@ -17,8 +16,6 @@ export interface PlatformTask {
   readonly subject: string;
   readonly platformId: string;
 }
-
-export const PLATFORM_TASK_KINDS = [...SEAT_KINDS, ...GATE_KINDS, ...SIGN_KINDS, FILES.log, FILES.shutdown];
 
 /** The seat that the same agent took, or was found in, when it claimed this platform task. */
 function linkedSeat(session: Session, { agent, platformId }: PlatformTask): Claim | null {

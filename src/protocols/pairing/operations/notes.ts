@@ -4,7 +4,7 @@ import { isoSeconds } from '../../../platform/time.ts';
 import { jsonText } from '../../../platform/validate.ts';
 import { linesOf } from '../../../platform/words.ts';
 import { sameAgent } from '../../names.ts';
-import { FILES, PAIRING_KINDS, SEAT_KINDS, VERIFICATION } from '../files.ts';
+import { FILES } from '../files.ts';
 import {
   handoffTemplate,
   hasRealText,
@@ -12,19 +12,19 @@ import {
   textsUnder,
   type KnownFacts,
 } from '../formats/notes.ts';
-import { isToRetire } from '../rules/hand-ins.ts';
+import { isToRetire } from '../rules/notes.ts';
 import { knownFacts } from '../rules/known-facts.ts';
 import { isFinished } from '../rules/tasks.ts';
 import { boardTaskId, checkTaskId } from '../task-id.ts';
 import { findUncommitted } from '../uncommitted.ts';
 import { checkTeammate, checkText } from './checks.ts';
 import { leaveTask } from './seats.ts';
-import { changeTeam, NO_WORK, type Access, type Actor, type TeamWrite } from './team-write.ts';
+import { changeTeam, NO_WORK, type Actor, type TeamWrite } from './team-write.ts';
 
 export async function submitRetro(actor: Actor, typedAgent: string, text: string): Promise<void> {
   const agent = checkTeammate(actor, typedAgent);
   const written = escapeText(checkText(text, 'retro').trim());
-  await changeTeam(actor, { reads: [] }, (write) => {
+  await changeTeam(actor, {}, (write) => {
     // The reference script wants two lines, and counts a blank one.
     write.batch.replace(
       write.path(`.retro-${agent}.md`),
@@ -33,8 +33,6 @@ export async function submitRetro(actor: Actor, typedAgent: string, text: string
     write.event('retro', { agent });
   });
 }
-
-const NOTE_ACCESS: Access = { reads: [...PAIRING_KINDS, VERIFICATION] };
 
 /** The facts for a note, with what is uncommitted in the write set of a driver, which no hook may have logged. */
 function factsFor({ session }: TeamWrite, actor: Actor, agent: string, id: string | null): KnownFacts {
@@ -50,7 +48,7 @@ function factsFor({ session }: TeamWrite, actor: Actor, agent: string, id: strin
 /** Gives the path of the agent's handoff, and fills in what is known unless the agent has written in it. */
 export async function startHandoff(actor: Actor, typedAgent: string): Promise<string> {
   const agent = checkTeammate(actor, typedAgent);
-  return changeTeam(actor, NOTE_ACCESS, (write) => {
+  return changeTeam(actor, {}, (write) => {
     const path = write.path(`handoff-${agent}.md`);
     const facts = factsFor(write, actor, agent, write.session.teammate(agent)?.task ?? null);
     const old = readText(actor.root, path) ?? '';
@@ -68,7 +66,7 @@ export async function startHandoff(actor: Actor, typedAgent: string): Promise<st
 export async function startSnapshot(actor: Actor, typedAgent: string, typedTask: string): Promise<string> {
   const agent = checkTeammate(actor, typedAgent);
   const task = checkTaskId(typedTask);
-  return changeTeam(actor, NOTE_ACCESS, (write) => {
+  return changeTeam(actor, {}, (write) => {
     const path = write.path(`snapshot-${agent}.md`);
     const old = readText(actor.root, path) ?? '';
     const tasks = textsUnder(old, /^task$/i);
@@ -90,8 +88,7 @@ export async function startSnapshot(actor: Actor, typedAgent: string, typedTask:
 /** Lets a compacted teammate go, and frees its seats for a fresh one. False when it is not to be retired. */
 export async function retireTeammate(actor: Actor, typedAgent: string): Promise<boolean> {
   const agent = checkTeammate(actor, typedAgent);
-  const reads = [...SEAT_KINDS, FILES.log, FILES.compactStop, FILES.handoffs];
-  return changeTeam(actor, { reads, changesSeats: true }, (write) => {
+  return changeTeam(actor, { changesSeats: true }, (write) => {
     const { session } = write;
     if (!isToRetire(session, agent)) return false;
     const task = session.teammate(agent)?.task ?? '';
@@ -111,7 +108,7 @@ export async function markCompaction(
   trigger: string,
   summary = '',
 ): Promise<void> {
-  await changeTeam(actor, { reads: [] }, (write) => {
+  await changeTeam(actor, {}, (write) => {
     const marker = jsonText({ agent, trigger, created_at: isoSeconds(write.now) });
     const pending = write.path(`.compact-pending-${agent}.json`);
     if (stage === 'pending') write.batch.replace(pending, marker);
@@ -128,7 +125,7 @@ export async function markCompaction(
 
 /** Lifts a pending compaction whose client ended before it finished. */
 export async function clearCompaction(actor: Actor, agent: string): Promise<void> {
-  await changeTeam(actor, { reads: [] }, (write) => {
+  await changeTeam(actor, {}, (write) => {
     write.batch.remove(write.path(`.compact-pending-${checkTeammate(actor, agent)}.json`));
     write.event('compaction_cleared', { agent });
   });

@@ -30,7 +30,7 @@ function isLeftOver(root: string, folder: string, path: string): boolean {
   );
 }
 
-export function litter(root: string, folder: string): Finding[] {
+export function staleFiles(root: string, folder: string): Finding[] {
   const paths = new Set([
     ...pathsBelow(root, SESSIONS_FOLDER, 1),
     ...pathsBelow(root, folder, 3),
@@ -44,7 +44,7 @@ export function litter(root: string, folder: string): Finding[] {
       replaces: path.endsWith(STAGED_ENDING) ? [path] : [],
       isHarmless: path.endsWith(STAGED_ENDING),
       // Taking the team's locks has already cleared those two.
-      mend: () => {
+      repair: () => {
         if (isLeftOver(root, folder, path)) release(join(root, path));
       },
     }));

@@ -122,7 +122,7 @@ function uncommitted(session: Session): Need[] {
   ];
 }
 
-export function lapses(session: Session): Need[] {
+export function skippedSteps(session: Session): Need[] {
   const completions = groupBy(eventsNamed(session.events, 'task_complete'), ({ task }) => task ?? '');
   return [
     ...answersWithNoReason(session.advice),

@@ -5,14 +5,14 @@ import { sameAgent, UNKNOWN } from '../names.ts';
 import { writeSetHolds } from '../pairing/report.ts';
 import type { Session } from '../pairing/session.ts';
 import { allHolds } from './holds.ts';
-import { groundOf } from './incursions.ts';
+import { invadedHold } from './incursions.ts';
 import { explanationCommand } from './needs.ts';
 import { registrySummary } from './summary.ts';
 
 const MAX_WARNINGS = 5;
 
 /** For each path that an agent is about to edit in another's hold or outbox: whose that is, and what to tell the editor. */
-export function groundWarnings(
+export function reservedPathWarnings(
   root: string,
   session: Session | null,
   agent: string | null,
@@ -29,9 +29,9 @@ export function groundWarnings(
     if (handle !== null && agent !== null && !sameAgent(handle, agent)) {
       return { owner: handle, text: `popcorn: ${path} is ${handle}'s outbox. Write only in your own.` };
     }
-    const hold = groundOf({ agent: agent ?? UNKNOWN, path, at: Date.now() }, holds);
+    const hold = invadedHold({ agent: agent ?? UNKNOWN, path, at: Date.now() }, holds);
     if (!hold) return [];
-    const text = `popcorn: ${path} is on ${hold.agent}'s ground (${hold.source} of ${hold.scope}). Explain your edit with: ${explanationCommand(agent ?? 'NAME', hold.agent)}`;
+    const text = `popcorn: ${path} is in ${hold.agent}'s reserved paths (${hold.source} of ${hold.scope}). Explain your edit with: ${explanationCommand(agent ?? 'NAME', hold.agent)}`;
     return { owner: hold.agent, text };
   });
   return warnings.slice(0, MAX_WARNINGS);
