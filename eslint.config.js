@@ -66,6 +66,20 @@ export default defineConfig(
       ],
     },
   },
+  {
+    files: ['src/**'],
+    ignores: ['src/platform/git.ts'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            ":matches(CallExpression[arguments.0.value='git'], Property[key.name=/^(file|command|program)$/][value.value='git'])",
+          message: 'Only platform/git.ts starts git, so that its safety settings hold everywhere.',
+        },
+      ],
+    },
+  },
   { files: ['src/console/**'], extends: [reactHooks.configs.flat.recommended] },
   { files: ['{test,bench,scripts}/**/*.{ts,tsx}'], extends: [tseslint.configs.recommended] },
   importRules,

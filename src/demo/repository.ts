@@ -1,20 +1,27 @@
 import { mkdirSync } from 'node:fs';
-import { execa } from 'execa';
 import { Batch } from '../files/batch.ts';
-import { gitEnvironment } from '../protocols/code/capture/environment.ts';
+import { tryGit } from '../platform/git.ts';
 import { STARTING_FILES } from './sources.ts';
 
 /** With none of the user's settings, which could ask to sign a commit. Without git the demo plays on, and shows no code. */
 async function git(root: string, args: readonly string[]): Promise<void> {
-  const env = { PATH: gitEnvironment().PATH, GIT_CONFIG_NOSYSTEM: '1' };
-  await execa('git', args, { cwd: root, env, extendEnv: false, stdio: 'ignore', reject: false });
+  const env = { GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_GLOBAL: '/dev/null', XDG_CONFIG_HOME: root };
+  await tryGit(root, args, env).catch(() => undefined);
 }
 
 export async function commitAll(root: string, author: string, subject: string): Promise<void> {
   const ownRepository = '--git-dir=.git';
-  const identity = ['-c', `user.name=${author}`, '-c', `user.email=${author}@example.invalid`];
+  const email = `${author}@example.invalid`;
+  const identity = ['-c', `user.name=${author}`, '-c', `user.email=${email}`];
   await git(root, [ownRepository, 'add', '--all']);
-  await git(root, [ownRepository, ...identity, 'commit', '--message', subject]);
+  await git(root, [
+    ownRepository,
+    ...identity,
+    'commit',
+    `--author=${author} <${email}>`,
+    '--message',
+    subject,
+  ]);
 }
 
 export async function createRepository(root: string): Promise<void> {

@@ -2,13 +2,12 @@ import { existsSync, mkdirSync, rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { loadConfig } from '../../platform/config.ts';
 import { attempt, causeOf, Refusal } from '../../platform/errors.ts';
-import { git, tryGit } from '../../platform/git.ts';
+import { git, tryGit, configuredPrograms } from '../../platform/git.ts';
 import { isInside } from '../../platform/folders.ts';
 import type { Project } from '../../platform/project.ts';
 import { isoMillis } from '../../platform/time.ts';
 import { excerpt } from '../../platform/words.ts';
 import { chooseBackend, chooseModel } from './backend.ts';
-import { configuredPrograms } from '../../protocols/loop/git/programs.ts';
 import { startingPoint, tipOf } from '../../protocols/loop/git/worktree.ts';
 import { worktreeFolder } from '../../protocols/loop/places.ts';
 import { findRecord, recordFolder, type LoopRecord } from '../../protocols/loop/record.ts';
@@ -38,7 +37,7 @@ async function originOf(checkout: string, id: string): Promise<Origin> {
     throw new Refusal(`The branch ${branch} already exists. Choose another ID, or delete the branch.`);
   }
   const prefix = await git(checkout, ['rev-parse', '--show-prefix']);
-  return { top, prefix, mainBranch, branch, base, gitPrograms: await configuredPrograms(top) };
+  return { top, prefix, mainBranch, branch, base, gitPrograms: configuredPrograms(top) };
 }
 
 async function newRecord(

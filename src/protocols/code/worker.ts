@@ -2,12 +2,12 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { holderOf, isAbandoned } from '../../files/lock.ts';
 import { attempt } from '../../platform/errors.ts';
+import { environmentForGit } from '../../platform/git.ts';
 import { commandPath } from '../../platform/package.ts';
 import { localPid } from '../../platform/processes.ts';
 import { MINUTE } from '../../platform/time.ts';
 import { isLive, readClientSession } from '../identity/client-sessions.ts';
 import type { Team } from '../pairing/teams.ts';
-import { gitEnvironment } from './capture/environment.ts';
 import { codeFolder, WORKER_LOCK } from './places.ts';
 
 // The worker is a process that serves a team's requests for snapshots, and ends when none is left.
@@ -26,7 +26,7 @@ function workerArguments({ root, team }: Team): string[] {
 export function startWorker(team: Team): void {
   if (hasWorker(team)) return;
   const { spawn } = process.getBuiltinModule('node:child_process');
-  const options = { cwd: team.root, env: gitEnvironment(), detached: true, stdio: 'ignore' } as const;
+  const options = { cwd: team.root, env: environmentForGit(), detached: true, stdio: 'ignore' } as const;
   spawn(process.execPath, workerArguments(team), options)
     .on('error', () => undefined)
     .unref();
@@ -34,7 +34,7 @@ export function startWorker(team: Team): void {
 
 function runWorker(team: Team): void {
   const { spawnSync } = process.getBuiltinModule('node:child_process');
-  const options = { cwd: team.root, env: gitEnvironment(), stdio: 'ignore', timeout: MINUTE } as const;
+  const options = { cwd: team.root, env: environmentForGit(), stdio: 'ignore', timeout: MINUTE } as const;
   spawnSync(process.execPath, workerArguments(team), options);
 }
 

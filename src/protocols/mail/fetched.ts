@@ -7,7 +7,7 @@ import { jsonFormat } from '../../files/reading/whole-formats.ts';
 import { stampOf } from '../../files/saved-result.ts';
 import { decodeWhole } from '../../platform/encoding.ts';
 import { attempt } from '../../platform/errors.ts';
-import { readFromGit } from '../../platform/git-sync.ts';
+import { readFromGit } from '../../platform/git.ts';
 import { memoLast } from '../../platform/memo.ts';
 import { gitCommonFolder, gitFolder, worktreeTop } from '../../platform/repository.ts';
 import { SECOND } from '../../platform/time.ts';

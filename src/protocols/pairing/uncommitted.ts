@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { attempt } from '../../platform/errors.ts';
-import { uncommittedWithin } from '../../platform/git-look.ts';
+import { uncommittedWithin } from '../../platform/git-status.ts';
 import { teamFolder } from '../../platform/project.ts';
 import { worktreeTop } from '../../platform/repository.ts';
 import { isoSeconds } from '../../platform/time.ts';

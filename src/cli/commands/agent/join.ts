@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline/promises';
 import { adopt, adoptionCandidates, register, type Candidate } from '../../../actions/join.ts';
 import { loadBoard } from '../../../board/board.ts';
 import { Refusal } from '../../../platform/errors.ts';
-import { uncommittedPaths } from '../../../platform/git.ts';
+import { uncommittedPaths } from '../../../platform/git-status.ts';
 import { shellWord } from '../../../platform/words.ts';
 import { nearName } from '../../../protocols/near-name.ts';
 import { checkAgent, checkName, sameAgent } from '../../../protocols/names.ts';

@@ -122,7 +122,7 @@ async function committedContents(
 
 export async function findChanges(request: TreeRequest): Promise<TreeChanges> {
   const { folder, journal } = request;
-  const repository = await Repository.open(folder);
+  const repository = new Repository(folder);
   const listing = await repository.list();
   const { head, dirty, visible, unwatched } = listing;
   if (dirty.size > CODE_LIMITS.snapshotFiles) {

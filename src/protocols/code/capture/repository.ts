@@ -1,84 +1,10 @@
-import { execFile } from 'node:child_process';
-import { errorCode, Refusal } from '../../../platform/errors.ts';
-import { MB } from '../../../platform/limits.ts';
-import { isoSeconds, MINUTE, SECOND } from '../../../platform/time.ts';
+import { lookWithGit, withPrograms, type GitEnvironment } from '../../../platform/git.ts';
+import { isoSeconds, SECOND } from '../../../platform/time.ts';
 import { excerpt } from '../../../platform/words.ts';
 import type { Commit } from '../formats/records.ts';
 import { CODE_LIMITS } from '../limits.ts';
-import { gitEnvironment } from './environment.ts';
-
-// Agents can write a repository's config and attributes, and a hook runs this outside their sandbox. So only
-// commands that read are used, with every setting that could name a program switched off. execa stays out,
-// because this is part of the bundle that agents' commands load.
-
-const QUIET_GIT = {
-  GIT_OPTIONAL_LOCKS: '0',
-  GIT_NO_LAZY_FETCH: '1',
-  GIT_ALLOW_PROTOCOL: 'none',
-  GIT_LITERAL_PATHSPECS: '1',
-  GIT_TERMINAL_PROMPT: '0',
-  LC_ALL: 'C',
-};
-
-type Setting = readonly [key: string, value: string];
-
-const NO_PROGRAMS: readonly Setting[] = [
-  ['core.fsmonitor', 'false'],
-  ['core.hooksPath', '/dev/null'],
-];
-
-/** As variables, since `-c` cannot give a key that holds `=`. */
-function asVariables(settings: readonly Setting[]): Record<string, string> {
-  const variables: Record<string, string> = { GIT_CONFIG_COUNT: String(settings.length) };
-  for (const [index, [key, value]] of settings.entries()) {
-    variables[`GIT_CONFIG_KEY_${index}`] = key;
-    variables[`GIT_CONFIG_VALUE_${index}`] = value;
-  }
-  return variables;
-}
-
-function runGit(
-  cwd: string,
-  settings: readonly Setting[],
-  args: readonly string[],
-  input = '',
-): Promise<Buffer> {
-  const env = { ...gitEnvironment(), ...QUIET_GIT, ...asVariables(settings) };
-  const options = { cwd, env, encoding: 'buffer', maxBuffer: 256 * MB, timeout: MINUTE } as const;
-  return new Promise((resolve, reject) => {
-    const child = execFile('git', args, options, (error, stdout, stderr) => {
-      if (error === null) resolve(stdout);
-      else if (errorCode(error) === 'ENOENT') reject(new Refusal('git is not installed, or not on the PATH'));
-      else {
-        reject(
-          new Refusal(`git ${args[0] ?? ''} failed: ${excerpt(stderr.toString() || error.message, 200)}`),
-        );
-      }
-    });
-    child.stdin?.on('error', () => undefined).end(input);
-  });
-}
 
 const fields = (output: Buffer): string[] => output.toString().split('\0').filter(Boolean);
-
-/** Git reads its settings from variables since 2.31. An older one would run the filters. */
-async function settingsThatRunNothing(folder: string): Promise<Setting[]> {
-  const probe: Setting = ['popcorn.probe', 'true'];
-  const listing = await runGit(folder, [probe], ['config', '--list', '--name-only', '-z']);
-  const keys = fields(listing);
-  if (!keys.includes(probe[0])) throw new Refusal('snapshots need git 2.31 or later');
-  const filters = new Set(keys.flatMap((key) => /^(filter\..*)\.\w+$/s.exec(key)?.[1] ?? []));
-  if ([...filters].some((filter) => filter.includes('\ufffd'))) {
-    throw new Refusal("git's config has a filter whose name is not UTF-8, and so cannot be switched off");
-  }
-  const switchedOff = [...filters].flatMap((filter): Setting[] => [
-    [`${filter}.clean`, ''],
-    [`${filter}.smudge`, ''],
-    [`${filter}.process`, ''],
-    [`${filter}.required`, 'false'],
-  ]);
-  return [...NO_PROGRAMS, ...switchedOff];
-}
 
 export interface Blob {
   readonly id: string;
@@ -102,19 +28,15 @@ const MAX_PATHSPECS = 100;
 /** What git knows of one folder. Paths are relative to that folder. */
 export class Repository {
   readonly #folder: string;
-  readonly #settings: readonly Setting[];
+  readonly #env: GitEnvironment;
 
-  private constructor(folder: string, settings: readonly Setting[]) {
+  constructor(folder: string) {
     this.#folder = folder;
-    this.#settings = settings;
-  }
-
-  static async open(folder: string): Promise<Repository> {
-    return new Repository(folder, await settingsThatRunNothing(folder));
+    this.#env = withPrograms({}, folder, { GIT_LITERAL_PATHSPECS: '1' });
   }
 
   #git(args: readonly string[], input?: string): Promise<Buffer> {
-    return runGit(this.#folder, this.#settings, args, input);
+    return lookWithGit(this.#folder, args, this.#env, input);
   }
 
   async list(): Promise<Listing> {

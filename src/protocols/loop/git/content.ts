@@ -1,12 +1,11 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { exists } from '../../../files/read.ts';
-import { git, gitNames, tryGit } from '../../../platform/git.ts';
+import { git, gitNames, tryGit, withPrograms, type GitEnvironment } from '../../../platform/git.ts';
 import { MB } from '../../../platform/limits.ts';
 import { excerpt } from '../../../platform/words.ts';
 import type { LoopRecord } from '../record.ts';
 import type { Runner } from '../runner.ts';
-import { withKnownPrograms, type GitEnvironment } from './programs.ts';
 import { inWorktree, tipOf } from './worktree.ts';
 
 const MAX_DIFF = 8 * MB;
@@ -42,7 +41,7 @@ async function ownIndex({ record, folder }: Runner): Promise<GitEnvironment> {
   rmSync(`${index}.lock`, { force: true });
   // Used again, a sparse one would go on skipping files that have been written since.
   if (absent.length > 0) rmSync(index, { force: true });
-  const env = await withKnownPrograms(record, worktree, { ...inWorktree(record), GIT_INDEX_FILE: index });
+  const env = withPrograms(record.gitPrograms, worktree, { ...inWorktree(record), GIT_INDEX_FILE: index });
   await git(worktree, [...NOT_SPARSE, 'read-tree', '--reset', tip], env);
   if (absent.length > 0) {
     await git(

@@ -2,7 +2,8 @@ import { lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { exists } from '../../../files/read.ts';
 import { attempt } from '../../../platform/errors.ts';
-import { gitNames, tryGit, uncommittedPaths } from '../../../platform/git.ts';
+import { gitNames, tryGit } from '../../../platform/git.ts';
+import { uncommittedPaths } from '../../../platform/git-status.ts';
 import { excerpt, listed } from '../../../platform/words.ts';
 import type { LoopRecord } from '../record.ts';
 

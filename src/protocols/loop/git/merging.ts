@@ -1,12 +1,11 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt, Refusal } from '../../../platform/errors.ts';
-import { git, gitNames, isAncestor, tryGit } from '../../../platform/git.ts';
+import { git, gitNames, isAncestor, tryGit, withPrograms } from '../../../platform/git.ts';
 import { SESSIONS_FOLDER } from '../../../platform/project.ts';
 import { excerpt, listed, shellWord } from '../../../platform/words.ts';
 import type { LoopRecord } from '../record.ts';
 import { changesBetween, type Change } from './content.ts';
-import { withKnownPrograms } from './programs.ts';
 import { addCheckout, branchIn, tipOf } from './worktree.ts';
 
 // Signing and checking signatures would run a program that git's config names, with no terminal to ask on.
@@ -23,7 +22,7 @@ async function uncommitted(record: LoopRecord, pathspecs: readonly string[]): Pr
     '--untracked-files=normal',
     '--ignore-submodules=dirty',
   ];
-  const env = await withKnownPrograms(record, record.top);
+  const env = withPrograms(record.gitPrograms, record.top);
   const entries = await gitNames(record.top, ['status', ...options, '--', '.', ...pathspecs], env);
   return entries.map((entry) => entry.slice('XY '.length));
 }
@@ -72,7 +71,7 @@ export async function trialMerge(
 ): Promise<string> {
   const { id, mainBranch, worktree, objective } = record;
   await addCheckout(record, folder, ['--detach', mainTip]);
-  const env = await withKnownPrograms(record, folder);
+  const env = withPrograms(record.gitPrograms, folder);
   const message = `Merge loop ${id}: ${excerpt(objective, 60)}`;
   const merged = await tryGit(folder, [...MERGE, '--no-ff', '-m', message, commit], env);
   if (merged.ok) return git(folder, ['rev-parse', 'HEAD']);
@@ -89,7 +88,7 @@ export async function trialMerge(
 
 /** Moves the main branch and its files forward. Git refuses if that would overwrite anything, even an ignored file. */
 export async function fastForward(record: LoopRecord, commit: string): Promise<void> {
-  const env = await withKnownPrograms(record, record.top);
+  const env = withPrograms(record.gitPrograms, record.top);
   await git(record.top, [...MERGE, '--ff-only', '--no-squash', '--no-overwrite-ignore', commit], env);
 }
 

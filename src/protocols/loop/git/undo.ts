@@ -2,11 +2,10 @@ import { lstatSync, readFileSync, readlinkSync, rmdirSync, rmSync } from 'node:f
 import { dirname, join } from 'node:path';
 import { problemOf } from '../../../files/write-failure.ts';
 import { attempt, Failure } from '../../../platform/errors.ts';
-import { git, gitBytes, gitNames } from '../../../platform/git.ts';
+import { git, gitBytes, gitNames, withPrograms, type GitEnvironment } from '../../../platform/git.ts';
 import { excerpt, listed } from '../../../platform/words.ts';
 import type { LoopRecord } from '../record.ts';
 import { changesBetween, type Change } from './content.ts';
-import { withKnownPrograms, type GitEnvironment } from './programs.ts';
 import { branchIn, tipOf } from './worktree.ts';
 
 // Git writes the files, then the index, then the branch, and takes nothing back when one of them fails.
@@ -79,7 +78,7 @@ export async function undoLanding(record: LoopRecord): Promise<void> {
   if (branch !== mainBranch || from === null || from !== parents[0]) return;
   const changes = await changesBetween(record, from, landing);
   try {
-    await restore({ top, from, to: landing, changes, env: await withKnownPrograms(record, top) });
+    await restore({ top, from, to: landing, changes, env: withPrograms(record.gitPrograms, top) });
   } catch (error) {
     const paths = excerpt(listed(changes.map(({ path }) => path)), 300);
     throw new Failure(

@@ -2,14 +2,13 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../../../platform/errors.ts';
 import { namesIn, readText } from '../../../files/read.ts';
-import { git, tryGit } from '../../../platform/git.ts';
+import { git, tryGit, withPrograms } from '../../../platform/git.ts';
 import { realPathSoFar } from '../../../platform/folders.ts';
 import { gitCommonFolder } from '../../../platform/repository.ts';
 import { listed } from '../../../platform/words.ts';
 import { digestOf, fileDigest } from '../digest.ts';
 import type { GitMarks, LoopRecord } from '../record.ts';
 import type { Runner } from '../runner.ts';
-import { withKnownPrograms } from './programs.ts';
 import { branchIn, inWorktree, tipOf } from './worktree.ts';
 
 // The no-git rule is judged by what a run leaves behind. Other branches are not looked at, because
@@ -76,7 +75,7 @@ export async function restoreGit(runner: Runner): Promise<void> {
   const tip = gitToRestore.tip || base;
   rmSync(join(worktree, '.git'), { recursive: true, force: true });
   writeFileSync(join(worktree, '.git'), gitToRestore.pointer);
-  const env = await withKnownPrograms(record, worktree, inWorktree(record));
+  const env = withPrograms(record.gitPrograms, worktree, inWorktree(record));
   await git(top, ['update-ref', '-m', 'popcorn: undo git use', `refs/heads/${branch}`, tip]);
   await git(worktree, ['symbolic-ref', 'HEAD', `refs/heads/${branch}`], env);
   await git(worktree, ['read-tree', tip], env);

@@ -1,9 +1,8 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Refusal } from '../../../platform/errors.ts';
-import { git, tryGit } from '../../../platform/git.ts';
+import { git, tryGit, withPrograms, type GitEnvironment } from '../../../platform/git.ts';
 import type { LoopRecord } from '../record.ts';
-import { withKnownPrograms, type GitEnvironment } from './programs.ts';
 
 /** The commit that a branch is at, or null when there is no such branch. */
 export async function tipOf(cwd: string, branch: string): Promise<string | null> {
@@ -78,7 +77,7 @@ export async function addCheckout(
   await git(
     record.top,
     ['worktree', 'add', '--quiet', folder, ...what],
-    await withKnownPrograms(record, record.top),
+    withPrograms(record.gitPrograms, record.top),
   );
 }
 

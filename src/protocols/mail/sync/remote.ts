@@ -1,5 +1,5 @@
 import { Failure } from '../../../platform/errors.ts';
-import { git, tryGit, tryRemoteGit } from '../../../platform/git.ts';
+import { git, tryGit, tryGitAsUser } from '../../../platform/git.ts';
 import { oneLine } from '../../../platform/words.ts';
 import { MAIL_BRANCH } from '../fetched.ts';
 
@@ -46,7 +46,7 @@ export async function fetchFrom(root: string, { remote }: Destination): Promise<
     '--no-auto-gc',
   ];
   const tracking = usual.filter((refspec) => refspec.includes(':refs/remotes/'));
-  const { ok, stderr } = await tryRemoteGit(root, ['fetch', ...options, '--', remote, ...tracking, mail]);
+  const { ok, stderr } = await tryGitAsUser(root, ['fetch', ...options, '--', remote, ...tracking, mail]);
   if (!ok) throw new Failure(`Cannot fetch from ${remote}: ${oneLine(stderr)}`);
 }
 
@@ -54,7 +54,7 @@ export async function fetchFrom(root: string, { remote }: Destination): Promise<
 export async function pushTo(root: string, destination: Destination, commit: string): Promise<string | null> {
   const options = ['--quiet', '--no-follow-tags', '--no-signed', '--recurse-submodules=no'];
   const refspec = `${commit}:refs/heads/${destination.branch}`;
-  const { ok, stderr } = await tryRemoteGit(root, ['push', ...options, '--', destination.remote, refspec]);
+  const { ok, stderr } = await tryGitAsUser(root, ['push', ...options, '--', destination.remote, refspec]);
   if (!ok) return oneLine(stderr.replace(/^hint:.*/gm, ''));
   await tryGit(root, ['update-ref', trackingRef(destination), commit]);
   return null;

@@ -2,7 +2,7 @@ import { closeSync, lstatSync, openSync, readdirSync, readlinkSync, readSync, ty
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { attempt } from '../../../platform/errors.ts';
-import { unignoredPaths } from '../../../platform/git-look.ts';
+import { readFromGit } from '../../../platform/git.ts';
 import { MB } from '../../../platform/limits.ts';
 import { SESSIONS_FOLDER } from '../../../platform/project.ts';
 import { SECOND } from '../../../platform/time.ts';
@@ -15,6 +15,11 @@ export const codeSchema = z.lazy(() =>
   z.record(z.string(), z.object({ stamp: z.string(), digest: z.string() })),
 );
 export type Code = z.infer<typeof codeSchema>;
+
+function unignoredPaths(cwd: string): string[] | null {
+  const listing = readFromGit(cwd, ['ls-files', '-z', '-co', '--exclude-standard'], { seconds: 60 });
+  return listing?.toString().split('\0').filter(Boolean) ?? null;
+}
 
 const NOT_CODE = new Set([SESSIONS_FOLDER, '.git', 'node_modules']);
 
