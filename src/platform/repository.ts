@@ -28,6 +28,13 @@ export function worktreeTop(start: string): string | null {
   return nearest(start, (folder) => existsSync(join(gitFolder(folder), 'HEAD')));
 }
 
+/** The branch that is checked out at `folder`. Null when HEAD is detached, or a reftable hides it. */
+export function checkedOutBranch(folder: string): string | null {
+  const top = isFolder(folder) ? worktreeTop(folder) : null;
+  const head = top === null ? null : textOf(gitFolder(top), 'HEAD');
+  return /^ref: refs\/heads\/([^.].*)$/.exec(head ?? '')?.[1] ?? null;
+}
+
 function isSubmoduleOf(outer: string, top: string): boolean {
   if (isInside(join(gitFolder(outer), 'modules'), gitFolder(top))) return true;
   const listed = (textOf(outer, '.gitmodules') ?? '').matchAll(/^\s*path\s*=\s*"?(.*?)"?\s*$/gm);

@@ -1,3 +1,4 @@
+import { homeOf } from '../home.ts';
 import { TEAM_PATH, virtualWrite, type FileChange } from '../reading/change.ts';
 import { belongsToTeam, Selection, tailOf, type FileKind } from '../reading/kind.ts';
 import { SESSIONS_FOLDER } from '../../platform/project.ts';
@@ -41,6 +42,7 @@ export class Follower {
   readonly #areas = new Set<string>();
   #selection: Selection;
   #team: string | null | undefined;
+  #home: string | undefined;
   #isPolling: boolean;
   #isRunning = false;
   #sweepTook = 0;
@@ -75,23 +77,33 @@ export class Follower {
 
   /** Looks at everything now. */
   sweep(): void {
-    const { root, kinds, survey, onChanges } = this.#request;
+    const { root, survey, onChanges } = this.#request;
     const started = performance.now();
     const { team, virtual } = survey();
-    const changes: FileChange[] = [];
-    if (team !== this.#team) {
-      this.#team = team;
-      this.#selection = new Selection(kinds, team);
-      for (const [path, { kind }] of this.#trackers) if (belongsToTeam(kind)) this.#trackers.delete(path);
-      changes.push(virtualWrite(TEAM_PATH, team ?? ''));
-      if (this.#isRunning) this.#watch();
-    }
+    const home = homeOf({ root, team });
+    const changes = team === this.#team && home === this.#home ? [] : this.#turnTo(team, home);
     changes.push(...this.#virtualChanges(virtual));
     for (const path of new Set([...this.#trackers.keys(), ...this.#selection.find(root).keys()])) {
       changes.push(...this.#look(path, true));
     }
     this.#sweepTook = performance.now() - started;
     if (changes.length > 0) onChanges(changes);
+  }
+
+  /** Follows another team from now on. Gives the changes that take away what belonged to the last. */
+  #turnTo(team: string | null, home: string): FileChange[] {
+    this.#team = team;
+    this.#home = home;
+    this.#selection = new Selection(this.#request.kinds, team, home);
+    const removals: FileChange[] = [];
+    for (const [path, { kind }] of this.#trackers) {
+      const isDropped = belongsToTeam(kind);
+      if (!isDropped && this.#selection.match(path)) continue;
+      this.#trackers.delete(path);
+      if (!isDropped) removals.push({ op: 'remove', path, at: Date.now() });
+    }
+    if (this.#isRunning) this.#watch();
+    return [...removals, virtualWrite(TEAM_PATH, team ?? '')];
   }
 
   /** Reports virtual files that are read elsewhere, if their text is new. */

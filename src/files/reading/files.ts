@@ -102,6 +102,11 @@ export function filesOf<Doc>(files: Files, kind: FileKind<Doc>): readonly ReadFi
   return sorted(filesByPath(files, kind)) as ReadFile<Doc>[];
 }
 
+/** The file of a kind whose pattern's stars matched `key`. */
+export function fileByKey<Doc>(files: Files, kind: FileKind<Doc>, key: string): ReadFile<Doc> | undefined {
+  return filesOf(files, kind).find((file) => file.key === key);
+}
+
 /** The file of a kind that has only one. */
 export function fileOf<Doc>(files: Files, kind: FileKind<Doc>): ReadFile<Doc> | undefined {
   return filesOf(files, kind)[0];

@@ -1,5 +1,5 @@
 import { namesIn } from '../read.ts';
-import { teamFolder } from '../../platform/project.ts';
+import { SESSIONS_FOLDER, teamFolder } from '../../platform/project.ts';
 import type { Problem } from '../../platform/validate.ts';
 import type { Tail } from '../tail.ts';
 import type { TextChange } from './change.ts';
@@ -16,12 +16,12 @@ export interface Format<Doc> {
 /** A family of files that a protocol reads. Declaring one is all it takes to have it watched and recorded. */
 export interface FileKind<Doc = unknown> {
   /**
-   * Paths relative to the project, which may start with `{team}`. A segment may hold one `*`, and
-   * what the stars match, joined by `/`, is the file's key.
+   * Paths relative to the project, which may start with `{team}` or `{home}`. A segment may hold one `*`,
+   * and what the stars match, joined by `/`, is the file's key.
    */
   readonly patterns: readonly string[];
   readonly format: Format<Doc>;
-  /** For logs of any size, of which only the end is read at first. */
+  /** For logs of any size, of which only the end is read at first. `bookmark` names a file in `agentsFolder`. */
   readonly tail?: Tail & { readonly bookmark?: string };
 }
 
@@ -67,19 +67,22 @@ export interface Match {
 export class Selection {
   readonly #patterns: { kind: FileKind; segments: Segment[] }[];
 
-  constructor(kinds: readonly FileKind[], team: string | null) {
-    // A team's name may hold a star, so its segments are never patterns.
-    const teamSegments =
-      team === null
-        ? null
-        : teamFolder(team)
-            .split('/')
-            .map((name) => ({ name }));
+  /** Without `home`, as for a recording, either one that the team may have is taken. */
+  constructor(kinds: readonly FileKind[], team: string | null, home?: string) {
+    const ofTeam = team === null ? [] : [teamFolder(team)];
+    const folders: Partial<Record<string, string[]>> = {
+      '{team}': ofTeam,
+      '{home}': home === undefined ? [SESSIONS_FOLDER, ...ofTeam] : [home],
+    };
     this.#patterns = kinds.flatMap((kind) =>
       kind.patterns.flatMap((pattern) => {
         const [first = '', ...rest] = pattern.split('/');
-        const start = first === '{team}' ? teamSegments : [toSegment(first)];
-        return start ? [{ kind, segments: [...start, ...rest.map(toSegment)] }] : [];
+        // A team's name may hold a star, so its segments are never patterns.
+        const starts = folders[first]?.map((folder) => folder.split('/').map((name) => ({ name })));
+        return (starts ?? [[toSegment(first)]]).map((start) => ({
+          kind,
+          segments: [...start, ...rest.map(toSegment)],
+        }));
       }),
     );
   }

@@ -1,6 +1,7 @@
 import { causeOf } from '../../platform/errors.ts';
 import { memoEach } from '../../platform/memo.ts';
 import { checkIsText, decoderFor } from '../../platform/encoding.ts';
+import { agentsFolder, homeOf } from '../home.ts';
 import { readRange, readWholeText, withFile, type OpenFile } from '../read.ts';
 import { encodingOfFile, linesBefore, tailStart } from '../tail.ts';
 import { TEAM_PATH, virtualWrite, type FileChange, type Write } from './change.ts';
@@ -26,7 +27,8 @@ export function modifiedAt({ stats }: OpenFile): number {
   return Math.floor(stats.mtimeMs);
 }
 
-function snapshot(root: string, path: string, kind: FileKind, options: LoadOptions): FileChange | null {
+function snapshot(place: Place, path: string, kind: FileKind, options: LoadOptions): FileChange | null {
+  const { root } = place;
   const tail = tailOf(kind, options.tailBytes);
   try {
     return withFile(root, path, (file): Write => {
@@ -38,7 +40,11 @@ function snapshot(root: string, path: string, kind: FileKind, options: LoadOptio
       const bookmark =
         kind.tail?.bookmark === undefined
           ? undefined
-          : { root, path: kind.tail.bookmark, mayWrite: options.moveBookmarks === true };
+          : {
+              root,
+              path: `${agentsFolder(place)}/${kind.tail.bookmark}`,
+              mayWrite: options.moveBookmarks === true,
+            };
       return { op: 'write', path, at, text, linesBefore: linesBefore(file, start, bookmark) };
     });
   } catch (error) {
@@ -47,17 +53,14 @@ function snapshot(root: string, path: string, kind: FileKind, options: LoadOptio
 }
 
 /** Reads the files of some kinds once, through the same readers as live watching. */
-export function loadFiles(
-  { root, team }: Place,
-  kinds: readonly FileKind[],
-  options: LoadOptions = {},
-): Files {
-  const selection = new Selection(kinds, team);
+export function loadFiles(place: Place, kinds: readonly FileKind[], options: LoadOptions = {}): Files {
+  const { root, team } = place;
+  const selection = new Selection(kinds, team, homeOf(place));
   const wanted =
     options.paths?.map((path) => [path, selection.match(path)?.kind] as const) ?? selection.find(root);
   const changes: FileChange[] = [virtualWrite(TEAM_PATH, team ?? '')];
   for (const [path, kind] of wanted) {
-    const change = kind && snapshot(root, path, kind, options);
+    const change = kind && snapshot(place, path, kind, options);
     if (change) changes.push(change);
   }
   return readChanges(noFiles(kinds), changes);

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { KB } from '../../platform/limits.ts';
-import { CONSOLE_FOLDER, SESSIONS_FOLDER } from '../../platform/project.ts';
+import { SESSIONS_FOLDER } from '../../platform/project.ts';
 import { blocksFormat } from '../../files/reading/blocks.ts';
 import { fileKind, type FileKind } from '../../files/reading/kind.ts';
 import { recordsFormat } from '../../files/reading/records.ts';
@@ -36,11 +36,11 @@ export const FILES = {
   ledger: fileKind('{team}/ADVICE.md', { ...blocksFormat, problems: (doc) => ledgerOf(doc).problems }),
   events: fileKind('{team}/events.jsonl', recordsFormat(eventSchema)),
   // The reference hooks write the first, and the protocol's text names the second. Closing makes the third.
-  edits: fileKind([EDIT_LOG, '{team}/context-store.log', `{team}/${EDIT_HISTORY}`], editLogFormat, {
-    bytes: 128 * KB,
-    lines: WINDOW,
-    bookmark: `${CONSOLE_FOLDER}/edit-log-offset.json`,
-  }),
+  edits: fileKind(
+    ['{home}/context-store.log', '{team}/context-store.log', `{team}/${EDIT_HISTORY}`],
+    editLogFormat,
+    { bytes: 128 * KB, lines: WINDOW, bookmark: 'edit-log-offset.json' },
+  ),
   states: fileKind('{team}/agent-state/*.json', jsonFormat(agentStateSchema)),
   metas: fileKind('{team}/tasks/*/meta.json', jsonFormat(taskMetaSchema)),
   chats: fileKind('{team}/tasks/*/back-forth.md', blocksFormat),

@@ -1,0 +1,61 @@
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { Batch } from '../../files/batch.ts';
+import { readRecord } from '../../files/small-record.ts';
+import { teamFolder } from '../../platform/project.ts';
+import { checkedOutBranch } from '../../platform/repository.ts';
+import { jsonText } from '../../platform/validate.ts';
+import { launchFolder } from '../launcher.ts';
+import type { Team } from './teams.ts';
+
+// Where a team works. That decides where commands run, so the user's state folder has the last word.
+// The copy in the team's folder is for whoever has another state folder, and for a project that has moved.
+
+const worktreeSchema = z.lazy(() =>
+  z.object({
+    version: z.literal(1),
+    /** Null for the project's own folder. */
+    folder: z.nullable(z.string()),
+    /** What was checked out there when the team started. */
+    branch: z.nullable(z.string()),
+  }),
+);
+
+function copyPath({ team }: Team): string {
+  return `${teamFolder(team)}/.worktree.json`;
+}
+
+/** Where we keep what decides how one team runs, out of its agents' reach. */
+export function teamStateFolder({ root, team }: Team): string {
+  return join(launchFolder(root), 'teams', team);
+}
+
+function recordPath(team: Team): string {
+  return join(teamStateFolder(team), 'worktree.json');
+}
+
+function recordOf(team: Team): z.infer<typeof worktreeSchema> | null {
+  return (
+    readRecord('/', recordPath(team), worktreeSchema) ?? readRecord(team.root, copyPath(team), worktreeSchema)
+  );
+}
+
+/** The folder in which the team works: the project's own, or the same place in a linked worktree. It may be gone. */
+export function worktreeOf(team: Team): string {
+  return recordOf(team)?.folder ?? team.root;
+}
+
+/** The branch that is checked out where the team works, or that was when its worktree is gone. */
+export function branchOf(team: Team): string | null {
+  const record = recordOf(team);
+  return checkedOutBranch(record?.folder ?? team.root) ?? (record?.folder ? record.branch : null);
+}
+
+/** Makes `folder` the team's worktree, in one step with a write to the team. */
+export function keepWorktree(batch: Batch, team: Team, folder: string): void {
+  const isLinked = folder !== team.root;
+  const text = jsonText({ version: 1, folder: isLinked ? folder : null, branch: checkedOutBranch(folder) });
+  if (isLinked) batch.replace(copyPath(team), text);
+  else batch.remove(copyPath(team));
+  batch.include(new Batch('/').replace(recordPath(team), text));
+}
