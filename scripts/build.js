@@ -1,6 +1,6 @@
 import { build } from 'esbuild';
 import { execFileSync } from 'node:child_process';
-import { chmodSync, copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { notices } from './notices.js';
 import { plugins } from './plugins.js';
@@ -39,6 +39,18 @@ const asciiSource = {
   },
 };
 
+/** The sandbox runtime finds programs with `which`, which a machine may lack, and waits only a second for it. */
+const withoutWhich = {
+  name: 'without-which',
+  setup(bundler) {
+    bundler.onLoad({ filter: /sandbox-runtime\/dist\/utils\/which\.js$/ }, () => ({
+      resolveDir: root,
+      contents: `import { findProgram } from './src/platform/programs.ts';
+        export const whichSync = (name) => (name.startsWith('/') ? name : findProgram(name));`,
+    }));
+  },
+};
+
 /** A bundle as src/cli/compiled.ts runs it: one async function, because Ink needs top-level await. */
 function bundle(name) {
   return build({
@@ -62,6 +74,14 @@ rmSync(dist, { recursive: true, force: true });
 const results = await Promise.all([
   // CommonJS starts faster than the module loader.
   build({ ...shared, entryPoints: ['src/cli/entry.ts'], outfile: command, format: 'cjs' }),
+  build({
+    ...shared,
+    entryPoints: ['src/cli/fence.ts'],
+    outfile: join(dist, 'fence.cjs'),
+    format: 'cjs',
+    banner: { js: "const __url=require('node:url').pathToFileURL(__filename).href;" },
+    plugins: [withoutWhich],
+  }),
   ...['session', 'hook', 'main'].map(bundle),
 ]);
 chmodSync(command, 0o755);
@@ -70,6 +90,12 @@ for (const ending of ['js', 'js.map']) {
 }
 // This leaves each bundle's bytecode, since whoever runs them later may not be allowed to write here.
 execFileSync(process.execPath, ['scripts/rehearse.js'], { cwd: root, env: { HOME: dist }, stdio: 'pipe' });
+
+// On Linux these keep a fenced check from the machine's sockets, such as tmux's.
+for (const processor of ['x64', 'arm64']) {
+  const file = `vendor/seccomp/${processor}/apply-seccomp`;
+  cpSync(join(root, 'node_modules/@anthropic-ai/sandbox-runtime', file), join(dist, file));
+}
 
 // The HTML export carries the player inside it.
 const player = 'node_modules/asciinema-player/dist/bundle/asciinema-player';

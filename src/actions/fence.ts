@@ -1,0 +1,79 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { claudeSandbox } from '../clients/claude/sandbox.ts';
+import type { Client } from '../clients/client.ts';
+import { codexSandbox } from '../clients/codex/sandbox.ts';
+import { clientsFound } from '../clients/launch.ts';
+import type { ClientSandbox, Folders, Reach } from '../clients/sandbox.ts';
+import { Refusal } from '../platform/errors.ts';
+import { unique } from '../platform/lists.ts';
+import { packagePath } from '../platform/package.ts';
+import type { Invocation } from '../platform/program.ts';
+import { findProgram } from '../platform/programs.ts';
+import { SESSIONS_FOLDER } from '../platform/project.ts';
+import { configFolder, stateFolder } from '../platform/user-folders.ts';
+import { listed } from '../platform/words.ts';
+import { launchFolder } from '../protocols/launcher.ts';
+import type { Team } from '../protocols/pairing/teams.ts';
+import { readLineup } from './team/lineup.ts';
+
+// Checks run code that agents wrote. Unfenced, they would be a way out of the agents' sandboxes.
+
+const SANDBOXES: Partial<Record<Client, ClientSandbox>> = { claude: claudeSandbox, codex: codexSandbox };
+
+/** In a worktree, what other programs run or believe. */
+const PROTECTED = ['.git', SESSIONS_FOLDER, '.agents', '.claude', '.codex', '.mcp.json'];
+
+/** Nothing that we can trust names the clients of a team that was started by hand, so all count. */
+function sandboxesOf(team: Team, folders: Folders): ClientSandbox[] {
+  const lineup = readLineup(team);
+  const clients = unique(lineup?.agents.map(({ client }) => client) ?? clientsFound());
+  return clients.flatMap((client) => SANDBOXES[client] ?? []).filter((sandbox) => sandbox.isOn(folders));
+}
+
+/** What any of the agents may do, short of what any of them is denied. */
+function jointReach(sandboxes: readonly ClientSandbox[], folders: Folders): Reach {
+  const { root, folder } = folders;
+  const reaches = sandboxes.map((sandbox) => sandbox.reach(folders));
+  // A folder that is missing cannot be protected. Git does not see an empty one.
+  for (const { settingsFolder } of sandboxes) mkdirSync(join(folder, settingsFolder), { recursive: true });
+  const ours = [stateFolder(), configFolder()].filter((path) => !folder.startsWith(path));
+  const inProject = unique([root, folder]).flatMap((each) => PROTECTED.map((name) => join(each, name)));
+  const unwritable = [...ours, ...inProject, ...reaches.flatMap((reach) => reach.unwritable)];
+  return {
+    writable: unique([folder, ...reaches.flatMap(({ writable }) => writable)]),
+    unwritable: unwritable.filter((path) => existsSync(path)),
+    unreadable: reaches.flatMap(({ unreadable }) => unreadable),
+    hosts: reaches.some(({ hosts }) => hosts === null) ? null : reaches.flatMap(({ hosts }) => hosts ?? []),
+  };
+}
+
+/** The programs that Anthropic's sandbox needs here and lacks, by the names of their packages. */
+export function missingForSandbox(): string[] {
+  const needed = process.platform === 'linux' ? { bwrap: 'bubblewrap', socat: 'socat' } : {};
+  return Object.entries(needed).flatMap(([program, name]) => (findProgram(program) === null ? name : []));
+}
+
+/**
+ * The invocation, which runs in the team's worktree, held to what the team's agents may do. It stays
+ * as it is when none of them is sandboxed.
+ */
+export function fenced(team: Team, invocation: Invocation): Invocation {
+  const { program, args, cwd } = invocation;
+  const folders = { root: team.root, folder: cwd };
+  const sandboxes = sandboxesOf(team, folders);
+  if (sandboxes.length === 0) return invocation;
+  const reach = jointReach(sandboxes, folders);
+  const missing = missingForSandbox();
+  if (missing.length === 0) {
+    const fence = [packagePath('dist', 'fence.cjs'), JSON.stringify(reach)];
+    return { ...invocation, program: process.execPath, args: [...fence, program, ...args] };
+  }
+  const lend = sandboxes.find((sandbox) => sandbox.lend)?.lend;
+  if (!lend) {
+    throw new Refusal(`The agents are sandboxed, so their checks must be too. Install ${listed(missing)}.`);
+  }
+  const own = join(launchFolder(team.root), 'fences', team.team);
+  return { ...invocation, ...lend(invocation, { ...reach, writable: [...reach.writable, tmpdir()] }, own) };
+}

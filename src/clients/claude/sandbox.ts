@@ -1,0 +1,69 @@
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { parse } from 'jsonc-parser';
+import { readText } from '../../files/read.ts';
+import { attempt } from '../../platform/errors.ts';
+import { itemsIn, valueIn } from '../../platform/json-values.ts';
+import { unique } from '../../platform/lists.ts';
+import { settingsPath, type ClientSandbox, type Folders, type Reach } from '../sandbox.ts';
+
+const MANAGED = ['/etc/claude-code', '/Library/Application Support/ClaudeCode'];
+
+interface Settings {
+  readonly json: unknown;
+  /** What its relative paths start from. */
+  readonly base: string;
+}
+
+function read(path: string, base = dirname(path)): Settings {
+  return { json: attempt((): unknown => parse(readText('/', path) ?? '')), base };
+}
+
+function ownSettings(): Settings[] {
+  const home = process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude');
+  return [join(home, 'settings.json'), ...MANAGED.map((each) => join(each, 'managed-settings.json'))].map(
+    (path) => read(path),
+  );
+}
+
+function allSettings({ root, folder }: Folders): Settings[] {
+  const inProject = unique([root, folder]).flatMap((each) =>
+    ['settings.json', 'settings.local.json'].map((name) => read(join(each, '.claude', name), folder)),
+  );
+  return [...ownSettings(), ...inProject];
+}
+
+function listIn({ json }: Settings, section: string, name: string): string[] {
+  return itemsIn(valueIn(valueIn(json, 'sandbox'), section), name).map(String);
+}
+
+function pathsIn(settings: Settings, name: string): string[] {
+  return listIn(settings, 'filesystem', name).map((path) => settingsPath(settings.base, path));
+}
+
+/** The sandbox also holds commands to rules such as `Read(~/.ssh/**)`, where `//` starts an absolute path. */
+function deniedTo(tool: string, { json, base }: Settings, folder: string): string[] {
+  return itemsIn(valueIn(json, 'permissions'), 'deny').flatMap((rule) => {
+    const path = new RegExp(`^${tool}\\((.+?)(?:/\\*\\*)?\\)$`).exec(String(rule))?.[1];
+    if (path === undefined) return [];
+    return /^\/[^/]/.test(path) ? join(base, path) : settingsPath(folder, path);
+  });
+}
+
+function reach(folders: Folders): Reach {
+  const denied = (name: string, tool: string): string[] =>
+    allSettings(folders).flatMap((each) => [...pathsIn(each, name), ...deniedTo(tool, each, folders.folder)]);
+  return {
+    writable: ownSettings().flatMap((each) => pathsIn(each, 'allowWrite')),
+    unwritable: denied('denyWrite', 'Edit'),
+    unreadable: denied('denyRead', 'Read'),
+    hosts: ownSettings().flatMap((each) => listIn(each, 'network', 'allowedDomains')),
+  };
+}
+
+export const claudeSandbox: ClientSandbox = {
+  isOn: (folders) =>
+    allSettings(folders).some(({ json }) => valueIn(valueIn(json, 'sandbox'), 'enabled') === true),
+  reach,
+  settingsFolder: '.claude',
+};

@@ -1,0 +1,69 @@
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parse, stringify } from 'smol-toml';
+import { Batch } from '../../files/batch.ts';
+import { readText } from '../../files/read.ts';
+import { attempt } from '../../platform/errors.ts';
+import { itemsIn, textIn, valueIn } from '../../platform/json-values.ts';
+import { settingsPath, type ClientSandbox, type Command, type Folders, type Reach } from '../sandbox.ts';
+import { codexHome } from './home.ts';
+
+function ownConfig(): unknown {
+  return attempt(() => parse(readText('/', join(codexHome(), 'config.toml')) ?? ''));
+}
+
+/** A `sandbox_mode`, or the name of a permission profile. Empty when the user has chosen none. */
+function chosenIn(config: unknown): string {
+  return textIn(config, 'default_permissions') || textIn(config, 'sandbox_mode');
+}
+
+function reach({ folder }: Folders): Reach {
+  const config = ownConfig();
+  const options = valueIn(config, 'sandbox_workspace_write');
+  const rules = valueIn(valueIn(valueIn(config, 'permissions'), chosenIn(config)), 'filesystem') ?? {};
+  const pathsWith = (...accesses: string[]): string[] =>
+    Object.keys(rules).filter((path) => !path.startsWith(':') && accesses.includes(textIn(rules, path)));
+  const absolute = (paths: unknown[]): string[] => paths.map((path) => settingsPath(folder, String(path)));
+  return {
+    writable: absolute([
+      ...(valueIn(options, 'exclude_slash_tmp') ? [] : ['/tmp']),
+      ...(valueIn(options, 'exclude_tmpdir_env_var') ? [] : [tmpdir()]),
+      ...itemsIn(options, 'writable_roots'),
+      ...pathsWith('write'),
+    ]),
+    unwritable: [],
+    unreadable: absolute(pathsWith('deny', 'none')),
+    hosts: valueIn(options, 'network_access') === true ? null : [],
+  };
+}
+
+/** In a home of its own no project is trusted, so no `.codex` that an agent has written is read. */
+function lend({ program, args, env }: Command, given: Reach, own: string): Command {
+  const all = (paths: readonly string[], access: string): Record<string, string> =>
+    Object.fromEntries(paths.map((path) => [path, access]));
+  const profile = {
+    filesystem: {
+      ':root': 'read',
+      ...all(given.writable, 'write'),
+      ...all(given.unwritable, 'read'),
+      ...all(given.unreadable, 'deny'),
+    },
+    network: { enabled: true, allow_local_binding: true, domains: all(given.hosts ?? [], 'allow') },
+  };
+  // With the network simply off, a test could not listen on loopback, and Node could not read a child's output.
+  const features = { network_proxy: given.hosts !== null };
+  const config = stringify({ default_permissions: 'checks', features, permissions: { checks: profile } });
+  new Batch('/').replace(join(own, 'config.toml'), config).commit();
+  return {
+    program: 'codex',
+    args: ['sandbox', '--permission-profile', 'checks', '--', program, ...args],
+    env: { ...env, CODEX_HOME: own },
+  };
+}
+
+export const codexSandbox: ClientSandbox = {
+  isOn: () => !chosenIn(ownConfig()).endsWith('danger-full-access'),
+  reach,
+  settingsFolder: '.codex',
+  lend,
+};

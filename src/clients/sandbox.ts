@@ -1,0 +1,41 @@
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+
+/** What a sandboxed command may do besides reading, and writing in its worktree. Paths are absolute. */
+export interface Reach {
+  readonly writable: readonly string[];
+  readonly unwritable: readonly string[];
+  readonly unreadable: readonly string[];
+  /** The hosts that it may connect to. Null for all. */
+  readonly hosts: readonly string[] | null;
+}
+
+/** The project's main worktree, and the one that agents work in. */
+export interface Folders {
+  readonly root: string;
+  readonly folder: string;
+}
+
+export interface Command {
+  readonly program: string;
+  readonly args: readonly string[];
+  /** A variable that is undefined here is removed. */
+  readonly env?: Record<string, string | undefined>;
+}
+
+/** The sandbox in which a client runs its agent's commands. */
+export interface ClientSandbox {
+  /** Whether the user's settings have it on. */
+  readonly isOn: (folders: Folders) => boolean;
+  /** Only the user's own file may widen it, since agents can write to the project's. */
+  readonly reach: (folders: Folders) => Reach;
+  /** The folder of a worktree whose files the client runs outside the sandbox. */
+  readonly settingsFolder: string;
+  /** For a client that lends its sandbox to other programs. It may keep files in `own`. */
+  readonly lend?: (command: Command, reach: Reach, own: string) => Command;
+}
+
+/** A path of a client's settings, where `~` is the home folder. */
+export function settingsPath(base: string, path: string): string {
+  return /^~(\/|$)/.test(path) ? resolve(homedir(), `.${path.slice(1)}`) : resolve(base, path);
+}
