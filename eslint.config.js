@@ -42,6 +42,27 @@ const importRules = LAYERS.map((layer, depth) => ({
   },
 }));
 
+// Only a client's own folder knows its payloads. command-hooks.ts holds what several have in common.
+const CLIENT_EVENTS =
+  'Session(Start|End)|Subagent(Start|Stop)|UserPromptSubmit|(Pre|Post)(ToolUse\\w*|Compact)|PermissionRequest|Stop(Failure)?|TeammateIdle|TaskCompleted|(Before|After)(Tool|Agent)';
+const CLIENT_FIELDS =
+  'hook_event_name|hookSpecificOutput|tool_(name|input|response|use_id)|stop_hook_active|transcript_path';
+const clientRule = {
+  files: ['src/**/*.{ts,tsx}'],
+  ignores: ['src/clients/*/**', 'src/clients/{adapters,command-hooks,executor}.ts', 'src/demo/**'],
+  rules: {
+    'no-restricted-syntax': [
+      'error',
+      ...[
+        `Literal[value=/^(${CLIENT_EVENTS}|${CLIENT_FIELDS})$/]`,
+        `Identifier[name=/^(${CLIENT_FIELDS})$/]`,
+        'Literal[value=/^\\..*\\b(claude|codex|opencode|copilot|gemini)\\x2f.*\\.ts$/]',
+        'BinaryExpression[left.name="client"] > Literal[value=/^(claude|codex|opencode|copilot|gemini)$/]',
+      ].map((selector) => ({ selector, message: "This is one client's own. Ask its adapter." })),
+    ],
+  },
+};
+
 export default defineConfig(
   { ignores: ['dist'] },
   js.configs.recommended,
@@ -83,4 +104,5 @@ export default defineConfig(
   { files: ['src/console/**'], extends: [reactHooks.configs.flat.recommended] },
   { files: ['{test,bench,scripts}/**/*.{ts,tsx}'], extends: [tseslint.configs.recommended] },
   importRules,
+  clientRule,
 );

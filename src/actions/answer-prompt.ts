@@ -1,4 +1,4 @@
-import type { Dialog } from '../clients/prompt-reader.ts';
+import type { Dialog } from '../clients/adapter.ts';
 import { dialogOn, isDialogOf } from '../clients/prompt.ts';
 import { currentState } from '../clients/status.ts';
 import { ownBatch } from '../files/own-folder.ts';

@@ -1,5 +1,5 @@
 import { execa } from 'execa';
-import { WAKE_ROUTES } from '../clients/wake.ts';
+import { ADAPTERS } from '../clients/adapters.ts';
 import { loadConfig } from '../platform/config.ts';
 import { Failure } from '../platform/errors.ts';
 import { SECOND } from '../platform/time.ts';
@@ -28,11 +28,11 @@ async function run([program = '', ...args]: readonly string[], cwd: string): Pro
 export function wakersFor(root: string, session: ClientSession): Waker[] {
   const { agent, client, agentTeam } = session;
   const wakers: Waker[] = [];
-  const route = WAKE_ROUTES[client];
+  const route = ADAPTERS[client].wake;
   const binding = session.subagentId === null ? readBindings(root)[agentKey(agent)] : undefined;
   // A cleared conversation would work on out of sight, while typing reaches whichever is on show.
-  const isOutOfSight = session.endedAt !== null || (binding && route.mayBeCleared(root, session));
-  const command = isOutOfSight ? null : route.wakeCommand(session, WAKE_LINE);
+  const isOutOfSight = session.endedAt !== null || (binding && route.mayBeCleared?.(root, session));
+  const command = isOutOfSight ? null : route.command?.(session, WAKE_LINE);
   if (command) wakers.push({ name: command.slice(0, 2).join(' '), send: () => run(command, root) });
   if (agentTeam !== null && loadConfig().agentTeams.writeInbox) {
     const message = { id: `wake-${Date.now()}`, from: POPCORN, text: WAKE_LINE };

@@ -1,6 +1,5 @@
-import { CLIENT_TITLES } from '../clients/client.ts';
+import { ADAPTERS } from '../clients/adapters.ts';
 import { HOOK_FAULTS } from '../clients/settings-faults.ts';
-import { SETTINGS } from '../clients/settings.ts';
 import { fileOf, type Files } from '../files/reading/files.ts';
 import { parseTime } from '../platform/time.ts';
 import { sameAgent } from '../protocols/names.ts';
@@ -12,9 +11,11 @@ function brokenHooks(files: Files): Need[] {
   return (fileOf(files, HOOK_FAULTS)?.doc?.value ?? []).map(({ client, cause, isRepairable }) => ({
     kind: 'hooks_broken',
     subject: client,
-    text: `The hooks of ${CLIENT_TITLES[client]} cannot run: ${cause}`,
+    text: `The hooks of ${ADAPTERS[client].title} cannot run: ${cause}`,
     since: null,
-    remedy: isRepairable ? { action: 'hooks', client } : { action: 'edit', file: SETTINGS[client].file },
+    remedy: isRepairable
+      ? { action: 'hooks', client }
+      : { action: 'edit', file: ADAPTERS[client].settings.file },
   }));
 }
 
@@ -26,7 +27,7 @@ function skippedHooks({ name, binding, lastHeartbeat }: Agent, { presences }: Fa
   if (presences.some(({ agent, isHere, conversation }) => isHere && sameAgent(agent, name) && conversation)) {
     return [];
   }
-  const why = SETTINGS[launch.client].whySilent;
+  const why = ADAPTERS[launch.client].settings.whySilent;
   return [
     {
       kind: 'hooks_broken',

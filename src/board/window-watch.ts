@@ -1,5 +1,4 @@
-import type { Client } from '../clients/client.ts';
-import { EVENT_READERS } from '../clients/events.ts';
+import { ADAPTERS, type Client } from '../clients/adapters.ts';
 import { screenshotOf } from '../clients/glance.ts';
 import { allProcesses, commandLineOf, offspringOf } from '../platform/process-table.ts';
 import type { ProcessWatch } from '../platform/process-watch.ts';
@@ -20,7 +19,7 @@ interface Search {
 
 function windowIn({ pid, isDead }: Pane, client: Client): string | null {
   const window = (isDead ? [] : offspringOf(pid, allProcesses())).find(
-    (each) => !each.isZombie && !EVENT_READERS[client].isShared(commandLineOf(each.pid)),
+    (each) => !each.isZombie && !ADAPTERS[client].process.isShared?.(commandLineOf(each.pid)),
   );
   return window ? nameOfProcess(window) : null;
 }

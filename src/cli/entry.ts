@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { CLIENTS } from '../protocols/identity/client-names.ts';
 import type * as Hook from './bundles/hook.ts';
 import type * as Main from './bundles/main.ts';
 import type * as Session from './bundles/session.ts';
@@ -16,8 +17,8 @@ async function run(args: readonly string[]): Promise<void> {
     const { runSession } = (await loadCompiled(isCheck ? 'session-checks' : 'session')) as typeof Session;
     return runSession([...project, ...words]);
   }
-  const [client] = words;
-  if (command === 'hook' && words.length === 1 && (client === 'claude' || client === 'codex')) {
+  const client = CLIENTS.find((name) => name === words[0]);
+  if (command === 'hook' && words.length === 1 && client !== undefined) {
     const { runHook } = (await loadCompiled('hook')) as typeof Hook;
     return runHook(client, project[1]);
   }

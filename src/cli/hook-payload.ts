@@ -1,11 +1,15 @@
 import { readSync } from 'node:fs';
+import { ADAPTERS, type Client } from '../clients/adapters.ts';
+import type { HookEvent } from '../clients/event.ts';
 import { decodeWhole } from '../platform/encoding.ts';
 import { attempt, errorCode } from '../platform/errors.ts';
+import { valueIn } from '../platform/json-values.ts';
 import { KB, LIMITS } from '../platform/limits.ts';
 import { pause } from '../platform/time.ts';
 
 /** Enough for every field that comes before a tool's input or result. */
 const HEAD = 64 * KB;
+const CUT = 'popcornCut';
 const CLOSINGS = ['"}', '"}}', '"}}}', '"}]}', '"}]}}', '"]}}', '"}}]}'];
 
 /** The start of an event that is too large, closed again where its long text was cut. Empty if that fails. */
@@ -14,7 +18,7 @@ function closedHead(pieces: readonly Buffer[]): string {
   const event: unknown = CLOSINGS.map((closing) => attempt((): unknown => JSON.parse(head + closing))).find(
     Boolean,
   );
-  return typeof event === 'object' ? JSON.stringify({ ...event, is_cut: true }) : '';
+  return typeof event === 'object' ? JSON.stringify({ ...event, [CUT]: true }) : '';
 }
 
 /** Reads without `process.stdin`, which takes several milliseconds to set up. What lies past the limit is dropped. */
@@ -34,4 +38,10 @@ export function readPayload(): string {
     }
   }
   return size > LIMITS.hookPayloadBytes ? closedHead(pieces) : decodeWhole(Buffer.concat(pieces));
+}
+
+export function parseEvent(client: Client, text: string): HookEvent | null {
+  const payload = attempt((): unknown => JSON.parse(text));
+  const event = ADAPTERS[client].hooks.read(payload);
+  return event && { ...event, isCut: valueIn(payload, CUT) === true };
 }

@@ -1,12 +1,10 @@
-import type { Client } from '../clients/client.ts';
-import { EVENT_READERS } from '../clients/events.ts';
-import { parseEvent } from '../clients/hook-event.ts';
+import type { Client } from '../clients/adapters.ts';
 import { setLockTimeout } from '../files/lock.ts';
 import { problemOf } from '../files/write-failure.ts';
 import { answerEvent } from '../hooks/answer.ts';
 import { renderReply, type Reply } from '../hooks/reply.ts';
 import { printableJson } from '../platform/sanitize.ts';
-import { readPayload } from './hook-payload.ts';
+import { parseEvent, readPayload } from './hook-payload.ts';
 import { notify, writeAll } from './output.ts';
 
 /** A client waits ten seconds for a hook, and then goes on as if it had been allowed to. A hook may meet several locks. */
@@ -16,13 +14,13 @@ const LOCK_TIMEOUT = 700;
 export async function runHook(client: Client, dir?: string, readInput = readPayload): Promise<void> {
   try {
     setLockTimeout(LOCK_TIMEOUT);
-    const event = parseEvent(readInput());
+    const event = parseEvent(client, readInput());
     if (event === null) return;
     const write = (reply: Reply): void => {
-      const { exit, stdout, stderr } = renderReply(event, reply, EVENT_READERS[client].replyRoom);
-      process.exitCode = exit;
+      const { exit, stdout, stderr } = renderReply(client, event, reply);
+      process.exitCode = exit ?? 0;
       if (stdout) writeAll(1, `${printableJson(stdout)}\n`);
-      if (stderr !== null) notify(stderr);
+      if (stderr !== undefined) notify(stderr);
     };
     const faults = await answerEvent(client, event, write, dir);
     // After exit 2, stderr is the model's.

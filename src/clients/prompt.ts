@@ -1,20 +1,16 @@
 import { basename } from 'node:path';
 import type { Prompt } from '../protocols/presence/turn.ts';
 import type { Screenshot } from '../platform/tmux.ts';
-import { claudePrompt } from './claude/prompt.ts';
-import type { Client } from './client.ts';
-import { codexPrompt } from './codex/prompt.ts';
-import type { Dialog, PromptReader } from './prompt-reader.ts';
+import type { Dialog } from './adapter.ts';
+import { ADAPTERS } from './adapters.ts';
 import { parseRows } from './screen-rows.ts';
 import { readScreen } from './screen.ts';
-
-const READERS: Record<Client, PromptReader> = { claude: claudePrompt, codex: codexPrompt };
 
 /** The permission dialog on a screen. Null for any other, such as one that asks for trust. */
 export function dialogOn(shot: Screenshot): Dialog | null {
   const { client, dialog } = readScreen(shot);
   if (client === null || dialog !== 'permission') return null;
-  return READERS[client](parseRows(shot.rows).map(({ text }) => text.trimEnd()));
+  return ADAPTERS[client].screen.readDialog(parseRows(shot.rows).map(({ text }) => text.trimEnd()));
 }
 
 /** Wrapping adds and drops white space. */

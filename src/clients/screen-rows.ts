@@ -6,23 +6,6 @@ export interface Row {
   readonly solid: string;
 }
 
-/** How one client's screen is recognised. */
-export interface ScreenMarks {
-  /** What stands at the start of its input box when that takes a message. */
-  readonly prompt: string;
-  /** What a long paste is shown as. */
-  readonly foldedPaste: RegExp;
-  readonly trustDialog: RegExp;
-  readonly permissionDialog: RegExp;
-  /** The start of a row that begins an entry of the conversation. */
-  readonly entry: RegExp;
-  /** An entry that says that the turn failed. Its first group is the reason. */
-  readonly failure: RegExp;
-  readonly interruption: RegExp;
-  /** Given the last entry and the rows below the box. */
-  readonly isWorking: (lastEntries: string, footer: string) => boolean;
-}
-
 interface Style {
   readonly isDim: boolean;
   readonly isInverse: boolean;

@@ -1,9 +1,5 @@
-import { claudeScreen } from './claude/screen.ts';
-import { CLIENTS, type Client } from './client.ts';
-import { codexScreen } from './codex/screen.ts';
-import { findBox, parseRows, type Row, type ScreenMarks } from './screen-rows.ts';
-
-const SCREENS: Record<Client, ScreenMarks> = { claude: claudeScreen, codex: codexScreen };
+import { ADAPTERS, CLIENTS, type Client } from './adapters.ts';
+import { findBox, parseRows, type Row } from './screen-rows.ts';
 
 /** What a client's screen says of it. */
 export interface ScreenReading {
@@ -46,7 +42,7 @@ function readDialog(rows: readonly Row[]): ScreenReading {
   if (!hasChoices && !DIALOG_KEYS.test(flowed(shown.slice(-3)))) return UNKNOWN;
   const words = flowed(shown);
   for (const client of CLIENTS) {
-    const { permissionDialog, trustDialog } = SCREENS[client];
+    const { permissionDialog, trustDialog } = ADAPTERS[client].screen;
     if (permissionDialog.test(words)) return { ...UNKNOWN, client, dialog: 'permission' };
     if (trustDialog.test(words)) return { ...UNKNOWN, client, dialog: 'trust' };
   }
@@ -60,13 +56,14 @@ export function readScreen(shot: {
 }): ScreenReading {
   const rows = parseRows(shot.rows);
   const box = findBox(rows);
-  const client = box && CLIENTS.find((each) => rows[box.top + 1]?.text.startsWith(SCREENS[each].prompt));
+  const client =
+    box && CLIENTS.find((each) => rows[box.top + 1]?.text.startsWith(ADAPTERS[each].screen.prompt));
   if (!box || !client) return readDialog(rows);
   const below = rows.slice(box.bottom + 1);
   const dialogBelow = readDialog(below);
   if (dialogBelow.dialog !== null) return dialogBelow;
 
-  const marks = SCREENS[client];
+  const marks = ADAPTERS[client].screen;
   const above = rows.slice(0, box.top);
   const entryStart = above.findLastIndex(({ text }) => marks.entry.test(text));
   const lastEntry = entryStart === -1 ? '' : flowed(above.slice(entryStart));
@@ -88,5 +85,5 @@ export function readScreen(shot: {
 export function holdsExactly({ client, input }: ScreenReading, line: string): boolean {
   if (client === null || input === null) return false;
   const squeezed = (text: string): string => text.normalize().replace(/\s/g, '');
-  return squeezed(input) === squeezed(line) || SCREENS[client].foldedPaste.test(input.trim());
+  return squeezed(input) === squeezed(line) || ADAPTERS[client].screen.foldedPaste.test(input.trim());
 }

@@ -8,9 +8,8 @@ import { attempt, messageOf } from '../platform/errors.ts';
 import { findProgram, isExecutable } from '../platform/programs.ts';
 import { shellWords } from '../platform/shell-words.ts';
 import { launcherFault } from '../protocols/launcher.ts';
-import { CLIENTS, type Client } from './client.ts';
+import { ADAPTERS, CLIENTS, type Client } from './adapters.ts';
 import { installedHooks } from './settings-file.ts';
-import { SETTINGS } from './settings.ts';
 
 // Hooks that are installed and cannot run. Agents can write the settings, so a command in them is only looked at.
 
@@ -38,7 +37,7 @@ function commandFault(command: string): string | null {
 }
 
 export function hookFault(root: string, client: Client): HookFault | null {
-  const { file } = SETTINGS[client];
+  const { file } = ADAPTERS[client].settings;
   if (!attempt(() => readText(root, file))?.includes(` hook ${client}`)) return null;
   try {
     const { commands, areSwitchedOff } = installedHooks(root, client);

@@ -6,9 +6,8 @@ import { isLooseJson, JsonText } from '../platform/json-text.ts';
 import { parseJson } from '../platform/validate.ts';
 import { shellWord } from '../platform/words.ts';
 import { AGENT_COMMANDS, agentLauncherPath, launcherPath } from '../protocols/launcher.ts';
-import { CLIENT_TITLES, type Client } from './client.ts';
-import type { HookGroup } from './settings-entries.ts';
-import { SETTINGS } from './settings.ts';
+import { ADAPTERS, type Client } from './adapters.ts';
+import type { HookGroup } from './command-hooks.ts';
 
 // Reads a client's settings, and works out their text with or without our entries. All else stays as it was typed.
 
@@ -27,7 +26,7 @@ export function hookCommand(client: Client): string {
 /** The rules that we add to the client's permissions. */
 export function allowRules(root: string, client: Client): string[] {
   const launcher = shellWord(agentLauncherPath(root));
-  return SETTINGS[client].allowRules(AGENT_COMMANDS.map((command) => `${launcher} ${command}`));
+  return ADAPTERS[client].settings.allowRules(AGENT_COMMANDS.map((command) => `${launcher} ${command}`));
 }
 
 /** This also knows the entries of earlier releases, which named Node and popcorn.cjs. */
@@ -40,13 +39,13 @@ function isOurRule(rule: unknown): boolean {
 }
 
 function open(root: string, client: Client): { json: JsonText; settings: Settings } {
-  const { file } = SETTINGS[client];
+  const { file } = ADAPTERS[client].settings;
   const json = new JsonText(readText(root, file) ?? '');
   const { value, problem } = parseJson(json.text, settingsSchema);
   if (value !== null) return { json, settings: value };
   // Both clients pass over such a file in silence, so hooks in it would never run.
   const cause = isLooseJson(json.text)
-    ? `has a comment or a trailing comma, for which ${CLIENT_TITLES[client]} ignores the whole file`
+    ? `has a comment or a trailing comma, for which ${ADAPTERS[client].title} ignores the whole file`
     : problem.message;
   throw new Refusal(`${file}:${problem.line ?? 1}: ${cause}. Repair it and try again; nothing was changed.`);
 }
@@ -86,7 +85,7 @@ export interface SettingsChange {
 export function changedSettings(root: string, client: Client, areWanted: boolean): SettingsChange {
   const { json, settings } = open(root, client);
   const before = json.text;
-  const wanted = areWanted ? SETTINGS[client].hooks(hookCommand(client)) : {};
+  const wanted = areWanted ? ADAPTERS[client].settings.hooks(hookCommand(client)) : {};
   for (const event of new Set([...Object.keys(wanted), ...Object.keys(settings.hooks ?? {})])) {
     setGroup(json, settings, event, wanted[event]);
   }
@@ -110,7 +109,7 @@ export function installedHooks(root: string, client: Client): InstalledHooks {
       .map(({ command }) => String(command));
   return {
     commands: [...new Set(Object.keys(hooks).flatMap(oursAt))],
-    missing: Object.keys(SETTINGS[client].hooks('')).filter((event) => oursAt(event).length === 0),
+    missing: Object.keys(ADAPTERS[client].settings.hooks('')).filter((event) => oursAt(event).length === 0),
     areSwitchedOff: disableAllHooks === true,
   };
 }

@@ -1,7 +1,6 @@
 import { isLive, readClientSession, readBinding } from '../protocols/identity/client-sessions.ts';
 import { callingAgent } from '../protocols/names.ts';
-import { CLIENTS } from './client.ts';
-import { EVENT_READERS } from './events.ts';
+import { ADAPTERS, CLIENTS } from './adapters.ts';
 
 /**
  * Who is running this command. The client's session outranks `POPCORN_AGENT`, which on a shared
@@ -9,7 +8,7 @@ import { EVENT_READERS } from './events.ts';
  */
 export function speakingAgent(root: string): string | null {
   const bindings = CLIENTS.flatMap((client) => {
-    const id = process.env[EVENT_READERS[client].sessionVariable] ?? '';
+    const id = process.env[ADAPTERS[client].process.sessionVariable] ?? '';
     return readBinding(root, id) ?? [];
   });
   // A nested client of another make has its parent's variable beside its own.

@@ -7,16 +7,13 @@ import { MB } from '../platform/limits.ts';
 import { isPresent } from '../platform/lists.ts';
 import { isDead, localPid } from '../platform/processes.ts';
 import { parseTime } from '../platform/time.ts';
-import { claudeStatus } from './claude/status.ts';
-import type { Client } from './client.ts';
-import { codexStatus } from './codex/status.ts';
-import type { OwnStatus, StatusReader } from './status-reader.ts';
+import type { OwnStatus } from './adapter.ts';
+import { ADAPTERS } from './adapters.ts';
 import { ownMark, tallyAfter } from './usage.ts';
 
-const READERS: Record<Client, StatusReader> = { claude: claudeStatus, codex: codexStatus };
-
 export function ownStatusOf(conversation: Conversation, process: string | null): OwnStatus | null {
-  return READERS[conversation.client].ownStatus(conversation, process === null ? null : localPid(process));
+  const pid = process === null ? null : localPid(process);
+  return ADAPTERS[conversation.client].usage.ownStatus?.(conversation, pid) ?? null;
 }
 
 function fromTranscript({ ending }: Mark): Finding | null {

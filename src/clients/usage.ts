@@ -6,12 +6,8 @@ import { newMark, type Mark, type Tally } from '../protocols/presence/tally.ts';
 import { attempt } from '../platform/errors.ts';
 import { MB } from '../platform/limits.ts';
 import { isPresent } from '../platform/lists.ts';
-import { claudeUsage } from './claude/usage.ts';
-import type { Client } from './client.ts';
-import { codexUsage } from './codex/usage.ts';
-import type { UsageReader } from './usage-reader.ts';
-
-const READERS: Record<Client, UsageReader> = { claude: claudeUsage, codex: codexUsage };
+import type { UsageReader } from './adapter.ts';
+import { ADAPTERS } from './adapters.ts';
 
 /** A longer line is passed over. None that counts tokens comes near. */
 const CHUNK = 2 * MB;
@@ -71,7 +67,7 @@ export function tallyAfter(
   { bytes, helpersBut, also }: Reach,
 ): Tally {
   const { client, session } = conversation;
-  const reader = READERS[client];
+  const reader = ADAPTERS[client].usage;
   const helpers = helpersBut
     ? reader.helperTranscripts(conversation).filter(({ subagent }) => !helpersBut.includes(subagent))
     : [];
@@ -94,7 +90,7 @@ export function tallyAfter(
 }
 
 export function transcriptOf(conversation: Conversation): string | null {
-  return READERS[conversation.client].ownTranscript(conversation);
+  return ADAPTERS[conversation.client].usage.ownTranscript(conversation);
 }
 
 export function ownMark({ marks }: Tally, conversation: Conversation): Mark | undefined {

@@ -1,9 +1,8 @@
 import { join } from 'node:path';
 import { installHooks } from '../actions/team/hook-settings.ts';
-import { CLIENT_TITLES, CLIENTS, type Client } from '../clients/client.ts';
+import { ADAPTERS, CLIENTS, type Client } from '../clients/adapters.ts';
 import { hookFault } from '../clients/settings-faults.ts';
 import { hookCommand, installedHooks } from '../clients/settings-file.ts';
-import { SETTINGS } from '../clients/settings.ts';
 import { readText } from '../files/read.ts';
 import { lastFired } from '../hooks/last-fired.ts';
 import { attempt, messageOf } from '../platform/errors.ts';
@@ -32,7 +31,7 @@ function describe(root: string, client: Client): string {
     const at = lastFired(root, client);
     if (at !== null) return `${installed}; last fired ${duration(Date.now() - at)} ago, at ${isoSeconds(at)}`;
     if (installed === 'not installed') return installed;
-    const { whySilent } = SETTINGS[client];
+    const { whySilent } = ADAPTERS[client].settings;
     return `${installed}; never fired${whySilent === null ? '' : ` (${whySilent})`}`;
   } catch (error) {
     return `unknown. ${messageOf(error)}`;
@@ -45,7 +44,7 @@ const REFERENCE_HOOKS =
 
 function referenceWarnings(root: string, client: Client): string[] {
   if (!attempt(() => installedHooks(root, client).commands.length)) return [];
-  const { file, otherFiles } = SETTINGS[client];
+  const { file, otherFiles } = ADAPTERS[client].settings;
   const texts = [join(root, file), ...otherFiles(root)].map((path) => ({
     path,
     text: attempt(() => readText('/', path)) ?? '',
@@ -65,7 +64,7 @@ export function examineHooks(root: string): { lines: string[]; problems: number 
   const lines = [
     ...faults.map(
       ({ client, cause, isRepairable }) =>
-        `problem: the hooks of ${CLIENT_TITLES[client]} cannot run: ${cause}\n  ${isRepairable ? '--fix will install them again' : `Edit ${SETTINGS[client].file}; --fix cannot.`}`,
+        `problem: the hooks of ${ADAPTERS[client].title} cannot run: ${cause}\n  ${isRepairable ? '--fix will install them again' : `Edit ${ADAPTERS[client].settings.file}; --fix cannot.`}`,
     ),
     ...CLIENTS.flatMap((client) => referenceWarnings(root, client)),
     ...CLIENTS.map((client) => `hooks for ${client}: ${describe(root, client)}`),
@@ -82,7 +81,7 @@ export async function repairHooks(root: string): Promise<string[]> {
   for (const { client, cause } of faults) {
     const { isChanged, lines } = await installHooks(root, client);
     said.push(
-      `fixed: the hooks of ${CLIENT_TITLES[client]} could not run: ${cause}\n  done: install them again`,
+      `fixed: the hooks of ${ADAPTERS[client].title} could not run: ${cause}\n  done: install them again`,
     );
     if (isChanged) said.push(...lines.map((line) => `  ${line}`));
   }

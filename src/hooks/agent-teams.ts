@@ -1,5 +1,4 @@
-import { toolInput } from '../clients/hook-event.ts';
-import { valueIn } from '../platform/json-values.ts';
+import type { TaskUpdate } from '../clients/event.ts';
 import { KB } from '../platform/limits.ts';
 import { readClientSession } from '../protocols/identity/client-sessions.ts';
 import { LEAD, sameAgent } from '../protocols/names.ts';
@@ -27,7 +26,7 @@ import type { Reply } from './reply.ts';
 function actorOf({ place, event, agent, team }: HookCall): Actor | null {
   if (place.team === null || !isInTeamMode(place)) return null;
   if (team) return team;
-  const led = agent === null && event.agent_id === '' ? agentTeamLedBy(event.session_id) : null;
+  const led = agent === null && event.subagent === '' ? agentTeamLedBy(event.session) : null;
   const leadsUs = led?.members.some(({ name }) => teamsNameFor(place, name) !== null);
   return leadsUs ? { root: place.root, team: place.team, by: LEAD } : null;
 }
@@ -35,25 +34,24 @@ function actorOf({ place, event, agent, team }: HookCall): Actor | null {
 function listedTask({ place, event, agent }: HookCall, id: string): ReturnType<typeof readPlatformTask> {
   const agentTeam =
     (agent === null ? null : readClientSession(place.root, agent)?.agentTeam) ??
-    agentTeamLedBy(event.session_id)?.name ??
+    agentTeamLedBy(event.session)?.name ??
     readAgentTeam(place.root)?.name;
   return agentTeam === undefined ? null : readPlatformTask(agentTeam, id);
 }
 
 /** The task, and whose it is: its new owner's, else the caller's, else that of its owner in the list. */
-function taskIn(call: HookCall): PlatformTask | null {
-  const { event, agent } = call;
-  const platformId = toolInput(event, 'taskId');
+function taskIn(call: HookCall, update: TaskUpdate): PlatformTask | null {
+  const { agent } = call;
+  const platformId = update.id;
   const listed = listedTask(call, platformId);
-  const owner = teammateName(toolInput(event, 'owner')) ?? agent ?? teammateName(listed?.owner);
-  const subject = toolInput(event, 'subject') || (listed?.subject ?? '');
+  const owner = teammateName(update.owner) ?? agent ?? teammateName(listed?.owner);
+  const subject = update.subject || (listed?.subject ?? '');
   return owner === null || platformId === '' ? null : { agent: owner, subject, platformId };
 }
 
 /** Handing a task to another for later takes no seat. */
-function isClaim({ event, agent }: HookCall): boolean {
-  const status = toolInput(event, 'status');
-  const isOwn = sameAgent(teammateName(toolInput(event, 'owner')), agent);
+function isClaim({ agent }: HookCall, { status, owner }: TaskUpdate): boolean {
+  const isOwn = sameAgent(teammateName(owner), agent);
   return status === 'in_progress' || (status === '' && isOwn);
 }
 
@@ -61,9 +59,9 @@ function readTasks(actor: Actor): Session {
   return readSession(actor, { tailBytes: 32 * KB });
 }
 
-function beforeUpdate(call: HookCall, actor: Actor): Reply {
-  if (toolInput(call.event, 'status') === 'completed') return { block: atCompletion(actor).block };
-  const task = isClaim(call) ? taskIn(call) : null;
+function beforeUpdate(call: HookCall, actor: Actor, update: TaskUpdate): Reply {
+  if (update.status === 'completed') return { block: atCompletion(actor).block };
+  const task = isClaim(call, update) ? taskIn(call, update) : null;
   const refusal = task && platformClaimRefusal(readTasks(actor), task);
   return refusal === null ? {} : { block: `popcorn refused this claim. ${refusal}` };
 }
@@ -76,19 +74,20 @@ async function afterDeletion(actor: Actor, { agent, subject, platformId }: Platf
   if (seat?.task === deleted) await releaseSeat(actor, seat.task, agent);
 }
 
-async function afterUpdate(call: HookCall, actor: Actor): Promise<Reply> {
-  const { event } = call;
-  const task = valueIn(event.tool_response, 'success') === false ? null : taskIn(call);
+async function afterUpdate(call: HookCall, actor: Actor, update: TaskUpdate): Promise<Reply> {
+  const task = call.event.tool?.hasFailed ? null : taskIn(call, update);
   if (task === null) return {};
-  const status = toolInput(event, 'status');
+  const { status } = update;
   if (status === 'deleted') await afterDeletion(actor, task);
-  const write = status === 'completed' ? completePlatformTask : isClaim(call) && claimPlatformTask;
+  const write = status === 'completed' ? completePlatformTask : isClaim(call, update) && claimPlatformTask;
   const said = write ? await write(actor, task) : [];
   return { context: said.map((text) => `popcorn: ${text}`) };
 }
 
-export async function onTaskUpdate(call: HookCall): Promise<Reply> {
+export async function onTaskUpdate(call: HookCall, update: TaskUpdate): Promise<Reply> {
   const actor = actorOf(call);
   if (actor === null) return {};
-  return call.event.hook_event_name === 'PreToolUse' ? beforeUpdate(call, actor) : afterUpdate(call, actor);
+  return call.event.kind === 'before-tool'
+    ? beforeUpdate(call, actor, update)
+    : afterUpdate(call, actor, update);
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import type { Client } from '../clients/client.ts';
-import type { HookEvent } from '../clients/hook-event.ts';
+import type { Client } from '../clients/adapters.ts';
+import type { HookEvent } from '../clients/event.ts';
 import { exists } from '../files/read.ts';
 import type { Place } from '../files/reading/load.ts';
 import { findProject, teamFolder, type Project } from '../platform/project.ts';

@@ -1,5 +1,4 @@
-import { EVENT_READERS } from '../clients/events.ts';
-import { toolInput } from '../clients/hook-event.ts';
+import type { EventKind } from '../clients/event.ts';
 import { exists } from '../files/read.ts';
 import { LIMITS, MB } from '../platform/limits.ts';
 import { teamFolder } from '../platform/project.ts';
@@ -13,35 +12,31 @@ async function onEdit(call: HookCall, files: readonly string[]): Promise<Reply> 
   const paths = (await import('./edited-paths.ts')).guardedPaths(call, files);
   if (paths.length === 0) return {};
   const { beforeEdit, afterEdit } = await import('./edits.ts');
-  return call.event.hook_event_name === 'PreToolUse'
-    ? beforeEdit(call, paths)
-    : { context: afterEdit(call, paths) };
+  return call.event.kind === 'before-tool' ? beforeEdit(call, paths) : { context: afterEdit(call, paths) };
 }
 
-async function onRead(call: HookCall): Promise<Reply> {
-  const paths = (await import('./edited-paths.ts')).guardedPaths(call, [toolInput(call.event, 'file_path')]);
+async function onRead(call: HookCall, files: readonly string[]): Promise<Reply> {
+  const paths = (await import('./edited-paths.ts')).guardedPaths(call, files);
   return (await import('./edits.ts')).beforeRead(call, paths);
 }
 
 async function onTool(call: HookCall): Promise<Reply> {
-  const { client, event, team, place } = call;
-  const reader = EVENT_READERS[client];
-  const isBefore = event.hook_event_name === 'PreToolUse';
-  if (event.tool_name === 'TaskUpdate') return (await import('./agent-teams.ts')).onTaskUpdate(call);
-  if (event.tool_name === 'Read' && isBefore && team && isInTeamMode(place)) return onRead(call);
-  if (!reader.isEdit(event) || reader.hasFailed(event)) return {};
-  if (event.is_cut && team && isBefore) {
+  const { event, team, place } = call;
+  const { tool } = event;
+  const isBefore = event.kind === 'before-tool';
+  if (tool?.taskUpdate) return (await import('./agent-teams.ts')).onTaskUpdate(call, tool.taskUpdate);
+  if (tool?.kind === 'read' && isBefore && team && isInTeamMode(place)) return onRead(call, tool.files);
+  if (tool?.kind !== 'edit' || tool.hasFailed) return {};
+  if (event.isCut && team && isBefore) {
     return {
       block: `popcorn cannot check an edit of over ${LIMITS.hookPayloadBytes / MB} MB. Make it in smaller parts.`,
     };
   }
-  return onEdit(call, reader.editedFiles(event));
+  return onEdit(call, tool.files);
 }
 
 async function onStop({ agent, team, event }: HookCall): Promise<Reply> {
-  return agent !== null && team
-    ? (await import('./gate.ts')).atStop(team, agent, event.stop_hook_active === true)
-    : {};
+  return agent !== null && team ? (await import('./gate.ts')).atStop(team, agent, event.wasHeld) : {};
 }
 
 async function onIdle({ agent, team }: HookCall): Promise<Reply> {
@@ -55,7 +50,7 @@ async function onCompletion({ team }: HookCall): Promise<Reply> {
 async function onCompaction({ team, agent, event }: HookCall, stage: 'pending' | 'done'): Promise<Reply> {
   if (!team || agent === null) return {};
   const { markCompaction } = await import('../protocols/pairing/operations/notes.ts');
-  await markCompaction(team, agent, stage, event.trigger, event.compact_summary);
+  await markCompaction(team, agent, stage, event.cause, event.message);
   return {};
 }
 
@@ -64,23 +59,23 @@ async function onStart(call: HookCall): Promise<Reply> {
   // Not every client reports the end of a compaction in any other way.
   const isPending =
     team && exists(team.root, `${teamFolder(team.team)}/.compact-pending-${agent ?? ''}.json`);
-  if (event.source === 'compact' && isPending) await onCompaction(call, 'done');
+  if (event.cause === 'compact' && isPending) await onCompaction(call, 'done');
   return { context: [(await import('./start.ts')).greeting(call)] };
 }
 
-const DECISIONS = new Map<string, (call: HookCall) => Promise<Reply>>([
-  ['PreToolUse', onTool],
-  ['PostToolUse', onTool],
-  ['SessionStart', onStart],
-  ['SubagentStart', onStart],
-  ['Stop', onStop],
-  ['SubagentStop', onStop],
-  ['TeammateIdle', onIdle],
-  ['TaskCompleted', onCompletion],
-  ['PreCompact', (call) => onCompaction(call, 'pending')],
-  ['PostCompact', (call) => onCompaction(call, 'done')],
+const DECISIONS = new Map<EventKind, (call: HookCall) => Promise<Reply>>([
+  ['before-tool', onTool],
+  ['after-tool', onTool],
+  ['start', onStart],
+  ['subagent-start', onStart],
+  ['stop', onStop],
+  ['subagent-stop', onStop],
+  ['teammate-idle', onIdle],
+  ['task-completion', onCompletion],
+  ['before-compaction', (call) => onCompaction(call, 'pending')],
+  ['after-compaction', (call) => onCompaction(call, 'done')],
 ]);
 
 export async function decide(call: HookCall): Promise<Reply> {
-  return (await DECISIONS.get(call.event.hook_event_name)?.(call)) ?? {};
+  return (await DECISIONS.get(call.event.kind)?.(call)) ?? {};
 }

@@ -1,5 +1,5 @@
 import { readerOf } from '../briefs/reader.ts';
-import { EVENT_READERS } from '../clients/events.ts';
+import { ADAPTERS } from '../clients/adapters.ts';
 import { SECOND } from '../platform/time.ts';
 import { popcornCommand } from '../protocols/launcher.ts';
 import type { Message } from '../protocols/messages/messages.ts';
@@ -18,7 +18,7 @@ const TOO_LATE = 6 * SECOND;
 const MIN_ROOM = 1200;
 
 export function roomAfter({ client }: HookCall, { block = '', context = [] }: Reply): number {
-  const room = EVENT_READERS[client].replyRoom - [block, ...context].join('\n\n').length - 300;
+  const room = ADAPTERS[client].hooks.replyRoom - [block, ...context].join('\n\n').length - 300;
   return room < MIN_ROOM || process.uptime() * SECOND > TOO_LATE ? 0 : room;
 }
 
@@ -75,7 +75,7 @@ async function mayHold({ place, event }: HookCall, agent: string, pending: Pendi
   const urgency = urgencyOf(pending);
   if (urgency === 'none' || urgency === 'checkpoints') return false;
   // A wake that could not bring its news has been counted already.
-  if (readWaking(place.root, agent).wokenAt !== null && event.stop_hook_active !== true) return true;
+  if (readWaking(place.root, agent).wokenAt !== null && !event.wasHeld) return true;
   const wake = countWake(place, agent, urgency === 'lead');
   if ('refusal' in wake) return false;
   await changeWaking(place.root, agent, () => wake.counts);

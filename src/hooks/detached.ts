@@ -1,4 +1,4 @@
-import type { Client } from '../clients/client.ts';
+import type { Client } from '../clients/adapters.ts';
 import { commandPath } from '../platform/package.ts';
 
 /** Runs `popcorn hook` with these options in a process group of its own, which outlives the hook and never delays it. */

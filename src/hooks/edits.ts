@@ -91,7 +91,7 @@ export function beforeRead(call: HookCall, paths: readonly string[]): Reply {
 export function afterEdit(call: HookCall, paths: readonly string[]): string[] {
   const { agent, event, place } = call;
   const files = look(call);
-  const editor = agent ?? (event.agent_id === '' ? LEAD : UNKNOWN);
+  const editor = agent ?? (event.subagent === '' ? LEAD : UNKNOWN);
   const batch = new Batch(place.root);
   if (place.team === null) hideFromGit(batch);
   for (const path of paths) {

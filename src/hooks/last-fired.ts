@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { isoMillis, parseTime, SECOND } from '../platform/time.ts';
-import type { Client } from '../clients/client.ts';
+import type { Client } from '../clients/adapters.ts';
 import { Memory } from './memory.ts';
 
 const firings = new Memory('fired', { at: z.string() });

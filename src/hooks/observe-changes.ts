@@ -1,3 +1,4 @@
+import type { EventKind } from '../clients/event.ts';
 import { ownStatusOf, unreportedStates } from '../clients/status.ts';
 import { ownMark } from '../clients/usage.ts';
 import { SILENT, type JournalRecord } from '../protocols/presence/journal.ts';
@@ -12,15 +13,13 @@ type Change = Pick<JournalRecord, 'at' | 'state' | 'reason' | 'isUndated'>;
 /** A shorter one is never a stall, and is not worth a line. */
 const SHORTEST_SILENCE = MINUTE;
 
-const startsTurn = ({ event }: Happening): boolean =>
-  event === 'UserPromptSubmit' || event === 'SessionStart';
+/** A happening, with the kind of event that told of it. */
+export type Told = Happening & { readonly kind: EventKind };
+
+const startsTurn = ({ kind }: Told): boolean => kind === 'prompt' || kind === 'start';
 
 /** What the agent went through that no event told of, while it can still be found. */
-function unreported(
-  { turn, conversation }: PresenceFile,
-  { event, step }: Happening,
-  tally: Tally,
-): Change[] {
+function unreported({ turn, conversation }: PresenceFile, { kind, step }: Told, tally: Tally): Change[] {
   if (!turn || !conversation || turn.state === 'exited') return [];
   const { process = null } = conversation;
   // Only an approval needs the client's status, which by the start of a turn says no more than the event.
@@ -30,12 +29,12 @@ function unreported(
     // Claude Code writes a failure into its transcript just before it reports it.
     .filter(({ state }) => state !== 'failed' || step.type !== 'fail')
     .map(({ at, state, reason }): Change => ({ at: isoMillis(at ?? Date.now()), state, reason }));
-  if (event !== 'SessionStart' || process === null || !isDead(process)) return found;
+  if (kind !== 'start' || process === null || !isDead(process)) return found;
   return [...found, { at: found.at(-1)?.at ?? turn.at, state: 'exited', reason: KILLED, isUndated: true }];
 }
 
 /** The time since the last heartbeat, if the agent spent it in a turn and in no tool call. */
-function silence({ turn, at }: PresenceFile, happening: Happening): Change[] {
+function silence({ turn, at }: PresenceFile, happening: Told): Change[] {
   const wasThinking = turn?.state === 'working' && turn.calls.length + turn.prompts.length === 0;
   const length = (parseTime(happening.at) ?? 0) - (parseTime(at) ?? Infinity);
   const isSilence = wasThinking && length >= SHORTEST_SILENCE && !startsTurn(happening);
@@ -45,7 +44,7 @@ function silence({ turn, at }: PresenceFile, happening: Happening): Change[] {
 /** The lines that an event adds to the journal, oldest first. `turn` is what the event has led to. */
 export function stateChanges(
   before: PresenceFile | null,
-  happening: Happening,
+  happening: Told,
   turn: Turn,
   tally: Tally | undefined,
 ): Change[] {

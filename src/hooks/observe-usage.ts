@@ -36,7 +36,7 @@ function readOn(call: HookCall, start: Tally, { step, isHelper, conversations }:
   const helpersBut = endsTurn(step)
     ? readPresences(call.place.root).flatMap(({ conversation }) => conversation?.subagent ?? [])
     : undefined;
-  const also = (isHelper && call.event.agent_transcript_path) || null;
+  const also = (isHelper && call.event.subagentTranscript) || null;
   return conversations
     .filter(isPresent)
     .reduce((tally, each) => tallyAfter(tally, each, { bytes: BYTES_AN_EVENT, helpersBut, also }), start);
@@ -80,7 +80,7 @@ export function countTokens(
   if (tally.task === null) tally = { ...tally, task };
   if (task !== tally.task || endsTurn(step)) tally = { ...journaled(call, agent, tally, batch), task };
 
-  const reachesModel = step.type === 'result' && !isHelper && call.event.hook_event_name !== 'PreToolUse';
+  const reachesModel = step.type === 'result' && !isHelper && call.event.kind !== 'before-tool';
   if (!reachesModel || session === null || call.team === null) return save(null);
   const isHandoffDue = isLow(tally, conversations.at(-1));
   if (isHandoffDue === tally.isHandoffAsked) return save(null);

@@ -21,9 +21,9 @@ const relayed = new Memory('relayed', { headings: z.array(z.string()) });
 const MAX_HEADINGS = 5;
 
 export function rememberFinished({ place, event }: HookCall, agent: string): void {
-  const known = finished.read(place.root, event.session_id)?.agents ?? [];
+  const known = finished.read(place.root, event.session)?.agents ?? [];
   if (!known.includes(agent)) {
-    finished.write(place.root, event.session_id, { agents: unique([...known, agent]) });
+    finished.write(place.root, event.session, { agents: unique([...known, agent]) });
   }
   if (relayed.read(place.root, agent)?.headings.length) relayed.write(place.root, agent, { headings: [] });
 }
@@ -48,7 +48,7 @@ export async function relay(call: HookCall, reply: Reply, show: Show): Promise<v
     const { messages, headings } = notRelayed(call, name);
     return messages.length + headings.length > 0;
   };
-  const agents = finished.read(root, call.event.session_id)?.agents ?? [];
+  const agents = finished.read(root, call.event.session)?.agents ?? [];
   const agent = agents.find((name) => hasFinished(root, name) && isWaitedFor(name));
   if (agent === undefined) return;
   await withInbox(root, agent, (batch) => {

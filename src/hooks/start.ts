@@ -11,7 +11,7 @@ function statement({ place: { root, team }, agent, event }: HookCall): string {
   if (team === null) return `popcorn: other agents share this repository. Before you edit, run: ${brief}`;
   const session = readSession({ root, team });
   const whoAreYou =
-    event.agent_id === '' && readBinding(root, event.session_id)?.isCleared !== true
+    event.subagent === '' && readBinding(root, event.session)?.isCleared !== true
       ? 'If you lead this team, run: popcorn brief lead'
       : `If you are one of this team, say who with: ${session.command} state NAME ROLE PHASE TASK`;
   const handoff =

@@ -180,11 +180,11 @@ describe('a prompt', () => {
   });
 
   test.each([
-    ['Notification', { notification_type: 'idle_prompt' }],
-    ['Interrupt', {}],
-  ])('is over at %s', (name, fields) => {
+    ['Notification', 'claude', { notification_type: 'idle_prompt' }],
+    ['Interrupt', 'codex', {}],
+  ])('is over at %s', (name, client, fields) => {
     const project = pairProject();
-    const ada = clientOf(project, 'ada');
+    const ada = clientOf(project, 'ada', client);
     ada.send('PermissionRequest', command('npm publish'));
     ada.send(name, fields);
     expect(agentIn(project, 'ada', HOURS_LATER).state).toBe('resting');

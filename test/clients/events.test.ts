@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { basename } from 'node:path';
 import { expect, test } from 'vitest';
-import { SETTINGS } from '../../src/clients/settings.ts';
+import { ADAPTERS } from '../../src/clients/adapters.ts';
 import { eventsFile, parseEvents } from '../support/hook-events.ts';
 import { pairProject } from '../support/project.ts';
 import { CLIENTS, connect, runClient } from './support.ts';
@@ -9,11 +9,11 @@ import { CLIENTS, connect, runClient } from './support.ts';
 /** Puts a command that only keeps each event in the place of our hook. */
 function keepEvents(project, client) {
   project.ok('hooks', 'install', client.name);
-  const settings = project.json(SETTINGS[client.name].file);
+  const settings = project.json(ADAPTERS[client.name].settings.file);
   for (const [{ hooks }] of Object.values(settings.hooks)) {
     hooks[0].command = `printf '%s\\n' "$(cat)" >> ${project.base}/events`;
   }
-  project.write(SETTINGS[client.name].file, settings);
+  project.write(ADAPTERS[client.name].settings.file, settings);
 }
 
 const shapes = (text) =>

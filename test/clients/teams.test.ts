@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { SETTINGS } from '../../src/clients/settings.ts';
+import { ADAPTERS } from '../../src/clients/adapters.ts';
 import { pairProject, POPCORN, Project, REPOSITORY, TEAM } from '../support/project.ts';
 import { tmuxOf } from '../support/tmux.ts';
 import { claude } from './claude.ts';
@@ -158,7 +158,7 @@ describe.for(CLIENTS)('$name', (client) => {
         env: project.env,
       });
     const { model, pane, human } = await teamOfOne(client, project, start);
-    const settings = project.read(SETTINGS[client.name].file);
+    const settings = project.read(ADAPTERS[client.name].settings.file);
     const dialogs = human.answered.length;
 
     fs.rmSync(old, { recursive: true });
@@ -173,7 +173,7 @@ describe.for(CLIENTS)('$name', (client) => {
     project.ok('restart', 'ada');
     await human.until(() => pane.screen().includes('I am back'), 60_000);
     expect(human.answered).toHaveLength(dialogs);
-    expect(project.read(SETTINGS[client.name].file)).toBe(settings);
+    expect(project.read(ADAPTERS[client.name].settings.file)).toBe(settings);
   });
 
   test('is offered the skill and the roster once they are installed', async () => {

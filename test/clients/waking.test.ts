@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { WAKE_ROUTES } from '../../src/clients/wake.ts';
+import { ADAPTERS } from '../../src/clients/adapters.ts';
 import { isDead, localPid } from '../../src/platform/processes.ts';
 import { WAKE_LINE } from '../../src/protocols/messages/waking.ts';
 import { claude } from './claude.ts';
@@ -97,7 +97,8 @@ describe.for([
     await eventually(() => ada.pane.screen()).not.toContain('The script has ended');
     await ada.pane.shows(client.prompt);
     const isFresh = () =>
-      ada.session.sessionId !== cleared || WAKE_ROUTES[client.name].mayBeCleared(project.root, ada.session);
+      ada.session.sessionId !== cleared ||
+      ADAPTERS[client.name].wake.mayBeCleared?.(project.root, ada.session);
     vi.stubEnv('CODEX_HOME', project.env.CODEX_HOME);
     onTestFinished(() => vi.unstubAllEnvs());
     await eventually(isFresh).toBe(true);

@@ -1,8 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { CLIENT_TITLES, type Client } from '../../clients/client.ts';
+import { ADAPTERS, type Client } from '../../clients/adapters.ts';
 import { allowRules, changedSettings } from '../../clients/settings-file.ts';
-import { SETTINGS } from '../../clients/settings.ts';
 import { Batch } from '../../files/batch.ts';
 import { isInside } from '../../platform/folders.ts';
 import { tryGit } from '../../platform/git.ts';
@@ -19,7 +18,7 @@ async function isTracked(root: string, path: string): Promise<boolean> {
 /** What our rules let the client do. Null for one that needs none. */
 export function allowance(root: string, client: Client): string | null {
   if (allowRules(root, client).length === 0) return null;
-  return `${CLIENT_TITLES[client]} may now run ${listed(AGENT_COMMANDS)} without asking`;
+  return `${ADAPTERS[client].title} may now run ${listed(AGENT_COMMANDS)} without asking`;
 }
 
 function whatIsAllowed(root: string, client: Client): string[] {
@@ -40,7 +39,7 @@ export async function installHooks(
   root: string,
   client: Client,
 ): Promise<{ isChanged: boolean; lines: string[] }> {
-  const { file, isPersonal, afterInstall } = SETTINGS[client];
+  const { file, isPersonal, afterInstall } = ADAPTERS[client].settings;
   const { text, isChanged } = changedSettings(root, client, true);
   const isShared = await isTracked(root, file);
   const isOnlyOurs = changedSettings(root, client, false).isEmpty;
@@ -61,13 +60,13 @@ export async function installHooks(
 
 /** Makes the project's hooks reach a client that runs in `checkout`. Git does not see an empty folder. */
 export function extendHooksTo(checkout: string, client: Client): void {
-  const { file, needsFolderInWorktree } = SETTINGS[client];
+  const { file, needsFolderInWorktree } = ADAPTERS[client].settings;
   if (needsFolderInWorktree) mkdirSync(join(checkout, dirname(file)), { recursive: true });
 }
 
 /** Takes them out again. A file that held nothing else goes too. */
 export async function removeHooks(root: string, client: Client): Promise<string> {
-  const { file, isPersonal } = SETTINGS[client];
+  const { file, isPersonal } = ADAPTERS[client].settings;
   const { text, isChanged, isEmpty } = changedSettings(root, client, false);
   if (!isChanged) return `popcorn has no hooks in ${join(root, file)}.`;
   const isNeedless = isEmpty && !(await isTracked(root, file));

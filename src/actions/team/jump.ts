@@ -1,7 +1,6 @@
 import type { Agent } from '../../board/agents.ts';
 import type { Board } from '../../board/board.ts';
-import { CLIENTS } from '../../clients/client.ts';
-import { LAUNCH } from '../../clients/launch.ts';
+import { ADAPTERS, CLIENTS } from '../../clients/adapters.ts';
 import { Refusal } from '../../platform/errors.ts';
 import { groupBy } from '../../platform/lists.ts';
 import { allProcesses, commandLineOf } from '../../platform/process-table.ts';
@@ -33,7 +32,8 @@ export async function paneOfAgent(
   const pane = await locatePane({ pane: id, socket: session?.pane?.socket });
   const clientPid = session?.process ? runningPid(session.process) : null;
   const isAgent = (pid: number): boolean =>
-    pid === clientPid || CLIENTS.some((client) => LAUNCH[client].isTeammate(commandLineOf(pid), name));
+    pid === clientPid ||
+    CLIENTS.some((client) => ADAPTERS[client].process.isTeammate?.(commandLineOf(pid), name));
   if (processesIn(pane).some(isAgent)) return addressOf(pane);
   throw new Refusal(
     `${name} does not run in this tmux server's pane ${id}. Name its pane with popcorn bind.`,

@@ -1,6 +1,5 @@
 import { basename } from 'node:path';
-import { CLIENTS } from '../../clients/client.ts';
-import { LAUNCH } from '../../clients/launch.ts';
+import { ADAPTERS, CLIENTS } from '../../clients/adapters.ts';
 import { Refusal } from '../../platform/errors.ts';
 import { PANE_FORMAT, parsePane, type Pane } from '../../platform/tmux-pane.ts';
 import { listPanes, tmux } from '../../platform/tmux.ts';
@@ -54,7 +53,7 @@ const PRINT_PANE = ['-d', '-P', '-F', PANE_FORMAT];
 function isInherited(variable: string): boolean {
   return (
     /^(POPCORN_AGENT|TMUX|TMUX_PANE|TERM|TERM_PROGRAM\w*|COLUMNS|LINES|PWD|OLDPWD|SHLVL|_)$/.test(variable) ||
-    CLIENTS.some((client) => LAUNCH[client].childVariables.test(variable))
+    CLIENTS.some((client) => ADAPTERS[client].process.childVariables.test(variable))
   );
 }
 

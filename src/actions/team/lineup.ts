@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { CLIENT_TITLES, CLIENTS, type Client } from '../../clients/client.ts';
-import { LAUNCH } from '../../clients/launch.ts';
+import { ADAPTERS, CLIENTS, type Client } from '../../clients/adapters.ts';
 import { Batch } from '../../files/batch.ts';
 import { readText } from '../../files/read.ts';
 import { Refusal } from '../../platform/errors.ts';
@@ -117,12 +116,12 @@ export function mergeAgents(known: readonly LineupAgent[], named: readonly Lineu
 }
 
 export function howToInstall(client: Client): string {
-  return `npm install -g ${LAUNCH[client].npmPackage}`;
+  return `npm install -g ${ADAPTERS[client].npmPackage}`;
 }
 
 export function checkInstalled({ name, client }: LineupAgent): void {
   if (findProgram(client) !== null) return;
   throw new Refusal(
-    `${name} needs ${CLIENT_TITLES[client]}, and ${client} is not on the PATH. Install it with ${howToInstall(client)}, or choose another client. Nothing was changed.`,
+    `${name} needs ${ADAPTERS[client].title}, and ${client} is not on the PATH. Install it with ${howToInstall(client)}, or choose another client. Nothing was changed.`,
   );
 }

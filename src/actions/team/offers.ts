@@ -1,6 +1,5 @@
 import { basename } from 'node:path';
-import { CLIENTS, type Client } from '../../clients/client.ts';
-import { clientsFound } from '../../clients/launch.ts';
+import { CLIENTS, clientsFound, type Client } from '../../clients/adapters.ts';
 import { Refusal } from '../../platform/errors.ts';
 import { listed } from '../../platform/words.ts';
 import { isTeammate } from '../../protocols/names.ts';

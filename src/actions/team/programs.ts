@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { loadBoard } from '../../board/board.ts';
 import { loadBrief } from '../../briefs/brief.ts';
 import { readerMarker } from '../../briefs/reader.ts';
-import { LAUNCH } from '../../clients/launch.ts';
+import { ADAPTERS } from '../../clients/adapters.ts';
 import { Batch } from '../../files/batch.ts';
 import { ownBatch } from '../../files/own-folder.ts';
 import { isFolder, isInside } from '../../platform/folders.ts';
@@ -102,7 +102,7 @@ export async function startAgent(
   const prompt = sessionId === null ? loadBrief(place, name) : resumePrompt(place, name);
   const promptFile = join(launchFolder(place.root), 'prompts', `${agentKey(name)}.txt`);
   new Batch('/').replace(promptFile, printable(prompt), 0o600).commit();
-  const args = LAUNCH[client].args({
+  const args = ADAPTERS[client].launch.args({
     folder: place.folder,
     model,
     sessionId,

@@ -2,9 +2,8 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { lensFor, LENSES } from '../../briefs/lenses.ts';
 import { LEAD_SKILL } from '../../briefs/workflow.ts';
-import { CLIENT_TITLES, type Client } from '../../clients/client.ts';
+import { ADAPTERS, type Client } from '../../clients/adapters.ts';
 import type { TaughtFile } from '../../clients/skill-files.ts';
-import { SKILLS } from '../../clients/skill.ts';
 import { Batch } from '../../files/batch.ts';
 import { exists, readText } from '../../files/read.ts';
 import { attempt } from '../../platform/errors.ts';
@@ -33,9 +32,9 @@ function isOurs(root: string, path: string): boolean {
 }
 
 function filesFor(root: string, client: Client): TaughtFile[] {
-  const { skill, agent } = SKILLS[client];
+  const { skill, agent } = ADAPTERS[client].skill;
   const agents = LENSES.map(({ name, description, text }) => {
-    const isRedefined = !isOurs(root, SKILLS.claude.agent({ name, description, text }).path);
+    const isRedefined = !isOurs(root, ADAPTERS.claude.skill.agent({ name, description, text }).path);
     return agent({
       name,
       description: `A teammate in a popcorn pairing session, and for nothing else. ${description}`,
@@ -56,7 +55,7 @@ export function installSkill(root: string, client: Client): string[] {
   batch.commit();
   return [
     ...files.map((file) => `${ours.includes(file) ? 'Wrote' : 'Kept your own'} ${join(root, file.path)}`),
-    `In a new session of ${CLIENT_TITLES[client]}, say "pair program on this". For the gates, also run: popcorn hooks install ${client}`,
+    `In a new session of ${ADAPTERS[client].title}, say "pair program on this". For the gates, also run: popcorn hooks install ${client}`,
   ];
 }
 
@@ -68,6 +67,6 @@ export function removeSkill(root: string, client: Client): string[] {
   for (const path of ours) batch.remove(path);
   batch.include(stopHidingFromGit(root, paths)).commit();
   removeEmptyFolders(root, ours);
-  if (present.length === 0) return [`popcorn has no skill for ${CLIENT_TITLES[client]} in ${root}.`];
+  if (present.length === 0) return [`popcorn has no skill for ${ADAPTERS[client].title} in ${root}.`];
   return present.map((path) => `${ours.includes(path) ? 'Removed' : 'Kept your own'} ${join(root, path)}`);
 }

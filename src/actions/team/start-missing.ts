@@ -1,4 +1,4 @@
-import { CLIENT_TITLES } from '../../clients/client.ts';
+import { ADAPTERS } from '../../clients/adapters.ts';
 import { addressOf, type Pane } from '../../platform/tmux-pane.ts';
 import { listed, shellWord } from '../../platform/words.ts';
 import { agentKey } from '../../protocols/names.ts';
@@ -37,7 +37,7 @@ async function startAgents(
     } else {
       const pane = await layout.paneFor(part);
       const isResumed = await startAgent(pane, place, agent);
-      tell(`${isResumed ? 'Resumed' : 'Started'} ${name} on ${CLIENT_TITLES[client]}, in pane ${pane.id}.`);
+      tell(`${isResumed ? 'Resumed' : 'Started'} ${name} on ${ADAPTERS[client].title}, in pane ${pane.id}.`);
       if (!isResumed) fresh.push(name);
     }
   }

@@ -1,4 +1,4 @@
-import type { Client } from '../../clients/client.ts';
+import type { Client } from '../../clients/adapters.ts';
 import { changedSettings } from '../../clients/settings-file.ts';
 import { Refusal } from '../../platform/errors.ts';
 import { unique } from '../../platform/lists.ts';

@@ -1,10 +1,9 @@
 import { Argument, Option, type Command } from 'commander';
-import { CLIENTS, type Client } from '../../clients/client.ts';
-import { parseEvent } from '../../clients/hook-event.ts';
+import { CLIENTS, type Client } from '../../clients/adapters.ts';
 import { waitDetached, waitInHook } from '../../hooks/waiter/run.ts';
 import { findProject } from '../../platform/project.ts';
 import { WAKE_LINE } from '../../protocols/messages/waking.ts';
-import { readPayload } from '../hook-payload.ts';
+import { parseEvent, readPayload } from '../hook-payload.ts';
 import { withExample, withProject } from '../options.ts';
 import { notify } from '../output.ts';
 import { runHook } from '../run-hook.ts';
@@ -18,7 +17,7 @@ interface Options {
 
 /** Exit 2 wakes the client, so no fault may end in that. */
 async function wait(client: Client, dir?: string): Promise<void> {
-  const event = parseEvent(readPayload());
+  const event = parseEvent(client, readPayload());
   if (event === null || !(await waitInHook(client, event, dir).catch(() => false))) return;
   notify(WAKE_LINE);
   process.exitCode = 2;

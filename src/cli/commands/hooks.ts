@@ -1,6 +1,6 @@
 import { Argument, type Command } from 'commander';
 import { extendHooksTo, installHooks, removeHooks } from '../../actions/team/hook-settings.ts';
-import { CLIENTS, type Client } from '../../clients/client.ts';
+import { CLIENTS, type Client } from '../../clients/adapters.ts';
 import { projectToSetUp, withExample, withProject } from '../options.ts';
 import { print, printLines } from '../output.ts';
 

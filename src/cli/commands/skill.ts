@@ -1,6 +1,6 @@
 import { Argument, type Command } from 'commander';
 import { installSkill, removeSkill } from '../../actions/team/skill.ts';
-import { CLIENTS, type Client } from '../../clients/client.ts';
+import { CLIENTS, type Client } from '../../clients/adapters.ts';
 import { projectToSetUp, withExample, withProject } from '../options.ts';
 import { printLines } from '../output.ts';
 

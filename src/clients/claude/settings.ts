@@ -1,15 +1,8 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { hookGroup, SHARED_EVENTS, type ClientSettings } from '../settings-entries.ts';
-
-const EVENTS = [
-  ...SHARED_EVENTS,
-  'PostToolUseFailure',
-  'Notification',
-  'TeammateIdle',
-  'TaskCompleted',
-  'StopFailure',
-];
+import type { ClientSettings } from '../adapter.ts';
+import { hookGroup } from '../command-hooks.ts';
+import { EVENTS } from './events.ts';
 
 /** After these the agent may rest, so a second hook waits in the background to wake it. */
 const RESTING_EVENTS = ['SessionStart', 'Stop'];
@@ -31,7 +24,7 @@ export const claudeSettings: ClientSettings = {
       timeout: WEEK_IN_SECONDS,
     };
     return Object.fromEntries(
-      EVENTS.map((event) => [
+      Object.keys(EVENTS).map((event) => [
         event,
         hookGroup(event, command, RESTING_EVENTS.includes(event) ? [waiter] : []),
       ]),

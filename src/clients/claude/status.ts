@@ -5,7 +5,7 @@ import type { Conversation } from '../../protocols/presence/presence.ts';
 import { attempt } from '../../platform/errors.ts';
 import { amountIn, textIn } from '../../platform/json-values.ts';
 import { isPresent } from '../../platform/lists.ts';
-import type { OwnStatus, StatusReader } from '../status-reader.ts';
+import type { OwnStatus } from '../adapter.ts';
 
 const STATES: Partial<Record<string, OwnStatus['state']>> = {
   busy: 'working',
@@ -25,7 +25,7 @@ function statusIn(folder: string, name: string, session: string): OwnStatus | nu
 }
 
 /** Each running Claude Code keeps `sessions/PID.json` in its config folder, which also holds the transcripts. */
-function ownStatus({ transcript, session }: Conversation, pid: number | null): OwnStatus | null {
+export function ownStatus({ transcript, session }: Conversation, pid: number | null): OwnStatus | null {
   const folder = transcript && attempt(() => realpathSync.native(join(transcript, '../../../sessions')));
   if (!folder) return null;
   const names =
@@ -34,5 +34,3 @@ function ownStatus({ transcript, session }: Conversation, pid: number | null): O
   const statuses = names.map((name) => statusIn(folder, name, session)).filter(isPresent);
   return statuses.sort((a, b) => a.at - b.at).at(-1) ?? null;
 }
-
-export const claudeStatus: StatusReader = { ownStatus };

@@ -2,7 +2,8 @@ import { namesIn } from '../../files/read.ts';
 import type { Mark } from '../../protocols/presence/tally.ts';
 import { amountIn, itemsIn, textIn, valueIn } from '../../platform/json-values.ts';
 import { excerpt } from '../../platform/words.ts';
-import type { UsageReader } from '../usage-reader.ts';
+import type { UsageReader } from '../adapter.ts';
+import { ownStatus } from './status.ts';
 
 /** A message's lines lie close together, so only the last few need remembering. */
 const MESSAGES_KEPT = 32;
@@ -58,4 +59,5 @@ export const claudeUsage: UsageReader = {
   },
   wanted: /"usage"|\[Request interrupted by user|"compact_boundary"/,
   read,
+  ownStatus,
 };

@@ -1,30 +1,33 @@
-import { unique } from '../../platform/lists.ts';
-import { toolInput, type EventReader, type HookEvent } from '../hook-event.ts';
+import { textIn, valueIn } from '../../platform/json-values.ts';
+import type { ClientHooks } from '../adapter.ts';
+import { COMMON_EVENTS, commonEvent, commonOutput, type EventKinds } from '../command-hooks.ts';
+import type { HookEvent, ToolCall } from '../event.ts';
+import { filesInPatch, otherTool, patchEdit } from '../tools.ts';
 
-const FILE_HEADER = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.+)/;
+export const EVENTS = { ...COMMON_EVENTS, Interrupt: 'interruption' } satisfies EventKinds;
 
-/** Codex trims a line before it looks for a header. */
-function filesInPatch(patch: string): string[] {
-  const paths = patch.split('\n').map((line) => FILE_HEADER.exec(line.trim())?.[1]?.trim() ?? '');
-  return unique(paths.filter(Boolean));
+/** A patch that did not apply is reported through the same event as one that did. */
+const FAILURE = /^(Exit code: [1-9]|apply_patch verification failed)/;
+
+function toolOf(payload: unknown): ToolCall | null {
+  const name = textIn(payload, 'tool_name');
+  if (name === '') return null;
+  const call = {
+    ...otherTool(name, textIn(payload, 'tool_use_id'), valueIn(payload, 'tool_input')),
+    hasFailed: FAILURE.test(textIn(payload, 'tool_response')),
+  };
+  if (name === 'apply_patch') return patchEdit(call, call.command);
+  if (name !== 'Bash') return call;
+  // Codex also applies a patch that comes as a shell command.
+  return /^\s*apply_?patch\s+<</.test(call.command)
+    ? { ...call, kind: 'edit', files: filesInPatch(call.command) }
+    : { ...call, kind: 'command' };
 }
 
-/** Codex also applies a patch that comes as a shell command. */
-function isPatch(event: HookEvent): boolean {
-  const isInShell = event.tool_name === 'Bash' && /^\s*apply_?patch\s+<</.test(toolInput(event, 'command'));
-  return event.tool_name === 'apply_patch' || isInShell;
+function read(payload: unknown): HookEvent | null {
+  const event = commonEvent(payload, EVENTS);
+  // With `review_only` it asks what the hooks would say, and runs nothing.
+  return event && { ...event, tool: toolOf(payload), showsContext: valueIn(payload, 'review_only') !== true };
 }
 
-export const codexEvents: EventReader = {
-  isEdit: isPatch,
-  editedFiles: (event) => (isPatch(event) ? filesInPatch(toolInput(event, 'command')) : []),
-  // A patch that did not apply is reported through the same event as one that did.
-  hasFailed: ({ tool_response: response }) =>
-    typeof response === 'string' && /^(Exit code: [1-9]|apply_patch verification failed)/.test(response),
-  showsContext: (event) => event.review_only !== true,
-  replyRoom: 7500,
-  sessionVariable: 'CODEX_THREAD_ID',
-  isHeadless: (commandLine) =>
-    /^\S*codex\S* (-\S+ ([^-\s]\S* )?){0,20}(exec|e|review)( |$)/.test(commandLine),
-  isShared: (commandLine) => !/^\S*codex\S*(?! app-server)( |$)/.test(commandLine),
-};
+export const codexHooks: ClientHooks = { read, write: commonOutput, replyRoom: 7500 };

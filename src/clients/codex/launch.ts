@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { readText } from '../../files/read.ts';
 import { attempt } from '../../platform/errors.ts';
-import type { ClientLaunch, LaunchOptions } from '../launch-options.ts';
+import type { ClientLaunch, LaunchOptions } from '../adapter.ts';
 import { codexHome } from './home.ts';
 
 const SANDBOX_SETTING = /^\s*(?:sandbox_mode|default_permissions)\s*=\s*["']([^"'\n]*)/m;
@@ -28,7 +28,6 @@ function openingArgs({ folder, writable }: LaunchOptions): string[] {
 }
 
 export const codexLaunch: ClientLaunch = {
-  npmPackage: '@openai/codex',
   args: (options) => [
     ...(options.sessionId === null ? [] : ['resume']),
     // On the shared daemon, hooks get another session's variables, and a turn goes on after its pane has closed.
@@ -38,6 +37,4 @@ export const codexLaunch: ClientLaunch = {
     '--',
     ...(options.sessionId === null ? [] : [options.sessionId]),
   ],
-  childVariables: /^CODEX_(THREAD_ID|SESSION_ID|SANDBOX\w*|CI)$/,
-  isTeammate: () => false,
 };

@@ -1,15 +1,16 @@
 import { join } from 'node:path';
-import { hookGroup, SHARED_EVENTS, type ClientSettings } from '../settings-entries.ts';
+import type { ClientSettings } from '../adapter.ts';
+import { hookGroup } from '../command-hooks.ts';
+import { EVENTS } from './events.ts';
 import { codexHome } from './home.ts';
-
-const EVENTS = [...SHARED_EVENTS, 'Interrupt'];
 
 export const codexSettings: ClientSettings = {
   file: '.codex/hooks.json',
   isPersonal: false,
   needsFolderInWorktree: true,
   otherFiles: () => [join(codexHome(), 'hooks.json')],
-  hooks: (command) => Object.fromEntries(EVENTS.map((event) => [event, hookGroup(event, command)])),
+  hooks: (command) =>
+    Object.fromEntries(Object.keys(EVENTS).map((event) => [event, hookGroup(event, command)])),
   // Whatever stays inside its sandbox runs unasked.
   allowRules: () => [],
   afterInstall:

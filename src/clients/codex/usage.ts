@@ -1,7 +1,7 @@
 import type { Mark } from '../../protocols/presence/tally.ts';
 import { amountIn, textIn, valueIn } from '../../platform/json-values.ts';
 import { excerpt } from '../../platform/words.ts';
-import type { UsageReader } from '../usage-reader.ts';
+import type { UsageReader } from '../adapter.ts';
 
 /** Cached and reasoning tokens are already among these two. */
 function tokensIn(usage: unknown): number | null {

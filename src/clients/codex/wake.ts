@@ -5,6 +5,7 @@ import { attempt } from '../../platform/errors.ts';
 import { localPid } from '../../platform/processes.ts';
 import { parseTime } from '../../platform/time.ts';
 import { readBinding, type ClientSession } from '../../protocols/identity/client-sessions.ts';
+import type { WakeRoute } from '../adapter.ts';
 import { codexHome } from './home.ts';
 
 /** The names of the files that a process has open, where the system says. */
@@ -35,9 +36,8 @@ function mayBeCleared(root: string, { startedAt, process }: ClientSession): bool
   return held === undefined || unprompted.some((name) => held.includes(name));
 }
 
-export const codexWake = {
-  runsWaitHook: (): boolean => false,
-  wakeCommand: ({ sessionId, subagentId }: ClientSession, line: string): string[] | null =>
+export const codexWake: WakeRoute = {
+  command: ({ sessionId, subagentId }, line) =>
     subagentId === null ? ['codex', 'queue', '--thread', sessionId, '--message', line] : null,
   mayBeCleared,
 };

@@ -1,5 +1,4 @@
-import type { Client } from '../../clients/client.ts';
-import { EVENT_READERS } from '../../clients/events.ts';
+import { ADAPTERS, type Client } from '../../clients/adapters.ts';
 import { memoLast } from '../../platform/memo.ts';
 import { ancestors, commandLineOf } from '../../platform/process-table.ts';
 import { nameOfProcess } from '../../platform/processes.ts';
@@ -26,12 +25,12 @@ function nearestClient(): { name: string | null; commandLine: string } {
 
 export const clientProcess = memoLast((client: Client): ClientProcess => {
   const { name, commandLine } = nearestClient();
-  const reader = EVENT_READERS[client];
+  const reader = ADAPTERS[client].process;
   return {
     name,
     commandLine,
     isHeadless: reader.isHeadless(commandLine),
-    isShared: reader.isShared(commandLine),
+    isShared: reader.isShared?.(commandLine) ?? false,
   };
 });
 

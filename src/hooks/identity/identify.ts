@@ -6,8 +6,8 @@ import { identifySubagent } from './subagent.ts';
 
 function asItIsNamed(sender: Sender): Identity | null {
   const { place, event } = sender;
-  if (event.agent_id !== '') return identifySubagent(sender);
-  const name = teammateName(event.teammate_name);
+  if (event.subagent !== '') return identifySubagent(sender);
+  const name = teammateName(event.teammate);
   if (name === null) return identifyMainSession(sender);
   // A lead's session sends such events about its teammates too, so this binds no session.
   return hasState(place, name) || isInTeamMode(place) ? { name, isInTeam: true } : null;

@@ -71,10 +71,10 @@ function inherited({ place, client, event }: Sender): Candidate | null {
   }
   const caller = callingAgent();
   if (caller !== null) return isTeammate(caller) ? { name: caller, isSentIn: true } : null;
-  const byType = teammateName(event.agent_type);
+  const byType = teammateName(event.agentType);
   if (byType === null) return null;
   // A lead's own conversation may have an agent type too.
-  const isSentIn = event.agent_type.startsWith('popcorn-xp:');
+  const isSentIn = event.agentType.startsWith('popcorn-xp:');
   return isSentIn || hasState(place, byType) || isIndependent(place, byType)
     ? { name: byType, isSentIn }
     : null;
@@ -82,7 +82,7 @@ function inherited({ place, client, event }: Sender): Candidate | null {
 
 function identifyNew(sender: Sender): Identity | null {
   const { place, client, event } = sender;
-  const isCleared = event.source === 'clear';
+  const isCleared = event.cause === 'clear';
   const cleared = isCleared ? clearedSession(sender) : undefined;
   if (cleared) {
     const agentTeam = cleared.agentTeam ?? undefined;
@@ -91,7 +91,7 @@ function identifyNew(sender: Sender): Identity | null {
   const candidate = inherited(sender);
   if (candidate && maySucceed(sender, candidate.name)) return enrol(sender, candidate);
   if (candidate || (isCleared && clientProcess(client).isShared)) {
-    attempt(() => bindToNobody(place.root, event.session_id, { isCleared }));
+    attempt(() => bindToNobody(place.root, event.session, { isCleared }));
   }
   return null;
 }
@@ -99,8 +99,8 @@ function identifyNew(sender: Sender): Identity | null {
 function identifyBound(sender: Sender, name: string): Identity | null {
   const { place, event } = sender;
   const current = readClientSession(place.root, name);
-  const isStarting = event.hook_event_name === 'SessionStart';
-  const isCurrent = current?.sessionId === event.session_id && current.subagentId === null;
+  const isStarting = event.kind === 'start';
+  const isCurrent = current?.sessionId === event.session && current.subagentId === null;
   // A conversation that was cleared or replaced may still end, or finish a turn.
   if (current && !isCurrent && !isStarting && isLive(current)) return null;
   const isSentIn = current?.team === place.team;
@@ -114,14 +114,14 @@ function identifyBound(sender: Sender, name: string): Identity | null {
 function identifyReader(sender: Sender, name: string, takenFor: string | null): Identity | null {
   const { place, client, event } = sender;
   const current = readClientSession(place.root, name);
-  const isBeside = current !== null && current.sessionId !== event.session_id && isLive(current);
+  const isBeside = current !== null && current.sessionId !== event.session && isLive(current);
   // An agent may hand its own brief to a helper.
   if (isBeside && clientProcess(client).isHeadless && !current.isHeadless) return null;
   const mistaken =
     takenFor === null || sameAgent(takenFor, name) ? null : readClientSession(place.root, takenFor);
-  if (mistaken?.sessionId === event.session_id) attempt(() => endSession(place.root, mistaken));
+  if (mistaken?.sessionId === event.session) attempt(() => endSession(place.root, mistaken));
   if (isTeammate(name)) return enrol(sender, { name, isSentIn: true });
-  attempt(() => bindToNobody(place.root, event.session_id));
+  attempt(() => bindToNobody(place.root, event.session));
   return null;
 }
 
@@ -140,14 +140,14 @@ function identifyByCommand(sender: Sender, isCleared: boolean): Identity | null 
 /** By its brief, else by the agent that the session is bound to, else by what it inherited. */
 export function identifyMainSession(sender: Sender): Identity | null {
   const { place, event } = sender;
-  const known = readBinding(place.root, event.session_id);
+  const known = readBinding(place.root, event.session);
   const reader = event.prompt === '' ? null : readerOf(event.prompt);
   if (reader?.team === place.team) return identifyReader(sender, reader.agent, known?.agent ?? null);
   const boundTo = teammateName(known?.agent);
   if (boundTo !== null) return identifyBound(sender, boundTo);
   const identity =
     (known === null ? identifyNew(sender) : null) ?? identifyByCommand(sender, known?.isCleared === true);
-  if (identity === null && event.hook_event_name === 'UserPromptSubmit') {
+  if (identity === null && event.kind === 'prompt') {
     const { name, isShared } = clientProcess(sender.client);
     if (isShared) attempt(() => bindToNobody(place.root, strangersOn(name)));
   }

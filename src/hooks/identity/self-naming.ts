@@ -1,4 +1,4 @@
-import { toolInput, type HookEvent } from '../../clients/hook-event.ts';
+import type { HookEvent } from '../../clients/event.ts';
 import { agentName, isName, isTeammate } from '../../protocols/names.ts';
 
 // The names that an agent gives for itself, in its type and in the commands that it runs.
@@ -30,7 +30,7 @@ const PATTERNS = {
 
 /** The name in the event's shell command, by the first of these ways of giving one that it has. */
 export function nameInCommand(event: HookEvent, ...ways: (keyof typeof PATTERNS)[]): string | null {
-  const command = event.tool_name === 'Bash' ? toolInput(event, 'command').slice(0, 4000) : '';
+  const command = event.tool?.kind === 'command' ? event.tool.command.slice(0, 4000) : '';
   if (!/session|popcorn/.test(command)) return null;
   for (const way of ways) {
     const name = teammateName(new RegExp(PATTERNS[way]).exec(command)?.[1]?.replace(/^['"]|['"]$/g, ''));

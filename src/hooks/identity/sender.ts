@@ -1,5 +1,5 @@
-import type { Client } from '../../clients/client.ts';
-import type { HookEvent } from '../../clients/hook-event.ts';
+import type { Client } from '../../clients/adapters.ts';
+import type { HookEvent } from '../../clients/event.ts';
 import type { Place } from '../../files/reading/load.ts';
 import { attempt } from '../../platform/errors.ts';
 import { bindSession, type ClientSession } from '../../protocols/identity/client-sessions.ts';
@@ -25,15 +25,15 @@ export function bind(
   more: Partial<ClientSession> = {},
 ): void {
   const process = clientProcess(client);
-  const isSubagent = event.agent_id !== '';
+  const isSubagent = event.subagent !== '';
   attempt(() =>
     bindSession(place.root, {
       agent: name,
       team: isInTeam ? place.team : null,
       client,
-      sessionId: event.session_id,
-      subagentId: event.agent_id || null,
-      transcriptPath: event.transcript_path || null,
+      sessionId: event.session,
+      subagentId: event.subagent || null,
+      transcriptPath: event.transcript || null,
       process: process.name,
       isProcessShared: process.isShared || isSubagent,
       isHeadless: process.isHeadless,

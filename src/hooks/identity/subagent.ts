@@ -7,26 +7,26 @@ import { bind, type Identity, type Sender } from './sender.ts';
 
 /** A type alone makes a teammate only of one that the team knows, or that the protocol's plugin sent. */
 function namedByType({ place, event }: Sender): string | null {
-  const name = teammateName(event.agent_type);
+  const name = teammateName(event.agentType);
   if (name === null) return null;
   const isKnown =
-    event.agent_type.startsWith('popcorn-xp:') ||
+    event.agentType.startsWith('popcorn-xp:') ||
     hasState(place, name) ||
     isIndependent(place, name) ||
-    (agentTeamLedBy(event.session_id)?.members.some((member) => sameAgent(member.name, name)) &&
+    (agentTeamLedBy(event.session)?.members.some((member) => sameAgent(member.name, name)) &&
       isInTeamMode(place));
   return isKnown ? name : null;
 }
 
 function nameOf(sender: Sender): { name: string | null; isByType: boolean } {
   const { place, event } = sender;
-  const byType = teammateName(event.teammate_name) ?? teammateName(event.agent_type);
-  if (byType !== null && (hasState(place, byType) || (event.teammate_name !== '' && isInTeamMode(place)))) {
+  const byType = teammateName(event.teammate) ?? teammateName(event.agentType);
+  if (byType !== null && (hasState(place, byType) || (event.teammate !== '' && isInTeamMode(place)))) {
     return { name: byType, isByType: true };
   }
   const name =
     nameInCommand(event, 'declares') ??
-    teammateName(readBinding(place.root, event.agent_id)?.agent) ??
+    teammateName(readBinding(place.root, event.subagent)?.agent) ??
     nameInCommand(event, 'speaks', 'advises', 'joins') ??
     namedByType(sender);
   return { name, isByType: false };
@@ -41,10 +41,10 @@ export function identifySubagent(sender: Sender): Identity | null {
   const current = readClientSession(place.root, name);
   if (current?.subagentId === null && isLive(current)) {
     // The agent has a client of its own, and this is its helper or a stranger of the same type.
-    return isByType && current.sessionId === event.session_id ? identity : null;
+    return isByType && current.sessionId === event.session ? identity : null;
   }
-  if (current?.subagentId !== event.agent_id || current.endedAt !== null) {
-    const agentTeam = agentTeamLedBy(event.session_id);
+  if (current?.subagentId !== event.subagent || current.endedAt !== null) {
+    const agentTeam = agentTeamLedBy(event.session);
     const isMember = agentTeam?.members.some((member) => sameAgent(member.name, name));
     bind(sender, identity, { agentTeam: agentTeam && isMember ? agentTeam.name : null });
   }

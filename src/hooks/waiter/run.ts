@@ -1,8 +1,7 @@
 import { wakersFor } from '../../actions/wake.ts';
-import type { Client } from '../../clients/client.ts';
-import type { HookEvent } from '../../clients/hook-event.ts';
+import { ADAPTERS, type Client } from '../../clients/adapters.ts';
+import type { HookEvent } from '../../clients/event.ts';
 import { currentState } from '../../clients/status.ts';
-import { WAKE_ROUTES } from '../../clients/wake.ts';
 import { problemOf } from '../../files/write-failure.ts';
 import { delay, SECOND } from '../../platform/time.ts';
 import {
@@ -35,7 +34,7 @@ async function waitWith<Result>(waiter: Waiter, use: () => Promise<Result>): Pro
 }
 
 /** The hook that runs beside this one binds a new session to its agent. */
-async function boundSession(root: string, { session_id: id }: HookEvent): Promise<ClientSession | null> {
+async function boundSession(root: string, { session: id }: HookEvent): Promise<ClientSession | null> {
   const deadline = Date.now() + OTHER_HOOK_TAKES;
   while (Date.now() < deadline) {
     const binding = readBinding(root, id);
@@ -50,13 +49,13 @@ async function boundSession(root: string, { session_id: id }: HookEvent): Promis
 /** Waits as a background hook of the client's. True when the client is to be woken. */
 export async function waitInHook(client: Client, event: HookEvent, dir?: string): Promise<boolean> {
   const { commandLine, isHeadless } = clientProcess(client);
-  if (isHeadless || event.agent_id !== '' || !WAKE_ROUTES[client].runsWaitHook(commandLine)) return false;
+  if (isHeadless || event.subagent !== '' || !ADAPTERS[client].wake.runsWaitHook?.(commandLine)) return false;
   const root = placeOf(event, dir)?.place.root;
   const session = root === undefined ? null : await boundSession(root, event);
   if (root === undefined || session === null) return false;
   // A client that was started with a prompt is about to take it.
-  if (event.hook_event_name === 'SessionStart') await delay(2 * SECOND);
-  if (event.hook_event_name === 'SessionStart' && hasWaiter(root, session.agent)) return false;
+  if (event.kind === 'start') await delay(2 * SECOND);
+  if (event.kind === 'start' && hasWaiter(root, session.agent)) return false;
   const waiter = new Waiter(root, session);
   return waitWith(waiter, () => waiter.untilNeeded());
 }

@@ -1,4 +1,4 @@
-import { WAKE_ROUTES } from '../../clients/wake.ts';
+import { ADAPTERS } from '../../clients/adapters.ts';
 import { readClientSession } from '../../protocols/identity/client-sessions.ts';
 import { agentKey } from '../../protocols/names.ts';
 import { readBindings } from '../../protocols/presence/panes.ts';
@@ -13,8 +13,8 @@ export function startWaiter({ client, event, place: { root } }: HookCall, agent:
   const session = readClientSession(root, agent);
   if (session === null || session.isHeadless) return;
   const isInProcess = session.subagentId !== null;
-  if (isInProcess ? event.hook_event_name !== 'TeammateIdle' : event.hook_event_name !== 'Stop') return;
-  const hasRoute = isInProcess || WAKE_ROUTES[client].wakeCommand(session, '') !== null;
+  if (isInProcess ? event.kind !== 'teammate-idle' : event.kind !== 'stop') return;
+  const hasRoute = isInProcess || ADAPTERS[client].wake.command !== undefined;
   // The settings of an earlier release have no waiting hook, and Copilot CLI has none at all.
   if (!hasRoute && readBindings(root)[agentKey(agent)] === undefined) return;
   startDetached(client, root, ['--wait-for', agent, ...(hasRoute ? [] : ['--standby'])]);

@@ -1,15 +1,14 @@
 import type { ReactElement } from 'react';
-import { CLIENT_TITLES, CLIENTS } from '../../../clients/client.ts';
-import { clientsFound } from '../../../clients/launch.ts';
+import { ADAPTERS, CLIENTS, clientsFound } from '../../../clients/adapters.ts';
 import { listed } from '../../../platform/words.ts';
 import { fact, Pane, Paragraph, Rows } from '../../components/index.ts';
 import { useUi } from '../../ui.ts';
 
 function howToStart(key: string | null): string {
   if (key === null) return 'popcorn up';
-  const found = clientsFound().map((client) => CLIENT_TITLES[client]);
+  const found = clientsFound().map((client) => ADAPTERS[client].title);
   if (found.length > 0) return `Press ${key} to start one on ${listed(found)}, or run popcorn up`;
-  const wanted = CLIENTS.map((client) => CLIENT_TITLES[client]);
+  const wanted = CLIENTS.map((client) => ADAPTERS[client].title);
   return `Install ${listed(wanted, 'or')}, then press ${key} or run popcorn up`;
 }
 

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { CLIENTS } from '../../../clients/client.ts';
+import { CLIENTS } from '../../../clients/adapters.ts';
 import { Refusal } from '../../../platform/errors.ts';
 import { listed } from '../../../platform/words.ts';
 import { autoModeOf } from '../../../protocols/messages/auto-mode.ts';

@@ -1,0 +1,35 @@
+import type { Adapter } from '../adapter.ts';
+import { withFrontMatter } from '../skill-files.ts';
+import { claudeHooks } from './events.ts';
+import { claudeLaunch } from './launch.ts';
+import { claudeScreen } from './screen.ts';
+import { claudeSettings } from './settings.ts';
+import { claudeUsage } from './usage.ts';
+
+export const claude: Adapter = {
+  title: 'Claude Code',
+  npmPackage: '@anthropic-ai/claude-code',
+  launch: claudeLaunch,
+  process: {
+    sessionVariable: 'CLAUDE_CODE_SESSION_ID',
+    childVariables:
+      /^(CLAUDECODE|CLAUDE_(PROJECT_DIR|PID|CODE_(ENTRYPOINT|SESSION_\w+|CHILD_SESSION|SSE_PORT)))$/,
+    isHeadless: (commandLine) =>
+      (process.env.CLAUDE_CODE_ENTRYPOINT ?? '').startsWith('sdk') ||
+      /^\S*claude\S* (-p|--print)( |$)/.test(commandLine),
+    isTeammate: (commandLine, name) => `${commandLine} `.includes(` --agent-name ${name} `),
+  },
+  settings: claudeSettings,
+  hooks: claudeHooks,
+  wake: {
+    // Copilot CLI would run the same entry in the foreground, and hang on it.
+    runsWaitHook: (commandLine) =>
+      process.env.COPILOT_CLI === undefined && !/^(\S*node\S* )?\S*copilot/.test(commandLine),
+  },
+  screen: claudeScreen,
+  usage: claudeUsage,
+  skill: {
+    skill: (skill) => ({ path: `.claude/skills/${skill.name}/SKILL.md`, text: withFrontMatter(skill) }),
+    agent: (agent) => ({ path: `.claude/agents/${agent.name}.md`, text: withFrontMatter(agent) }),
+  },
+};
