@@ -6,7 +6,7 @@ import { probeOf } from '../protocols/presence/probes.ts';
 import type { State } from '../protocols/presence/turn.ts';
 import { entry, type Entry, type History, type Need, type NeedKind } from '../protocols/report.ts';
 import { isPresent } from '../platform/lists.ts';
-import { memoEach, memoLast } from '../platform/memo.ts';
+import { memo } from '../platform/memo.ts';
 import { exactDuration } from '../platform/spans.ts';
 import { parseTime } from '../platform/time.ts';
 import type { Agent } from './agents.ts';
@@ -34,12 +34,12 @@ const KINDS: Partial<Record<State, Episode['kind']>> = {
   exited: 'exit',
 };
 
-const episodeOf = memoEach(({ state, ...period }: Period): Episode | undefined => {
+const episodeOf = memo(({ state, ...period }: Period): Episode | undefined => {
   const kind = KINDS[state];
   return kind && { kind, ...period };
 });
 
-const episodesAmong = memoEach((periods: readonly Period[]) => periods.map(episodeOf).filter(isPresent));
+const episodesAmong = memo((periods: readonly Period[]) => periods.map(episodeOf).filter(isPresent));
 
 /** What the probes have found since each agent's last event. The journal gets it only with the next. */
 function findingsIn({ files, presences, members }: Facts): Period[] {
@@ -75,7 +75,7 @@ function witnessed(files: Files, episode: Episode): Episode {
   return { ...episode, [kind === 'exit' ? 'start' : 'end']: seen.at, isUndated: false, isAtMost: false };
 }
 
-const episodesInFiles = memoEach((facts: Facts): Episode[] => {
+const episodesInFiles = memo((facts: Facts): Episode[] => {
   const findings = findingsIn(facts);
   const found = new Map(findings.map((finding) => [agentKey(finding.agent), finding]));
   const { past, present } = courseIn(journalOf(facts.files));
@@ -154,27 +154,14 @@ function entryOf(episode: Episode): Entry {
   });
 }
 
-const entryFor = memoEach(entryOf);
-
 export const EPISODES = 'episodes';
 
-let latest: History = { source: EPISODES, entries: [] };
-const joined = memoLast((others: readonly History[], own: History) => [...others, own]);
+const withEpisodes = memo((others: readonly History[], entries: string): readonly History[] => [
+  ...others,
+  { source: EPISODES, entries: JSON.parse(entries) as Entry[] },
+]);
 
-function isSameEntry(a: Entry, b: Entry | undefined): b is Entry {
-  return a.key === b?.key && a.text === b.text && a.at === b.at && a.length === b.length;
-}
-
-/** Every history of the board. What is unchanged stays the same value, so that nothing is derived again. */
+/** Every history of the board. Episodes are compared as text, so that a mere tick of the clock leaves the value as it is. */
 export function historiesAt(facts: Facts, present: Present): readonly History[] {
-  const entries = episodesOf(facts, present).map((episode, index) => {
-    const fresh = entryFor(episode);
-    const known = latest.entries[index];
-    return isSameEntry(fresh, known) ? known : fresh;
-  });
-  const isSame =
-    entries.length === latest.entries.length &&
-    entries.every((each, index) => each === latest.entries[index]);
-  if (!isSame) latest = { source: EPISODES, entries };
-  return joined(facts.histories, latest);
+  return withEpisodes(facts.histories, JSON.stringify(episodesOf(facts, present).map(entryOf)));
 }

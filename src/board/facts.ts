@@ -18,7 +18,7 @@ import { holdsOf } from '../protocols/holds/holds.ts';
 import { silentIncursionNeeds } from '../protocols/holds/needs.ts';
 import { registryOf } from '../protocols/holds/registry.ts';
 import { defaultConfig, type Thresholds } from '../platform/config.ts';
-import { memoEach } from '../platform/memo.ts';
+import { memo } from '../platform/memo.ts';
 import { fileOf, warningsOf, type Files, type Warning } from '../files/reading/files.ts';
 import { mergeMembers } from './agents.ts';
 import { trackMessages, type TrackedMessage } from './messages.ts';
@@ -46,7 +46,7 @@ export interface Facts {
 
 const NO_DRIVES: readonly never[] = [];
 
-export const factsOf = memoEach((files: Files): Facts => {
+export const factsOf = memo((files: Files): Facts => {
   const session = sessionOf(files);
   const mail = mailOf(files);
   const inbox = messagesOf(files);

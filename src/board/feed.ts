@@ -1,13 +1,13 @@
 import type { Entry, History } from '../protocols/report.ts';
 import { groupBy } from '../platform/lists.ts';
-import { sharedLength } from '../platform/memo-growing.ts';
 import { EPISODES } from './episodes.ts';
 
 const identity = ({ key, text }: Entry): string => `${key}\n${text}`;
 
 /** The entries that `now` has beyond `before`. One that has only grown gives just its new text. */
 function additions(given: readonly Entry[], present: readonly Entry[]): Entry[] {
-  const same = sharedLength(given, present);
+  let same = 0;
+  while (same < given.length && given[same] === present[same]) same += 1;
   const before = given.slice(same);
   const now = present.slice(same);
   // The edit log's window slides, and its lines repeat, so there only the entry itself can mark the place.

@@ -1,31 +1,18 @@
 import { agentKey } from '../protocols/names.ts';
-import type { Entry, History, Report, Heartbeat } from '../protocols/report.ts';
+import type { Entry, Report, Heartbeat } from '../protocols/report.ts';
 import { groupBy, isPresent } from '../platform/lists.ts';
-import { memoGrowing } from '../platform/memo-growing.ts';
-import { memoEach } from '../platform/memo.ts';
+import { memo } from '../platform/memo.ts';
 import { MINUTE } from '../platform/time.ts';
 
 /** Each agent's heartbeats, in runs that are each in order of time. */
 export type HeartbeatsByAgent = ReadonlyMap<string, readonly (readonly Heartbeat[])[]>;
 
-type Runs = ReadonlyMap<string, readonly Heartbeat[]>;
-
-const byTime = (a: Heartbeat, b: Heartbeat): number => a.at - b.at;
-
-/** Only the runs that gain a heartbeat become new values. */
-function withHeartbeats(runs: Runs, heartbeats: readonly Heartbeat[]): Runs {
-  const extended = new Map(runs);
-  for (const [agent, added] of groupBy(heartbeats.toSorted(byTime), (heartbeat) =>
-    agentKey(heartbeat.agent),
-  )) {
-    const before = runs.get(agent) ?? [];
-    const isInOrder = (before.at(-1)?.at ?? -Infinity) <= (added[0]?.at ?? Infinity);
-    extended.set(agent, isInOrder ? before.concat(added) : before.concat(added).sort(byTime));
-  }
-  return extended;
-}
-
-const NO_RUNS: Runs = new Map();
+const runsOfHeartbeats = memo((heartbeats: readonly Heartbeat[]) =>
+  groupBy(
+    heartbeats.toSorted((a, b) => a.at - b.at),
+    ({ agent }) => agentKey(agent),
+  ),
+);
 
 function heartbeatsAmong(entries: readonly Entry[]): Heartbeat[] {
   return entries
@@ -33,20 +20,15 @@ function heartbeatsAmong(entries: readonly Entry[]): Heartbeat[] {
     .filter(isPresent);
 }
 
-const runsOfEntries = memoGrowing(NO_RUNS, (runs, added: readonly Entry[]) =>
-  withHeartbeats(runs, heartbeatsAmong(added)),
-);
-const runsOfWindow = memoEach((entries: readonly Entry[]) =>
-  withHeartbeats(NO_RUNS, heartbeatsAmong(entries)),
-);
-const runsOfHistory = ({ entries, isWindow }: History): Runs =>
-  isWindow ? runsOfWindow(entries) : runsOfEntries(entries);
-const runsOfHeartbeats = memoGrowing(NO_RUNS, withHeartbeats);
+const runsOfEntries = memo((entries: readonly Entry[]) => runsOfHeartbeats(heartbeatsAmong(entries)));
 
 export function heartbeatsIn(reports: readonly Report[]): HeartbeatsByAgent {
   const runs = new Map<string, (readonly Heartbeat[])[]>();
   for (const { histories = [], heartbeats = [] } of reports) {
-    for (const group of [runsOfHeartbeats(heartbeats), ...histories.map(runsOfHistory)]) {
+    for (const group of [
+      runsOfHeartbeats(heartbeats),
+      ...histories.map(({ entries }) => runsOfEntries(entries)),
+    ]) {
       for (const [agent, run] of group) {
         if (!runs.has(agent)) runs.set(agent, []);
         runs.get(agent)?.push(run);

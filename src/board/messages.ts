@@ -1,6 +1,5 @@
-import { isPresent } from '../platform/lists.ts';
-import { memoGrouped, memoMapped, steadyList } from '../platform/memo-growing.ts';
-import { memoLast } from '../platform/memo.ts';
+import { groupBy, isPresent } from '../platform/lists.ts';
+import { memo } from '../platform/memo.ts';
 import { wholeSeconds } from '../platform/time.ts';
 import type { Message } from '../protocols/messages/messages.ts';
 import { agentKey } from '../protocols/names.ts';
@@ -35,7 +34,7 @@ function firstLate<Item>(items: readonly Item[], isLate: (item: Item) => boolean
   return items[low];
 }
 
-/** Where a message's recipient may have answered it. Each list stays the same value until it grows. */
+/** Where a message's recipient may have answered it. */
 interface Replies {
   readonly chat: readonly ChatMessage[];
   readonly messages: readonly Message[];
@@ -46,15 +45,8 @@ interface Replies {
 const NONE: readonly never[] = [];
 
 const pairKey = (from: string, to: string): string => `${agentKey(from)}\n${agentKey(to)}`;
-const byPair = memoGrouped(({ from, to }: Message) => pairKey(from, to));
-const byWhat = memoGrouped(({ what }: Heartbeat) => what);
-
-/** A thread is the messages that have the same `Replies`. */
-function threadKey({ from, to, task, team, category }: Message): string {
-  return [pairKey(from, to), task, team, category === 'RETRO'].join('\n');
-}
-
-const byThread = memoGrouped(threadKey);
+const byPair = memo((all: readonly Message[]) => groupBy(all, ({ from, to }) => pairKey(from, to)));
+const byWhat = memo((run: readonly Heartbeat[]) => groupBy(run, ({ what }) => what));
 
 function repliesTo(
   message: Message,
@@ -69,13 +61,6 @@ function repliesTo(
     messages: byPair(all).get(pairKey(to, from)) ?? NONE,
     heartbeats: runs.map((run) => byWhat(run).get(category === 'RETRO' ? 'retro' : 'chat')).filter(isPresent),
   };
-}
-
-function areSame(a: Replies, b: Replies): boolean {
-  const haveSameHeartbeats =
-    a.heartbeats.length === b.heartbeats.length &&
-    a.heartbeats.every((run, index) => run === b.heartbeats[index]);
-  return a.chat === b.chat && a.messages === b.messages && haveSameHeartbeats;
 }
 
 function answerTo({ chatLine, category }: Message, takenAt: number, replies: Replies): Answer | undefined {
@@ -93,54 +78,17 @@ function answerTo({ chatLine, category }: Message, takenAt: number, replies: Rep
   return undefined;
 }
 
-/** The last result for each message, so that one which has not changed stays the same value. */
-const lastTracked = new WeakMap<Message, TrackedMessage>();
-
-function track(message: Message, replies: Replies): TrackedMessage {
-  // An acknowledgement proves that the message arrived, and answers nothing.
-  const takenAt = message.deliveredAt ?? message.acknowledgedAt;
-  const reply = takenAt === null ? undefined : answerTo(message, takenAt, replies);
-  const known = lastTracked.get(message);
-  if (known && known.answer?.at === reply?.at && known.answer?.text === reply?.text) return known;
-  const unanswered = takenAt === null ? 'queued' : 'delivered';
-  const answer = reply ? { at: reply.at, text: reply.text } : null;
-  const tracked: TrackedMessage = { ...message, answer, state: answer ? 'answered' : unanswered };
-  lastTracked.set(message, tracked);
-  return tracked;
-}
-
-type Thread = readonly Message[];
-
-const lastOfThread = new WeakMap<Thread, { replies: Replies; tracked: readonly TrackedMessage[] }>();
-
-function trackThread(thread: Thread, replies: Replies): readonly TrackedMessage[] {
-  const known = lastOfThread.get(thread);
-  if (known && areSame(known.replies, replies)) return known.tracked;
-  const tracked = thread.map((message) => track(message, replies));
-  lastOfThread.set(thread, { replies, tracked });
-  return tracked;
-}
-
-const steadyThreads = steadyList<readonly TrackedMessage[]>((a, b) => a === b);
-
-const threadKeys = memoMapped(threadKey);
-
-/** Puts the threads, which come in the order of their keys, back into the order of the messages. */
-const inOrder = memoLast((messages: readonly Message[], threads: readonly (readonly TrackedMessage[])[]) => {
-  const rests = new Map([...byThread(messages).keys()].map((key, index) => [key, threads[index]?.values()]));
-  return threadKeys(messages)
-    .map((key) => rests.get(key)?.next().value)
-    .filter(isPresent);
-});
-
-/** Each message with its state. Only the threads that have gained a message or a reply are gone through again. */
 export function trackMessages(
   messages: readonly Message[],
   heartbeats: HeartbeatsByAgent,
   session: Session | null,
 ): readonly TrackedMessage[] {
-  const threads = [...byThread(messages).values()].map((thread) =>
-    thread[0] ? trackThread(thread, repliesTo(thread[0], messages, heartbeats, session)) : NONE,
-  );
-  return inOrder(messages, steadyThreads(threads));
+  return messages.map((message) => {
+    // An acknowledgement proves that the message arrived, and answers nothing.
+    const takenAt = message.deliveredAt ?? message.acknowledgedAt;
+    if (takenAt === null) return { ...message, answer: null, state: 'queued' };
+    const reply = answerTo(message, takenAt, repliesTo(message, messages, heartbeats, session));
+    const answer = reply ? { at: reply.at, text: reply.text } : null;
+    return { ...message, answer, state: answer ? 'answered' : 'delivered' };
+  });
 }

@@ -5,8 +5,7 @@ import { journalOf } from '../protocols/presence/journal.ts';
 import { courseIn, SHORTEST_STANDSTILL, type Period } from '../protocols/presence/periods.ts';
 import type { Heartbeat } from '../protocols/report.ts';
 import { groupBy } from '../platform/lists.ts';
-import { memoGrowing } from '../platform/memo-growing.ts';
-import { memoEach, memoLast } from '../platform/memo.ts';
+import { memo } from '../platform/memo.ts';
 import { gapsBetween, intersect, type Span } from '../platform/spans.ts';
 import { MINUTE } from '../platform/time.ts';
 import type { Facts } from './facts.ts';
@@ -36,10 +35,8 @@ interface Work {
   readonly open: ReadonlyMap<string, { readonly start: number; readonly task: string | null }>;
 }
 
-const NO_WORK: Work = { past: new Map(), open: new Map() };
-
-const workIn = memoGrowing(NO_WORK, (before, events: readonly SessionEvent[]): Work => {
-  const open = new Map(before.open);
+const workIn = memo((events: readonly SessionEvent[]): Work => {
+  const open = new Map<string, { start: number; task: string | null }>();
   const ended: (Span & { key: string })[] = [];
   const close = (key: string, end: number): void => {
     const start = open.get(key)?.start;
@@ -58,11 +55,7 @@ const workIn = memoGrowing(NO_WORK, (before, events: readonly SessionEvent[]): W
     if (isAtWork) open.set(key, { start: open.get(key)?.start ?? at, task });
     else close(key, at);
   }
-  const past = new Map(before.past);
-  for (const [key, spans] of groupBy(ended, ({ key }) => key)) {
-    past.set(key, [...(past.get(key) ?? []), ...spans]);
-  }
-  return { past, open };
+  return { past: groupBy(ended, ({ key }) => key), open };
 });
 
 function workSpans({ past, open }: Work, agent: string): Span[] {
@@ -70,22 +63,17 @@ function workSpans({ past, open }: Work, agent: string): Span[] {
   return [...(past.get(agentKey(agent)) ?? []), ...(start === undefined ? [] : [{ start, end: Infinity }])];
 }
 
-const pastByAgent = memoEach((past: readonly Period[]) => groupBy(past, ({ agent }) => agentKey(agent)));
+const pastByAgent = memo((past: readonly Period[]) => groupBy(past, ({ agent }) => agentKey(agent)));
 
 function spansIn(periods: readonly Period[], wanted: Period['state']): Span[] {
   return periods.flatMap(({ state, start, end }) => (state === wanted && end !== null ? { start, end } : []));
 }
 
-const ALL_TIME: readonly Span[] = [{ start: -Infinity, end: Infinity }];
-
-/** The gaps in a run of heartbeats. The last has no end yet, so it is there that new heartbeats are cut out. */
-const silencesOf = memoLast((shortest: number) =>
-  memoGrowing(ALL_TIME, (gaps, heartbeats: readonly Heartbeat[]) => {
-    const last = gaps.at(-1)?.start ?? -Infinity;
-    const moments = [last, ...heartbeats.map(({ at }) => at)].map((at) => ({ start: at, end: at }));
-    const added = gapsBetween(moments, shortest).filter(({ end }) => end > last);
-    return gaps.slice(0, -1).concat(added);
-  }),
+const silencesOf = memo((heartbeats: readonly Heartbeat[], shortest: number) =>
+  gapsBetween(
+    heartbeats.map(({ at }) => ({ start: at, end: at })),
+    shortest,
+  ),
 );
 
 /** Heartbeats and edits are kept for only so long, and what has been forgotten was no silence. */
@@ -100,7 +88,7 @@ function knownSince({ session, presences }: Facts, agent: string): number {
 function unhookedSilences(facts: Facts, agent: string, hookedAt: number, shortest: number): readonly Span[] {
   const known = [{ start: knownSince(facts, agent), end: hookedAt }];
   return (facts.heartbeats.get(agentKey(agent)) ?? []).reduce<readonly Span[]>(
-    (spans, run) => intersect(spans, silencesOf(shortest)(run)),
+    (spans, run) => intersect(spans, silencesOf(run, shortest)),
     known,
   );
 }

@@ -1,37 +1,13 @@
 import type { Entry, History } from '../protocols/report.ts';
-import { sharedLength } from '../platform/memo-growing.ts';
-import { memoEach } from '../platform/memo.ts';
+import { memo } from '../platform/memo.ts';
 import { wholeSeconds } from '../platform/time.ts';
 
 const byOrder = (a: Entry, b: Entry): number => a.order - b.order;
 
-interface Merged {
-  readonly sources: ReadonlyMap<string, readonly Entry[]>;
-  readonly entries: readonly Entry[];
-}
-
-let merged: Merged = { sources: new Map(), entries: [] };
-
-/** The earliest place on the timeline at which two states of one history differ. */
-function firstDifference(before: readonly Entry[] = [], after: readonly Entry[] = []): number {
-  if (before === after) return Infinity;
-  const same = sharedLength(before, after);
-  const changed = [...before.slice(same), ...after.slice(same)];
-  return changed.reduce((earliest, { order }) => Math.min(earliest, order), Infinity);
-}
-
-/** Every protocol's entries as one list, oldest first. What lies before the first change is not sorted again. */
-export const timelineOf = memoEach((histories: readonly History[]): readonly Entry[] => {
-  const sources = new Map(histories.map(({ source, entries }, index) => [`${index} ${source}`, entries]));
-  const from = [...new Set([...merged.sources.keys(), ...sources.keys()])]
-    .map((source) => firstDifference(merged.sources.get(source), sources.get(source)))
-    .reduce((a, b) => Math.min(a, b), Infinity);
-  if (from === Infinity) return merged.entries;
-  const kept = merged.entries.slice(0, merged.entries.findLastIndex(({ order }) => order < from) + 1);
-  const rest = histories.flatMap(({ entries }) => entries.filter(({ order }) => order >= from));
-  merged = { sources, entries: kept.concat(rest.sort(byOrder)) };
-  return merged.entries;
-});
+/** Every protocol's entries as one list, oldest first. */
+export const timelineOf = memo((histories: readonly History[]): readonly Entry[] =>
+  histories.flatMap(({ entries }) => entries).sort(byOrder),
+);
 
 /** Most files give whole seconds, so an entry counts until the end of its own. */
 export function endsAfter({ order, length = 0 }: Entry, time: number): boolean {

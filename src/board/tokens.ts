@@ -4,7 +4,7 @@ import { journalOf } from '../protocols/presence/journal.ts';
 import { probeOf } from '../protocols/presence/probes.ts';
 import { accountsIn } from '../protocols/presence/spending.ts';
 import { groupBy } from '../platform/lists.ts';
-import { memoEach } from '../platform/memo.ts';
+import { memo } from '../platform/memo.ts';
 import type { Agent } from './agents.ts';
 import type { Board } from './board.ts';
 
@@ -33,13 +33,13 @@ export interface Spending {
 }
 
 /** An agent of which nothing is known has no line. */
-export const spendingOf = memoEach((board: Board): readonly Spending[] =>
+export const spendingOf = memo((board: Board): readonly Spending[] =>
   board.agents.flatMap((agent) =>
     [...tokensByTask(board, agent)].map(([task, tokens]) => ({ agent: agent.name, task, tokens })),
   ),
 );
 
-const spendingByTask = memoEach((board: Board) => groupBy(spendingOf(board), ({ task }) => task));
+const spendingByTask = memo((board: Board) => groupBy(spendingOf(board), ({ task }) => task));
 
 /** What all agents have used on a task. Null when nothing is known. */
 export function tokensOfTask(board: Board, task: string): number | null {

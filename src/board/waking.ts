@@ -1,11 +1,10 @@
 import { isPresent } from '../platform/lists.ts';
-import { memoGrouped, memoMapped } from '../platform/memo-growing.ts';
 import { parseTime, SECOND } from '../platform/time.ts';
 import { adviceFor } from '../protocols/messages/addressees.ts';
 import { autoModeOf } from '../protocols/messages/auto-mode.ts';
-import { isQueued, messagesOf, wakes, type Message } from '../protocols/messages/messages.ts';
+import { isQueued, messagesOf, wakes } from '../protocols/messages/messages.ts';
 import { wakingOf } from '../protocols/messages/waking.ts';
-import { agentKey } from '../protocols/names.ts';
+import { sameAgent } from '../protocols/names.ts';
 import { blockingAdvice } from '../protocols/pairing/rules/advice.ts';
 import { nudgeRemedy, type Need } from '../protocols/report.ts';
 import type { Agent } from './agents.ts';
@@ -15,14 +14,11 @@ import type { Facts } from './facts.ts';
 
 const TURN_BEGINS_WITHIN = 60 * SECOND;
 
-const wakingOnes = memoMapped((message: Message) =>
-  isQueued(message) && !message.isRelayed && wakes(message) ? message : null,
-);
-const byRecipient = memoGrouped(({ to }: Message) => agentKey(to));
-
 /** What an agent with no waiter would have been woken for, and since when. */
 function unheard({ files, session }: Facts, name: string): { what: string; at: number | null } | null {
-  const [message] = byRecipient(wakingOnes(messagesOf(files))).get(agentKey(name)) ?? [];
+  const message = messagesOf(files).find(
+    (each) => isQueued(each) && !each.isRelayed && wakes(each) && sameAgent(each.to, name),
+  );
   if (message) return { what: `${message.from}'s ${message.category}`, at: message.at };
   const [objection] = session ? adviceFor(session, blockingAdvice(session.advice), name) : [];
   return objection ? { what: objection.id, at: objection.at } : null;

@@ -33,3 +33,14 @@ export function compareText(a: string, b: string): number {
 export function sum(numbers: readonly number[]): number {
   return numbers.reduce((total, each) => total + each, 0);
 }
+
+/** Pairs the nth item that has a key with the nth partner that has it. */
+export function pairUp<Item, Partner>(
+  items: readonly Item[],
+  keyOfItem: (item: Item) => string,
+  partners: readonly Partner[],
+  keyOfPartner: (partner: Partner) => string,
+): (readonly [Item, Partner | null])[] {
+  const waiting = groupBy(partners.toReversed(), keyOfPartner);
+  return items.map((item) => [item, waiting.get(keyOfItem(item))?.pop() ?? null]);
+}

@@ -1,26 +1,19 @@
-/** Remembers the result for each immutable value, for as long as that value lives. */
-export function memoEach<Value extends object, Result>(
-  compute: (value: Value) => Result,
-): (value: Value) => Result {
-  const results = new WeakMap<Value, Result>();
-  return (value) => {
-    const known = results.get(value);
-    if (known !== undefined || results.has(value)) return known as Result;
-    const result = compute(value);
-    results.set(value, result);
-    return result;
-  };
-}
-
-/** Remembers the last result, and computes again only when an argument is a different value. */
-export function memoLast<Args extends unknown[], Result>(
+/**
+ * Remembers a pure function's last result for each first argument, for as long as that argument lives, and
+ * computes again when another argument is a different value. First arguments that are no objects share one place.
+ */
+export function memo<Args extends unknown[], Result>(
   compute: (...args: Args) => Result,
 ): (...args: Args) => Result {
-  let last: { args: Args; result: Result } | undefined;
+  const results = new WeakMap<object, { args: Args; result: Result }>();
   return (...args) => {
-    if (last?.args.length !== args.length || last.args.some((arg, index) => arg !== args[index])) {
-      last = { args, result: compute(...args) };
+    const key = typeof args[0] === 'object' && args[0] !== null ? args[0] : results;
+    const known = results.get(key);
+    if (known?.args.length === args.length && known.args.every((arg, index) => arg === args[index])) {
+      return known.result;
     }
-    return last.result;
+    const result = compute(...args);
+    results.set(key, { args, result });
+    return result;
   };
 }

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { attempt } from './errors.ts';
 import { groupBy, isPresent } from './lists.ts';
-import { memoLast } from './memo.ts';
+import { memo } from './memo.ts';
 import { SECOND } from './time.ts';
 
 // What the system says of its processes: from /proc where there is one, and otherwise from `ps`.
@@ -18,7 +18,7 @@ export interface ProcessInfo {
   readonly isZombie: boolean;
 }
 
-export const hasProcFolder = memoLast(() => fromProc('self') !== null);
+export const hasProcFolder = memo(() => fromProc('self') !== null);
 
 function fromProc(pid: number | string): ProcessInfo | null {
   const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, 'utf8'));

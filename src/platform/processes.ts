@@ -1,19 +1,19 @@
 import { readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { attempt, errorCode } from './errors.ts';
-import { memoLast } from './memo.ts';
+import { memo } from './memo.ts';
 import { hasProcFolder, processInfo, type ProcessInfo } from './process-table.ts';
 import { SECOND } from './time.ts';
 
 // A process's name, `PID:START@MACHINE`, tells it from a later one that is given the same ID.
 
 /** Process IDs mean something only on one machine, and in one container or sandbox on it. */
-const processSpace = memoLast((): string => {
+const processSpace = memo((): string => {
   const namespace = attempt(() => readlinkSync('/proc/self/ns/pid').replace(/\D/g, '')) ?? '0';
   return `${hostname().slice(0, 20)}.${namespace}`;
 });
 
-const startedAt = memoLast((): number => Math.floor(Date.now() / SECOND - process.uptime()));
+const startedAt = memo((): number => Math.floor(Date.now() / SECOND - process.uptime()));
 
 export function nameOfProcess({ pid, started }: ProcessInfo): string {
   return `${pid}:${started}@${processSpace()}`;

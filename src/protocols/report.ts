@@ -47,8 +47,6 @@ export interface History {
   readonly entries: readonly Entry[];
   /** The last entry is still being written. */
   readonly isUnfinished?: boolean;
-  /** It holds only the newest entries, and drops the oldest as it gains more. */
-  readonly isWindow?: boolean;
 }
 
 /** A heartbeat that is not worth a line on the timeline. */

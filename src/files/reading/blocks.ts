@@ -1,6 +1,5 @@
 import { groupBy } from '../../platform/lists.ts';
-import { memoEach } from '../../platform/memo.ts';
-import { emptyList, extended, itemsOf, type GrowingList } from '../../platform/growing-list.ts';
+import { memo } from '../../platform/memo.ts';
 import { textAfter, type TextChange } from './change.ts';
 import type { Format } from './kind.ts';
 
@@ -20,7 +19,7 @@ export interface Block {
 }
 
 export interface BlocksDoc {
-  readonly closed: GrowingList<Draft>;
+  readonly closed: readonly Draft[];
   /** The blocks that an append could still change. */
   readonly open: readonly Draft[];
   readonly length: number;
@@ -86,9 +85,9 @@ function split(text: string, firstLine: number): { blocks: Draft[]; lines: numbe
 }
 
 /** The blocks that a change has to read again: from the last that starts early enough to be left whole by it. */
-function affected(doc: BlocksDoc, change: TextChange): { kept: GrowingList<Draft>; stale: readonly Draft[] } {
+function affected(doc: BlocksDoc, change: TextChange): { kept: readonly Draft[]; stale: readonly Draft[] } {
   if (change.op === 'append') return { kept: doc.closed, stale: doc.open };
-  const all = [...itemsOf(doc.closed), ...doc.open];
+  const all = doc.closed.concat(doc.open);
   let [first, offset] = [all.length, doc.length];
   while (change.op === 'splice' && first > 0) {
     const source = all[(first -= 1)]?.source ?? '';
@@ -96,7 +95,7 @@ function affected(doc: BlocksDoc, change: TextChange): { kept: GrowingList<Draft
     if (source !== '' && offset + source.indexOf('\n') < change.start) break;
   }
   const cut = change.op === 'splice' ? first : 0;
-  return { kept: extended(emptyList(), all.slice(0, cut)), stale: all.slice(cut) };
+  return { kept: all.slice(0, cut), stale: all.slice(cut) };
 }
 
 const contentOf = (block: Block): string => `${block.heading}\n${block.body.join('\n').trim()}`;
@@ -116,7 +115,7 @@ export const blocksFormat: Format<BlocksDoc> = {
     if (previous && (change.op === 'count' || (change.op === 'append' && change.text === ''))) {
       return previous;
     }
-    const { kept, stale } = previous ? affected(previous, change) : { kept: emptyList<Draft>(), stale: [] };
+    const { kept, stale } = previous ? affected(previous, change) : { kept: [], stale: [] };
     const before = change.op === 'write' ? '' : stale.map(({ source }) => source ?? '').join('');
     const offset = change.op === 'write' ? 0 : (previous?.length ?? 0) - before.length;
     const text = textAfter(
@@ -127,7 +126,7 @@ export const blocksFormat: Format<BlocksDoc> = {
     if (previous) dateBlocks(blocks, stale, change);
     const firstOpen = blocks.findLastIndex(({ source }) => source !== null);
     return {
-      closed: extended(kept, blocks.slice(0, firstOpen)),
+      closed: [...kept, ...blocks.slice(0, firstOpen)],
       open: blocks.slice(firstOpen),
       length: offset + text.length,
       lines,
@@ -136,7 +135,7 @@ export const blocksFormat: Format<BlocksDoc> = {
   },
 };
 
-export const blocksOf = memoEach((doc: BlocksDoc): readonly Block[] => itemsOf(doc.closed).concat(doc.open));
+export const blocksOf = memo((doc: BlocksDoc): readonly Block[] => doc.closed.concat(doc.open));
 
 export function splitBlocks(text: string): readonly Block[] {
   return split(text, 0).blocks;

@@ -1,6 +1,5 @@
 import { isPresent } from '../../platform/lists.ts';
-import { memoEach } from '../../platform/memo.ts';
-import { memoGrowing } from '../../platform/memo-growing.ts';
+import { memo } from '../../platform/memo.ts';
 import type { Block } from './blocks.ts';
 
 interface Fence {
@@ -53,7 +52,7 @@ export function fencedLines(lines: readonly string[]): Set<number> {
   return fenced;
 }
 
-const fencesOfBlock = memoEach((block: Block) => fencesIn(block.body));
+const fencesOfBlock = memo((block: Block) => fencesIn(block.body));
 
 /**
  * The blocks whose headings stand inside a code fence. An unclosed fence hides nothing, and a later
@@ -79,15 +78,10 @@ export function fencedBlocks(blocks: readonly Block[]): Set<Block> {
   return fenced;
 }
 
-const leavesAFenceOpen = memoGrowing(
-  false,
-  (isOpen, added: readonly Block[]) => isOpen || added.some(({ body }) => hasUnclosedFence(body)),
-);
-const asFenced = memoEach((block: Block): Block => ({ ...block, isFenced: true }));
+const asFenced = memo((block: Block): Block => ({ ...block, isFenced: true }));
 
 /** The blocks, with `isFenced` set on those that are. Each is the same value for as long as that holds. */
 export function withFencesMarked(blocks: readonly Block[]): readonly Block[] {
-  if (!leavesAFenceOpen(blocks)) return blocks;
   const fenced = fencedBlocks(blocks);
-  return blocks.map((block) => (fenced.has(block) ? asFenced(block) : block));
+  return fenced.size === 0 ? blocks : blocks.map((block) => (fenced.has(block) ? asFenced(block) : block));
 }

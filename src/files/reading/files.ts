@@ -1,5 +1,5 @@
 import { compareText } from '../../platform/lists.ts';
-import { memoEach, memoLast } from '../../platform/memo.ts';
+import { memo } from '../../platform/memo.ts';
 import type { Problem } from '../../platform/validate.ts';
 import { TEAM_PATH, type FileChange } from './change.ts';
 import { belongsToTeam, Selection, type FileKind } from './kind.ts';
@@ -31,9 +31,7 @@ export function noFiles(kinds: readonly FileKind[]): Files {
   return { kinds, team: null, byKind: new Map() };
 }
 
-const selectionFor = memoLast(
-  (kinds: readonly FileKind[], team: string | null) => new Selection(kinds, team),
-);
+const selectionFor = memo((kinds: readonly FileKind[], team: string | null) => new Selection(kinds, team));
 
 /** The reader: applies changes in order. A path that belongs to no kind is ignored. */
 export function readChanges(files: Files, changes: readonly FileChange[]): Files {
@@ -93,7 +91,7 @@ export function filesByPath<Doc>(files: Files, kind: FileKind<Doc>): FilesByPath
 }
 
 // Sorted, so that results do not depend on the order in which files appeared.
-const sorted = memoEach((byPath: FilesByPath<unknown>) =>
+const sorted = memo((byPath: FilesByPath<unknown>) =>
   [...byPath.values()].sort((a, b) => compareText(a.path, b.path)),
 );
 
@@ -122,17 +120,12 @@ export function warningText({ file, line, message }: Warning): string {
 
 const MAX_WARNINGS_A_FILE = 20;
 
-const knownWarnings = new WeakMap<FilesByPath<unknown>, readonly Warning[]>();
-
 /** What could not be read, or not understood, in the files of one kind. */
 export function warningsOf(files: Files, kind: FileKind): readonly Warning[] {
-  const byPath = filesByPath(files, kind);
-  const warnings = knownWarnings.get(byPath) ?? findWarnings(sorted(byPath), kind);
-  knownWarnings.set(byPath, warnings);
-  return warnings;
+  return warningsIn(filesOf(files, kind), kind);
 }
 
-function findWarnings(files: readonly ReadFile<unknown>[], kind: FileKind): Warning[] {
+const warningsIn = memo((files: readonly ReadFile<unknown>[], kind: FileKind): Warning[] => {
   return files.flatMap(({ path: file, doc, fault }): Warning[] => {
     if (fault !== null) return [{ file, line: null, message: `cannot be read: ${fault}` }];
     const problems = kind.format.problems?.(doc) ?? [];
@@ -142,4 +135,4 @@ function findWarnings(files: readonly ReadFile<unknown>[], kind: FileKind): Warn
     const more = problems.length - shown.length;
     return more > 0 ? [...shown, { file, line: null, message: `has ${more} more problems` }] : shown;
   });
-}
+});

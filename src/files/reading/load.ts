@@ -1,5 +1,5 @@
 import { causeOf } from '../../platform/errors.ts';
-import { memoEach } from '../../platform/memo.ts';
+import { memo } from '../../platform/memo.ts';
 import { checkIsText, decoderFor } from '../../platform/encoding.ts';
 import { agentsFolder, homeOf } from '../home.ts';
 import { readRange, readWholeText, withFile, type OpenFile } from '../read.ts';
@@ -76,7 +76,7 @@ export function openFiles(
   options: LoadOptions = {},
   virtual: Readonly<Record<string, () => string>> = {},
 ): Files {
-  const load = memoEach((kind: FileKind) => {
+  const load = memo((kind: FileKind) => {
     const [path = ''] = kind.patterns;
     if (path.startsWith('@')) {
       const text = virtual[path]?.();

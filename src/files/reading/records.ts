@@ -1,13 +1,12 @@
 import type * as z from 'zod/mini';
-import { memoEach } from '../../platform/memo.ts';
-import { emptyList, extended, itemsOf, type GrowingList } from '../../platform/growing-list.ts';
+import { memo } from '../../platform/memo.ts';
 import { parseJson, type Problem } from '../../platform/validate.ts';
 import type { Format } from './kind.ts';
 
 /** A JSON-lines file. A line that does not fit the schema is a problem, and spoils no other. */
 export interface RecordsDoc<Value> {
-  readonly records: GrowingList<Value>;
-  readonly problems: GrowingList<Problem>;
+  readonly records: readonly Value[];
+  readonly problems: readonly Problem[];
   readonly lines: number;
   /** The last line, while it has no line break. */
   readonly rest: string;
@@ -16,13 +15,7 @@ export interface RecordsDoc<Value> {
 }
 
 export function recordsFormat<Value>(schema: z.ZodMiniType<Value>): Format<RecordsDoc<Value>> {
-  const empty = (): RecordsDoc<Value> => ({
-    records: emptyList(),
-    problems: emptyList(),
-    lines: 0,
-    rest: '',
-    last: null,
-  });
+  const empty = (): RecordsDoc<Value> => ({ records: [], problems: [], lines: 0, rest: '', last: null });
   return {
     read(previous, change) {
       const doc = change.op === 'write' ? empty() : (previous ?? empty());
@@ -38,8 +31,8 @@ export function recordsFormat<Value>(schema: z.ZodMiniType<Value>): Format<Recor
         else records.push(value);
       });
       return {
-        records: extended(doc.records, records),
-        problems: extended(doc.problems, problems),
+        records: doc.records.concat(records),
+        problems: doc.problems.concat(problems),
         lines: doc.lines + lines.length,
         rest,
         last: rest.trimEnd().endsWith('}') ? parseJson(rest, schema).value : null,
@@ -48,15 +41,15 @@ export function recordsFormat<Value>(schema: z.ZodMiniType<Value>): Format<Recor
     problems(doc) {
       const isTorn = doc.last === null && doc.rest.trim() !== '';
       return [
-        ...itemsOf(doc.problems),
+        ...doc.problems,
         ...(isTorn ? [{ line: doc.lines + 1, message: 'ends in an unfinished line' }] : []),
       ];
     },
   };
 }
 
-const allRecords = memoEach(({ records, last }: RecordsDoc<unknown>) =>
-  last === null ? itemsOf(records) : [...itemsOf(records), last],
+const allRecords = memo(({ records, last }: RecordsDoc<unknown>) =>
+  last === null ? records : [...records, last],
 );
 const NO_RECORDS: readonly never[] = [];
 

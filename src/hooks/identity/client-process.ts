@@ -1,5 +1,5 @@
 import { ADAPTERS, type Client } from '../../clients/adapters.ts';
-import { memoLast } from '../../platform/memo.ts';
+import { memo } from '../../platform/memo.ts';
 import { ancestors, commandLineOf } from '../../platform/process-table.ts';
 import { nameOfProcess } from '../../platform/processes.ts';
 
@@ -23,7 +23,7 @@ function nearestClient(): { name: string | null; commandLine: string } {
   return { name: null, commandLine: '' };
 }
 
-export const clientProcess = memoLast((client: Client): ClientProcess => {
+export const clientProcess = memo((client: Client): ClientProcess => {
   const { name, commandLine } = nearestClient();
   const reader = ADAPTERS[client].process;
   return {

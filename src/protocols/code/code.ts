@@ -1,6 +1,6 @@
 import { fileOf, type Files } from '../../files/reading/files.ts';
 import { unique } from '../../platform/lists.ts';
-import { memoLast } from '../../platform/memo.ts';
+import { memo } from '../../platform/memo.ts';
 import { SECOND, wholeSeconds } from '../../platform/time.ts';
 import { checkpointSummary } from '../pairing/formats/events.ts';
 import type { Advice } from '../pairing/rules/advice.ts';
@@ -123,7 +123,7 @@ export class Code {
     const end = answered && status !== 'OPEN' ? answered.number : snapshots.length - 1;
     return this.#remembered(`fix ${id} ${end}`, () => ({
       diff: diffBetween(this.journal, raised.number, end),
-      commits: snapshots.shared.slice(raised.number + 1, end + 1).flatMap(({ commits }) => commits),
+      commits: snapshots.slice(raised.number + 1, end + 1).flatMap(({ commits }) => commits),
       uncertain: unique([...raised.late, ...(answered?.late ?? [])]),
     }));
   }
@@ -161,7 +161,7 @@ export class Code {
   }
 
   #timeOf({ snapshot }: FileStep): number {
-    return this.journal.snapshots.shared[snapshot]?.at ?? 0;
+    return this.journal.snapshots[snapshot]?.at ?? 0;
   }
 
   #remembered<Answer>(question: string, work: () => Answer): Answer {
@@ -170,7 +170,7 @@ export class Code {
   }
 }
 
-const codeFrom = memoLast(
+const codeFrom = memo(
   (journal: CodeJournal, availability: Availability | null) => new Code(journal, availability),
 );
 

@@ -83,8 +83,7 @@ export function diffOfSnapshots(journal: CodeJournal, snapshots: readonly Snapsh
 
 /** What changed after the snapshot `from`, up to and with `to`. */
 export function diffBetween(journal: CodeJournal, from: number, to: number): Diff {
-  const { shared, length } = journal.snapshots;
-  return diffOfSnapshots(journal, shared.slice(from + 1, Math.min(length, to + 1)));
+  return diffOfSnapshots(journal, journal.snapshots.slice(from + 1, to + 1));
 }
 
 export function linesChanged({ added, removed }: Size): number {

@@ -4,7 +4,7 @@ import { fileKind, type FileKind } from '../../files/reading/kind.ts';
 import { loadFiles, type Place } from '../../files/reading/load.ts';
 import { jsonFormat } from '../../files/reading/whole-formats.ts';
 import { Refusal } from '../../platform/errors.ts';
-import { memoLast } from '../../platform/memo.ts';
+import { memo } from '../../platform/memo.ts';
 import { AVAILABILITIES, availabilityIn } from './availability.ts';
 import { emptyJournal, journalFormat, withRecords, type CodeJournal } from './formats/journal.ts';
 import { journalSchema, type JournalRecord } from './formats/records.ts';
@@ -32,7 +32,7 @@ export function surveyCode(root: string): Record<string, string> {
 
 const NO_RECORDS: readonly JournalRecord[] = [];
 
-const joined = memoLast((saved: CodeJournal | undefined, unsaved: readonly JournalRecord[]) =>
+const joined = memo((saved: CodeJournal | undefined, unsaved: readonly JournalRecord[]) =>
   withRecords(saved ?? emptyJournal(), unsaved),
 );
 

@@ -1,5 +1,5 @@
 import { groupBy } from '../../platform/lists.ts';
-import { memoEach } from '../../platform/memo.ts';
+import { memo } from '../../platform/memo.ts';
 import type { Hold } from './hold.ts';
 import { withoutOpenEnd } from './scope.ts';
 
@@ -13,7 +13,7 @@ export function fixedStart(scope: string): string {
   return (end === -1 ? segments : segments.slice(0, end)).join('/');
 }
 
-const byStart = memoEach((holds: readonly Hold[]) => groupBy(holds, ({ scope }) => fixedStart(scope)));
+const byStart = memo((holds: readonly Hold[]) => groupBy(holds, ({ scope }) => fixedStart(scope)));
 
 /** The holds that start at `path`, or in a folder above it. */
 export function holdsAbove(holds: readonly Hold[], path: string): Hold[] {

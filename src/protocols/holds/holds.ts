@@ -1,5 +1,5 @@
 import type { Files } from '../../files/reading/files.ts';
-import { memoEach, memoLast } from '../../platform/memo.ts';
+import { memo } from '../../platform/memo.ts';
 import { mailOf } from '../mail/mail.ts';
 import { claimsOf } from '../mail/claims.ts';
 import { writeSetHolds } from '../pairing/report.ts';
@@ -17,14 +17,14 @@ export function allHolds(
 }
 
 /** A session changes with every edit, and its write sets seldom do. This keeps them one value meanwhile. */
-const parsedOnce = memoLast((json: string) => JSON.parse(json) as Hold[]);
+const parsedOnce = memo((json: string) => JSON.parse(json) as Hold[]);
 
 function writeSetsOf(session: Session | null): readonly Hold[] {
   return parsedOnce(JSON.stringify(session ? writeSetHolds(session) : []));
 }
 
-const latest = memoLast(allHolds);
+const latest = memo(allHolds);
 
-export const holdsOf = memoEach((files: Files): readonly Hold[] =>
+export const holdsOf = memo((files: Files): readonly Hold[] =>
   latest(registryOf(files), claimsOf(mailOf(files)).claims, writeSetsOf(sessionOf(files))),
 );

@@ -1,5 +1,5 @@
 import { groupBy } from '../../platform/lists.ts';
-import { memoEach, memoLast } from '../../platform/memo.ts';
+import { memo } from '../../platform/memo.ts';
 import { MINUTE, wholeSeconds } from '../../platform/time.ts';
 import type { Message } from '../messages/messages.ts';
 import { agentKey, sameAgent, UNKNOWN } from '../names.ts';
@@ -32,8 +32,8 @@ function incursionsAmong(holds: readonly Hold[]): Incursion[] {
   return incursions.sort((a, b) => earlierFirst(a.invading, b.invading) || earlierFirst(a.held, b.held));
 }
 
-const incursionsAfter = memoEach((holds: readonly Hold[]) =>
-  memoLast((lastExpiry: number) => incursionsAmong(holds.filter((hold) => !isExpired(hold, lastExpiry)))),
+const incursionsAfter = memo((holds: readonly Hold[]) =>
+  memo((lastExpiry: number) => incursionsAmong(holds.filter((hold) => !isExpired(hold, lastExpiry)))),
 );
 
 /** It stays the same value until a hold changes or expires. */
@@ -68,7 +68,7 @@ export function invadedHold(edit: EditMade, holds: readonly Hold[]): Hold | unde
 /** An explanation may come a little before the edit that it explains. */
 const NOTICE_HOLDS_FOR = 30 * MINUTE;
 
-const infoByPair = memoEach((messages: readonly Message[]) =>
+const infoByPair = memo((messages: readonly Message[]) =>
   groupBy(
     messages.filter(({ category }) => category === 'INFO'),
     ({ from, to }) => `${agentKey(from)}\n${agentKey(to)}`,
@@ -81,9 +81,7 @@ function isExplained(edit: EditMade, hold: Hold, messages: readonly Message[]): 
 }
 
 /** The log is judged again with each edit, and all but that one were judged against the same holds before. */
-const invadedAmong = memoEach((holds: readonly Hold[]) =>
-  memoEach((edit: EditMade) => invadedHold(edit, holds)),
-);
+const invadedAmong = memo((holds: readonly Hold[]) => memo((edit: EditMade) => invadedHold(edit, holds)));
 
 export interface SilentIncursion {
   readonly edit: EditMade;

@@ -1,8 +1,7 @@
 import * as z from 'zod/mini';
 import type { Batch } from '../../files/batch.ts';
 import { hideOwnFolder } from '../../files/own-folder.ts';
-import { memoGrowing } from '../../platform/memo-growing.ts';
-import { memoEach } from '../../platform/memo.ts';
+import { memo } from '../../platform/memo.ts';
 import { CONSOLE_FOLDER } from '../../platform/project.ts';
 import { fileOf, type Files } from '../../files/reading/files.ts';
 import { fileKind } from '../../files/reading/kind.ts';
@@ -114,29 +113,13 @@ function reservationOf({ scope, agent, task, expires_at }: ReserveRecord, at: nu
   };
 }
 
-/** What the records so far come to. Members are by `agentKey`, and holds by agent and scope. */
-interface Tally {
-  readonly members: ReadonlyMap<string, Member>;
-  readonly holds: ReadonlyMap<string, Hold>;
-  readonly pastHolds: readonly Hold[];
-  readonly ended: ReadonlySet<string>;
-  readonly entries: readonly Entry[];
-}
-
-const NO_RECORDS: Tally = {
-  members: new Map(),
-  holds: new Map(),
-  pastHolds: [],
-  ended: new Set(),
-  entries: [],
-};
-
-function withRecords(before: Tally, records: readonly RegistryRecord[]): Tally {
-  const members = new Map(before.members);
-  const holds = new Map(before.holds);
-  const pastHolds = [...before.pastHolds];
-  const ended = new Set(before.ended);
-  const entries = [...before.entries];
+const registryIn = memo((records: readonly RegistryRecord[]): Registry => {
+  // Members are by `agentKey`, and holds by agent and scope.
+  const members = new Map<string, Member>();
+  const holds = new Map<string, Hold>();
+  const pastHolds: Hold[] = [];
+  const ended = new Set<string>();
+  const entries: Entry[] = [];
   for (const record of records) {
     const { agent } = record;
     const at = parseTime(record.at) ?? 0;
@@ -156,19 +139,15 @@ function withRecords(before: Tally, records: readonly RegistryRecord[]): Tally {
     holds.delete(key);
     if (record.type === 'reserve') holds.set(key, reservationOf(record, at, earlier));
   }
-  return { members, holds, pastHolds, ended, entries };
-}
-
-const tallyOf = memoGrowing(NO_RECORDS, withRecords);
-
-const registryIn = memoEach(({ members, holds, pastHolds, ended, entries }: Tally): Registry => ({
-  members: [...members.values()],
-  holds: [...holds.values()],
-  pastHolds,
-  ended,
-  histories: [{ source: 'agents', entries }],
-}));
+  return {
+    members: [...members.values()],
+    holds: [...holds.values()],
+    pastHolds,
+    ended,
+    histories: [{ source: 'agents', entries }],
+  };
+});
 
 export function registryOf(files: Files): Registry {
-  return registryIn(tallyOf(recordsOf(fileOf(files, REGISTRY)?.doc)));
+  return registryIn(recordsOf(fileOf(files, REGISTRY)?.doc));
 }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { unique } from '../../platform/lists.ts';
-import { memoLast } from '../../platform/memo.ts';
+import { memo } from '../../platform/memo.ts';
 
 // A scope is a file, a folder or a glob, relative to the repository. `.` is all of it.
 
@@ -36,7 +36,7 @@ function isBelow(folder: string, path: string): boolean {
 
 const MAX_STARS = 8;
 
-const matcherFor = memoLast((glob: string): ((path: string) => boolean) => {
+const matcherFor = memo((glob: string): ((path: string) => boolean) => {
   // Each further star multiplies the time that a failing match can take.
   if (glob.length > 1000 || glob.split(/\*+/).length - 1 > MAX_STARS) return () => false;
   return picomatch([glob, `${glob}/**`], { dot: true, noextglob: true, nonegate: true });

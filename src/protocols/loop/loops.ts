@@ -1,6 +1,6 @@
 import { KB } from '../../platform/limits.ts';
 import { compareText } from '../../platform/lists.ts';
-import { memoEach } from '../../platform/memo.ts';
+import { memo } from '../../platform/memo.ts';
 import { fileOf, filesOf, filesByPath, readChanges, type Files } from '../../files/reading/files.ts';
 import { virtualWrite } from '../../files/reading/change.ts';
 import { loadFiles } from '../../files/reading/load.ts';
@@ -96,7 +96,7 @@ function loopOf(files: Files, summary: Summary): Loop {
 }
 
 /** Every loop of the project, in order of ID. */
-export const loopsOf = memoEach((files: Files): readonly Loop[] =>
+export const loopsOf = memo((files: Files): readonly Loop[] =>
   summariesOf(files).map((summary) => loopOf(files, summary)),
 );
 

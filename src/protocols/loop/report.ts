@@ -1,4 +1,4 @@
-import { memoEach, memoLast } from '../../platform/memo.ts';
+import { memo } from '../../platform/memo.ts';
 import type { Files } from '../../files/reading/files.ts';
 import { isoSeconds, parseTime } from '../../platform/time.ts';
 import { count, excerpt } from '../../platform/words.ts';
@@ -30,8 +30,8 @@ function needOf(loop: Loop): Need {
   return { kind: 'gate_review', subject: id, text, since, remedy: { action: 'review', loop: id } };
 }
 
-const entriesIn = memoEach((history: readonly LoopEvent[]) =>
-  memoLast((id: string): Entry[] =>
+const entriesIn = memo((history: readonly LoopEvent[]) =>
+  memo((id: string): Entry[] =>
     history.map(({ at, type, text }, index) =>
       entry({
         at: parseTime(at),

@@ -1,5 +1,5 @@
 import type { Warning } from '../../files/reading/files.ts';
-import { memoEach } from '../../platform/memo.ts';
+import { memo } from '../../platform/memo.ts';
 import type { Hold } from '../holds/hold.ts';
 import { covers, normalScope, overlaps, pathsMentioned } from '../holds/scope.ts';
 import { agentKey, sameAgent } from '../names.ts';
@@ -19,7 +19,7 @@ export function surfaceOf({ type, files, subject, body, parent }: Surfaced): rea
   return inBody.length > 0 || subject.trim() === '' ? inBody : [normalScope(subject)];
 }
 
-const openGrills = memoEach((mail: Mail) => openItems(mail).filter(({ post }) => post.type === 'GRILL'));
+const openGrills = memo((mail: Mail) => openItems(mail).filter(({ post }) => post.type === 'GRILL'));
 
 /** The unanswered grill that keeps `handle` from releasing `scope`, if there is one. */
 export function grillBlocking(
@@ -52,7 +52,7 @@ export function releasedBy(release: Surfaced & Pick<Post, 'author'>, claims: rea
   );
 }
 
-export const claimsOf = memoEach((mail: Mail): { claims: Claim[]; warnings: Warning[] } => {
+export const claimsOf = memo((mail: Mail): { claims: Claim[]; warnings: Warning[] } => {
   const claims = new Map<string, Claim>();
   const warnings: Warning[] = [];
   for (const post of mail.posts) {

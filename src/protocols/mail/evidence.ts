@@ -1,7 +1,7 @@
+import { memo } from '../../platform/memo.ts';
 import { fencedLines } from '../../files/reading/fences.ts';
 import { linesOf } from '../../platform/words.ts';
 import { pathsMentioned } from '../holds/scope.ts';
-import type { OutboxEntry } from './outbox.ts';
 import type { Post } from './post.ts';
 
 const NUMBERED = /^[\s*#>(-]{0,8}(?:q(?:uestion)?\s?|a)?(\d{1,2})(?:[.):]|\s[—–-])(?!\d)\**\s*(.*)/i;
@@ -76,15 +76,8 @@ export function missingRisks(evidence: Pick<Post, 'subject' | 'body' | 'parent'>
   });
 }
 
-const knownRisks = new WeakMap<OutboxEntry, { answered: OutboxEntry | undefined; risks: string[] }>();
-
 /** The risks that an entry records, and those that a hand-typed EVIDENCE should have. */
-export function risksIn(post: Post): readonly string[] {
-  const answered = post.parent?.entry;
-  const known = knownRisks.get(post.entry);
-  if (known && known.answered === answered) return known.risks;
+export const risksIn = memo((post: Post): readonly string[] => {
   const written = linesOf(post.body).filter((line) => RISK.test(line));
-  const risks = post.type === 'EVIDENCE' ? [...written, ...missingRisks(post)] : written;
-  knownRisks.set(post.entry, { answered, risks });
-  return risks;
-}
+  return post.type === 'EVIDENCE' ? [...written, ...missingRisks(post)] : written;
+});

@@ -8,7 +8,7 @@ import { stampOf } from '../../files/saved-result.ts';
 import { decodeWhole } from '../../platform/encoding.ts';
 import { attempt } from '../../platform/errors.ts';
 import { readFromGit } from '../../platform/git.ts';
-import { memoLast } from '../../platform/memo.ts';
+import { memo } from '../../platform/memo.ts';
 import { gitCommonFolder, gitFolder, worktreeTop } from '../../platform/repository.ts';
 import { SECOND } from '../../platform/time.ts';
 import { isOutboxPath, OUTBOX_PATHSPECS, OUTBOXES } from './outbox.ts';
@@ -91,7 +91,7 @@ function beyond(local: string | null, remote: string): Pick<FetchedOutbox, 'text
   return { text: remote.slice(local.length), linesBefore: local.split('\n').length - 1 };
 }
 
-const fetchedText = memoLast((root: string, stamp: string): string => {
+const fetchedText = memo((root: string, stamp: string): string => {
   const outboxes = (stamp === '' ? [] : unmergedVersions(root)).flatMap(({ path, blob, at }) => {
     const bytes = readFromGit(root, ['cat-file', 'blob', blob]);
     const local = attempt(() => readText(root, path)) ?? null;
@@ -107,7 +107,7 @@ export function fetchedMail(root: string): string {
 }
 
 /** Asked again only when there may be something new to read, because docs/ can be large. */
-const hasMailboxAt = memoLast<[root: string, stamp: string], boolean>(
+const hasMailboxAt = memo<[root: string, stamp: string], boolean>(
   (root) => new Selection([OUTBOXES], null).find(root).size > 0,
 );
 

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { compareText, groupBy, unique } from '../../platform/lists.ts';
-import { memoEach, memoLast } from '../../platform/memo.ts';
+import { memo } from '../../platform/memo.ts';
 import type { BlocksDoc } from '../../files/reading/blocks.ts';
 import { virtualWrite } from '../../files/reading/change.ts';
 import type { FileKind } from '../../files/reading/kind.ts';
@@ -61,8 +61,8 @@ function mailboxOf(path: string, outboxes: readonly Outbox[], warnings: Warning[
   return { path, handles, posts: inOrder(posts) };
 }
 
-const mailIn = memoEach((files: readonly ReadFile<BlocksDoc>[]) =>
-  memoLast((fetched: readonly FetchedOutbox[] | null): Mail => {
+const mailIn = memo((files: readonly ReadFile<BlocksDoc>[]) =>
+  memo((fetched: readonly FetchedOutbox[] | null): Mail => {
     const warnings: Warning[] = [];
     const locals = new Map(files.map((file) => [file.path, file]));
     const remotes = groupBy(fetched ?? [], ({ path }) => path);

@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
 import { virtualWrite } from '../../files/reading/change.ts';
 import { groupBy, isOneOf } from '../../platform/lists.ts';
-import { sharedLength } from '../../platform/memo-growing.ts';
-import { memoEach } from '../../platform/memo.ts';
+import { memo } from '../../platform/memo.ts';
 import { blocksFormat, blocksOf, type Block, type BlocksDoc } from '../../files/reading/blocks.ts';
 import { sectionsOf, type Section } from '../../files/reading/sections.ts';
 import { escapeText, unescapeLines } from '../../files/reading/escaping.ts';
@@ -78,7 +77,7 @@ interface Head {
   readonly subject: string;
 }
 
-const readHead = memoEach(({ heading }: Block): Head | null => {
+const readHead = memo(({ heading }: Block): Head | null => {
   const stamp = STAMP.exec(heading.slice(0, 40));
   if (!stamp || !/^[\s*[]*$/.test(heading.slice(0, stamp.index))) return null;
   const rest = heading.slice(stamp.index + stamp[0].length, 2000);
@@ -130,23 +129,14 @@ function readFields(
   };
 }
 
-/** An entry that an append leaves as it is stays the same value, so what follows from it can be remembered. */
-const readings = new WeakMap<Block, { lines: readonly string[]; entry: OutboxEntry }>();
-
 function entryOf({ head, block, lines }: Section<Head>): OutboxEntry {
-  const known = readings.get(block);
-  if (known?.lines.length === lines.length && sharedLength(known.lines, lines) === lines.length) {
-    return known.entry;
-  }
   const { stamp, type, subject } = head;
   const { line, seenAt } = block;
   const { re, to, isFromLead, files, body } = readFields(lines);
-  const entry = { stamp, type: type ?? 'STATUS', subject, re, to, isFromLead, files, body, line, seenAt };
-  readings.set(block, { lines, entry });
-  return entry;
+  return { stamp, type: type ?? 'STATUS', subject, re, to, isFromLead, files, body, line, seenAt };
 }
 
-export const readOutbox = memoEach((doc: BlocksDoc): { entries: OutboxEntry[]; problems: Problem[] } => {
+export const readOutbox = memo((doc: BlocksDoc): { entries: OutboxEntry[]; problems: Problem[] } => {
   const blocks = blocksOf(doc);
   const fenced = fencedBlocks(blocks);
   const sections = sectionsOf(blocks, (block) => (fenced.has(block) ? null : readHead(block)));
@@ -179,7 +169,7 @@ export function entriesIn(text: string): OutboxEntry[] {
 }
 
 /** What an entry says, apart from blank lines and line ends, which editors and git change. */
-const contentOf = memoEach((entry: OutboxEntry): string => {
+const contentOf = memo((entry: OutboxEntry): string => {
   const body = entry.body.replace(/\n+(-{3,}$)?/g, '\n').trim();
   return JSON.stringify([headerOf(entry), entry.re, entry.to, entry.files, body]);
 });

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { BlocksDoc } from '../../files/reading/blocks.ts';
 import type { ReadFile, Warning } from '../../files/reading/files.ts';
-import { memoEach } from '../../platform/memo.ts';
+import { memo } from '../../platform/memo.ts';
 import { MINUTE } from '../../platform/time.ts';
 import { agentName } from '../names.ts';
 import type { FetchedOutbox } from './fetched.ts';
@@ -41,7 +41,7 @@ interface Written {
   readonly isFetched: boolean;
 }
 
-const fetchedEntries = memoEach(({ text, linesBefore }: FetchedOutbox) =>
+const fetchedEntries = memo(({ text, linesBefore }: FetchedOutbox) =>
   entriesIn(text).map((entry) => ({ ...entry, line: entry.line + linesBefore })),
 );
 
@@ -59,17 +59,6 @@ function writtenIn({ path: file, local, fetched }: Outbox, warnings: Warning[]):
   return written;
 }
 
-/** Worked out once, since an entry never moves to another outbox. */
-const labels = new WeakMap<OutboxEntry, { name: string; stamped: number }>();
-
-function labelOf(author: string, entry: OutboxEntry): { name: string; stamped: number } {
-  const known = labels.get(entry);
-  if (known) return known;
-  const label = { name: `${author} ${headerOf(entry)}`, stamped: timeOf(entry.stamp) };
-  labels.set(entry, label);
-  return label;
-}
-
 /** An outbox's posts, which are not yet in their threads. */
 export function postsIn(outbox: Outbox, warnings: Warning[]): Post[] {
   const file = outbox.path;
@@ -77,7 +66,8 @@ export function postsIn(outbox: Outbox, warnings: Warning[]): Post[] {
   const author = handleOf(file);
   const repeats = new Map<string, number>();
   return writtenIn(outbox, warnings).map(({ entry, writtenAt, isFetched }): Post => {
-    const { name, stamped } = labelOf(author, entry);
+    const name = `${author} ${headerOf(entry)}`;
+    const stamped = timeOf(entry.stamp);
     const nth = (repeats.get(name) ?? 0) + 1;
     repeats.set(name, nth);
     // Field by field, because adding to a spread object takes V8 ten times as long.

@@ -1,5 +1,5 @@
 import { compareText, groupBy } from '../../platform/lists.ts';
-import { memoEach } from '../../platform/memo.ts';
+import { memo } from '../../platform/memo.ts';
 import { printableLine } from '../../platform/sanitize.ts';
 import { sameAgent } from '../names.ts';
 import { headerOf, POST_TYPES, postType, STAMP, stampFrom, type OutboxEntry } from './outbox.ts';
@@ -26,7 +26,7 @@ const TYPE_AT_START = new RegExp(`^(${POST_TYPES.join('|').replace('-', '[ _-]')
 
 const LONGEST_REFERENCE = 2000;
 
-const plainFields = memoEach((entry: OutboxEntry) => ({
+const plainFields = memo((entry: OutboxEntry) => ({
   subject: plain(entry.subject),
   header: plain(headerOf(entry)),
   re: plain(entry.re?.slice(0, LONGEST_REFERENCE) ?? ''),

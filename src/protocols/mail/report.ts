@@ -1,10 +1,9 @@
 import { unique } from '../../platform/lists.ts';
-import { memoEach } from '../../platform/memo.ts';
+import { memo } from '../../platform/memo.ts';
 import { excerpt, listed } from '../../platform/words.ts';
 import { isTeammate, LEAD, sameAgent } from '../names.ts';
 import { bystander, entry, type Entry, type Need, type Report } from '../report.ts';
 import type { Mail } from './mail.ts';
-import type { OutboxEntry } from './outbox.ts';
 import type { Post } from './post.ts';
 import { claimsOf } from './claims.ts';
 import { openItems, type OpenItem } from './rules.ts';
@@ -28,20 +27,12 @@ function need({ post, owedBy }: OpenItem): Need {
   };
 }
 
-/** The timeline and the heartbeats are worked out again only from the first entry that is a new value. */
-const timelineEntries = new WeakMap<OutboxEntry, Entry>();
-
-function timelineEntry(post: Post): Entry {
-  const { at, order, type, author, subject, body, id } = post;
-  const known = timelineEntries.get(post.entry);
-  if (known?.at === at && known.order === order && known.key === id) return known;
+function timelineEntry({ at, order, type, author, subject, body, id }: Post): Entry {
   const text = body === '' ? subject : `${subject}\n${body}`;
-  const made = entry({ at, order, kind: 'mail', label: type.toLowerCase(), agent: author, text, key: id });
-  timelineEntries.set(post.entry, made);
-  return made;
+  return entry({ at, order, kind: 'mail', label: type.toLowerCase(), agent: author, text, key: id });
 }
 
-export const mailReport = memoEach((mail: Mail): Report => {
+export const mailReport = memo((mail: Mail): Report => {
   const { warnings } = claimsOf(mail);
   return {
     members: unique(mail.mailboxes.flatMap(({ handles }) => handles))

@@ -1,4 +1,4 @@
-import { memoEach } from '../../platform/memo.ts';
+import { memo } from '../../platform/memo.ts';
 import { LEAD, sameAgent } from '../names.ts';
 import type { Mail } from './mail.ts';
 import type { Post } from './post.ts';
@@ -44,7 +44,7 @@ function debtors(post: Post, handles: readonly string[]): string[] | null {
   return silent.length > 0 ? silent : null;
 }
 
-export const openItems = memoEach((mail: Mail): OpenItem[] => {
+export const openItems = memo((mail: Mail): OpenItem[] => {
   const items: OpenItem[] = [];
   for (const { posts, handles } of mail.mailboxes) {
     for (const post of posts) {

@@ -1,6 +1,5 @@
 import * as z from 'zod/mini';
-import { memoEach, memoLast } from '../../platform/memo.ts';
-import { memoGrowing } from '../../platform/memo-growing.ts';
+import { memo } from '../../platform/memo.ts';
 import { CONSOLE_FOLDER } from '../../platform/project.ts';
 import { filesOf, type Files, type ReadFile } from '../../files/reading/files.ts';
 import { fileKind } from '../../files/reading/kind.ts';
@@ -108,44 +107,26 @@ function withReceipt(message: Message, receipt: Exclude<InboxRecord, Sending>): 
   }
 }
 
-/** Only the messages that the new records are about become new values. */
-function withRecords(before: readonly Message[], records: readonly InboxRecord[]): readonly Message[] {
-  const messages = [...before];
-  const mentioned = new Set(records.map(({ id }) => id));
-  const places = new Map<string, number>();
-  before.forEach(({ id }, place) => {
-    if (mentioned.has(id)) places.set(id, place);
-  });
-  for (const record of records) {
-    const place = places.get(record.id) ?? messages.length;
-    const known = messages[place];
-    if (record.type === 'message') {
-      places.set(record.id, place);
-      messages[place] = messageFrom(record);
-    } else if (known) messages[place] = withReceipt(known, record);
-  }
-  return messages;
-}
-
-const messagesInRecords = memoGrowing<InboxRecord, readonly Message[]>([], withRecords);
-
 /** The messages of one inbox, in the order of their arrival. */
-export function messagesIn(doc: RecordsDoc<InboxRecord>): readonly Message[] {
-  return messagesInRecords(recordsOf(doc));
-}
+export const messagesIn = memo((doc: RecordsDoc<InboxRecord>): readonly Message[] => {
+  const messages = new Map<string, Message>();
+  for (const record of recordsOf(doc)) {
+    const known = messages.get(record.id);
+    if (record.type === 'message') messages.set(record.id, messageFrom(record));
+    else if (known) messages.set(record.id, withReceipt(known, record));
+  }
+  return [...messages.values()];
+});
 
-const NO_MESSAGES: readonly Message[] = [];
-
-const allMessages = memoEach((inboxes: readonly ReadFile<RecordsDoc<InboxRecord>>[]) =>
-  // `concat` copies whole lists, where `flatMap` goes item by item.
-  NO_MESSAGES.concat(...inboxes.map(({ doc }) => (doc ? messagesIn(doc) : []))).sort((a, b) => a.at - b.at),
+const allMessages = memo((inboxes: readonly ReadFile<RecordsDoc<InboxRecord>>[]) =>
+  inboxes.flatMap(({ doc }) => (doc ? messagesIn(doc) : [])).sort((a, b) => a.at - b.at),
 );
 
 export function isForTeam({ team }: Message, shown: string | null): boolean {
   return team === null || team === shown;
 }
 
-const messagesFor = memoLast((all: readonly Message[], team: string | null) =>
+const messagesFor = memo((all: readonly Message[], team: string | null) =>
   all.filter((message) => isForTeam(message, team)),
 );
 

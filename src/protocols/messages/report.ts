@@ -1,6 +1,5 @@
-import { groupBy } from '../../platform/lists.ts';
-import { memoGrowing, memoMapped } from '../../platform/memo-growing.ts';
-import { memoEach } from '../../platform/memo.ts';
+import { isPresent } from '../../platform/lists.ts';
+import { memo } from '../../platform/memo.ts';
 import { excerpt, shellWord } from '../../platform/words.ts';
 import { agentKey, isTeammate, LEAD, sameAgent } from '../names.ts';
 import { isFinished } from '../pairing/rules/tasks.ts';
@@ -39,9 +38,9 @@ function stillBlocked(message: Message): Need {
 }
 
 /** A BLOCKED stands until its recipient writes back, or its sender writes of something else. */
-function blocksAfter(before: readonly Message[], added: readonly Message[]): readonly Message[] {
-  const bySender = new Map(groupBy(before, ({ from }) => agentKey(from)));
-  for (const message of added) {
+function standingBlocks(messages: readonly Message[]): readonly Message[] {
+  const bySender = new Map<string, Message[]>();
+  for (const message of messages) {
     const sender = agentKey(message.from);
     const recipient = agentKey(message.to);
     const unanswered = bySender.get(recipient)?.filter(({ to }) => !sameAgent(to, message.from));
@@ -52,8 +51,6 @@ function blocksAfter(before: readonly Message[], added: readonly Message[]): rea
   }
   return [...bySender.values()].flat();
 }
-
-const standingBlocks = memoGrowing<Message, readonly Message[]>([], blocksAfter);
 
 /** A message that has a copy in a task's chat is on the timeline through that, and our own notice through its cause. */
 function entryOf({ id, at, from, to, category, text, task }: Message): Entry | null {
@@ -69,11 +66,12 @@ function entryOf({ id, at, from, to, category, text, task }: Message): Entry | n
   });
 }
 
-const entriesOf = memoMapped(memoEach(entryOf));
-const heartbeatsOf = memoMapped(({ to, acknowledgedAt }: Message) =>
-  acknowledgedAt === null ? null : { agent: to, at: acknowledgedAt, what: 'ack', times: 0 },
+const entriesOf = memo((messages: readonly Message[]) => messages.map(entryOf).filter(isPresent));
+const heartbeatsOf = memo((messages: readonly Message[]) =>
+  messages.flatMap(({ to, acknowledgedAt: at }) =>
+    at === null ? [] : { agent: to, at, what: 'ack', times: 0 },
+  ),
 );
-const acksDue = memoMapped((message: Message) => (awaitsAck(message) ? ackDue(message) : null));
 
 export function inboxReport(messages: readonly Message[], session: Session | null = null): Report {
   const blocks = standingBlocks(messages).filter(
@@ -82,6 +80,6 @@ export function inboxReport(messages: readonly Message[], session: Session | nul
   return {
     histories: [{ source: 'inbox', entries: entriesOf(messages) }],
     heartbeats: heartbeatsOf(messages),
-    needs: acksDue(messages).concat(blocks.map(stillBlocked)),
+    needs: messages.filter(awaitsAck).map(ackDue).concat(blocks.map(stillBlocked)),
   };
 }

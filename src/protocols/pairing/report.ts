@@ -1,6 +1,6 @@
+import { isPresent } from '../../platform/lists.ts';
 import { LIMITS } from '../../platform/limits.ts';
-import { memoEach } from '../../platform/memo.ts';
-import { memoMapped } from '../../platform/memo-growing.ts';
+import { memo } from '../../platform/memo.ts';
 import { fileOf, filesOf, type Warning } from '../../files/reading/files.ts';
 import { excerpt } from '../../platform/words.ts';
 import { agentName, isTeammate, sameAgent } from '../names.ts';
@@ -48,10 +48,12 @@ const QUIET_EVENTS: Record<string, string> = {
   snapshot: 'snapshot',
 };
 
-const eventHeartbeats = memoMapped(({ name, agent, by, at }: SessionEvent): Heartbeat | null => {
+function heartbeatIn({ name, agent, by, at }: SessionEvent): Heartbeat | null {
   const what = Object.hasOwn(QUIET_EVENTS, name) ? QUIET_EVENTS[name] : undefined;
   return what && agent !== null && sameAgent(by, agent) && at !== null ? { agent, at, what } : null;
-});
+}
+
+const eventHeartbeats = memo((events: readonly SessionEvent[]) => events.map(heartbeatIn).filter(isPresent));
 
 function fileHeartbeats(session: Session): Heartbeat[] {
   // These repeat what an event may have said, so they add nothing to a sparkline.
@@ -113,7 +115,7 @@ function warnings(session: Session): Warning[] {
   ];
 }
 
-export const pairingReport = memoEach((session: Session): Report => ({
+export const pairingReport = memo((session: Session): Report => ({
   members: members(session),
   histories: pairingHistories(session),
   heartbeats: fileHeartbeats(session),

@@ -1,4 +1,4 @@
-import { memoEach } from '../../platform/memo.ts';
+import { memo } from '../../platform/memo.ts';
 import { teamFolder } from '../../platform/project.ts';
 import type { BlocksDoc } from '../../files/reading/blocks.ts';
 import { fileOf, filesOf, filesByPath, type Files, type ReadFile } from '../../files/reading/files.ts';
@@ -184,7 +184,7 @@ export class Session {
   }
 }
 
-export const sessionOf = memoEach((files: Files): Session | null =>
+export const sessionOf = memo((files: Files): Session | null =>
   files.team === null ? null : new Session(files, files.team),
 );
 

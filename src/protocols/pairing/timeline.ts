@@ -1,6 +1,5 @@
 import { fileOf, filesOf } from '../../files/reading/files.ts';
-import { memoLast } from '../../platform/memo.ts';
-import { memoMapped } from '../../platform/memo-growing.ts';
+import { memo } from '../../platform/memo.ts';
 import { entry, type Entry, type History } from '../report.ts';
 import { FILES } from './files.ts';
 import { editsOf, type Edit, type EditLog } from './formats/edits.ts';
@@ -13,7 +12,7 @@ import type { DatedLogEntry } from './rules/log-times.ts';
 import { taskOfEdit, type Drive } from './rules/rotation.ts';
 import type { Session } from './session.ts';
 
-const logEntries = memoMapped(({ kind, text, agent, task, at, isTimeOnFile, event }: DatedLogEntry) =>
+const logEntry = ({ kind, text, agent, task, at, isTimeOnFile, event }: DatedLogEntry): Entry =>
   entry({
     at,
     order: event?.order,
@@ -23,37 +22,30 @@ const logEntries = memoMapped(({ kind, text, agent, task, at, isTimeOnFile, even
     text,
     isOwn: isTimeOnFile && isOwnDoing(event, agent),
     key: kind,
-  }),
-);
+  });
 
-const logHistory = memoLast(
+const logHistory = memo(
   (log: readonly DatedLogEntry[], drives: readonly Drive[], unfinished: boolean): History => ({
     source: 'log',
-    entries: inFileOrder(drives)(logEntries(log)),
+    entries: inFileOrder(log.map(logEntry), drives),
     isUnfinished: unfinished,
   }),
 );
 
-const editEntries = new WeakMap<Edit, Entry>();
+/** The edit log's lines repeat, so the feed tells them apart by these values. */
+const editEntry = memo(
+  ({ at, agent, path, isEdit, softLock }: Edit, task: string | null, isOwn: boolean): Entry => {
+    const text = softLock === null ? path : `${path} (soft lock: ${softLock})`;
+    return entry({ at, order: at + 999, kind: isEdit ? 'edit' : 'read', agent, task, text, isOwn });
+  },
+);
 
-function editEntry(edit: Edit, drives: readonly Drive[], isOwn: boolean): Entry {
-  const { at, agent, path, isEdit, softLock } = edit;
-  const known = editEntries.get(edit);
-  const task = taskOfEdit(edit, drives);
-  if (known?.isOwn === isOwn && known.task === task) return known;
-  const text = softLock === null ? path : `${path} (soft lock: ${softLock})`;
-  const made = entry({ at, order: at + 999, kind: isEdit ? 'edit' : 'read', agent, task, text, isOwn });
-  editEntries.set(edit, made);
-  return made;
-}
-
-export const editHistory = memoLast((log: EditLog, drives: readonly Drive[], isClosed: boolean): History => {
+export const editHistory = memo((log: EditLog, drives: readonly Drive[], isClosed: boolean): History => {
   // What closing has wiped stays on the timeline, but is no heartbeat: a fresh look at the files could not see it.
-  const cleared = isClosed ? log.cleared.map((edit) => editEntry(edit, drives, false)) : [];
+  const cleared = isClosed ? log.cleared.map((edit) => editEntry(edit, taskOfEdit(edit, drives), false)) : [];
   return {
     source: 'edits',
-    isWindow: true,
-    entries: [...cleared, ...editsOf(log).map((edit) => editEntry(edit, drives, true))],
+    entries: [...cleared, ...editsOf(log).map((edit) => editEntry(edit, taskOfEdit(edit, drives), true))],
   };
 });
 

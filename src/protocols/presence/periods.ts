@@ -1,4 +1,4 @@
-import { memoGrowing } from '../../platform/memo-growing.ts';
+import { memo } from '../../platform/memo.ts';
 import { MINUTE, parseTime } from '../../platform/time.ts';
 import { agentKey, isTeammate } from '../names.ts';
 import { SILENT, type JournalRecord } from './journal.ts';
@@ -42,11 +42,11 @@ function isNotable({ state, reason }: Period): boolean {
   return state === 'working' ? reason === SILENT : state !== 'resting';
 }
 
-function courseAfter(before: Course, beginnings: readonly Period[]): Course {
-  const present = new Map(before.present);
-  const hookedAt = new Map(before.hookedAt);
+function courseOf(beginnings: readonly Period[]): Course {
+  const present = new Map<string, Period>();
+  const hookedAt = new Map<string, number>();
   const ended: Period[] = [];
-  let { quietSince } = before;
+  let quietSince: number | null = null;
   for (const next of beginnings) {
     const key = agentKey(next.agent);
     const last = present.get(key);
@@ -64,7 +64,7 @@ function courseAfter(before: Course, beginnings: readonly Period[]): Course {
     if (!last) hookedAt.set(key, next.start);
     quietSince = [...present.values()].some(isBusy) ? null : (quietSince ?? end);
   }
-  return { present, hookedAt, past: ended.length > 0 ? before.past.concat(ended) : before.past, quietSince };
+  return { present, hookedAt, past: ended, quietSince };
 }
 
 function beginningIn({ agent, at, state, reason = '', isUndated = false }: JournalRecord): Period | [] {
@@ -73,38 +73,7 @@ function beginningIn({ agent, at, state, reason = '', isUndated = false }: Journ
   return { agent, state, reason, start, end: null, isUndated, isAtMost: isUndated };
 }
 
-/** What no event told of is entered late, with its own time. It sends the reading back to a saved course. */
-const SAVE_EVERY = 128;
-
-interface Reading {
-  /** In order of time. */
-  readonly beginnings: readonly Period[];
-  /** The course before every `SAVE_EVERY`th of them. */
-  readonly saved: readonly Course[];
-  readonly course: Course;
-}
-
-const NO_COURSE: Course = { present: new Map(), hookedAt: new Map(), past: [], quietSince: null };
-const NOTHING_READ: Reading = { beginnings: [], saved: [NO_COURSE], course: NO_COURSE };
-
-const byStart = (a: Period, b: Period): number => a.start - b.start;
-
-const readingOf = memoGrowing(NOTHING_READ, (before, records: readonly JournalRecord[]): Reading => {
-  const added = records.flatMap(beginningIn).sort(byStart);
-  const earliest = added[0]?.start;
-  if (earliest === undefined) return before;
-  const kept = before.beginnings.findLastIndex(({ start }) => start <= earliest) + 1;
-  const moved = [...before.beginnings.slice(kept), ...added].sort(byStart);
-  const beginnings = before.beginnings.slice(0, kept).concat(moved);
-  const saved = before.saved.slice(0, Math.floor(kept / SAVE_EVERY) + 1);
-  let course = saved.at(-1) ?? NO_COURSE;
-  for (let from = (saved.length - 1) * SAVE_EVERY; from < beginnings.length; from += SAVE_EVERY) {
-    course = courseAfter(course, beginnings.slice(from, from + SAVE_EVERY));
-    if (from + SAVE_EVERY <= beginnings.length) saved.push(course);
-  }
-  return { beginnings, saved, course };
-});
-
-export function courseIn(records: readonly JournalRecord[]): Course {
-  return readingOf(records).course;
-}
+/** What no event told of is entered late, with its own time, so the records are sorted first. */
+export const courseIn = memo((records: readonly JournalRecord[]): Course =>
+  courseOf(records.flatMap(beginningIn).sort((a, b) => a.start - b.start)),
+);

@@ -9,7 +9,7 @@ import { fileKind } from '../../files/reading/kind.ts';
 import type { Place } from '../../files/reading/load.ts';
 import { jsonFormat, type JsonDoc } from '../../files/reading/whole-formats.ts';
 import { isPresent } from '../../platform/lists.ts';
-import { memoEach } from '../../platform/memo.ts';
+import { memo } from '../../platform/memo.ts';
 import { isoMillis, isoSeconds, MINUTE, parseTime } from '../../platform/time.ts';
 import { jsonLine, parseJson } from '../../platform/validate.ts';
 import { CLIENTS } from '../identity/client-names.ts';
@@ -78,7 +78,7 @@ function turnIn({ turn, standing = 'working', what, at }: PresenceFile): Turn | 
   return turn ?? (step ? turnAfter(undefined, { event: what, at, by: '', step }) : null);
 }
 
-const heartbeatsIn = memoEach(({ agent, at: time, what, minutes }: PresenceFile): Heartbeat[] => {
+const heartbeatsIn = memo(({ agent, at: time, what, minutes }: PresenceFile): Heartbeat[] => {
   const at = parseTime(time);
   if (at === null) return [];
   const earlier = Object.entries(minutes).map(([minute, times]) => ({

@@ -1,4 +1,4 @@
-import { memoGrowing } from '../../platform/memo-growing.ts';
+import { memo } from '../../platform/memo.ts';
 import { agentKey } from '../names.ts';
 import type { JournalRecord } from './journal.ts';
 
@@ -9,18 +9,15 @@ interface Account {
   readonly tasks: ReadonlyMap<string | null, number>;
 }
 
-const NO_ACCOUNTS: ReadonlyMap<string, Account> = new Map();
-
 /** By `agentKey`. */
-export const accountsIn = memoGrowing(NO_ACCOUNTS, (before, records: readonly JournalRecord[]) => {
-  const changed = new Map<string, { total: number; tasks: Map<string | null, number> }>();
+export const accountsIn = memo((records: readonly JournalRecord[]): ReadonlyMap<string, Account> => {
+  const accounts = new Map<string, { total: number; tasks: Map<string | null, number> }>();
   for (const { agent, tokens, task = null } of records) {
     if (tokens === undefined) continue;
     const key = agentKey(agent);
-    const known = before.get(key);
-    const { total, tasks } = changed.get(key) ?? { total: known?.total ?? 0, tasks: new Map(known?.tasks) };
+    const { total, tasks } = accounts.get(key) ?? { total: 0, tasks: new Map<string | null, number>() };
     tasks.set(task, (tasks.get(task) ?? 0) + Math.max(0, tokens - total));
-    changed.set(key, { total: Math.max(total, tokens), tasks });
+    accounts.set(key, { total: Math.max(total, tokens), tasks });
   }
-  return changed.size === 0 ? before : new Map([...before, ...changed]);
+  return accounts;
 });

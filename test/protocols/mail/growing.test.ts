@@ -46,13 +46,6 @@ test('a mailbox that was followed as it grew reads as it does afresh', () => {
   fc.assert(property, seeded(100));
 });
 
-test('an entry that an append leaves alone keeps its place on the timeline', () => {
-  const before = filesFrom({ [`/${BOX}/ADA.md`]: entry(10, 'STATUS', 'one') + entry(11, 'STATUS', 'two') });
-  const append = { op: 'append', path: `${BOX}/ADA.md`, at: NOON, text: entry(12, 'STATUS', 'three') };
-  const firstEntry = (files) => mailReport(mailOf(files)).histories[0].entries[0];
-  expect(firstEntry(readChanges(before, [append]))).toBe(firstEntry(before));
-});
-
 test("the hooks' summary of the mail is made again when it is stale or damaged", () => {
   const project = new Project().write(`${BOX}/BO.md`, '').write(`${BOX}/ADA.md`, entry(10, 'CLAIM', 'src/a'));
   const owners = (path) => reservedPathWarnings(project.root, null, 'BO', [path]).map(({ owner }) => owner);

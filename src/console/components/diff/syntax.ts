@@ -1,6 +1,6 @@
 import { basename, extname } from 'node:path';
 import { common, createLowlight } from 'lowlight';
-import { memoEach } from '../../../platform/memo.ts';
+import { memo } from '../../../platform/memo.ts';
 import type { Tone } from '../../terminal/theme.ts';
 import type { DiffRow } from './rows.ts';
 
@@ -54,7 +54,7 @@ function colouredLines(rows: readonly DiffRow[]): Token[][] {
 }
 
 /** Each side of a hunk is code, and the two interleaved are not. */
-const colouredHunk = memoEach((hunk: readonly DiffRow[]) => {
+const colouredHunk = memo((hunk: readonly DiffRow[]) => {
   const tokens = new Map<DiffRow, Token[]>();
   for (const side of ['oldLine', 'newLine'] as const) {
     const rows = hunk.filter((row) => row[side] !== undefined);
@@ -64,7 +64,7 @@ const colouredHunk = memoEach((hunk: readonly DiffRow[]) => {
   return tokens;
 });
 
-export const tokensOf = memoEach((row: DiffRow): readonly Token[] => {
+export const tokensOf = memo((row: DiffRow): readonly Token[] => {
   const isShort = row.hunk !== undefined && row.hunk.length <= LONGEST_HUNK;
   return (isShort ? colouredHunk(row.hunk).get(row) : colouredLines([row])[0]) ?? [];
 });

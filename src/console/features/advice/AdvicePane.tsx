@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { memoEach } from '../../../platform/memo.ts';
+import { memo } from '../../../platform/memo.ts';
 import type { Advice } from '../../../protocols/pairing/rules/advice.ts';
 import { cell, heightOf, List, Pane, selectionIn, Text, useRoom, type Row } from '../../components/index.ts';
 import { age } from '../../phrases.ts';
@@ -10,7 +10,7 @@ import { NamedLines } from './NamedLines.tsx';
 const SETTLED_SHOWN = 3;
 
 /** Blocking first, then the rest that is open, then what is resolved, newest first. */
-const queueOf = memoEach((advice: readonly Advice[]) => {
+const queueOf = memo((advice: readonly Advice[]) => {
   const blocking = advice.filter(({ isBlocking }) => isBlocking);
   const open = [...blocking, ...advice.filter(({ isBlocking, status }) => !isBlocking && status === 'OPEN')];
   const settled = advice.filter(({ status }) => status !== 'OPEN').reverse();

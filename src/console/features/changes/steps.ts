@@ -1,6 +1,6 @@
 import type { Board } from '../../../board/board.ts';
 import { groupBy } from '../../../platform/lists.ts';
-import { memoLast } from '../../../platform/memo.ts';
+import { memo } from '../../../platform/memo.ts';
 import type { Code } from '../../../protocols/code/code.ts';
 import { unseenLines } from '../../../protocols/code/report.ts';
 import type { Advice } from '../../../protocols/pairing/rules/advice.ts';
@@ -44,7 +44,7 @@ function taskSteps(code: Code, task: Task, parts: readonly Step[]): Step[] {
   ];
 }
 
-const stepsFrom = memoLast(
+const stepsFrom = memo(
   (code: Code, tasks: readonly Task[], log: readonly DatedLogEntry[], advice: readonly Advice[]): Step[] => {
     const checkpoints = groupBy(
       log.filter((entry) => entry.kind === 'checkpoint' && code.hasCheckpoint(entry)),

@@ -1,5 +1,5 @@
 import { compareText } from '../../../platform/lists.ts';
-import { memoEach } from '../../../platform/memo.ts';
+import { memo } from '../../../platform/memo.ts';
 import type { Hold } from '../../../protocols/holds/hold.ts';
 
 export interface Branch {
@@ -10,7 +10,7 @@ export interface Branch {
 }
 
 /** The holds as an indented tree. A folder gets a row where two or more holds part ways below it. */
-export const treeOf = memoEach((holds: readonly Hold[]): Branch[] => {
+export const treeOf = memo((holds: readonly Hold[]): Branch[] => {
   const sortable = (scope: string): string => scope.replaceAll('/', '\0');
   const sorted = holds.toSorted(
     (a, b) => compareText(sortable(a.scope), sortable(b.scope)) || (a.since ?? 0) - (b.since ?? 0),

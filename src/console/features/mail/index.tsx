@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { memoEach } from '../../../platform/memo.ts';
+import { memo } from '../../../platform/memo.ts';
 import { count, listed } from '../../../platform/words.ts';
 import type { Mail } from '../../../protocols/mail/mail.ts';
 import type { Post } from '../../../protocols/mail/post.ts';
@@ -25,7 +25,7 @@ import { openPost } from './post-form.tsx';
 import { confirmSync } from './sync.tsx';
 
 /** Each thread in turn, with every reply under what it answers. */
-const threadsOf = memoEach(({ posts }: Mail): { post: Post; depth: number }[] => {
+const threadsOf = memo(({ posts }: Mail): { post: Post; depth: number }[] => {
   const rows = [];
   const pending = posts
     .filter(({ parent }) => parent === null)
@@ -39,10 +39,10 @@ const threadsOf = memoEach(({ posts }: Mail): { post: Post; depth: number }[] =>
   return rows;
 });
 
-const risksOf = memoEach(({ posts }: Mail) =>
+const risksOf = memo(({ posts }: Mail) =>
   posts.flatMap((post) => risksIn(post).map((text) => ({ post, text }))),
 );
-const owedOf = memoEach((mail: Mail) => new Map(openItems(mail).map(({ post, owedBy }) => [post, owedBy])));
+const owedOf = memo((mail: Mail) => new Map(openItems(mail).map(({ post, owedBy }) => [post, owedBy])));
 
 function PostDetail({ post }: { post: Post }): ReactElement {
   const owedBy = owedOf(useUi().board.mail).get(post) ?? [];

@@ -3,7 +3,7 @@ import { doingOf, sinceOf } from '../../../board/agent-text.ts';
 import type { Agent } from '../../../board/agents.ts';
 import { findAgent } from '../../../board/board.ts';
 import { latestEntries } from '../../../board/timeline.ts';
-import { memoEach } from '../../../platform/memo.ts';
+import { memo } from '../../../platform/memo.ts';
 import { count } from '../../../platform/words.ts';
 import { unseenLines } from '../../../protocols/code/report.ts';
 import { sameAgent } from '../../../protocols/names.ts';
@@ -90,9 +90,7 @@ function SeatBody({ holder }: { holder: Holder }): ReactElement {
   // Only a history that has changed is searched again.
   const latestIn = useMemo(() => {
     const isOwn = (entry: Entry): boolean => entry.kind !== 'state' && sameAgent(entry.agent, name);
-    return memoEach((entries: readonly Entry[]) =>
-      latestEntries([{ source: '', entries }], SCROLLBACK, isOwn),
-    );
+    return memo((entries: readonly Entry[]) => latestEntries([{ source: '', entries }], SCROLLBACK, isOwn));
   }, [name]);
   const entries = ui.board.histories
     .flatMap((history) => latestIn(history.entries))

@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import { isEmpty } from '../../../board/board.ts';
 import { filterEntries, NO_FILTER, timelineOf } from '../../../board/timeline.ts';
 import { unique } from '../../../platform/lists.ts';
-import { memoLast } from '../../../platform/memo.ts';
+import { memo } from '../../../platform/memo.ts';
 import { count } from '../../../platform/words.ts';
 import { lineCount } from '../../../protocols/pairing/formats/edits.ts';
 import { editLogOf } from '../../../protocols/pairing/session.ts';
@@ -13,7 +13,7 @@ import { inGroup, useUi, type Feature, type Ui } from '../../ui.ts';
 import { Entries } from './Entries.tsx';
 
 const FILTER = { name: 'filter', initial: NO_FILTER };
-const filtered = memoLast(filterEntries);
+const filtered = memo(filterEntries);
 
 export function TimelinePane(): ReactElement {
   const ui = useUi();

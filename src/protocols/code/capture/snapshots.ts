@@ -2,7 +2,6 @@ import { randomBytes } from 'node:crypto';
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { attempt } from '../../../platform/errors.ts';
-import { itemsOf } from '../../../platform/growing-list.ts';
 import { groupBy } from '../../../platform/lists.ts';
 import { findProject } from '../../../platform/project.ts';
 import { isoMillis, parseTime } from '../../../platform/time.ts';
@@ -38,7 +37,7 @@ function worktreeFolder(root: string, checkout: string): string | null {
 export async function captureSnapshots(capture: CaptureRequest): Promise<SnapshotRecord[]> {
   const { root, session, journal, room } = capture;
   const last = lastSnapshot(journal);
-  const served = new Set(itemsOf(journal.snapshots).map(({ request }) => request));
+  const served = new Set(journal.snapshots.map(({ request }) => request));
   const requests = capture.requests.filter(({ name }) => !served.has(name));
   const named = requests.findLast(({ checkout }) => checkout !== null)?.checkout ?? last?.checkout ?? '';
   const folder = worktreeFolder(root, named) ?? root;

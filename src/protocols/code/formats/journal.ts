@@ -1,6 +1,5 @@
 import type { Format } from '../../../files/reading/kind.ts';
 import { recordsFormat, type RecordsDoc } from '../../../files/reading/records.ts';
-import { emptyList, extended, type GrowingList } from '../../../platform/growing-list.ts';
 import { parseTime } from '../../../platform/time.ts';
 import { versionFrom, type Version } from '../version.ts';
 import type { Mark } from './mark.ts';
@@ -39,12 +38,12 @@ export interface Snapshot {
 
 /** All that is kept of one team's code. */
 export interface CodeJournal {
-  readonly snapshots: GrowingList<Snapshot>;
+  readonly snapshots: readonly Snapshot[];
   /** The last step of each file that was ever kept. */
   readonly latest: ReadonlyMap<string, FileStep>;
   /** For each file with changes that no commit holds: the number of the snapshot with the first of them. */
   readonly uncommitted: ReadonlyMap<string, number>;
-  readonly shown: GrowingList<ShownRecord>;
+  readonly shown: readonly ShownRecord[];
   /** The tasks and advice whose code the lead has let pass. */
   readonly accepted: ReadonlySet<string>;
   /** Why the last snapshot could not be taken. */
@@ -53,17 +52,17 @@ export interface CodeJournal {
 
 export function emptyJournal(): CodeJournal {
   return {
-    snapshots: emptyList(),
+    snapshots: [],
     latest: new Map(),
     uncommitted: new Map(),
-    shown: emptyList(),
+    shown: [],
     accepted: new Set(),
     problem: null,
   };
 }
 
 export function lastSnapshot({ snapshots }: Pick<CodeJournal, 'snapshots'>): Snapshot | undefined {
-  return snapshots.shared[snapshots.length - 1];
+  return snapshots.at(-1);
 }
 
 /** The file as the snapshot of that number has it. Undefined for one that was never kept. */
@@ -95,16 +94,18 @@ function readSnapshot(
 
 export function withRecords(journal: CodeJournal, records: readonly JournalRecord[]): CodeJournal {
   if (records.length === 0) return journal;
-  let { snapshots, shown, problem } = journal;
+  let { problem } = journal;
+  const snapshots = [...journal.snapshots];
+  const shown = [...journal.shown];
   const latest = new Map(journal.latest);
   const uncommitted = new Map(journal.uncommitted);
   const accepted = new Set(journal.accepted);
   for (const record of records) {
-    if (record.type === 'shown') shown = extended(shown, [record]);
+    if (record.type === 'shown') shown.push(record);
     else if (record.type === 'accepted') accepted.add(record.subject);
     else if (record.type === 'problem') problem = record.text;
     else if (record.parent === (lastSnapshot({ snapshots })?.id ?? null)) {
-      snapshots = extended(snapshots, [readSnapshot(record, snapshots.length, latest, uncommitted)]);
+      snapshots.push(readSnapshot(record, snapshots.length, latest, uncommitted));
       problem = null;
     }
   }
@@ -123,7 +124,7 @@ export const journalFormat: Format<JournalDoc> = {
   read(previous, change) {
     const before = change.op === 'write' ? null : previous;
     const lines = linesFormat.read(before?.lines ?? null, change);
-    const added = lines.records.shared.slice(before?.lines.records.length ?? 0, lines.records.length);
+    const added = lines.records.slice(before?.lines.records.length ?? 0);
     return { lines, journal: withRecords(before?.journal ?? emptyJournal(), added) };
   },
 };

@@ -1,5 +1,4 @@
-import { itemsOf, type GrowingList } from '../../../platform/growing-list.ts';
-import { memoEach } from '../../../platform/memo.ts';
+import { memo } from '../../../platform/memo.ts';
 import { wholeSeconds } from '../../../platform/time.ts';
 import type { Snapshot } from '../formats/journal.ts';
 import type { Commit } from '../formats/records.ts';
@@ -40,7 +39,7 @@ function setOnce<Value>(map: Map<string, Value>, key: string, value: Value): voi
   if (!map.has(key)) map.set(key, value);
 }
 
-export const indexMarks = memoEach((snapshots: GrowingList<Snapshot>): MarkIndex => {
+export const indexMarks = memo((snapshots: readonly Snapshot[]): MarkIndex => {
   const tasks = new Map<string, TaskSnapshots>();
   const checkpoints = new Map<string, Span>();
   const raised = new Map<string, Snapshot>();
@@ -48,7 +47,7 @@ export const indexMarks = memoEach((snapshots: GrowingList<Snapshot>): MarkIndex
   let driven: string | null = null;
   let lastDriven: TaskSnapshots | undefined;
   let lastCheckpoint = -1;
-  for (const snapshot of itemsOf(snapshots)) {
+  for (const snapshot of snapshots) {
     const { number, at, marks, commits } = snapshot;
     if (driven !== null) lastDriven?.snapshots.push(snapshot);
     lastDriven?.commits.push(...commits);

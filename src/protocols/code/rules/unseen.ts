@@ -1,6 +1,5 @@
-import { itemsOf, type GrowingList } from '../../../platform/growing-list.ts';
 import { groupBy } from '../../../platform/lists.ts';
-import { memoEach } from '../../../platform/memo.ts';
+import { memo } from '../../../platform/memo.ts';
 import { sameAgent } from '../../names.ts';
 import { diffOfFile, diffOfFiles, diffOfSnapshots, isIgnored, type Diff } from '../diff.ts';
 import { versionAt, type CodeJournal, type Snapshot } from '../formats/journal.ts';
@@ -9,9 +8,7 @@ import { ORDINARY_MODE, type Version } from '../version.ts';
 
 type ShownFile = ShownRecord['files'][number];
 
-const shownByTask = memoEach((shown: GrowingList<ShownRecord>) =>
-  groupBy(itemsOf(shown), ({ task }) => task),
-);
+const shownByTask = memo((shown: readonly ShownRecord[]) => groupBy(shown, ({ task }) => task));
 
 function versionShown(journal: CodeJournal, { path, snapshot, lacks }: ShownFile): Version | null {
   const whole = versionAt(journal, path, snapshot) ?? null;

@@ -1,5 +1,5 @@
 import { groupBy, unique } from '../../../platform/lists.ts';
-import { memoEach } from '../../../platform/memo.ts';
+import { memo } from '../../../platform/memo.ts';
 import { wholeSeconds } from '../../../platform/time.ts';
 import { sameAgent } from '../../names.ts';
 import { editsOf, type EditLog } from '../../pairing/formats/edits.ts';
@@ -27,7 +27,7 @@ function writeSetOf(session: Session, task: Task): readonly string[] {
   return [...task.files, ...declared].map(normalScope);
 }
 
-const editsByPath = memoEach((log: EditLog) =>
+const editsByPath = memo((log: EditLog) =>
   groupBy(
     editsOf(log).filter(({ isEdit }) => isEdit),
     ({ path }) => path,

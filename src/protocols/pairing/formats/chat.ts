@@ -1,7 +1,7 @@
-import { memoEach } from '../../../platform/memo.ts';
-import { memoGrouped, memoMapped } from '../../../platform/memo-growing.ts';
+import { groupBy } from '../../../platform/lists.ts';
+import { memo } from '../../../platform/memo.ts';
 import { blocksOf, type Block, type BlocksDoc } from '../../../files/reading/blocks.ts';
-import { memoSections, type Section } from '../../../files/reading/sections.ts';
+import { sectionsOf } from '../../../files/reading/sections.ts';
 import { escapeText, unescapeLines } from '../../../files/reading/escaping.ts';
 import { isoSeconds, parseTime } from '../../../platform/time.ts';
 import { agentKey, agentName } from '../../names.ts';
@@ -20,7 +20,7 @@ type Head = Pick<ChatMessage, 'at' | 'from' | 'kind'>;
 const FROM = /\|\s*from\s*[=:]\s*([^|\s][^|]*)/i;
 const KIND = /\|\s*kind\s*[=:]\s*([^|\s][^|]*)/i;
 
-const readHead = memoEach(({ heading }: Block): Head | null => {
+const readHead = memo(({ heading }: Block): Head | null => {
   const plain = heading.slice(0, 1000).replaceAll('**', '');
   const from = FROM.exec(plain)?.[1];
   if (from === undefined) return null;
@@ -28,20 +28,20 @@ const readHead = memoEach(({ heading }: Block): Head | null => {
   return { at, from: agentName(from), kind: KIND.exec(plain)?.[1]?.trim() ?? 'note' };
 });
 
-const sectionsIn = memoSections(readHead);
-
-const messagesIn = memoMapped(({ head, block, lines, lastLine }: Section<Head>): ChatMessage => ({
-  from: head.from,
-  kind: head.kind,
-  at: head.at ?? block.seenAt,
-  text: unescapeLines(lines),
-  lastLine,
-}));
-
-export const chatOf = memoEach((doc: BlocksDoc) => messagesIn(sectionsIn(blocksOf(doc))));
+export const chatOf = memo((doc: BlocksDoc): readonly ChatMessage[] =>
+  sectionsOf(blocksOf(doc), readHead).map(({ head, block, lines, lastLine }) => ({
+    from: head.from,
+    kind: head.kind,
+    at: head.at ?? block.seenAt,
+    text: unescapeLines(lines),
+    lastLine,
+  })),
+);
 
 /** By `agentKey`. */
-export const messagesByAuthor = memoGrouped(({ from }: ChatMessage) => agentKey(from));
+export const messagesByAuthor = memo((messages: readonly ChatMessage[]) =>
+  groupBy(messages, ({ from }) => agentKey(from)),
+);
 
 /** How many of the messages a cursor has not passed. */
 export function countPast(messages: readonly ChatMessage[], cursor: number): number {

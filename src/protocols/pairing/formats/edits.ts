@@ -1,4 +1,4 @@
-import { memoEach } from '../../../platform/memo.ts';
+import { memo } from '../../../platform/memo.ts';
 import type { Format } from '../../../files/reading/kind.ts';
 import { DAY, isoSeconds, MINUTE, SECOND } from '../../../platform/time.ts';
 import { agentName, isTeammate } from '../../names.ts';
@@ -99,12 +99,12 @@ export const editLogFormat: Format<EditLog> = {
   },
 };
 
-export const editsOf = memoEach(({ window, last }: EditLog): readonly Edit[] =>
+export const editsOf = memo(({ window, last }: EditLog): readonly Edit[] =>
   last ? [...window, last] : window,
 );
 
 /** The edits that rules judge: the same ones, however long the log has been followed. */
-export const recentEdits = memoEach((log: EditLog): readonly Edit[] =>
+export const recentEdits = memo((log: EditLog): readonly Edit[] =>
   editsOf(log).filter(({ line }) => line > log.lines - WINDOW),
 );
 

@@ -1,5 +1,5 @@
-import { memoEach } from '../../../platform/memo.ts';
-import { memoGrouped, memoGrowing, memoMapped } from '../../../platform/memo-growing.ts';
+import { groupBy } from '../../../platform/lists.ts';
+import { memo } from '../../../platform/memo.ts';
 import { recordsOf, type RecordsDoc } from '../../../files/reading/records.ts';
 import { parseTime } from '../../../platform/time.ts';
 import { excerpt } from '../../../platform/words.ts';
@@ -44,11 +44,11 @@ function readEvent(record: EventRecord, index: number): SessionEvent {
 
 type Events = readonly SessionEvent[];
 
-const eventsIn = memoGrowing<EventRecord, Events>([], (events, added) =>
-  events.concat(added.map((record, index) => readEvent(record, events.length + index))),
-);
+const eventIn = memo(readEvent);
 
-export const eventsOf = memoEach((doc: RecordsDoc<EventRecord>) => eventsIn(recordsOf(doc)));
+export const eventsOf = memo((doc: RecordsDoc<EventRecord>): Events =>
+  recordsOf(doc).map((record, index) => eventIn(record, index)),
+);
 
 /** What a checkpoint's event keeps of its text: enough to find the entry in LOG.md again. */
 export function checkpointSummary(text: string): string {
@@ -57,9 +57,8 @@ export function checkpointSummary(text: string): string {
 
 const NONE: Events = [];
 
-const byName = memoGrouped(({ name }: SessionEvent) => name);
+const byName = memo((events: Events) => groupBy(events, ({ name }) => name));
 
-/** The list stays the same value until an event of that name is added. */
 export function eventsNamed(events: Events, name: string): Events {
   return byName(events).get(name) ?? NONE;
 }
@@ -67,6 +66,6 @@ export function eventsNamed(events: Events, name: string): Events {
 const SEAT_EVENTS = ['task_claim', 'task_release', 'task_correct', 'task_complete', 'task_abandon'];
 
 /** Those that tell who sat where. */
-export const seatEvents = memoMapped((event: SessionEvent) =>
-  SEAT_EVENTS.includes(event.name) ? event : null,
+export const seatEvents = memo((events: Events): Events =>
+  events.filter(({ name }) => SEAT_EVENTS.includes(name)),
 );

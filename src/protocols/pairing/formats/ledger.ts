@@ -1,8 +1,6 @@
-import { memoEach } from '../../../platform/memo.ts';
-import { memoGrowing } from '../../../platform/memo-growing.ts';
+import { memo } from '../../../platform/memo.ts';
 import { blocksOf, type Block, type BlocksDoc } from '../../../files/reading/blocks.ts';
 import { fencedLines, withFencesMarked } from '../../../files/reading/fences.ts';
-import { memoRuns, type Run } from '../../../files/reading/sections.ts';
 import type { Problem } from '../../../platform/validate.ts';
 import { excerpt } from '../../../platform/words.ts';
 import {
@@ -14,8 +12,7 @@ import {
   type AdviceLine,
   type AdviceType,
 } from './advice-lines.ts';
-import { RULE, type Draft, type DraftItem, type LedgerItem } from './ledger-item.ts';
-import { LedgerItems } from './ledger-items.ts';
+import { finished, RULE, type Draft, type DraftItem, type LedgerItem } from './ledger-item.ts';
 import { quotation, SETTLED } from './ledger-text.ts';
 import { announcesObjection, isEscaped, isLegend, isProse, isTypeField, objectionsIn } from './suspects.ts';
 
@@ -23,8 +20,6 @@ import { announcesObjection, isEscaped, isLegend, isProse, isTypeField, objectio
 
 export interface Ledger {
   readonly items: readonly LedgerItem[];
-  /** Where in `items` an ID is, in any letter case. */
-  readonly placeOf: (id: string) => number | undefined;
   readonly problems: readonly Problem[];
   /** Headings that try to resolve open advice with a word that is no outcome. */
   readonly badOutcomes: readonly { readonly id: string; readonly line: number }[];
@@ -50,7 +45,7 @@ interface Spot {
   readonly isFenced: boolean;
 }
 
-const readHeading = memoEach((block: Block) => readAdviceLine(block.heading));
+const readHeading = memo((block: Block) => readAdviceLine(block.heading));
 const SECTION = /^(open|resolved|closed|active|archived?)( (advice|items|objections))?\W*\d*\W*$/i;
 const SAYS_UNRESOLVED = /\b(open|not (fixed|resolved)|unresolved|still)\b/i;
 
@@ -58,13 +53,13 @@ function closes({ says }: AdviceLine): boolean {
   return says !== null && says !== 'open';
 }
 
-/** Reads entry after entry. A copy can go on from any of them, and leaves the original as it was. */
 class LedgerReader {
-  #items = new LedgerItems();
-  #problems: Problem[] = [];
+  /** By ID in upper case. */
+  readonly #items = new Map<string, DraftItem>();
+  readonly #problems: Problem[] = [];
   #suspects: DraftSuspect[] = [];
   /** Resolutions of advice that has not been raised. */
-  #early = new Map<string, { said: AdviceLine; draft: Draft; counts: boolean }>();
+  readonly #early = new Map<string, { said: AdviceLine; draft: Draft; counts: boolean }>();
   /** Where the lines that follow belong. */
   #current: Draft | null = null;
   /** Lines without a heading are entries only until the first entry that has one. */
@@ -72,19 +67,15 @@ class LedgerReader {
   #isUnderResolved = false;
   #isUnderObjections = false;
 
-  /** A reader that has also read `runs`. */
-  after(runs: readonly Run[]): LedgerReader {
-    const next = new LedgerReader();
-    next.#items = this.#items.fork();
-    next.#problems = this.#problems.slice();
-    next.#suspects = this.#suspects.slice();
-    next.#early = new Map(this.#early);
-    next.#hasHeadings = this.#hasHeadings;
-    next.#isUnderResolved = this.#isUnderResolved;
-    next.#isUnderObjections = this.#isUnderObjections;
-    for (const run of runs) for (const block of run) next.#block(block);
-    next.#items.finishChanged();
-    return next;
+  read(blocks: readonly Block[]): Ledger {
+    for (const block of blocks) {
+      this.#block(block);
+    }
+    return this.#finish();
+  }
+
+  #item(id: string): DraftItem | undefined {
+    return this.#items.get(id.toUpperCase());
   }
 
   #block(block: Block): void {
@@ -98,7 +89,7 @@ class LedgerReader {
       const mayBeEntry = !this.#hasHeadings || isBoldLine(text);
       const said = mayBeEntry && /\d/.test(text) && !text.startsWith('\\') ? readAdviceLine(text) : null;
       const line = block.line + index + 1;
-      if (said && (said.named !== null || said.implied !== null || this.#items.draft(said.id))) {
+      if (said && (said.named !== null || said.implied !== null || this.#item(said.id))) {
         fenced ??= fencedLines(block.body);
         if (this.#entry(said, { line, seenAt: block.seenAt, isFenced: isFenced || fenced.has(index) })) {
           return;
@@ -110,11 +101,11 @@ class LedgerReader {
 
   #headingSays(block: Block): AdviceLine | null {
     const own = readHeading(block);
-    if (own && (own.named ?? own.implied ?? this.#items.draft(own.id))) return own;
+    if (own && (own.named ?? own.implied ?? this.#item(own.id))) return own;
     if (own?.says === 'open' && this.#isUnderObjections) return { ...own, named: 'OBJECTION' };
     // Such a heading may only be about an objection, so it can raise one and never resolve one.
     const late = readLateObjection(block.heading);
-    return late && !this.#items.draft(late.id) && !closes(late) ? late : own;
+    return late && !this.#item(late.id) && !closes(late) ? late : own;
   }
 
   #heading(block: Block, spot: Spot): void {
@@ -157,7 +148,7 @@ class LedgerReader {
 
   /** Whether a `Type:` line only repeats what its heading says. A second one starts another entry. */
   #isObjectionAlready(block: Block, index: number): boolean {
-    const item = this.#items.draft(readHeading(block)?.id ?? '');
+    const item = this.#item(readHeading(block)?.id ?? '');
     const isKnown = item?.type === 'OBJECTION' || this.#suspects.at(-1)?.line === block.line;
     return isKnown && !block.body.slice(0, index).some((line) => objectionsIn(line).some(isTypeField));
   }
@@ -170,7 +161,7 @@ class LedgerReader {
     const passage = [text, ...following.slice(0, [...following, ''].indexOf(''))].join('\n');
     for (const said of found.map(readAdviceLine)) {
       this.#suspects.push({ line, text, passage, said });
-      const item = said && this.#items.draft(said.id);
+      const item = said && this.#item(said.id);
       if (item?.status === 'OPEN' && said && closes(said) && index !== -1) {
         this.#warn(
           { line },
@@ -187,16 +178,16 @@ class LedgerReader {
 
   /** A line about known advice is only text, unless it raises again, further down, what was resolved. */
   #stillBlocks({ said, line }: DraftSuspect): boolean {
-    const item = said && this.#items.finishedItem(said.id);
+    const item = said && this.#item(said.id);
     if (!said || !item) return true;
-    const { resolution } = item;
+    const { resolution } = finished(item).item;
     const isAfterAnswer = resolution !== null && line > resolution.line + 1;
     return isAfterAnswer && said.named === 'OBJECTION' && !closes(said) && !isProse(said.text);
   }
 
   /** Takes the line as advice or as a resolution, or gives false when it is only text. */
   #entry(said: AdviceLine, spot: Spot): boolean {
-    const item = this.#items.draft(said.id);
+    const item = this.#item(said.id);
     const type = said.named ?? said.implied;
     if (
       !item &&
@@ -223,7 +214,7 @@ class LedgerReader {
       line: spot.line,
       seenAt: spot.seenAt,
     };
-    if (item) this.#revisit(this.#items.changeable(item), said, draft);
+    if (item) this.#revisit(item, said, draft);
     else if (said.isResolving || (closes(said) && said.named === null)) {
       this.#early.set(said.id.toUpperCase(), { said, draft, counts: this.#isUnderResolved });
       this.#current = draft;
@@ -261,7 +252,7 @@ class LedgerReader {
       );
     }
     this.#early.delete(key);
-    this.#items.add(item);
+    this.#items.set(key, item);
     this.#current = item;
   }
 
@@ -299,8 +290,9 @@ class LedgerReader {
     this.#problems.push({ line, message });
   }
 
-  finish(): Ledger {
-    const { finished, faulty } = this.#items;
+  #finish(): Ledger {
+    const results = [...this.#items.values()].map(finished);
+    const faulty = results.filter(({ problems }) => problems.length > 0);
     const blocking = this.#suspects.filter((suspect) => this.#stillBlocks(suspect));
     const suspects = blocking.filter(({ line }, index) => line !== blocking[index - 1]?.line);
     const problems = [
@@ -316,8 +308,7 @@ class LedgerReader {
       })),
     ];
     return {
-      items: finished,
-      placeOf: (id) => this.#items.placeOf(id),
+      items: results.map(({ item }) => item),
       problems: problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)),
       badOutcomes: faulty.flatMap(({ item, badOutcomeLines }) =>
         badOutcomeLines.map((line) => ({ id: item.id, line })),
@@ -327,15 +318,8 @@ class LedgerReader {
   }
 }
 
-/** Nothing that follows such a heading is part of the text above it. */
-const runsOf = memoRuns((block) => !block.isFenced && Boolean(readHeading(block)?.implied));
-const readerAfter = memoGrowing(new LedgerReader(), (reader, runs: readonly Run[]) => reader.after(runs));
+export const ledgerOf = memo((doc: BlocksDoc): Ledger =>
+  new LedgerReader().read(withFencesMarked(blocksOf(doc))),
+);
 
-/** The ledger's entries, each with the headings under it that start none. */
-export function ledgerRuns(doc: BlocksDoc): readonly Run[] {
-  return runsOf(withFencesMarked(blocksOf(doc)));
-}
-
-export const ledgerOf = memoEach((doc: BlocksDoc): Ledger => readerAfter(ledgerRuns(doc)).finish());
-
-export const EMPTY_LEDGER: Ledger = new LedgerReader().finish();
+export const EMPTY_LEDGER: Ledger = new LedgerReader().read([]);

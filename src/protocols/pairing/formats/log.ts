@@ -1,7 +1,6 @@
-import { memoEach } from '../../../platform/memo.ts';
-import { appended, memoGrowing } from '../../../platform/memo-growing.ts';
+import { memo } from '../../../platform/memo.ts';
 import { blocksOf, type Block, type BlocksDoc } from '../../../files/reading/blocks.ts';
-import { memoSections, plainHeading, type Section } from '../../../files/reading/sections.ts';
+import { sectionsOf, plainHeading, type Section } from '../../../files/reading/sections.ts';
 import { unescapeLines } from '../../../files/reading/escaping.ts';
 import { withFencesMarked } from '../../../files/reading/fences.ts';
 import { agentKey, agentName, UNKNOWN } from '../../names.ts';
@@ -122,7 +121,7 @@ const ENTRY_HEADINGS: readonly (readonly [LogKind, RegExp])[] = [
   ['abandon', /^task(?: #?T?\d\w*)? abandoned\b/i],
 ];
 
-const readHead = memoEach((block: Block): Head | null => {
+const readHead = memo((block: Block): Head | null => {
   if (block.isFenced) return null;
   if (block.heading === 'Checkpoint') return { kind: 'checkpoint', title: '' };
   const header = ownHeader(block);
@@ -143,18 +142,14 @@ function signature(kind: LogKind, text: string): { task?: string; agent?: string
   return ENDING_SIGNATURE.exec(text)?.groups ?? {};
 }
 
-interface LogSoFar extends Log {
-  /** Entries land under whichever header is last, even a placeholder, so they go to the last task being driven. */
-  readonly driven: readonly TaskHeader[];
-  readonly lastDriven: TaskHeader | null;
-}
-
 const MAX_DRIVEN = 9;
 
-function withSections(log: LogSoFar, sections: readonly Section<Head>[]): LogSoFar {
+function logIn(sections: readonly Section<Head>[]): Log {
   const headers: TaskHeader[] = [];
   const entries: LogEntry[] = [];
-  let { driven, lastDriven } = log;
+  // Entries land under whichever header is last, even a placeholder, so they go to the last task being driven.
+  let driven: readonly TaskHeader[] = [];
+  let lastDriven = null as TaskHeader | null;
   for (const { head, block, lines } of sections) {
     const body = unescapeLines(lines);
     const { line, seenAt } = block;
@@ -184,21 +179,14 @@ function withSections(log: LogSoFar, sections: readonly Section<Head>[]): LogSoF
     }
   }
   const milestones = entries.filter(({ kind }) => kind !== 'checkpoint' && kind !== 'note');
-  return {
-    headers: appended(log.headers, headers),
-    entries: appended(log.entries, entries),
-    milestones: appended(log.milestones, milestones),
-    driven,
-    lastDriven,
-  };
+  return { headers, entries, milestones };
 }
 
 export const EMPTY_LOG: Log = { headers: [], entries: [], milestones: [] };
 
-const sectionsIn = memoSections(readHead);
-const logIn = memoGrowing({ ...EMPTY_LOG, driven: [], lastDriven: null }, withSections);
-
-export const logOf = memoEach((doc: BlocksDoc): Log => logIn(sectionsIn(withFencesMarked(blocksOf(doc)))));
+export const logOf = memo((doc: BlocksDoc): Log =>
+  logIn(sectionsOf(withFencesMarked(blocksOf(doc)), readHead)),
+);
 
 /** The agent whose name starts a checkpoint, as in `expert: …` or `@expert …`. */
 export function namedAuthor(text: string, agents: readonly string[]): string | null {

@@ -1,6 +1,4 @@
-import { compareText } from '../../../platform/lists.ts';
-import { memoLast } from '../../../platform/memo.ts';
-import { changedPlaces, haveSameFields, memoMapped } from '../../../platform/memo-growing.ts';
+import { memo } from '../../../platform/memo.ts';
 import { entry, type Entry, type History } from '../../report.ts';
 import type { Advice, Dated } from '../rules/advice.ts';
 import type { Drive } from '../rules/rotation.ts';
@@ -26,44 +24,17 @@ function adviceEntry(advice: Advice, passage: Dated): EntryOnLine {
   };
 }
 
-function entriesOf(advice: Advice | undefined): EntryOnLine[] {
-  if (!advice) return [];
+function entriesOf(advice: Advice): EntryOnLine[] {
   const { resolution } = advice;
   return [adviceEntry(advice, advice), ...(resolution ? [adviceEntry(advice, resolution)] : [])];
 }
 
-const isSameEntry = (a: EntryOnLine, b: EntryOnLine): boolean =>
-  a.line === b.line && haveSameFields(a.entry, b.entry);
-
-let earlier: { advice: readonly Advice[]; inOrder: readonly EntryOnLine[] } = { advice: [], inOrder: [] };
-
-/** An answer to old advice only adds an entry at the end, so all that is derived from the past can stay. */
-function adviceInOrder(advice: readonly Advice[]): readonly EntryOnLine[] {
-  const gone: EntryOnLine[] = [];
-  const come: EntryOnLine[] = [];
-  for (const place of changedPlaces(earlier.advice, advice)) {
-    const before = entriesOf(earlier.advice[place]);
-    const after = entriesOf(advice[place]);
-    gone.push(...before.filter((old) => !after.some((each) => isSameEntry(each, old))));
-    come.push(...after.filter((each) => !before.some((old) => isSameEntry(each, old))));
-  }
-  const keyOf = ({ entry: { kind, advice: id }, line }: EntryOnLine): string => `${kind} ${id ?? ''} ${line}`;
-  const goneKeys = new Set(gone.map(keyOf));
-  const from = gone.concat(come).reduce((first, { line }) => Math.min(first, line), Infinity);
-  const kept = earlier.inOrder.findLastIndex(({ line }) => line < from) + 1;
-  const rest = earlier.inOrder.slice(kept).filter((each) => !goneKeys.has(keyOf(each)));
-  // Advice that is resolved in place has both entries on one line, and "advice" sorts before "resolution".
-  const sorted = rest.concat(come).sort((a, b) => a.line - b.line || compareText(a.entry.kind, b.entry.kind));
-  earlier = { advice, inOrder: earlier.inOrder.slice(0, kept).concat(sorted) };
-  return earlier.inOrder;
-}
-
-const withoutLines = memoMapped((each: EntryOnLine) => each.entry);
-
-export const adviceHistory = memoLast(
-  (advice: readonly Advice[], drives: readonly Drive[], unfinished: boolean): History => ({
-    source: 'advice',
-    entries: inFileOrder(drives)(withoutLines(adviceInOrder(advice))),
-    isUnfinished: unfinished,
-  }),
+export const adviceHistory = memo(
+  (advice: readonly Advice[], drives: readonly Drive[], isUnfinished: boolean): History => {
+    const entries = advice
+      .flatMap(entriesOf)
+      .sort((a, b) => a.line - b.line)
+      .map((each) => each.entry);
+    return { source: 'advice', entries: inFileOrder(entries, drives), isUnfinished };
+  },
 );

@@ -1,5 +1,5 @@
-import { memoLast } from '../../../platform/memo.ts';
-import { memoMapped } from '../../../platform/memo-growing.ts';
+import { isPresent } from '../../../platform/lists.ts';
+import { memo } from '../../../platform/memo.ts';
 import { sameAgent } from '../../names.ts';
 import { entry, type Entry, type History } from '../../report.ts';
 import { payloadText, type SessionEvent } from '../formats/events.ts';
@@ -56,7 +56,7 @@ function describe(event: SessionEvent): readonly [string, string] | null {
   }
 }
 
-const eventEntries = memoMapped((event: SessionEvent): Entry | null => {
+const entryOf = memo((event: SessionEvent): Entry | null => {
   const [kind, text] = describe(event) ?? [];
   const { at, order, task, agent, by } = event;
   return kind && text
@@ -72,8 +72,7 @@ const eventEntries = memoMapped((event: SessionEvent): Entry | null => {
     : null;
 });
 
-const historyOf = memoLast((entries: readonly Entry[]): History => ({ source: 'events', entries }));
-
-export function eventHistory(events: readonly SessionEvent[]): History {
-  return historyOf(eventEntries(events));
-}
+export const eventHistory = memo((events: readonly SessionEvent[]): History => ({
+  source: 'events',
+  entries: events.map((event) => entryOf(event)).filter(isPresent),
+}));

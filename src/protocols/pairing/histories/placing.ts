@@ -1,6 +1,4 @@
 import type { BlocksDoc } from '../../../files/reading/blocks.ts';
-import { memoEach } from '../../../platform/memo.ts';
-import { memoGrowing } from '../../../platform/memo-growing.ts';
 import { sameAgent } from '../../names.ts';
 import type { Entry } from '../../report.ts';
 import type { SessionEvent } from '../formats/events.ts';
@@ -17,18 +15,14 @@ export function isUnfinished(doc: BlocksDoc | null | undefined): boolean {
 }
 
 /** Gives each entry that has no time the place of the one before it, or of its task's start if that is later. */
-export const inFileOrder = memoEach((drives: readonly Drive[]) => {
+export function inFileOrder(entries: readonly Entry[], drives: readonly Drive[]): Entry[] {
   const startOf = new Map(drives.toReversed().map(({ task, at }) => [task, at]));
-  return memoGrowing<Entry, readonly Entry[]>([], (placed, added) => {
-    let order = placed.at(-1)?.order ?? 0;
-    return placed.concat(
-      added.map((each) => {
-        order = each.at === null ? Math.max(order, (startOf.get(each.task ?? '') ?? -999) + 999) : each.order;
-        return each.at === null ? { ...each, order } : each;
-      }),
-    );
+  let order = 0;
+  return entries.map((each) => {
+    order = each.at === null ? Math.max(order, (startOf.get(each.task ?? '') ?? -999) + 999) : each.order;
+    return each.at === null ? { ...each, order } : each;
   });
-});
+}
 
 export function isOwnDoing(event: SessionEvent | null | undefined, agent: string | null): boolean {
   return !event?.by || sameAgent(event.by, agent);

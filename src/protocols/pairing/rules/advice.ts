@@ -1,4 +1,4 @@
-import { memoEach } from '../../../platform/memo.ts';
+import { memo } from '../../../platform/memo.ts';
 import { ID_PREFIXES, type AdviceType } from '../formats/advice-lines.ts';
 import type { SessionEvent } from '../formats/events.ts';
 import type { LedgerItem, Passage } from '../formats/ledger-item.ts';
@@ -24,10 +24,8 @@ export function isLost({ line }: Advice): boolean {
   return line === NOT_IN_LEDGER;
 }
 
-const openIn = memoEach((advice: readonly Advice[]) => advice.filter(({ status }) => status === 'OPEN'));
-const blockingIn = memoEach((advice: readonly Advice[]) =>
-  openIn(advice).filter(({ isBlocking }) => isBlocking),
-);
+const openIn = memo((advice: readonly Advice[]) => advice.filter(({ status }) => status === 'OPEN'));
+const blockingIn = memo((advice: readonly Advice[]) => openIn(advice).filter(({ isBlocking }) => isBlocking));
 
 export function openAdvice(advice: readonly Advice[]): Advice[] {
   return openIn(advice).slice();

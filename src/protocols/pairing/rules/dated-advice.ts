@@ -1,5 +1,4 @@
-import { memoLast } from '../../../platform/memo.ts';
-import { changedPlaces, memoMapped, sharedLength } from '../../../platform/memo-growing.ts';
+import { memo } from '../../../platform/memo.ts';
 import { payloadText, type SessionEvent } from '../formats/events.ts';
 import type { LedgerItem } from '../formats/ledger-item.ts';
 import type { Ledger } from '../formats/ledger.ts';
@@ -50,77 +49,41 @@ function lostItem(event: SessionEvent): LedgerItem {
   };
 }
 
-/** Follows one session's advice. An item stays the same value until it, or one of its events, changes. */
-class AdviceJoin {
-  events: readonly SessionEvent[] = [];
-  #items: readonly LedgerItem[] = [];
-  #advice: readonly Advice[] = [];
-  readonly #raised = new Map<string, SessionEvent>();
-  readonly #resolved = new Map<string, SessionEvent>();
-  readonly #unanswered = new Map<string, SessionEvent>();
-
-  #note(event: SessionEvent): string {
+function joined({ items }: Ledger, events: readonly SessionEvent[]): Advice[] {
+  const raised = new Map<string, SessionEvent>();
+  const resolved = new Map<string, SessionEvent>();
+  const unanswered = new Map<string, SessionEvent>();
+  for (const event of events) {
+    if (event.name !== 'advice' && event.name !== 'resolve') continue;
     const id = payloadText(event, 'id');
-    (event.name === 'advice' ? this.#raised : this.#resolved).set(id, event);
-    if (event.name === 'advice' && event.payload.type === 'OBJECTION') this.#unanswered.set(id, event);
-    else this.#unanswered.delete(id);
-    return id;
+    (event.name === 'advice' ? raised : resolved).set(id, event);
+    if (event.name === 'advice' && event.payload.type === 'OBJECTION') unanswered.set(id, event);
+    else unanswered.delete(id);
   }
-
-  /** `events` must start with those that it was given before. */
-  update(ledger: Ledger, events: readonly SessionEvent[]): readonly Advice[] {
-    const { items } = ledger;
-    const named = events
-      .slice(this.events.length)
-      .flatMap((event) => ledger.placeOf(this.#note(event)) ?? []);
-    const advice = this.#advice.slice(0, items.length);
-    for (const place of new Set(changedPlaces(this.#items, items).concat(named))) {
-      const item = items[place];
-      if (item) {
-        advice[place] = datedItem(
-          item,
-          this.#raised.get(item.id) ?? null,
-          this.#resolved.get(item.id) ?? null,
-        );
-      }
-    }
-    this.events = events;
-    this.#items = items;
-    this.#advice = advice;
-    // An objection that our events raised and never answered is open, even if the ledger no longer holds it.
-    const lost = [...this.#unanswered].filter(([id]) => ledger.placeOf(id) === undefined);
-    return advice.concat(lost.map(([, event]) => datedItem(lostItem(event), event, null)));
-  }
+  // An objection that our events raised and never answered is open, even if the ledger no longer holds it.
+  const held = new Set(items.map(({ id }) => id.toUpperCase()));
+  const lost = [...unanswered].filter(([id]) => !held.has(id.toUpperCase()));
+  return [
+    ...items.map((item) => datedItem(item, raised.get(item.id) ?? null, resolved.get(item.id) ?? null)),
+    ...lost.map(([, event]) => datedItem(lostItem(event), event, null)),
+  ];
 }
 
-const adviceEvents = memoMapped((event: SessionEvent) =>
-  event.name === 'advice' || event.name === 'resolve' ? event : null,
+/** The ledger's items with their times, as far as the files hold them. Its last entry was written when the file was. */
+export const adviceOf = memo(
+  (
+    ledger: Ledger,
+    events: readonly SessionEvent[],
+    writtenAt: number | null,
+    lastLine: number,
+  ): readonly Advice[] => {
+    const advice = joined(ledger, events);
+    const isUndated = (passage: Dated | null): boolean => passage?.line === lastLine && !passage.isTimeOnFile;
+    const dated = <Passage extends Dated>(passage: Passage): Passage =>
+      isUndated(passage) ? { ...passage, at: passage.at ?? writtenAt, isTimeOnFile: true } : passage;
+    const place = advice.findLastIndex((item) => isUndated(item) || isUndated(item.resolution));
+    const item = advice[place];
+    if (!item) return advice;
+    return advice.with(place, { ...dated(item), resolution: item.resolution && dated(item.resolution) });
+  },
 );
-
-let join = new AdviceJoin();
-
-const joined = memoLast((ledger: Ledger, events: readonly SessionEvent[]) => {
-  if (sharedLength(join.events, events) < join.events.length) join = new AdviceJoin();
-  return join.update(ledger, events);
-});
-
-/** The ledger's last entry was written when the file was. */
-const withLastDated = memoLast((advice: readonly Advice[], writtenAt: number | null, lastLine: number) => {
-  const isUndated = (passage: Dated | null): boolean => passage?.line === lastLine && !passage.isTimeOnFile;
-  const dated = <Passage extends Dated>(passage: Passage): Passage =>
-    isUndated(passage) ? { ...passage, at: passage.at ?? writtenAt, isTimeOnFile: true } : passage;
-  const place = advice.findLastIndex((item) => isUndated(item) || isUndated(item.resolution));
-  const item = advice[place];
-  if (!item) return advice;
-  return advice.with(place, { ...dated(item), resolution: item.resolution && dated(item.resolution) });
-});
-
-/** The ledger's items with their times, as far as the files hold them. */
-export function adviceOf(
-  ledger: Ledger,
-  events: readonly SessionEvent[],
-  writtenAt: number | null,
-  lastLine: number,
-): readonly Advice[] {
-  return withLastDated(joined(ledger, adviceEvents(events)), writtenAt, lastLine);
-}

@@ -1,5 +1,5 @@
 import { compareText, groupBy } from '../../../platform/lists.ts';
-import { memoEach } from '../../../platform/memo.ts';
+import { memo } from '../../../platform/memo.ts';
 import type { ReadFile } from '../../../files/reading/files.ts';
 import type { JsonDoc } from '../../../files/reading/whole-formats.ts';
 import { parseTime } from '../../../platform/time.ts';
@@ -51,7 +51,7 @@ export function ownUpdateOf(name: string, state: AgentState): string {
     : state.updated_at;
 }
 
-export const declaredOf = memoEach((files: readonly StateFile[]): readonly Declared[] =>
+export const declaredOf = memo((files: readonly StateFile[]): readonly Declared[] =>
   // A name typed in two ways may have left two files. The older gives the name, and the newer the state.
   [
     ...groupBy(

@@ -1,5 +1,5 @@
+import { memo } from '../../../platform/memo.ts';
 import { isPresent } from '../../../platform/lists.ts';
-import { memoMapped } from '../../../platform/memo-growing.ts';
 import { fileOf, filesOf } from '../../../files/reading/files.ts';
 import { count, listed, shellWord } from '../../../platform/words.ts';
 import { agentKey, agentName, LEAD, sameAgent } from '../../names.ts';
@@ -12,7 +12,6 @@ import type { Session } from '../session.ts';
 import { blockingAdvice, openAdvice } from './advice.ts';
 import { isOffPhase, isWaitingPhase, isWorking } from './declared.ts';
 import { isToRetire, owesHandoff, owesRetro, readyOf } from './notes.ts';
-import type { DatedLogEntry } from './log-times.ts';
 import type { Teammate } from './teammates.ts';
 
 function cursorIn(text: string | null | undefined): number {
@@ -23,13 +22,9 @@ export function checkpointCursorName(session: Session): string {
   return session.mode === 'team' ? '.checkpoint-cursor' : '.checkpoint-cursor-subagent';
 }
 
-const untrackedCheckpoints = memoMapped((entry: DatedLogEntry) =>
-  entry.kind === 'checkpoint' && entry.event === null ? entry : null,
-);
-
 /** In subagent mode the reference script moves no cursor, and dates no checkpoint. This is the latest that its last can be. */
 function lastUntrackedCheckpoint({ logEntries, files }: Session): number {
-  const untracked = untrackedCheckpoints(logEntries).at(-1);
+  const untracked = logEntries.findLast(({ kind, event }) => kind === 'checkpoint' && event === null);
   if (!untracked) return -Infinity;
   const next = logEntries.find(({ line, event }) => line > untracked.line && event !== null);
   return next?.at ?? fileOf(files, FILES.log)?.at ?? -Infinity;
@@ -46,8 +41,8 @@ export function editsSinceCheckpoint(session: Session): Edit[] {
 }
 
 /** The lead's assignments and nudges are copies of what their agents have been handed. */
-const worthReading = memoMapped((message: ChatMessage) =>
-  sameAgent(message.from, LEAD) && ['assign', 'nudge'].includes(message.kind) ? null : message,
+const worthReading = memo((chat: readonly ChatMessage[]) =>
+  chat.filter(({ from, kind }) => !sameAgent(from, LEAD) || !['assign', 'nudge'].includes(kind)),
 );
 
 /** How many of the others' messages lie past the cursor. */

@@ -1,7 +1,6 @@
 import type { BlocksDoc } from '../../../files/reading/blocks.ts';
 import { filesOf, type ReadFile } from '../../../files/reading/files.ts';
-import { memoEach } from '../../../platform/memo.ts';
-import { memoMapped } from '../../../platform/memo-growing.ts';
+import { memo } from '../../../platform/memo.ts';
 import { isTeammate } from '../../names.ts';
 import { FILES } from '../files.ts';
 import { chatOf, type ChatMessage } from '../formats/chat.ts';
@@ -39,15 +38,14 @@ function decisionIn({ from, kind }: ChatMessage): Decision | null {
   return DECISIONS.find((decision) => kind === decisionKind(decision) && !isTeammate(from)) ?? null;
 }
 
-const aboutEscalations = memoMapped((message: ChatMessage) =>
-  raisesEscalation(message) || decisionIn(message) !== null ? message : null,
-);
+const isAboutEscalation = (message: ChatMessage): boolean =>
+  raisesEscalation(message) || decisionIn(message) !== null;
 
-const escalationsIn = memoEach(({ key, doc }: ReadFile<BlocksDoc>): readonly Escalation[] => {
+const escalationsIn = memo(({ key, doc }: ReadFile<BlocksDoc>): readonly Escalation[] => {
   const task = boardTaskId(key) ?? key;
   const decided: Escalation[] = [];
   const standing: Escalation[] = [];
-  for (const message of doc ? aboutEscalations(chatOf(doc)) : []) {
+  for (const message of doc ? chatOf(doc).filter(isAboutEscalation) : []) {
     const { from, text, at } = message;
     const decision = decisionIn(message);
     if (decision === null) standing.push({ task, by: from, text, at, answer: null });
@@ -58,7 +56,7 @@ const escalationsIn = memoEach(({ key, doc }: ReadFile<BlocksDoc>): readonly Esc
 
 /** Every escalation of the session, with its decision. */
 export function escalationsOf(session: Session): Escalation[] {
-  return filesOf(session.files, FILES.chats).flatMap(escalationsIn);
+  return filesOf(session.files, FILES.chats).flatMap((file) => escalationsIn(file));
 }
 
 /** Those that wait for the lead. Dropping the task is a decision too; completing it is not. */

@@ -1,7 +1,5 @@
-import { unique } from '../../../platform/lists.ts';
-import { memoLast } from '../../../platform/memo.ts';
-import { memoMapped, steadyList } from '../../../platform/memo-growing.ts';
-import { memoPaired, type Pair } from '../memo-paired.ts';
+import { pairUp, unique } from '../../../platform/lists.ts';
+import { memo } from '../../../platform/memo.ts';
 import { SECOND } from '../../../platform/time.ts';
 import { agentKey } from '../../names.ts';
 import { checkpointSummary, payloadText, seatEvents, type SessionEvent } from '../formats/events.ts';
@@ -19,10 +17,6 @@ const KIND_OF_EVENT = new Map(
   Object.entries({ ready: 'ready', task_complete: 'complete', task_abandon: 'abandon' }),
 );
 
-const entryEvents = memoMapped((event: SessionEvent) =>
-  event.name === 'checkpoint' || KIND_OF_EVENT.has(event.name) ? event : null,
-);
-
 function keyOfEvent(event: SessionEvent): string {
   if (event.name === 'checkpoint') return `checkpoint ${payloadText(event, 'summary')}`;
   const kind = KIND_OF_EVENT.get(event.name) ?? '';
@@ -35,12 +29,7 @@ function keyOfEntry({ kind, text, task, agent }: LogEntry): string {
     : `${kind} ${task ?? ''} ${agentKey(agent ?? '')}`;
 }
 
-const withEvents = memoPaired(keyOfEntry, keyOfEvent);
-
-function dated(
-  { item, partner: event }: Pair<LogEntry, SessionEvent>,
-  names: readonly string[],
-): DatedLogEntry {
+function dated(item: LogEntry, event: SessionEvent | null, names: readonly string[]): DatedLogEntry {
   const { kind, text, driver, line, seenAt } = item;
   const isCheckpoint = kind === 'checkpoint';
   const author = isCheckpoint ? (event?.agent ?? namedAuthor(text, names) ?? driver) : (event?.by ?? null);
@@ -58,17 +47,6 @@ function dated(
   };
 }
 
-const steadyNames = steadyList<string>(Object.is);
-
-const namesOf = memoLast((teammates: readonly Teammate[], headers: Log['headers']) => {
-  const seated = headers.flatMap(({ driver, navigator }) => [driver ?? '', navigator ?? '']);
-  return steadyNames(unique([...teammates.map(({ name }) => name), ...seated]).filter(Boolean));
-});
-
-const datingBy = memoLast((names: readonly string[]) =>
-  memoMapped((pair: Pair<LogEntry, SessionEvent>) => dated(pair, names)),
-);
-
 /** Whether the file's time is its last entry's: no header was added or rewritten after that. */
 function wasWrittenLast(
   entry: LogEntry,
@@ -85,14 +63,19 @@ function wasWrittenLast(
 }
 
 /** LOG.md's entries with their times and authors, as far as the files hold them. */
-export const datedLog = memoLast(
+export const datedLog = memo(
   (
     log: Log,
     events: readonly SessionEvent[],
     teammates: readonly Teammate[],
     writtenAt: number | null,
   ): readonly DatedLogEntry[] => {
-    const entries = datingBy(namesOf(teammates, log.headers))(withEvents(log.entries, entryEvents(events)));
+    const seated = log.headers.flatMap(({ driver, navigator }) => [driver ?? '', navigator ?? '']);
+    const names = unique([...teammates.map(({ name }) => name), ...seated]).filter(Boolean);
+    const logged = events.filter(({ name }) => name === 'checkpoint' || KIND_OF_EVENT.has(name));
+    const entries = pairUp(log.entries, keyOfEntry, logged, keyOfEvent).map(([item, event]) =>
+      dated(item, event, names),
+    );
     const last = entries.at(-1);
     return last?.isTimeOnFile === false && wasWrittenLast(last, log, events, writtenAt ?? 0)
       ? entries.with(-1, { ...last, at: last.at ?? writtenAt, isTimeOnFile: true })

@@ -1,5 +1,5 @@
 import { unescapeLines } from '../../../files/reading/escaping.ts';
-import { memoEach } from '../../../platform/memo.ts';
+import { memo } from '../../../platform/memo.ts';
 import { linesOf } from '../../../platform/words.ts';
 import { filesOf, type ReadFile } from '../../../files/reading/files.ts';
 import { agentName, sameAgent } from '../../names.ts';
@@ -18,14 +18,14 @@ export interface Ready {
   readonly notes: string;
 }
 
-export const readyFileOf = memoEach(({ key, doc }: ReadFile<string>): Ready => {
+export const readyFileOf = memo(({ key, doc }: ReadFile<string>): Ready => {
   // Names and task IDs may both hold "-T", and a number after it is the likelier ID.
   const [, agent = key, task = ''] = /^(.*)-(T\d.*)$/i.exec(key) ?? /^(.*?)-(T.+)$/.exec(key) ?? [];
   return { agent: agentName(agent), task: boardTaskId(task), ...readyIn(doc ?? '') };
 });
 
 export function readiesOf(session: Session): Ready[] {
-  return filesOf(session.files, FILES.readies).map(readyFileOf);
+  return filesOf(session.files, FILES.readies).map((file) => readyFileOf(file));
 }
 
 /** The agent's READY for the task it is on. */

@@ -1,5 +1,4 @@
-import { memoLast } from '../../../platform/memo.ts';
-import { haveSameFields, steadyList } from '../../../platform/memo-growing.ts';
+import { memo } from '../../../platform/memo.ts';
 import { wholeSeconds } from '../../../platform/time.ts';
 import { agentKey, sameAgent } from '../../names.ts';
 import type { Edit } from '../formats/edits.ts';
@@ -60,10 +59,8 @@ function logPositions(
   return positions;
 }
 
-const steadyDrives = steadyList<Drive>(haveSameFields);
-
 /** Who drove, in the order of driving. */
-export const drivesOf = memoLast(
+export const drivesOf = memo(
   (
     tasks: readonly Task[],
     headers: readonly TaskHeader[],
@@ -88,7 +85,7 @@ export const drivesOf = memoLast(
     for (const drive of untimed) {
       drives.splice(drives.findLastIndex(({ task }) => position(task) <= position(drive.task)) + 1, 0, drive);
     }
-    return steadyDrives(drives);
+    return drives;
   },
 );
 

@@ -1,7 +1,6 @@
 import { fileOf } from '../../../files/reading/files.ts';
 import { groupBy } from '../../../platform/lists.ts';
-import { memoEach } from '../../../platform/memo.ts';
-import { memoMapped } from '../../../platform/memo-growing.ts';
+import { memo } from '../../../platform/memo.ts';
 import { parseTime } from '../../../platform/time.ts';
 import { listed } from '../../../platform/words.ts';
 import { isTeammate, LEAD, sameAgent } from '../../names.ts';
@@ -24,7 +23,7 @@ export function isNotice({ kind, remedy }: Need): boolean {
   return remedy.action === 'dismiss' || kind === 'uncommitted';
 }
 
-const dismissedIn = memoEach(
+const dismissedIn = memo(
   (dismissals: readonly SessionEvent[]) => new Set(dismissals.map((event) => payloadText(event, 'notice'))),
 );
 
@@ -36,7 +35,7 @@ function notice(kind: Need['kind'], subject: string, text: string, since: number
   return { kind, subject, text, since, remedy: { action: 'dismiss', notice: noticeId({ kind, subject }) } };
 }
 
-const hasReason = memoEach(({ text }: Dated) => givesReason(text));
+const hasReason = memo(({ text }: Dated) => givesReason(text));
 
 /** An objection that an agent has closed with nothing but an outcome. */
 export function isAnsweredWithNoReason({ type, resolution }: Advice): boolean {
@@ -48,7 +47,7 @@ export function isAnsweredWithNoReason({ type, resolution }: Advice): boolean {
   );
 }
 
-const answersWithNoReason = memoEach((advice: readonly Advice[]): Need[] =>
+const answersWithNoReason = memo((advice: readonly Advice[]): Need[] =>
   advice.filter(isAnsweredWithNoReason).map(({ id, status, resolution }) => {
     const by = resolution?.author ? `, by ${resolution.author}` : '';
     return notice(
@@ -69,8 +68,8 @@ function wordsOf(event: SessionEvent): string {
   return payloadText(event, 'message') || payloadText(event, 'summary');
 }
 
-const confirmations = memoMapped((event: SessionEvent) =>
-  mayConfirm(event) ? { event, ids: adviceIdsIn(wordsOf(event)) } : null,
+const confirmations = memo((events: readonly SessionEvent[]) =>
+  events.filter(mayConfirm).map((event) => ({ event, ids: adviceIdsIn(wordsOf(event)) })),
 );
 
 /** The objections that a completion did not confirm, and that its agent has not named to the pair since. */

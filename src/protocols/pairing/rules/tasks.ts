@@ -1,5 +1,5 @@
 import { groupBy, isOneOf, isPresent } from '../../../platform/lists.ts';
-import { memoEach, memoLast } from '../../../platform/memo.ts';
+import { memo } from '../../../platform/memo.ts';
 import type { ReadFile } from '../../../files/reading/files.ts';
 import type { JsonDoc } from '../../../files/reading/whole-formats.ts';
 import { agentName, sameAgent } from '../../names.ts';
@@ -102,7 +102,7 @@ const AGENT_TEAM_STATUSES: Record<string, TaskStatus> = {
 };
 
 /** Every task that any file names. Where a task has a `meta.json`, that wins. */
-export const tasksOf = memoLast(
+export const tasksOf = memo(
   (
     metas: readonly MetaFile[],
     logHeaders: readonly TaskHeader[],
@@ -193,7 +193,7 @@ export const tasksOf = memoLast(
   },
 );
 
-export const tasksById = memoEach(
+export const tasksById = memo(
   (tasks: readonly Task[]) => new Map<string | null, Task>(tasks.map((task) => [task.id, task])),
 );
 

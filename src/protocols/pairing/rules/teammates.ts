@@ -1,5 +1,5 @@
 import { compareText, groupBy, isOneOf } from '../../../platform/lists.ts';
-import { memoLast } from '../../../platform/memo.ts';
+import { memo } from '../../../platform/memo.ts';
 import { parseTime } from '../../../platform/time.ts';
 import { agentKey, isTeammate, sameAgent } from '../../names.ts';
 import { normalScope } from '../../holds/scope.ts';
@@ -81,7 +81,7 @@ function place(
   return isTakenByAnother ? { role: null, phase, task: null } : { role, phase, task: id };
 }
 
-export const teammatesOf = memoLast(
+export const teammatesOf = memo(
   (
     declaredAgents: readonly Declared[],
     tasks: readonly Task[],
