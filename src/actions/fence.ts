@@ -1,9 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { claudeSandbox } from '../clients/claude/sandbox.ts';
-import { clientsFound, type Client } from '../clients/adapters.ts';
-import { codexSandbox } from '../clients/codex/sandbox.ts';
+import { ADAPTERS, clientsFound } from '../clients/adapters.ts';
 import type { ClientSandbox, Folders, Reach } from '../clients/sandbox.ts';
 import { Refusal } from '../platform/errors.ts';
 import { unique } from '../platform/lists.ts';
@@ -13,13 +11,11 @@ import { findProgram } from '../platform/programs.ts';
 import { SESSIONS_FOLDER } from '../platform/project.ts';
 import { configFolder, stateFolder } from '../platform/user-folders.ts';
 import { listed } from '../platform/words.ts';
-import { launchFolder } from '../protocols/launcher.ts';
 import type { Team } from '../protocols/pairing/teams.ts';
+import { teamStateFolder } from '../protocols/pairing/worktree.ts';
 import { readLineup } from './team/lineup.ts';
 
 // Checks run code that agents wrote. Unfenced, they would be a way out of the agents' sandboxes.
-
-const SANDBOXES: Partial<Record<Client, ClientSandbox>> = { claude: claudeSandbox, codex: codexSandbox };
 
 /** In a worktree, what other programs run or believe. */
 const PROTECTED = ['.git', SESSIONS_FOLDER, '.agents', '.claude', '.codex', '.mcp.json'];
@@ -28,7 +24,9 @@ const PROTECTED = ['.git', SESSIONS_FOLDER, '.agents', '.claude', '.codex', '.mc
 function sandboxesOf(team: Team, folders: Folders): ClientSandbox[] {
   const lineup = readLineup(team);
   const clients = unique(lineup?.agents.map(({ client }) => client) ?? clientsFound());
-  return clients.flatMap((client) => SANDBOXES[client] ?? []).filter((sandbox) => sandbox.isOn(folders));
+  return clients
+    .flatMap((client) => ADAPTERS[client].sandbox ?? [])
+    .filter((sandbox) => sandbox.isOn(folders));
 }
 
 /** What any of the agents may do, short of what any of them is denied. */
@@ -73,6 +71,6 @@ export function fenced(team: Team, invocation: Invocation): Invocation {
   if (!lend) {
     throw new Refusal(`The agents are sandboxed, so their checks must be too. Install ${listed(missing)}.`);
   }
-  const own = join(launchFolder(team.root), 'fences', team.team);
+  const own = join(teamStateFolder(team), 'fence');
   return { ...invocation, ...lend(invocation, { ...reach, writable: [...reach.writable, tmpdir()] }, own) };
 }

@@ -3,6 +3,7 @@ import type { Conversation } from '../protocols/presence/presence.ts';
 import type { Mark } from '../protocols/presence/tally.ts';
 import type { HookGroup } from './command-hooks.ts';
 import type { Answer, HookEvent, Output } from './event.ts';
+import type { ClientSandbox } from './sandbox.ts';
 import type { ClientSkill } from './skill-files.ts';
 
 /** All that differs between clients. Its program is named as the client is. */
@@ -18,6 +19,8 @@ export interface Adapter {
   readonly screen: ScreenMarks;
   readonly usage: UsageReader;
   readonly skill: ClientSkill;
+  /** A client without one cannot work unattended. */
+  readonly sandbox?: ClientSandbox;
 }
 
 export interface LaunchOptions {

@@ -29,8 +29,14 @@ export interface ClientSandbox {
   readonly isOn: (folders: Folders) => boolean;
   /** Only the user's own file may widen it, since agents can write to the project's. */
   readonly reach: (folders: Folders) => Reach;
-  /** The folder of a worktree whose files the client runs outside the sandbox. */
+  /** In a worktree, the folder whose files the client runs outside the sandbox. */
   readonly settingsFolder: string;
+  /** Arguments with which the agent works inside it and the worktree, and is refused all else without a dialog. */
+  readonly unattendedArgs: (folders: Folders) => string[];
+  /** Among the user's own arguments, one that would take the agent out of it. */
+  readonly wayOut: RegExp;
+  /** Where the user has denied what an unattended agent needs, in a sentence. */
+  readonly denial?: (folders: Folders) => string | null;
   /** For a client that lends its sandbox to other programs. It may keep files in `own`. */
   readonly lend?: (command: Command, reach: Reach, own: string) => Command;
 }

@@ -2,6 +2,7 @@ import type { Adapter } from '../adapter.ts';
 import { withFrontMatter } from '../skill-files.ts';
 import { claudeHooks } from './events.ts';
 import { claudeLaunch } from './launch.ts';
+import { claudeSandbox } from './sandbox.ts';
 import { claudeScreen } from './screen.ts';
 import { claudeSettings } from './settings.ts';
 import { claudeUsage } from './usage.ts';
@@ -28,6 +29,7 @@ export const claude: Adapter = {
   },
   screen: claudeScreen,
   usage: claudeUsage,
+  sandbox: claudeSandbox,
   skill: {
     skill: (skill) => ({ path: `.claude/skills/${skill.name}/SKILL.md`, text: withFrontMatter(skill) }),
     agent: (agent) => ({ path: `.claude/agents/${agent.name}.md`, text: withFrontMatter(agent) }),

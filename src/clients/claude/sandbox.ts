@@ -61,9 +61,29 @@ function reach(folders: Folders): Reach {
   };
 }
 
+function unattendedArgs(folders: Folders): string[] {
+  const sandbox = {
+    enabled: true,
+    autoAllowBashIfSandboxed: true,
+    // Otherwise it starts without its sandbox, and the rule for Bash lets anything run.
+    failIfUnavailable: true,
+    allowUnsandboxedCommands: false,
+  };
+  // These run outside the sandbox whatever else is set.
+  const excluded = allSettings(folders)
+    .flatMap(({ json }) => itemsIn(valueIn(json, 'sandbox'), 'excludedCommands'))
+    .map((command) => `Bash(${String(command).replace(/[ :]\*$/, '')} *)`);
+  // A partner on Codex would run what its settings name.
+  const permissions = { allow: ['Edit(./**)', 'Bash'], deny: ['Edit(./.codex/**)', ...excluded] };
+  const settings = JSON.stringify({ sandbox, permissions });
+  return ['--permission-mode', 'dontAsk', '--strict-mcp-config', '--settings', settings];
+}
+
 export const claudeSandbox: ClientSandbox = {
   isOn: (folders) =>
     allSettings(folders).some(({ json }) => valueIn(valueIn(json, 'sandbox'), 'enabled') === true),
   reach,
   settingsFolder: '.claude',
+  unattendedArgs,
+  wayOut: /^--((allow-)?dangerously-skip-permissions|permission-mode|settings|bare|safe-mode)(=|$)/,
 };

@@ -2,6 +2,7 @@ import type { Adapter } from '../adapter.ts';
 import { withFrontMatter } from '../skill-files.ts';
 import { codexHooks } from './events.ts';
 import { codexLaunch } from './launch.ts';
+import { codexSandbox } from './sandbox.ts';
 import { codexScreen } from './screen.ts';
 import { codexSettings } from './settings.ts';
 import { codexUsage } from './usage.ts';
@@ -23,6 +24,7 @@ export const codex: Adapter = {
   wake: codexWake,
   screen: codexScreen,
   usage: codexUsage,
+  sandbox: codexSandbox,
   skill: {
     skill: (skill) => ({ path: `.agents/skills/${skill.name}/SKILL.md`, text: withFrontMatter(skill) }),
     agent({ name, description, text }) {

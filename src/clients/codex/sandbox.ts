@@ -8,8 +8,16 @@ import { itemsIn, textIn, valueIn } from '../../platform/json-values.ts';
 import { settingsPath, type ClientSandbox, type Command, type Folders, type Reach } from '../sandbox.ts';
 import { codexHome } from './home.ts';
 
+function configIn(home: string): unknown {
+  return attempt(() => parse(readText('/', join(home, 'config.toml')) ?? ''));
+}
+
 function ownConfig(): unknown {
-  return attempt(() => parse(readText('/', join(codexHome(), 'config.toml')) ?? ''));
+  return configIn(codexHome());
+}
+
+function homesOf({ root }: Folders): string[] {
+  return [join(root, '.codex'), codexHome()];
 }
 
 /** A `sandbox_mode`, or the name of a permission profile. Empty when the user has chosen none. */
@@ -61,9 +69,50 @@ function lend({ program, args, env }: Command, given: Reach, own: string): Comma
   };
 }
 
+/** The sandbox as the user has tuned it, or else one in which ordinary tests run. */
+function sandboxArgs({ folder }: Folders): string[] {
+  const config = ownConfig();
+  const profile = textIn(config, 'default_permissions');
+  if (/^[^:]/.test(profile)) return ['-c', `default_permissions=${JSON.stringify(profile)}`];
+  if (valueIn(config, 'sandbox_workspace_write')) return ['--sandbox', 'workspace-write'];
+  // A partner on Claude Code would run what its settings name. The proxy lets no host through.
+  const filesystem = `{${JSON.stringify(join(folder, '.claude'))}="read"}`;
+  const ours = `{extends=":workspace",filesystem=${filesystem},network={enabled=true,allow_local_binding=true}}`;
+  return [
+    '--enable',
+    'network_proxy',
+    '-c',
+    'default_permissions="popcorn"',
+    '-c',
+    `permissions.popcorn=${ours}`,
+  ];
+}
+
+function unattendedArgs(folders: Folders): string[] {
+  // Their tools run outside the sandbox.
+  const servers = homesOf(folders).flatMap((home) =>
+    Object.keys(valueIn(configIn(home), 'mcp_servers') ?? {}),
+  );
+  return [
+    ...['--ask-for-approval', 'never', ...sandboxArgs(folders)],
+    ...['-c', 'features.apps=false', '-c', 'check_for_update_on_startup=false'],
+    ...servers.flatMap((name) => ['-c', `mcp_servers.${name}.enabled=false`]),
+  ];
+}
+
+function denial(folders: Folders): string | null {
+  const home = homesOf(folders).find((each) => chosenIn(configIn(each)) !== '');
+  const isReadOnly = home !== undefined && chosenIn(configIn(home)).endsWith('read-only');
+  return isReadOnly ? `${join(home, 'config.toml')} keeps Codex from writing.` : null;
+}
+
 export const codexSandbox: ClientSandbox = {
   isOn: () => !chosenIn(ownConfig()).endsWith('danger-full-access'),
   reach,
   settingsFolder: '.codex',
+  unattendedArgs,
+  wayOut:
+    /^(--(dangerously-bypass-approvals-and-sandbox|yolo|approve-for-me|ask-for-approval|sandbox)(=|$)|-[as]$)|danger-full-access/,
+  denial,
   lend,
 };
