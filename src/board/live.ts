@@ -1,5 +1,6 @@
 import { sessionOf } from '../protocols/pairing/session.ts';
-import { affectsTeams, teamToShow } from '../protocols/pairing/teams.ts';
+import { affectsTeams } from '../protocols/pairing/teams.ts';
+import { teamToShow } from '../protocols/pairing/which-team.ts';
 import type { Thresholds } from '../platform/config.ts';
 import { Follower } from '../files/following/follower.ts';
 import type { FileChange } from '../files/reading/change.ts';
@@ -10,7 +11,9 @@ import { agentTeamFile, BOARD_KINDS, virtualFiles } from './sources.ts';
 
 export interface LiveOptions {
   readonly root: string;
-  /** Null follows whichever team is active. */
+  /** The worktree from which it is looked at, if not the main one. */
+  readonly checkout?: string;
+  /** Null follows whichever team works there. */
   readonly team: string | null;
   readonly thresholds: Thresholds;
   readonly poll?: boolean;
@@ -34,7 +37,7 @@ export class LiveProject {
   #probeTimer: NodeJS.Timeout | undefined;
 
   constructor(
-    { root, team, thresholds, poll, tailBytes }: LiveOptions,
+    { root, checkout = root, team, thresholds, poll, tailBytes }: LiveOptions,
     onChanges: (changes: readonly FileChange[]) => void,
   ) {
     this.#root = root;
@@ -48,7 +51,7 @@ export class LiveProject {
       tailBytes,
       affectsSurvey: affectsTeams,
       survey: () => {
-        const shown = this.#team ?? teamToShow(root);
+        const shown = this.#team ?? teamToShow({ root, checkout });
         return { team: shown, virtual: virtualFiles({ root, team: shown }, thresholds) };
       },
       onChanges: (changes) => {

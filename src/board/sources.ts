@@ -13,7 +13,7 @@ import { JOURNAL } from '../protocols/presence/journal.ts';
 import { PROBES } from '../protocols/presence/probes.ts';
 import { OUTSIDE_KINDS, PAIRING_KINDS, TEAMS_PATH } from '../protocols/pairing/files.ts';
 import { readSession } from '../protocols/pairing/operations/team-write.ts';
-import { listTeams, TEAM_LIST } from '../protocols/pairing/teams.ts';
+import { listTeams, TEAM_LIST, type TeamSummary } from '../protocols/pairing/teams.ts';
 import { PANES, PANES_PATH, readBindings } from '../protocols/presence/panes.ts';
 import { PRESENCE } from '../protocols/presence/presence.ts';
 import { REGISTRY } from '../protocols/holds/registry.ts';
@@ -26,6 +26,7 @@ import { fileKind, type FileKind } from '../files/reading/kind.ts';
 import { loadFiles, type LoadOptions, type Place } from '../files/reading/load.ts';
 import { jsonFormat } from '../files/reading/whole-formats.ts';
 import { withProbes } from './prober.ts';
+import { branchOf } from '../protocols/pairing/worktree.ts';
 
 const THRESHOLDS_PATH = '@thresholds';
 export const THRESHOLDS = fileKind(THRESHOLDS_PATH, jsonFormat(thresholdsSchema));
@@ -57,11 +58,15 @@ export function agentTeamFile({ root, team }: Place): Record<string, string> {
   return { [AGENT_TEAM_PATH]: JSON.stringify(isTeamMode ? readAgentTeam(root) : null) };
 }
 
+function teamsWithBranches(root: string): TeamSummary[] {
+  return listTeams(root).map((summary) => ({ ...summary, branch: branchOf({ root, team: summary.name }) }));
+}
+
 /** What the board knows beyond the project's files. It enters as virtual files, so that a recording holds it too. */
 export function virtualFiles(place: Place, thresholds: Thresholds): Record<string, string> {
   return {
     [THRESHOLDS_PATH]: JSON.stringify(thresholds),
-    [TEAMS_PATH]: JSON.stringify(listTeams(place.root)),
+    [TEAMS_PATH]: JSON.stringify(teamsWithBranches(place.root)),
     [PANES_PATH]: JSON.stringify(readBindings(place.root)),
     ...agentTeamFile(place),
     ...pairingVirtualFiles(place),

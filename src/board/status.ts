@@ -66,6 +66,7 @@ export function statusJson(board: Board): Json {
   return {
     schema: 1,
     team: session?.team ?? null,
+    branch: board.teams.find(({ name }) => name === session?.team)?.branch ?? null,
     mode: session?.mode ?? null,
     closed: session?.isClosed ?? false,
     goal: session?.goal?.title ?? null,

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { activeTeam, namedTeam, teamToChange, teamToShow, type Team } from '../protocols/pairing/teams.ts';
+import { namedTeam, type Team } from '../protocols/pairing/teams.ts';
+import { teamMeant, teamToChange, teamToShow } from '../protocols/pairing/which-team.ts';
 import { crossingNotice, findProject, findProjectToSetUp, type Project } from '../platform/project.ts';
 import type { Place } from '../files/reading/load.ts';
 import { notify } from './output.ts';
@@ -18,7 +19,10 @@ export function withProject(command: Command): Command {
 }
 
 export function withTeam(command: Command): Command {
-  return withProject(command).option('--team <name>', 'the team (default: the active one)');
+  return withProject(command).option(
+    '--team <name>',
+    'the team (default: that of this worktree, or the only open one)',
+  );
 }
 
 function placeOptions(command: Command): { dir?: string; team?: string } {
@@ -45,26 +49,26 @@ export function projectToSetUp(command: Command): Project {
 }
 
 /** The project, and the team that `--team` names; null when it names none. */
-export function namedPlace(command: Command): Place {
-  const { root } = projectOf(command);
+export function namedPlace(command: Command): Place & Project {
+  const { root, checkout } = projectOf(command);
   const { team } = placeOptions(command);
-  return { root, team: team === undefined ? null : namedTeam(root, team) };
+  return { root, checkout, team: team === undefined ? null : namedTeam(root, team) };
 }
 
-/** For looking: with no active team, the one that changed last. */
+/** For looking: with no open team, the one that changed last. */
 export function placeToShow(command: Command): Place {
   const { root, team } = namedPlace(command);
-  return { root, team: team ?? teamToShow(root) };
+  return { root, team: team ?? teamToShow(projectOf(command)) };
 }
 
 /** For what works with or without a team. */
 export function activePlace(command: Command): Place {
   const { root, team } = namedPlace(command);
-  return { root, team: team ?? activeTeam(root) };
+  return { root, team: team ?? teamMeant(projectOf(command)) };
 }
 
 export function teamOf(command: Command): Team {
-  return teamToChange(projectOf(command).root, placeOptions(command).team);
+  return teamToChange(projectOf(command), placeOptions(command).team);
 }
 
 export function commaList(value: string, previous: readonly string[] = []): string[] {

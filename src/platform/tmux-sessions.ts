@@ -99,25 +99,25 @@ export function attachCommand({ socket, sessionName }: Pane): string {
   return `tmux${isDefault ? '' : ` -S ${shellWord(socket)}`} attach -t ${shellWord(sessionName)}`;
 }
 
-/**
- * Brings the pane before the user. Outside tmux this takes over the terminal, until they detach.
- * A `notice` stays on the status line until they press a key.
- */
+const NOTICE_SECONDS = 60;
+
+/** On a status line of its own, for a while. While tmux shows one of its own messages, it draws no pane. */
+async function showNotice({ socket, session }: Pane, notice: string): Promise<void> {
+  const firstLine = await tmux(socket, [['show-options', '-gv', 'status-format[0]']]);
+  const unset = ['status', 'status-format'].map((name) => `set-option -qu -t '${session}' ${name}`);
+  await tmux(socket, [
+    ['set-option', '-t', session, 'status-format[0]', firstLine],
+    ['set-option', '-t', session, 'status-format[1]', notice.replace(/[#%]/g, '$&$&')],
+    ['set-option', '-t', session, 'status', '2'],
+    ['run-shell', '-b', '-d', String(NOTICE_SECONDS), '-C', unset.join(' ; ')],
+  ]);
+}
+
+/** Brings the pane before the user. Outside tmux this takes over the terminal, until they detach. */
 export async function enter(pane: Pane, notice: string | null = null): Promise<void> {
-  const display = notice === null ? null : ['display-message', '-d', '0', notice.replaceAll('#', '##')];
+  if (notice !== null) await showNotice(pane, notice);
   await showPane(addressOf(pane));
-  if (isInsideTmux(pane.socket)) {
-    // It fails where no client is attached, and then nobody is there to read it.
-    if (display) await tmux(pane.socket, [display]).catch(() => undefined);
-    return;
-  }
-  const args = [
-    '-S',
-    pane.socket,
-    'attach-session',
-    '-t',
-    pane.session,
-    ...(display ? [';', ...display] : []),
-  ];
-  await execa('tmux', args, { stdio: 'inherit', env: { TMUX: '' }, reject: false });
+  if (isInsideTmux(pane.socket)) return;
+  const attach = ['-S', pane.socket, 'attach-session', '-t', pane.session];
+  await execa('tmux', attach, { stdio: 'inherit', env: { TMUX: '' }, reject: false });
 }

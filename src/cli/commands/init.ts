@@ -15,10 +15,10 @@ export function define(command: Command): void {
     .option('--agents <names>', 'agents to put on the bench, separated by commas', commaList)
     .option('--goal <text>', 'what the session is for')
     .action(async (name: string, options: Omit<NewTeam, 'name'>) => {
-      const { root } = projectToSetUp(command);
+      const { root, checkout } = projectToSetUp(command);
       const before = activeTeam(root);
-      const team = await initTeam(root, { ...options, name });
-      if (before !== null && before !== name) {
+      const team = await initTeam(root, { ...options, name, worktree: checkout });
+      if (before !== null && before !== activeTeam(root)) {
         notify(`Team ${before} is no longer the active one. Its files are untouched.`);
       }
       const recommendations = earlierRecommendations(root).slice(-20);

@@ -2,7 +2,8 @@ import { speakingAgent } from '../../clients/speaker.ts';
 import { agentName, isTeammate, sameAgent } from '../../protocols/names.ts';
 import { nearName } from '../../protocols/near-name.ts';
 import { knownTeammates } from '../../protocols/pairing/operations/checks.ts';
-import { teamToChange, type Team } from '../../protocols/pairing/teams.ts';
+import type { Team } from '../../protocols/pairing/teams.ts';
+import { teamToChange } from '../../protocols/pairing/which-team.ts';
 import { Failure, Refusal } from '../../platform/errors.ts';
 import { exists } from '../../files/read.ts';
 import { crossingNotice, findProject, teamFolder } from '../../platform/project.ts';
@@ -85,7 +86,7 @@ export async function runSession(argv: readonly string[]): Promise<void> {
   const project = findProject(options.get('dir'));
   const notice = crossingNotice(project);
   if (notice !== null) notify(notice);
-  const team = { ...teamToChange(project.root, options.get('team')), checkout: project.checkout };
+  const team = { ...teamToChange(project, options.get('team')), checkout: project.checkout };
   const by = speakingAgent(project.root);
   const named = args[usage.split(' ').indexOf('AGENT')];
   let speaker = named === undefined ? by : agentName(named);

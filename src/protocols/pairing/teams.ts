@@ -1,13 +1,14 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { attempt, Failure, Refusal } from '../../platform/errors.ts';
+import { attempt, Refusal } from '../../platform/errors.ts';
 import { exists, namesIn, readText } from '../../files/read.ts';
 import { FLAT_TEAM, SESSIONS_FOLDER, teamFolder } from '../../platform/project.ts';
 import { fileKind } from '../../files/reading/kind.ts';
 import { jsonFormat } from '../../files/reading/whole-formats.ts';
 import { excerpt, listed } from '../../platform/words.ts';
 import { ACTIVE_TEAM, TEAMS_PATH } from './files.ts';
+import { isPresent, unique } from '../../platform/lists.ts';
 
 /** A team that exists, in its project. */
 export interface Team {
@@ -16,7 +17,14 @@ export interface Team {
 }
 
 const teamListSchema = z.lazy(() =>
-  z.array(z.object({ name: z.string(), isActive: z.boolean(), isClosed: z.boolean() })),
+  z.array(
+    z.object({
+      name: z.string(),
+      isActive: z.boolean(),
+      isClosed: z.boolean(),
+      branch: z.optional(z.nullable(z.string())),
+    }),
+  ),
 );
 export type TeamSummary = z.infer<typeof teamListSchema>[number];
 export const TEAM_LIST = fileKind(TEAMS_PATH, jsonFormat(teamListSchema));
@@ -45,12 +53,22 @@ export function activeTeam(root: string): string | null {
   return name === '' ? null : existingTeam(root, name);
 }
 
+export function isClosed({ root, team }: Team): boolean {
+  return exists(root, `${teamFolder(team)}/.closed.json`);
+}
+
+/** The active team counts from the moment that it has a folder. */
+export function openTeams(root: string): string[] {
+  const names = unique([...teamNames(root), activeTeam(root)].filter(isPresent));
+  return names.filter((team) => !isClosed({ root, team }));
+}
+
 export function listTeams(root: string): TeamSummary[] {
   const active = activeTeam(root);
   return teamNames(root).map((name) => ({
     name,
     isActive: name === active,
-    isClosed: exists(root, `${teamFolder(name)}/.closed.json`),
+    isClosed: isClosed({ root, team: name }),
   }));
 }
 
@@ -70,24 +88,9 @@ function lastChanged(root: string, team: string): number {
   );
 }
 
-/** The team to look at when none is named: the active one, else the one changed last. */
-export function teamToShow(root: string): string | null {
-  const byAge = (): string | undefined =>
-    teamNames(root)
-      .map((name) => ({ name, at: lastChanged(root, name) }))
-      .sort((a, b) => b.at - a.at)[0]?.name;
-  return activeTeam(root) ?? byAge() ?? null;
-}
-
-/** The team to write to. It is never guessed. */
-export function teamToChange(root: string, named: string | undefined): Team {
-  const team = named === undefined ? activeTeam(root) : namedTeam(root, named);
-  if (team === null) {
-    throw new Failure(
-      `No team is active in ${root}. Start one with popcorn init TEAM, or name one with --team.`,
-    );
-  }
-  return { root, team };
+export function changedLast(root: string, teams: readonly string[]): string | null {
+  const dated = teams.map((name) => ({ name, at: lastChanged(root, name) }));
+  return dated.sort((a, b) => b.at - a.at)[0]?.name ?? null;
 }
 
 /** Whether something happening at `path` could add, close or switch a team. */

@@ -167,7 +167,8 @@ test('outside tmux it offers the clients found, and takes over the terminal unti
     'Type a number',
   );
   await terminal.type('2', 'enter').shows(/Claude Code may now run .* without asking\s*$/);
-  await terminal.type('escape').shows('craftsman · claude', 'expert · claude', 'No driver');
+  // No key is pressed, and tmux draws what the panes print after it has attached.
+  await terminal.shows('craftsman · claude', 'expert · claude', 'No driver');
   tmux.run('detach-client', '-s', 'popcorn-ferry');
   expect(await terminal.exited).toBe(0);
   expect(terminal.screen).toContain('Team ferry is up');

@@ -71,14 +71,13 @@ export function openTeams(ui: Ui): void {
     closes: true,
     run: () => ui.source.live?.show(team),
   });
-  const choices = teams.map(({ name, isActive, isClosed }) => ({
+  const choices = teams.map(({ name, isClosed, branch }) => ({
     cells: [cell(name)],
-    text: isActive ? 'active' : isClosed ? 'closed' : 'not active',
-    tone: isActive ? ('good' as const) : ('muted' as const),
-    // Picking the active team goes back to following whichever is active.
-    action: show(isActive ? null : name),
+    text: [isClosed ? 'closed' : 'open', branch].filter(Boolean).join(' on '),
+    tone: isClosed ? ('muted' as const) : ('good' as const),
+    action: show(name),
   }));
-  const follow = { text: 'Whichever is active', action: show(null) };
+  const follow = { text: 'Whichever works here', action: show(null) };
   const startAt = teams.findIndex(({ name }) => name === files.team);
   ui.open(<Menu title="Teams" startAt={startAt} choices={[...choices, follow]} />);
 }

@@ -14,6 +14,10 @@ import { writeGoal } from './goal.ts';
 import { checkMode } from './lifecycle.ts';
 import { changeTeam, type TeamWrite } from './team-write.ts';
 import { wrapperText } from './wrapper.ts';
+import { isSeparate, separateFolder } from '../../../files/home.ts';
+import { isFolder } from '../../../platform/folders.ts';
+import { activeTeam, isClosed, type Team } from '../teams.ts';
+import { keepWorktree, worktreeOf } from '../worktree.ts';
 
 /** These would be read as the folders of a session with no team. */
 const RESERVED = ['tasks', 'agent-state'];
@@ -45,9 +49,36 @@ export interface NewTeam {
   readonly mode?: string;
   readonly agents?: readonly string[];
   readonly goal?: string;
+  /** Where a new team works, if not in the project's own folder. */
+  readonly worktree?: string;
+  /** That worktree was made for it. */
+  readonly hasOwnBranch?: boolean;
 }
 
-/** Starts a team, or takes up one that exists, and makes it the active one. It adds what is missing and truncates nothing. */
+/** Gives a new team its worktree, and a home of its own unless the project's is free. True if it got one. */
+function settleIn(batch: Batch, team: Team, { worktree = team.root, hasOwnBranch }: NewTeam): boolean {
+  const { root } = team;
+  // A team of this name that was deleted may have left its records in the state folder.
+  if (hasVerification(team)) keepRecord(batch, team, null);
+  if (worktree !== root || worktreeOf(team) !== root) keepWorktree(batch, team, worktree);
+  const active = activeElsewhere(team, worktree);
+  if (!hasOwnBranch && (active === null || isSeparate(active))) return false;
+  batch.replace(`${separateFolder(team.team)}/.gitignore`, '*\n');
+  return true;
+}
+
+/** The active team, if it is another one that is open in another worktree. */
+function activeElsewhere({ root, team }: Team, worktree: string): Team | null {
+  const active = { root, team: activeTeam(root) ?? team };
+  if (active.team === team || isClosed(active)) return null;
+  const folder = worktreeOf(active);
+  return folder !== worktree && isFolder(folder) ? active : null;
+}
+
+/**
+ * Starts a team, or takes up one that exists. It adds what is missing and truncates nothing.
+ * The team becomes the active one, unless it works beside that.
+ */
 export async function initTeam(root: string, request: NewTeam): Promise<{ isNew: boolean; mode: Mode }> {
   const team = checkName(request.name, 'team name');
   if (RESERVED.includes(team)) throw new Refusal(`A team cannot be named ${team}. Choose another name.`);
@@ -73,10 +104,11 @@ export async function initTeam(root: string, request: NewTeam): Promise<{ isNew:
     }
     if (request.goal !== undefined) writeGoal(write, request.goal, session.goal?.background ?? '');
     hideFromGit(batch);
-    batch.replace(ACTIVE_TEAM, `${team}\n`);
+    const own = { root, team };
+    const hasOwnHome = isNew ? settleIn(batch, own, request) : isSeparate(own);
+    const worktree = isNew ? (request.worktree ?? root) : worktreeOf(own);
+    if (!hasOwnHome || activeElsewhere(own, worktree) === null) batch.replace(ACTIVE_TEAM, `${team}\n`);
     if (isNew) write.event('team_init', { mode: mode ?? 'subagent', agents });
-    // A team of this name that was deleted may have left its verification in the state folder.
-    if (isNew && hasVerification({ root, team })) keepRecord(batch, { root, team }, null);
     return { isNew, mode: mode ?? session.mode };
   };
   return withFolder(root, teamFolder(team), () => changeTeam({ root, team, by: LEAD }, {}, fill));

@@ -16,6 +16,7 @@ import { MODES, type Mode } from '../session.ts';
 import { summaryOf } from '../summary.ts';
 import { activeTeam } from '../teams.ts';
 import { changeTeam, type Actor, type TeamWrite } from './team-write.ts';
+import { isSeparate } from '../../../files/home.ts';
 
 export function checkMode(typed: string): Mode {
   const mode = typed.trim().toLowerCase();
@@ -90,7 +91,7 @@ export async function closeTeam(actor: Actor, isForced: boolean): Promise<string
     const active = activeTeam(actor.root);
     if (active === actor.team) batch.remove(ACTIVE_TEAM);
     // The edit log is shared, and is another team's if that one is active.
-    if ((active ?? actor.team) === actor.team) keepEditHistory(write);
+    if ((active ?? actor.team) === actor.team && !isSeparate(actor)) keepEditHistory(write);
     return summaryOf(session).trimEnd();
   });
 }
