@@ -1,9 +1,10 @@
 import { LEAD } from '../protocols/names.ts';
+import { editsOf } from '../protocols/pairing/formats/edits.ts';
 import type { Verification } from '../protocols/pairing/formats/json.ts';
 import { checkText } from '../protocols/pairing/operations/checks.ts';
-import { changeTeam } from '../protocols/pairing/operations/team-write.ts';
+import { changeTeam, readSession } from '../protocols/pairing/operations/team-write.ts';
 import type { Team } from '../protocols/pairing/teams.ts';
-import { codeIn, differences, type Code } from '../protocols/pairing/verification/code.ts';
+import { codeIn, codeOfRun, NO_CODE } from '../protocols/pairing/verification/code.ts';
 import {
   hasVerification,
   keepRecord,
@@ -12,7 +13,6 @@ import {
 } from '../protocols/pairing/verification/record.ts';
 import { Failure, Refusal } from '../platform/errors.ts';
 import { KB, MB } from '../platform/limits.ts';
-import { unique } from '../platform/lists.ts';
 import { runProgram, shellCommand } from '../platform/program.ts';
 import { printable } from '../platform/sanitize.ts';
 import { isoMillis } from '../platform/time.ts';
@@ -28,22 +28,10 @@ export async function setVerification(team: Team, command: string | null): Promi
   await changeTeam({ ...team, by: LEAD }, {}, (write) => {
     if (command === null ? !hasVerification(team) : readRecord(team)?.command === command) return;
     refuseTeammate('chooses the verification');
-    const fresh = { version: 1 as const, last: null, folder: team.root, code: {}, products: [] };
+    const fresh = { version: 2 as const, last: null, folder: team.root, code: NO_CODE, products: [] };
     keepRecord(write.batch, team, command === null ? null : { ...fresh, command });
     write.event('verification_set', { command: command ?? '' });
   });
-}
-
-/** The code that a run vouches for: what it started on, and what it made itself. */
-function codeOfRun(
-  before: Code,
-  after: Code,
-  earlierProducts: readonly string[],
-): { products: string[]; code: Code } {
-  const made = differences(before, after).filter((path) => !(path in before));
-  const products = unique([...earlierProducts, ...made]).filter((path) => path in after);
-  const own = Object.entries(after).filter(([path]) => products.includes(path));
-  return { products, code: { ...before, ...Object.fromEntries(own) } };
 }
 
 export interface VerifyOptions {
@@ -85,15 +73,16 @@ export async function runVerification(team: Team, options: VerifyOptions = {}): 
 
   const took = Date.now() - started;
   const last = { at: isoMillis(started), took, failure, output: output.slice(-OUTPUT_SHOWN) };
-  const after = codeIn(folder, before);
-  const { code, products } = codeOfRun(before, after, record.products);
+  const edits = editsOf(readSession(team).editLog);
+  const run = { folder, startedAt: started, before, products: record.products, edits };
+  const { code, products, changed } = codeOfRun(run);
   await changeTeam({ ...team, by: LEAD }, {}, (write) => {
     if (readRecord(team)?.command !== command) {
       throw new Failure("The team's verification was changed while it ran, and nothing was recorded.");
     }
-    keepRecord(write.batch, team, { version: 1, command, last, folder, code, products });
+    keepRecord(write.batch, team, { version: 2, command, last, folder, code, products });
     write.batch.replace(write.path(OUTPUT_FILE), output.slice(-LONGEST_LOG));
     write.event('verification', { command, passed: failure === null, failure: failure ?? '', took });
   });
-  return { command, last, changed: failure === null ? differences(code, after) : [] };
+  return { command, last, changed: failure === null ? changed : [] };
 }

@@ -19,7 +19,7 @@ export const OUTPUT_FILE = 'verify.log';
 
 const recordSchema = z.lazy(() =>
   z.object({
-    version: z.literal(1),
+    version: z.literal(2),
     command: z.string(),
     last: z.nullable(verificationRunSchema),
     /** The worktree in which it last ran, and the code there. */
@@ -30,6 +30,15 @@ const recordSchema = z.lazy(() =>
   }),
 );
 export type VerificationRecord = z.infer<typeof recordSchema>;
+
+/** Version 1 names no commit, and lists every file by its path. */
+function migrated(stored: unknown): unknown {
+  const old = z.looseObject({ version: z.literal(1), code: z.record(z.string(), z.looseObject({})) });
+  const { data } = old.safeParse(stored);
+  if (!data) return stored;
+  const files = Object.entries(data.code).map(([path, file]) => ({ path, ...file }));
+  return { ...data, version: 2, code: { checkouts: [], files } };
+}
 
 /** The project's own path, below the state folder, so that no two projects share a record. */
 function recordPath({ root, team }: Team): string {
@@ -45,7 +54,8 @@ export function hasVerification(team: Team): boolean {
 }
 
 export function readRecord(team: Team): VerificationRecord | null {
-  return parseJson(attempt(() => readText(realStateFolder(), recordPath(team))) ?? '', recordSchema).value;
+  const text = attempt(() => readText(realStateFolder(), recordPath(team))) ?? '';
+  return parseJson(text, z.pipe(z.transform(migrated), recordSchema)).value;
 }
 
 /** Stores the record, or with null removes it, in one step with a write to the team. */

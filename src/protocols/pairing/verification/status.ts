@@ -5,7 +5,7 @@ import { parseJson } from '../../../platform/validate.ts';
 import { readText } from '../../../files/read.ts';
 import { verificationSchema, type Verification } from '../formats/json.ts';
 import type { Team } from '../teams.ts';
-import { codeIn, differences } from './code.ts';
+import { changesSince } from './code.ts';
 import { hasVerification, readRecord } from './record.ts';
 
 const MAX_NAMED = 20;
@@ -20,6 +20,6 @@ export function verificationOf(team: Team): Verification | null {
   const record = readRecord(team);
   if (record === null) return { command: null, last: null, changed: [] };
   const { command, last, folder, code } = record;
-  const changed = last?.failure === null ? differences(code, codeIn(folder, code)) : [];
+  const changed = last?.failure === null ? changesSince(folder, code) : [];
   return { command, last, changed: changed.slice(0, MAX_NAMED) };
 }

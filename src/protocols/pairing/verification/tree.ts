@@ -1,0 +1,165 @@
+import {
+  closeSync,
+  existsSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readlinkSync,
+  readSync,
+  type Stats,
+} from 'node:fs';
+import { join, posix } from 'node:path';
+import { attempt } from '../../../platform/errors.ts';
+import { listingOf, nameOf, onDisk } from '../../../platform/file-names.ts';
+import {
+  attributeCheck,
+  INDEX,
+  parseAttribute,
+  parseIndex,
+  parseStatus,
+  STATUS,
+  SUBMODULE_MODE,
+  type GitEntry,
+  type IndexEntry,
+} from '../../../platform/git-status.ts';
+import { configuredPrograms, readFromGit } from '../../../platform/git.ts';
+import { MB } from '../../../platform/limits.ts';
+import { SESSIONS_FOLDER } from '../../../platform/project.ts';
+import { gitFolder, worktreeTop } from '../../../platform/repository.ts';
+import { isCode } from '../../code/paths.ts';
+
+// A working tree as commits, and the files that may differ from them. Git finds those, so nothing else is read.
+// node:crypto is loaded on first use, because every `session` command imports this file.
+
+/** The project's own repository, at `''`, or a submodule. */
+export interface Checkout {
+  readonly path: string;
+  readonly head: string | null;
+  /** The metadata of its index. While that stays, so do its submodules and the files that git does not watch. */
+  readonly index: string;
+}
+
+export interface Tree {
+  readonly checkouts: Checkout[];
+  /** Each as its checkout's commit has it. */
+  readonly suspects: Map<string, GitEntry | null>;
+  /** The entries of each index that was read. */
+  readonly indexed: Map<string, IndexEntry[]>;
+}
+
+export function askGit(folder: string, args: readonly string[], input?: string | Buffer): Buffer | null {
+  return readFromGit(folder, args, { input, seconds: 120 });
+}
+
+export function statsOf(folder: string, path: string): Stats | undefined {
+  return attempt(() => lstatSync(onDisk(join(folder, path)), { throwIfNoEntry: false }));
+}
+
+export function stampOf({ size, ctimeMs, ino }: Stats): string {
+  return `${size} ${ctimeMs} ${ino}`;
+}
+
+export function hashOf(file: string, stats: Stats, algorithm: string, opening = ''): Buffer {
+  const hash = process.getBuiltinModule('node:crypto').createHash(algorithm).update(opening);
+  if (stats.isSymbolicLink()) return hash.update(readlinkSync(onDisk(file), 'buffer')).digest();
+  if (!stats.isFile()) throw new Error('It is no regular file.');
+  const piece = Buffer.allocUnsafe(Math.min(MB, stats.size + 1));
+  const fd = openSync(onDisk(file), 'r');
+  try {
+    for (let length = readSync(fd, piece); length > 0; length = readSync(fd, piece)) {
+      hash.update(piece.subarray(0, length));
+    }
+  } finally {
+    closeSync(fd);
+  }
+  return hash.digest();
+}
+
+/** What git would store for the file, if it converts nothing. Null when there is none. */
+export function entryNow(folder: string, path: string, idLength: number): GitEntry | null {
+  const stats = statsOf(folder, path);
+  if (!stats || stats.isDirectory()) return null;
+  const algorithm = idLength === 64 ? 'sha256' : 'sha1';
+  const id = attempt(() =>
+    hashOf(join(folder, path), stats, algorithm, `blob ${stats.size}\0`).toString('hex'),
+  );
+  const mode = stats.isSymbolicLink() ? '120000' : stats.mode & 0o100 ? '100755' : '100644';
+  return { mode, id: id ?? stampOf(stats) };
+}
+
+const NOT_CODE = new Set([SESSIONS_FOLDER, '.git', 'node_modules']);
+
+/** Where git cannot tell, every file is a suspect. */
+function walk(folder: string, below: string, tree: Tree): void {
+  for (const bytes of attempt(() => readdirSync(onDisk(join(folder, below)), 'buffer')) ?? []) {
+    const name = nameOf(bytes);
+    const path = posix.join(below, name);
+    if (NOT_CODE.has(name)) continue;
+    if (!statsOf(folder, path)?.isDirectory()) {
+      if (isCode(folder, path, true)) tree.suspects.set(path, null);
+    } else if (existsSync(join(folder, path, '.git'))) survey(folder, path, [], tree);
+    else walk(folder, path, tree);
+  }
+}
+
+function survey(folder: string, below: string, earlier: readonly Checkout[], tree: Tree): void {
+  const cwd = join(folder, below);
+  const top = worktreeTop(cwd);
+  if (below !== '' && top !== cwd) {
+    // A submodule that is not checked out.
+    tree.checkouts.push({ path: below, head: null, index: '' });
+    walk(folder, below, tree);
+    return;
+  }
+  const indexStats = top === null ? undefined : statsOf(gitFolder(top), 'index');
+  const index = indexStats ? stampOf(indexStats) : 'none';
+  const isAsBefore = earlier.some((checkout) => checkout.path === below && checkout.index === index);
+  const output = top === null ? null : askGit(cwd, [...STATUS, '--', '.']);
+  const listing = isAsBefore ? Buffer.of() : output && askGit(cwd, INDEX);
+  const isIgnored = listing?.length === 0 && top !== cwd && askGit(cwd, ['check-ignore', '.']) !== null;
+  if (output === null || listing === null || isIgnored) {
+    walk(folder, below, tree);
+    return;
+  }
+
+  const { head, dirty, untracked, nested } = parseStatus(cwd, output);
+  const entries = parseIndex(listing);
+  tree.checkouts.push({ path: below, head, index });
+  tree.indexed.set(below, entries);
+  const inner = nested.map((path) => posix.join(below, path));
+  for (const entry of entries) {
+    if (entry.mode === SUBMODULE_MODE) inner.push(posix.join(below, entry.path));
+    else if (!entry.isWatched && !dirty.has(entry.path) && statsOf(cwd, entry.path))
+      dirty.set(entry.path, entry);
+  }
+  for (const [name, entry] of dirty) {
+    const path = posix.join(below, name);
+    if (isCode(folder, path, untracked.has(name))) tree.suspects.set(path, entry);
+  }
+  if (isAsBefore) {
+    inner.push(
+      ...earlier.map(({ path }) => path).filter((path) => below === '' || path.startsWith(`${below}/`)),
+    );
+  }
+  for (const path of inner) {
+    const isDone = tree.checkouts.some((checkout) => checkout.path === path);
+    if (!isDone && isCode(folder, path, false)) survey(folder, path, earlier, tree);
+  }
+}
+
+/** An index that is as in `earlier` is not read again. */
+export function treeIn(folder: string, earlier: readonly Checkout[] = []): Tree {
+  const tree: Tree = { checkouts: [], suspects: new Map(), indexed: new Map() };
+  survey(folder, '', earlier, tree);
+  return tree;
+}
+
+/** We run no filter, so git cannot tell us whether one of these has changed or was only touched. */
+export function filteredFiles(folder: string, { indexed }: Tree): string[] {
+  return [...indexed].flatMap(([below, entries]) => {
+    const cwd = join(folder, below);
+    if (Object.keys(configuredPrograms(cwd)).length === 0) return [];
+    const output = askGit(cwd, attributeCheck('filter'), listingOf(entries.map(({ path }) => path)));
+    return [...parseAttribute(output ?? Buffer.of()).keys()].map((path) => posix.join(below, path));
+  });
+}
