@@ -14,6 +14,7 @@ import type { Team } from '../protocols/pairing/teams.ts';
 import { Refusal } from '../platform/errors.ts';
 import { KB } from '../platform/limits.ts';
 import { planAssignment, type Assignment, type AssignRequest } from './assignment.ts';
+import { tellOfChange } from './task-changes.ts';
 
 function announcement(plan: Assignment): string {
   const { task, title, description, doneWhen, files, seats, overridesRotation } = plan;
@@ -102,14 +103,15 @@ export function writeAssignment(write: TeamWrite, plan: Assignment): void {
   else if (meta) write.event('task_update', { task, title });
 }
 
-function changeWriteSet(write: TeamWrite, plan: Assignment): void {
-  const { task, files, seats, changed } = plan;
-  const { driver } = seats;
-  if (driver === null || changed.includes('driver')) return;
-  if (files.join() === write.session.teammate(driver)?.writeSet.join()) return;
-  write.setState(driver, { task_id: task, write_set: files });
-  const { team } = write.session;
-  queueMessage(write.batch, { from: LEAD, to: driver, category: 'ASSIGN', text: announcement(plan), team });
+/** Whoever takes a seat is given the whole task. The others hear what has changed. */
+function tellThoseWhoStay(write: TeamWrite, plan: Assignment, request: AssignRequest): void {
+  const { task, files, seats, changed, existing } = plan;
+  if (!existing) return;
+  const driver = changed.includes('driver') ? undefined : write.session.teammate(seats.driver);
+  const setsFiles = driver !== undefined && request.files !== undefined;
+  if (setsFiles) write.setState(driver.name, { task_id: task, write_set: files });
+  const staying = ROLES.flatMap((role) => (changed.includes(role) ? [] : (seats[role] ?? [])));
+  tellOfChange(write, setsFiles ? { ...existing, files: driver.writeSet } : existing, plan, staying);
 }
 
 export const ASSIGN_ACCESS: Access = { tailBytes: KB, changesSeats: true };
@@ -120,7 +122,7 @@ export function assign(team: Team, request: AssignRequest): Promise<Assignment> 
     const plan = planAssignment(write.session, request);
     if (plan.refusal !== null) throw new Refusal(plan.refusal);
     writeAssignment(write, plan);
-    if (request.files !== undefined) changeWriteSet(write, plan);
+    tellThoseWhoStay(write, plan, request);
     return plan;
   });
 }

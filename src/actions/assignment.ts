@@ -7,6 +7,7 @@ import {
   NO_SEATS,
   ROLES,
   sameSeat,
+  waitsForItself,
   type Role,
   type Seats,
   type Task,
@@ -141,12 +142,6 @@ function seatingRefusal(
     if (rotation !== null) return `${rotation} For a bugfix lane, override the rotation.`;
   }
   return null;
-}
-
-export function waitsForItself(task: string, afterOf: (id: string) => readonly string[]): boolean {
-  const earlier = new Set(afterOf(task));
-  for (const id of earlier) for (const next of afterOf(id)) earlier.add(next);
-  return earlier.has(task);
 }
 
 function checkAfter(session: Session, task: string, typed: readonly string[]): string[] {

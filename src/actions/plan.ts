@@ -1,96 +1,73 @@
+import { relative } from 'node:path';
 import { LEAD } from '../protocols/names.ts';
-import type { TaskMeta } from '../protocols/pairing/formats/json.ts';
 import { writeGoal } from '../protocols/pairing/operations/goal.ts';
-import { checkLine, checkPaths } from '../protocols/pairing/operations/checks.ts';
-import { createTask } from '../protocols/pairing/operations/tasks.ts';
+import { createTask, writeAbandon } from '../protocols/pairing/operations/tasks.ts';
 import { changeTeam, type TeamWrite } from '../protocols/pairing/operations/team-write.ts';
-import { titleKey, type PlanTask, type Unplaced } from '../protocols/pairing/plan-tasks.ts';
 import type { Plan } from '../protocols/pairing/plan.ts';
-import type { Task } from '../protocols/pairing/rules/tasks.ts';
-import type { Session } from '../protocols/pairing/session.ts';
-import { taskNumber } from '../protocols/pairing/task-id.ts';
 import type { Team } from '../protocols/pairing/teams.ts';
-import { Refusal } from '../platform/errors.ts';
-import { checkRoomFor } from '../platform/limits.ts';
-import { groupBy } from '../platform/lists.ts';
-import { newTaskId, waitsForItself } from './assignment.ts';
+import { planChanges, type PlanChanges, type PlanRow } from './plan/changes.ts';
+import { textFields, writeOrder, writeTaskText } from './task-changes.ts';
 
-export interface AddedPlan {
-  /** The ID of each of the plan's tasks, in its order. */
-  readonly ids: readonly string[];
-  readonly added: readonly string[];
-  /** The team had these already, by their titles. */
-  readonly known: readonly string[];
-  /** Known tasks that had not begun, and now say what the plan says. */
-  readonly updated: readonly string[];
-  /** The plan's own, and what it asks of tasks that the team does not have. */
-  readonly unplaced: readonly Unplaced[];
-}
+const FURTHER_PLAN = /\n*^(?=## Further plan, from )/m;
 
-function idsFor(session: Session, plan: Plan): string[] {
-  const byTitle = groupBy(session.tasks, ({ title }) => titleKey(title ?? ''));
-  let next = taskNumber(newTaskId(session)) ?? 1;
-  return plan.tasks.map(({ title }) => byTitle.get(titleKey(title))?.shift()?.id ?? `T${next++}`);
-}
-
-/** What the plan says of a task. Where it is silent, what the lead has set in another way stands. */
-function fieldsOf(
-  task: PlanTask,
-  after: readonly string[],
-  known: Task | undefined,
-): Pick<TaskMeta, 'title' | 'description' | 'done_when' | 'status'> & Pick<Task, 'after' | 'files'> {
-  return {
-    title: checkLine(task.title, `title on line ${task.line}`),
-    description: task.description || (known?.description ?? ''),
-    done_when: task.doneWhen || (known?.doneWhen ?? ''),
-    after: after.length > 0 ? after : (known?.after ?? []),
-    files: task.files.length > 0 ? checkPaths(task.files) : (known?.files ?? []),
-    status: task.isDone ? 'done' : 'open',
-  };
-}
-
-function writeTasks(write: TeamWrite, plan: Plan): AddedPlan {
-  const { session } = write;
-  const ids = idsFor(session, plan);
-  const added = ids.filter((id) => !session.task(id));
-  if (added.length > 0) checkRoomFor('tasks', session.tasks.length + added.length - 1);
-  const waits = new Map(session.tasks.map(({ id, after }) => [id, after]));
-  const unplaced = [...plan.unplaced];
-  const updated: string[] = [];
-
-  for (const [index, task] of plan.tasks.entries()) {
-    const id = ids[index] ?? '';
-    const known = session.task(id);
-    if (known && (known.status !== 'open' || known.meta === null)) continue;
-    const named = task.after.map((link) => (typeof link === 'number' ? (ids[link] ?? '') : link));
-    const after = named.filter((other) => ids.includes(other) || session.task(other));
-    for (const missing of named.filter((other) => !after.includes(other))) {
-      unplaced.push({ line: task.line, text: `After: the team has no task ${missing}` });
-    }
-    const fields = fieldsOf(task, after, known);
-    waits.set(id, fields.after);
-    if (waitsForItself(id, (other) => waits.get(other) ?? [])) {
-      throw new Refusal(`The task on line ${task.line} of the plan, ${id}, would wait for itself.`);
-    }
-    const meta = known?.meta;
-    if (!meta) {
-      createTask(write, id, fields.title);
-      write.setMeta(id, fields);
-    } else if (JSON.stringify({ ...meta, ...fields }) !== JSON.stringify(meta)) {
-      write.setMeta(id, { ...fields, revision: meta.revision + 1 });
-      write.event('task_update', { task: id, title: fields.title });
-      updated.push(id);
-    }
+/** The first plan says what the session is for. Each further one adds its background below. */
+function writeBackground(write: TeamWrite, { plan, rows, isAgain }: PlanChanges): void {
+  const { goal } = write.session;
+  const file = relative(write.batch.root, plan.file);
+  const [first = '', ...further] = `\n${goal?.background ?? ''}`
+    .split(FURTHER_PLAN)
+    .map((part) => part.trim());
+  const headingFor = (name: string): string => `## Further plan, from ${name}`;
+  const before = rows.find(({ known }) => known?.meta?.plan)?.known?.meta?.plan;
+  const at = isAgain
+    ? further.findIndex((part) => part.split('\n')[0] === headingFor(before?.file ?? file))
+    : -1;
+  const isFirst = at < 0 && (!goal || [plan.goal, before?.goal, before?.file].includes(goal.title));
+  const joined = (parts: readonly string[]): string => parts.filter(Boolean).join('\n\n');
+  if (plan.goal === '' && plan.background === '' && at < 0) return;
+  if (!goal || isFirst) {
+    writeGoal(write, plan.goal || file, joined([plan.background, ...further]));
+    return;
   }
-  return { ids, added, known: ids.filter((id) => session.task(id)), updated, unplaced };
+  const own = joined([headingFor(file), plan.goal, plan.background]);
+  writeGoal(write, goal.title, joined([first, ...(at < 0 ? [...further, own] : further.with(at, own))]));
 }
 
-/** Adds a plan's goal and tasks, all or nothing, and seats nobody. The same plan again adds nothing. */
-export function addPlan(team: Team, plan: Plan): Promise<AddedPlan> {
+function writeRow(write: TeamWrite, { id, known, text, status, source, changes }: PlanRow): void {
+  if (!known) {
+    createTask(write, id, text.title);
+    write.setMeta(id, { ...textFields(text), status, plan: source });
+    return;
+  }
+  if (!known.meta) return;
+  writeTaskText(write, known, text);
+  if (JSON.stringify(source) !== JSON.stringify(known.meta.plan)) write.setMeta(id, { plan: source });
+  if (status === known.status) return;
+  write.setMeta(id, { status, abandon_note: undefined, revision: known.meta.revision + 1 });
+  write.event(changes.includes('reopened') ? 'task_reopen' : 'task_tick', { task: id });
+}
+
+function writeChanges(write: TeamWrite, changes: PlanChanges): void {
+  const { rows, removed } = changes;
+  writeBackground(write, changes);
+  for (const row of rows) writeRow(write, row);
+  const { file, goal } = rows[0]?.source ?? {};
+  for (const { id, status, meta } of removed) {
+    const source = { ...meta?.plan, file, goal, ...(status === 'open' && { removed: true }) };
+    if (JSON.stringify(source) !== JSON.stringify(meta?.plan)) write.setMeta(id, { plan: source });
+    if (status === 'open') writeAbandon(write, id, 'No longer in the plan');
+  }
+  writeOrder(
+    write,
+    rows.filter(({ known, status }) => (known ? status === 'open' && known.meta : true)).map(({ id }) => id),
+  );
+}
+
+/** Makes the team's waiting tasks match the plan, all or nothing, and seats nobody. */
+export function addPlan(team: Team, plan: Plan): Promise<PlanChanges> {
   return changeTeam({ ...team, by: LEAD }, { changesSeats: true }, (write) => {
-    // A later plan adds to the session, and does not say anew what the session is for.
-    const isFirst = write.session.goal === null || write.session.goal.title === plan.goal;
-    if (plan.goal !== '' && isFirst) writeGoal(write, plan.goal, plan.background);
-    return writeTasks(write, plan);
+    const changes = planChanges(team.root, write.session, plan);
+    writeChanges(write, changes);
+    return changes;
   });
 }

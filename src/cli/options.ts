@@ -25,6 +25,10 @@ export function withTeam(command: Command): Command {
   );
 }
 
+export function withBySection(command: Command): Command {
+  return command.option('--by-section', "one task for each of the plan's sections, with its boxes as steps");
+}
+
 function placeOptions(command: Command): { dir?: string; team?: string } {
   return command.optsWithGlobals();
 }

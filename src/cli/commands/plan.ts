@@ -1,34 +1,65 @@
 import type { Command } from 'commander';
 import { addPlan } from '../../actions/plan.ts';
+import { describeChanges, droppedBy, planChanges, type PlanChanges } from '../../actions/plan/changes.ts';
+import { attempt } from '../../platform/errors.ts';
 import { readSession } from '../../protocols/pairing/operations/team-write.ts';
-import { loadPlan } from '../../protocols/pairing/plan.ts';
-import { count } from '../../platform/words.ts';
-import { teamOf, withExample, withTeam } from '../options.ts';
-import { notify, printLines } from '../output.ts';
+import { loadPlan, type Plan } from '../../protocols/pairing/plan.ts';
+import { planWarnings } from '../../protocols/pairing/plan/describe.ts';
+import { teamOf, withBySection, withExample, withTeam } from '../options.ts';
+import { notify, printJson, printLines } from '../output.ts';
+
+interface Flags {
+  readonly dryRun?: boolean;
+  readonly json?: boolean;
+  readonly bySection?: boolean;
+}
+
+function asJson(changes: PlanChanges): object {
+  const { plan, rows, unplaced } = changes;
+  return {
+    goal: plan.goal || null,
+    tasks: rows.map(({ id, text, status, planned, changes: made }) => ({
+      id,
+      ...text,
+      done: status === 'done',
+      line: planned.line,
+      changes: made,
+    })),
+    dropped: droppedBy(changes).map(({ id, title }) => ({ id, title })),
+    background: plan.background,
+    check: plan.check,
+    warnings: unplaced,
+  };
+}
+
+/** A dry run needs no team, and where there is an open one, it compares the plan with it. */
+function foresee(command: Command, plan: Plan): { team: string | null; changes: PlanChanges } {
+  const isNamed = command.optsWithGlobals<{ team?: string }>().team !== undefined;
+  const team = isNamed ? teamOf(command) : attempt(() => teamOf(command));
+  const session = team && readSession(team);
+  const open = session && !session.isClosed ? session : null;
+  return { team: open?.team ?? null, changes: planChanges(team?.root ?? '.', open, plan) };
+}
+
+async function add(command: Command, plan: Plan): Promise<{ team: string; changes: PlanChanges }> {
+  const team = teamOf(command);
+  return { team: team.team, changes: await addPlan(team, plan) };
+}
 
 export function define(command: Command): void {
-  withExample(withTeam(command), 'popcorn plan docs/checkout.md')
-    .argument('<file>', 'Markdown: the title is the goal, and each top-level list item is a task')
-    .action(async (file: string) => {
-      const plan = loadPlan(file);
-      const team = teamOf(command);
-      const { ids, added, updated, unplaced } = await addPlan(team, plan);
-      for (const { line, text } of unplaced) notify(`${file}:${line}: left out: ${text}`);
-      const goal = readSession(team).goal?.title;
-      if (plan.goal !== '' && plan.goal !== goal) {
-        notify(
-          `${file}: its title and the text above its tasks are left out, since the team has a goal already.`,
-        );
-      }
-      const rows = plan.tasks.map(({ title, isDone }, index) => {
-        const id = ids[index] ?? '';
-        if (added.includes(id)) return `  ${id} ${title}${isDone ? ' (done already)' : ''}`;
-        return `  ${id} ${title} (${updated.includes(id) ? 'updated' : 'was there'})`;
-      });
-      printLines([
-        ...(goal === undefined ? [] : [`Goal: ${goal}`]),
-        `Added ${count(added.length, 'task')} to team ${team.team}:`,
-        ...rows,
-      ]);
+  withExample(
+    withBySection(withTeam(command)),
+    'popcorn plan docs/checkout.md --dry-run',
+    'popcorn plan docs/checkout.md    # again after an edit: the waiting tasks follow',
+  )
+    .argument('<file>', 'a plan in Markdown: boxes, numbered headings or a list')
+    .option('--dry-run', 'only show what would be added, changed and dropped; needs no team')
+    .option('--json', 'print it as JSON')
+    .action(async (file: string, { dryRun, json, bySection }: Flags) => {
+      const plan = loadPlan(file, { bySection });
+      const { team, changes } = dryRun ? foresee(command, plan) : await add(command, plan);
+      if (json) printJson(asJson(changes));
+      else printLines(describeChanges(changes, team, { isDone: !dryRun }));
+      planWarnings(file, changes).forEach(notify);
     });
 }

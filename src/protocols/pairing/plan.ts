@@ -1,134 +1,242 @@
-import type { ListItem, Nodes, RootContent } from 'mdast';
-import { fromMarkdown } from 'mdast-util-from-markdown';
-import { readFileSync } from 'node:fs';
-import { stripVTControlCharacters } from 'node:util';
+import { readFileSync, realpathSync } from 'node:fs';
+import { basename, dirname, resolve } from 'node:path';
 import { checkIsText, decodeWhole } from '../../platform/encoding.ts';
 import { causeOf, Refusal } from '../../platform/errors.ts';
 import { checkMessageSize } from '../../platform/limits.ts';
-import { excerpt, linesOf } from '../../platform/words.ts';
-import { isFieldLine, linkTasks, readTask, type Line, type PlanTask, type Unplaced } from './plan-tasks.ts';
+import { groupBy, unique } from '../../platform/lists.ts';
+import { count, excerpt } from '../../platform/words.ts';
+import { findTasks, hasBox, type Entry } from './plan/find.ts';
+import { BOX, kindOf, unbold } from './plan/headings.ts';
+import { linkTasks, type Link } from './plan/links.ts';
+import {
+  LABEL_DEPTH,
+  lineage,
+  openingOf,
+  outlineOf,
+  sectionsIn,
+  type Line,
+  type Section,
+} from './plan/outline.ts';
+import { readTask, type Draft } from './plan/task.ts';
 
-// A plan in Markdown. The parser finds its structure; the words are taken from the source, as they were written.
+// A plan in Markdown, as people and their tools write it.
+
+export interface PlanTask extends Pick<
+  Draft,
+  'line' | 'title' | 'description' | 'doneWhen' | 'files' | 'isDone'
+> {
+  /** What the plan calls it, as T007 or 2.1. */
+  readonly id: string | null;
+  /** The heading that it stands under. */
+  readonly section: string | null;
+  readonly after: readonly Link[];
+}
 
 export interface Plan {
+  /** The file's real path, by which a team knows the plan again. */
+  readonly file: string;
   /** Empty when the plan has no title. */
   readonly goal: string;
-  /** What else stands above the tasks. */
+  /** All that is not a task. */
   readonly background: string;
   readonly tasks: readonly PlanTask[];
-  readonly unplaced: readonly Unplaced[];
+  /** The headings of the lists that were taken as background. */
+  readonly asides: readonly string[];
+  /** A command that the plan names to check the work. It is only offered. */
+  readonly check: string | null;
+  readonly isBySection: boolean;
+  /** How many tasks would wait if it were read by section. */
+  readonly openSections: number;
+  /** What the lead may have meant otherwise. */
+  readonly unplaced: readonly Line[];
 }
 
-type Part = RootContent | ListItem;
-
-const TASKS_HEADING = /^(the )?(tasks?( list)?|steps|to-?dos?|work( items)?|checklist)\W*$/i;
-const TASK_HEADING = /^task \d+\b/i;
-
-const firstLine = (node: Nodes): number => node.position?.start.line ?? 1;
-const column = (node: Nodes): number => node.position?.start.column ?? 1;
-
-function wordsOf(node: Nodes): string {
-  if ('value' in node) return node.value;
-  return 'children' in node ? node.children.map(wordsOf).join('') : '';
+export interface PlanOptions {
+  readonly bySection?: boolean;
 }
 
-/** Blanks front matter, and writes pasted bullets and spaces as Markdown does. Every line keeps its number. */
-function normalised(text: string): string {
-  return linesOf(stripVTControlCharacters(text).replace(/[\u00a0\u202f]/g, ' '))
-    .map((line) => line.replace(/^[\s•◦]*(?:(?:[-*+]|\d+[.)])\s+)?/, plainIndent))
-    .join('\n')
-    .replace(/^---\n\w+:[^]*?\n---$/m, (matter, at) => (at === 0 ? matter.replace(/[^\n]/g, '') : matter));
+/** The first heading, unless it is one section among its like. */
+function titleOf(root: Section): Section | null {
+  const [first, ...others] = root.children;
+  if (!first || first.depth > 6 || root.blocks.some(({ node }) => node.type === 'listItem')) return null;
+  const isSection = first.numbering !== null || first.kind !== null;
+  if (others.length === 0) return first.depth === 1 || !isSection || first.children.length > 0 ? first : null;
+  const isAbove =
+    others.every(({ numbering, kind }) => numbering !== null || kind !== null) || first.children.length > 0;
+  return first.depth === 1 && !isSection && isAbove ? first : null;
 }
 
-function plainIndent(start: string): string {
-  return start.replace(/[•◦]\s*/, '- ').replace(/[^\S\t]/g, ' ');
+function goalOf(
+  root: Section,
+  title: Section | null,
+  file: string,
+): { goal: string; lines: readonly Line[] } {
+  const opening = root.blocks[0]?.node.type === 'paragraph' ? root.blocks[0].lines : [];
+  const lines = title ? title.lines.slice(0, /^(=+|-+)$/.test(title.lines[1]?.text ?? '') ? 2 : 1) : opening;
+  const written = title?.title ?? unbold(opening.map(({ text }) => text).join(' '));
+  const goal = excerpt(written.replace(/^(goal|tasks|(implementation )?plan): +/i, ''), 300);
+  const isGeneric =
+    /^\W*(implementation plan|(implementation )?tasks?( list)?|to-?dos?|steps|checklist)?\W*$/i.test(goal);
+  if (!isGeneric) return { goal, lines: title || lines.length === 1 ? lines : [] };
+  // Tools that write a tasks.md name its folder after the feature.
+  return { goal: basename(file) === 'tasks.md' ? basename(dirname(file)) : '', lines };
 }
 
-/** The list items that are tasks: those under a heading such as "Tasks" if there is one, else all. */
-function taskItems(parts: readonly Part[]): Part[] {
-  const underTasks: Part[] = [];
-  let tasksDepth: number | null = null;
-  for (const part of parts) {
-    if (part.type === 'listItem' && tasksDepth !== null) underTasks.push(part);
-    if (part.type !== 'heading' || part.depth > (tasksDepth ?? 6)) continue;
-    tasksDepth = TASKS_HEADING.test(wordsOf(part)) ? part.depth : null;
-  }
-  return underTasks.length > 0 ? underTasks : parts.filter(({ type }) => type === 'listItem');
-}
-
-/** Whether `part` goes on with the task that `start` began. People indent less than Markdown wants. */
-function continues(start: Part, part: Part, opening: string): boolean {
-  if (start.type === 'heading') return part.type !== 'heading' || part.depth > start.depth;
-  return opening.search(/\S/) > column(start) || isFieldLine(opening);
-}
-
-/** Throws when the text holds no task, or its tasks wait for each other. */
-export function readPlan(text: string, name: string): Plan {
-  checkMessageSize(text);
-  const source = normalised(text);
-  const lines = source.split('\n').map((line, index): Line => ({ line: index + 1, text: line }));
-  const linesIn = (from: Part, to = from): Line[] => lines.slice(firstLine(from) - 1, to.position?.end.line);
-  const parts = fromMarkdown(source)
-    .children.flatMap((node): Part[] => (node.type === 'list' ? node.children : [node]))
-    .filter(
-      (part) => part.type !== 'thematicBreak' && !(part.type === 'html' && part.value.startsWith('<!--')),
-    );
-
-  const headed = parts.filter(
-    (part) => part.type === 'heading' && part.depth > 1 && TASK_HEADING.test(wordsOf(part)),
+/** The plan without its tasks, and without the headings that held nothing else. */
+function backgroundOf(root: Section, taken: ReadonlySet<number>): Line[] {
+  const isEmptied = ({ lines, children, blocks }: Section): boolean =>
+    lines.some(({ line }) => taken.has(line)) &&
+    blocks.every((block) => block.lines.some(({ line }) => taken.has(line))) &&
+    children.every(isEmptied);
+  const emptied = new Set(
+    sectionsIn(root)
+      .filter(isEmptied)
+      .flatMap(({ lines }) => lines),
   );
-  const starts = new Set(headed.length > 0 ? headed : taskItems(parts));
-  const above: Part[] = [];
-  const below: Part[] = [];
-  const spans: { start: Part; end: Part }[] = [];
-  let open: (typeof spans)[number] | null = null;
-  for (const part of parts) {
-    if (open && !headed.includes(part) && continues(open.start, part, linesIn(part)[0]?.text ?? '')) {
-      open.end = part;
-    } else if (starts.has(part)) {
-      open = { start: part, end: part };
-      spans.push(open);
-    } else {
-      open = null;
-      (spans.length === 0 ? above : below).push(part);
-    }
-  }
+  return root.lines.filter((line) => !taken.has(line.line) && !emptied.has(line));
+}
 
-  const unplaced: Unplaced[] = below.map((part) => ({
-    line: firstLine(part),
-    text: `"${excerpt(linesIn(part)[0]?.text ?? '', 60)}" belongs to no task`,
-  }));
-  const drafts = spans.flatMap(({ start, end }) => readTask(linesIn(start, end), unplaced) ?? []);
-  if (drafts.length === 0) {
-    throw new Refusal(`${name} holds no task. Write each as a list item, such as "- Parse fractions".`);
-  }
-  const tasks = linkTasks(drafts, name, unplaced);
+const CHECK =
+  /^(?!cd |curl |git )[\w./-]+ .*\b(test|tests|lint|check|typecheck|build|vet|clippy|verify|validate)\b|^(pytest|tsc|rspec|tox)\b/;
 
-  const told = above.filter((part) => !TASKS_HEADING.test(wordsOf(part)));
-  const title = told.find(({ type }) => type === 'heading') ?? told.find(({ type }) => type === 'paragraph');
-  const first = above[0];
-  const last = told.at(-1);
-  const isHeading = title?.type === 'heading';
-  const titleLines = title && (isHeading || linesIn(title).length === 1) ? linesIn(title) : [];
-  const background = first && last ? linesIn(first, last).filter((line) => !titleLines.includes(line)) : [];
+function checkOf(sections: readonly Section[]): string | null {
+  const commands = sections
+    .filter(({ title }) =>
+      /^[\W\d]*(validation|verification|verify|checks?|test(ing)? commands?)\b/i.test(title),
+    )
+    .flatMap(({ blocks }) => blocks)
+    .flatMap(({ node, lines }) =>
+      node.type === 'code'
+        ? node.value.split('\n')
+        : lines.map(({ text }) => /`([^`]+)`/.exec(text)?.[1] ?? ''),
+    )
+    .map((command) => command.replace(/^\$ |\s+#.*/g, '').trim())
+    .filter((command) => CHECK.test(command) && !command.endsWith('\\'));
+  return unique(commands).join(' && ') || null;
+}
+
+/** The section that a task is grouped under: its phase, or else the nearest heading. */
+function groupOf({ section }: Draft, title: Section | null): Section | null {
+  const above = lineage(section).filter(
+    (each) => each !== title && each.depth > 0 && each.depth < LABEL_DEPTH,
+  );
+  return above.find(({ numbering }) => numbering) ?? above[0] ?? null;
+}
+
+function asStep({ id, title, description, doneWhen, isDone }: PlanTask): string {
+  const below = [description, doneWhen && `Done when: ${doneWhen}`].filter(Boolean).join('\n');
+  return `- [${isDone ? 'x' : ' '}] ${id ? `${id} ` : ''}${title}${below && `\n${below.replace(/^(?=.)/gm, '  ')}`}`;
+}
+
+/** One task for each section. A task that stands under no heading stays as it is. */
+function bySection(tasks: readonly PlanTask[], sections: readonly (Section | null)[]): PlanTask[] {
+  const groups = [...groupBy([...tasks.entries()], ([index]) => sections[index] ?? index).values()];
+  const groupAt = new Map(groups.flatMap((group, at) => group.map(([index]) => [index, at])));
+  return groups.map((group, at) => {
+    const members = group.map(([, task]) => task);
+    const [index = 0] = group[0] ?? [];
+    const section = sections[index];
+    const links = members
+      .flatMap((task) => task.after)
+      .map((link) => (typeof link === 'number' ? (groupAt.get(link) ?? at) : link));
+    const after = unique(links).filter((link) => link !== at);
+    if (!section && members[0]) return { ...members[0], after };
+    return {
+      line: section?.lines[0]?.line ?? 0,
+      id: section?.numbering?.id ?? null,
+      section: null,
+      title: excerpt(section?.numbering?.rest || (section?.title ?? ''), 160),
+      description: members.map(asStep).join('\n'),
+      doneWhen: '',
+      files: members.every(({ files }) => files.length > 0)
+        ? unique(members.flatMap(({ files }) => files))
+        : [],
+      after,
+      isDone: members.every(({ isDone }) => isDone),
+    };
+  });
+}
+
+/** Open boxes look like work, so the lead is told of each section whose boxes were not taken for it. */
+function boxesLeft(sections: readonly Section[], taken: ReadonlySet<number>): Line[] {
+  return sections.flatMap(({ blocks, title }) => {
+    const left = blocks.filter(
+      (block) =>
+        block.node.type === 'listItem' &&
+        hasBox(block) &&
+        BOX.exec(openingOf(block))?.[1] !== 'x' &&
+        !taken.has(block.lines[0]?.line ?? 0),
+    );
+    const text = `${count(left.length, 'box', 'boxes')} under "${excerpt(title, 50)}", taken for background`;
+    return left[0]?.lines[0] ? { line: left[0].lines[0].line, text } : [];
+  });
+}
+
+function refuseEmpty(text: string, name: string, left: readonly Line[]): never {
+  if (/^\s*(\{|\[\s*[{"])/.test(text))
+    throw new Refusal(`${name} is JSON. A plan is Markdown, with a list item or a heading for each task.`);
+  const but = left[0] ? ` (line ${left[0].line}: ${left[0].text})` : '';
+  throw new Refusal(`${name} holds no task${but}. Write each as a list item, such as "- Parse fractions".`);
+}
+
+/** Throws when it is unclear what the tasks are, or they wait for each other. */
+export function readPlan(text: string, name: string, options: PlanOptions = {}): Plan {
+  checkMessageSize(text);
+  const root = outlineOf(text);
+  const title = titleOf(root);
+  const sections = sectionsIn(root);
+  const entries: readonly Entry[] = findTasks(root, title, name);
+  const taken = new Set(entries.flatMap(({ lines }) => lines.map(({ line }) => line)));
+  const unplaced = boxesLeft(sections, taken);
+  const drafts = entries.flatMap((entry) => readTask(entry, unplaced) ?? []);
+  if (drafts.length === 0) refuseEmpty(text, name, unplaced);
+
+  const { goal, lines } = goalOf(root, title, resolve(name));
+  const background = backgroundOf(root, taken).filter((line) => !lines.includes(line));
+  const links = linkTasks(drafts, background, name, unplaced);
+  const groups = drafts.map((draft) => groupOf(draft, title));
+  const tasks = drafts.map(
+    ({ line, title: words, description, doneWhen, files, isDone, numbering }, index) => ({
+      ...{ line, title: words, description, doneWhen, files, isDone },
+      id: numbering?.id ?? null,
+      section: kindOf(groups[index]?.title ?? '') === 'tasks' ? null : (groups[index]?.title ?? null),
+      after: links[index] ?? [],
+    }),
+  );
+  const grouped = bySection(
+    tasks,
+    groups.map((group) => (group?.kind === 'tasks' ? null : group)),
+  );
+  const hasListLeft = ({ blocks }: Section): boolean =>
+    blocks.some((block) => block.node.type === 'listItem' && !taken.has(block.lines[0]?.line ?? 0));
   return {
-    goal: title ? excerpt(wordsOf(title), 300).replace(/^goal: */i, '') : '',
+    file: resolve(name),
+    goal,
     background: background
       .map((line) => line.text)
       .join('\n')
+      .replace(/\n{3,}/g, '\n\n')
       .trim(),
-    tasks,
+    tasks: options.bySection ? grouped : tasks,
+    asides: unique(
+      sections.filter(hasListLeft).map((section) => section.title.replace(/:$/, '') || 'the top'),
+    ),
+    check: checkOf(sections.filter((section) => !taken.has(section.lines[0]?.line ?? 0))),
+    isBySection: options.bySection === true,
+    openSections: grouped.filter(({ isDone }) => !isDone).length,
     unplaced: unplaced.sort((a, b) => a.line - b.line),
   };
 }
 
 /** Reads the plan in a file, which may lie anywhere. It writes nothing. */
-export function loadPlan(path: string): Plan {
+export function loadPlan(path: string, options: PlanOptions = {}): Plan {
   let text: string;
   try {
     text = checkIsText(decodeWhole(readFileSync(path)));
   } catch (error) {
     throw new Refusal(`Cannot read ${path}: ${causeOf(error)}.`);
   }
-  return readPlan(text, path);
+  const plan = readPlan(text, path, options);
+  // A pipe has no real path.
+  return path.startsWith('/dev/') ? plan : { ...plan, file: realpathSync(path) };
 }

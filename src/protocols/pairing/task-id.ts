@@ -51,3 +51,12 @@ export function compareTaskIds(a: string, b: string): number {
     compareText(a, b)
   );
 }
+
+/** Where there is no ID to go by, a task is known by this. */
+export function titleKey(title: string): string {
+  return title
+    .normalize()
+    .toLowerCase()
+    .replace(/[`*_"“”]|\.$/g, '')
+    .trim();
+}

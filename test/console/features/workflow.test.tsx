@@ -77,13 +77,15 @@ describe('the verification', () => {
   });
 });
 
-test('a plan is added, what it left out is named, and a wrong path stays in the form', async () => {
+test('a plan is shown before it is added, what it left out is named, and a wrong path stays in the form', async () => {
   const project = teamProject().write(
     'my plan.md',
     '# Fares\r\n\r\n1. Price\r\n   After: T9\r\n2. Print\r\n',
   );
   const lead = await consoleOnProject(project).type('T', "'my plan.m", 'enter').shows('✗ Cannot read');
-  await lead.type("d'", 'enter').shows('Left out of', /line \d: After.*T9/);
+  await lead.type("d'", 'enter').shows('Would add 2 tasks', /line \d: After.*T9/);
+  expect(project.status().tasks).toEqual([]);
+  await lead.type('enter').shows('Added 2 tasks');
   expect(project.status().tasks.map(({ title }) => title)).toEqual(['Price', 'Print']);
 });
 

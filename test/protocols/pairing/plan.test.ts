@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { readPlan } from '../../../src/protocols/pairing/plan.ts';
-import { TEAM, teamProject } from '../../support/project.ts';
 
 const read = (text) => readPlan(text, 'plan.md');
 const titles = (text) => read(text).tasks.map(({ title }) => title);
@@ -70,8 +69,9 @@ describe('a plan as people write it', () => {
   });
 
   test('what cannot be placed is named with its line', () => {
-    const { unplaced } = read('- One\n  After: 7\n-\n- Two\n\nGood luck!\n');
-    expect(unplaced.map(({ line }) => line)).toEqual([2, 3, 6]);
+    const { unplaced, background } = read('- One\n  After: 7\n-\n- Two\n\nGood luck!\n');
+    expect(unplaced.map(({ line }) => line)).toEqual([2, 3]);
+    expect(background).toBe('Good luck!');
   });
 
   test('no task, or a circle, is refused', () => {
@@ -80,41 +80,116 @@ describe('a plan as people write it', () => {
   });
 });
 
-describe('popcorn plan', () => {
-  const PLAN =
-    '# Sell tickets\nOnline only.\n\n- Price\n  In cents.\n  Files: src/fare.ts\n- Print\n  After: 1\n';
+describe('where the tasks are', () => {
+  test.each([
+    [
+      'boxes between a legend and notes',
+      '# G\n## Format\n- **[P]**: side by side\n## Phase 1: A\n- [ ] T001 One\n## Phase 2: B\n- [ ] T002 [P] [US1] Two\n## Notes\n- Cents\n',
+    ],
+    [
+      'subtasks at the margin',
+      '- [-] 1. One\n- [ ] 1.1 Part\n  - _Requirements: 2.1_\n\n- [ ]* 2. Two\n  - [ ] 2.1 Part\n',
+    ],
+    [
+      'numbered boxes in numbered sections',
+      '## 1. Fares\n- [ ] 1.1 One\n## 2. Verification\n- [ ] 2.1 Two\n',
+    ],
+    [
+      'headings whose boxes are steps',
+      '# G\n### Task 1: One\n- [ ] **Step 1: Test**\n```md\n### Task 9: No\n```\n### Task 2a: Two\n- [ ] x\n## Post-Completion\n- [ ] Deploy\n',
+    ],
+    [
+      'a story',
+      '# Story 1.2: G\n## Acceptance Criteria\n- [ ] It works\n## Tasks / Subtasks\n- [ ] Task 1: One (AC: 1)\n  - [ ] Part\n- [ ] Two (AC: #2)\n## Dev Notes\n- a\n',
+    ],
+    [
+      'steps under the context',
+      '# G\n## Context\n### Step 1: One\nText\n### Step 2: Two\n## Verification\n1. Run it\n',
+    ],
+    [
+      'phases of prose',
+      '# G\n## 1. Decisions\n- a\n## 2. Phases\n**Phase 0 — One**\nText\n\n**Phase 1 — Two**\nText\n## 3. Risks\n1. b\n',
+    ],
+    ['phases in another language', '# G\n## Vaihe 1: One\nText\n## Vaihe 2: Two\nText\n'],
+    [
+      'phases in outline and in full',
+      '# G\n## Overview\n### Phase 1: A\n### Phase 2: B\n## Work\n### Phase 1: A\n- [ ] One\n### Phase 2: B\n- [ ] Two\n',
+    ],
+    [
+      'numbered changes',
+      '# G\n## Causes\n### 1. A\n### 2. B\n## Changes\n### 1. One\n- a\n### 2. Two\n## Verification\n- [ ] c\n',
+    ],
+    ['a heading for each change', '# G\n## Changes\n### One\nText\n### Two\nText\n'],
+    ['a table', '# G\n## Tasks\n| ID | Task | Depends on |\n|-|-|-|\n| T1 | One | - |\n| T2 | Two | T1 |\n'],
+    ['out of scope', '# G\n- One\n- Two\n## Out of scope\n- Drop the old table\n'],
+    ['out of scope, as a label', '- [ ] One\n- [ ] Two\nOut of scope:\n- [ ] Drop the old table\n'],
+    ['out of scope, as an item', '- One\n- Two\n- Out of scope:\n  - Drop the old table\n'],
+    ['boxes without bullets', '[ ] One\n☐ Two\n'],
+  ])('%s', (_, text) => expect(titles(text)).toEqual(['One', 'Two']));
 
-  test('adds the tasks once, seats nobody, and briefs the pair', () => {
-    const project = teamProject().write('plan.md', PLAN);
-    expect(project.ok('plan', 'plan.md')).toContain('Added 2 tasks');
-    const before = project.snapshot();
-    expect(project.ok('plan', 'plan.md')).toContain('Added 0 tasks');
-    expect(project.snapshot()).toEqual(before);
-    expect(project.status().tasks).toMatchObject([
-      { id: 'T1', title: 'Price', status: 'open', driver: null },
-      { id: 'T2', title: 'Print', after: ['T1'] },
+  test('a design with many lists and no tasks is refused, with its sections', () => {
+    const design = '# G\n## Overview\nA cache.\n## Architecture\n- a\n## Storage\n- b\n## Data model\n- c\n';
+    expect(() => read(design)).toThrow(/lists under "Architecture" \(line 4\).*nothing says which are tasks/);
+    expect(() => read('{"tasks": []}')).toThrow('plan.md is JSON');
+  });
+
+  test('all else is background, and boxes that are no work are named', () => {
+    const plan = read(
+      '# G\nWhy.\n## Work\n- [ ] One\n## Non-goals\n- [ ] Refunds\n## Validation Commands\n- `npm test`\n- `npm run lint`\n',
+    );
+    expect(plan.background).toMatch(/^Why\.\n## Non-goals\n- \[ \] Refunds\n/);
+    expect(plan.unplaced).toEqual([{ line: 6, text: '1 box under "Non-goals", taken for background' }]);
+    expect(plan.check).toBe('npm test && npm run lint');
+  });
+
+  test('a section is not the goal, and a tasks.md is named by its folder', () => {
+    const text = '## 1. Fares\n- [ ] 1.1 One\n';
+    expect(read(text).goal).toBe('');
+    expect(readPlan(text, 'changes/add-fares/tasks.md').goal).toBe('add-fares');
+  });
+});
+
+describe('what a task says', () => {
+  test('done is a tick, a mark, a section, or all steps ticked', () => {
+    const isDone = (text) => read(text).tasks.map((task) => task.isDone);
+    const headed =
+      '## Task 1: A\n- [x] a\n## Task 2: B ✅\n## Task 3: C\n**Status:** done\n## Task 4: D\n- [x] a\n- [ ] b\n';
+    expect(isDone(headed)).toEqual([true, true, true, false]);
+    expect(isDone('## Now\n- A\n- ~~B~~\n## Done\n- C\n')).toEqual([false, true, true]);
+  });
+
+  test.each([
+    [
+      '**Files:**\n\n- Modify: `src/a.ts:10-20` (keep `x.y`)\n- Test: `test/a.ts` — new\n- Read: `b.ts`\n\n- [ ] Run `c.ts`',
+      ['src/a.ts', 'test/a.ts'],
+    ],
+    ['Files: src, Makefile', ['src', 'Makefile']],
+    ['Files: src\\a.ts#L4', ['src/a.ts']],
+    ['Files: `src/a.ts` and whatever calls it', []],
+    ['Files:\n- `src/a.ts`\n- `src/<name>/b.ts`', []],
+    ['Files: various', []],
+  ])('the write set of %j', (text, files) => {
+    expect(read(`## Task 1: A\n${text}\n`).tasks[0].files).toEqual(files);
+  });
+
+  test("it waits for tasks by the plan's own IDs", () => {
+    const { tasks, unplaced } = read(
+      '- [ ] T010 A\n- [ ] T011 B\n  Dependencies: zod 4\n- [ ] T012 C (depends on T010-T011)\n- [ ] T013 D\n  _Depends: T012_\n## Dependencies\n- T010 blocks T011\n',
+    );
+    expect(tasks.map(({ title, after }) => [title, after])).toEqual([
+      ['A', []],
+      ['B', [0]],
+      ['C', [0, 1]],
+      ['D', [2]],
     ]);
-    project.ok('assign');
-    expect(project.ok('brief', 'ada')).toMatch(/Goal: Sell tickets[^]*> Online only\.[^]*> In cents\./);
+    expect(unplaced).toEqual([]);
   });
 
-  test('an edited plan updates the tasks that have not begun', () => {
-    const project = teamProject().write('plan.md', PLAN);
-    project.ok('plan', 'plan.md');
-    project.ok('assign');
-    project.write(
-      'plan.md',
-      `${PLAN.replace('In cents', 'In euros')}  Done when: it prints\n- Refund\n  After: T7\n`,
-    );
-    expect(project.run('plan', 'plan.md').stderr).toContain(
-      'plan.md:10: left out: After: the team has no task T7',
-    );
-    expect(project.json(`${TEAM}/tasks/T1/meta.json`).description).toBe('In cents.');
-    expect(project.status().tasks.map(({ doneWhen }) => doneWhen)).toEqual([null, 'it prints', null]);
-  });
-
-  test('a circle through a task ID changes nothing', () => {
-    const project = teamProject().write('plan.md', '- A\n  After: T2\n- B\n  After: T1\n');
-    expect(project.refused('plan', 'plan.md')).toContain('line 3');
+  test('by section, the boxes become steps', () => {
+    const text = '# G\n## 1. Fares\n- [x] 1.1 A\n- [ ] 1.2 B\n## 2. Print\n- [ ] 2.1 C (depends on 1.2)\n';
+    expect(readPlan(text, 'plan.md', { bySection: true }).tasks).toMatchObject([
+      { title: 'Fares', description: '- [x] 1.1 A\n- [ ] 1.2 B', isDone: false, after: [] },
+      { title: 'Print', after: [0] },
+    ]);
   });
 });

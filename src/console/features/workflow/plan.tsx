@@ -1,39 +1,67 @@
 import { homedir } from 'node:os';
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
+import type { PlanChanges } from '../../../actions/plan/changes.ts';
 import { Refusal } from '../../../platform/errors.ts';
-import { count } from '../../../platform/words.ts';
-import type { Unplaced } from '../../../protocols/pairing/plan-tasks.ts';
-import { Form, Paragraph, Reader } from '../../components/index.ts';
+import { Dialog, Form, Paragraph, Scroll } from '../../components/index.ts';
 import type { Ui } from '../../ui.ts';
 
+export const BY_SECTION = 'one for each section';
+export const GROUPING = {
+  name: 'grouping',
+  label: 'tasks',
+  choices: ['as the plan has them', BY_SECTION],
+} as const;
+
 /** A terminal pastes a dragged file's path in quotes. */
-function pathIn(root: string, typed: string): string {
+export function planPath(root: string, typed: string): string {
   const path = typed.trim().replace(/^(['"])(.*)\1$/, '$2');
   if (path === '') throw new Refusal('Give the path of a Markdown file.');
   return resolve(root, path.replace(/^~(?=\/)/, homedir()));
 }
 
-function showLeftOut(ui: Ui, file: string, unplaced: readonly Unplaced[]): void {
-  const body = unplaced.map(({ line, text }, index) => (
-    <Paragraph key={index}>{`line ${line}: ${text}`}</Paragraph>
-  ));
-  ui.open(<Reader title={`Left out of ${file}`} body={body} />);
+/** Shows how a plan was read. Nothing is written before Enter, which runs `go`. */
+export async function showReading(
+  ui: Ui,
+  changes: PlanChanges,
+  word: string,
+  go: () => Promise<string>,
+): Promise<void> {
+  const { describeChanges } = await import('../../../actions/plan/changes.ts');
+  ui.open(
+    <Dialog
+      title={`How ${basename(changes.plan.file)} is read`}
+      keys={[{ key: 'enter', word, closes: true, run: go }]}
+    >
+      <Scroll>
+        {changes.unplaced.map(({ line, text }, index) => (
+          <Paragraph key={index} tone="warning">{`line ${line}: ${text}`}</Paragraph>
+        ))}
+        <Paragraph>{describeChanges(changes, null, { isDone: false }).join('\n')}</Paragraph>
+      </Scroll>
+    </Dialog>,
+  );
 }
 
 export function openPlan(ui: Ui): void {
-  const { root, team } = ui;
+  const { root, team, session } = ui;
+  const last = session.tasks.findLast(({ meta }) => meta?.plan)?.meta?.plan;
   ui.open(
     <Form
-      title="Add a plan"
-      verb="add"
-      fields={[{ name: 'file', placeholder: 'a Markdown file, as docs/plan.md' }]}
-      preview="Its title is the goal, and each top-level list item a task. Tasks that the team has are not added twice."
-      onSubmit={async ({ file }) => {
+      title="Read a plan"
+      verb="read"
+      fields={[
+        { name: 'file', initial: last?.file, placeholder: 'a Markdown file, as docs/plan.md' },
+        { ...GROUPING, initial: last?.by_section ? BY_SECTION : null },
+      ]}
+      preview="You see the reading first. A plan that is read again brings its waiting tasks up to date."
+      onSubmit={async ({ file, grouping }) => {
         const { loadPlan } = await import('../../../protocols/pairing/plan.ts');
+        const { changeSummary, planChanges } = await import('../../../actions/plan/changes.ts');
         const { addPlan } = await import('../../../actions/plan.ts');
-        const { added, updated, unplaced } = await addPlan(team, loadPlan(pathIn(root, file)));
-        if (unplaced.length > 0) showLeftOut(ui, file.trim(), unplaced);
-        return `Added ${count(added.length, 'task')}${updated.length > 0 ? `, and updated ${updated.length}` : ''}.`;
+        const plan = loadPlan(planPath(root, file), { bySection: grouping === BY_SECTION });
+        const add = async (): Promise<string> => `${changeSummary(await addPlan(team, plan), null)}.`;
+        await showReading(ui, planChanges(root, session, plan), 'go ahead', add);
+        return '';
       }}
     />,
   );

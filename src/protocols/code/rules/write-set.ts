@@ -4,7 +4,7 @@ import { wholeSeconds } from '../../../platform/time.ts';
 import { sameAgent } from '../../names.ts';
 import { editsOf, type EditLog } from '../../pairing/formats/edits.ts';
 import { eventsNamed } from '../../pairing/formats/events.ts';
-import { isInWriteSet } from '../../pairing/rules/write-sets.ts';
+import { isInWriteSet, isPlanFile } from '../../pairing/rules/write-sets.ts';
 import { isFinished, type Task } from '../../pairing/rules/tasks.ts';
 import type { Session } from '../../pairing/session.ts';
 import { normalScope } from '../../holds/scope.ts';
@@ -38,7 +38,9 @@ export function strayChanges(session: Session, code: Code, task: Task): StrayCha
   const own = code.marks.tasks.get(task.id);
   const writeSet = own ? writeSetOf(session, task) : [];
   if (!own || writeSet.length === 0) return [];
-  const outside = (code.task(task.id)?.diff.files ?? []).filter(({ path }) => !isInWriteSet(writeSet, path));
+  const outside = (code.task(task.id)?.diff.files ?? []).filter(
+    ({ path }) => !isInWriteSet(writeSet, path) && !isPlanFile(session, path),
+  );
   if (outside.length === 0) return [];
 
   const { snapshots, startedAt, hasEnded } = own;

@@ -26,6 +26,27 @@ export const agentStateSchema = z.object({
 });
 export type AgentState = z.infer<typeof agentStateSchema>;
 
+/** What a plan said of a task when it was last read. */
+const planSourceSchema = z.lazy(() =>
+  z.object({
+    /** From the project's root. */
+    file: z.string(),
+    goal: z.string(),
+    by_section: z.boolean(),
+    /** What the plan calls the task, and the heading above it. */
+    id: z.nullable(z.string()),
+    section: z.nullable(z.string()),
+    title: z.string(),
+    digest: z.string(),
+    /** The parts of the task's text that the plan gave. */
+    gave: z.array(z.string()),
+    ticked: z.boolean(),
+    /** It was dropped because the plan no longer had it. */
+    removed: z.optional(z.boolean()),
+  }),
+);
+export type PlanSource = z.infer<typeof planSourceSchema>;
+
 export const taskMetaSchema = z.lazy(() =>
   z.object({
     status: looseText,
@@ -43,6 +64,10 @@ export const taskMetaSchema = z.lazy(() =>
     files: textList,
     completion_note: looseText,
     abandon_note: looseText,
+    // Another tool may keep something else under these names.
+    order: z.catch(z.optional(z.number()), undefined),
+    plan: z.catch(z.optional(planSourceSchema), undefined),
+    reopened_as: z.optional(z.string()),
   }),
 );
 export type TaskMeta = z.infer<typeof taskMetaSchema>;

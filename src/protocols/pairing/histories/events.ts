@@ -17,6 +17,12 @@ function describe(event: SessionEvent): readonly [string, string] | null {
         'claim',
         `${field('role')} of ${task}${by}${event.payload.override_rotation === true ? ', overriding rotation' : ''}`,
       ];
+    case 'task_update':
+      return ['task', `${task} changed`];
+    case 'task_tick':
+      return ['task', `${task} is ticked in the plan`];
+    case 'task_reopen':
+      return ['task', `${task} reopened${[task, ''].includes(field('as')) ? '' : ` as ${field('as')}`}`];
     case 'task_release':
       return ['release', `left ${task}${by}`];
     case 'task_correct':

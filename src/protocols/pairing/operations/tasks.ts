@@ -66,6 +66,12 @@ export async function setAdvisorScope(actor: Actor, typed: string, isWanted: boo
   });
 }
 
+export function writeAbandon(write: TeamWrite, task: string, note: string): void {
+  if (write.findMeta(task)) endTask(write, task, { status: 'abandoned', abandon_note: note });
+  write.logEntry('Task abandoned', `Task ${writtenTaskId(task)} — ${note}`);
+  write.event('task_abandon', { task, note });
+}
+
 export async function abandonTask(actor: Actor, typed: string, reason: string): Promise<void> {
   const task = checkTaskId(typed);
   const note = reason.trim() === '' ? 'abandoned' : reason;
@@ -78,8 +84,6 @@ export async function abandonTask(actor: Actor, typed: string, reason: string): 
       throw new Refusal(`${task} is done, and a finished task cannot be abandoned.`);
     }
     if (status.status === 'abandoned') return;
-    if (write.findMeta(task)) endTask(write, task, { status: 'abandoned', abandon_note: note });
-    write.logEntry('Task abandoned', `Task ${writtenTaskId(task)} — ${note}`);
-    write.event('task_abandon', { task, note });
+    writeAbandon(write, task, note);
   });
 }

@@ -9,7 +9,7 @@ import { isWorking } from './declared.ts';
 import { editsSinceCheckpoint } from './due.ts';
 import { readyOf } from './notes.ts';
 import type { Teammate } from './teammates.ts';
-import { isInWriteSet, isSessionFile } from './write-sets.ts';
+import { isInWriteSet, isPlanFile, isSessionFile } from './write-sets.ts';
 
 // What the edit log shows that needs the lead.
 
@@ -39,7 +39,10 @@ export function strayEdits(session: Session): Need[] {
     if (!own || role === null || !isWorking(agent) || (role === 'driver' && writeSet.length === 0)) return [];
     const byPath = groupBy(editsInSeat(session, agent, own), ({ path }) => path);
     const paths = [...byPath.keys()].filter(
-      (path) => !isSessionFile(path) && !(role === 'driver' && isInWriteSet(writeSet, path)),
+      (path) =>
+        !isSessionFile(path) &&
+        !isPlanFile(session, path) &&
+        !(role === 'driver' && isInWriteSet(writeSet, path)),
     );
     if (paths.length === 0) return [];
     const named = listed(paths.length > 3 ? [...paths.slice(0, 2), `${paths.length - 2} more`] : paths);

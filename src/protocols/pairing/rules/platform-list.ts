@@ -3,7 +3,7 @@ import type { JsonDoc } from '../../../files/reading/whole-formats.ts';
 import { sameAgent } from '../../names.ts';
 import type { AgentTeam } from '../../teams/roster.ts';
 import type { TaskMeta } from '../formats/json.ts';
-import { titleKey } from '../plan-tasks.ts';
+import { titleKey } from '../task-id.ts';
 import { boardTaskId } from '../task-id.ts';
 import { isWorking, type Declared } from './declared.ts';
 

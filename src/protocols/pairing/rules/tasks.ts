@@ -7,7 +7,7 @@ import type { AgentTeam } from '../../teams/roster.ts';
 import { payloadText, type SessionEvent } from '../formats/events.ts';
 import type { TaskMeta } from '../formats/json.ts';
 import type { LogEntry, TaskHeader } from '../formats/log.ts';
-import { boardTaskId, compareTaskIds } from '../task-id.ts';
+import { boardTaskId, compareTaskIds, taskNumber } from '../task-id.ts';
 import { isWorking, type Declared } from './declared.ts';
 import { listedByOwnId } from './platform-list.ts';
 
@@ -63,7 +63,9 @@ export function without(seats: Seats, agents: readonly string[]): Seats {
 export function seatsFromEvents(events: readonly SessionEvent[]): Seats {
   const seats = { ...NO_SEATS };
   for (const event of events) {
-    if (event.name === 'task_complete' || event.name === 'task_abandon') break;
+    // A task that was dropped before anybody sat on it may have been reopened.
+    const hasEnded = event.name === 'task_complete' || event.name === 'task_abandon';
+    if (hasEnded && ROLES.some((role) => seats[role] !== null)) break;
     const role = payloadText(event, 'role');
     if (event.name === 'task_claim' && isOneOf(ROLES, role)) seats[role] = event.agent;
     if (event.name === 'task_release') {
@@ -101,7 +103,14 @@ const AGENT_TEAM_STATUSES: Record<string, TaskStatus> = {
   completed: 'done',
 };
 
-/** Every task that any file names. Where a task has a `meta.json`, that wins. */
+const NAMED_RANK = 1e9;
+
+/** Tasks run by their numbers, until the lead or a plan moves them. */
+export function rankOf(id: string, meta: TaskMeta | null | undefined): number {
+  return meta?.order ?? taskNumber(id) ?? NAMED_RANK;
+}
+
+/** Every task that any file names, in the order in which they are to run. Where a task has a `meta.json`, that wins. */
 export const tasksOf = memo(
   (
     metas: readonly MetaFile[],
@@ -169,7 +178,7 @@ export const tasksOf = memo(
       return { status, ...seats };
     }
 
-    return [...ids].sort(compareTaskIds).map((id): Task => {
+    const tasks = [...ids].map((id): Task => {
       const meta =
         metasOf.get(id)?.find(({ key }) => key === id)?.doc?.value ??
         metasOf.get(id)?.[0]?.doc?.value ??
@@ -190,6 +199,7 @@ export const tasksOf = memo(
         ...(meta ? withMeta(id, meta, written) : withoutMeta(id, written)),
       };
     });
+    return tasks.sort((a, b) => rankOf(a.id, a.meta) - rankOf(b.id, b.meta) || compareTaskIds(a.id, b.id));
   },
 );
 
@@ -200,4 +210,10 @@ export const tasksById = memo(
 /** The tasks that `task` waits for and that have not ended. */
 export function blockersOf(task: Pick<Task, 'after'>, tasks: readonly Task[]): string[] {
   return task.after.filter((id) => !isFinished(tasksById(tasks).get(id)?.status));
+}
+
+export function waitsForItself<Id>(task: Id, afterOf: (id: Id) => readonly Id[]): boolean {
+  const earlier = new Set(afterOf(task));
+  for (const id of earlier) for (const next of afterOf(id)) earlier.add(next);
+  return earlier.has(task);
 }

@@ -1,4 +1,10 @@
 import { covers, normalScope } from '../../holds/scope.ts';
+import type { Session } from '../session.ts';
+
+/** The lead edits a plan while the pair works, and a driver may tick its boxes. */
+export function isPlanFile({ tasks }: Session, path: string): boolean {
+  return tasks.some(({ meta }) => meta?.plan?.file === path);
+}
 
 export function isSessionFile(path: string): boolean {
   return /(^|\/)\.popcorn-xp\//.test(path);
