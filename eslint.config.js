@@ -42,6 +42,18 @@ const importRules = LAYERS.map((layer, depth) => ({
   },
 }));
 
+const STARTING_GIT = {
+  selector:
+    ":matches(CallExpression[arguments.0.value='git'], Property[key.name=/^(file|command|program)$/][value.value='git'])",
+  message: 'Only platform/git.ts starts git, so that its safety settings hold everywhere.',
+};
+
+// A protocol may build on another, but never both ways.
+const protocolZones = [
+  ['pairing', 'messages'],
+  ['holds', 'mail'],
+].map(([lower, upper]) => ({ target: `src/protocols/${lower}`, from: `src/protocols/${upper}` }));
+
 // Only a client's own folder knows its payloads. command-hooks.ts holds what several have in common.
 const CLIENT_EVENTS =
   'Session(Start|End)|Subagent(Start|Stop)|UserPromptSubmit|(Pre|Post)(ToolUse\\w*|Compact)|PermissionRequest|Stop(Failure)?|TeammateIdle|TaskCompleted|(Before|After)(Tool|Agent)';
@@ -49,7 +61,12 @@ const CLIENT_FIELDS =
   'hook_event_name|hookSpecificOutput|tool_(name|input|response|use_id)|stop_hook_active|transcript_path';
 const clientRule = {
   files: ['src/**/*.{ts,tsx}'],
-  ignores: ['src/clients/*/**', 'src/clients/{adapters,command-hooks,executor}.ts', 'src/demo/**'],
+  ignores: [
+    'src/clients/*/**',
+    'src/clients/{adapters,command-hooks,executor}.ts',
+    'src/demo/**',
+    'src/platform/git.ts',
+  ],
   rules: {
     'no-restricted-syntax': [
       'error',
@@ -59,6 +76,7 @@ const clientRule = {
         'Literal[value=/^\\..*\\b(claude|codex|opencode|copilot|gemini)\\x2f.*\\.ts$/]',
         'BinaryExpression[left.name="client"] > Literal[value=/^(claude|codex|opencode|copilot|gemini)$/]',
       ].map((selector) => ({ selector, message: "This is one client's own. Ask its adapter." })),
+      STARTING_GIT,
     ],
   },
 };
@@ -77,6 +95,7 @@ export default defineConfig(
     plugins: { 'import-x': importX },
     settings: { 'import-x/extensions': ['.ts', '.tsx'], 'import-x/resolver-next': [createNodeResolver()] },
     rules: {
+      'import-x/no-restricted-paths': ['error', { zones: protocolZones }],
       'import-x/no-cycle': ['error', { ignoreExternal: true }],
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
@@ -90,16 +109,7 @@ export default defineConfig(
   {
     files: ['src/**'],
     ignores: ['src/platform/git.ts'],
-    rules: {
-      'no-restricted-syntax': [
-        'error',
-        {
-          selector:
-            ":matches(CallExpression[arguments.0.value='git'], Property[key.name=/^(file|command|program)$/][value.value='git'])",
-          message: 'Only platform/git.ts starts git, so that its safety settings hold everywhere.',
-        },
-      ],
-    },
+    rules: { 'no-restricted-syntax': ['error', STARTING_GIT] },
   },
   { files: ['src/console/**'], extends: [reactHooks.configs.flat.recommended] },
   { files: ['{test,bench,scripts}/**/*.{ts,tsx}'], extends: [tseslint.configs.recommended] },

@@ -23,7 +23,9 @@ export default defineConfig({
           exclude: ['test/{outside,clients,failures}/**'],
         },
       },
-      { test: { ...shared, name: 'failures', include: ['test/failures/**/*.test.ts'], testTimeout: 600_000 } },
+      {
+        test: { ...shared, name: 'failures', include: ['test/failures/**/*.test.ts'], testTimeout: 600_000 },
+      },
       { test: { ...shared, name: 'outside', include: ['test/outside/**/*.test.ts'], testTimeout: 600_000 } },
       { test: { ...shared, name: 'clients', include: ['test/clients/**/*.test.ts'], testTimeout: 300_000 } },
     ],

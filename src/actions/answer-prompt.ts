@@ -10,8 +10,8 @@ import { readPresence } from '../protocols/presence/presence.ts';
 import type { Prompt } from '../protocols/presence/turn.ts';
 import { attempt, Failure, Refusal } from '../platform/errors.ts';
 import { delay, isoMillis, SECOND } from '../platform/time.ts';
-import { addressOf, type Pane } from '../platform/tmux-pane.ts';
-import { capturePane, pressKeys, type Screenshot } from '../platform/tmux.ts';
+import { addressOf, type Pane, type Screenshot } from '../platform/tmux-pane.ts';
+import { capturePane, pressKeys } from '../platform/tmux.ts';
 import { withPane } from './typing.ts';
 
 // Only a key in the console leads here. No command does, because agents can run commands.

@@ -10,8 +10,7 @@ import { isExpired, type Hold } from '../protocols/holds/hold.ts';
 import { explanationCommand } from '../protocols/holds/needs.ts';
 import { leadsOutside, normalScope, overlaps, sameScope } from '../protocols/holds/scope.ts';
 import { appendToRegistry, REGISTRY_PATH } from '../protocols/holds/registry.ts';
-import { registrySummary } from '../protocols/holds/summary.ts';
-import { attempt, Refusal } from '../platform/errors.ts';
+import { Refusal } from '../platform/errors.ts';
 import type { Batch } from '../files/batch.ts';
 import { changeOwnFile } from '../files/own-folder.ts';
 import { projectPath, type Project } from '../platform/project.ts';
@@ -39,10 +38,7 @@ export async function changeHolds<Result>(
   place: Place,
   change: (board: Board, batch: Batch) => Result,
 ): Promise<Result> {
-  const result = await changeOwnFile(place.root, REGISTRY_PATH, (batch) => change(loadBoard(place), batch));
-  // Made now, so that no agent's next hook has to.
-  attempt(() => registrySummary(place.root));
-  return result;
+  return changeOwnFile(place.root, REGISTRY_PATH, (batch) => change(loadBoard(place), batch));
 }
 
 /** The agent's name as the board spells it. One that is new is registered. */

@@ -3,8 +3,8 @@ import { execa } from 'execa';
 import { holdsExactly, readScreen, type ScreenReading } from '../clients/screen.ts';
 import { Failure, Refusal } from '../platform/errors.ts';
 import { delay, SECOND } from '../platform/time.ts';
-import { addressOf, type Pane, type PaneAddress } from '../platform/tmux-pane.ts';
-import { capturePane, isOwnPane, locatePane, paste, pressKeys, type Screenshot } from '../platform/tmux.ts';
+import { addressOf, type Pane, type PaneAddress, type Screenshot } from '../platform/tmux-pane.ts';
+import { capturePane, isOwnPane, locatePane, paste, pressKeys } from '../platform/tmux.ts';
 import { exclusively } from './exclusively.ts';
 
 // No list of unsafe screens is complete, so we type only into one that is recognised as an empty prompt.

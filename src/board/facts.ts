@@ -14,7 +14,7 @@ import { editHistory } from '../protocols/pairing/timeline.ts';
 import { presencesOf, type Presence } from '../protocols/presence/presence.ts';
 import { bystander, type Member, type Need, type Report, type History } from '../protocols/report.ts';
 import type { Hold } from '../protocols/holds/hold.ts';
-import { holdsOf } from '../protocols/holds/holds.ts';
+import { holdsOf } from './holds.ts';
 import { silentIncursionNeeds } from '../protocols/holds/needs.ts';
 import { registryOf } from '../protocols/holds/registry.ts';
 import { defaultConfig, type Thresholds } from '../platform/config.ts';
@@ -77,7 +77,7 @@ export const factsOf = memo((files: Files): Facts => {
     presences,
     heartbeats,
     histories: reports.flatMap((report) => report.histories ?? []),
-    needsInFiles: [...needs, ...silentIncursionNeeds(files, messages, needs)],
+    needsInFiles: [...needs, ...silentIncursionNeeds(files, holdsOf(files), messages, needs)],
     messages,
     holds: holdsOf(files),
     code: codeOf(files),

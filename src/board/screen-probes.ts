@@ -1,4 +1,4 @@
-import { glanceAt } from '../clients/glance.ts';
+import { readScreen, type ScreenReading } from '../clients/screen.ts';
 import type { Files } from '../files/reading/files.ts';
 import { clientSessionOf } from '../protocols/identity/client-sessions.ts';
 import { sameAgent } from '../protocols/names.ts';
@@ -6,7 +6,7 @@ import { bindingOf, type Binding } from '../protocols/presence/panes.ts';
 import type { Finding } from '../protocols/presence/probes.ts';
 import type { Turn } from '../protocols/presence/turn.ts';
 import { agentTeamOf } from '../protocols/teams/roster.ts';
-import type { PaneAddress } from '../platform/tmux-pane.ts';
+import { screenshotOf, type PaneAddress } from '../platform/tmux-pane.ts';
 import { parseTime, SECOND } from '../platform/time.ts';
 
 // The two times at which only a client's screen can tell its state.
@@ -21,6 +21,11 @@ export function paneAddressOf(files: Files, agent: string): PaneAddress | null {
       ? { pane: teammate }
       : null;
   return bindingOf(files, agent) ?? known;
+}
+
+function glanceAt(address: PaneAddress): ScreenReading | null {
+  const shot = screenshotOf(address);
+  return shot && readScreen(shot);
 }
 
 /** Before its first event a client may wait at a dialog, for which no hook can have been trusted yet. */

@@ -1,10 +1,9 @@
 import { ADAPTERS, type Client } from '../clients/adapters.ts';
-import { screenshotOf } from '../clients/glance.ts';
 import { allProcesses, commandLineOf, offspringOf } from '../platform/process-table.ts';
 import type { ProcessWatch } from '../platform/process-watch.ts';
 import { nameOfProcess } from '../platform/processes.ts';
 import { SECOND } from '../platform/time.ts';
-import type { Pane, PaneAddress } from '../platform/tmux-pane.ts';
+import { screenshotOf, type Pane, type PaneAddress } from '../platform/tmux-pane.ts';
 
 // Codex may run its conversations in a daemon, whose life says nothing of the window that the human uses.
 

@@ -1,6 +1,6 @@
+import type { Screenshot } from '../platform/tmux-pane.ts';
 import { basename } from 'node:path';
 import type { Prompt } from '../protocols/presence/turn.ts';
-import type { Screenshot } from '../platform/tmux.ts';
 import type { Dialog } from './adapter.ts';
 import { ADAPTERS } from './adapters.ts';
 import { parseRows } from './screen-rows.ts';

@@ -24,7 +24,6 @@ export type HookFault = z.infer<typeof faultSchema>;
 const HOOK_FAULTS_PATH = '@hook-faults';
 export const HOOK_FAULTS = fileKind(HOOK_FAULTS_PATH, jsonFormat(z.array(faultSchema)));
 
-/** An entry is the launcher; or, from an earlier release, Node and our script. */
 function commandFault(command: string): string | null {
   const [program = '', script = ''] = shellWords(command);
   if (/[$`~=]/.test(program + script)) return null;
@@ -32,8 +31,7 @@ function commandFault(command: string): string | null {
   if (!isAbsolute(program)) return null;
   if (!existsSync(program)) return `${program} is gone`;
   if (!isExecutable(program)) return `${program} is not executable`;
-  if (script === 'hook') return launcherFault(program);
-  return isAbsolute(script) && !existsSync(script) ? `${script} is gone` : null;
+  return script === 'hook' ? launcherFault(program) : null;
 }
 
 export function hookFault(root: string, client: Client): HookFault | null {

@@ -29,7 +29,7 @@ export function allowRules(root: string, client: Client): string[] {
   return ADAPTERS[client].settings.allowRules(AGENT_COMMANDS.map((command) => `${launcher} ${command}`));
 }
 
-/** This also knows the entries of earlier releases, which named Node and popcorn.cjs. */
+/** Any way of calling popcorn counts, so that installing again replaces an entry and never doubles it. */
 function isOurHook({ command }: z.infer<typeof hookSchema>): boolean {
   return typeof command === 'string' && /(^|[\s/])popcorn(\.cjs)?'? hook \w+( --wait)?$/.test(command);
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { installHooks } from '../actions/team/hook-settings.ts';
 import { ADAPTERS, CLIENTS, type Client } from '../clients/adapters.ts';
 import { hookFault } from '../clients/settings-faults.ts';
-import { hookCommand, installedHooks } from '../clients/settings-file.ts';
+import { installedHooks } from '../clients/settings-file.ts';
 import { readText } from '../files/read.ts';
 import { lastFired } from '../hooks/last-fired.ts';
 import { attempt, messageOf } from '../platform/errors.ts';
@@ -15,9 +15,6 @@ function installation(root: string, client: Client): string {
   const again = `run popcorn hooks install ${client}`;
   if (commands.length === 0) return 'not installed';
   if (missing.length > 0) return `installed without ${missing.join(', ')} (${again})`;
-  if (!commands.every((command) => command.startsWith(hookCommand(client)))) {
-    return `installed without the launcher, so an upgrade will break them (${again})`;
-  }
   const copy = launchedCopy();
   return copy === null || copy === commandPath()
     ? 'installed'

@@ -1,4 +1,5 @@
 import {
+  statSync,
   closeSync,
   constants,
   fstatSync,
@@ -119,4 +120,10 @@ export function exists(root: string, path: string): boolean {
 /** The names in a folder, sorted; none when it cannot be listed. */
 export function namesIn(root: string, folder: string): string[] {
   return exists(root, folder) ? (attempt(() => readdirSync(join(root, folder)).sort()) ?? []) : [];
+}
+
+/** Changes whenever the file or the folder's listing does. */
+export function stampOf(path: string): string {
+  const stats = attempt(() => statSync(path, { throwIfNoEntry: false }));
+  return stats ? `${stats.ino}:${stats.size}:${stats.ctimeMs}` : '';
 }

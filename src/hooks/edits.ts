@@ -3,7 +3,7 @@ import type { Files } from '../files/reading/files.ts';
 import { openFiles } from '../files/reading/load.ts';
 import { KB } from '../platform/limits.ts';
 import { shellWord } from '../platform/words.ts';
-import { reservedPathWarnings } from '../protocols/holds/reserved-paths.ts';
+import { reservedPathWarnings } from './reserved-paths.ts';
 import { isTeammate, LEAD, sameAgent, UNKNOWN } from '../protocols/names.ts';
 import { EDIT_LOG } from '../protocols/pairing/files.ts';
 import { editLine, editsOf } from '../protocols/pairing/formats/edits.ts';

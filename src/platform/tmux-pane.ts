@@ -1,3 +1,6 @@
+import { spawnSync } from 'node:child_process';
+import { SECOND } from './time.ts';
+
 // What tmux says of a pane. It is apart from tmux.ts, so that the board can read it without loading execa.
 
 /** A pane is addressed only by its ID: a name or an index may come to mean another pane. */
@@ -80,4 +83,32 @@ export function parsePane(row: string): Pane {
 
 export function addressOf({ id, server, socket }: Pane): Required<PaneAddress> {
   return { pane: id, server, socket };
+}
+
+/** What a pane shows at one moment. */
+export interface Screenshot {
+  readonly pane: Pane;
+  /** With their colours, which run on from one row to the next. */
+  readonly rows: readonly string[];
+}
+
+/** Null when tmux does not have that pane, or does not answer in time. */
+export function screenshotOf(
+  { pane: id, server, socket }: PaneAddress,
+  timeout = SECOND / 2,
+): Screenshot | null {
+  if (!/^%\d+$/.test(id)) return null;
+  const describe = ['display-message', '-p', '-t', id, PANE_FORMAT];
+  const capture = ['capture-pane', '-p', '-e', '-t', id];
+  const words = ['-u', ...(socket ? ['-S', socket] : []), ...describe, ';', ...capture];
+  const { status, stdout } = spawnSync('tmux', words, {
+    encoding: 'utf8',
+    stdio: ['ignore', 'pipe', 'ignore'],
+    timeout,
+    killSignal: 'SIGKILL',
+  });
+  if (status !== 0) return null;
+  const [first = '', ...rows] = stdout.replace(/\n$/, '').split('\n');
+  const pane = parsePane(first);
+  return pane.id === id && (server ?? pane.server) === pane.server ? { rows, pane } : null;
 }

@@ -1,8 +1,17 @@
 import { execa } from 'execa';
 import { Refusal } from './errors.ts';
 import { SECOND } from './time.ts';
-import { PANE_FORMAT, parsePane, type Pane, type PaneAddress } from './tmux-pane.ts';
+import {
+  PANE_FORMAT,
+  parsePane,
+  screenshotOf,
+  type Pane,
+  type PaneAddress,
+  type Screenshot,
+} from './tmux-pane.ts';
 import { excerpt } from './words.ts';
+
+const TIMEOUT = 10 * SECOND;
 
 /** tmux ends a command at a word that ends in a semicolon. */
 function escaped(word: string): string {
@@ -19,7 +28,7 @@ export async function tmux(
   const result = await execa('tmux', ['-u', ...(socket === undefined ? [] : ['-S', socket]), ...words], {
     input,
     reject: false,
-    timeout: 10 * SECOND,
+    timeout: TIMEOUT,
   });
   if (result.code === 'ENOENT') throw new Refusal('tmux is not installed, or not on the PATH.');
   if (result.failed) {
@@ -45,21 +54,12 @@ export async function locatePane({ pane: id, server, socket }: PaneAddress): Pro
   throw new Refusal(`tmux has no pane ${id}${server === undefined ? '' : ' from when the agent was bound'}.`);
 }
 
-/** What a pane shows at one moment. */
-export interface Screenshot {
-  readonly pane: Pane;
-  /** With their colours, which run on from one row to the next. */
-  readonly rows: readonly string[];
-}
-
+/** `screenshotOf` for an action: it waits longer, and says why there is none. */
 export async function capturePane(address: PaneAddress): Promise<Screenshot> {
-  const { id, socket } = await locatePane(address);
-  const output = await tmux(socket, [
-    ['display-message', '-p', '-t', id, PANE_FORMAT],
-    ['capture-pane', '-p', '-e', '-t', id],
-  ]);
-  const [pane = '', ...rows] = output.split('\n');
-  return { pane: parsePane(pane), rows };
+  const shot = screenshotOf(address, TIMEOUT);
+  if (shot) return shot;
+  const { id } = await locatePane(address);
+  throw new Refusal(`tmux did not show pane ${id}.`);
 }
 
 /** Sends keys by their tmux names. The caller has looked at what they will reach. */

@@ -39,7 +39,7 @@ async function following(project, ...args) {
 test('a prompt is given as it starts, and again with its length', async () => {
   const project = pairProject();
   const feed = await following(project);
-  const ada = clientOf(project, 'ada');
+  const ada = clientOf(project, 'ada', 'codex');
   ada.send('PermissionRequest', command('npm publish'));
   await expect.poll(() => feed.stdout).toContain('waits for you: npm publish');
   ada.send('Interrupt');

@@ -232,10 +232,10 @@ test('the mouse is left to the terminal unless asked for', async () => {
 
 test('keys can be changed, and a clash is refused', async () => {
   const project = pairProject();
-  project.configure({ keys: { nudge: 'a' } });
-  expect(await (await new Terminal(project).shows('keys.nudge takes a key of assign')).exited).toBe(2);
-  project.configure({ keys: { nudge: ['ctrl+n'] } });
-  await (await (await open(project)).shows('^N nudge')).type('\x0e').shows('Enter sends');
+  project.configure({ keys: { nudge: 'a', assign: 'a' } });
+  expect(await (await new Terminal(project).shows(/keys.\w+ takes a key of/)).exited).toBe(2);
+  project.configure({ keys: { nudge: ['ctrl+n', 'a'] } });
+  await (await (await open(project)).shows('^N nudge')).type('a').shows('Enter sends');
 });
 
 test('polling takes over when file watches run out', async () => {

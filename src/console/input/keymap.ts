@@ -5,15 +5,6 @@ import type { Subject } from '../subject.ts';
 import type { Command, Feature, Ui, View } from '../ui.ts';
 import { isKeyName } from './keys.ts';
 
-/** The commands of the first release. A config was written knowing their keys; a later command gives its key up. */
-const FIRST_COMMANDS = new Set(
-  `assign new-task nudge resolve retros close-check raise release abandon remedy pane bind brief post reply ack
-  release-hold edit record review document approve merge reject finding resume abort view-pair view-tasks
-  view-timeline view-messages view-holds view-mail view-loops next-pane previous-pane down up page-down page-up top
-  bottom detail back zoom search filter teams palette help redraw suspend quit pause next-moment previous-moment
-  faster slower forward rewind far-forward far-rewind step step-back start end skip-quiet`.split(/\s+/),
-);
-
 export function viewsOf(features: readonly Feature[]): View[] {
   return features.flatMap(({ views = [] }) => views).sort((a, b) => compareText(a.key, b.key));
 }
@@ -61,14 +52,18 @@ export function commandsOf(features: readonly Feature[], config: Config['keys'] 
       );
     }
   }
-  const taken = [...chosen.values()].flat();
+  const takes = (id: string, { view, needs }: Command): boolean => {
+    const taker = defaults.find((command) => command.id === id);
+    return (taker?.view ?? view) === view && (taker?.needs !== 'replay' || needs === 'replay');
+  };
+  // A default gives its key up, so that a config goes on working when a release adds commands.
   const commands = defaults.map((command) => {
-    const kept = command.keys.filter((key) => FIRST_COMMANDS.has(command.id) || !taken.includes(key));
-    return { ...command, keys: chosen.get(command.id) ?? kept };
+    const taken = [...chosen].flatMap(([id, keys]) => (takes(id, command) ? keys : []));
+    return { ...command, keys: chosen.get(command.id) ?? command.keys.filter((key) => !taken.includes(key)) };
   });
   for (const command of commands.filter(({ id }) => chosen.has(id))) {
     const rival = commands.find((other) => clashes(command, other));
-    if (rival) refuse(command.id, `takes a key of ${rival.id}. Give ${rival.id} another key too`);
+    if (rival) refuse(command.id, `takes a key of ${rival.id}. Give one of them another`);
   }
   return commands;
 }

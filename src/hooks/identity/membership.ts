@@ -1,6 +1,6 @@
 import type { Place } from '../../files/reading/load.ts';
 import { attempt } from '../../platform/errors.ts';
-import { registrySummary } from '../../protocols/holds/summary.ts';
+import { readRegistry } from '../../protocols/holds/registry.ts';
 import { sameAgent } from '../../protocols/names.ts';
 import { knownTeammates } from '../../protocols/pairing/operations/checks.ts';
 import { readSession } from '../../protocols/pairing/operations/team-write.ts';
@@ -17,7 +17,7 @@ export function hasState(place: Place, agent: string): boolean {
 
 /** Whether the agent joined the repository by itself, and not as one of a team. */
 export function isIndependent({ root }: Place, name: string): boolean {
-  return registrySummary(root).agents.some((member) => sameAgent(member, name));
+  return readRegistry(root).members.some((member) => sameAgent(member.name, name));
 }
 
 /** Only then is a member of one of Claude Code's Agent Teams ours before it has a state. */

@@ -1,6 +1,5 @@
-import { watch, type FSWatcher } from 'node:fs';
-import { join } from 'node:path';
-import { attempt } from '../../platform/errors.ts';
+import { dirname } from 'node:path';
+import { watchTree } from '../../files/following/watcher.ts';
 import { delay } from '../../platform/time.ts';
 
 /** One write of ours is several changes on disk, and one step of the team is often two writes. */
@@ -9,7 +8,7 @@ const SETTLES = 50;
 /** Sleeps until something changes in a few folders. One that cannot be watched is noticed at the time limit. */
 export class FolderChanges {
   readonly #root: string;
-  readonly #watchers = new Map<string, FSWatcher>();
+  #watched: { readonly folders: string; readonly stop: () => void } | null = null;
   #hasChanged = false;
   #onChange: (() => void) | null = null;
 
@@ -17,22 +16,25 @@ export class FolderChanges {
     this.#root = root;
   }
 
-  #watch(folder: string): void {
-    const watcher = attempt(() =>
-      watch(join(this.#root, folder), () => {
-        this.#hasChanged = true;
-        this.#onChange?.();
-      }),
-    );
-    if (!watcher) return;
-    watcher.on('error', () => this.#watchers.delete(folder));
-    this.#watchers.set(folder, watcher);
-    // What changed before the watch began has not been seen.
-    this.#hasChanged = true;
+  #watch(folders: readonly string[]): void {
+    this.close();
+    const notice = (): void => {
+      this.#hasChanged = true;
+      this.#onChange?.();
+    };
+    const stop = watchTree({
+      root: this.#root,
+      wants: (path) => folders.some((folder) => `${folder}/`.startsWith(`${path}/`)),
+      onPath: (path) => folders.includes(dirname(path)) && notice(),
+      // What changed before the watch began has not been seen.
+      onReady: notice,
+      onUnusable: () => undefined,
+    });
+    this.#watched = { folders: folders.join('\n'), stop };
   }
 
   async next(folders: readonly string[], timeLimit: number): Promise<void> {
-    for (const folder of folders) if (!this.#watchers.has(folder)) this.#watch(folder);
+    if (this.#watched?.folders !== folders.join('\n')) this.#watch(folders);
     if (!this.#hasChanged) {
       await new Promise<void>((resolve) => {
         const timer = setTimeout(resolve, timeLimit);
@@ -47,6 +49,6 @@ export class FolderChanges {
   }
 
   close(): void {
-    for (const watcher of this.#watchers.values()) watcher.close();
+    this.#watched?.stop();
   }
 }

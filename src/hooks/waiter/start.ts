@@ -15,7 +15,7 @@ export function startWaiter({ client, event, place: { root } }: HookCall, agent:
   const isInProcess = session.subagentId !== null;
   if (isInProcess ? event.kind !== 'teammate-idle' : event.kind !== 'stop') return;
   const hasRoute = isInProcess || ADAPTERS[client].wake.command !== undefined;
-  // The settings of an earlier release have no waiting hook, and Copilot CLI has none at all.
+  // Not every client has a waiting hook.
   if (!hasRoute && readBindings(root)[agentKey(agent)] === undefined) return;
   startDetached(client, root, ['--wait-for', agent, ...(hasRoute ? [] : ['--standby'])]);
 }

@@ -32,15 +32,15 @@ function incursionsAmong(holds: readonly Hold[]): Incursion[] {
   return incursions.sort((a, b) => earlierFirst(a.invading, b.invading) || earlierFirst(a.held, b.held));
 }
 
-const incursionsAfter = memo((holds: readonly Hold[]) =>
-  memo((lastExpiry: number) => incursionsAmong(holds.filter((hold) => !isExpired(hold, lastExpiry)))),
+const incursionsAfter = memo((holds: readonly Hold[], lastExpiry: number) =>
+  incursionsAmong(holds.filter((hold) => !isExpired(hold, lastExpiry))),
 );
 
 /** It stays the same value until a hold changes or expires. */
 export function incursionsAt(holds: readonly Hold[], now: number): Incursion[] {
   let lastExpiry = -Infinity;
   for (const hold of holds) if (isExpired(hold, now)) lastExpiry = Math.max(lastExpiry, hold.expiresAt ?? 0);
-  return incursionsAfter(holds)(lastExpiry);
+  return incursionsAfter(holds, lastExpiry);
 }
 
 /** The incursions in which an agent is the one INVADING. */
@@ -81,7 +81,7 @@ function isExplained(edit: EditMade, hold: Hold, messages: readonly Message[]): 
 }
 
 /** The log is judged again with each edit, and all but that one were judged against the same holds before. */
-const invadedAmong = memo((holds: readonly Hold[]) => memo((edit: EditMade) => invadedHold(edit, holds)));
+const invadedBy = memo(invadedHold);
 
 export interface SilentIncursion {
   readonly edit: EditMade;
@@ -101,7 +101,7 @@ export function silentIncursions(
   );
   return [...byFile.values()].flatMap((repeats) => {
     const edit = repeats.at(-1);
-    const hold = edit && invadedAmong(holds)(edit);
+    const hold = edit && invadedBy(edit, holds);
     // Edits are timed to the second, and in the second of a rotation the former driver was still at work.
     const isAtRotation = hold?.source === 'write_set' && wholeSeconds(hold.since ?? 0) === edit?.at;
     return edit && hold && !isAtRotation && !isExplained(edit, hold, messages) ? [{ edit, hold }] : [];

@@ -5,7 +5,7 @@ import { isTeammate, sameAgent } from '../names.ts';
 import { editsOf } from '../pairing/formats/edits.ts';
 import { editLogOf } from '../pairing/session.ts';
 import { nudgeRemedy, type Need } from '../report.ts';
-import { holdsOf } from './holds.ts';
+import type { Hold } from './hold.ts';
 import { silentIncursions, type Incursion } from './incursions.ts';
 
 export function incursionNeed({ held, invading }: Incursion): Need {
@@ -27,10 +27,10 @@ export function explanationCommand(editor: string, owner: string): string {
 
 export function silentIncursionNeeds(
   files: Files,
+  holds: readonly Hold[],
   messages: readonly Message[],
   others: readonly Need[],
 ): Need[] {
-  const holds = holdsOf(files);
   const edits =
     holds.length === 0
       ? []

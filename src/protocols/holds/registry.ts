@@ -13,6 +13,7 @@ import { agentKey, sameAgent } from '../names.ts';
 import { bystander, entry, type Entry, type Member, type Report } from '../report.ts';
 import { isExpired, type Hold } from './hold.ts';
 import { withoutOpenEnd } from './scope.ts';
+import { loadFiles } from '../../files/reading/load.ts';
 
 // Independent agents and their reservations, as one append-only file.
 
@@ -150,4 +151,8 @@ const registryIn = memo((records: readonly RegistryRecord[]): Registry => {
 
 export function registryOf(files: Files): Registry {
   return registryIn(recordsOf(fileOf(files, REGISTRY)?.doc));
+}
+
+export function readRegistry(root: string): Registry {
+  return registryOf(loadFiles({ root, team: null }, [REGISTRY]));
 }

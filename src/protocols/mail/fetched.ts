@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import { readText } from '../../files/read.ts';
 import { fileKind, Selection } from '../../files/reading/kind.ts';
 import { jsonFormat } from '../../files/reading/whole-formats.ts';
-import { stampOf } from '../../files/saved-result.ts';
+import { stampOf } from '../../files/read.ts';
 import { decodeWhole } from '../../platform/encoding.ts';
 import { attempt } from '../../platform/errors.ts';
 import { readFromGit } from '../../platform/git.ts';

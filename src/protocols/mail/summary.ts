@@ -1,6 +1,10 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { readSaved, save, stampOf } from '../../files/saved-result.ts';
+import { ownBatch } from '../../files/own-folder.ts';
+import { readText, stampOf } from '../../files/read.ts';
+import { attempt } from '../../platform/errors.ts';
+import { CONSOLE_FOLDER } from '../../platform/project.ts';
+import { jsonLine, parseJson } from '../../platform/validate.ts';
 import { count, excerpt, shellWord } from '../../platform/words.ts';
 import { holdSchema } from '../holds/hold.ts';
 import { agentKey, sameAgent } from '../names.ts';
@@ -10,15 +14,22 @@ import { loadMail, type Mail } from './mail.ts';
 import { mailboxFiles } from './mailboxes.ts';
 import { openItems, owedBy } from './rules.ts';
 
-// For hooks and `session`, whose cost must not grow with the mailbox.
+// What hooks and `session` need of the mail is saved: threading 1,000 entries would double the cost of a hook.
 
-const debtSchema = z.object({ handle: z.string(), total: z.int(), first: z.array(z.string()) });
-type Debt = z.infer<typeof debtSchema>;
+const savedSchema = z.lazy(() =>
+  z.object({
+    version: z.literal(1),
+    stamp: z.string(),
+    value: z.object({
+      claims: z.array(holdSchema),
+      debts: z.array(z.object({ handle: z.string(), total: z.int(), first: z.array(z.string()) })),
+    }),
+  }),
+);
+type MailSummary = z.infer<typeof savedSchema>['value'];
+type Debt = MailSummary['debts'][number];
 
-const schema = z.object({ claims: z.array(holdSchema), debts: z.array(debtSchema) });
-type MailSummary = z.infer<typeof schema>;
-
-const SAVED = { name: 'mail', schema };
+const SAVED = `${CONSOLE_FOLDER}/cache/mail.json`;
 const MAX_NAMED = 5;
 
 function debtOf(mail: Mail, handle: string): Debt {
@@ -30,15 +41,20 @@ export function mailSummary(root: string): MailSummary {
   const paths = mailboxFiles(root);
   if (paths.length === 0) return { claims: [], debts: [] };
   const stamp = [fetchStamp(root), ...paths.map((path) => `${path} ${stampOf(join(root, path))}`)].join('\n');
-  const saved = readSaved(root, SAVED, stamp);
-  if (saved) return saved;
+  const saved = parseJson(attempt(() => readText(root, SAVED)) ?? '', savedSchema).value;
+  if (saved?.stamp === stamp) return saved.value;
   const mail = loadMail(root, paths);
   const debtors = new Set(openItems(mail).flatMap((item) => item.owedBy.map(agentKey)));
   const summary = {
     claims: claimsOf(mail).claims,
     debts: [...debtors].map((handle) => debtOf(mail, handle)),
   };
-  save(root, SAVED, stamp, summary);
+  // It only saves time, so failing to write it is no fault.
+  attempt(() =>
+    ownBatch(root)
+      .replace(SAVED, jsonLine({ version: 1, stamp, value: summary }))
+      .commit(),
+  );
   return summary;
 }
 

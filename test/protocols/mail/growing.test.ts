@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readChanges } from '../../../src/files/reading/files.ts';
-import { reservedPathWarnings } from '../../../src/protocols/holds/reserved-paths.ts';
-import { REGISTRY_PATH } from '../../../src/protocols/holds/registry.ts';
+import { reservedPathWarnings } from '../../../src/hooks/reserved-paths.ts';
 import { claimsOf } from '../../../src/protocols/mail/claims.ts';
 import { risksIn } from '../../../src/protocols/mail/evidence.ts';
 import { mailOf } from '../../../src/protocols/mail/mail.ts';
@@ -56,21 +55,4 @@ test("the hooks' summary of the mail is made again when it is stale or damaged",
   expect(owners('src/a/x.ts')).toEqual([]);
   project.write('.popcorn-xp/.console/cache/mail.json', '{"version":1');
   expect(owedReminder(project.root, 'BO')).toContain('Cents?');
-});
-
-test("the hooks' summary of a long registry drops what has expired, and follows a release", () => {
-  const record = (fields) =>
-    `${JSON.stringify({ version: 1, at: '2026-01-01T00:00:00Z', agent: 'amber', ...fields })}\n`;
-  const reserve = (scope, year) =>
-    record({ type: 'reserve', scope, expires_at: `${year}-01-01T00:00:00Z`, task: null, overlaps: [] });
-  const expired = Array.from({ length: 200 }, (_, index) => reserve(`old/${index}`, 2020));
-  const project = new Project().write(REGISTRY_PATH, [...expired, reserve('src', 2999)].join(''));
-  const warnings = () => reservedPathWarnings(project.root, null, 'cobalt', ['src/a.ts', 'old/7']);
-  expect(warnings()).toHaveLength(1);
-  expect(project.json('.popcorn-xp/.console/cache/registry.json').value.holds).toHaveLength(1);
-  project.append(
-    REGISTRY_PATH,
-    record({ type: 'release', scope: 'src', origin: 'reservation', by: 'amber' }),
-  );
-  expect(warnings()).toEqual([]);
 });

@@ -1,11 +1,11 @@
-import type { Files } from '../../files/reading/files.ts';
-import { memo } from '../../platform/memo.ts';
-import { mailOf } from '../mail/mail.ts';
-import { claimsOf } from '../mail/claims.ts';
-import { writeSetHolds } from '../pairing/report.ts';
-import { sessionOf, type Session } from '../pairing/session.ts';
-import type { Hold } from './hold.ts';
-import { holdName, registryOf, type Registry } from './registry.ts';
+import type { Files } from '../files/reading/files.ts';
+import { memo } from '../platform/memo.ts';
+import { mailOf } from '../protocols/mail/mail.ts';
+import { claimsOf } from '../protocols/mail/claims.ts';
+import { writeSetHolds } from '../protocols/pairing/report.ts';
+import { sessionOf, type Session } from '../protocols/pairing/session.ts';
+import type { Hold } from '../protocols/holds/hold.ts';
+import { holdName, registryOf, type Registry } from '../protocols/holds/registry.ts';
 
 /** The one model of holds: reservations, mailbox claims and drivers' write sets. */
 export function allHolds(

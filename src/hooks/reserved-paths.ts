@@ -1,13 +1,13 @@
-import { isOutboxPath } from '../mail/outbox.ts';
-import { handleOf } from '../mail/post.ts';
-import { mailSummary } from '../mail/summary.ts';
-import { sameAgent, UNKNOWN } from '../names.ts';
-import { writeSetHolds } from '../pairing/report.ts';
-import type { Session } from '../pairing/session.ts';
-import { allHolds } from './holds.ts';
-import { invadedHold } from './incursions.ts';
-import { explanationCommand } from './needs.ts';
-import { registrySummary } from './summary.ts';
+import { isOutboxPath } from '../protocols/mail/outbox.ts';
+import { handleOf } from '../protocols/mail/post.ts';
+import { mailSummary } from '../protocols/mail/summary.ts';
+import { sameAgent, UNKNOWN } from '../protocols/names.ts';
+import { writeSetHolds } from '../protocols/pairing/report.ts';
+import type { Session } from '../protocols/pairing/session.ts';
+import { allHolds } from '../board/holds.ts';
+import { invadedHold } from '../protocols/holds/incursions.ts';
+import { explanationCommand } from '../protocols/holds/needs.ts';
+import { readRegistry } from '../protocols/holds/registry.ts';
 
 const MAX_WARNINGS = 5;
 
@@ -18,12 +18,7 @@ export function reservedPathWarnings(
   agent: string | null,
   paths: readonly string[],
 ): { owner: string; text: string }[] {
-  const registry = registrySummary(root);
-  const holds = allHolds(
-    { holds: registry.holds, ended: new Set(registry.ended) },
-    mailSummary(root).claims,
-    session ? writeSetHolds(session) : [],
-  );
+  const holds = allHolds(readRegistry(root), mailSummary(root).claims, session ? writeSetHolds(session) : []);
   const warnings = paths.flatMap((path) => {
     const handle = isOutboxPath(path) ? handleOf(path) : null;
     if (handle !== null && agent !== null && !sameAgent(handle, agent)) {
