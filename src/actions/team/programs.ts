@@ -5,11 +5,10 @@ import { loadBrief } from '../../briefs/brief.ts';
 import { readerMarker } from '../../briefs/reader.ts';
 import { ADAPTERS } from '../../clients/adapters.ts';
 import { Batch } from '../../files/batch.ts';
-import { ownBatch } from '../../files/own-folder.ts';
 import { isFolder, isInside } from '../../platform/folders.ts';
 import { processName, processState } from '../../platform/processes.ts';
 import { findProgram } from '../../platform/programs.ts';
-import { CONSOLE_FOLDER, SESSIONS_FOLDER } from '../../platform/project.ts';
+import { SESSIONS_FOLDER } from '../../platform/project.ts';
 import { printable } from '../../platform/sanitize.ts';
 import { isoMillis } from '../../platform/time.ts';
 import { runInPane } from '../../platform/tmux-sessions.ts';
@@ -24,6 +23,7 @@ import { writeBinding } from '../../protocols/presence/panes.ts';
 import { extendHooksTo } from './hook-settings.ts';
 import { agentPart, CONSOLE, markOf, RECORDER } from './layout.ts';
 import type { LineupAgent } from './lineup.ts';
+import { newRecording } from './recordings.ts';
 
 // What runs in each of a team's panes.
 
@@ -31,8 +31,6 @@ import type { LineupAgent } from './lineup.ts';
 export interface Workplace extends Team {
   readonly folder: string;
 }
-
-export const RECORDINGS_FOLDER = `${CONSOLE_FOLDER}/recordings`;
 
 function paneOptions(
   team: Team,
@@ -54,8 +52,7 @@ export async function startConsole(pane: Pane, place: Workplace): Promise<void> 
 /** It has a pane of its own, so that the recording goes on when the console is closed. Gives the file. */
 export async function startRecorder(pane: Pane, place: Workplace): Promise<string> {
   const { root, team, folder } = place;
-  const file = join(root, RECORDINGS_FOLDER, `${team}-${isoMillis(Date.now()).replace(/[-:.]/g, '')}.jsonl`);
-  ownBatch(root).replace(`${RECORDINGS_FOLDER}/.gitignore`, '*\n').commit();
+  const file = newRecording(place);
   await runInPane(pane, {
     command: [launcherPath(), 'record', '--dir', root, '--team', team, '--output', file],
     folder,

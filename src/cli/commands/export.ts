@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, extname, join, resolve } from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
-import { RECORDINGS_FOLDER } from '../../actions/team/programs.ts';
+import { RECORDINGS_FOLDER } from '../../actions/team/recordings.ts';
 import { castLines, type CastRequest } from '../../console/export/cast.ts';
 import type { Size } from '../../console/terminal/painter.ts';
 import { loadTheme, paletteOf } from '../../console/terminal/theme.ts';
