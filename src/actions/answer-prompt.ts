@@ -32,12 +32,12 @@ const LOOK_EVERY = 100;
 const TIMEOUT = 3 * SECOND;
 
 /** From the user's own state folder, so that no agent decides where a key goes. */
-function paneOf(root: string, agent: string): Binding | undefined {
-  return readBindings(root)[agentKey(agent)];
+function paneOf(place: Place, agent: string): Binding | undefined {
+  return readBindings(place)[agentKey(agent)];
 }
 
-function promptsOf(root: string, agent: string): readonly Prompt[] {
-  return readPresence(root, agent)?.turn?.prompts ?? [];
+function promptsOf(place: Place, agent: string): readonly Prompt[] {
+  return readPresence(place, agent)?.turn?.prompts ?? [];
 }
 
 function paneObstacle({ isDead, isInMode, isDiverted }: Pane): string | null {
@@ -53,12 +53,12 @@ function allowObstacle(dialog: Dialog, prompt: Prompt | undefined): string | nul
 }
 
 /** Looks at what an agent asks, in its hook's words and in its pane. */
-export async function showPrompt(root: string, agent: string): Promise<ShownPrompt> {
-  const prompts = promptsOf(root, agent);
+export async function showPrompt(place: Place, agent: string): Promise<ShownPrompt> {
+  const prompts = promptsOf(place, agent);
   const unanswerable = (why: string): ShownPrompt => {
     return { agent, prompt: prompts[0] ?? null, dialog: null, obstacles: { allow: why, deny: why } };
   };
-  const binding = paneOf(root, agent);
+  const binding = paneOf(place, agent);
   if (!binding) return unanswerable(`No tmux pane is bound to ${agent}. Answer in its own terminal.`);
   const shot = await capturePane(binding).catch(() => null);
   if (!shot) return unanswerable(`tmux no longer has its pane, ${binding.pane}.`);
@@ -75,10 +75,10 @@ export async function showPrompt(root: string, agent: string): Promise<ShownProm
   };
 }
 
-function isStillThere(root: string, { agent, prompt, dialog }: ShownPrompt, shot: Screenshot): boolean {
+function isStillThere(place: Place, { agent, prompt, dialog }: ShownPrompt, shot: Screenshot): boolean {
   const now = dialogOn(shot);
   // The same command may be asked about twice in a row, and only its time tells.
-  const isSameAsking = prompt === null || promptsOf(root, agent).some(({ at }) => at === prompt.at);
+  const isSameAsking = prompt === null || promptsOf(place, agent).some(({ at }) => at === prompt.at);
   return isSameAsking && now !== null && now.text === dialog?.text && now.allowKey === dialog.allowKey;
 }
 
@@ -92,43 +92,39 @@ async function happensSoon(hasHappened: () => boolean | Promise<boolean>): Promi
 }
 
 /** The lead's next step is a nudge, whose route depends on whether the turn is over. */
-async function afterDenial(root: string, agent: string): Promise<string> {
-  const hasStopped = await happensSoon(() => currentState(root, agent) === 'interrupted');
+async function afterDenial(place: Place, agent: string): Promise<string> {
+  const hasStopped = await happensSoon(() => currentState(place, agent) === 'interrupted');
   return hasStopped ? `Denied. ${agent} waits for a nudge that says what to do instead.` : 'Denied.';
 }
 
 /** Presses one key in the agent's pane. A Refusal means that none was pressed. */
-export async function answerPrompt(
-  { root, team }: Place,
-  shown: ShownPrompt,
-  answer: Answer,
-): Promise<string> {
+export async function answerPrompt(place: Place, shown: ShownPrompt, answer: Answer): Promise<string> {
   const { agent, dialog, obstacles } = shown;
-  const binding = paneOf(root, agent);
+  const binding = paneOf(place, agent);
   const key = answer === 'allow' ? dialog?.allowKey : dialog?.denyKey;
   if (obstacles[answer] !== null || !binding || !key) {
     throw new Refusal(obstacles[answer] ?? `No tmux pane is bound to ${agent} any more.`);
   }
   return withPane(binding, async (pane) => {
     const shot = await capturePane(addressOf(pane));
-    const obstacle = isStillThere(root, shown, shot)
+    const obstacle = isStillThere(place, shown, shot)
       ? paneObstacle(shot.pane)
       : 'That prompt is no longer there.';
     if (obstacle !== null) throw new Refusal(`${obstacle} No key was pressed.`);
     const at = isoMillis(Date.now());
     await pressKeys(pane, key);
     const isGone = async (): Promise<boolean> =>
-      !isStillThere(root, shown, await capturePane(addressOf(pane)));
+      !isStillThere(place, shown, await capturePane(addressOf(pane)));
     if (!(await happensSoon(isGone))) {
       throw new Failure(
         `The key was pressed, and ${agent}'s prompt is still there. Look at pane ${pane.id}.`,
       );
     }
-    if (answer === 'deny') return afterDenial(root, agent);
+    if (answer === 'deny') return afterDenial(place, agent);
     // No event will say when the wait ended.
     attempt(() => {
-      const batch = ownBatch(root);
-      addToJournal(batch, team, { at, agent, state: 'working' });
+      const batch = ownBatch(place.root);
+      addToJournal(batch, place.team, { at, agent, state: 'working' });
       batch.commit();
     });
     return `Allowed once. ${agent} goes on.`;

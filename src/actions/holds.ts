@@ -9,7 +9,7 @@ import { checkPaths } from '../protocols/pairing/operations/checks.ts';
 import { isExpired, type Hold } from '../protocols/holds/hold.ts';
 import { explanationCommand } from '../protocols/holds/needs.ts';
 import { leadsOutside, normalScope, overlaps, sameScope } from '../protocols/holds/scope.ts';
-import { appendToRegistry, REGISTRY_PATH } from '../protocols/holds/registry.ts';
+import { appendToRegistry, registryPath } from '../protocols/holds/registry.ts';
 import { Refusal } from '../platform/errors.ts';
 import type { Batch } from '../files/batch.ts';
 import { changeOwnFile } from '../files/own-folder.ts';
@@ -17,6 +17,7 @@ import { projectPath, type Project } from '../platform/project.ts';
 import type { Place } from '../files/reading/load.ts';
 import { duration, isoMillis, MINUTE } from '../platform/time.ts';
 import { excerpt } from '../platform/words.ts';
+import { inboxTeam } from '../protocols/messages/messages.ts';
 
 export const HOLD_MINUTES = { usual: 120, least: 5, most: 1440 } as const;
 
@@ -38,13 +39,14 @@ export async function changeHolds<Result>(
   place: Place,
   change: (board: Board, batch: Batch) => Result,
 ): Promise<Result> {
-  return changeOwnFile(place.root, REGISTRY_PATH, (batch) => change(loadBoard(place), batch));
+  return changeOwnFile(place.root, registryPath(place), (batch) => change(loadBoard(place), batch));
 }
 
 /** The agent's name as the board spells it. One that is new is registered. */
 export function enrol(board: Board, batch: Batch, name: string): string {
   const known = findAgent(board, name);
-  if (!known && !sameAgent(name, LEAD)) appendToRegistry(batch, { type: 'join', agent: name, role: null });
+  if (!known && !sameAgent(name, LEAD))
+    appendToRegistry(batch, board.files.team, { type: 'join', agent: name, role: null });
   return known?.name ?? name;
 }
 
@@ -55,12 +57,18 @@ export function enrolAlone(place: Place, name: string): Promise<void> {
   });
 }
 
-function inform(batch: Batch, to: string, text: string): void {
-  queueMessage(batch, { from: POPCORN, to, category: 'INFO', text });
+function inform(board: Board, batch: Batch, to: string, text: string): void {
+  queueMessage(batch, {
+    from: POPCORN,
+    to,
+    category: 'INFO',
+    text,
+    team: inboxTeam({ root: batch.root, team: board.files.team }),
+  });
 }
 
-function endHold(batch: Batch, { agent, scope, origin }: Hold, by: string): void {
-  appendToRegistry(batch, { type: 'release', agent, scope, origin, by });
+function endHold(board: Board, batch: Batch, { agent, scope, origin }: Hold, by: string): void {
+  appendToRegistry(batch, board.files.team, { type: 'release', agent, scope, origin, by });
 }
 
 /** Why another agent may take the hold over, or null while it may not. */
@@ -98,17 +106,24 @@ function takeOver(
   if (!takesOverStale) {
     throw new Refusal(`${hold.agent} holds ${scope}, but ${staleness}. Take it over with --takeover-stale.`);
   }
-  endHold(batch, hold, agent);
+  endHold(board, batch, hold, agent);
   inform(
+    board,
     batch,
     hold.agent,
     `${agent} has taken over ${scope}, because ${staleness}. It is no longer yours to edit.`,
   );
 }
 
-function announceIncursion(batch: Batch, hold: Hold, { agent, scope }: Reservation): void {
-  inform(batch, hold.agent, `Incursion: ${agent} has reserved ${scope}, which overlaps your ${hold.scope}.`);
+function announceIncursion(board: Board, batch: Batch, hold: Hold, { agent, scope }: Reservation): void {
   inform(
+    board,
+    batch,
+    hold.agent,
+    `Incursion: ${agent} has reserved ${scope}, which overlaps your ${hold.scope}.`,
+  );
+  inform(
+    board,
     batch,
     agent,
     `Incursion: your ${scope} overlaps ${hold.agent}'s ${hold.scope}. Before you edit there: ${explanationCommand(agent, hold.agent)}`,
@@ -145,8 +160,8 @@ export async function reserve(
       (hold) => !isExpired(hold, board.now) && !takenOver.includes(hold) && overlaps(hold.scope, scope),
     );
     const news = isRenewal(board, request) ? [] : overlapped;
-    for (const hold of news) announceIncursion(batch, hold, request);
-    appendToRegistry(batch, {
+    for (const hold of news) announceIncursion(board, batch, hold, request);
+    appendToRegistry(batch, board.files.team, {
       type: 'reserve',
       agent: request.agent,
       scope,
@@ -163,7 +178,7 @@ export function release(place: Place, agent: string, scope: string): Promise<voi
     const holds = board.holds.filter((hold) => sameScope(hold.scope, scope));
     const own = holds.filter((hold) => sameAgent(hold.agent, agent));
     const reservation = own.find(({ source }) => source === 'reservation');
-    if (reservation) endHold(batch, reservation, reservation.agent);
+    if (reservation) endHold(board, batch, reservation, reservation.agent);
     else if (own[0]) {
       throw new Refusal(
         `${scope} is not a reservation. Give it up with ${own[0].source === 'claim' ? 'popcorn comms post RELEASE' : 'session task-release'}.`,
@@ -178,8 +193,8 @@ export function release(place: Place, agent: string, scope: string): Promise<voi
 
 /** The lead's release, of any agent's hold. */
 export function releaseAsLead(place: Place, hold: Hold): Promise<void> {
-  return changeHolds(place, (_, batch) => {
-    endHold(batch, hold, LEAD);
-    inform(batch, hold.agent, `The lead has released your hold on ${hold.scope}.`);
+  return changeHolds(place, (board, batch) => {
+    endHold(board, batch, hold, LEAD);
+    inform(board, batch, hold.agent, `The lead has released your hold on ${hold.scope}.`);
   });
 }

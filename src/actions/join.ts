@@ -64,7 +64,7 @@ export function register(place: Place, name: string, role: string | null): Promi
       );
     }
     checkRoomFor('agents', board.agents.length);
-    appendToRegistry(batch, { type: 'join', agent: name, role });
+    appendToRegistry(batch, place.team, { type: 'join', agent: name, role });
   });
 }
 
@@ -88,7 +88,7 @@ export function adopt(
         `Nothing shows that you continue ${name}'s work: it has no uncommitted changes and no unfinished task. Register a new name.`,
       );
     }
-    appendToRegistry(batch, { type: 'adopt', agent: name, role, evidence: candidate.evidence });
+    appendToRegistry(batch, place.team, { type: 'adopt', agent: name, role, evidence: candidate.evidence });
     return candidate;
   });
 }

@@ -18,6 +18,7 @@ import { writeToTeamInbox } from '../protocols/teams/inbox.ts';
 import { agentTeamOf } from '../protocols/teams/roster.ts';
 import { nudgeByMail } from './mail.ts';
 import { checkSafeToType, typeLine } from './typing.ts';
+import { inboxTeam } from '../protocols/messages/messages.ts';
 
 export interface Nudge {
   readonly agent: string;
@@ -45,19 +46,19 @@ function failureOf(action: Promise<unknown>): Promise<string | null> {
 }
 
 /** A waiter may outlive the human's Esc by a moment, and then wakes nobody. */
-function isWaitedFor(root: string, { name, state, reason }: Agent): boolean {
-  return state === 'resting' && reason !== 'interrupted' && hasWaiter(root, name);
+function isWaitedFor(place: Place, { name, state, reason }: Agent): boolean {
+  return state === 'resting' && reason !== 'interrupted' && hasWaiter(place, name);
 }
 
-async function planFor(root: string, agent: Agent, from: string, asked: string | undefined): Promise<Plan> {
+async function planFor(place: Place, agent: Agent, from: string, asked: string | undefined): Promise<Plan> {
   const untyped = { agent, pane: null, typesText: false, hazard: null };
   if (asked !== undefined) {
     await checkSafeToType({ pane: asked });
     return { ...untyped, pane: { pane: asked }, typesText: !isTeammate(from) };
   }
   const { name, binding, state } = agent;
-  const hasHooks = hasLiveHooks(root, name);
-  const hasSurerRoute = hasHooks && (state === 'working' || isWaitedFor(root, agent));
+  const hasHooks = hasLiveHooks(place, name);
+  const hasSurerRoute = hasHooks && (state === 'working' || isWaitedFor(place, agent));
   // What is typed arrives as the human's, and knows no limit on wakes, so an agent's nudge is left to the waiter.
   if (binding === null || hasSurerRoute || isTeammate(from)) return untyped;
   const hazard = await failureOf(checkSafeToType(binding));
@@ -67,13 +68,20 @@ async function planFor(root: string, agent: Agent, from: string, asked: string |
 /** Queues all the nudges or none, and gives their IDs. */
 async function queue(
   root: string,
-  { session }: Board,
+  { session, files }: Board,
   plans: readonly Plan[],
   from: string,
   text: string,
 ): Promise<string[]> {
   const message = ({ agent, typesText }: Plan) =>
-    ({ from, to: agent.name, category: 'NUDGE', text, typing: typesText }) as const;
+    ({
+      from,
+      to: agent.name,
+      category: 'NUDGE',
+      text,
+      team: inboxTeam({ root, team: files.team }),
+      typing: typesText,
+    }) as const;
   if (!session || !plans.some(({ agent }) => session.teammate(agent.name))) {
     const batch = new Batch(root);
     const ids = plans.map((plan) => queueMessage(batch, message(plan)));
@@ -115,7 +123,7 @@ async function type(
   try {
     const batch = new Batch(root);
     if (failure === null) markDelivered(batch, { id, to: name, team, task }, 'tmux');
-    else markNotTyped(batch, name, id);
+    else markNotTyped(batch, { to: name, team }, id);
     batch.commit();
     return outcome;
   } catch (error) {
@@ -127,13 +135,13 @@ function notPosted(error: unknown): string {
   return `It could not be posted to the mailbox, which is all that this agent reads. ${problemOf(error)}.`;
 }
 
-function outlook(root: string, { agent, hazard }: Plan): string | null {
+function outlook(place: Place, { agent, hazard }: Plan): string | null {
   const { name, state, hasFinished } = agent;
   if (hasFinished) {
     return `It has stopped, so its lead agent will be asked to resume it; or use popcorn brief ${name}.`;
   }
   if (state === 'working') return 'It will have it at its next tool call.';
-  if (isWaitedFor(root, agent)) return 'It is being woken.';
+  if (isWaitedFor(place, agent)) return 'It is being woken.';
   if (state === 'exited') return `Its client has ended: popcorn restart ${name}`;
   return (
     hazard ??
@@ -150,16 +158,16 @@ async function send(
   request: Omit<Nudge, 'agent'>,
 ): Promise<string> {
   const { from = LEAD, pane, toTeamInbox } = request;
+  const place = { root, team: board.files.team };
   const text = checkText(request.text, 'nudge');
-  const plans = await Promise.all(agents.map((agent) => planFor(root, agent, from, pane)));
+  const plans = await Promise.all(agents.map((agent) => planFor(place, agent, from, pane)));
   // Told before the message is there, since a waiter that finds it is soon gone.
-  const outlooks = plans.map((plan) => outlook(root, plan));
+  const outlooks = plans.map((plan) => outlook(place, plan));
   const ids = await queue(root, board, plans, from, text);
   const agentTeam = toTeamInbox ? agentTeamOf(board.files) : null;
   const outcomes = plans.map(async (plan, index) => {
     const { name } = plan.agent;
     const id = ids[index] ?? '';
-    const place = { root, team: board.files.team };
     if (plan.pane) return type(place, plan, plan.pane, id, text);
     const queued = `Queued for ${name} (${id}).`;
     const byMail = isTeammate(from) ? null : await nudgeByMail(place, board, name, text).catch(notPosted);
@@ -167,7 +175,7 @@ async function send(
     if (!agentTeam?.members.some((member) => sameAgent(member.name, name))) {
       return [queued, outlooks[index]].filter(Boolean).join(' ');
     }
-    if (hasWaiter(root, name) && outlooks[index] && loadConfig().agentTeams.writeInbox) {
+    if (hasWaiter(place, name) && outlooks[index] && loadConfig().agentTeams.writeInbox) {
       return `${queued} ${outlooks[index]}`;
     }
     const failure = await failureOf(writeToTeamInbox(agentTeam.name, name, { id, from, text }));

@@ -8,6 +8,7 @@ import { isOneOf } from '../platform/lists.ts';
 import type { Place } from '../files/reading/load.ts';
 import { excerpt, listed } from '../platform/words.ts';
 import { changeHolds, enrol } from './holds.ts';
+import { inboxTeam } from '../protocols/messages/messages.ts';
 
 function recipients(board: Board, from: string, to: string): string[] {
   if (sameAgent(to, LEAD)) return [LEAD];
@@ -42,7 +43,7 @@ export async function send(
   return changeHolds(place, (board, batch) => {
     const from = enrol(board, batch, message.from);
     return recipients(board, from, message.to).map((to) => ({
-      id: queueMessage(batch, { from, to, category, text }),
+      id: queueMessage(batch, { from, to, category, text, team: inboxTeam(place) }),
       to,
     }));
   });

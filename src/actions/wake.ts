@@ -11,6 +11,7 @@ import { agentKey } from '../protocols/names.ts';
 import { readBindings } from '../protocols/presence/panes.ts';
 import { writeToTeamInbox } from '../protocols/teams/inbox.ts';
 import { typeLine } from './typing.ts';
+import type { Place } from '../files/reading/load.ts';
 
 /** One way to start an agent's turn. That it returns does not prove that the turn began. */
 export interface Waker {
@@ -25,11 +26,12 @@ async function run([program = '', ...args]: readonly string[], cwd: string): Pro
 }
 
 /** The ways to wake an agent from outside, best first: its client's own, and last of all its pane. */
-export function wakersFor(root: string, session: ClientSession): Waker[] {
+export function wakersFor(place: Place, session: ClientSession): Waker[] {
+  const { root } = place;
   const { agent, client, agentTeam } = session;
   const wakers: Waker[] = [];
   const route = ADAPTERS[client].wake;
-  const binding = session.subagentId === null ? readBindings(root)[agentKey(agent)] : undefined;
+  const binding = session.subagentId === null ? readBindings(place)[agentKey(agent)] : undefined;
   // A cleared conversation would work on out of sight, while typing reaches whichever is on show.
   const isOutOfSight = session.endedAt !== null || (binding && route.mayBeCleared?.(root, session));
   const command = isOutOfSight ? null : route.command?.(session, WAKE_LINE);

@@ -67,7 +67,7 @@ export function virtualFiles(place: Place, thresholds: Thresholds): Record<strin
   return {
     [THRESHOLDS_PATH]: JSON.stringify(thresholds),
     [TEAMS_PATH]: JSON.stringify(teamsWithBranches(place.root)),
-    [PANES_PATH]: JSON.stringify(readBindings(place.root)),
+    [PANES_PATH]: JSON.stringify(readBindings(place)),
     ...agentTeamFile(place),
     ...pairingVirtualFiles(place),
     ...surveyCode(place.root),

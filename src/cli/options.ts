@@ -4,6 +4,7 @@ import { teamMeant, teamToChange, teamToShow } from '../protocols/pairing/which-
 import { crossingNotice, findProject, findProjectToSetUp, type Project } from '../platform/project.ts';
 import type { Place } from '../files/reading/load.ts';
 import { notify } from './output.ts';
+import { callerOf } from '../clients/speaker.ts';
 
 // What several commands share: --dir, --team, and an example under the help.
 
@@ -69,6 +70,12 @@ export function placeToShow(command: Command): Place {
 export function activePlace(command: Command): Place {
   const { root, team } = namedPlace(command);
   return { root, team: team ?? teamMeant(projectOf(command)) };
+}
+
+/** For an agent's command: the team that its hooks take it for, which is none for an agent that works alone. */
+export function callersPlace(command: Command): Place {
+  const { root, team } = namedPlace(command);
+  return { root, team: team ?? callerOf(projectOf(command), command.opts<{ as?: string }>().as).team };
 }
 
 export function teamOf(command: Command): Team {

@@ -12,7 +12,7 @@ import { notify } from './output.ts';
 
 /** A mistyped name would quietly become another agent, with holds and an inbox of its own. */
 export function noticeNewName(place: Place, name: string): void {
-  if (sameAgent(name, LEAD) || readPresence(place.root, name) !== null) return;
+  if (sameAgent(name, LEAD) || readPresence(place, name) !== null) return;
   const board = loadBoard(place);
   if (findAgent(board, name)) return;
   const names = board.agents.map((agent) => agent.name);

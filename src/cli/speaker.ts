@@ -26,10 +26,10 @@ function notifyOfAfterFault(what: string, error: unknown): void {
   notify(`popcorn: the command took effect, but ${what}. ${cause}`);
 }
 
-function isBestRoute(root: string, agent: string): boolean {
-  if (hasLiveHooks(root, agent) || isStderrThrownAway()) return false;
+function isBestRoute(place: Place, agent: string): boolean {
+  if (hasLiveHooks(place, agent) || isStderrThrownAway()) return false;
   // An agent that has had hooks would be known, so this is the lead, tidying up after it.
-  return readClientSession(root, agent) === null || speakingAgent(root) !== null;
+  return readClientSession(place, agent) === null || speakingAgent(place.root) !== null;
 }
 
 /**
@@ -39,7 +39,7 @@ function isBestRoute(root: string, agent: string): boolean {
 export async function heardFrom(place: Place, agent: string, what: string): Promise<void> {
   try {
     heartbeat(place, agent, what);
-    if (isBestRoute(place.root, agent)) {
+    if (isBestRoute(place, agent)) {
       await takeQueued(place, agent, 'session', (messages) => {
         for (const message of messages) notify(messageText(message, Infinity, popcornCommand(place.root)));
       });

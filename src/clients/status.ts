@@ -10,6 +10,7 @@ import { parseTime } from '../platform/time.ts';
 import type { OwnStatus } from './adapter.ts';
 import { ADAPTERS } from './adapters.ts';
 import { ownMark, tallyAfter } from './usage.ts';
+import type { Place } from '../files/reading/load.ts';
 
 export function ownStatusOf(conversation: Conversation, process: string | null): OwnStatus | null {
   const pid = process === null ? null : localPid(process);
@@ -59,12 +60,12 @@ export function unreportedStates(
 export type CurrentState = State | 'interrupted' | 'finished';
 
 /** What the agent's client is doing now. Null for an agent that no hook has reported on. */
-export function currentState(root: string, agent: string): CurrentState | null {
-  const { turn, conversation, team = null } = readPresence(root, agent) ?? {};
+export function currentState(place: Place, agent: string): CurrentState | null {
+  const { turn, conversation, team = null } = readPresence(place, agent) ?? {};
   if (!turn || !conversation) return null;
-  const process = readClientSession(root, agent)?.process ?? null;
+  const process = readClientSession(place, agent)?.process ?? null;
   if (process !== null && isDead(process)) return 'exited';
-  const tally = tallyAfter(readTally(root, agent, team), conversation, { bytes: 2 * MB });
+  const tally = tallyAfter(readTally(place.root, agent, team), conversation, { bytes: 2 * MB });
   const status = ownStatusOf(conversation, process);
   const found = unreportedStates(turn, conversation, ownMark(tally, conversation), status);
   const { state, reason } = found.at(-1) ?? stateOf(turn);

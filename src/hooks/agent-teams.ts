@@ -33,7 +33,7 @@ function actorOf({ place, event, agent, team }: HookCall): Actor | null {
 
 function listedTask({ place, event, agent }: HookCall, id: string): ReturnType<typeof readPlatformTask> {
   const agentTeam =
-    (agent === null ? null : readClientSession(place.root, agent)?.agentTeam) ??
+    (agent === null ? null : readClientSession(place, agent)?.agentTeam) ??
     agentTeamLedBy(event.session)?.name ??
     readAgentTeam(place.root)?.name;
   return agentTeam === undefined ? null : readPlatformTask(agentTeam, id);

@@ -15,6 +15,7 @@ import { Memory } from './memory.ts';
 import { observe } from './observe.ts';
 import { relay, rememberFinished } from './relay.ts';
 import type { Reply } from './reply.ts';
+import type { Place } from '../files/reading/load.ts';
 
 /** Not a session's start: its context waits for a first prompt, which may never come, or name another agent. */
 const CONTEXT_EVENTS: EventKind[] = ['before-tool', 'after-tool', 'prompt', 'subagent-start'];
@@ -27,8 +28,8 @@ const started = new Memory('started', {});
 /** Claude Code starts a teammate anew for each message, and shows the model only the first start's context. */
 function isRepeatedStart({ place, event, agent }: HookCall): boolean {
   if (event.kind !== 'subagent-start' || agent === null) return false;
-  if (started.read(place.root, event.subagent) !== null) return true;
-  started.write(place.root, event.subagent, {});
+  if (started.read(place, event.subagent) !== null) return true;
+  started.write(place, event.subagent, {});
   return false;
 }
 
@@ -45,10 +46,10 @@ async function deliver(call: HookCall, reply: Reply, show: Show, isShown: () => 
 }
 
 /** A client that ends a cleared conversation as if it had quit is still there. If it has quit, its process will tell. */
-function withTrueReason(root: string, event: HookEvent, agent: string | null): HookEvent {
-  const session = event.kind === 'end' && agent !== null ? readClientSession(root, agent) : null;
+function withTrueReason(place: Place, event: HookEvent, agent: string | null): HookEvent {
+  const session = event.kind === 'end' && agent !== null ? readClientSession(place, agent) : null;
   const isCleared =
-    session && !session.isProcessShared && ADAPTERS[session.client].wake.mayBeCleared?.(root, session);
+    session && !session.isProcessShared && ADAPTERS[session.client].wake.mayBeCleared?.(place.root, session);
   return isCleared ? { ...event, cause: 'clear' } : event;
 }
 
@@ -63,8 +64,8 @@ function snapshotCode({ event, project, team: ownTeam }: HookCall, team: Team): 
 async function afterAnswer(call: HookCall, agent: string, { block, dismissal }: Reply): Promise<void> {
   const { event, place } = call;
   if (event.kind === 'end') {
-    const session = readClientSession(place.root, agent);
-    if (session?.sessionId === event.session) endSession(place.root, session, event.cause);
+    const session = readClientSession(place, agent);
+    if (session?.sessionId === event.session) endSession(place, session, event.cause);
   }
   if (block !== undefined || dismissal !== undefined || !STOP_EVENTS.includes(event.kind)) return;
   if (event.kind === 'subagent-stop') rememberFinished(call, agent);
@@ -89,7 +90,7 @@ export async function answerEvent(
   const call = {
     ...found,
     client,
-    event: withTrueReason(root, event, agent),
+    event: withTrueReason(found.place, event, agent),
     agent,
     team: team !== null && identity?.isInTeam ? { root, team } : null,
   };
@@ -112,7 +113,7 @@ export async function answerEvent(
 
   // Before the rest is noted, after which a waiter may count the next wake.
   if (agent !== null && TURN_EVENTS.includes(event.kind)) {
-    await noteTurn(root, agent, event.kind === 'prompt').catch(passOver);
+    await noteTurn(found.place, agent, event.kind === 'prompt').catch(passOver);
   }
   const isBlocked = answers[0]?.block !== undefined;
   attempt(() => noteFiring(root, client));

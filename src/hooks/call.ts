@@ -3,10 +3,14 @@ import type { Client } from '../clients/adapters.ts';
 import type { HookEvent } from '../clients/event.ts';
 import { exists } from '../files/read.ts';
 import type { Place } from '../files/reading/load.ts';
-import { findProject, teamFolder, type Project } from '../platform/project.ts';
-import { REGISTRY_PATH } from '../protocols/holds/registry.ts';
+import { findProject, type Project } from '../platform/project.ts';
+import { registryPath } from '../protocols/holds/registry.ts';
 import { hasMailbox } from '../protocols/mail/mailboxes.ts';
-import { activeTeam, type Team } from '../protocols/pairing/teams.ts';
+import { isClosed, openTeams, type Team } from '../protocols/pairing/teams.ts';
+import { callersTeam, inheritedTeam, type Caller } from '../protocols/pairing/which-team.ts';
+import { readerOf } from '../briefs/reader.ts';
+import { readBinding } from '../protocols/identity/client-sessions.ts';
+import { callingAgent } from '../protocols/names.ts';
 
 /** One event, with where it happened and who it is from. */
 export interface HookCall {
@@ -20,9 +24,12 @@ export interface HookCall {
   readonly team: Team | null;
 }
 
-export function openTeam(root: string): string | null {
-  const active = activeTeam(root);
-  return active !== null && !exists(root, `${teamFolder(active)}/.closed.json`) ? active : null;
+/** Who the event says that it is from, before its team is known: by its brief, its conversation, or its environment. */
+function claimOf(root: string, { prompt, session, subagent }: HookEvent): Caller {
+  const reader = prompt === '' ? null : readerOf(prompt);
+  if (reader?.team && openTeams(root).includes(reader.team)) return reader;
+  const binding = readBinding(root, subagent) ?? readBinding(root, session);
+  return { team: binding?.team ?? inheritedTeam(), agent: binding ? binding.agent : callingAgent() };
 }
 
 /** Null in a project that uses none of the protocols, where the hook does nothing at all. */
@@ -32,7 +39,8 @@ export function placeOf(
 ): Pick<HookCall, 'project' | 'place'> | null {
   const project = findProject(dir, existsSync(event.cwd) ? event.cwd : process.cwd());
   const { root } = project;
-  const team = openTeam(root);
-  const isUsed = team !== null || exists(root, REGISTRY_PATH) || hasMailbox(root);
+  const team = callersTeam(project, claimOf(root, event));
+  if (team !== null && isClosed({ root, team })) return null;
+  const isUsed = team !== null || exists(root, registryPath({ root, team })) || hasMailbox(root);
   return isUsed ? { project, place: { root, team } } : null;
 }

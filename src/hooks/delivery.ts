@@ -37,7 +37,7 @@ async function deliver(
   reply: Reply,
   showWith: (texts: string[]) => void,
 ): Promise<void> {
-  await withInbox(call.place.root, agent, (batch) => {
+  await withInbox(call.place, agent, (batch) => {
     const room = roomAfter(call, reply);
     if (room === 0) return;
     const { news, messages: queued, markHeard, moveBookmark } = pendingFor(call, agent, reply);
@@ -75,10 +75,10 @@ async function mayHold({ place, event }: HookCall, agent: string, pending: Pendi
   const urgency = urgencyOf(pending);
   if (urgency === 'none' || urgency === 'checkpoints') return false;
   // A wake that could not bring its news has been counted already.
-  if (readWaking(place.root, agent).wokenAt !== null && !event.wasHeld) return true;
+  if (readWaking(place, agent).wokenAt !== null && !event.wasHeld) return true;
   const wake = countWake(place, agent, urgency === 'lead');
   if ('refusal' in wake) return false;
-  await changeWaking(place.root, agent, () => wake.counts);
+  await changeWaking(place, agent, () => wake.counts);
   return true;
 }
 

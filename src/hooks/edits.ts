@@ -5,7 +5,6 @@ import { KB } from '../platform/limits.ts';
 import { shellWord } from '../platform/words.ts';
 import { reservedPathWarnings } from './reserved-paths.ts';
 import { isTeammate, LEAD, sameAgent, UNKNOWN } from '../protocols/names.ts';
-import { EDIT_LOG } from '../protocols/pairing/files.ts';
 import { editLine, editsOf } from '../protocols/pairing/formats/edits.ts';
 import { hideFromGit } from '../protocols/pairing/operations/init.ts';
 import { readSession } from '../protocols/pairing/operations/team-write.ts';
@@ -17,6 +16,7 @@ import type { HookCall } from './call.ts';
 import { editRefusal } from './edit-guard.ts';
 import { pathKeyIn } from './edited-paths.ts';
 import type { Reply } from './reply.ts';
+import { editLogPath } from '../protocols/pairing/edit-log.ts';
 
 const EDITS_BEFORE_CHECKPOINT = 3;
 /** A hundred lines or so: enough for the last editor of a file, at a cost that does not grow with the log. */
@@ -95,7 +95,7 @@ export function afterEdit(call: HookCall, paths: readonly string[]): string[] {
   const batch = new Batch(place.root);
   if (place.team === null) hideFromGit(batch);
   for (const path of paths) {
-    batch.append(EDIT_LOG, editLine(Date.now(), editor, path, softLock(files, agent, path)));
+    batch.append(editLogPath(place), editLine(Date.now(), editor, path, softLock(files, agent, path)));
   }
   batch.commit();
   const before = uncheckpointed(files, call);

@@ -79,11 +79,11 @@ function completionGate(session: Session): Reply {
  * block stands: a full disk is no answer to an objection.
  */
 function mayBlockAgain({ root, team }: Team, agent: string, isBlocking: boolean): boolean {
-  const remembered = blocks.read(root, agentKey(agent));
+  const remembered = blocks.read({ root, team }, agentKey(agent));
   const before = remembered?.team === team ? remembered.in_a_row : 0;
   const holds = isBlocking && before < MAX_BLOCKS;
   if (!holds && before === 0) return false;
-  attempt(() => blocks.write(root, agentKey(agent), { team, in_a_row: holds ? before + 1 : 0 }));
+  attempt(() => blocks.write({ root, team }, agentKey(agent), { team, in_a_row: holds ? before + 1 : 0 }));
   return holds;
 }
 
@@ -98,7 +98,7 @@ async function objectionGate(team: Team, session: Session, agent: string): Promi
     await changeTeam(team, {}, (write) => write.event('gate_gave_way', { agent, objections }));
   } catch {
     // It gives way only once the lead can know of that.
-    attempt(() => blocks.write(team.root, agentKey(agent), { team: team.team, in_a_row: MAX_BLOCKS }));
+    attempt(() => blocks.write(team, agentKey(agent), { team: team.team, in_a_row: MAX_BLOCKS }));
     return objectionBlock(session, open, 'stop');
   }
   return {
@@ -109,10 +109,10 @@ async function objectionGate(team: Team, session: Session, agent: string): Promi
 /** True the first time, and when that cannot be remembered never, since the reminder would then loop. */
 function isNewReminder({ root, team }: Team, agent: string, subject: string): boolean {
   const about = `${team} ${subject}`;
-  const last = reminders.read(root, agentKey(agent));
+  const last = reminders.read({ root, team }, agentKey(agent));
   if (last?.about === about && Date.now() - (parseTime(last.at) ?? 0) < REMIND_AGAIN_AFTER) return false;
-  attempt(() => reminders.write(root, agentKey(agent), { about, at: isoMillis(Date.now()) }));
-  return reminders.read(root, agentKey(agent))?.at !== last?.at;
+  attempt(() => reminders.write({ root, team }, agentKey(agent), { about, at: isoMillis(Date.now()) }));
+  return reminders.read({ root, team }, agentKey(agent))?.at !== last?.at;
 }
 
 function reminder(team: Team, session: Session, agent: string, isStopping: boolean): Reply | null {

@@ -8,12 +8,12 @@ const firings = new Memory('fired', { at: z.string() });
 const PRECISION = 10 * SECOND;
 
 export function lastFired(root: string, client: Client): number | null {
-  return parseTime(firings.read(root, client)?.at);
+  return parseTime(firings.read({ root, team: null }, client)?.at);
 }
 
 export function noteFiring(root: string, client: Client): void {
   const now = Date.now();
   if (Math.abs(now - (lastFired(root, client) ?? 0)) > PRECISION) {
-    firings.write(root, client, { at: isoMillis(now) });
+    firings.write({ root, team: null }, client, { at: isoMillis(now) });
   }
 }

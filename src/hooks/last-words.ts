@@ -23,6 +23,7 @@ import { AGENT_TEAM } from '../protocols/teams/roster.ts';
 import { FILES, OUTSIDE_KINDS, PAIRING_KINDS } from '../protocols/pairing/files.ts';
 import { sessionOf } from '../protocols/pairing/session.ts';
 import { pairingHistories } from '../protocols/pairing/timeline.ts';
+import { homeOf } from '../files/home.ts';
 
 // Only the end of each file is read, so that the cost does not grow with what has been said.
 
@@ -38,7 +39,9 @@ function endOf(root: string, path: string): Write | null {
 }
 
 function recentSpeech({ root, team }: Place, agent: string): Files {
-  const pathsOf = (...kinds: FileKind[]): string[] => [...new Selection(kinds, team).find(root).keys()];
+  const pathsOf = (...kinds: FileKind[]): string[] => [
+    ...new Selection(kinds, team, homeOf({ root, team })).find(root).keys(),
+  ];
   const chats = pathsOf(FILES.chats)
     .map((path) => ({ path, at: attempt(() => statSync(join(root, path)).mtimeMs) ?? 0 }))
     .sort((a, b) => b.at - a.at);

@@ -1,8 +1,9 @@
 import * as z from 'zod/mini';
 import { ownBatch } from '../files/own-folder.ts';
 import { readRecord } from '../files/small-record.ts';
-import { CONSOLE_FOLDER } from '../platform/project.ts';
 import { jsonLine } from '../platform/validate.ts';
+import type { Place } from '../files/reading/load.ts';
+import { agentsFolder } from '../files/home.ts';
 
 /** What the hook remembers from one event to the next, as one small file for each key. */
 export class Memory<Shape extends z.core.$ZodLooseShape> {
@@ -10,24 +11,24 @@ export class Memory<Shape extends z.core.$ZodLooseShape> {
   readonly #schema: z.ZodMiniObject<Shape>;
 
   constructor(name: string, shape: Shape) {
-    this.#folder = `${CONSOLE_FOLDER}/hooks/${name}`;
+    this.#folder = `hooks/${name}`;
     this.#schema = z.object(shape);
   }
 
-  #path(key: string): string {
-    return `${this.#folder}/${key
+  #path(place: Place, key: string): string {
+    return `${agentsFolder(place)}/${this.#folder}/${key
       .slice(0, 100)
       .replace(/[^\w-]/g, (char) => `%${char.charCodeAt(0).toString(16)}`)
       .slice(0, 200)}.json`;
   }
 
-  read(root: string, key: string): z.infer<z.ZodMiniObject<Shape>> | null {
-    return readRecord(root, this.#path(key), this.#schema);
+  read(place: Place, key: string): z.infer<z.ZodMiniObject<Shape>> | null {
+    return readRecord(place.root, this.#path(place, key), this.#schema);
   }
 
-  write(root: string, key: string, value: z.infer<z.ZodMiniObject<Shape>>): void {
-    ownBatch(root)
-      .replace(this.#path(key), jsonLine({ version: 1, ...value }))
+  write(place: Place, key: string, value: z.infer<z.ZodMiniObject<Shape>>): void {
+    ownBatch(place.root)
+      .replace(this.#path(place, key), jsonLine({ version: 1, ...value }))
       .commit();
   }
 }

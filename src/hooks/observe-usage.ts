@@ -34,7 +34,7 @@ function endsTurn({ type }: Step): boolean {
 
 function readOn(call: HookCall, start: Tally, { step, isHelper, conversations }: Counting): Tally {
   const helpersBut = endsTurn(step)
-    ? readPresences(call.place.root).flatMap(({ conversation }) => conversation?.subagent ?? [])
+    ? readPresences(call.place).flatMap(({ conversation }) => conversation?.subagent ?? [])
     : undefined;
   const also = (isHelper && call.event.subagentTranscript) || null;
   return conversations

@@ -34,7 +34,7 @@ function conversationAfter(before: Conversation | undefined, heard: Heard, agent
     model: event.model || (known?.model ?? null),
     window: event.window ?? known?.window ?? null,
     transcript: (isStart ? null : known?.transcript) ?? (event.transcript || null),
-    process: known && !isStart ? known.process : readClientSession(place.root, agent)?.process,
+    process: known && !isStart ? known.process : readClientSession(place, agent)?.process,
   };
 }
 
@@ -75,7 +75,7 @@ function record(heard: Heard, agent: string, by: string, isOwn: boolean): string
 }
 
 function inSession({ place, event }: Heard): PresenceFile[] {
-  return readPresences(place.root).filter(
+  return readPresences(place).filter(
     ({ agent, conversation }) => conversation?.session === event.session && !sameAgent(agent, LEAD),
   );
 }
@@ -83,7 +83,7 @@ function inSession({ place, event }: Heard): PresenceFile[] {
 /** A notification names no agent and no command, and follows a prompt that may be a subagent's. */
 function repeatsPrompt(heard: Heard): boolean {
   const { place, agent, event } = heard;
-  const others = [...inSession(heard), readPresence(place.root, agent ?? LEAD)];
+  const others = [...inSession(heard), readPresence(place, agent ?? LEAD)];
   return others.some((presence) =>
     presence?.turn?.prompts.some(
       ({ by }) => presence.conversation?.session === event.session || by.startsWith(event.session),
@@ -96,7 +96,7 @@ function isOutdated(heard: Heard, agent: string): boolean {
   const { place, event } = heard;
   const isIdleNotice = event.kind === 'idle';
   if (!isIdleNotice && event.kind !== 'end') return false;
-  const { turn, conversation } = readPresence(place.root, agent) ?? {};
+  const { turn, conversation } = readPresence(place, agent) ?? {};
   if (isIdleNotice) return turn !== undefined && turn.state !== 'working' && turn.prompts.length === 0;
   // A client that was replaced may end after its successor has started.
   return conversation !== undefined && conversation.session !== event.session;
@@ -106,7 +106,7 @@ function isOutdated(heard: Heard, agent: string): boolean {
 function recordNameless(heard: Heard): void {
   const { place, event, step } = heard;
   const by = `${event.session} ${event.subagent}`;
-  const open = readPresence(place.root, LEAD)?.turn?.prompts.map((prompt) => prompt.by) ?? [];
+  const open = readPresence(place, LEAD)?.turn?.prompts.map((prompt) => prompt.by) ?? [];
   if (step.type === 'ask') record(heard, LEAD, by, true);
   else if (step.type !== 'alive') {
     const ended = open.filter((each) =>

@@ -21,17 +21,17 @@ const relayed = new Memory('relayed', { headings: z.array(z.string()) });
 const MAX_HEADINGS = 5;
 
 export function rememberFinished({ place, event }: HookCall, agent: string): void {
-  const known = finished.read(place.root, event.session)?.agents ?? [];
+  const known = finished.read(place, event.session)?.agents ?? [];
   if (!known.includes(agent)) {
-    finished.write(place.root, event.session, { agents: unique([...known, agent]) });
+    finished.write(place, event.session, { agents: unique([...known, agent]) });
   }
-  if (relayed.read(place.root, agent)?.headings.length) relayed.write(place.root, agent, { headings: [] });
+  if (relayed.read(place, agent)?.headings.length) relayed.write(place, agent, { headings: [] });
 }
 
 /** Checkpoints are left out: they come all the time, and their task's completion follows them. */
 function notRelayed({ place }: HookCall, agent: string): { messages: Message[]; headings: string[] } {
   const { messages, news } = readPending(place, agent, hasState(place, agent));
-  const told = relayed.read(place.root, agent)?.headings ?? [];
+  const told = relayed.read(place, agent)?.headings ?? [];
   const headings = news
     .filter(({ wakes, kind }) => wakes && kind !== 'checkpoints')
     .map(({ heading }) => heading);
@@ -43,18 +43,18 @@ function notRelayed({ place }: HookCall, agent: string): { messages: Message[]; 
 
 /** Tells a main session, once, what waits for a subagent of its own that has stopped. That still gets all of it. */
 export async function relay(call: HookCall, reply: Reply, show: Show): Promise<void> {
-  const { root } = call.place;
+  const { place } = call;
   const isWaitedFor = (name: string): boolean => {
     const { messages, headings } = notRelayed(call, name);
     return messages.length + headings.length > 0;
   };
-  const agents = finished.read(root, call.event.session)?.agents ?? [];
-  const agent = agents.find((name) => hasFinished(root, name) && isWaitedFor(name));
+  const agents = finished.read(place, call.event.session)?.agents ?? [];
+  const agent = agents.find((name) => hasFinished(place, name) && isWaitedFor(name));
   if (agent === undefined) return;
-  await withInbox(root, agent, (batch) => {
+  await withInbox(place, agent, (batch) => {
     const room = roomAfter(call, reply) / 2;
     if (room === 0 || !isWaitedFor(agent)) return;
-    const popcorn = popcornCommand(root);
+    const popcorn = popcornCommand(place.root);
     const { messages, headings } = notRelayed(call, agent);
     const chosen = fitting(messages, room, popcorn);
     const request = `popcorn: your subagent ${agent} has stopped, and messages are waiting for it. Please resume it, or start it again with the output of: popcorn brief ${shellWord(agent)}`;
@@ -63,8 +63,8 @@ export async function relay(call: HookCall, reply: Reply, show: Show): Promise<v
       .slice(0, MAX_HEADINGS)
       .map((heading) => `For ${agent}: ${heading.replace(/:$/, '.')}`);
     show({ ...reply, context: [...(reply.context ?? []), request, ...texts, ...news] });
-    for (const { id } of chosen) markRelayed(batch, agent, id);
-    const told = relayed.read(root, agent)?.headings ?? [];
-    if (headings.length > 0) relayed.write(root, agent, { headings: [...told, ...headings] });
+    for (const { id } of chosen) markRelayed(batch, { to: agent, team: place.team }, id);
+    const told = relayed.read(place, agent)?.headings ?? [];
+    if (headings.length > 0) relayed.write(place, agent, { headings: [...told, ...headings] });
   });
 }

@@ -18,7 +18,8 @@ export function reservedPathWarnings(
   agent: string | null,
   paths: readonly string[],
 ): { owner: string; text: string }[] {
-  const holds = allHolds(readRegistry(root), mailSummary(root).claims, session ? writeSetHolds(session) : []);
+  const registry = readRegistry({ root, team: session?.team ?? null });
+  const holds = allHolds(registry, mailSummary(root).claims, session ? writeSetHolds(session) : []);
   const warnings = paths.flatMap((path) => {
     const handle = isOutboxPath(path) ? handleOf(path) : null;
     if (handle !== null && agent !== null && !sameAgent(handle, agent)) {

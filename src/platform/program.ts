@@ -37,6 +37,7 @@ const NOT_INHERITED = Object.fromEntries(
     'CLAUDE_PROJECT_DIR',
     'CLAUDECODE',
     'POPCORN_AGENT',
+    'POPCORN_TEAM',
     'TMUX',
     'TMUX_PANE',
   ].map((name) => [name, undefined]),

@@ -70,7 +70,8 @@ test.for(['in-process', 'tmux'])(
     };
     const told = cast(model, steps);
     const tasks = () => project.status().tasks;
-    const rests = (name) => eventually(() => hasWaiter(project.root, name), `${name} rests`).toBe(true);
+    const rests = (name) =>
+      eventually(() => hasWaiter({ root: project.root, team: null }, name), `${name} rests`).toBe(true);
     await openClient(project, claude, { args: ['--teammate-mode', mode, '--', 'Lead the team'] });
 
     await eventually(() => told.bo).toContain('you are the navigator of T1');

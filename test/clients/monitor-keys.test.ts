@@ -66,7 +66,7 @@ test.for(CLIENTS)(
     lead.press('Enter');
     await rests('The limit has passed.');
 
-    const { sessionId, process: before } = readClientSession(project.root, 'ada');
+    const { sessionId, process: before } = readClientSession({ root: project.root, team: null }, 'ada');
     steps.push({ say: 'I am back.' });
     process.kill(localPid(before), 'SIGKILL');
     await lead.shows('ada has exited');

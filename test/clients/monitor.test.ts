@@ -140,7 +140,7 @@ test.for(CLIENTS)('$name is on the board in every state that it can be in', asyn
   model.script([back]);
   open();
   await becomes('started again', { state: 'resting', lastWords: { text: back.say } }, await timeOf(back));
-  process.kill(localPid(readClientSession(project.root, 'ada').process), 'SIGKILL');
+  process.kill(localPid(readClientSession({ root: project.root, team: null }, 'ada').process), 'SIGKILL');
   await becomes('killed', { state: 'exited', evidence: { source: 'process' } });
 
   const reported = model.log
@@ -232,7 +232,7 @@ test('Codex has exited when its window is killed, although the daemon that ran i
   model.script([{ say: 'Hello.' }]);
   await pane.send(readerMarker({ team: 'ferry', agent: 'ada' }));
   await becomes('at its prompt', { state: 'resting', lastWords: { text: 'Hello.' } });
-  expect(readClientSession(project.root, 'ada').isProcessShared).toBe(true);
+  expect(readClientSession({ root: project.root, team: null }, 'ada').isProcessShared).toBe(true);
   process.kill(-Number(pane.ask('pane_pid')), 'SIGKILL');
   await becomes('killed', { state: 'exited' });
   await annotate(delays.join(', '));

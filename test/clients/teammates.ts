@@ -64,11 +64,11 @@ export class Teammate {
   }
 
   get session() {
-    return readClientSession(this.project.root, this.name);
+    return readClientSession({ root: this.project.root, team: null }, this.name);
   }
 
   get waiter() {
-    return readWaking(this.project.root, this.name).waiter;
+    return readWaking({ root: this.project.root, team: null }, this.name).waiter;
   }
 
   /** The model requests of its present conversation. */
@@ -85,7 +85,9 @@ export class Teammate {
       state: 'resting',
       reason: 'stopped',
     });
-    await eventually(() => hasWaiter(root, this.name), `${this.name} has a waiter`).toBe(true);
+    await eventually(() => hasWaiter({ root, team: null }, this.name), `${this.name} has a waiter`).toBe(
+      true,
+    );
   }
 
   /** Sends a prompt as the human, has the model take these steps, and gives what it was told after each. */

@@ -46,7 +46,7 @@ export class StandInClient {
     onTestFinished(async () => {
       // Its hooks go with it, and no waiter may write while the project is removed.
       attempt(() => process.kill(-child.pid, 'SIGKILL'));
-      await expect.poll(() => hasWaiter(project.root, agent ?? '')).toBe(false);
+      await expect.poll(() => hasWaiter({ root: project.root, team: null }, agent ?? '')).toBe(false);
     });
   }
 

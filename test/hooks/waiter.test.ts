@@ -8,7 +8,7 @@ import { as, settledPair, StandInClient } from './support.ts';
 
 const unwakeable = (project) =>
   project.status().attention.find(({ kind }) => kind === 'unwakeable')?.text ?? '';
-const waits = (project) => expect.poll(() => hasWaiter(project.root, 'ada')).toBe(true);
+const waits = (project) => expect.poll(() => hasWaiter({ root: project.root, team: null }, 'ada')).toBe(true);
 
 /** Has ada take a turn and come to rest. Gives what she was told, and the answer of Claude Code's waiting hook. */
 async function turn(client) {
@@ -36,7 +36,7 @@ test('Claude Code is woken with a fixed line, three times to no effect, and then
   }
   project.ok('nudge', 'ada', 'Are you there?', as('bo'));
   await expect.poll(() => unwakeable(project)).toContain('woken 3 times with no progress');
-  expect(hasWaiter(project.root, 'ada')).toBe(true);
+  expect(hasWaiter({ root: project.root, team: null }, 'ada')).toBe(true);
 
   project.ok('nudge', 'ada', 'Answer bo');
   expect((await rest.waiting).exit).toBe(2);
@@ -83,7 +83,7 @@ test.for([
   const project = settledPair();
   const client = withCodex(project, 'touch ../queued');
   await turn(client);
-  const { waiter } = readWaking(project.root, 'ada');
+  const { waiter } = readWaking({ root: project.root, team: null }, 'ada');
   await end(client);
   project.session('advice', 'OBJECTION', 'OBJ-1-01', 'bo', 'Zone 0 is free');
   await expect.poll(() => isDead(waiter)).toBe(true);
@@ -117,7 +117,7 @@ test('a Codex that has been cleared is not taken to have quit, and its old conve
 test("where the client's own route fails, the fixed line is typed into the agent's pane", async () => {
   const { project } = await runningPair();
   fs.writeFileSync(join(project.env.PATH, 'codex'), '#!/bin/sh\nexit 1\n');
-  await expect.poll(() => hasWaiter(project.root, 'bo')).toBe(true);
+  await expect.poll(() => hasWaiter({ root: project.root, team: null }, 'bo')).toBe(true);
   project.ok('nudge', 'bo', 'Words of an agent', as('ada'));
   await expect.poll(() => linesSent(project)).toEqual([WAKE_LINE]);
 });

@@ -11,7 +11,11 @@ export async function bindPane(
   pane: string | null,
 ): Promise<string> {
   const { name } = knownAgent(board, typedAgent);
-  await writeBinding(root, name, pane === null ? null : addressOf(await locatePane({ pane })));
+  await writeBinding(
+    { root, team: board.files.team },
+    name,
+    pane === null ? null : addressOf(await locatePane({ pane })),
+  );
   return pane === null
     ? `${name} is bound to no pane.`
     : `Nudges for ${name} will be typed into pane ${pane}.`;

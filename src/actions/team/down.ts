@@ -48,14 +48,14 @@ export function busyText({ busy }: RunningTeam): string {
   return `${listed(busy)} ${busy.length > 1 ? 'are' : 'is'} in the middle of a turn`;
 }
 
-async function closeAllButOwn(root: string, { panes, agents }: RunningTeam): Promise<void> {
+async function closeAllButOwn(root: string, { team, panes, agents }: RunningTeam): Promise<void> {
   const others = panes.filter((pane) => !isOwnPane(pane));
   const isAgent = ({ part }: TeamPane): boolean => agents.some((name) => agentPart(name) === part);
   // The agents go first, so that the recording has their end.
   await Promise.all(others.filter(isAgent).map(closePane));
   for (const name of agents) {
-    noteEnded(root, name);
-    await writeBinding(root, name, null);
+    noteEnded({ root, team }, name);
+    await writeBinding({ root, team }, name, null);
   }
   await Promise.all(others.filter((pane) => !isAgent(pane)).map(closePane));
 }

@@ -24,6 +24,7 @@ import { extendHooksTo } from './hook-settings.ts';
 import { agentPart, CONSOLE, markOf, RECORDER } from './layout.ts';
 import type { LineupAgent } from './lineup.ts';
 import { newRecording } from './recordings.ts';
+import type { Place } from '../../files/reading/load.ts';
 
 // What runs in each of a team's panes.
 
@@ -62,9 +63,9 @@ export async function startRecorder(pane: Pane, place: Workplace): Promise<strin
 }
 
 /** The conversation that the agent last had in this team, if its client still has it. */
-function sessionToResume({ root, team }: Team, { name, client }: LineupAgent): string | null {
-  const last = readClientSession(root, name);
-  if (last?.team !== team || last.client !== client || last.subagentId !== null) return null;
+function sessionToResume(place: Team, { name, client }: LineupAgent): string | null {
+  const last = readClientSession(place, name);
+  if (last?.team !== place.team || last.client !== client || last.subagentId !== null) return null;
   return last.transcriptPath === null || existsSync(last.transcriptPath) ? last.sessionId : null;
 }
 
@@ -114,13 +115,13 @@ export async function startAgent(
     options: paneOptions(place, agentPart(name), `${name} · ${client}`, 'on'),
   });
   const launch = { client, model, at, process: processName(pid) };
-  await writeBinding(place.root, name, { ...addressOf(pane), launch });
+  await writeBinding(place, name, { ...addressOf(pane), launch });
   return sessionId !== null;
 }
 
 /** Whether the agent's client runs although none of our panes has it: the lead started it by hand. */
-export function runsElsewhere(root: string, agent: string): boolean {
-  const last = readClientSession(root, agent);
+export function runsElsewhere(place: Place, agent: string): boolean {
+  const last = readClientSession(place, agent);
   if (last?.endedAt !== null || last.process === null || last.isProcessShared) return false;
   return processState(last.process) === 'running';
 }

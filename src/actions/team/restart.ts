@@ -11,18 +11,19 @@ import { agentPart, TeamLayout } from './layout.ts';
 import { checkInstalled, extendLineup, readLineup, type LineupAgent } from './lineup.ts';
 import { runsElsewhere, startAgent } from './programs.ts';
 import { goOn } from './unfinished.ts';
+import type { Place } from '../../files/reading/load.ts';
 
 /** A client that loses its terminal may not get to say that its session has ended. */
-export function noteEnded(root: string, agent: string): void {
-  const session = readClientSession(root, agent);
-  if (session?.endedAt === null) endSession(root, session);
+export function noteEnded(place: Place, agent: string): void {
+  const session = readClientSession(place, agent);
+  if (session?.endedAt === null) endSession(place, session);
 }
 
 /** For an agent that the lead started by hand, its hooks have told us the client. */
 export function lineupAgent(team: Team, name: string): LineupAgent {
   const known = readLineup(team)?.agents.find((agent) => sameAgent(agent.name, name));
   if (known) return known;
-  const last = readClientSession(team.root, name);
+  const last = readClientSession(team, name);
   if (last?.subagentId === null) return { name, client: last.client, model: null };
   throw new Refusal(
     `popcorn has not started ${name}, and cannot restart it. To run it in a pane, use: popcorn up --agent ${shellWord(name)}=CLIENT`,
@@ -42,7 +43,7 @@ export async function restartAgent(team: Team, typed: string, { isFresh = false 
   checkInstalled(agent);
   return TeamLayout.with(team, async (layout) => {
     const part = agentPart(name);
-    if (!layout.runs(part) && runsElsewhere(root, name)) {
+    if (!layout.runs(part) && runsElsewhere(team, name)) {
       throw new Refusal(`${name} runs in a terminal that popcorn did not start. Quit it there first.`);
     }
     await installHooks(root, agent.client);
@@ -54,7 +55,7 @@ export async function restartAgent(team: Team, typed: string, { isFresh = false 
     // The old client must be gone first, or its last hook would end the resumed session.
     if (layout.runs(part)) await emptyPane(pane);
     const isResumed = await goOn('popcorn restart', () => {
-      noteEnded(root, name);
+      noteEnded(team, name);
       return startAgent(pane, { ...team, folder }, agent, isFresh);
     });
     return isResumed

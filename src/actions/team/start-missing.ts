@@ -6,14 +6,15 @@ import { readBindings, writeBinding } from '../../protocols/presence/panes.ts';
 import { agentPart, CONSOLE, RECORDER, type TeamLayout } from './layout.ts';
 import { agentText, type LineupAgent } from './lineup.ts';
 import { runsElsewhere, startAgent, startConsole, startRecorder, type Workplace } from './programs.ts';
+import type { Place } from '../../files/reading/load.ts';
 
 export type Tell = (line: string) => void;
 
 /** Binds the agent to its pane if it has none, and says how it stands. */
-async function keepRunning(root: string, agent: LineupAgent, pane: Pane): Promise<string> {
+async function keepRunning(place: Place, agent: LineupAgent, pane: Pane): Promise<string> {
   const { name, client, model } = agent;
-  const binding = readBindings(root)[agentKey(name)];
-  if (!binding) await writeBinding(root, name, addressOf(pane));
+  const binding = readBindings(place)[agentKey(name)];
+  if (!binding) await writeBinding(place, name, addressOf(pane));
   const launch = binding?.launch ?? agent;
   return launch.client === client && launch.model === model
     ? `${name} is running already.`
@@ -31,8 +32,8 @@ async function startAgents(
     const { name, client } = agent;
     const part = agentPart(name);
     if (layout.runs(part)) {
-      tell(await keepRunning(place.root, agent, await layout.paneFor(part)));
-    } else if (runsElsewhere(place.root, name)) {
+      tell(await keepRunning(place, agent, await layout.paneFor(part)));
+    } else if (runsElsewhere(place, name)) {
       tell(`${name} is running already, in a terminal that popcorn did not start.`);
     } else {
       const pane = await layout.paneFor(part);

@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { enrolAlone, HOLD_MINUTES } from '../../actions/holds.ts';
 import { checkAgent } from '../../protocols/names.ts';
 import { withAs } from '../as-option.ts';
-import { activePlace, withExample, withProject } from '../options.ts';
+import { callersPlace, withExample, withProject } from '../options.ts';
 import { noticeNewName } from '../reminders.ts';
 import { heardFrom } from '../speaker.ts';
 import { printStatus, releaseScope, reserveScope } from './agent/holds.ts';
@@ -19,9 +19,9 @@ export function define(agent: Command): void {
       description: 'your name',
       check: checkAgent,
     })
-      .hook('preAction', (command) => noticeNewName(activePlace(command), command.opts<{ as: string }>().as))
+      .hook('preAction', (command) => noticeNewName(callersPlace(command), command.opts<{ as: string }>().as))
       .hook('postAction', (command) =>
-        heardFrom(activePlace(command), command.opts<{ as: string }>().as, name),
+        heardFrom(callersPlace(command), command.opts<{ as: string }>().as, name),
       );
 
   subcommand(
@@ -36,7 +36,7 @@ export function define(agent: Command): void {
     .action(join);
 
   asAgent('heartbeat', 'Say that you are alive', '').action(({ as }: { as: string }, command: Command) =>
-    enrolAlone(activePlace(command), as),
+    enrolAlone(callersPlace(command), as),
   );
 
   asAgent('reserve', 'Hold a file, a folder or a glob', 'src/lib')

@@ -12,6 +12,7 @@ interface Options {
   readonly dir?: string;
   readonly wait?: boolean;
   readonly waitFor?: string;
+  readonly team?: string;
   readonly standby?: boolean;
 }
 
@@ -28,10 +29,12 @@ export function define(command: Command): void {
     .addArgument(new Argument('<client>').choices(CLIENTS))
     .option('--wait', 'wait until the agent has news, then exit with 2, which wakes Claude Code')
     .addOption(new Option('--wait-for <agent>').hideHelp())
+    .addOption(new Option('--team <name>').hideHelp())
     .addOption(new Option('--standby').hideHelp())
     .action(async (client: Client) => {
-      const { dir, wait: isWaiting, waitFor, standby } = command.optsWithGlobals<Options>();
-      if (waitFor !== undefined) return waitDetached(findProject(dir).root, waitFor, standby === true);
+      const { dir, wait: isWaiting, waitFor, team = null, standby } = command.optsWithGlobals<Options>();
+      if (waitFor !== undefined)
+        return waitDetached({ root: findProject(dir).root, team }, waitFor, standby === true);
       return isWaiting ? wait(client, dir) : runHook(client, dir);
     });
 }

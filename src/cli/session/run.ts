@@ -1,4 +1,4 @@
-import { speakingAgent } from '../../clients/speaker.ts';
+import { callerOf } from '../../clients/speaker.ts';
 import { agentName, isTeammate, sameAgent } from '../../protocols/names.ts';
 import { nearName } from '../../protocols/near-name.ts';
 import { knownTeammates } from '../../protocols/pairing/operations/checks.ts';
@@ -86,8 +86,9 @@ export async function runSession(argv: readonly string[]): Promise<void> {
   const project = findProject(options.get('dir'));
   const notice = crossingNotice(project);
   if (notice !== null) notify(notice);
-  const team = { ...teamToChange(project, options.get('team')), checkout: project.checkout };
-  const by = speakingAgent(project.root);
+  const { agent: by, team: own } = callerOf(project);
+  const meant = options.get('team') ?? (by === null ? undefined : (own ?? undefined));
+  const team = { ...teamToChange(project, meant), checkout: project.checkout };
   const named = args[usage.split(' ').indexOf('AGENT')];
   let speaker = named === undefined ? by : agentName(named);
   const newName = named === undefined ? null : newNameNotice(team, agentName(named));

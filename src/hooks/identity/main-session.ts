@@ -34,14 +34,14 @@ function enrol(sender: Sender, { name, isSentIn, agentTeam }: Candidate): Identi
 
 /** Whether a session with no better proof than what it inherited is the agent, and not a client beside or below it. */
 function maySucceed({ place, client }: Sender, name: string): boolean {
-  const current = readClientSession(place.root, name);
+  const current = readClientSession(place, name);
   if (current?.subagentId !== null) return true;
   const process = clientProcess(client);
   const isSameProcess = current.process === process.name;
   if (process.isShared && isSameProcess) return false;
   if (!isLive(current)) return true;
   if (process.isHeadless || process.isShared) return false;
-  if (isSameProcess) return currentState(place.root, name) !== 'working';
+  if (isSameProcess) return currentState(place, name) !== 'working';
   return current.process === null || !runsBelow(current.process);
 }
 
@@ -53,7 +53,7 @@ function strangersOn(process: string | null): string {
 /** The session that `/clear` has just replaced, where that can be told. */
 function clearedSession({ place, client }: Sender): ClientSession | undefined {
   const process = clientProcess(client);
-  const beside = readClientSessions(place.root).filter(
+  const beside = readClientSessions(place).filter(
     (session) => session.process === process.name && session.subagentId === null,
   );
   const cleared = beside.filter(({ endReason }) => endReason === 'clear');
@@ -98,7 +98,7 @@ function identifyNew(sender: Sender): Identity | null {
 
 function identifyBound(sender: Sender, name: string): Identity | null {
   const { place, event } = sender;
-  const current = readClientSession(place.root, name);
+  const current = readClientSession(place, name);
   const isStarting = event.kind === 'start';
   const isCurrent = current?.sessionId === event.session && current.subagentId === null;
   // A conversation that was cleared or replaced may still end, or finish a turn.
@@ -113,13 +113,12 @@ function identifyBound(sender: Sender, name: string): Identity | null {
 /** A brief names its reader, which corrects whatever the session was taken for until then. */
 function identifyReader(sender: Sender, name: string, takenFor: string | null): Identity | null {
   const { place, client, event } = sender;
-  const current = readClientSession(place.root, name);
+  const current = readClientSession(place, name);
   const isBeside = current !== null && current.sessionId !== event.session && isLive(current);
   // An agent may hand its own brief to a helper.
   if (isBeside && clientProcess(client).isHeadless && !current.isHeadless) return null;
-  const mistaken =
-    takenFor === null || sameAgent(takenFor, name) ? null : readClientSession(place.root, takenFor);
-  if (mistaken?.sessionId === event.session) attempt(() => endSession(place.root, mistaken));
+  const mistaken = takenFor === null || sameAgent(takenFor, name) ? null : readClientSession(place, takenFor);
+  if (mistaken?.sessionId === event.session) attempt(() => endSession(place, mistaken));
   if (isTeammate(name)) return enrol(sender, { name, isSentIn: true });
   attempt(() => bindToNobody(place.root, event.session));
   return null;
@@ -132,7 +131,7 @@ function identifyByCommand(sender: Sender, isCleared: boolean): Identity | null 
   if (declared !== null) return enrol(sender, { name: declared, isSentIn: true });
   const joined = nameInCommand(event, 'joins');
   if (joined === null) return null;
-  const current = readClientSession(place.root, joined);
+  const current = readClientSession(place, joined);
   const isTaken = current !== null && isLive(current) && hasState(place, joined);
   return isTaken ? null : enrol(sender, { name: joined, isSentIn: false });
 }

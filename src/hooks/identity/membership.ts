@@ -16,8 +16,8 @@ export function hasState(place: Place, agent: string): boolean {
 }
 
 /** Whether the agent joined the repository by itself, and not as one of a team. */
-export function isIndependent({ root }: Place, name: string): boolean {
-  return readRegistry(root).members.some((member) => sameAgent(member.name, name));
+export function isIndependent(place: Place, name: string): boolean {
+  return readRegistry(place).members.some((member) => sameAgent(member.name, name));
 }
 
 /** Only then is a member of one of Claude Code's Agent Teams ours before it has a state. */

@@ -27,7 +27,7 @@ export function bind(
   const process = clientProcess(client);
   const isSubagent = event.subagent !== '';
   attempt(() =>
-    bindSession(place.root, {
+    bindSession(place, {
       agent: name,
       team: isInTeam ? place.team : null,
       client,

@@ -38,7 +38,7 @@ export function identifySubagent(sender: Sender): Identity | null {
   const { name, isByType } = nameOf(sender);
   if (name === null) return null;
   const identity = { name, isInTeam: hasState(place, name) || !isIndependent(place, name) };
-  const current = readClientSession(place.root, name);
+  const current = readClientSession(place, name);
   if (current?.subagentId === null && isLive(current)) {
     // The agent has a client of its own, and this is its helper or a stranger of the same type.
     return isByType && current.sessionId === event.session ? identity : null;

@@ -13,6 +13,7 @@ import { hasWaiter, readWaking } from '../../protocols/messages/waking.ts';
 import { placeOf } from '../call.ts';
 import { clientProcess } from '../identity/client-process.ts';
 import { Waiter } from './waiter.ts';
+import type { Place } from '../../files/reading/load.ts';
 
 /** Codex with no daemon looks at its queue every ten seconds. */
 const TURN_BEGINS_WITHIN = 25 * SECOND;
@@ -34,12 +35,12 @@ async function waitWith<Result>(waiter: Waiter, use: () => Promise<Result>): Pro
 }
 
 /** The hook that runs beside this one binds a new session to its agent. */
-async function boundSession(root: string, { session: id }: HookEvent): Promise<ClientSession | null> {
+async function boundSession(place: Place, { session: id }: HookEvent): Promise<ClientSession | null> {
   const deadline = Date.now() + OTHER_HOOK_TAKES;
   while (Date.now() < deadline) {
-    const binding = readBinding(root, id);
+    const binding = readBinding(place.root, id);
     if (binding?.agent === null) return null;
-    const session = binding && readClientSession(root, binding.agent);
+    const session = binding && readClientSession(place, binding.agent);
     if (session?.sessionId === id && session.endedAt === null) return session;
     await delay(100);
   }
@@ -50,19 +51,19 @@ async function boundSession(root: string, { session: id }: HookEvent): Promise<C
 export async function waitInHook(client: Client, event: HookEvent, dir?: string): Promise<boolean> {
   const { commandLine, isHeadless } = clientProcess(client);
   if (isHeadless || event.subagent !== '' || !ADAPTERS[client].wake.runsWaitHook?.(commandLine)) return false;
-  const root = placeOf(event, dir)?.place.root;
-  const session = root === undefined ? null : await boundSession(root, event);
-  if (root === undefined || session === null) return false;
+  const place = placeOf(event, dir)?.place;
+  const session = place === undefined ? null : await boundSession(place, event);
+  if (place === undefined || session === null) return false;
   // A client that was started with a prompt is about to take it.
   if (event.kind === 'start') await delay(2 * SECOND);
-  if (event.kind === 'start' && hasWaiter(root, session.agent)) return false;
-  const waiter = new Waiter(root, session);
+  if (event.kind === 'start' && hasWaiter(place, session.agent)) return false;
+  const waiter = new Waiter(place, session);
   return waitWith(waiter, () => waiter.untilNeeded());
 }
 
-async function wakeFromOutside(root: string, session: ClientSession, waiter: Waiter): Promise<void> {
+async function wakeFromOutside(place: Place, session: ClientSession, waiter: Waiter): Promise<void> {
   const failures: string[] = [];
-  for (const waker of wakersFor(root, session)) {
+  for (const waker of wakersFor(place, session)) {
     const failure = await waker.send().then(() => null, problemOf);
     if (failure === null && (await waiter.hasWoken(TURN_BEGINS_WITHIN))) return;
     failures.push(failure === null ? `${waker.name} started no turn` : `${waker.name} failed (${failure})`);
@@ -75,20 +76,20 @@ async function wakeFromOutside(root: string, session: ClientSession, waiter: Wai
 }
 
 /** Waits as a detached process, which a hook has started. With `isStandby`, only if the client runs no waiter itself. */
-export async function waitDetached(root: string, agent: string, isStandby: boolean): Promise<void> {
-  const session = readClientSession(root, agent);
+export async function waitDetached(place: Place, agent: string, isStandby: boolean): Promise<void> {
+  const session = readClientSession(place, agent);
   if (isStandby) await delay(OTHER_HOOK_TAKES);
   if (
     session === null ||
-    (isStandby && (hasWaiter(root, agent) || readWaking(root, agent).wokenAt !== null))
+    (isStandby && (hasWaiter(place, agent) || readWaking(place, agent).wokenAt !== null))
   ) {
     return;
   }
-  if (isStandby && currentState(root, agent) !== 'resting') return;
-  const waiter = new Waiter(root, session);
+  if (isStandby && currentState(place, agent) !== 'resting') return;
+  const waiter = new Waiter(place, session);
   await waitWith(waiter, async () => {
     if (await waiter.untilNeeded()) {
-      await wakeFromOutside(root, readClientSession(root, agent) ?? session, waiter);
+      await wakeFromOutside(place, readClientSession(place, agent) ?? session, waiter);
     }
   });
 }

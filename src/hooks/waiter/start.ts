@@ -9,13 +9,14 @@ import type { HookCall } from '../call.ts';
  * Starts a waiter for an agent that has come to rest. A hook runs outside the client's sandbox, so the
  * waiter can do what no agent's command could.
  */
-export function startWaiter({ client, event, place: { root } }: HookCall, agent: string): void {
-  const session = readClientSession(root, agent);
+export function startWaiter({ client, event, place }: HookCall, agent: string): void {
+  const session = readClientSession(place, agent);
   if (session === null || session.isHeadless) return;
   const isInProcess = session.subagentId !== null;
   if (isInProcess ? event.kind !== 'teammate-idle' : event.kind !== 'stop') return;
   const hasRoute = isInProcess || ADAPTERS[client].wake.command !== undefined;
   // Not every client has a waiting hook.
-  if (!hasRoute && readBindings(root)[agentKey(agent)] === undefined) return;
-  startDetached(client, root, ['--wait-for', agent, ...(hasRoute ? [] : ['--standby'])]);
+  if (!hasRoute && readBindings(place)[agentKey(agent)] === undefined) return;
+  const team = place.team === null ? [] : [`--team=${place.team}`];
+  startDetached(client, place.root, ['--wait-for', agent, ...team, ...(hasRoute ? [] : ['--standby'])]);
 }

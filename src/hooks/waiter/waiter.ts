@@ -4,7 +4,7 @@ import { exists } from '../../files/read.ts';
 import type { Place } from '../../files/reading/load.ts';
 import { attempt } from '../../platform/errors.ts';
 import { processName } from '../../platform/processes.ts';
-import { CONSOLE_FOLDER, SESSIONS_FOLDER, teamFolder } from '../../platform/project.ts';
+import { teamFolder } from '../../platform/project.ts';
 import { isoMillis, MINUTE, parseTime, SECOND } from '../../platform/time.ts';
 import {
   hasOpenClient,
@@ -12,19 +12,20 @@ import {
   type ClientSession,
 } from '../../protocols/identity/client-sessions.ts';
 import { inRole } from '../../protocols/messages/addressees.ts';
-import { INBOX_FOLDER } from '../../protocols/messages/messages.ts';
+import { inboxFolder } from '../../protocols/messages/messages.ts';
 import {
   changeWaking,
   countWake,
   failedNow,
   readWaking,
-  WAKING_FOLDER,
+  wakingFolder,
 } from '../../protocols/messages/waking.ts';
 import { readSession } from '../../protocols/pairing/operations/team-write.ts';
-import { openTeam } from '../call.ts';
 import { hasState } from '../identity/membership.ts';
 import { readPending, urgencyOf, type Urgency } from '../pending.ts';
 import { FolderChanges } from './changes.ts';
+import { callersTeam } from '../../protocols/pairing/which-team.ts';
+import { agentsFolder, homeOf, isSeparate } from '../../files/home.ts';
 
 /** The end of a client's process changes no file, so it is looked for this often. */
 const CHECK_EVERY = 2 * SECOND;
@@ -36,7 +37,8 @@ const CHECKPOINTS_APART = MINUTE;
 
 /** Waits on behalf of one agent, for as long as it rests at its prompt and its client lives. */
 export class Waiter {
-  readonly #root: string;
+  /** Where the agent came to rest. */
+  readonly #home: Place;
   readonly #session: ClientSession;
   readonly #name = processName();
   readonly #changes: FolderChanges;
@@ -44,39 +46,43 @@ export class Waiter {
   #hasRested = false;
   #checkpointsSince: number | null = null;
 
-  constructor(root: string, session: ClientSession) {
-    this.#root = root;
+  constructor(place: Place, session: ClientSession) {
+    this.#home = place;
     this.#session = session;
-    this.#changes = new FolderChanges(root);
+    this.#changes = new FolderChanges(place.root);
   }
 
+  /** Its team may close, or be followed by another, while it rests. */
   get #place(): Place {
-    return { root: this.#root, team: openTeam(this.#root) };
+    const { root, team } = this.#home;
+    if (isSeparate(this.#home)) return this.#home;
+    const now = { root, team: callersTeam({ root, checkout: root }, { team, agent: this.#session.agent }) };
+    return isSeparate(now) ? { root, team: null } : now;
   }
 
   /** Takes the place of any earlier waiter, which then ends. */
   begin(): Promise<void> {
-    return changeWaking(this.#root, this.#session.agent, () => ({ waiter: this.#name }));
+    return changeWaking(this.#home, this.#session.agent, () => ({ waiter: this.#name }));
   }
 
   async end(): Promise<void> {
     this.#changes.close();
     if (this.#isReplaced()) return;
-    await changeWaking(this.#root, this.#session.agent, ({ waiter }) =>
+    await changeWaking(this.#home, this.#session.agent, ({ waiter }) =>
       waiter === this.#name ? { waiter: null } : {},
     );
   }
 
   #isReplaced(): boolean {
-    return readWaking(this.#root, this.#session.agent).waiter !== this.#name;
+    return readWaking(this.#home, this.#session.agent).waiter !== this.#name;
   }
 
   /** After a turn has begun, the next rest has a waiter of its own. One that the human's Esc ends has none. */
   #standing(): 'resting' | 'not yet' | 'over' {
     const { agent, sessionId } = this.#session;
-    const session = readClientSession(this.#root, agent);
+    const session = readClientSession(this.#home, agent);
     if (session?.sessionId !== sessionId || !hasOpenClient(session) || this.#isReplaced()) return 'over';
-    const state = currentState(this.#root, agent);
+    const state = currentState(this.#home, agent);
     if (state === 'resting') {
       this.#hasRested = true;
       return 'resting';
@@ -87,20 +93,20 @@ export class Waiter {
 
   pause(timeLimit = CHECK_EVERY): Promise<void> {
     const { team } = this.#place;
-    const folders = [SESSIONS_FOLDER, CONSOLE_FOLDER, INBOX_FOLDER, WAKING_FOLDER];
+    const folders = [homeOf, agentsFolder, inboxFolder, wakingFolder].map((folderOf) => folderOf(this.#home));
     return this.#changes.next(team === null ? folders : [...folders, teamFolder(team)], timeLimit);
   }
 
   #areCheckpointsRipe({ root, team }: Place): boolean {
     const { agent } = this.#session;
     this.#checkpointsSince ??= Date.now();
-    const wokenAt = parseTime(readWaking(root, agent).checkpointsWokenAt) ?? 0;
+    const wokenAt = parseTime(readWaking(this.#home, agent).checkpointsWokenAt) ?? 0;
     const now = Date.now();
     if (now - this.#checkpointsSince >= CHECKPOINTS_GATHER && now - wokenAt >= CHECKPOINTS_APART) return true;
     if (team === null) return false;
     const session = readSession({ root, team });
     const drivers = inRole(session, session.teammate(agent)?.task ?? null, 'driver');
-    return drivers.some((driver) => currentState(root, driver) === 'resting');
+    return drivers.some((driver) => currentState(this.#home, driver) === 'resting');
   }
 
   #urgency(place: Place): Urgency {
@@ -115,11 +121,11 @@ export class Waiter {
     const { agent } = this.#session;
     const wake = countWake(place, agent, urgency === 'lead');
     if ('refusal' in wake) {
-      if (readWaking(place.root, agent).failure?.reason !== wake.refusal) await this.fail(wake.refusal);
+      if (readWaking(place, agent).failure?.reason !== wake.refusal) await this.fail(wake.refusal);
       return false;
     }
     const now = isoMillis(Date.now());
-    await changeWaking(place.root, agent, ({ checkpointsWokenAt }) => ({
+    await changeWaking(place, agent, ({ checkpointsWokenAt }) => ({
       ...wake.counts,
       wokenAt: now,
       failure: null,
@@ -129,13 +135,13 @@ export class Waiter {
   }
 
   fail(reason: string): Promise<void> {
-    return changeWaking(this.#root, this.#session.agent, () => failedNow(reason));
+    return changeWaking(this.#home, this.#session.agent, () => failedNow(reason));
   }
 
   /** True when the agent is to be woken now, and false once there is nothing left to wait for. */
   async untilNeeded(): Promise<boolean> {
     for (;;) {
-      if (!exists(this.#root, WAKING_FOLDER)) return false;
+      if (!exists(this.#home.root, wakingFolder(this.#home))) return false;
       const standing = this.#standing();
       if (standing === 'over') return false;
       if (standing === 'resting') {

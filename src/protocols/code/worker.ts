@@ -47,8 +47,8 @@ function isInSandbox(): boolean {
   return process.pid < FEW_PROCESSES || /^(bwrap|codex)/.test(firstProcess);
 }
 
-function hasHooks(root: string, agent: string | null): boolean {
-  const session = agent === null ? null : readClientSession(root, agent);
+function hasHooks(team: Team, agent: string | null): boolean {
+  const session = agent === null ? null : readClientSession(team, agent);
   return session !== null && isLive(session);
 }
 
@@ -58,5 +58,5 @@ function hasHooks(root: string, agent: string | null): boolean {
  */
 export function startWorkerOf(team: Team, agent: string | null): void {
   if (!isInSandbox()) startWorker(team);
-  else if (!hasHooks(team.root, agent)) runWorker(team);
+  else if (!hasHooks(team, agent)) runWorker(team);
 }

@@ -2,7 +2,6 @@ import * as z from 'zod/mini';
 import type { Batch } from '../../files/batch.ts';
 import { hideOwnFolder } from '../../files/own-folder.ts';
 import { memo } from '../../platform/memo.ts';
-import { CONSOLE_FOLDER } from '../../platform/project.ts';
 import { fileOf, type Files } from '../../files/reading/files.ts';
 import { fileKind } from '../../files/reading/kind.ts';
 import { recordsFormat, recordsOf } from '../../files/reading/records.ts';
@@ -13,11 +12,14 @@ import { agentKey, sameAgent } from '../names.ts';
 import { bystander, entry, type Entry, type Member, type Report } from '../report.ts';
 import { isExpired, type Hold } from './hold.ts';
 import { withoutOpenEnd } from './scope.ts';
-import { loadFiles } from '../../files/reading/load.ts';
+import { loadFiles, type Place } from '../../files/reading/load.ts';
+import { AGENTS_PATTERN, agentsFolder } from '../../files/home.ts';
 
 // Independent agents and their reservations, as one append-only file.
 
-export const REGISTRY_PATH = `${CONSOLE_FOLDER}/agents.jsonl`;
+export function registryPath(place: Place): string {
+  return `${agentsFolder(place)}/agents.jsonl`;
+}
 
 const recordSchema = z.lazy(() => {
   const common = { version: z.literal(1), at: z.string(), agent: z.string() };
@@ -45,10 +47,13 @@ const recordSchema = z.lazy(() => {
 type RegistryRecord = z.infer<typeof recordSchema>;
 type Unstamped<Record> = Record extends unknown ? Omit<Record, 'version' | 'at'> : never;
 
-export const REGISTRY = fileKind(REGISTRY_PATH, recordsFormat(recordSchema));
+export const REGISTRY = fileKind(`${AGENTS_PATTERN}/agents.jsonl`, recordsFormat(recordSchema));
 
-export function appendToRegistry(batch: Batch, record: Unstamped<RegistryRecord>): void {
-  hideOwnFolder(batch).append(REGISTRY_PATH, jsonLine({ version: 1, at: isoMillis(Date.now()), ...record }));
+export function appendToRegistry(batch: Batch, team: string | null, record: Unstamped<RegistryRecord>): void {
+  hideOwnFolder(batch).append(
+    registryPath({ root: batch.root, team }),
+    jsonLine({ version: 1, at: isoMillis(Date.now()), ...record }),
+  );
 }
 
 export interface Registry extends Report {
@@ -153,6 +158,6 @@ export function registryOf(files: Files): Registry {
   return registryIn(recordsOf(fileOf(files, REGISTRY)?.doc));
 }
 
-export function readRegistry(root: string): Registry {
-  return registryOf(loadFiles({ root, team: null }, [REGISTRY]));
+export function readRegistry(place: Place): Registry {
+  return registryOf(loadFiles(place, [REGISTRY]));
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { ownBatch } from '../../files/own-folder.ts';
-import { filesByPath, filesOf, type Files } from '../../files/reading/files.ts';
+import { fileByKey, filesOf, type Files } from '../../files/reading/files.ts';
 import { fileKind } from '../../files/reading/kind.ts';
 import { loadFiles } from '../../files/reading/load.ts';
 import { jsonFormat } from '../../files/reading/whole-formats.ts';
@@ -11,11 +11,11 @@ import { isoMillis } from '../../platform/time.ts';
 import { jsonLine } from '../../platform/validate.ts';
 import { agentKey, checkName, isName } from '../names.ts';
 import { CLIENTS } from './client-names.ts';
+import type { Place } from '../../files/reading/load.ts';
+import { AGENTS_PATTERN, agentsFolder } from '../../files/home.ts';
 
 // Which conversation of which client each agent is. One file for each agent holds its latest
-// session, and one for each session names its agent.
-
-const FOLDER = `${CONSOLE_FOLDER}/identity`;
+// session, and one for each session names its agent and its team.
 
 /** Agents can write these files, and an ID becomes a file's name and a client's argument. */
 export function isSessionId(id: string): boolean {
@@ -58,20 +58,24 @@ const bindingSchema = z.lazy(() =>
   z.object({
     version: z.literal(1),
     agent: textOrNull,
+    team: z.optional(textOrNull),
     /** It carries on some agent's cleared conversation, and has yet to say whose. */
     isCleared: z.optional(z.boolean()),
   }),
 );
 export type SessionBinding = z.infer<typeof bindingSchema>;
 
-export const CLIENT_SESSIONS = fileKind(`${FOLDER}/agents/*.json`, jsonFormat(clientSessionSchema));
+export const CLIENT_SESSIONS = fileKind(
+  `${AGENTS_PATTERN}/identity/agents/*.json`,
+  jsonFormat(clientSessionSchema),
+);
 
-export function clientSessionPath(agent: string): string {
-  return `${FOLDER}/agents/${agentKey(agent)}.json`;
+function clientSessionPath(place: Place, agent: string): string {
+  return `${agentsFolder(place)}/identity/agents/${agentKey(agent)}.json`;
 }
 
 function bindingPath(id: string): string {
-  return `${FOLDER}/sessions/${id}.json`;
+  return `${CONSOLE_FOLDER}/identity/sessions/${id}.json`;
 }
 
 export function clientSessionsOf(files: Files): ClientSession[] {
@@ -79,16 +83,16 @@ export function clientSessionsOf(files: Files): ClientSession[] {
 }
 
 export function clientSessionOf(files: Files, agent: string): ClientSession | null {
-  return filesByPath(files, CLIENT_SESSIONS).get(clientSessionPath(agent))?.doc?.value ?? null;
+  return fileByKey(files, CLIENT_SESSIONS, agentKey(agent))?.doc?.value ?? null;
 }
 
 /** The agent's latest session, ended or not. */
-export function readClientSession(root: string, agent: string): ClientSession | null {
-  return isName(agent) ? readRecord(root, clientSessionPath(agent), clientSessionSchema) : null;
+export function readClientSession(place: Place, agent: string): ClientSession | null {
+  return isName(agent) ? readRecord(place.root, clientSessionPath(place, agent), clientSessionSchema) : null;
 }
 
-export function readClientSessions(root: string): ClientSession[] {
-  return clientSessionsOf(loadFiles({ root, team: null }, [CLIENT_SESSIONS]));
+export function readClientSessions(place: Place): ClientSession[] {
+  return clientSessionsOf(loadFiles(place, [CLIENT_SESSIONS]));
 }
 
 /** Whose a session or a subagent is. Null when it has not been seen, and a null `agent` when it is known to be nobody. */
@@ -109,7 +113,7 @@ export function hasOpenClient(session: ClientSession): boolean {
 type NewSession = Pick<ClientSession, 'agent' | 'team' | 'client' | 'sessionId'> & Partial<ClientSession>;
 
 /** Makes a session the agent's own, from its next event on. This outranks `POPCORN_AGENT`. */
-export function bindSession(root: string, given: NewSession): ClientSession {
+export function bindSession(place: Place, given: NewSession): ClientSession {
   const session = clientSessionSchema.parse({
     version: 1,
     subagentId: null,
@@ -123,11 +127,11 @@ export function bindSession(root: string, given: NewSession): ClientSession {
     endedAt: null,
     ...given,
   });
-  ownBatch(root)
-    .replace(clientSessionPath(checkName(session.agent)), jsonLine(session))
+  ownBatch(place.root)
+    .replace(clientSessionPath(place, checkName(session.agent)), jsonLine(session))
     .replace(
       bindingPath(session.subagentId ?? session.sessionId),
-      jsonLine({ version: 1, agent: session.agent }),
+      jsonLine({ version: 1, agent: session.agent, team: session.team }),
     )
     .commit();
   return session;
@@ -141,10 +145,10 @@ export function bindToNobody(root: string, id: string, { isCleared = false } = {
     .commit();
 }
 
-export function endSession(root: string, session: ClientSession, endReason?: string): void {
-  ownBatch(root)
+export function endSession(place: Place, session: ClientSession, endReason?: string): void {
+  ownBatch(place.root)
     .replace(
-      clientSessionPath(session.agent),
+      clientSessionPath(place, session.agent),
       jsonLine({ ...session, endedAt: isoMillis(Date.now()), endReason }),
     )
     .commit();

@@ -1,12 +1,13 @@
 import * as z from 'zod/mini';
 import { memo } from '../../platform/memo.ts';
-import { CONSOLE_FOLDER } from '../../platform/project.ts';
 import { filesOf, type Files, type ReadFile } from '../../files/reading/files.ts';
 import { fileKind } from '../../files/reading/kind.ts';
 import { recordsFormat, recordsOf, type RecordsDoc } from '../../files/reading/records.ts';
 import { parseTime } from '../../platform/time.ts';
 import { agentKey, isTeammate } from '../names.ts';
 import { isAcknowledgement } from './courtesy.ts';
+import type { Place } from '../../files/reading/load.ts';
+import { AGENTS_PATTERN, agentsFolder, isSeparate } from '../../files/home.ts';
 
 /** The categories that agents send to each other. */
 export const PEER_CATEGORIES = ['INFO', 'DECISION', 'HANDOFF', 'BLOCKED'] as const;
@@ -44,11 +45,19 @@ const recordSchema = z.lazy(() => {
 });
 export type InboxRecord = z.infer<typeof recordSchema>;
 
-export const INBOX_FOLDER = `${CONSOLE_FOLDER}/inbox`;
-export const INBOXES = fileKind(`${INBOX_FOLDER}/*.jsonl`, recordsFormat(recordSchema));
+export const INBOXES = fileKind(`${AGENTS_PATTERN}/inbox/*.jsonl`, recordsFormat(recordSchema));
 
-export function inboxPath(agent: string): string {
-  return `${INBOX_FOLDER}/${agentKey(agent)}.jsonl`;
+export function inboxFolder(place: Place): string {
+  return `${agentsFolder(place)}/inbox`;
+}
+
+/** The `team` of a message that is about no team's work. It still has to name a team that has inboxes of its own. */
+export function inboxTeam(place: Place): string | null {
+  return isSeparate(place) ? place.team : null;
+}
+
+export function inboxPath(place: Place, agent: string): string {
+  return `${inboxFolder(place)}/${agentKey(agent)}.jsonl`;
 }
 
 export interface Message {

@@ -18,15 +18,18 @@ export interface NewMessage {
   readonly to: string;
   readonly category: Category;
   readonly text: string;
-  readonly team?: string | null;
+  /** Says whose inbox it is, where several teams have an agent of this name. See `inboxTeam`. */
+  readonly team: string | null;
   readonly task?: string | null;
   readonly about?: string | null;
   readonly typing?: boolean;
 }
 
-function record(batch: Batch, agent: string, type: string, id: string, fields: object = {}): void {
+type Address = Pick<Message, 'to' | 'team'>;
+
+function record(batch: Batch, { to, team }: Address, type: string, id: string, fields: object = {}): void {
   hideOwnFolder(batch).append(
-    inboxPath(checkName(agent)),
+    inboxPath({ root: batch.root, team }, checkName(to)),
     jsonLine({ version: 1, type, id, at: isoMillis(Date.now()), ...fields }),
   );
 }
@@ -34,11 +37,11 @@ function record(batch: Batch, agent: string, type: string, id: string, fields: o
 /** Adds a message to a batch, so that it lands with the change that it announces. Gives its ID. */
 export function queueMessage(
   batch: Batch,
-  { from, to, category, text, team = null, task = null, about, typing }: NewMessage,
+  { from, to, category, text, team, task = null, about, typing }: NewMessage,
 ): string {
-  checkInboxTakes(batch.root, checkName(to), text);
+  checkInboxTakes({ root: batch.root, team }, checkName(to), text);
   const id = `m-${Math.random().toString(36).slice(2, 10).padEnd(8, '0')}`;
-  record(batch, to, 'message', id, {
+  record(batch, { to, team }, 'message', id, {
     from,
     to,
     category,
@@ -62,11 +65,11 @@ export function markDelivered(
   message: Pick<Message, 'id' | 'to' | 'team' | 'task'>,
   route: Route,
 ): void {
-  record(batch, message.to, 'delivered', message.id, { route, chatLine: chatLength(batch.root, message) });
+  record(batch, message, 'delivered', message.id, { route, chatLine: chatLength(batch.root, message) });
 }
 
 export function readInbox(place: Place, agent: string): readonly Message[] {
-  return messagesOf(loadFiles(place, [INBOXES], { paths: [inboxPath(agent)] }));
+  return messagesOf(loadFiles(place, [INBOXES], { paths: [inboxPath(place, agent)] }));
 }
 
 /** After this long, a message that was to be typed and is still queued is left to the other routes. */
@@ -91,11 +94,11 @@ export function fitting(messages: readonly Message[], room: number, popcorn: str
 
 /** Decides what an agent is given, so that of several callers at once only one gives each thing. */
 export function withInbox<Result>(
-  root: string,
+  place: Place,
   agent: string,
   change: (batch: Batch) => Result,
 ): Promise<Result> {
-  return changeOwnFile(root, inboxPath(agent), change);
+  return changeOwnFile(place.root, inboxPath(place, agent), change);
 }
 
 /** Gives the agent's queued messages, now delivered. `show` comes first, so that a killed process spends none. */
@@ -108,7 +111,7 @@ export async function takeQueued(
   // The usual inbox has nothing new, and reading it without the lock writes nothing.
   const seen = readQueue(place, agent);
   if (deliverable(seen).length === 0 && seen.moveBookmark === null) return [];
-  return withInbox(place.root, agent, (batch) => {
+  return withInbox(place, agent, (batch) => {
     const queue = readQueue(place, agent);
     const messages = deliverable(queue);
     show?.(messages);
@@ -119,13 +122,13 @@ export async function takeQueued(
 }
 
 /** Notes that a finished subagent's lead agent has the message. It stays queued until the agent itself gets it. */
-export function markRelayed(batch: Batch, agent: string, id: string): void {
-  record(batch, agent, 'relayed', id);
+export function markRelayed(batch: Batch, address: Address, id: string): void {
+  record(batch, address, 'relayed', id);
 }
 
 /** Leaves a message that could not be typed to the other routes at once. */
-export function markNotTyped(batch: Batch, agent: string, id: string): void {
-  record(batch, agent, 'not_typed', id);
+export function markNotTyped(batch: Batch, address: Address, id: string): void {
+  record(batch, address, 'not_typed', id);
 }
 
 export async function acknowledge(place: Place, agent: string, id: string): Promise<void> {
@@ -134,10 +137,10 @@ export async function acknowledge(place: Place, agent: string, id: string): Prom
       `${agent} has no message ${excerpt(id, 40)}. Only its recipient can acknowledge one; see popcorn agent inbox --as ${shellWord(agent)}`,
     );
   }
-  await withInbox(place.root, agent, (batch) => {
+  await withInbox(place, agent, (batch) => {
     const isOpen = readInbox(place, agent).some(
       (message) => message.id === id && message.acknowledgedAt === null,
     );
-    if (isOpen) record(batch, agent, 'acknowledged', id);
+    if (isOpen) record(batch, { to: agent, team: place.team }, 'acknowledged', id);
   });
 }

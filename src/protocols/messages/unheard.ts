@@ -3,7 +3,7 @@ import type { Batch } from '../../files/batch.ts';
 import { withFile } from '../../files/read.ts';
 import { readRecord } from '../../files/small-record.ts';
 import { attempt } from '../../platform/errors.ts';
-import { CONSOLE_FOLDER, teamFolder } from '../../platform/project.ts';
+import { teamFolder } from '../../platform/project.ts';
 import { jsonLine } from '../../platform/validate.ts';
 import { agentKey, sameAgent } from '../names.ts';
 import { payloadText, type SessionEvent } from '../pairing/formats/events.ts';
@@ -14,6 +14,7 @@ import type { Team } from '../pairing/teams.ts';
 import { adviceFor } from './addressees.ts';
 import { adviceNews, answerNews, NEWS_EVENTS, newsInEvents, type News } from './news.ts';
 import { eventsAfter } from './recent-events.ts';
+import { agentsFolder } from '../../files/home.ts';
 
 // How far each agent has heard. While nothing is new, that costs a hook three small reads.
 
@@ -37,8 +38,8 @@ export interface Unheard {
 
 export const NOTHING_UNHEARD: Unheard = { news: [], markHeard: null };
 
-function pathOf(agent: string): string {
-  return `${CONSOLE_FOLDER}/hooks/heard/${agentKey(agent)}.json`;
+function pathOf(team: Team, agent: string): string {
+  return `${agentsFolder(team)}/hooks/heard/${agentKey(agent)}.json`;
 }
 
 function ledgerStampOf({ root, team }: Team): string {
@@ -77,7 +78,7 @@ function inLedger(
 
 /** The news that an agent of the team has not been given yet. */
 export function readUnheard(team: Team, agent: string): Unheard {
-  const saved = readRecord(team.root, pathOf(agent), heardSchema);
+  const saved = readRecord(team.root, pathOf(team, agent), heardSchema);
   const heard = saved?.team === team.team ? saved : null;
   // Taken before the ledger is read, so that a change in between is read again.
   const ledgerStamp = ledgerStampOf(team);
@@ -96,6 +97,6 @@ export function readUnheard(team: Team, agent: string): Unheard {
   const next: Heard = { version: 1, team: team.team, eventsOffset: end, ledgerStamp, told, awaited };
   return {
     news: session ? [...news, ...newsInEvents(session, fromOthers, agent)] : [],
-    markHeard: (batch) => batch.replace(pathOf(agent), jsonLine(next)),
+    markHeard: (batch) => batch.replace(pathOf(team, agent), jsonLine(next)),
   };
 }

@@ -1,19 +1,19 @@
 import * as z from 'zod/mini';
 import { changeOwnFile } from '../../files/own-folder.ts';
 import { withFile } from '../../files/read.ts';
-import { filesByPath, type Files } from '../../files/reading/files.ts';
+import { fileByKey, type Files } from '../../files/reading/files.ts';
 import { fileKind } from '../../files/reading/kind.ts';
 import type { Place } from '../../files/reading/load.ts';
 import { jsonFormat } from '../../files/reading/whole-formats.ts';
 import { readRecord } from '../../files/small-record.ts';
 import { attempt } from '../../platform/errors.ts';
 import { isDead } from '../../platform/processes.ts';
-import { CONSOLE_FOLDER } from '../../platform/project.ts';
 import { isoMillis } from '../../platform/time.ts';
 import { jsonLine } from '../../platform/validate.ts';
 import { agentKey, checkName, LEAD, sameAgent } from '../names.ts';
-import { EDIT_LOG } from '../pairing/files.ts';
+import { editLogPath } from '../pairing/edit-log.ts';
 import { eventsAfter } from './recent-events.ts';
+import { AGENTS_PATTERN, agentsFolder } from '../../files/home.ts';
 
 // Who waits on an agent's behalf, and how often the agent has been woken to no effect.
 
@@ -57,34 +57,37 @@ const NEVER_WOKEN: Waking = {
   failure: null,
 };
 
-export const WAKING_FOLDER = `${CONSOLE_FOLDER}/waking`;
-export const WAKING = fileKind(`${WAKING_FOLDER}/*.json`, jsonFormat(wakingSchema));
+export const WAKING = fileKind(`${AGENTS_PATTERN}/waking/*.json`, jsonFormat(wakingSchema));
 
-function pathOf(agent: string): string {
-  return `${WAKING_FOLDER}/${agentKey(agent)}.json`;
+export function wakingFolder(place: Place): string {
+  return `${agentsFolder(place)}/waking`;
+}
+
+function pathOf(place: Place, agent: string): string {
+  return `${wakingFolder(place)}/${agentKey(agent)}.json`;
 }
 
 export function wakingOf(files: Files, agent: string): Waking {
-  return filesByPath(files, WAKING).get(pathOf(agent))?.doc?.value ?? NEVER_WOKEN;
+  return fileByKey(files, WAKING, agentKey(agent))?.doc?.value ?? NEVER_WOKEN;
 }
 
-export function readWaking(root: string, agent: string): Waking {
-  return readRecord(root, pathOf(agent), wakingSchema) ?? NEVER_WOKEN;
+export function readWaking(place: Place, agent: string): Waking {
+  return readRecord(place.root, pathOf(place, agent), wakingSchema) ?? NEVER_WOKEN;
 }
 
 export function changeWaking(
-  root: string,
+  place: Place,
   agent: string,
   change: (before: Waking) => Partial<Waking>,
 ): Promise<void> {
-  return changeOwnFile(root, pathOf(checkName(agent)), (batch) => {
-    const before = readWaking(root, agent);
-    batch.replace(pathOf(agent), jsonLine({ ...before, ...change(before) }));
+  return changeOwnFile(place.root, pathOf(place, checkName(agent)), (batch) => {
+    const before = readWaking(place, agent);
+    batch.replace(pathOf(place, agent), jsonLine({ ...before, ...change(before) }));
   });
 }
 
-export function hasWaiter(root: string, agent: string): boolean {
-  const { waiter } = readWaking(root, agent);
+export function hasWaiter(place: Place, agent: string): boolean {
+  const { waiter } = readWaking(place, agent);
   return waiter !== null && !isDead(waiter);
 }
 
@@ -98,13 +101,14 @@ type Counts = Pick<Waking, 'idleWakes' | 'wakesWithoutWork' | 'eventsOffset' | '
 
 /** The counts after one more wake, or why there must be none. The lead's own word always wakes. */
 export function countWake(
-  { root, team }: Place,
+  place: Place,
   agent: string,
   isFromLead: boolean,
 ): { counts: Counts } | { refusal: string } {
-  const before = readWaking(root, agent);
+  const { root, team } = place;
+  const before = readWaking(place, agent);
   const recent = team === null ? { events: [], end: 0 } : eventsAfter({ root, team }, before.eventsOffset);
-  const editLogSize = attempt(() => withFile(root, EDIT_LOG, ({ stats }) => stats.size)) ?? 0;
+  const editLogSize = attempt(() => withFile(root, editLogPath(place), ({ stats }) => stats.size)) ?? 0;
   const hasWorked =
     isFromLead ||
     editLogSize !== before.editLogSize ||
@@ -136,11 +140,11 @@ export function failedNow(reason: string): Pick<Waking, 'failure' | 'wokenAt'> {
 }
 
 /** Notes that the agent is at work. A prompt that no wake-up caused is the human's, and starts the counts afresh. */
-export async function noteTurn(root: string, agent: string, isPrompt: boolean): Promise<void> {
-  const { wokenAt, failure, wakesWithoutWork } = readWaking(root, agent);
+export async function noteTurn(place: Place, agent: string, isPrompt: boolean): Promise<void> {
+  const { wokenAt, failure, wakesWithoutWork } = readWaking(place, agent);
   const isHumans = isPrompt && wokenAt === null && wakesWithoutWork > 0;
   if (wokenAt === null && failure === null && !isHumans) return;
-  await changeWaking(root, agent, () => ({
+  await changeWaking(place, agent, () => ({
     wokenAt: null,
     failure: null,
     ...(isHumans && { idleWakes: 0, wakesWithoutWork: 0 }),

@@ -82,7 +82,7 @@ export interface Caller {
 }
 
 /**
- * The open team of whoever runs a hook or an agent's command: the one that its identity names, else one
+ * The team of whoever runs a hook or an agent's command: the one that its identity names, else one
  * that has an agent of its name, else that of its worktree. A team with a home of its own draws in no stranger.
  */
 export function callersTeam({ root, checkout }: Project, { team: named, agent }: Caller): string | null {
@@ -99,8 +99,10 @@ export function callersTeam({ root, checkout }: Project, { team: named, agent }:
     ...here.filter(isLive),
     ...open.filter((team) => team === active && !isSeparate({ root, team })),
   ];
+  // An agent whose team has closed must not pass for its namesake in another worktree.
+  if (named !== null && isSeparate({ root, team: named })) return here.find(isLive) ?? named;
   const isKnownTo = (team: string): boolean => knows({ root, team }, agent);
-  if (agent === null) return usual;
+  if (agent === null || named !== null) return usual;
   // A team that has no agents yet takes whoever comes.
   if (usual !== null && (isKnownTo(usual) || knownTeammates({ root, team: usual }).length === 0))
     return usual;

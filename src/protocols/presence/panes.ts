@@ -1,4 +1,5 @@
 import { mkdirSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { attempt } from '../../platform/errors.ts';
 import { Batch } from '../../files/batch.ts';
@@ -11,6 +12,8 @@ import { stateFolder } from '../../platform/user-folders.ts';
 import { jsonText, parseJson } from '../../platform/validate.ts';
 import { CLIENTS } from '../identity/client-names.ts';
 import { agentKey } from '../names.ts';
+import type { Place } from '../../files/reading/load.ts';
+import { homeOf, isSeparate } from '../../files/home.ts';
 
 // Which tmux pane each agent is bound to. A binding decides where popcorn types, so it is kept
 // in the user's state folder, where no agent can change it.
@@ -41,8 +44,13 @@ function allBindings(): z.infer<typeof fileSchema>['projects'] {
   );
 }
 
-export function readBindings(root: string): Record<string, Binding> {
-  return allBindings()[root] ?? {};
+/** A team with a home of its own has bindings of its own. */
+function keyOf(place: Place): string {
+  return isSeparate(place) ? join(place.root, homeOf(place)) : place.root;
+}
+
+export function readBindings(place: Place): Record<string, Binding> {
+  return allBindings()[keyOf(place)] ?? {};
 }
 
 export function bindingOf(files: Files, agent: string): Binding | null {
@@ -52,13 +60,13 @@ export function bindingOf(files: Files, agent: string): Binding | null {
   );
 }
 
-export async function writeBinding(root: string, agent: string, binding: Binding | null): Promise<void> {
+export async function writeBinding(place: Place, agent: string, binding: Binding | null): Promise<void> {
   mkdirSync(stateFolder(), { recursive: true });
   const folder = realpathSync.native(stateFolder());
   await withLock(folder, FILE, () => {
     const projects = {
       ...allBindings(),
-      [root]: { ...readBindings(root), [agentKey(agent)]: binding ?? undefined },
+      [keyOf(place)]: { ...readBindings(place), [agentKey(agent)]: binding ?? undefined },
     };
     new Batch(folder).replace(FILE, jsonText({ version: 1, projects })).commit();
   });

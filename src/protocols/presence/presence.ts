@@ -3,7 +3,6 @@ import { attempt } from '../../platform/errors.ts';
 import type { Batch } from '../../files/batch.ts';
 import { ownBatch } from '../../files/own-folder.ts';
 import { namesIn, readText } from '../../files/read.ts';
-import { CONSOLE_FOLDER } from '../../platform/project.ts';
 import { filesOf, type Files, type ReadFile } from '../../files/reading/files.ts';
 import { fileKind } from '../../files/reading/kind.ts';
 import type { Place } from '../../files/reading/load.ts';
@@ -17,6 +16,7 @@ import { agentKey, checkName } from '../names.ts';
 import type { Heartbeat } from '../report.ts';
 import { withBriefLock } from './brief-lock.ts';
 import { turnAfter, turnSchema, type Step, type Turn } from './turn.ts';
+import { AGENTS_PATTERN, agentsFolder } from '../../files/home.ts';
 
 // An agent's latest heartbeat. One small file is replaced each time, so tool calls fill no log.
 
@@ -51,8 +51,12 @@ const presenceSchema = z.object({
 });
 export type PresenceFile = z.infer<typeof presenceSchema>;
 
-const FOLDER = `${CONSOLE_FOLDER}/presence`;
-export const PRESENCE = fileKind(`${FOLDER}/*.json`, jsonFormat(presenceSchema));
+export const PRESENCE = fileKind(`${AGENTS_PATTERN}/presence/*.json`, jsonFormat(presenceSchema));
+
+/** In whichever team's home. */
+export function isPresencePath(path: string): boolean {
+  return /(^|\/)\.console\/presence\/[^/]+\.json$/.test(path);
+}
 
 const MINUTES_KEPT = 30;
 
@@ -110,8 +114,12 @@ export function presencesOf(files: Files): Presence[] {
     .filter(isPresent);
 }
 
-function pathOf(agent: string): string {
-  return `${FOLDER}/${agentKey(checkName(agent))}.json`;
+function folderOf(place: Place): string {
+  return `${agentsFolder(place)}/presence`;
+}
+
+function pathOf(place: Place, agent: string): string {
+  return `${folderOf(place)}/${agentKey(checkName(agent))}.json`;
 }
 
 function readPath(root: string, path: string): PresenceFile | null {
@@ -119,20 +127,21 @@ function readPath(root: string, path: string): PresenceFile | null {
   return text ? parseJson(text, presenceSchema).value : null;
 }
 
-export function readPresence(root: string, agent: string): PresenceFile | null {
-  return readPath(root, pathOf(agent));
+export function readPresence(place: Place, agent: string): PresenceFile | null {
+  return readPath(place.root, pathOf(place, agent));
 }
 
-export function readPresences(root: string): PresenceFile[] {
-  return namesIn(root, FOLDER)
+export function readPresences(place: Place): PresenceFile[] {
+  const folder = folderOf(place);
+  return namesIn(place.root, folder)
     .filter((name) => name.endsWith('.json'))
-    .map((name) => readPath(root, `${FOLDER}/${name}`))
+    .map((name) => readPath(place.root, `${folder}/${name}`))
     .filter(isPresent);
 }
 
 /** Whether the agent is a subagent that has stopped, which only its lead agent can resume. */
-export function hasFinished(root: string, agent: string): boolean {
-  const file = readPresence(root, agent);
+export function hasFinished(place: Place, agent: string): boolean {
+  const file = readPresence(place, agent);
   const turn = file && turnIn(file);
   return turn?.state === 'resting' && turn.reason === 'finished';
 }
@@ -158,7 +167,7 @@ export function heartbeat(
   what: string,
   learn?: (before: PresenceFile | null, batch: Batch) => Learned,
 ): void {
-  const path = pathOf(agent);
+  const path = pathOf({ root, team }, agent);
   withBriefLock(root, path, () => {
     const now = Date.now();
     const before = readPath(root, path);

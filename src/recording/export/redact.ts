@@ -1,8 +1,7 @@
 import { textAfter } from '../../files/reading/change.ts';
-import { Selection } from '../../files/reading/kind.ts';
 import { UNSAVED_PATH } from '../../protocols/code/files.ts';
 import { JOURNAL_NAME } from '../../protocols/code/places.ts';
-import { PRESENCE } from '../../protocols/presence/presence.ts';
+import { isPresencePath } from '../../protocols/presence/presence.ts';
 import type { Recording, TimedChange } from '../recording.ts';
 import { splicesFor } from '../splices.ts';
 import { CodeMask } from './mask-code.ts';
@@ -81,12 +80,11 @@ export function redacted(recording: Recording, patterns: readonly RegExp[]): Rec
 
 /** The recording as if no snapshot had been taken, and no prompt had shown the edit that it asked about. */
 export function withoutCode(recording: Recording): Recording {
-  const presence = new Selection([PRESENCE], null);
   const texts = new Map<string, string>();
   const changes = recording.changes.flatMap((change): TimedChange[] => {
     const { t, path, at } = change;
     if (isSnapshots(path) || path === UNSAVED_PATH) return [];
-    if (!('text' in change) || presence.match(path) === null) return [change];
+    if (!('text' in change) || !isPresencePath(path)) return [change];
     const text = textAfter(texts.get(path) ?? '', change);
     texts.set(path, text);
     return [{ t, op: 'write', path, at, text: text.replace(/"whole":\s*"(?:[^"\\]|\\.)*"/g, '"whole":""') }];

@@ -9,7 +9,7 @@ import { overlaps } from '../../../protocols/holds/scope.ts';
 import { sameAgent } from '../../../protocols/names.ts';
 import { checkLine } from '../../../protocols/pairing/operations/checks.ts';
 import { agentRow, columns } from '../../columns.ts';
-import { activePlace, projectOf } from '../../options.ts';
+import { callersPlace, projectOf } from '../../options.ts';
 import { print, printJson, printLines } from '../../output.ts';
 import { remindOfDebts } from '../../reminders.ts';
 
@@ -21,7 +21,7 @@ interface ReserveOptions {
 }
 
 export async function reserveScope(typed: string, options: ReserveOptions, command: Command): Promise<void> {
-  const place = activePlace(command);
+  const place = callersPlace(command);
   const scope = checkScope(projectOf(command), typed);
   const { takenOver, overlapped } = await reserve(place, {
     agent: options.as,
@@ -40,9 +40,9 @@ export async function reserveScope(typed: string, options: ReserveOptions, comma
 
 export async function releaseScope(typed: string, { as }: { as: string }, command: Command): Promise<void> {
   const scope = checkScope(projectOf(command), typed);
-  await release(activePlace(command), as, scope);
+  await release(callersPlace(command), as, scope);
   print(`Released ${scope}.`);
-  remindOfDebts(activePlace(command), as);
+  remindOfDebts(callersPlace(command), as);
 }
 
 function holdRow(board: Board, hold: Hold, isInvading: boolean): string[] {
@@ -54,7 +54,7 @@ function holdRow(board: Board, hold: Hold, isInvading: boolean): string[] {
 }
 
 export function printStatus({ scope, json }: { scope?: string; json?: boolean }, command: Command): void {
-  const board = loadBoard(activePlace(command));
+  const board = loadBoard(callersPlace(command));
   const within = scope === undefined ? null : checkScope(projectOf(command), scope);
   const holds = board.holds.filter((hold) => within === null || overlaps(hold.scope, within));
   const agents = board.agents.filter(

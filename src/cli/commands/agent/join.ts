@@ -7,7 +7,7 @@ import { uncommittedPaths } from '../../../platform/git-status.ts';
 import { shellWord } from '../../../platform/words.ts';
 import { nearName } from '../../../protocols/near-name.ts';
 import { checkAgent, checkName, sameAgent } from '../../../protocols/names.ts';
-import { activePlace, projectOf } from '../../options.ts';
+import { callersPlace, projectOf } from '../../options.ts';
 import { notify, print } from '../../output.ts';
 import { heardFrom } from '../../speaker.ts';
 import { remindOfDebts } from '../../reminders.ts';
@@ -42,7 +42,7 @@ export async function join(
   options: { register?: string; adopt?: string; role?: string; nonInteractive?: boolean },
   command: Command,
 ): Promise<void> {
-  const place = activePlace(command);
+  const place = callersPlace(command);
   const role = options.role === undefined ? null : checkName(options.role, 'role');
   const uncommitted = (await uncommittedPaths(projectOf(command).checkout)) ?? [];
   const board = loadBoard(place);

@@ -6,7 +6,7 @@ import { jsonTime } from '../../../board/status.ts';
 import { shellWord } from '../../../platform/words.ts';
 import { messageText } from '../../../protocols/messages/wording.ts';
 import { acknowledge, readInbox, takeQueued } from '../../../protocols/messages/operations.ts';
-import { activePlace } from '../../options.ts';
+import { callersPlace } from '../../options.ts';
 import { notify, print, printJson, printLines } from '../../output.ts';
 
 export async function sendMessage(
@@ -14,7 +14,7 @@ export async function sendMessage(
   { as, to, category }: { as: string; to: string; category: string },
   command: Command,
 ): Promise<void> {
-  const place = activePlace(command);
+  const place = callersPlace(command);
   const board = loadBoard(place);
   const sent = await send(place, { from: as, to, category, text: words.join(' ') });
   printLines(sent.map((copy) => `Queued for ${copy.to} (${copy.id}).`));
@@ -29,7 +29,7 @@ export async function printInbox(
   { as, all, json }: { as: string; all?: boolean; json?: boolean },
   command: Command,
 ): Promise<void> {
-  const place = activePlace(command);
+  const place = callersPlace(command);
   await takeQueued(place, as, 'inbox');
   const messages = readInbox(place, as).filter(
     ({ acknowledgedAt }) => all === true || acknowledgedAt === null,
@@ -53,6 +53,6 @@ export async function acknowledgeMessage(
   { as }: { as: string },
   command: Command,
 ): Promise<void> {
-  await acknowledge(activePlace(command), as, id);
+  await acknowledge(callersPlace(command), as, id);
   print(`Acknowledged ${id}.`);
 }

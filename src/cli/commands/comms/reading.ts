@@ -11,7 +11,7 @@ import type { Post } from '../../../protocols/mail/post.ts';
 import { owedBy } from '../../../protocols/mail/rules.ts';
 import { isTeammate, LEAD, sameAgent } from '../../../protocols/names.ts';
 import { didYouMean } from '../../../protocols/near-name.ts';
-import { activePlace, projectOf } from '../../options.ts';
+import { callersPlace, projectOf } from '../../options.ts';
 import { notify, print, printJson, printLines } from '../../output.ts';
 import { heardFrom } from '../../speaker.ts';
 
@@ -35,7 +35,7 @@ export async function printOwed(
   { as, json }: { as: string; json?: boolean },
   command: Command,
 ): Promise<void> {
-  const place = activePlace(command);
+  const place = callersPlace(command);
   const mail = loadMail(place.root);
   checkKnownHandle(mail, as);
   const owed = owedBy(mail, as);

@@ -9,7 +9,7 @@ import { loadMail } from '../../../protocols/mail/mail.ts';
 import { grillDraft } from '../../../protocols/mail/texts.ts';
 import { travelNotice, whyItStaysHere } from '../../../protocols/mail/travel.ts';
 import { isTeammate, sameAgent } from '../../../protocols/names.ts';
-import { activePlace, commaList, projectOf, projectToSetUp } from '../../options.ts';
+import { callersPlace, commaList, projectOf, projectToSetUp } from '../../options.ts';
 import { notify, print, printLines } from '../../output.ts';
 import { remindOfDebts } from '../../reminders.ts';
 import { heardFrom } from '../../speaker.ts';
@@ -47,7 +47,7 @@ async function publish(
   entry: Pick<Draft, 'type' | 'subject' | 'body'> & Partial<Draft>,
 ): Promise<void> {
   const project = projectOf(command);
-  const place = activePlace(command);
+  const place = callersPlace(command);
   if (project.checkout !== project.root) notify(`The mailbox is in the main worktree, ${project.root}.`);
   const posted = await post(place, {
     as,
@@ -86,7 +86,7 @@ export function grill(options: PostOptions & { re: string }, command: Command): 
 const MAX_LISTED = 20;
 
 export async function sync({ as }: { as?: string }, command: Command): Promise<void> {
-  const place = activePlace(command);
+  const place = callersPlace(command);
   if (as !== undefined) checkKnownHandle(loadMail(place.root), as);
   const synced = await syncMail(place.root, as);
   const { done, received, unmerged } = synced;

@@ -20,14 +20,15 @@ const LOOK_AGAIN_AFTER = 500;
 
 /** Looks until the pane shows a dialog, and then no more: an answer is to what the lead has read. */
 function useShownPrompt(agent: string): ShownPrompt | string {
-  const { root } = useUi();
+  const { root, board } = useUi();
+  const { team } = board.files;
   const [shown, setShown] = useState<ShownPrompt | string>('Looking at its pane.');
   useEffect(() => {
     const closing = new AbortController();
     async function look(): Promise<void> {
       const { showPrompt } = await import('../../../actions/answer-prompt.ts');
       while (!closing.signal.aborted) {
-        const seen = await showPrompt(root, agent);
+        const seen = await showPrompt({ root, team }, agent);
         setShown(seen);
         if (seen.dialog) return;
         await delay(LOOK_AGAIN_AFTER);
@@ -35,7 +36,7 @@ function useShownPrompt(agent: string): ShownPrompt | string {
     }
     look().catch((error: unknown) => setShown(messageOf(error)));
     return () => closing.abort();
-  }, [root, agent]);
+  }, [root, team, agent]);
   return shown;
 }
 
