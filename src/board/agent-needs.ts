@@ -3,6 +3,7 @@ import { wakingOf } from '../protocols/messages/waking.ts';
 import { sameAgent } from '../protocols/names.ts';
 import { FILES } from '../protocols/pairing/files.ts';
 import { handoffOf } from '../protocols/pairing/rules/notes.ts';
+import { retryTime } from '../protocols/pairing/rules/run.ts';
 import { blockersOf } from '../protocols/pairing/rules/tasks.ts';
 import type { Session } from '../protocols/pairing/session.ts';
 import { handoffRequest, isContextLow } from '../protocols/presence/context.ts';
@@ -10,7 +11,7 @@ import { probeOf } from '../protocols/presence/probes.ts';
 import type { Prompt } from '../protocols/presence/turn.ts';
 import { nudgeRemedy, type Member, type Need } from '../protocols/report.ts';
 import { isPresent } from '../platform/lists.ts';
-import { parseTime, SECOND, wholeSeconds } from '../platform/time.ts';
+import { MINUTE, parseTime, SECOND, wholeSeconds } from '../platform/time.ts';
 import { excerpt, linesOf } from '../platform/words.ts';
 import { openPrompts } from './agent-state.ts';
 import { heartbeatText } from './agent-text.ts';
@@ -111,6 +112,12 @@ function isBenchedSince({ name, isOff, due, since, binding }: Agent, { session, 
     ({ name: event, agent }) => event === 'task_release' && sameAgent(agent, name),
   )?.at;
   return (releasedAt ?? 0) >= wholeSeconds(brokeAt);
+}
+
+/** A run has said when it will try again. One that has missed that time has died itself. */
+function isBeingRecovered({ name, state, since }: Agent, { session }: Facts, now: number): boolean {
+  if (session === null || (state !== 'failed' && state !== 'exited')) return false;
+  return now < (retryTime(session, name, since ?? 0) ?? 0) + MINUTE;
 }
 
 function stateNeed(agent: Agent, facts: Facts): Need | null {
@@ -217,7 +224,7 @@ export function livenessNeeds(agents: readonly Agent[], facts: Facts, now: numbe
       kind === 'idle' ? need.subject === subject : kind === 'standstill' && need.kind === kind,
     );
   const needs = [
-    ...agents.map((agent) => stateNeed(agent, facts)),
+    ...agents.filter((agent) => !isBeingRecovered(agent, facts, now)).map((agent) => stateNeed(agent, facts)),
     ...agents.filter(({ liveness }) => liveness !== 'off').map(question),
     ...agents.map((agent) => lowContext(agent, facts)),
     ...unlistedPrompts(agents, facts),

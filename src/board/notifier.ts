@@ -20,6 +20,13 @@ function keyOf(team: string | null, { kind, subject, text }: Need): string {
   return JSON.stringify([team, kind, subject, TOLD_BY_TEXT.includes(kind) && text]);
 }
 
+interface Notice {
+  readonly kind: string;
+  readonly subject: string;
+  readonly text: string;
+  readonly since: number;
+}
+
 /** Hands each new need, once it has lasted a moment, to the user's `notifications.command`. */
 export class Notifier {
   readonly #root: string;
@@ -49,7 +56,7 @@ export class Notifier {
       const seenAt = before === undefined ? now : before;
       const isDue = seenAt !== null && now - seenAt >= afterSeconds * SECOND;
       known.set(key, isDue ? null : seenAt);
-      if (isDue && this.#claim(key)) this.#send(command, files.team, need, seenAt);
+      if (isDue && this.#claim(key)) this.send(files.team, { ...need, since: need.since ?? seenAt });
     }
     for (const key of this.#claimed) if (!known.has(key)) this.#release(key);
     this.#known = known;
@@ -91,8 +98,11 @@ export class Notifier {
     this.#claimed.delete(key);
   }
 
-  #send(command: string, team: string | null, { kind, subject, text, since }: Need, seenAt: number): void {
-    const json = { project: this.#root, team, kind, subject, text, since: isoSeconds(since ?? seenAt) };
+  /** Also for news that no board holds, such as the end of a run. */
+  send(team: string | null, { kind, subject, text, since }: Notice): void {
+    const { command } = this.#settings;
+    if (command === undefined) return;
+    const json = { project: this.#root, team, kind, subject, text, since: isoSeconds(since) };
     this.#sending = this.#sending.then(() => this.#run(command, `${printableJson(json)}\n`));
   }
 

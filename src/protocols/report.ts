@@ -108,6 +108,7 @@ export const NEED_KINDS = [
   'unwakeable',
   'standstill',
   'dismissed',
+  'finished',
   'verification',
   'silent_incursion',
   'outside_write_set',
@@ -145,6 +146,7 @@ export type Remedy =
   | { readonly action: 'decide'; readonly task: string }
   | { readonly action: 'settle'; readonly subject: string }
   | { readonly action: 'verify' }
+  | { readonly action: 'finish' }
   | { readonly action: 'dismiss'; readonly notice: string }
   | { readonly action: 'diff'; readonly subject: string }
   | { readonly action: 'hooks'; readonly client: string }

@@ -4,6 +4,20 @@ import { sameAgent } from '../../names.ts';
 import { entry, type Entry, type History } from '../../report.ts';
 import { payloadText, type SessionEvent } from '../formats/events.ts';
 
+function lastReviewText(event: SessionEvent): string {
+  const text = payloadText(event, 'text');
+  switch (event.payload.stage) {
+    case 'start':
+      return 'reads the whole change, in a fresh conversation';
+    case 'objection':
+      return `objects: ${text}`;
+    case 'approval':
+      return `approves the whole change${text && `: ${text}`}`;
+    default:
+      return event.task === null ? 'the last review is over' : `its objections are now ${event.task}`;
+  }
+}
+
 /** Events that no other file tells, as a kind and a sentence. */
 function describe(event: SessionEvent): readonly [string, string] | null {
   const field = (name: string): string => payloadText(event, name);
@@ -53,6 +67,15 @@ function describe(event: SessionEvent): readonly [string, string] | null {
       ];
     case 'retired':
       return ['compaction', 'retired, for a fresh teammate to go on from its handoff'];
+    case 'run':
+      return [
+        'run',
+        field('stage') === 'start' ? 'the run has started' : `the run has ended: ${field('reason')}`,
+      ];
+    case 'recovery':
+      return ['recovery', field('text')];
+    case 'last_review':
+      return ['review', lastReviewText(event)];
     case 'shutdown':
       return ['shutdown', 'shutdown requested'];
     case 'session_close':

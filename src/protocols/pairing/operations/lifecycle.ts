@@ -11,7 +11,7 @@ import { jsonText } from '../../../platform/validate.ts';
 import { excerpt } from '../../../platform/words.ts';
 import { ACTIVE_TEAM, EDIT_HISTORY, EDIT_LOG, FILES } from '../files.ts';
 import { accumulateRetro } from '../retros.ts';
-import { closeReasons, lacksRetroFile } from '../rules/close-check.ts';
+import { closeReasons, lacksRetroFile, type CloseCode } from '../rules/close-check.ts';
 import { MODES, type Mode } from '../session.ts';
 import { summaryOf } from '../summary.ts';
 import { activeTeam } from '../teams.ts';
@@ -67,12 +67,16 @@ function keepEditHistory({ batch, session }: TeamWrite): void {
   batch.replace(EDIT_LOG, '');
 }
 
-/** Closes the team, and gives its technical summary. */
-export async function closeTeam(actor: Actor, isForced: boolean): Promise<string> {
+/** Closes the team, and gives its technical summary. What is `excused` does not stop that. */
+export async function closeTeam(
+  actor: Actor,
+  isForced: boolean,
+  excused: readonly CloseCode[] = [],
+): Promise<string> {
   const access = { tailBytes: KB, changesSeats: true };
   return changeTeam(actor, access, (write) => {
     const { session, batch } = write;
-    const faults = closeReasons(session).map(({ text }) => text);
+    const faults = closeReasons(session).flatMap(({ code, text }) => (excused.includes(code) ? [] : text));
     if (lacksRetroFile(session)) {
       faults.push(`${session.folder}/RETRO.md needs at least 5 lines. Draft it with: popcorn retro draft`);
     }

@@ -2,13 +2,18 @@ import { isPresent } from '../../../platform/lists.ts';
 import { escapeText } from '../../../files/reading/escaping.ts';
 import { fileOf } from '../../../files/reading/files.ts';
 import { isoSeconds } from '../../../platform/time.ts';
-import { excerpt, oneLine } from '../../../platform/words.ts';
+import { count, excerpt, linesOf, oneLine } from '../../../platform/words.ts';
 import { sameAgent } from '../../names.ts';
 import { FILES } from '../files.ts';
-import { retroRoll } from '../rules/notes.ts';
+import { eventsNamed, payloadText } from '../formats/events.ts';
+import { isSubstantial, unfilledLines } from '../formats/notes.ts';
+import { escalationsOf } from '../rules/escalations.ts';
+import { owesRetro, retroRoll } from '../rules/notes.ts';
+import { lastReviewOf } from '../rules/run.ts';
 import type { Role } from '../rules/tasks.ts';
+import { verificationState, verificationText } from '../rules/verification.ts';
 import type { Session } from '../session.ts';
-import { changeTeam, type Actor } from './team-write.ts';
+import { changeTeam, type Actor, type TeamWrite } from './team-write.ts';
 
 function whoSat(session: Session, role: Role): string {
   const tasksOf = new Map<string, string[]>();
@@ -32,7 +37,44 @@ function rotation({ drives }: Session): string[] {
   ];
 }
 
-function draftText(session: Session, heading: string): string {
+function whatWorked({ tasks, advice, events, verification }: Session): string[] {
+  const done = tasks.filter(({ status }) => status === 'done').length;
+  const approvals = eventsNamed(events, 'approve').length;
+  const taken = advice.filter(({ status }) => status === 'FIXED' || status === 'INCORPORATED');
+  return [
+    `${done} of ${count(tasks.length, 'task')} done${approvals > 0 ? `, ${approvals} approved by a navigator` : ''}.`,
+    ...taken.map(({ id, text }) => `${id} changed the code: ${excerpt(text, 200)}`),
+    ...(verification && verificationState(verification) === 'passed'
+      ? [`${verificationText(verification)}.`]
+      : []),
+  ];
+}
+
+function whatDidNot(session: Session): string[] {
+  const { tasks, events, teammates } = session;
+  const failures = eventsNamed(events, 'verification').filter(
+    ({ payload }) => payload.passed === false,
+  ).length;
+  const setbacks = [
+    ...tasks.filter(({ status }) => status !== 'done').map(({ id }) => `${id} was not done.`),
+    ...(failures > 0 ? [`The checks failed ${count(failures, 'time')}.`] : []),
+    ...escalationsOf(session).map(({ by, task, text }) => `${by} escalated ${task}: ${excerpt(text, 200)}`),
+    ...(lastReviewOf(session)?.objections ?? []).map((text) => `The pair missed: ${excerpt(text, 200)}`),
+    ...eventsNamed(events, 'recovery').map((event) => `${event.agent ?? ''} ${payloadText(event, 'text')}`),
+    ...teammates.filter(({ name }) => owesRetro(session, name)).map(({ name }) => `${name} gave no retro.`),
+  ];
+  return setbacks.length > 0 ? setbacks : ['The record shows no setback.'];
+}
+
+/** Later briefs quote these, so there are none but the agents' own. */
+function recommendations(session: Session): string[] {
+  return retroRoll(session)
+    .flatMap(({ retro }) => oneLine(retro ?? '').split(/(?<=[.!?]) /))
+    .filter((sentence) => /\b(next time|recommend|suggest|should)/i.test(sentence));
+}
+
+/** `blank` gives the lines that the lead is to fill in. */
+function entryText(session: Session, heading: string, blank: (line: string) => string[]): string {
   const objections = session.advice.filter(({ type }) => type === 'OBJECTION');
   const ended = (status: string): number => objections.filter((item) => item.status === status).length;
   const sections: Record<string, string[]> = {
@@ -41,28 +83,52 @@ function draftText(session: Session, heading: string): string {
       `Navigator(s): ${whoSat(session, 'navigator')}`,
       `Advisor(s): ${whoSat(session, 'advisor')}`,
     ],
-    'What Worked': ['{what to do again}'],
-    "What Didn't Work": ['{what got in the way}'],
+    'What Worked': [...whatWorked(session), ...blank('{what to do again}')],
+    "What Didn't Work": [...whatDidNot(session), ...blank('{what got in the way}')],
     'Advice System': [
       `OBJECTIONs raised: ${objections.length}`,
       `OBJECTIONs fixed: ${ended('FIXED')}`,
       `OBJECTIONs rejected: ${ended('REJECTED')}`,
       `SMELLs/STEERs/FYIs: ${session.advice.length - objections.length}`,
-      'Assessment: {whether advice helped the pair}',
+      ...blank('Assessment: {whether advice helped the pair}'),
     ],
     Rotation: rotation(session),
     'Process Observations': [
       ...retroRoll(session)
         .map(({ agent, retro }) => retro !== null && `${agent}: ${oneLine(retro)}`)
         .filter(isPresent),
-      '{your own}',
+      ...blank('{your own}'),
     ],
-    Recommendations: ['{what the next session should change or keep}'],
+    Recommendations: [...recommendations(session), ...blank('{what the next session should change or keep}')],
   };
-  const parts = Object.entries(sections).map(
-    ([title, lines]) => `### ${title}\n${escapeText(lines.map((line) => `- ${line}`).join('\n'))}\n`,
-  );
+  const parts = Object.entries(sections)
+    .filter(([, lines]) => lines.length > 0)
+    .map(([title, lines]) => `### ${title}\n${escapeText(lines.map((line) => `- ${line}`).join('\n'))}\n`);
   return [`\n## ${escapeText(heading)}\n`, ...parts].join('\n');
+}
+
+const TITLE = '# Popcorn XP Retro\n';
+
+function headingOf({ session, now }: TeamWrite): string {
+  const titles = session.goal
+    ? [session.goal.title]
+    : session.tasks.map(({ title }) => title).filter(isPresent);
+  return `Session: ${isoSeconds(now).slice(0, 10)} — ${session.team}${titles.length > 0 ? `: ${excerpt(titles.join('; '), 80)}` : ''}`;
+}
+
+/** Leaves RETRO.md with no blanks. What the lead has written there stays. */
+export function completeRetro(actor: Actor): Promise<void> {
+  return changeTeam(actor, {}, (write) => {
+    const old = fileOf(write.session.files, FILES.retroFile)?.doc ?? '';
+    const blanks = unfilledLines(old);
+    const kept = linesOf(old)
+      .filter((line) => !blanks.includes(line))
+      .join('\n');
+    const entry = isSubstantial(kept) ? '' : entryText(write.session, headingOf(write), () => []);
+    if (blanks.length === 0 && entry === '') return;
+    write.batch.replace(write.path('RETRO.md'), `${kept.trim() === '' ? TITLE : kept}${entry}`);
+    write.event('retro_draft', {});
+  });
 }
 
 /** Appends the lead's entry to RETRO.md, filled in from the files, unless that very draft is there already. */
@@ -70,14 +136,10 @@ export function draftRetro(actor: Actor): Promise<{ path: string; isNew: boolean
   return changeTeam(actor, { evenIfClosed: true }, (write) => {
     const { session } = write;
     const path = write.path('RETRO.md');
-    const titles = session.goal
-      ? [session.goal.title]
-      : session.tasks.map(({ title }) => title).filter(isPresent);
-    const heading = `Session: ${isoSeconds(write.now).slice(0, 10)} — ${session.team}${titles.length > 0 ? `: ${excerpt(titles.join('; '), 80)}` : ''}`;
-    const text = draftText(session, heading);
+    const text = entryText(session, headingOf(write), (line) => [line]);
     const old = fileOf(session.files, FILES.retroFile)?.doc ?? '';
     if (old.replaceAll('\r', '').includes(text)) return { path, isNew: false };
-    write.batch.append(path, old.trim() === '' ? `# Popcorn XP Retro\n${text}` : text);
+    write.batch.append(path, old.trim() === '' ? `${TITLE}${text}` : text);
     write.event('retro_draft', {});
     return { path, isNew: true };
   });

@@ -1,6 +1,6 @@
 import { groupBy } from '../../../platform/lists.ts';
 import { parseTime } from '../../../platform/time.ts';
-import { excerpt } from '../../../platform/words.ts';
+import { count, excerpt } from '../../../platform/words.ts';
 import { sameAgent } from '../../names.ts';
 import { nudgeRemedy, type Need } from '../../report.ts';
 import { FILES } from '../files.ts';
@@ -11,6 +11,7 @@ import { dueFrom } from './due.ts';
 import { editsBeforeReady, softLocks, strayEdits } from './edit-needs.ts';
 import { openEscalations } from './escalations.ts';
 import { doubtsAboutObjections } from './gate.ts';
+import { isPlanDone, isUnattended } from './run.ts';
 import { skippedSteps } from './skipped-steps.ts';
 import { isFinished, type Task } from './tasks.ts';
 import { verificationState, verificationText } from './verification.ts';
@@ -98,6 +99,7 @@ function seating(session: Session, { id, driver, navigator }: Task): Need[] {
 }
 
 function handIns(session: Session): Need[] {
+  if (isUnattended(session)) return [];
   return session.teammates.flatMap((agent) =>
     dueFrom(session, agent).flatMap(({ code, summary, request }): Need[] => {
       if (code !== 'retro_due' && code !== 'handoff_due') return [];
@@ -124,7 +126,7 @@ function verification(session: Session): Need[] {
   if (result === null) return [];
   const state = verificationState(result);
   const isWorkDone = tasks.length > 0 && tasks.every(({ status }) => isFinished(status));
-  if (state === 'passed' || (state !== 'failed' && !isWorkDone)) return [];
+  if (state === 'passed' || (state !== 'failed' && !isWorkDone) || isUnattended(session)) return [];
   return [
     {
       kind: 'verification',
@@ -132,6 +134,24 @@ function verification(session: Session): Need[] {
       text: `Verification: ${verificationText(result)}`,
       since: parseTime(result.last?.at),
       remedy: { action: 'verify' },
+    },
+  ];
+}
+
+/** A run ends its team by itself. Without a plan, only the request for retros says that no task will follow. */
+function finished(session: Session): Need[] {
+  const { team, goal, tasks, events, verification: result, retrosRequestedAt } = session;
+  if (!isPlanDone(session) || isUnattended(session) || (goal === null && retrosRequestedAt === null))
+    return [];
+  if (result !== null && verificationState(result) === 'failed') return [];
+  const done = count(tasks.filter(({ status }) => status === 'done').length, 'task');
+  return [
+    {
+      kind: 'finished',
+      subject: team,
+      text: `The plan is finished, with ${done} done`,
+      since: eventsNamed(events, 'task_complete').at(-1)?.at ?? null,
+      remedy: { action: 'finish' },
     },
   ];
 }
@@ -174,6 +194,7 @@ export function pairingNeeds(session: Session): Need[] {
     ...softLocks(session),
     ...editsBeforeReady(session),
     ...skippedSteps(session),
+    ...finished(session),
     ...verification(session),
     ...handIns(session),
     ...retirements(session),
