@@ -23,7 +23,8 @@ const builtinsWithoutImport = {
       contents: [
         `const builtin = ${load(path)}, read = (name) => builtin[name]; export default builtin;`,
         ...Object.keys(await import(path))
-          .filter((name) => /^(?!default$)\w+$/.test(name))
+          // `import * as fs` reads every name, and Node 24 warns whoever reads F_OK and its like.
+          .filter((name) => /^(?!default$|[FRWX]_OK$)\w+$/.test(name))
           .map((name) => `const _${name} = /* @__PURE__ */ read('${name}'); export { _${name} as ${name} };`),
       ].join('\n'),
     }));

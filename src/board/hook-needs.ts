@@ -8,14 +8,14 @@ import type { Agent } from './agents.ts';
 import type { Facts } from './facts.ts';
 
 function brokenHooks(files: Files): Need[] {
-  return (fileOf(files, HOOK_FAULTS)?.doc?.value ?? []).map(({ client, cause, isRepairable }) => ({
+  return (fileOf(files, HOOK_FAULTS)?.doc?.value ?? []).map(({ client, cause, file, isRepairable }) => ({
     kind: 'hooks_broken',
     subject: client,
     text: `The hooks of ${ADAPTERS[client].title} cannot run: ${cause}`,
     since: null,
     remedy: isRepairable
       ? { action: 'hooks', client }
-      : { action: 'edit', file: ADAPTERS[client].settings.file },
+      : { action: 'edit', file: file ?? ADAPTERS[client].settings.file },
   }));
 }
 

@@ -50,6 +50,7 @@ function usageIn(tally: Tally, conversation: Conversation): Usage | undefined {
   if (isBehind(mark) || (tally.tokens === null && !mark)) return undefined;
   return {
     tokens: tally.tokens,
+    split: tally.split,
     contextPercent: contextPercentOf(mark, conversation),
     model: mark?.model ?? null,
   };

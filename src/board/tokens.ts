@@ -1,5 +1,5 @@
 import type { Files } from '../files/reading/files.ts';
-import { agentKey } from '../protocols/names.ts';
+import { agentKey, sameAgent } from '../protocols/names.ts';
 import { journalOf } from '../protocols/presence/journal.ts';
 import { probeOf } from '../protocols/presence/probes.ts';
 import { accountsIn } from '../protocols/presence/spending.ts';
@@ -13,6 +13,17 @@ export function tokensOf(files: Files, agent: string): number | null {
   const journaled = accountsIn(journalOf(files)).get(agentKey(agent))?.total ?? null;
   const probed = probeOf(files, agent)?.usage?.tokens ?? null;
   return probed === null ? journaled : Math.max(probed, journaled ?? 0);
+}
+
+/** An agent's tokens by what they cost. Null where nothing says, as for what an earlier release counted. */
+export function tokenKindsOf(
+  files: Files,
+  agent: string,
+): { input: number; cached: number; output: number } | null {
+  const journaled = journalOf(files).findLast((each) => each.split && sameAgent(each.agent, agent));
+  const probed = probeOf(files, agent)?.usage;
+  const { tokens, split } = ((probed?.tokens ?? -1) >= (journaled?.tokens ?? 0) ? probed : journaled) ?? {};
+  return split ? { input: Math.max(0, (tokens ?? 0) - split.cached - split.output), ...split } : null;
 }
 
 /** What the journal does not have yet went into the agent's present task. The key is null for work on none. */

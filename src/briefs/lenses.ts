@@ -1,3 +1,4 @@
+import { basename, join } from 'node:path';
 import { agentKey, sameAgent } from '../protocols/names.ts';
 import { attempt } from '../platform/errors.ts';
 import { namesIn, readText } from '../files/read.ts';
@@ -62,6 +63,14 @@ export const LENSES: readonly Lens[] = [
 
 /** Where a project defines agents for Claude Code. */
 const DEFINITIONS = '.claude/agents';
+const MAX_DEPTH = 5;
+
+/** Those nearest the top first. */
+function definitionFiles(root: string, folder = '.', depth = 0): string[] {
+  const paths = namesIn(root, join(DEFINITIONS, folder)).map((name) => join(folder, name));
+  const below = depth < MAX_DEPTH ? paths.flatMap((path) => definitionFiles(root, path, depth + 1)) : [];
+  return [...paths.filter((path) => path.endsWith('.md')), ...below];
+}
 
 function definitionIn(root: string, file: string): Lens & { readonly file: string } {
   const whole = (attempt(() => readText(root, `${DEFINITIONS}/${file}`)) ?? '').replace(/\r\n?/g, '\n');
@@ -70,19 +79,18 @@ function definitionIn(root: string, file: string): Lens & { readonly file: strin
     new RegExp(`^${name}: *["']?(.*?)["']? *$`, 'm').exec(fields)?.[1];
   const description = field('description') ?? '';
   const text = whole.slice(front.length).trim() || description;
-  return { file, name: field('name') ?? file.replace(/\.md$/, ''), description, text };
+  return { file, name: field('name') ?? basename(file, '.md'), description, text };
 }
 
 /** The lens of an agent by its name, which may be numbered as `tester-2` is. The project's own definition wins. */
 export function lensFor(root: string, agent: string): Lens | null {
-  const own = namesIn(root, DEFINITIONS)
-    .filter((file) => file.endsWith('.md'))
+  const own = definitionFiles(root)
     .map((file) => definitionIn(root, file))
     .filter(({ text }) => text !== '');
   const role = agentKey(agent).replace(/[-_ ]?\d+$/, '');
   const defined = (wanted: string): Lens | undefined =>
     own.find(({ name }) => sameAgent(name, wanted)) ??
-    own.find(({ file }) => sameAgent(file, `${wanted}.md`));
+    own.find(({ file }) => sameAgent(basename(file), `${wanted}.md`));
   const shipped = LENSES.find(({ name }) => name === role || name === `code-${role}`);
   return defined(agent) ?? defined(role) ?? (shipped && (defined(shipped.name) ?? shipped)) ?? null;
 }

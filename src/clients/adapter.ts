@@ -62,6 +62,8 @@ export interface ClientSettings {
   readonly needsFolderInWorktree: boolean;
   /** The other files from which the client reads hooks in this project. */
   readonly otherFiles: (root: string) => string[];
+  /** The setting, in whichever of its files, that keeps the client from running a project's hooks. */
+  readonly switchedOff: (root: string) => { path: string; setting: string } | null;
   /** Our entry for each event, given the command that answers it. */
   readonly hooks: (command: string) => Record<string, HookGroup>;
   /** The rules that let an agent run `commands` without asking. None for a client that does not ask. */
@@ -136,8 +138,8 @@ export interface UsageReader {
   helperTranscripts(conversation: Conversation): { subagent: string; path: string }[];
   /** Picks the lines that are worth parsing. */
   readonly wanted: RegExp;
-  /** A line that is not understood leaves the mark as it was. */
-  read(mark: Mark, line: unknown): Mark;
+  /** A line that is not understood leaves the mark as it was. `origin` is the transcript that this may be a fork of. */
+  read(mark: Mark, line: unknown, origin: () => Buffer): Mark;
   /** For a client that keeps a status. `pid` is its process, where that is known. */
   ownStatus?(conversation: Conversation, pid: number | null): OwnStatus | null;
 }

@@ -34,7 +34,7 @@ export interface TaskUpdate {
 }
 
 export interface ToolCall {
-  readonly kind: 'command' | 'edit' | 'read' | 'question' | 'other';
+  readonly kind: 'command' | 'edit' | 'read' | 'question' | 'delegation' | 'other';
   /** Empty where the client gives its calls none. */
   readonly id: string;
   /** The client's name for the tool, to show. */

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
-import { isAbsolute } from 'node:path';
+import { isAbsolute, relative } from 'node:path';
 import * as z from 'zod/mini';
 import { readText } from '../files/read.ts';
 import { fileKind } from '../files/reading/kind.ts';
 import { jsonFormat } from '../files/reading/whole-formats.ts';
 import { attempt, messageOf } from '../platform/errors.ts';
+import { isInside } from '../platform/folders.ts';
 import { findProgram, isExecutable } from '../platform/programs.ts';
 import { shellWords } from '../platform/shell-words.ts';
 import { launcherFault } from '../protocols/launcher.ts';
@@ -16,6 +17,8 @@ import { installedHooks } from './settings-file.ts';
 const faultSchema = z.object({
   client: z.enum(CLIENTS),
   cause: z.string(),
+  /** The settings to edit, where they are not those that hold the hooks. */
+  file: z.optional(z.string()),
   /** Installing the hooks again repairs it. Otherwise the settings must be edited. */
   isRepairable: z.boolean(),
 });
@@ -35,11 +38,15 @@ function commandFault(command: string): string | null {
 }
 
 export function hookFault(root: string, client: Client): HookFault | null {
-  const { file } = ADAPTERS[client].settings;
+  const { file, switchedOff } = ADAPTERS[client].settings;
   if (!attempt(() => readText(root, file))?.includes(` hook ${client}`)) return null;
   try {
-    const { commands, areSwitchedOff } = installedHooks(root, client);
-    if (areSwitchedOff) return { client, cause: `${file} sets disableAllHooks`, isRepairable: false };
+    const { commands } = installedHooks(root, client);
+    const off = switchedOff(root);
+    if (off) {
+      const path = isInside(root, off.path) ? relative(root, off.path) : off.path;
+      return { client, cause: `${path} sets ${off.setting}`, file: path, isRepairable: false };
+    }
     const cause = commands.map(commandFault).find((fault) => fault !== null);
     return cause === undefined ? null : { client, cause, isRepairable: true };
   } catch (error) {

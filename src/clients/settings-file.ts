@@ -13,7 +13,6 @@ import type { HookGroup } from './command-hooks.ts';
 
 const hookSchema = z.object({ command: z.optional(z.unknown()) });
 const settingsSchema = z.object({
-  disableAllHooks: z.optional(z.unknown()),
   hooks: z.optional(z.record(z.string(), z.array(z.object({ hooks: z.optional(z.array(hookSchema)) })))),
   permissions: z.optional(z.object({ allow: z.optional(z.array(z.unknown())) })),
 });
@@ -97,11 +96,10 @@ export interface InstalledHooks {
   readonly commands: readonly string[];
   /** The events that have no hook of ours. */
   readonly missing: readonly string[];
-  readonly areSwitchedOff: boolean;
 }
 
 export function installedHooks(root: string, client: Client): InstalledHooks {
-  const { hooks = {}, disableAllHooks } = open(root, client).settings;
+  const { hooks = {} } = open(root, client).settings;
   const oursAt = (event: string): string[] =>
     (hooks[event] ?? [])
       .flatMap((group) => group.hooks ?? [])
@@ -110,6 +108,5 @@ export function installedHooks(root: string, client: Client): InstalledHooks {
   return {
     commands: [...new Set(Object.keys(hooks).flatMap(oursAt))],
     missing: Object.keys(ADAPTERS[client].settings.hooks('')).filter((event) => oursAt(event).length === 0),
-    areSwitchedOff: disableAllHooks === true,
   };
 }

@@ -1,21 +1,28 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { readRange, withFile } from '../files/read.ts';
+import { readRange, withFile, type OpenFile } from '../files/read.ts';
 import type { Conversation } from '../protocols/presence/presence.ts';
-import { newMark, type Mark, type Tally } from '../protocols/presence/tally.ts';
+import { newMark, splitAfter, type Mark, type Tally } from '../protocols/presence/tally.ts';
 import { attempt } from '../platform/errors.ts';
 import { MB } from '../platform/limits.ts';
 import { isPresent } from '../platform/lists.ts';
-import type { UsageReader } from './adapter.ts';
+import { memo } from '../platform/memo.ts';
 import { ADAPTERS } from './adapters.ts';
 
 /** A longer line is passed over. None that counts tokens comes near. */
 const CHUNK = 2 * MB;
+const MAX_ORIGIN = 64 * MB;
 const NEWLINE = 10;
 /** Of conversations that are over, and might be resumed. */
 const OLD_MARKS_KEPT = 32;
 
-function afterLines(reader: UsageReader, mark: Mark, text: string): Mark {
+/** A client's reader, for one transcript. */
+interface LineReader {
+  readonly wanted: RegExp;
+  readonly read: (mark: Mark, line: unknown) => Mark;
+}
+
+function afterLines(reader: LineReader, mark: Mark, text: string): Mark {
   return text
     .split('\n')
     .filter((line) => reader.wanted.test(line))
@@ -23,7 +30,7 @@ function afterLines(reader: UsageReader, mark: Mark, text: string): Mark {
     .reduce<Mark>((read, line) => reader.read(read, line), mark);
 }
 
-function readChunks(reader: UsageReader, start: Mark, fd: number, size: number, room: number): Mark {
+function readChunks(reader: LineReader, start: Mark, fd: number, size: number, room: number): Mark {
   let mark = start;
   while (mark.offset < size && mark.offset - start.offset < room) {
     const bytes = readRange(fd, mark.offset, Math.min(size, mark.offset + CHUNK));
@@ -39,16 +46,25 @@ function sizeOf(path: string): number | undefined {
   return attempt(() => statSync(path, { throwIfNoEntry: false })?.size);
 }
 
-function readOn(reader: UsageReader, mark: Mark, room: number): Mark {
+function withTranscript<Result>(path: string, use: (file: OpenFile) => Result): Result | null {
+  const real = attempt(() => realpathSync.native(path));
+  return (real === undefined ? null : attempt(() => withFile(dirname(real), basename(real), use))) ?? null;
+}
+
+function readOn(reader: LineReader, mark: Mark, room: number): Mark {
   const size = sizeOf(mark.path) ?? mark.offset;
   if (size === mark.offset) return mark;
   // What a transcript that was cut still holds has been counted.
   if (size < mark.offset) return { ...mark, offset: size };
-  const read = attempt(() => {
-    const path = realpathSync.native(mark.path);
-    return withFile(dirname(path), basename(path), ({ fd }) => readChunks(reader, mark, fd, size, room));
-  });
-  return read ?? mark;
+  return withTranscript(mark.path, ({ fd }) => readChunks(reader, mark, fd, size, room)) ?? mark;
+}
+
+/** A subagent may be a fork of its parent, and a conversation of the one before it. */
+function originOf(path: string, { transcript, session }: Conversation, marks: readonly Mark[]): Buffer {
+  const previous = marks.findLast((mark) => mark.session !== session)?.session;
+  const origin = path === transcript ? marks.find((mark) => mark.session === previous)?.path : transcript;
+  const bytes = origin && withTranscript(origin, ({ fd, stats }) => readRange(fd, 0, Math.min(stats.size, MAX_ORIGIN)));
+  return bytes || Buffer.alloc(0);
 }
 
 export interface Reach {
@@ -73,20 +89,24 @@ export function tallyAfter(
     : [];
   const paths = new Set([reader.ownTranscript(conversation), also, ...helpers.map(({ path }) => path)]);
   const marks = new Map(tally.marks.map((mark) => [mark.path, mark]));
-  let { tokens } = tally;
+  let { tokens, split } = tally;
   let hasChanged = false;
   for (const path of [...paths].filter(isPresent)) {
     const before = marks.get(path) ?? newMark(path, session);
-    const after = readOn(reader, before, bytes);
+    const origin = memo(() => originOf(path, conversation, tally.marks));
+    const read = (mark: Mark, line: unknown): Mark => reader.read(mark, line, origin);
+    const after = readOn({ wanted: reader.wanted, read }, before, bytes);
     if (after === before) continue;
     hasChanged = true;
     marks.set(path, after);
-    if (after.tokens !== null) tokens = (tokens ?? 0) + after.tokens - (before.tokens ?? 0);
+    if (after.tokens === null) continue;
+    tokens = (tokens ?? 0) + after.tokens - (before.tokens ?? 0);
+    split = splitAfter(split, before.split, after.split);
   }
   if (!hasChanged) return tally;
   const all = [...marks.values()];
   const old = all.filter((mark) => mark.session !== session).slice(-OLD_MARKS_KEPT);
-  return { ...tally, tokens, marks: [...old, ...all.filter((mark) => mark.session === session)] };
+  return { ...tally, tokens, split, marks: [...old, ...all.filter((mark) => mark.session === session)] };
 }
 
 export function transcriptOf(conversation: Conversation): string | null {
@@ -104,7 +124,8 @@ export function isBehind(mark: Mark | undefined): boolean {
 }
 
 export function contextPercentOf(mark: Mark | undefined, conversation: Conversation): number | null {
-  const window = mark?.window ?? conversation.window;
+  // The user may have it compacted before the model's window is full.
+  const window = Math.min(mark?.window || Infinity, conversation.window || Infinity);
   const context = mark?.context ?? null;
-  return window && context !== null ? Math.min(100, Math.round((100 * context) / window)) : null;
+  return window < Infinity && context !== null ? Math.min(100, Math.round((100 * context) / window)) : null;
 }

@@ -60,8 +60,8 @@ export function examineHooks(root: string): { lines: string[]; problems: number 
   const faults = CLIENTS.flatMap((client) => hookFault(root, client) ?? []);
   const lines = [
     ...faults.map(
-      ({ client, cause, isRepairable }) =>
-        `problem: the hooks of ${ADAPTERS[client].title} cannot run: ${cause}\n  ${isRepairable ? '--fix will install them again' : `Edit ${ADAPTERS[client].settings.file}; --fix cannot.`}`,
+      ({ client, cause, file, isRepairable }) =>
+        `problem: the hooks of ${ADAPTERS[client].title} cannot run: ${cause}\n  ${isRepairable ? '--fix will install them again' : `Edit ${file ?? ADAPTERS[client].settings.file}; --fix cannot.`}`,
     ),
     ...CLIENTS.flatMap((client) => referenceWarnings(root, client)),
     ...CLIENTS.map((client) => `hooks for ${client}: ${describe(root, client)}`),

@@ -11,6 +11,7 @@ import { callersTeam, inheritedTeam, type Caller } from '../protocols/pairing/wh
 import { readerOf } from '../briefs/reader.ts';
 import { readBinding } from '../protocols/identity/client-sessions.ts';
 import { callingAgent } from '../protocols/names.ts';
+import { nameInCommand } from './identity/self-naming.ts';
 
 /** One event, with where it happened and who it is from. */
 export interface HookCall {
@@ -42,5 +43,6 @@ export function placeOf(
   const team = callersTeam(project, claimOf(root, event));
   if (team !== null && isClosed({ root, team })) return null;
   const isUsed = team !== null || exists(root, registryPath({ root, team })) || hasMailbox(root);
-  return isUsed ? { project, place: { root, team } } : null;
+  // The first agent to join is what makes the project one of ours.
+  return isUsed || nameInCommand(event, 'joins') !== null ? { project, place: { root, team } } : null;
 }

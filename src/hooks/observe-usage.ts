@@ -50,9 +50,9 @@ function ownState({ place }: HookCall, agent: string): Session | null {
 }
 
 function journaled({ place }: HookCall, agent: string, tally: Tally, batch: Batch): Tally {
-  const { tokens, task } = tally;
+  const { tokens, split, task } = tally;
   if (tokens === null || tokens === tally.journaled) return tally;
-  addToJournal(batch, place.team, { at: isoMillis(Date.now()), agent, tokens, task });
+  addToJournal(batch, place.team, { at: isoMillis(Date.now()), agent, tokens, split, task });
   return { ...tally, journaled: tokens };
 }
 
@@ -88,7 +88,7 @@ export function countTokens(
   return save(isHandoffDue ? handoffRequest(session.command, agent) : null);
 
   function save(request: string | null): { tally: Tally; request: string | null } {
-    if (tally !== stored) writeTally(batch, agent, tally);
+    if (tally !== stored) writeTally(batch, call.place, agent, tally);
     return { tally, request };
   }
 }

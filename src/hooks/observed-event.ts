@@ -45,7 +45,12 @@ const ALIVE: Step = { type: 'alive' };
 
 /** `isBlocked` says that our hook refused the call, or made the agent go on. */
 export function stepOf(event: HookEvent, isBlocked: boolean): Reading {
-  const call = (type: 'call' | 'result'): Step => ({ type, id: event.tool?.id ?? '', text: callText(event) });
+  const call = (type: 'call' | 'result'): Step => ({
+    type,
+    id: event.tool?.id ?? '',
+    text: callText(event),
+    ...(event.tool?.kind === 'delegation' && { isDelegation: true }),
+  });
   const stop = (reason: 'stopped' | 'finished'): Step =>
     isBlocked ? WORK : { type: 'rest', reason, hasHelpers: event.hasHelpers };
   switch (event.kind) {

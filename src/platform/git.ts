@@ -286,7 +286,7 @@ export function withPrograms(allowed: GitPrograms, cwd: string, env: GitEnvironm
 
 /** All that a process of ours needs in order to find git and the user's settings for it. */
 export function environmentForGit(): Record<string, string> {
-  const kept = /^(PATH|HOME|XDG_CONFIG_HOME|GIT_CONFIG_(GLOBAL|NOSYSTEM)|GIT_CEILING_DIRECTORIES)$/;
+  const kept = /^(PATH|HOME|XDG_CONFIG_HOME|GIT_CONFIG_\w+|GIT_CEILING_DIRECTORIES)$/;
   return Object.fromEntries(
     Object.entries(process.env).flatMap(([name, value = '']) => (kept.test(name) ? [[name, value]] : [])),
   );

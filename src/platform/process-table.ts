@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import { basename } from 'node:path';
 import { attempt } from './errors.ts';
 import { groupBy, isPresent } from './lists.ts';
 import { memo } from './memo.ts';
@@ -18,6 +19,8 @@ export interface ProcessInfo {
   readonly isZombie: boolean;
 }
 
+const MAX_SPACES = 12;
+
 export const hasProcFolder = memo(() => fromProc('self') !== null);
 
 function fromProc(pid: number | string): ProcessInfo | null {
@@ -35,12 +38,12 @@ function fromProc(pid: number | string): ProcessInfo | null {
   };
 }
 
-function ps(args: readonly string[]): string {
+function ask(program: string, args: readonly string[]): string {
   // Loaded here, because hooks on a system with /proc never need it.
   const { spawnSync } = process.getBuiltinModule('node:child_process');
-  const { stdout, error } = spawnSync('ps', args, {
+  const { stdout, error } = spawnSync(program, args, {
     encoding: 'utf8',
-    env: { PATH: `/bin:/usr/bin:${process.env.PATH ?? ''}`, LC_ALL: 'C', TZ: 'UTC' },
+    env: { PATH: `/bin:/usr/bin:/usr/sbin:${process.env.PATH ?? ''}`, LC_ALL: 'C', TZ: 'UTC' },
     timeout: 2 * SECOND,
   });
   return error ? '' : stdout;
@@ -48,7 +51,7 @@ function ps(args: readonly string[]): string {
 
 function fromPs(selection: readonly string[]): ProcessInfo[] {
   const columns = ['pid', 'ppid', 'pgid', 'stat', 'lstart'].flatMap((name) => ['-o', `${name}=`]);
-  return ps([...selection, ...columns])
+  return ask('ps', [...selection, ...columns])
     .split('\n')
     .flatMap((row) => {
       const [pid, parent, group, state = '', ...date] = row.trim().split(/\s+/);
@@ -86,12 +89,39 @@ export function offspringOf(leader: number, processes: readonly ProcessInfo[]): 
   return [...found];
 }
 
-/** The program and its arguments, joined by spaces. Empty when the system does not say. */
+/** `ps` joins the words with spaces, so a path that has some is known only by the file being there. */
+function wordsFromPs(pid: number): string[] {
+  const words = ask('ps', ['-ww', '-p', String(pid), '-o', 'args=']).trim().split(' ');
+  for (const start of [0, 1]) {
+    const pieces = words[start]?.startsWith('/') ? words.slice(start, start + MAX_SPACES) : [];
+    const path = (length: number): string => pieces.slice(0, length).join(' ');
+    const length = 1 + pieces.findIndex((_, last) => attempt(() => statSync(path(last + 1)).isFile()));
+    if (length > 1) words.splice(start, length, path(length));
+  }
+  return words;
+}
+
+/**
+ * The program and its arguments, joined by spaces. The program and its script are given without their
+ * folders, which may hold spaces. Empty when the system does not say.
+ */
 export function commandLineOf(pid: number): string {
-  const line = hasProcFolder()
-    ? attempt(() => readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' '))
-    : ps(['-ww', '-p', String(pid), '-o', 'args=']);
-  return line?.trim() ?? '';
+  const words = hasProcFolder()
+    ? (attempt(() => readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0')) ?? [])
+    : wordsFromPs(pid);
+  return words
+    .map((word, index) => (index < 2 && word.startsWith('/') ? basename(word) : word))
+    .join(' ')
+    .trim();
+}
+
+/** The names of the files that a process has open. None when the system does not say. */
+export function namesOpenIn(pid: number): string[] {
+  const folder = `/proc/${pid}/fd`;
+  const paths = hasProcFolder()
+    ? (attempt(() => readdirSync(folder)) ?? []).map((fd) => attempt(() => readlinkSync(`${folder}/${fd}`)))
+    : ask('lsof', ['-nPw', '-p', String(pid), '-Fn']).split('\n');
+  return paths.map((path = '') => basename(path));
 }
 
 /** The parent of this process, then its parent, and so on. Each is looked up only when it is asked for. */

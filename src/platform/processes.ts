@@ -1,17 +1,28 @@
-import { readlinkSync } from 'node:fs';
+import { readFileSync, readlinkSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { attempt, errorCode } from './errors.ts';
 import { memo } from './memo.ts';
 import { hasProcFolder, processInfo, type ProcessInfo } from './process-table.ts';
 import { SECOND } from './time.ts';
+import { shortHash } from './words.ts';
 
 // A process's name, `PID:START@MACHINE`, tells it from a later one that is given the same ID.
 
+const namespace = memo((): string => attempt(() => readlinkSync('/proc/self/ns/pid').replace(/\D/g, '')) ?? '0');
+
+/** Not the host's name, which on a Mac changes with the network. A Mac has no ID in a file, so its age stands in. */
+function machine(): string {
+  const id = attempt(() => readFileSync('/etc/machine-id', 'utf8').trim());
+  return shortHash(id || String(attempt(() => statSync('/var').birthtimeMs) || hostname()));
+}
+
 /** Process IDs mean something only on one machine, and in one container or sandbox on it. */
-const processSpace = memo((): string => {
-  const namespace = attempt(() => readlinkSync('/proc/self/ns/pid').replace(/\D/g, '')) ?? '0';
-  return `${hostname().slice(0, 20)}.${namespace}`;
-});
+const processSpace = memo((): string => `${machine()}.${namespace()}`);
+
+/** Names that earlier releases stored have the host's name. */
+function isThisSpace(space: string | undefined): boolean {
+  return space === processSpace() || space === `${hostname().slice(0, 20)}.${namespace()}`;
+}
 
 const startedAt = memo((): number => Math.floor(Date.now() / SECOND - process.uptime()));
 
@@ -30,7 +41,7 @@ export function processName(pid = process.pid): string {
 
 function parseName(name: string): { pid: number; started: number | null } | null {
   const [, pid, started, space] = /^([1-9]\d{0,8}):(\d*)@(\S+)/.exec(name) ?? [];
-  return space === processSpace() ? { pid: Number(pid), started: started ? Number(started) : null } : null;
+  return isThisSpace(space) ? { pid: Number(pid), started: started ? Number(started) : null } : null;
 }
 
 /** The ID in a process's name, when it belongs to this machine. It may be another's by now: see `runningPid`. */

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { attempt } from './errors.ts';
 import { isFolder, isInside, nearest } from './folders.ts';
+import { readFromGit } from './git.ts';
 
 // How a repository lies on the disk. It is read from git's files, because running git would slow every hook.
 
@@ -28,6 +29,13 @@ export function worktreeTop(start: string): string | null {
   return nearest(start, (folder) => existsSync(join(gitFolder(folder), 'HEAD')));
 }
 
+/** What HEAD is in a git folder. With a reftable, its file is a placeholder, and only git can say. */
+function headOf(folder: string): string | null {
+  const head = textOf(folder, 'HEAD');
+  if (head !== 'ref: refs/heads/.invalid') return head;
+  return `ref: ${readFromGit(folder, ['--git-dir', folder, 'symbolic-ref', '-q', 'HEAD'])?.toString().trim() ?? ''}`;
+}
+
 /** The branch that is checked out at `folder`. Null when HEAD is detached, or a reftable hides it. */
 export function checkedOutBranch(folder: string): string | null {
   const top = isFolder(folder) ? worktreeTop(folder) : null;
@@ -52,15 +60,18 @@ function realFolder(path: string): string[] {
   return isFolder(path) ? [realpathSync.native(path)] : [];
 }
 
-/** The linked worktrees by name, but the one on the default branch first. */
 function linkedWorktrees(common: string): string[] {
   const names = attempt(() => readdirSync(join(common, 'worktrees')).sort()) ?? [];
-  const folders = names.map((name) => join(common, 'worktrees', name));
-  const onDefault = folders.filter((folder) => textOf(folder, 'HEAD') === textOf(common, 'HEAD'));
-  return [...new Set([...onDefault, ...folders])].flatMap((folder) => {
-    const dotGit = textOf(folder, 'gitdir');
-    return dotGit === null ? [] : realFolder(dirname(resolve(folder, dotGit)));
+  return names.flatMap((name) => {
+    const dotGit = textOf(common, 'worktrees', name, 'gitdir');
+    return dotGit === null ? [] : realFolder(dirname(resolve(common, 'worktrees', name, dotGit)));
   });
+}
+
+/** The one on the default branch, else the first. */
+function foremost(worktrees: readonly string[], common: string): string | undefined {
+  const head = worktrees.length > 1 ? headOf(common) : null;
+  return worktrees.find((top) => head !== null && headOf(gitFolder(top)) === head) ?? worktrees[0];
 }
 
 /**
@@ -75,7 +86,7 @@ export function mainWorktree(top: string, isInUse: (folder: string) => boolean):
   const isBare = /^\s*bare\s*=\s*true/im.test(settings);
   if (!isBare) return (basename(common) === '.git' ? around[0] : undefined) ?? top;
   const linked = linkedWorktrees(common);
-  return [...around, ...linked].find(isInUse) ?? linked[0] ?? top;
+  return around.find(isInUse) ?? foremost(linked.filter(isInUse), common) ?? foremost(linked, common) ?? top;
 }
 
 /** Whether git may track a file of this name in the worktree at `top`. The index holds names as they are. */

@@ -7,7 +7,7 @@ import { commandPath } from '../platform/package.ts';
 import { findProgram, isExecutable } from '../platform/programs.ts';
 import { shellWords } from '../platform/shell-words.ts';
 import { stateFolder } from '../platform/user-folders.ts';
-import { shellWord } from '../platform/words.ts';
+import { shellWord, shortHash } from '../platform/words.ts';
 
 // Two small scripts stand between the clients and popcorn. They lie in the user's state folder, where
 // no agent can overwrite them, and keep their paths when Node or popcorn moves.
@@ -21,13 +21,6 @@ const LAUNCHED_COMMANDS = ['session', 'agent', 'comms'];
 /** Runs popcorn, wherever it is. Hooks go through it. */
 export function launcherPath(): string {
   return join(stateFolder(), 'bin', 'popcorn');
-}
-
-/** FNV-1a, because loading node:crypto would slow every hook. */
-function shortHash(text: string): string {
-  let hash = 0x811c9dc5;
-  for (const byte of Buffer.from(text)) hash = Math.imul(hash ^ byte, 0x01000193);
-  return (hash >>> 0).toString(16).padStart(8, '0');
 }
 
 /** Where we keep what starts one project's agents. */

@@ -1,6 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { loadBoard } from '../../src/board/board.ts';
+import { tokenKindsOf } from '../../src/board/tokens.ts';
 import { pairProject } from '../support/project.ts';
 import { agentIn, clientOf, command, needsIn } from './support.ts';
 
@@ -57,6 +59,56 @@ test("Codex's running total counts once, and a line counts only when it is whole
   expect(agentIn(project, 'ada')).toMatchObject({ tokens: 3000, contextPercent: 20 });
   project.append(ada.transcript, line.slice(60));
   expect(agentIn(project, 'ada')).toMatchObject({ tokens: 7000, contextPercent: 40 });
+});
+
+test('tokens are told apart as fresh input, cached input and output', () => {
+  const project = pairProject();
+  const [ada, bo] = [clientOf(project, 'ada'), clientOf(project, 'bo', 'codex')];
+  ada.log(message('a', 100, 1, 2000), message('a', 100, 40, 2000));
+  bo.log(tokenCount(1000, 1000), tokenCount(3000, 2000));
+  for (const agent of [ada, bo]) agent.send('PostToolUse', command('ls'));
+  const { files } = loadBoard({ root: project.root, team: 'ferry' });
+  expect(tokenKindsOf(files, 'ada')).toEqual({ input: 110, cached: 2000, output: 40 });
+  expect(tokenKindsOf(files, 'bo')).toEqual({ input: 2950, cached: 50, output: 0 });
+});
+
+test("an advisor's request costs tokens, and fills no context", () => {
+  const project = pairProject();
+  const ada = clientOf(project, 'ada');
+  const request = (type, input_tokens) => ({ type, input_tokens, output_tokens: 0 });
+  const iterations = [request('message', 3000), request('advisor_message', 3500), request('message', 4000)];
+  ada.log({ type: 'assistant', message: { id: 'a', usage: { ...request('', 7000), iterations } } });
+  ada.send('PostToolUse', { ...command('ls'), ...WINDOW });
+  expect(agentIn(project, 'ada')).toMatchObject({ tokens: 10_500, contextPercent: 40 });
+});
+
+test('what a fork copies from its parent counts once', () => {
+  const project = pairProject();
+  const lines = (...all) => all.map((line) => `${JSON.stringify(line)}\n`).join('');
+  const ada = clientOf(project, 'ada');
+  const shared = [message('a', 100, 0), message('b', 200, 0)];
+  ada.log(...shared);
+  project.write(ada.transcript.replace('.jsonl', '/subagents/agent-x.jsonl'), lines(...shared, message('c', 20, 0)));
+  ada.stop();
+  expect(agentIn(project, 'ada').tokens).toBe(110 + 210 + 30);
+
+  const bo = clientOf(project, 'bo', 'codex');
+  const at = (second, line) => ({ timestamp: `2026-03-09T14:00:${second}.000Z`, ...line });
+  const meta = { type: 'session_meta', payload: { forked_from_id: 'elsewhere' } };
+  bo.log(at(10, meta), at(10, tokenCount(4000, 4000)), at(15, tokenCount(8500, 4500)));
+  bo.send('PostToolUse', command('ls'));
+  expect(agentIn(project, 'bo')).toMatchObject({ tokens: 4500, contextPercent: 45 });
+});
+
+test.for([
+  ['claude', 'settings.json', '{"autoCompactWindow": "100k"}', message('a', 66_000, 0)],
+  ['codex', 'config.toml', 'model_auto_compact_token_limit = 5_000', tokenCount(4900, 4900)],
+])('a context that %s is set to compact early is low before it is compacted', ([client, file, text, line]) => {
+  const project = pairProject().write(`../home/.${client}/${file}`, text);
+  const ada = clientOf(project, 'ada', client);
+  ada.send('SessionStart', { context_window: { context_window_size: 1_000_000 } });
+  ada.log(line);
+  expect(ada.send('PostToolUse', command('ls')).context).toContain('handoff');
 });
 
 test('a transcript of another format, or that is no file, gives null', () => {

@@ -49,6 +49,15 @@ test.each([
   });
 });
 
+test.for([
+  ['claude', 'settings.json', '{"disableAllHooks": true}', 'disableAllHooks'],
+  ['codex', 'config.toml', '[features]\nhooks = false\n', 'features.hooks to false'],
+])("hooks that %s's own settings switch off are broken", ([client, name, text, setting]) => {
+  const project = installed().write(`../home/.${client}/${name}`, text);
+  project.ok('hooks', 'install', client);
+  expect(broken(project)).toMatchObject([{ text: expect.stringContaining(`/${name} sets ${setting}`) }]);
+});
+
 test('an agent that works while its client skips the hooks needs the lead', async () => {
   const project = bareProject();
   project.ok('up', 'ferry', '--agent', 'bo=codex', '--detach', { env: { STAND_IN_FAULT: 'untrusting' } });

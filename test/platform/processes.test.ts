@@ -1,7 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import fs from 'node:fs';
+import { dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { findProgram } from '../support/project.ts';
+import { findProgram, scratchFolder } from '../support/project.ts';
 
 /** The modules as they load on a system with /proc, or on one where reading it fails. */
 async function load(hasProc) {
@@ -23,8 +25,8 @@ async function load(hasProc) {
   };
 }
 
-function sleeper() {
-  const child = spawn(process.execPath, ['-e', 'setInterval(() => {}, 1000)', 'a b'], { stdio: 'ignore' });
+function sleeper(program = process.execPath) {
+  const child = spawn(program, ['-e', 'setInterval(() => {}, 1000)', 'a b'], { stdio: 'ignore' });
   onTestFinished(() => child.kill('SIGKILL'));
   return child;
 }
@@ -59,6 +61,23 @@ describe.each(WAYS)('through %s', (_, hasProc) => {
     for (const name of [processName().replace(/:\d+@/, ':@'), '1:1@elsewhere.0', 'nonsense']) {
       expect([runningPid(name), isDead(name)]).toEqual([null, false]);
     }
+  });
+
+  test('a process is known after the host has changed its name', async () => {
+    const child = sleeper();
+    const name = (await load(hasProc)).processName(child.pid);
+    vi.doMock('node:os', async (original) => ({ ...(await original()), hostname: () => 'on-another-network' }));
+    onTestFinished(() => vi.doUnmock('node:os'));
+    expect((await load(hasProc)).runningPid(name)).toBe(child.pid);
+  });
+
+  test("spaces in a program's folder do not hide its name", async () => {
+    const program = join(scratchFolder(), 'My Application Support/codex');
+    fs.mkdirSync(dirname(program));
+    fs.symlinkSync(process.execPath, program);
+    const child = sleeper(program);
+    await once(child, 'spawn');
+    expect((await load(hasProc)).commandLineOf(child.pid)).toMatch(/^codex -e /);
   });
 
   test('parents and command lines are known', async () => {

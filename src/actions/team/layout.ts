@@ -70,6 +70,10 @@ async function openSession(team: string): Promise<Pane> {
     ['new-session', ...PRINT_PANE, '-s', name, '-n', 'team', ...size, ...PLACEHOLDER],
     // A team goes on while nobody looks, whatever the user's tmux.conf says.
     option('destroy-unattached', 'off'),
+    ['set-option', '-s', 'exit-unattached', 'off'],
+    // tmux 3.2 ignores the size of a new session. Once this is set, it must follow whoever attaches again.
+    ['resize-window', '-t', `=${name}:`, ...size],
+    option('-wu', 'window-size'),
     // Whoever came from another session goes back to it when this one ends.
     ...(process.env.TMUX ? [option('detach-on-destroy', 'off')] : []),
   ]);

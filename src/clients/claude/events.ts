@@ -3,6 +3,7 @@ import type { ClientHooks } from '../adapter.ts';
 import { COMMON_EVENTS, commonEvent, commonOutput, type EventKinds } from '../command-hooks.ts';
 import type { Answer, HookEvent, Output, ToolCall } from '../event.ts';
 import { fileEdit, otherTool, replacementText } from '../tools.ts';
+import { usableWindow } from './user-settings.ts';
 
 export const EVENTS = {
   ...COMMON_EVENTS,
@@ -47,6 +48,9 @@ function toolOf(payload: unknown, hasFailed: boolean): ToolCall | null {
       return null;
     case 'Bash':
       return { ...call, kind: 'command' };
+    case 'Agent':
+    case 'Task':
+      return { ...call, kind: 'delegation' };
     case 'Read':
       return { ...call, kind: 'read', files: [text('file_path')] };
     case 'AskUserQuestion': {
@@ -88,6 +92,7 @@ function read(payload: unknown): HookEvent | null {
   const mayBeRefused = event.kind === 'before-tool' && textIn(payload, 'permission_mode') !== '';
   return {
     ...event,
+    window: event.window !== null || event.kind === 'start' ? usableWindow(event.window, event.cwd) : null,
     tool: toolOf(payload, event.name === 'PostToolUseFailure'),
     isInterrupted,
     showsContext: !isInterrupted && !mayBeRefused,

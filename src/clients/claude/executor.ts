@@ -32,6 +32,12 @@ const resultSchema = z.object({
 });
 type Result = z.infer<typeof resultSchema>;
 
+/** With the user's `verbose` setting, the result is the last of a list of messages. */
+function resultIn(stdout: string): Result | null {
+  const printed = [parseJson(stdout, z.unknown()).value].flat();
+  return printed.flatMap((message) => resultSchema.safeParse(message).data ?? []).at(-1) ?? null;
+}
+
 function outcomeOf({ is_error, result, total_cost_usd, usage, permission_denials }: Result): Outcome {
   const denied = permission_denials.map((call) =>
     `${call.tool_name} ${call.tool_input?.file_path ?? ''}`.trim(),
@@ -68,7 +74,7 @@ export async function runClaude({ model, folder, packet, limit, log }: Job): Pro
     },
     limit,
   );
-  const result = parseJson(stdout, resultSchema).value;
+  const result = resultIn(stdout);
   const said = (result?.result ?? stdout).trimEnd();
   if (said !== '') log(said);
   if (result === null) {

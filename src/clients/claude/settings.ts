@@ -1,8 +1,8 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { ClientSettings } from '../adapter.ts';
 import { hookGroup } from '../command-hooks.ts';
 import { EVENTS } from './events.ts';
+import { hooksSwitchedOff, userSettingsPath } from './user-settings.ts';
 
 /** After these the agent may rest, so a second hook waits in the background to wake it. */
 const RESTING_EVENTS = ['SessionStart', 'Stop'];
@@ -12,10 +12,8 @@ export const claudeSettings: ClientSettings = {
   file: '.claude/settings.local.json',
   isPersonal: true,
   needsFolderInWorktree: false,
-  otherFiles: (root) => [
-    join(root, '.claude/settings.json'),
-    join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'), 'settings.json'),
-  ],
+  otherFiles: (root) => [join(root, '.claude/settings.json'), userSettingsPath()],
+  switchedOff: hooksSwitchedOff,
   hooks(command) {
     const waiter = {
       type: 'command',

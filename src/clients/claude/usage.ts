@@ -3,33 +3,50 @@ import type { Mark } from '../../protocols/presence/tally.ts';
 import { amountIn, itemsIn, textIn, valueIn } from '../../platform/json-values.ts';
 import { excerpt } from '../../platform/words.ts';
 import type { UsageReader } from '../adapter.ts';
+import { withMessage, type Spent } from '../counting.ts';
 import { ownStatus } from './status.ts';
 
-/** A message's lines lie close together, so only the last few need remembering. */
-const MESSAGES_KEPT = 32;
+const amount = (usage: unknown, name: string): number => amountIn(usage, `${name}_tokens`) ?? 0;
+
+function inputOf(usage: unknown): number {
+  return amount(usage, 'input') + amount(usage, 'cache_creation_input') + amount(usage, 'cache_read_input');
+}
 
 /** Each block of a message has a line, and each line repeats the message's usage so far. */
-function afterMessage(mark: Mark, message: unknown): Mark {
+function spentOn(message: unknown): Spent | null {
   const id = textIn(message, 'id');
   const usage = valueIn(message, 'usage');
-  const input = amountIn(usage, 'input_tokens');
-  const output = amountIn(usage, 'output_tokens');
-  if (id === '' || input === null || output === null) return mark;
-  const written = amountIn(usage, 'cache_creation_input_tokens') ?? 0;
-  const context = input + written + (amountIn(usage, 'cache_read_input_tokens') ?? 0);
-  const counted = mark.messages.find((each) => each.id === id)?.tokens ?? 0;
-  if (context + output <= counted) return mark;
-  const others = mark.messages.filter((each) => each.id !== id);
+  if (id === '' || amountIn(usage, 'input_tokens') === null || amountIn(usage, 'output_tokens') === null) {
+    return null;
+  }
+  // A message that consults the advisor is several requests, and its own sums leave the advisor's out.
+  const iterations = itemsIn(usage, 'iterations');
+  const requests = iterations.length > 1 ? iterations : [usage];
+  const sum = (of: (request: unknown) => number): number =>
+    Math.max(
+      of(usage),
+      requests.reduce<number>((total, request) => total + of(request), 0),
+    );
   return {
-    ...mark,
-    tokens: (mark.tokens ?? 0) + context + output - counted,
-    context,
-    model: textIn(message, 'model') || mark.model,
-    messages: [...others, { id, tokens: context + output }].slice(-MESSAGES_KEPT),
+    id,
+    input: sum(inputOf),
+    cached: sum((request) => amount(request, 'cache_read_input')),
+    output: sum((request) => amount(request, 'output')),
+    context: inputOf(requests.findLast((request) => textIn(request, 'type') === 'message') ?? usage),
+    model: textIn(message, 'model'),
   };
 }
 
-function read(mark: Mark, line: unknown): Mark {
+function afterMessage(mark: Mark, line: unknown, origin: () => Buffer): Mark {
+  const spent = spentOn(valueIn(line, 'message'));
+  if (spent === null) return mark;
+  // A fork begins with its parent's messages, which fill its context and have been paid for.
+  const isCopy =
+    valueIn(line, 'forkedFrom') !== undefined || (!mark.tokens && origin().includes(`"${spent.id}"`));
+  return isCopy ? { ...mark, context: spent.context ?? null } : withMessage(mark, spent);
+}
+
+function read(mark: Mark, line: unknown, origin: () => Buffer): Mark {
   const type = textIn(line, 'type');
   const message = valueIn(line, 'message');
   const at = textIn(line, 'timestamp');
@@ -41,7 +58,7 @@ function read(mark: Mark, line: unknown): Mark {
     return { ...mark, ending: { at, state: 'resting', reason: 'interrupted' } };
   }
   if (textIn(line, 'subtype') === 'compact_boundary') return { ...mark, context: null };
-  return type === 'assistant' ? afterMessage(mark, message) : mark;
+  return type === 'assistant' ? afterMessage(mark, line, origin) : mark;
 }
 
 const subagentFolder = (transcript: string): string => `${transcript.replace(/\.jsonl$/, '')}/subagents`;

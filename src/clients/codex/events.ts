@@ -1,8 +1,10 @@
 import { textIn, valueIn } from '../../platform/json-values.ts';
 import type { ClientHooks } from '../adapter.ts';
 import { COMMON_EVENTS, commonEvent, commonOutput, type EventKinds } from '../command-hooks.ts';
+import { windowCompactedAt } from '../counting.ts';
 import type { HookEvent, ToolCall } from '../event.ts';
 import { filesInPatch, otherTool, patchEdit } from '../tools.ts';
+import { configsOf } from './home.ts';
 
 export const EVENTS = { ...COMMON_EVENTS, Interrupt: 'interruption' } satisfies EventKinds;
 
@@ -24,10 +26,19 @@ function toolOf(payload: unknown): ToolCall | null {
     : { ...call, kind: 'command' };
 }
 
+/** The transcript has the model's window, but not this setting, with which Codex compacts sooner. */
+function chosenWindow(cwd: string): number | null {
+  const texts = configsOf(cwd).map(({ text }) => text);
+  const limit = /^\s*model_auto_compact_token_limit\s*=\s*(\d[\d_]*)/m.exec(texts.join('\n'))?.[1];
+  return limit === undefined ? null : windowCompactedAt(Number(limit.replaceAll('_', '')));
+}
+
 function read(payload: unknown): HookEvent | null {
   const event = commonEvent(payload, EVENTS);
+  if (event === null) return null;
+  if (event.kind === 'start') return { ...event, window: chosenWindow(event.cwd) };
   // With `review_only` it asks what the hooks would say, and runs nothing.
-  return event && { ...event, tool: toolOf(payload), showsContext: valueIn(payload, 'review_only') !== true };
+  return { ...event, tool: toolOf(payload), showsContext: valueIn(payload, 'review_only') !== true };
 }
 
 export const codexHooks: ClientHooks = { read, write: commonOutput, replyRoom: 7500 };

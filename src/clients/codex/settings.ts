@@ -2,13 +2,20 @@ import { join } from 'node:path';
 import type { ClientSettings } from '../adapter.ts';
 import { hookGroup } from '../command-hooks.ts';
 import { EVENTS } from './events.ts';
-import { codexHome } from './home.ts';
+import { codexHome, configsOf } from './home.ts';
 
 export const codexSettings: ClientSettings = {
   file: '.codex/hooks.json',
   isPersonal: false,
   needsFolderInWorktree: true,
   otherFiles: () => [join(codexHome(), 'hooks.json')],
+  switchedOff(root) {
+    const features = /^\[features\][^[]*?^\s*((?:codex_)?hooks)\s*=\s*(true|false)/m;
+    const found = configsOf(root)
+      .map(({ path, text }) => ({ path, match: features.exec(text) }))
+      .find(({ match }) => match !== null);
+    return found?.match?.[2] === 'false' ? { path: found.path, setting: `features.${found.match[1] ?? ''} to false` } : null;
+  },
   hooks: (command) =>
     Object.fromEntries(Object.keys(EVENTS).map((event) => [event, hookGroup(event, command)])),
   // Whatever stays inside its sandbox runs unasked.

@@ -1,22 +1,13 @@
-import { readdirSync, readlinkSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
 import { namesIn } from '../../files/read.ts';
 import { attempt } from '../../platform/errors.ts';
+import { namesOpenIn } from '../../platform/process-table.ts';
 import { localPid } from '../../platform/processes.ts';
 import { parseTime } from '../../platform/time.ts';
 import { readBinding, type ClientSession } from '../../protocols/identity/client-sessions.ts';
 import type { WakeRoute } from '../adapter.ts';
 import { codexHome } from './home.ts';
-
-/** The names of the files that a process has open, where the system says. */
-function namesOpenIn(process: string | null): string[] | undefined {
-  const pid = process === null ? null : localPid(process);
-  if (pid === null) return undefined;
-  const folder = `/proc/${pid}/fd`;
-  return attempt(() => readdirSync(folder))?.map((fd) =>
-    basename(attempt(() => readlinkSync(join(folder, fd))) ?? ''),
-  );
-}
 
 /**
  * Codex tells its hooks nothing at `/clear`, and keeps the old conversation loaded, out of sight, for a
@@ -32,8 +23,9 @@ function mayBeCleared(root: string, { startedAt, process }: ClientSession): bool
   });
   if (unprompted.length === 0) return false;
   // Every Codex of the user's keeps its locks there.
-  const held = namesOpenIn(process);
-  return held === undefined || unprompted.some((name) => held.includes(name));
+  const pid = process === null ? null : localPid(process);
+  const held = pid === null ? [] : namesOpenIn(pid);
+  return unprompted.some((name) => held.includes(name));
 }
 
 export const codexWake: WakeRoute = {

@@ -27,9 +27,11 @@ async function post(url: string, body: object, limit: Limit): Promise<string> {
   const cancel = whenStopped(limit, (cause) => stop.abort(cause));
   try {
     const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
+      // The variable from which llama-server takes the key that it wants.
+      const key = process.env.LLAMA_API_KEY;
       const options = {
         method: 'POST',
-        headers: { 'content-type': 'application/json' },
+        headers: { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) },
         signal: stop.signal,
       };
       (url.startsWith('https:') ? https : http)
@@ -42,6 +44,7 @@ async function post(url: string, body: object, limit: Limit): Promise<string> {
       text += String(chunk);
       if (text.length > LIMITS.fileBytes) throw new Error(`answered with over ${LIMITS.fileBytes / MB} MB`);
     }
+    if (response.statusCode === 401) throw new Error('wants a key. Set LLAMA_API_KEY to the one that it was started with');
     if (response.statusCode !== 200) {
       throw new Error(`answered ${response.statusCode ?? 0}: ${excerpt(text, 300)}`);
     }

@@ -1,3 +1,4 @@
+import { readPresence } from '../../protocols/presence/presence.ts';
 import { identifyMainSession } from './main-session.ts';
 import { hasState, isInTeamMode, teamsNameFor } from './membership.ts';
 import { teammateName } from './self-naming.ts';
@@ -9,6 +10,9 @@ function asItIsNamed(sender: Sender): Identity | null {
   if (event.subagent !== '') return identifySubagent(sender);
   const name = teammateName(event.teammate);
   if (name === null) return identifyMainSession(sender);
+  // Claude Code reports the rest of a teammate's subagent under the teammate's name, and gives it the answer.
+  const isDelegating = readPresence(place, name)?.turn?.calls.some((call) => call.isDelegation);
+  if (event.kind === 'teammate-idle' && isDelegating) return null;
   // A lead's session sends such events about its teammates too, so this binds no session.
   return hasState(place, name) || isInTeamMode(place) ? { name, isInTeam: true } : null;
 }

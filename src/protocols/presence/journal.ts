@@ -5,6 +5,7 @@ import { fileKind } from '../../files/reading/kind.ts';
 import { recordsFormat, recordsOf } from '../../files/reading/records.ts';
 import { CONSOLE_FOLDER, teamFolder } from '../../platform/project.ts';
 import { jsonLine } from '../../platform/validate.ts';
+import { splitSchema } from './tally.ts';
 import { STATES } from './turn.ts';
 
 // Each change of an agent's state, and the tokens that it has used. A team's journal stays in its
@@ -27,6 +28,7 @@ const recordSchema = z.object({
   isUndated: z.optional(z.boolean()),
   /** All that the agent has used in this team. What is new since its last such line went into `task`. */
   tokens: z.optional(z.number()),
+  split: z.optional(splitSchema),
   task: z.optional(z.nullable(z.string())),
 });
 export type JournalRecord = z.infer<typeof recordSchema>;

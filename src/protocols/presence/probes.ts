@@ -3,6 +3,7 @@ import { fileOf, type Files } from '../../files/reading/files.ts';
 import { fileKind } from '../../files/reading/kind.ts';
 import { jsonFormat } from '../../files/reading/whole-formats.ts';
 import { agentKey } from '../names.ts';
+import { splitSchema } from './tally.ts';
 import { STATES } from './turn.ts';
 
 // What is found out about agents where their clients send no event. It is a virtual file, so that a
@@ -25,6 +26,7 @@ export type Finding = z.infer<typeof findingSchema>;
 const usageSchema = z.object({
   /** All that the agent has used in the team on show. */
   tokens: z.nullable(z.number()),
+  split: z.optional(splitSchema),
   contextPercent: z.nullable(z.number()),
   model: z.nullable(z.string()),
 });

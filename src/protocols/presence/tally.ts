@@ -1,8 +1,9 @@
 import * as z from 'zod/mini';
 import type { Batch } from '../../files/batch.ts';
+import { agentsFolder } from '../../files/home.ts';
 import { readText } from '../../files/read.ts';
+import type { Place } from '../../files/reading/load.ts';
 import { attempt } from '../../platform/errors.ts';
-import { CONSOLE_FOLDER } from '../../platform/project.ts';
 import { jsonLine, parseJson } from '../../platform/validate.ts';
 import { agentKey, checkName } from '../names.ts';
 
@@ -11,19 +12,36 @@ import { agentKey, checkName } from '../names.ts';
 
 const amount = z.int().check(z.nonnegative());
 
+/** Of some tokens, those read from the cache and those written by the model. The rest is fresh input. */
+export const splitSchema = z.object({ cached: amount, output: amount });
+export type Split = z.infer<typeof splitSchema>;
+export const NO_SPLIT: Split = { cached: 0, output: 0 };
+
+/** `split`, with what was gained between `before` and `after`. */
+export function splitAfter(split = NO_SPLIT, before = NO_SPLIT, after = NO_SPLIT): Split {
+  return {
+    cached: split.cached + Math.max(0, after.cached - before.cached),
+    output: split.output + Math.max(0, after.output - before.output),
+  };
+}
+
 const markSchema = z.object({
   path: z.string(),
   session: z.string(),
   offset: amount,
   /** Null until a line has been understood. */
   tokens: z.nullable(amount),
+  split: z.optional(splitSchema),
   /** The size of the last request, and the most that it may be. */
   context: z.nullable(amount),
   window: z.nullable(amount),
   model: z.nullable(z.string()),
   /** What has been counted, so that a repeat is not: the last messages, or the client's running total. */
-  messages: z.array(z.object({ id: z.string(), tokens: amount })),
+  messages: z.array(z.object({ id: z.string(), tokens: amount, split: z.optional(splitSchema) })),
   total: z.optional(amount),
+  totalSplit: z.optional(splitSchema),
+  /** A forked conversation begins with a copy of its parent's lines. This is the time of the last so far. */
+  copiedAt: z.optional(z.number()),
   /** The last turn that ended on an error or an interruption. */
   ending: z.optional(z.object({ at: z.string(), state: z.enum(['resting', 'failed']), reason: z.string() })),
 });
@@ -36,6 +54,7 @@ const tallySchema = z.object({
   /** All that the agent has used in this team, and how much of it the journal has. */
   tokens: z.nullable(amount),
   journaled: amount,
+  split: z.optional(splitSchema),
   /** The task that the rest went into. */
   task: z.nullable(z.string()),
   /** It has been asked for a handoff, since its context last had room. */
@@ -48,19 +67,19 @@ export function newMark(path: string, session: string): Mark {
   return { path, session, offset: 0, tokens: null, context: null, window: null, model: null, messages: [] };
 }
 
-function pathOf(agent: string): string {
-  return `${CONSOLE_FOLDER}/usage/${agentKey(checkName(agent))}.json`;
+function pathOf(place: Place, agent: string): string {
+  return `${agentsFolder(place)}/usage/${agentKey(checkName(agent))}.json`;
 }
 
 /** A conversation may go on into another team, where its count starts again. */
 export function readTally(root: string, agent: string, team: string | null): Tally {
-  const text = attempt(() => readText(root, pathOf(agent)));
+  const text = attempt(() => readText(root, pathOf({ root, team }, agent)));
   const stored = text ? parseJson(text, tallySchema).value : null;
   if (stored?.team === team) return stored;
   const marks = stored?.marks ?? [];
   return { version: 1, team, tokens: null, journaled: 0, task: null, isHandoffAsked: false, marks };
 }
 
-export function writeTally(batch: Batch, agent: string, tally: Tally): void {
-  batch.replace(pathOf(agent), jsonLine(tally));
+export function writeTally(batch: Batch, place: Place, agent: string, tally: Tally): void {
+  batch.replace(pathOf(place, agent), jsonLine(tally));
 }

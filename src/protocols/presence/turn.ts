@@ -9,7 +9,9 @@ export type State = (typeof STATES)[number];
 /** Who acted: empty for the agent itself, or the ID of a nameless subagent of its own, a helper. */
 const actor = z.string();
 
-const callSchema = z.object({ by: actor, id: z.string(), at: z.string(), text: z.string() });
+const callSchema = z.object({ by: actor, id: z.string(), at: z.string(), text: z.string(),
+  /** It waits for a subagent. */
+  isDelegation: z.optional(z.boolean()) });
 
 const promptSchema = z.object({
   by: actor,
@@ -49,7 +51,7 @@ export type Step =
   | { readonly type: 'work' }
   /** A heartbeat that changes nothing. */
   | { readonly type: 'alive' }
-  | { readonly type: 'call'; readonly id: string; readonly text: string }
+  | { readonly type: 'call'; readonly id: string; readonly text: string; readonly isDelegation?: true }
   | { readonly type: 'result'; readonly id: string; readonly text: string }
   | { readonly type: 'ask'; readonly prompt: Omit<Prompt, 'by' | 'at'> }
   | { readonly type: 'rest'; readonly reason: RestReason; readonly hasHelpers?: boolean }
@@ -120,7 +122,8 @@ function afterStep(turn: Turn, happening: Happening): Turn {
       return acting(withoutActor(turn, by), happening);
     case 'call': {
       const next = acting(withoutPromptsOf(turn, by), happening);
-      return { ...next, calls: [...next.calls, { by, id: step.id, at, text: step.text }].slice(-MAX_OPEN) };
+      const call = { by, id: step.id, at, text: step.text, isDelegation: step.isDelegation };
+      return { ...next, calls: [...next.calls, call].slice(-MAX_OPEN) };
     }
     case 'result':
       return acting(afterResult(turn, by, step.id, step.text), happening);

@@ -50,6 +50,11 @@ test('claude is detected and given file tools only, and its usage and denials ar
   expect(codes(project.shown())).toContain('WARNING executor');
 });
 
+test("claude's result is found at the end of what its verbose setting prints", () => {
+  const project = withClient('claude', [[{ type: 'system' }, { is_error: false, total_cost_usd: 0.5 }]]);
+  expect(project.ok(...startArgs('greet'))).toContain('$0.5');
+});
+
 test('codex runs in its sandbox without a shell, and an error item is only a warning', () => {
   const project = withClient('codex', [
     { type: 'item.completed', item: { type: 'error', message: 'clamping a timeout' } },
