@@ -29,7 +29,9 @@ export function withMessage(mark: Mark, { id, input, cached, output, context = i
     split: splitAfter(mark.split, counted?.split, split),
     context,
     model: model || mark.model,
-    messages: [...mark.messages.filter((each) => each !== counted), { id, tokens, split }].slice(-MESSAGES_KEPT),
+    messages: [...mark.messages.filter((each) => each !== counted), { id, tokens, split }].slice(
+      -MESSAGES_KEPT,
+    ),
   };
 }
 

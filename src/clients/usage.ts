@@ -63,7 +63,8 @@ function readOn(reader: LineReader, mark: Mark, room: number): Mark {
 function originOf(path: string, { transcript, session }: Conversation, marks: readonly Mark[]): Buffer {
   const previous = marks.findLast((mark) => mark.session !== session)?.session;
   const origin = path === transcript ? marks.find((mark) => mark.session === previous)?.path : transcript;
-  const bytes = origin && withTranscript(origin, ({ fd, stats }) => readRange(fd, 0, Math.min(stats.size, MAX_ORIGIN)));
+  const bytes =
+    origin && withTranscript(origin, ({ fd, stats }) => readRange(fd, 0, Math.min(stats.size, MAX_ORIGIN)));
   return bytes || Buffer.alloc(0);
 }
 

@@ -44,5 +44,5 @@ export function placeOf(
   if (team !== null && isClosed({ root, team })) return null;
   const isUsed = team !== null || exists(root, registryPath({ root, team })) || hasMailbox(root);
   // The first agent to join is what makes the project one of ours.
-  return isUsed || nameInCommand(event, 'joins') !== null ? { project, place: { root, team } } : null;
+  return isUsed || nameInCommand(event, 'registers') !== null ? { project, place: { root, team } } : null;
 }

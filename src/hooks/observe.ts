@@ -83,7 +83,7 @@ function inSession({ place, event }: Heard): PresenceFile[] {
 /** A notification names no agent and no command, and follows a prompt that may be a subagent's. */
 function repeatsPrompt(heard: Heard): boolean {
   const { place, agent, event } = heard;
-  const others = [...inSession(heard), readPresence(place, agent ?? LEAD)];
+  const others = [...inSession(heard), readPresence(place, agent ?? LEAD), readPresence(place, LEAD)];
   return others.some((presence) =>
     presence?.turn?.prompts.some(
       ({ by }) => presence.conversation?.session === event.session || by.startsWith(event.session),

@@ -91,7 +91,9 @@ export function offspringOf(leader: number, processes: readonly ProcessInfo[]): 
 
 /** `ps` joins the words with spaces, so a path that has some is known only by the file being there. */
 function wordsFromPs(pid: number): string[] {
-  const words = ask('ps', ['-ww', '-p', String(pid), '-o', 'args=']).trim().split(' ');
+  const words = ask('ps', ['-ww', '-p', String(pid), '-o', 'args='])
+    .trim()
+    .split(' ');
   for (const start of [0, 1]) {
     const pieces = words[start]?.startsWith('/') ? words.slice(start, start + MAX_SPACES) : [];
     const path = (length: number): string => pieces.slice(0, length).join(' ');

@@ -8,7 +8,9 @@ import { shortHash } from './words.ts';
 
 // A process's name, `PID:START@MACHINE`, tells it from a later one that is given the same ID.
 
-const namespace = memo((): string => attempt(() => readlinkSync('/proc/self/ns/pid').replace(/\D/g, '')) ?? '0');
+const namespace = memo(
+  (): string => attempt(() => readlinkSync('/proc/self/ns/pid').replace(/\D/g, '')) ?? '0',
+);
 
 /** Not the host's name, which on a Mac changes with the network. A Mac has no ID in a file, so its age stands in. */
 function machine(): string {

@@ -88,7 +88,10 @@ test('what a fork copies from its parent counts once', () => {
   const ada = clientOf(project, 'ada');
   const shared = [message('a', 100, 0), message('b', 200, 0)];
   ada.log(...shared);
-  project.write(ada.transcript.replace('.jsonl', '/subagents/agent-x.jsonl'), lines(...shared, message('c', 20, 0)));
+  project.write(
+    ada.transcript.replace('.jsonl', '/subagents/agent-x.jsonl'),
+    lines(...shared, message('c', 20, 0)),
+  );
   ada.stop();
   expect(agentIn(project, 'ada').tokens).toBe(110 + 210 + 30);
 
@@ -103,13 +106,16 @@ test('what a fork copies from its parent counts once', () => {
 test.for([
   ['claude', 'settings.json', '{"autoCompactWindow": "100k"}', message('a', 66_000, 0)],
   ['codex', 'config.toml', 'model_auto_compact_token_limit = 5_000', tokenCount(4900, 4900)],
-])('a context that %s is set to compact early is low before it is compacted', ([client, file, text, line]) => {
-  const project = pairProject().write(`../home/.${client}/${file}`, text);
-  const ada = clientOf(project, 'ada', client);
-  ada.send('SessionStart', { context_window: { context_window_size: 1_000_000 } });
-  ada.log(line);
-  expect(ada.send('PostToolUse', command('ls')).context).toContain('handoff');
-});
+])(
+  'a context that %s is set to compact early is low before it is compacted',
+  ([client, file, text, line]) => {
+    const project = pairProject().write(`../home/.${client}/${file}`, text);
+    const ada = clientOf(project, 'ada', client);
+    ada.send('SessionStart', { context_window: { context_window_size: 1_000_000 } });
+    ada.log(line);
+    expect(ada.send('PostToolUse', command('ls')).context).toContain('handoff');
+  },
+);
 
 test('a transcript of another format, or that is no file, gives null', () => {
   const project = pairProject();

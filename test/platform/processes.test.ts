@@ -66,7 +66,10 @@ describe.each(WAYS)('through %s', (_, hasProc) => {
   test('a process is known after the host has changed its name', async () => {
     const child = sleeper();
     const name = (await load(hasProc)).processName(child.pid);
-    vi.doMock('node:os', async (original) => ({ ...(await original()), hostname: () => 'on-another-network' }));
+    vi.doMock('node:os', async (original) => ({
+      ...(await original()),
+      hostname: () => 'on-another-network',
+    }));
     onTestFinished(() => vi.doUnmock('node:os'));
     expect((await load(hasProc)).runningPid(name)).toBe(child.pid);
   });

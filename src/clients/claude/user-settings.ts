@@ -20,7 +20,13 @@ export function userSettingsPath(): string {
 /** A setting, from the first of these files that has it. */
 function settingIn(paths: readonly string[], name: string): { path: string; value: unknown } | undefined {
   return paths
-    .map((path) => ({ path, value: valueIn(attempt((): unknown => JSON.parse(readText('/', path) ?? '{}')), name) }))
+    .map((path) => ({
+      path,
+      value: valueIn(
+        attempt((): unknown => JSON.parse(readText('/', path) ?? '{}')),
+        name,
+      ),
+    }))
     .find(({ value }) => value !== undefined);
 }
 
@@ -30,7 +36,10 @@ function settingsOf(root: string): string[] {
 }
 
 export function hooksSwitchedOff(root: string): { path: string; setting: string } | null {
-  for (const [setting, paths] of Object.entries({ disableAllHooks: settingsOf(root), allowManagedHooksOnly: MANAGED })) {
+  for (const [setting, paths] of Object.entries({
+    disableAllHooks: settingsOf(root),
+    allowManagedHooksOnly: MANAGED,
+  })) {
     const found = settingIn(paths, setting);
     if (found?.value === true) return { path: found.path, setting };
   }
@@ -46,7 +55,8 @@ function sizeIn(value: unknown): number | undefined {
 
 /** The model's window, or less where the user has it compacted early. */
 export function usableWindow(ofModel: number | null, cwd: string): number | null {
-  const { CLAUDE_CODE_AUTO_COMPACT_WINDOW, CLAUDE_AUTOCOMPACT_PCT_OVERRIDE, CLAUDE_PROJECT_DIR } = process.env;
+  const { CLAUDE_CODE_AUTO_COMPACT_WINDOW, CLAUDE_AUTOCOMPACT_PCT_OVERRIDE, CLAUDE_PROJECT_DIR } =
+    process.env;
   const chosen =
     sizeIn(CLAUDE_CODE_AUTO_COMPACT_WINDOW) ??
     sizeIn(settingIn(settingsOf(CLAUDE_PROJECT_DIR || cwd), 'autoCompactWindow')?.value);

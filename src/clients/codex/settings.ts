@@ -14,7 +14,9 @@ export const codexSettings: ClientSettings = {
     const found = configsOf(root)
       .map(({ path, text }) => ({ path, match: features.exec(text) }))
       .find(({ match }) => match !== null);
-    return found?.match?.[2] === 'false' ? { path: found.path, setting: `features.${found.match[1] ?? ''} to false` } : null;
+    return found?.match?.[2] === 'false'
+      ? { path: found.path, setting: `features.${found.match[1] ?? ''} to false` }
+      : null;
   },
   hooks: (command) =>
     Object.fromEntries(Object.keys(EVENTS).map((event) => [event, hookGroup(event, command)])),

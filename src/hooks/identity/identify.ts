@@ -1,7 +1,8 @@
+import { sameAgent } from '../../protocols/names.ts';
 import { readPresence } from '../../protocols/presence/presence.ts';
 import { identifyMainSession } from './main-session.ts';
 import { hasState, isInTeamMode, teamsNameFor } from './membership.ts';
-import { teammateName } from './self-naming.ts';
+import { nameInCommand, teammateName } from './self-naming.ts';
 import type { Identity, Sender } from './sender.ts';
 import { identifySubagent } from './subagent.ts';
 
@@ -20,5 +21,7 @@ function asItIsNamed(sender: Sender): Identity | null {
 /** Who the event is from. Null for the lead's own conversation, and for anyone who is not known to be an agent. */
 export function identify(sender: Sender): Identity | null {
   const identity = asItIsNamed(sender);
+  // The session is bound by now, but a heartbeat would make the name look taken to the very command that asks for it.
+  if (sameAgent(identity?.name ?? null, nameInCommand(sender.event, 'registers'))) return null;
   return identity && { ...identity, name: teamsNameFor(sender.place, identity.name) ?? identity.name };
 }

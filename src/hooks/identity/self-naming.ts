@@ -25,6 +25,7 @@ const PATTERNS = {
   speaks: String.raw`${SESSION}(?:ready|writeset|review|snapshot|handoff|retro|diff|cursor-(?:get|ack)|(?:task-(?:start|claim|release|complete)|chat|escalate)\s+\S+)\s+${NAME}`,
   /** `advice` names an author only when a text follows it. */
   advises: String.raw`${SESSION}advice\s+\S+\s+\S+\s+([\w.:-]+)\s+['"]`,
+  registers: String.raw`\bpopcorn\S*\s+agent\s.*--(?:register|adopt)[ =]${NAME}`,
   joins: String.raw`\bpopcorn\S*\s+(?:agent|comms)\s.*--(?:as|register|adopt)[ =]${NAME}`,
 };
 

@@ -9,9 +9,14 @@ export type State = (typeof STATES)[number];
 /** Who acted: empty for the agent itself, or the ID of a nameless subagent of its own, a helper. */
 const actor = z.string();
 
-const callSchema = z.object({ by: actor, id: z.string(), at: z.string(), text: z.string(),
+const callSchema = z.object({
+  by: actor,
+  id: z.string(),
+  at: z.string(),
+  text: z.string(),
   /** It waits for a subagent. */
-  isDelegation: z.optional(z.boolean()) });
+  isDelegation: z.optional(z.boolean()),
+});
 
 const promptSchema = z.object({
   by: actor,
