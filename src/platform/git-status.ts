@@ -17,10 +17,10 @@ function entryOf(mode = '', id = ''): GitEntry | null {
   return /^0*$/.test(mode) ? null : { mode, id };
 }
 
-/** Git stays out of submodules, whose own config could name a filter. */
+/** Git stays out of submodules' files, since their own config could name a filter. */
 export const STATUS = [
   ...['status', '--porcelain=v2', '-z', '--branch', '--no-ahead-behind', '--no-renames'],
-  ...['--ignore-submodules=all', '--untracked-files=all'],
+  ...['--ignore-submodules=dirty', '--untracked-files=all'],
 ];
 
 export interface Status {
@@ -85,30 +85,31 @@ export function treeDiff(from: string | null, to: string | null): string[] {
   return ['diff-tree', ...options, from ?? empty, to ?? empty, '--'];
 }
 
-/** Each path that differs, as the first commit has it. */
-export function parseTreeDiff(output: Buffer): Map<string, GitEntry | null> {
+export type TreeDiff = ReadonlyMap<string, { readonly before: GitEntry | null; readonly after: GitEntry | null }>;
+
+export function parseTreeDiff(output: Buffer): TreeDiff {
   const fields = fieldsOf(output);
-  const before = new Map<string, GitEntry | null>();
+  const diff = new Map<string, { before: GitEntry | null; after: GitEntry | null }>();
   for (let at = 0; at < fields.length; at += 2) {
-    const [mode, , id] = (fields[at] ?? '').slice(1).split(' ');
-    before.set(fields[at + 1] ?? '', entryOf(mode, id));
+    const [oldMode, mode, oldId, id] = (fields[at] ?? '').slice(1).split(' ');
+    diff.set(fields[at + 1] ?? '', { before: entryOf(oldMode, oldId), after: entryOf(mode, id) });
   }
-  return before;
+  return diff;
 }
 
-export function attributeCheck(name: string): string[] {
-  return ['check-attr', '-z', '--stdin', name];
+/** It takes the paths on its input. */
+export function attributeCheck(names: readonly string[]): string[] {
+  return ['check-attr', '-z', '--stdin', ...names];
 }
 
-/** The attribute's value, for each path that has one. */
-export function parseAttribute(output: Buffer): Map<string, string> {
+/** Gives an attribute's value, `set` or `unset`, or undefined where nothing specifies it. */
+export function parseAttributes(output: Buffer): (path: string, name: string) => string | undefined {
   const fields = fieldsOf(output);
-  const values = new Map<string, string>();
+  const values = new Map<string, string | undefined>();
   for (let at = 0; at < fields.length; at += 3) {
-    const value = fields[at + 2] ?? 'unset';
-    if (!/^(unspecified|unset|set)$/.test(value)) values.set(fields[at] ?? '', value);
+    if (fields[at + 2] !== 'unspecified') values.set(`${fields[at + 1] ?? ''} ${fields[at] ?? ''}`, fields[at + 2]);
   }
-  return values;
+  return (path, name) => values.get(`${name} ${path}`);
 }
 
 /** Null outside a repository. */

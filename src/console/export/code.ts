@@ -71,7 +71,8 @@ function hunkRows(path: string, { lines }: Hunk): string[] {
   );
 }
 
-function fileNote({ before, after }: FileDiff): string {
+function fileNote({ from, before, after }: FileDiff): string {
+  if (from !== undefined) return `was ${from}`;
   if (before === null) return 'new';
   if (after === null) return 'deleted';
   return before.mode === after.mode ? '' : `mode ${before.mode} to ${after.mode}`;

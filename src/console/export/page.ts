@@ -1,3 +1,4 @@
+import { EXPORT_MARK } from '../../protocols/code/paths.ts';
 import { printable } from '../../platform/sanitize.ts';
 import { SECOND } from '../../platform/time.ts';
 import { inlinesOf, type Block, type Inline, type Phrase } from '../../recording/review/blocks.ts';
@@ -97,6 +98,7 @@ export function* pagePieces({ title, blocks, contents, cast, narrowCast }: PageR
   yield `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
+<meta name="generator" content="${EXPORT_MARK}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="${cast ? PLAYER_POLICY : POLICY}">
 <title>${lineHtml(title)}</title>

@@ -7,13 +7,13 @@ import type { Advice } from '../pairing/rules/advice.ts';
 import type { Task } from '../pairing/rules/tasks.ts';
 import type { Entry } from '../report.ts';
 import { WHY_NO_CODE, type Availability } from './availability.ts';
-import { diffBetween, diffOfFile, diffOfFiles, diffOfSnapshots, isIgnored, type Diff } from './diff.ts';
+import { diffBetween, diffOfFile, diffOfFiles, diffOfSnapshots, isIgnored, pathsOf, type Diff, type FileDiff } from './diff.ts';
 import { AVAILABILITY, journalOf } from './files.ts';
 import type { FileStep, CodeJournal } from './formats/journal.ts';
 import type { Commit } from './formats/records.ts';
 import { excerptsFor, wholeFile, type Excerpt } from './rules/excerpts.ts';
 import { checkpointKey, indexMarks, type MarkIndex, type Span } from './rules/marks.ts';
-import { unseenDiff } from './rules/unseen.ts';
+import { cannotBeShown, unseenDiff } from './rules/unseen.ts';
 
 export interface TaskCode {
   /** From its start to its end, or to the last snapshot. */
@@ -69,20 +69,34 @@ export class Code {
       const diff = diffOfSnapshots(this.journal, own.snapshots);
       const steps = own.snapshots.flatMap((snapshot) => snapshot.steps);
       const lastChanged = new Map(steps.map(({ path, snapshot }) => [path, snapshot]));
-      const uncommitted = diff.files
-        .map(({ path }) => path)
-        .filter((path) => (this.journal.uncommitted.get(path) ?? Infinity) <= (lastChanged.get(path) ?? 0));
+      const uncommitted = pathsOf(diff).filter((path) => (this.journal.uncommitted.get(path) ?? Infinity) <= (lastChanged.get(path) ?? 0));
       return { diff, commits: own.commits, uncommitted };
     });
   }
 
-  /** What the task's navigator, or another agent, has not been shown of it. */
+  /** What the task's navigator, or another agent, has not been shown of it. What cannot be shown is here until it was named. */
   unseen({ id, navigator }: Pick<Task, 'id' | 'navigator'>, agent = navigator): Diff | null {
     const own = this.marks.tasks.get(id);
     if (!own) return null;
     return this.#remembered(`unseen ${id} ${agent ?? ''}`, () =>
       unseenDiff(this.journal, id, own.snapshots, agent),
     );
+  }
+
+  /** The task's files that no look can show, such as a binary one. They never count as seen. */
+  unshown(id: string): readonly FileDiff[] {
+    return this.#remembered(`unshown ${id}`, () => this.task(id)?.diff.files.filter(cannotBeShown) ?? []);
+  }
+
+  /** Both together, for the lead to look at. */
+  neverSeen(task: Pick<Task, 'id' | 'navigator'>): Diff | null {
+    const unseen = this.unseen(task);
+    if (!unseen) return null;
+    return this.#remembered(`never ${task.id} ${task.navigator ?? ''}`, () => {
+      const paths = new Set(pathsOf(unseen));
+      const named = this.unshown(task.id).filter(({ path }) => !paths.has(path));
+      return diffOfFiles([...unseen.files, ...named]);
+    });
   }
 
   excerpts({ id, text }: Pick<Advice, 'id' | 'text'>): readonly Excerpt[] {

@@ -1,5 +1,6 @@
 import type { Task } from '../pairing/rules/tasks.ts';
 import type { Code } from './code.ts';
+import { pathsOf } from './diff.ts';
 import { unseenLines } from './report.ts';
 
 /** A task's `code` in `status --json`; null where no snapshot was taken for it. */
@@ -13,9 +14,10 @@ export function taskCodeJson(
   return {
     added: diff.added,
     removed: diff.removed,
-    files: diff.files.map(({ path }) => path),
+    files: pathsOf(diff),
     commits: commits.map(({ hash, subject }) => ({ hash, subject })),
     uncommitted,
     unseenLines: unseenLines(code, task),
+    unshown: code.unshown(task.id).map(({ path }) => path),
   };
 }

@@ -4,6 +4,12 @@ import { KB, MB } from '../../platform/limits.ts';
 export const CODE_LIMITS = {
   fileBytes: 512 * KB,
   snapshotBytes: 8 * MB,
+  /** Of that, how much may be a build's output. */
+  bulkBytes: 64 * KB,
+  /** A build's folder with more untracked files than this is named, and its files are not. */
+  outputFiles: 50,
+  /** A longer line is cut for the navigator. */
+  lineLength: 2000,
   snapshotFiles: 10_000,
   commitsInSnapshot: 100,
   /** Past this, a team's snapshots name the files that changed and keep no more text. */

@@ -64,3 +64,15 @@ export function lineAfter(edits: readonly LineEdit[], line: number): number {
   }
   return line + growth;
 }
+
+/** Two sets of edits to one text: those of `theirs` that touch none of `ours`, moved so that they can follow them. */
+export function carriedEdits(theirs: readonly LineEdit[], ours: readonly LineEdit[]): LineEdit[] {
+  return theirs.flatMap(([start, removed, text]): LineEdit[] => {
+    let growth = 0;
+    for (const [ourStart, ourRemoved, ourText] of ours) {
+      if (ourStart === start || (ourStart < start + removed && start < ourStart + ourRemoved)) return [];
+      if (ourStart < start) growth += splitLines(ourText).length - ourRemoved;
+    }
+    return [[start + growth, removed, text]];
+  });
+}

@@ -2,6 +2,7 @@ import { closeSync, constants, fstatSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { readRange } from '../../files/read.ts';
 import { attempt } from '../../platform/errors.ts';
+import { groupBy } from '../../platform/lists.ts';
 import { SESSIONS_FOLDER } from '../../platform/project.ts';
 import { isInMailbox } from '../mail/recognize.ts';
 
@@ -30,10 +31,11 @@ function endsOf(file: string): string {
 
 /** A recording or a review that the lead has written into the project. */
 function isOurOutput(folder: string, path: string): boolean {
-  const isReview = /\.(html|md|cast)$/i.test(path);
+  const isReview = /\.(html|md)$/i.test(path);
   if (!isReview && SOURCE_NAME.test(path) && !path.endsWith('.json')) return false;
   const ends = attempt(() => endsOf(join(folder, path))) ?? '';
-  return ends.startsWith('{"format":"popcorn-recording"') || (isReview && ends.includes(EXPORT_MARK));
+  const isCast = path.endsWith('.cast') && ends.startsWith('{"version":2');
+  return isCast || ends.startsWith('{"format":"popcorn-recording"') || (isReview && ends.includes(EXPORT_MARK));
 }
 
 /** What agents write to each other is no code, although it is committed. */
@@ -62,4 +64,21 @@ export function kindOf(path: string): 'output' | 'built' | 'source' | 'other' {
   if (OUTPUT_NAME.test(path)) return 'output';
   if (outputAt !== -1) return 'built';
   return isSource || isAmongSource ? 'source' : 'other';
+}
+
+/** The folder that a build has made for the file, with its slash. */
+export function outputFolderOf(path: string): string | null {
+  const match = OUTPUT_FOLDER.exec(path);
+  return match && kindOf(path) !== 'source' ? path.slice(0, match.index + match[0].length) : null;
+}
+
+/** Nobody writes more new files than this in one folder by hand. */
+const MAX_WRITTEN = 200;
+
+/** Gives whether one of these new files is likely a build's: by its path, or by the crowd that it is in. */
+export function bulkAmong(paths: readonly string[]): (path: string) => boolean {
+  const topOf = (path: string): string => path.split('/').slice(0, -1).slice(0, 2).join('/');
+  const crowds = [...groupBy(paths, topOf).values()].filter(({ length }) => length > MAX_WRITTEN);
+  const bulk = new Set([...crowds.flat(), ...paths.filter((path) => ['built', 'output'].includes(kindOf(path)))]);
+  return (path) => bulk.has(path);
 }

@@ -1,3 +1,4 @@
+import { unique } from '../../platform/lists.ts';
 import { count, listed, shellWord } from '../../platform/words.ts';
 import { LEAD, sameAgent } from '../names.ts';
 import type { Advice } from '../pairing/rules/advice.ts';
@@ -34,17 +35,30 @@ export function unseenLines(code: Code, task: Pick<Task, 'id' | 'navigator'>): n
   return unseen ? linesChanged(unseen) : 0;
 }
 
+/** All that its navigator has not seen of a task, as `3 lines and logo.png`. Null when there is nothing. */
+export function unseenPhrase(code: Code, task: Pick<Task, 'id' | 'navigator' | 'status'>): string | null {
+  const own = code.marks.tasks.get(task.id);
+  if (task.status === 'done' && !own?.hasEnded && code.journal.problem?.startsWith('No snapshot')) {
+    return 'uncaptured changes';
+  }
+  const lines = unseenLines(code, task);
+  const withoutLines = code.unseen(task)?.files.filter((file) => linesChanged(file) === 0) ?? [];
+  const paths = unique([...code.unshown(task.id), ...withoutLines].map(({ path }) => path));
+  const files = paths.length > 2 ? [count(paths.length, 'file')] : paths;
+  return listed([...(lines > 0 ? [count(lines, 'line')] : []), ...files]) || null;
+}
+
 function unreviewedTasks(session: Session, code: Code): Need[] {
   return session.tasks.flatMap((task): Need[] => {
     const { id, status, navigator } = task;
-    const lines = status === 'done' && !code.journal.accepted.has(id) ? unseenLines(code, task) : 0;
-    if (lines === 0) return [];
+    const unseen = status === 'done' && !code.journal.accepted.has(id) ? unseenPhrase(code, task) : null;
+    if (unseen === null) return [];
     const who = navigator === null ? 'no navigator has' : `${navigator} has not`;
     return [
       {
         kind: 'unreviewed',
         subject: id,
-        text: `${id} was completed with ${count(lines, 'line')} that ${who} seen`,
+        text: `${id} was completed with ${unseen} that ${who} seen`,
         since: code.marks.tasks.get(id)?.snapshots.at(-1)?.at ?? null,
         remedy: { action: 'diff', subject: id },
       },
@@ -79,7 +93,7 @@ function changesOutsideWriteSet(session: Session, code: Code, task: Task): Need[
 export function codeReport(session: Session | null): Report {
   if (session === null || session.isClosed) return {};
   const code = codeOf(session.files);
-  if (!code.hasSnapshots) return {};
+  if (!code.hasSnapshots && code.journal.problem === null) return {};
   return {
     needs: [
       ...emptyFixes(session, code),

@@ -26,7 +26,12 @@ export const OMISSION_TEXTS: Record<Omission, string> = {
   too_large: `it is over ${CODE_LIMITS.fileBytes / KB} KB`,
   no_room: 'the snapshots had no room for it',
   ignored: 'git ignores it',
+  private: 'only its owner may read it',
+  filtered: 'git stores it through a filter',
+  credentials: 'it holds credentials',
   unreadable: 'it could not be read',
+  build_output: 'it is the output of a build',
+  repository: 'it is a repository of its own',
 };
 
 /** Edits that lie so close together that their context would meet. */
@@ -88,12 +93,13 @@ function quoted(name: string): string {
   return `"${escaped}"`;
 }
 
-function fileHeader({ path, before, after, omitted, edits }: FileDiff): string[] {
-  const lines = [`diff --git ${quoted(`a/${path}`)} ${quoted(`b/${path}`)}`];
+function fileHeader({ path, from = path, before, after, omitted, edits }: FileDiff): string[] {
+  const lines = [`diff --git ${quoted(`a/${from}`)} ${quoted(`b/${path}`)}`];
   if (before === null) lines.push(`new file mode ${after?.mode ?? ORDINARY_MODE}`);
   else if (after === null) lines.push(`deleted file mode ${before.mode}`);
   else if (before.mode !== after.mode) lines.push(`old mode ${before.mode}`, `new mode ${after.mode}`);
-  const oldName = before ? quoted(`a/${path}`) : '/dev/null';
+  if (from !== path) lines.push(`rename from ${quoted(from)}`, `rename to ${quoted(path)}`);
+  const oldName = before ? quoted(`a/${from}`) : '/dev/null';
   const newName = after ? quoted(`b/${path}`) : '/dev/null';
   // The tab tells `patch` where a name with spaces ends.
   const ended = (name: string): string => (name.includes(' ') ? `${name}\t` : name);

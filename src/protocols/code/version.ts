@@ -1,5 +1,7 @@
+import { isOneOf } from '../../platform/lists.ts';
 import type { ContentRecord, Omission } from './formats/records.ts';
 import { withEdits, type LineEdit } from './lines.ts';
+import { WITHHELD, type Withheld } from './withheld.ts';
 
 export const ORDINARY_MODE = '100644';
 
@@ -19,11 +21,22 @@ export function versionFrom(content: ContentRecord | null, before: Version | nul
   return { hash, mode, omitted, base: omitted === null ? before : null, edits };
 }
 
+/** A text that no snapshot had, such as a file of which only a part was shown. It has no hash. */
+export function madeUpVersion(base: Version | null, edits: readonly LineEdit[], mode = base?.mode): Version {
+  return { hash: '', mode: mode ?? ORDINARY_MODE, omitted: null, base, edits };
+}
+
+export function isWithheld<Content extends { readonly omitted?: Omission | null }>(
+  content: Content | null,
+): content is Content & { readonly omitted: Withheld } {
+  return isOneOf(WITHHELD, content?.omitted ?? '');
+}
+
 export function isSameContent(
   a: Pick<Version, 'hash' | 'mode'> | null,
   b: Pick<Version, 'hash' | 'mode'> | null,
 ): boolean {
-  return a?.hash === b?.hash && a?.mode === b?.mode;
+  return a?.hash === b?.hash && a?.hash !== '' && a?.mode === b?.mode;
 }
 
 const NO_LINES: readonly string[] = [];

@@ -1,5 +1,5 @@
 import { count, excerpt, listed } from '../../platform/words.ts';
-import { isFixedWithNoChange, unseenLines } from '../../protocols/code/report.ts';
+import { isFixedWithNoChange, unseenPhrase } from '../../protocols/code/report.ts';
 import { strayChanges, type StrayChange } from '../../protocols/code/rules/write-set.ts';
 import { openEscalations } from '../../protocols/pairing/rules/escalations.ts';
 import { doubtsAboutObjections } from '../../protocols/pairing/rules/gate.ts';
@@ -52,7 +52,7 @@ function taskRisks(team: ReviewedTeam): Phrase[] {
   const { session, code } = team;
   return session.tasks.flatMap((task) => {
     const { id, status, navigator } = task;
-    const unseen = status === 'done' ? unseenLines(code, task) : 0;
+    const unseen = status === 'done' ? unseenPhrase(code, task) : null;
     const uncommitted = isFinished(status) ? (code.task(id)?.uncommitted ?? []) : [];
     const named = uncommitted.length > MAX_NAMED ? count(uncommitted.length, 'file') : listed(uncommitted);
     const accepted = code.journal.accepted.has(id) ? ' The lead let that pass.' : '';
@@ -61,8 +61,8 @@ function taskRisks(team: ReviewedTeam): Phrase[] {
       status === 'open' && ' has not begun.',
       status === 'in_progress' && ' is not finished.',
       status === 'abandoned' && ' was abandoned.',
-      unseen > 0 &&
-        ` was completed with ${count(unseen, 'line')} that ${navigator ?? 'a navigator'} was never shown.${accepted}`,
+      unseen !== null &&
+        ` was completed with ${unseen} that ${navigator ?? 'a navigator'} was never shown.${accepted}`,
       stray.length > 0 && strayText(stray),
       uncommitted.length > 0 && ` left ${named} uncommitted.`,
     ];

@@ -2,7 +2,7 @@ import { exactDuration } from '../../platform/spans.ts';
 import { groupBy } from '../../platform/lists.ts';
 import { count, listed } from '../../platform/words.ts';
 import { changeSummary } from '../../protocols/code/diff.ts';
-import { unseenLines } from '../../protocols/code/report.ts';
+import { unseenPhrase } from '../../protocols/code/report.ts';
 import { isFinished, type Task } from '../../protocols/pairing/rules/tasks.ts';
 import type { Entry } from '../../protocols/report.ts';
 import { outcomeOf } from './advice.ts';
@@ -101,8 +101,8 @@ function* taskBlocks(team: ReviewedTeam, task: Task): Generator<Block> {
     outcomeOf(team, each),
   ]);
   const diff = team.code.task(id)?.diff;
-  const unseen = unseenLines(team.code, task);
-  const seen = unseen === 0 ? 'every line' : `${count(unseen, 'line')} never shown`;
+  const unseen = unseenPhrase(team.code, task);
+  const seen = unseen === null ? 'every line' : `${unseen} never shown`;
   yield heading(3, [`${id} ${title ?? ''} `, statusOf(task)], team.anchor(id));
   if (description) yield quote('Description', description);
   yield facts([

@@ -136,7 +136,7 @@ describe('snapshots', () => {
     startTask(project);
     project.write('src/fare.ts', FARE.replace('250', '260')).write('README.md', 'A scratch project\r\n');
     say(project, 'log', 'ada: dearer');
-    expect(project.session('diff', 'bo')).toContain('+  return 260');
+    expect(project.session('diff', 'bo')).toContain('fare.ts\nNot shown: git stores it through a filter');
     expect(project.has('../ran')).toBe(false);
     expect(gitFolderState(project)).toEqual(before);
   });
@@ -175,7 +175,7 @@ describe('snapshots', () => {
   test('leave out the mailboxes', () => {
     const project = codeProject()
       .write('.agents/comms/ADA.md', 'Hello\n')
-      .write('docs/a/comms/BO.md', 'Hi\n');
+      .write('docs/a/comms/BO.md', 'Outbox of BO\n');
     expect(project.write('docs/a/guide.md', 'Text\n').ok('diff', '--stat')).toMatch(
       /^\S+ \S+ +docs\/a\/guide.md\n$/,
     );
@@ -202,7 +202,7 @@ describe('snapshots', () => {
   test('show one changed line where git converts line ends', () => {
     const project = codeProject({ '.gitattributes': '*.bat eol=crlf\n', 'go.bat': 'a\r\nb\r\n' });
     project.write('go.bat', 'a\r\nc\r\n');
-    expect(changedLines(project.ok('diff'))).toEqual(['-b\r', '+c\r']);
+    expect(changedLines(project.ok('diff'))).toEqual(['-b', '+c']);
   });
 
   test('follow the driver into a linked worktree', () => {
@@ -252,7 +252,7 @@ describe('snapshots', () => {
     };
     fillTo(25);
     say(project.write('src/zones.ts', 'four\n'), 'log', 'ada: zones');
-    expect(project.ok('diff')).toContain('Not shown: the snapshots had no room for it');
+    expect(project.session('diff', 'bo')).toContain('Not shown: the snapshots had no room for it');
     fillTo(32);
     say(project.write('src/more.ts', 'five\n'), 'log', 'ada: more');
     expect(project.session('diff', 'bo')).toContain('have reached their limit of 32 MB');

@@ -1,6 +1,7 @@
 import type { Board } from '../../../board/board.ts';
-import { count, listed } from '../../../platform/words.ts';
-import { linesChanged, type Diff } from '../../../protocols/code/diff.ts';
+import { listed } from '../../../platform/words.ts';
+import type { Diff } from '../../../protocols/code/diff.ts';
+import { unseenPhrase } from '../../../protocols/code/report.ts';
 import type { Commit } from '../../../protocols/code/formats/records.ts';
 import type { Advice } from '../../../protocols/pairing/rules/advice.ts';
 import type { Entry } from '../../../protocols/report.ts';
@@ -33,20 +34,18 @@ function taskChange({ session, code }: Board, id: string): Change | null {
   const task = session?.task(id);
   const own = code.task(id);
   if (!task || !own) return null;
-  const unseen = code.unseen(task);
-  const lines = unseen ? linesChanged(unseen) : 0;
+  const unseen = unseenPhrase(code, task);
   return {
     ...own,
     title: plainText(`${id} ${task.title ?? ''}`),
     task: id,
-    warning:
-      lines > 0 ? `${task.navigator ?? 'The navigator'} has not seen ${count(lines, 'line')}.` : undefined,
+    warning: unseen === null ? undefined : `${task.navigator ?? 'The navigator'} has not seen ${unseen}.`,
   };
 }
 
 function unseenChange({ session, code }: Board, id: string): Change | null {
   const task = session?.task(id);
-  const diff = task && code.unseen(task);
+  const diff = task && code.neverSeen(task);
   return diff ? { title: `${id}, not seen by ${task.navigator ?? 'a navigator'}`, task: id, diff } : null;
 }
 

@@ -2,7 +2,6 @@ import type { Board } from '../../../board/board.ts';
 import { groupBy } from '../../../platform/lists.ts';
 import { memo } from '../../../platform/memo.ts';
 import type { Code } from '../../../protocols/code/code.ts';
-import { unseenLines } from '../../../protocols/code/report.ts';
 import type { Advice } from '../../../protocols/pairing/rules/advice.ts';
 import type { DatedLogEntry } from '../../../protocols/pairing/rules/log-times.ts';
 import type { Task } from '../../../protocols/pairing/rules/tasks.ts';
@@ -39,7 +38,7 @@ function taskSteps(code: Code, task: Task, parts: readonly Step[]): Step[] {
   };
   return [
     { id, name: { kind: 'task', id }, label: id, text: title ?? '', at: null },
-    ...(unseenLines(code, task) > 0 ? [unseen] : []),
+    ...(code.neverSeen(task)?.files.length ? [unseen] : []),
     ...parts.toSorted((a, b) => (a.at ?? 0) - (b.at ?? 0)).reverse(),
   ];
 }

@@ -1,25 +1,21 @@
-import { posix } from 'node:path';
-import { Selection } from '../../../files/reading/kind.ts';
+import { join, posix } from 'node:path';
 import { Refusal } from '../../../platform/errors.ts';
-import { groupBy } from '../../../platform/lists.ts';
-import { SESSIONS_FOLDER } from '../../../platform/project.ts';
-import { OUTBOXES } from '../../mail/outbox.ts';
+import { SUBMODULE_MODE } from '../../../platform/git-status.ts';
+import { groupBy, unique } from '../../../platform/lists.ts';
+import { worktreeTop } from '../../../platform/repository.ts';
 import { lastSnapshot, type CodeJournal } from '../formats/journal.ts';
-import type { Commit, FileRecord } from '../formats/records.ts';
+import type { Commit } from '../formats/records.ts';
 import { CODE_LIMITS } from '../limits.ts';
-import { splitLines } from '../lines.ts';
+import { bulkAmong, isCode, outputFolderOf } from '../paths.ts';
 import { pathsMeant } from '../rules/mentions.ts';
-import { isSameContent, linesOfVersion } from '../version.ts';
-import { changedAt, contentOf, contentRecord, omittedContent, readContent, type Content } from './content.ts';
-import { Repository, type Blob, type Listing } from './repository.ts';
+import { foldedFolders, Room } from './bulk.ts';
+import { compareFiles, isOnlyIncoming, originalOf, type Checkout, type FoundChange } from './compare.ts';
+import { statsOf, submoduleContent } from './content.ts';
+import { moveFrom } from './history.ts';
+import { Repository, type Listing } from './repository.ts';
 
 // Only a file that differs from a commit is ever read or kept, so the cost follows the change and not the
 // repository. Any file that the journal has never kept was, at the last snapshot, as that snapshot's commit has it.
-
-export interface FoundChange {
-  readonly record: FileRecord;
-  readonly changedAt: number;
-}
 
 /** How the working tree differs from the last snapshot. */
 export interface TreeChanges {
@@ -38,139 +34,101 @@ export interface TreeRequest {
   readonly room: number;
 }
 
-/** Agents can write the journal, so a path from it may try to leave the project. */
-function isProjectFile(path: string): boolean {
-  return path.split('/').every((name) => !['', '.', '..', '.git', SESSIONS_FOLDER].includes(name));
-}
-
-/** What agents write to each other is no code, although it is committed. */
-const MAILBOXES = new Selection([OUTBOXES], null);
-
-function mentionedFiles({ mentioned, journal }: TreeRequest, { visible }: Listing): string[] {
+function mentionedFiles({ mentioned, journal }: TreeRequest, prefix: string, listing: Listing): string[] {
   const unknown = mentioned.filter((name) => !journal.latest.has(name));
   if (unknown.length === 0) return [];
-  const byName = groupBy(visible, (path) => posix.basename(path));
+  const byName = groupBy([...listing.index.keys(), ...listing.untracked], (path) => posix.basename(path));
   return unknown.flatMap((name) => {
-    const paths = pathsMeant(name, byName.get(posix.basename(name)) ?? []);
-    return paths.length === 1 ? paths : [];
+    const named = (byName.get(posix.basename(name)) ?? []).map((path) => prefix + path);
+    const paths = pathsMeant(name, named);
+    return paths.length === 1 ? paths.map((path) => path.slice(prefix.length)) : [];
   });
 }
 
-/** The commit to compare with, and what was committed since. One that is gone or too far away gives way to the present one. */
-async function sinceLastSnapshot(
-  repository: Repository,
-  journal: CodeJournal,
-  head: string | null,
-): Promise<{ base: string | null; committed: Set<string> }> {
-  const base = lastSnapshot(journal)?.head;
-  const afresh = { base: head, committed: new Set<string>() };
-  if (base === undefined || base === head) return afresh;
-  if (base !== null && !(/^[0-9a-f]{40,64}$/.test(base) && (await repository.hasCommit(base)))) return afresh;
-  const committed = new Set(await repository.pathsBetween(base, head));
-  return committed.size > CODE_LIMITS.snapshotFiles ? afresh : { base, committed };
+/**
+ * We run no filter, so git cannot tell us whether a filtered file has changed or was only touched. Its hash from
+ * before can. Git LFS needs none, since it commits the hash.
+ */
+async function filteredFiles(repository: Repository, { index, settings }: Listing): Promise<string[]> {
+  if (![...settings.keys()].some((key) => /^filter\.(?!lfs\.)/.test(key))) return [];
+  const paths = [...index.keys()];
+  const attribute = await repository.attributes(paths, ['filter']);
+  return paths.filter((path) => !/^(lfs|set|unset)$/.test(attribute(path, 'filter') ?? 'unset'));
 }
 
-class Room {
-  #left: number;
+/** A repository and its submodules, each compared with `lastHead`. One that is gone gives way to the present commit. */
+async function survey(
+  request: TreeRequest,
+  prefix: string,
+  lastHead: string | null | undefined,
+): Promise<{ checkouts: Checkout[]; commits: Commit[] }> {
+  const { journal } = request;
+  const repository = new Repository(join(request.folder, prefix.slice(0, -1)));
+  const listing = await repository.list();
+  const { head, index } = listing;
+  const isThere = lastHead === null || lastHead === head || (lastHead && (await repository.hasCommit(lastHead)));
+  const base = isThere ? lastHead : head;
+  const [committed, { commits, incoming }, filtered] = await Promise.all([
+    repository.between(base, head),
+    moveFrom(repository, base, listing, journal),
+    journal.snapshots.length === 0 || base !== head ? filteredFiles(repository, listing) : [],
+  ]);
+  const folders = foldedFolders(repository.folder, listing);
+  const wanted = new Set([...mentionedFiles(request, prefix, listing), ...filtered]);
+  const checkout = { repository, prefix, listing, committed, incoming, folders, wanted };
 
-  constructor(bytes: number) {
-    this.#left = bytes;
+  const checkouts: Checkout[] = [checkout];
+  for (const { path, mode, id } of index.values()) {
+    if (mode !== SUBMODULE_MODE) continue;
+    const folder = join(repository.folder, path);
+    folders.set(path, submoduleContent(id));
+    if (!statsOf(repository.folder, path)?.isDirectory() || worktreeTop(folder) !== folder) continue;
+    const before = journal.latest.get(prefix + path)?.after?.hash ?? originalOf(checkout, path)?.id;
+    const inner = await survey(request, `${prefix}${path}/`, before);
+    folders.set(path, submoduleContent(inner.checkouts[0]?.listing.head ?? id));
+    checkouts.push(...inner.checkouts);
+    commits.push(...inner.commits);
   }
-
-  take(bytes: number): boolean {
-    if (bytes > this.#left) return false;
-    this.#left -= bytes;
-    return true;
-  }
-
-  fit(content: Content | null): Content | null {
-    const fits = content === null || this.take(content.text.length);
-    return fits ? content : omittedContent('no_room', content.hash, content.mode);
-  }
+  return { checkouts, commits };
 }
 
-/** The files as the commit has them. */
-async function committedContents(
-  repository: Repository,
-  base: string | null,
-  present: ReadonlyMap<string, Content | null>,
-  room: Room,
-): Promise<Map<string, Content>> {
-  const contents = new Map<string, Content>();
-  const wanted = new Map<string, Blob>();
-  for (const [path, blob] of await repository.blobsIn(base, [...present.keys()])) {
-    const leaveOut = (omitted: 'too_large' | 'no_room' | 'ignored'): void => {
-      contents.set(path, omittedContent(omitted, blob.id, blob.mode));
-    };
-    if (present.get(path)?.omitted === 'ignored') leaveOut('ignored');
-    else if (blob.size > CODE_LIMITS.fileBytes) leaveOut('too_large');
-    else if (room.take(blob.size)) wanted.set(path, blob);
-    else leaveOut('no_room');
+/** The paths of one checkout that may have changed, given those that the journal keeps of it. */
+function candidatesIn(checkout: Checkout, known: readonly string[], folder: string): string[] {
+  const { prefix, listing, committed, folders, wanted } = checkout;
+  const dirty = [...listing.dirty.keys()].filter((path) => !folders.has(outputFolderOf(path) ?? ''));
+  const moved = [...committed.keys()].filter((path) => !isOnlyIncoming(checkout, path));
+  if (dirty.length > CODE_LIMITS.snapshotFiles) {
+    throw new Refusal(`over ${CODE_LIMITS.snapshotFiles} files are uncommitted. Commit them, or have git ignore them`);
   }
-  const stored = await repository.read([...wanted.values()]);
-  for (const [path, blob] of wanted) {
-    let bytes = stored.get(blob.id);
-    const mayBeConverted = bytes?.includes('\r\n') === false && present.get(path)?.text.includes('\r\n');
-    if (mayBeConverted) bytes = await repository.readAsCheckedOut(blob, path);
-    contents.set(
-      path,
-      bytes ? contentOf(bytes, blob.mode) : omittedContent('unreadable', blob.id, blob.mode),
-    );
-  }
-  return contents;
+  return unique([...known, ...wanted, ...dirty, ...moved, ...folders.keys()]).filter(
+    (path) =>
+      listing.index.get(path)?.isWatched !== false &&
+      isCode(folder, prefix + path.replace(/\/$/, ''), listing.untracked.has(path)),
+  );
 }
 
 export async function findChanges(request: TreeRequest): Promise<TreeChanges> {
   const { folder, journal } = request;
-  const repository = new Repository(folder);
-  const listing = await repository.list();
-  const { head, dirty, visible, unwatched } = listing;
-  if (dirty.size > CODE_LIMITS.snapshotFiles) {
-    throw new Refusal(
-      `over ${CODE_LIMITS.snapshotFiles} files are uncommitted. Commit them, or have git ignore them`,
-    );
-  }
-  const { base, committed } = await sinceLastSnapshot(repository, journal, head);
-  const mentioned = new Set(mentionedFiles(request, listing));
-  const candidates = new Set([...journal.latest.keys(), ...mentioned, ...dirty, ...committed]);
+  const { checkouts, commits } = await survey(request, '', lastSnapshot(journal)?.head);
+  const checkoutOf = (path: string): Checkout | undefined =>
+    checkouts.findLast(({ prefix }) => path.startsWith(prefix) && path !== prefix);
+  const known = groupBy(journal.latest.keys(), checkoutOf);
 
   const room = new Room(request.room);
   const changes: FoundChange[] = [];
-  const found = (record: FileRecord, at = changedAt(folder, record.path)): void => {
-    changes.push({
-      record: dirty.has(record.path) ? record : { ...record, isCommitted: true },
-      changedAt: at,
-    });
-  };
-  const firstSeen = new Map<string, Content | null>();
-  for (const path of candidates) {
-    if (!isProjectFile(path) || MAILBOXES.match(path) || unwatched.has(path)) continue;
-    const content = readContent(folder, path, !visible.has(path));
-    const known = journal.latest.get(path);
-    if (known && isSameContent(known.after, content)) continue;
-    const now = room.fit(content);
-    if (known) found({ path, now: now && contentRecord(now, linesOfVersion(known.after)) });
-    else if (dirty.has(path) || committed.has(path)) firstSeen.set(path, now);
-    else if (now) {
-      found({ path, was: contentRecord(now, []), now: contentRecord(now, splitLines(now.text)) }, 0);
-    }
+  for (const checkout of checkouts) {
+    const own = (known.get(checkout) ?? []).map((path) => path.slice(checkout.prefix.length));
+    const paths = candidatesIn(checkout, own, folder);
+    const isBulk = bulkAmong(paths.filter((path) => !checkout.listing.index.has(path)));
+    const sourceFirst = paths.toSorted((a, b) => Number(isBulk(a)) - Number(isBulk(b)));
+    for (const change of await compareFiles(checkout, sourceFirst, journal, room, isBulk)) changes.push(change);
   }
 
-  const originals = await committedContents(repository, base, firstSeen, room);
-  for (const [path, now] of firstSeen) {
-    const was = originals.get(path) ?? null;
-    if (isSameContent(was, now) && !mentioned.has(path)) continue;
-    found({
-      path,
-      ...(was && { was: contentRecord(was, []) }),
-      now: now && contentRecord(now, splitLines(was?.text ?? '')),
-    });
-  }
-
-  return {
-    head,
-    changes,
-    commits: await repository.commitsBetween(base, head),
-    settled: [...journal.uncommitted.keys()].filter((path) => committed.has(path) || !dirty.has(path)),
-  };
+  const settled = [...journal.uncommitted.keys()].filter((path) => {
+    const checkout = checkoutOf(path);
+    const own = path.slice(checkout?.prefix.length);
+    if (path.endsWith('/')) return !checkout?.folders.has(own);
+    return checkout?.committed.has(own) === true || !checkout?.listing.dirty.has(own);
+  });
+  return { head: checkouts[0]?.listing.head ?? null, changes, commits, settled };
 }

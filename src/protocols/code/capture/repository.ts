@@ -1,109 +1,106 @@
-import { lookWithGit, withPrograms, type GitEnvironment } from '../../../platform/git.ts';
-import { isoSeconds, SECOND } from '../../../platform/time.ts';
-import { excerpt } from '../../../platform/words.ts';
-import type { Commit } from '../formats/records.ts';
-import { CODE_LIMITS } from '../limits.ts';
+import { fieldsOf, listingOf } from '../../../platform/file-names.ts';
+import {
+  attributeCheck,
+  INDEX,
+  parseAttributes,
+  parseIndex,
+  parseStatus,
+  parseTreeDiff,
+  STATUS,
+  treeDiff,
+  type IndexEntry,
+  type Status,
+  type TreeDiff,
+} from '../../../platform/git-status.ts';
+import { lookWithGit } from '../../../platform/git.ts';
+import { unique } from '../../../platform/lists.ts';
+import type { Handling } from './content.ts';
 
-const fields = (output: Buffer): string[] => output.toString().split('\0').filter(Boolean);
-
-export interface Blob {
-  readonly id: string;
-  readonly mode: string;
-  readonly size: number;
+export interface Listing extends Status {
+  readonly index: ReadonlyMap<string, IndexEntry>;
+  /** Git's config, by keys in lower case. */
+  readonly settings: ReadonlyMap<string, string>;
 }
 
-export interface Listing {
-  readonly head: string | null;
-  /** What differs from `head`, tracked files first. */
-  readonly dirty: ReadonlySet<string>;
-  /** Every file that is tracked, or untracked and not ignored. */
-  readonly visible: ReadonlySet<string>;
-  /** Tracked files that git was told not to look at, as outside a sparse checkout. */
-  readonly unwatched: ReadonlySet<string>;
-}
-
-/** More paths than this are quicker to pick from a whole listing than to name one by one. */
-const MAX_PATHSPECS = 100;
+const isOff = (value: string): boolean => /^(false|no|off|0)$/i.test(value);
 
 /** What git knows of one folder. Paths are relative to that folder. */
 export class Repository {
-  readonly #folder: string;
-  readonly #env: GitEnvironment;
+  readonly folder: string;
 
   constructor(folder: string) {
-    this.#folder = folder;
-    this.#env = withPrograms({}, folder, { GIT_LITERAL_PATHSPECS: '1' });
+    this.folder = folder;
   }
 
-  #git(args: readonly string[], input?: string): Promise<Buffer> {
-    return lookWithGit(this.#folder, args, this.#env, input);
+  #git(args: readonly string[], input?: string | Buffer): Promise<Buffer> {
+    return lookWithGit(this.folder, args, {}, input);
+  }
+
+  /** None when git fails. */
+  async lines(args: readonly string[]): Promise<string[]> {
+    const output = await this.#git(args).catch(() => '');
+    return output.toString().split('\n').filter(Boolean);
   }
 
   async list(): Promise<Listing> {
-    const statusOptions = ['--untracked-files=all', '--no-renames', '--ignore-submodules=all'];
-    const [place, status, index] = await Promise.all([
-      this.#git(['rev-parse', '--show-prefix', '--revs-only', 'HEAD']),
-      this.#git(['status', '--porcelain', '-z', ...statusOptions, '--', '.']),
-      this.#git(['ls-files', '-z', '-v']),
+    const [status, index, config] = await Promise.all([
+      this.#git([...STATUS, '--', '.']),
+      this.#git(INDEX),
+      this.#git(['config', '--list', '-z']),
     ]);
-    const [prefix = '', head = ''] = place.toString().split('\n');
-    const visible = new Set<string>();
-    const unwatched = new Set<string>();
-    for (const entry of fields(index)) (/^[HM]/.test(entry) ? visible : unwatched).add(entry.slice(2));
-    const dirty = new Set<string>();
-    for (const entry of fields(status)) {
-      const path = entry.slice('XY '.length + prefix.length);
-      dirty.add(path);
-      if (entry.startsWith('??')) visible.add(path);
-    }
-    return { head: head || null, dirty, visible, unwatched };
+    const settings = fieldsOf(config).map((setting): [string, string] => {
+      const [key = '', value = 'true'] = setting.split('\n');
+      return [key, value];
+    });
+    return {
+      ...parseStatus(this.folder, status),
+      index: new Map(parseIndex(index).map((entry) => [entry.path, entry])),
+      settings: new Map(settings),
+    };
   }
 
-  /** The paths that differ between two commits. Null stands for the time before the first. */
-  async pathsBetween(from: string | null, to: string | null): Promise<string[]> {
-    if (from === to) return [];
-    const only = ['-r', '-z', '--name-only'];
-    const args =
-      from === null || to === null
-        ? ['ls-tree', ...only, from ?? to ?? '']
-        : ['diff-tree', ...only, '--no-renames', '--relative', from, to];
-    return fields(await this.#git(args));
+  /** Null stands for the time before the first commit. */
+  async between(from: string | null, to: string | null): Promise<TreeDiff> {
+    return from === to ? new Map() : parseTreeDiff(await this.#git(treeDiff(from, to)));
   }
 
-  /** Oldest first. */
-  async commitsBetween(from: string | null, to: string | null): Promise<Commit[]> {
-    if (to === null || from === to) return [];
-    const most = `--max-count=${CODE_LIMITS.commitsInSnapshot}`;
-    const range = from === null ? to : `${from}..${to}`;
-    const output = await this.#git(['rev-list', most, '--reverse', '--format=%H%x00%ct%x00%an%x00%s', range]);
-    return output
-      .toString()
-      .split('\n')
-      .filter((line) => line.includes('\0'))
-      .map((line) => {
-        const [hash = '', seconds, author = '', subject = ''] = line.split('\0');
-        return { hash, at: isoSeconds(Number(seconds) * SECOND), author, subject: excerpt(subject, 200) };
-      });
+  async attributes(paths: readonly string[], names: readonly string[]): Promise<ReturnType<typeof parseAttributes>> {
+    return parseAttributes(paths.length === 0 ? Buffer.of() : await this.#git(attributeCheck(names), listingOf(paths)));
   }
 
-  /** Those of `paths` that are files in the commit. */
-  async blobsIn(commit: string | null, paths: readonly string[]): Promise<Map<string, Blob>> {
-    const blobs = new Map<string, Blob>();
-    if (commit === null || paths.length === 0) return blobs;
-    const wanted = new Set(paths);
-    const pathspecs = paths.length > MAX_PATHSPECS ? [] : paths;
-    for (const entry of fields(await this.#git(['ls-tree', '-r', '-z', '-l', commit, '--', ...pathspecs]))) {
-      const [, mode = '', id = '', size, path = ''] = /^(\d+) blob (\w+) +(\d+)\t(.*)$/s.exec(entry) ?? [];
-      if (wanted.has(path)) blobs.set(path, { id, mode, size: Number(size) });
-    }
-    return blobs;
+  async handlingOf(paths: readonly string[], listing: Listing): Promise<(path: string) => Handling> {
+    const { index, untracked, settings, head } = listing;
+    const attribute = await this.attributes(paths, ['filter', 'working-tree-encoding', 'text', 'eol']);
+    const named = (path: string, name: string): string | undefined => {
+      const value = attribute(path, name);
+      return value === 'set' || value === 'unset' ? undefined : value;
+    };
+    const convertsAll = !isOff(settings.get('core.autocrlf') ?? 'false');
+    return (path) => {
+      const text = attribute(path, 'text') ?? named(path, 'eol');
+      return {
+        isIgnored: !index.has(path) && !untracked.has(path),
+        filter: named(path, 'filter'),
+        encoding: named(path, 'working-tree-encoding'),
+        convertsLineEnds: text === undefined ? convertsAll : text !== 'unset',
+        mode: isOff(settings.get('core.filemode') ?? '') ? (index.get(path)?.mode ?? '100644') : undefined,
+        idLength: head?.length ?? 0,
+      };
+    };
   }
 
-  /** Their bytes, by ID. One that a partial clone lacks is left out. */
-  async read(blobs: readonly Blob[]): Promise<Map<string, Buffer>> {
+  /** By ID. One that is missing is left out. */
+  async sizes(ids: readonly string[]): Promise<Map<string, number>> {
+    if (ids.length === 0) return new Map();
+    const output = await this.#git(['cat-file', '--batch-check'], `${unique(ids).join('\n')}\n`).catch(() => '');
+    const found = output.toString().matchAll(/^(\w+) \w+ (\d+)$/gm);
+    return new Map([...found].map(([, id = '', size]) => [id, Number(size)]));
+  }
+
+  async read(ids: readonly string[]): Promise<Map<string, Buffer>> {
     const contents = new Map<string, Buffer>();
-    if (blobs.length === 0) return contents;
-    const output = await this.#git(['cat-file', '--batch'], blobs.map(({ id }) => `${id}\n`).join(''));
+    if (ids.length === 0) return contents;
+    const output = await this.#git(['cat-file', '--batch'], `${unique(ids).join('\n')}\n`);
     let position = 0;
     while (position < output.length) {
       const start = output.indexOf('\n', position) + 1;
@@ -116,14 +113,8 @@ export class Repository {
     return contents;
   }
 
-  /** A blob with the line ends that a checkout of `path` would give it. */
-  async readAsCheckedOut({ id }: Blob, path: string): Promise<Buffer> {
-    const prefix = (await this.#git(['rev-parse', '--show-prefix'])).toString().replace(/\n$/, '');
-    return this.#git(['cat-file', '--filters', `--path=${prefix}${path}`, id]);
-  }
-
+  /** Agents can write the journal, which names commits. */
   async hasCommit(id: string): Promise<boolean> {
-    const answer = await this.#git(['cat-file', '--batch-check'], `${id}\n`);
-    return answer.toString().startsWith(`${id} commit `);
+    return /^[0-9a-f]{40,64}$/.test(id) && (await this.sizes([id])).has(id);
   }
 }

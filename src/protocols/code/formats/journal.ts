@@ -17,6 +17,8 @@ export interface FileStep {
   readonly after: Version | null;
   /** The number of the snapshot that holds it. */
   readonly snapshot: number;
+  /** Others' commits made it. */
+  readonly isIncoming: boolean;
   /** The step before it for the same path. */
   readonly previous: FileStep | null;
 }
@@ -79,13 +81,13 @@ function readSnapshot(
   uncommitted: Map<string, number>,
 ): Snapshot {
   for (const path of record.settled) uncommitted.delete(path);
-  const steps = record.files.map(({ path, was, now, isCommitted }): FileStep => {
+  const steps = record.files.map(({ path, was, now, isCommitted, isIncoming = false }): FileStep => {
     const previous = latest.get(path) ?? null;
     const before = previous ? previous.after : versionFrom(was ?? null, null);
-    const step = { path, before, after: versionFrom(now, before), snapshot: number, previous };
+    const step = { path, before, after: versionFrom(now, before), snapshot: number, isIncoming, previous };
     latest.set(path, step);
     if (isCommitted) uncommitted.delete(path);
-    else if (!uncommitted.has(path)) uncommitted.set(path, number);
+    else if (!uncommitted.has(path) && !isIncoming) uncommitted.set(path, number);
     return step;
   });
   const { id, request = null, checkout = '', head, marks, commits, late } = record;

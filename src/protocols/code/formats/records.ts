@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { WITHHELD, type Withheld } from '../withheld.ts';
 import { markSchema } from './mark.ts';
 
 // The lines of a team's snapshots.jsonl. docs/code.md describes them.
@@ -9,7 +10,7 @@ const MAX_EDITS = 10_000;
 const whole = z.int().check(z.gte(0));
 const editsSchema = z.array(z.readonly(z.tuple([whole, whole, z.string()]))).check(z.maxLength(MAX_EDITS));
 
-const OMISSIONS = ['binary', 'too_large', 'no_room', 'ignored', 'unreadable'] as const;
+const OMISSIONS = ['binary', 'too_large', 'no_room', 'unreadable', 'build_output', 'repository', ...WITHHELD] as const;
 export type Omission = (typeof OMISSIONS)[number];
 
 /** A file at one moment: its edits to the version before it, or why its text is left out. */
@@ -29,6 +30,8 @@ const fileSchema = z.object({
   /** Null when the file is gone. */
   now: z.nullable(contentSchema),
   isCommitted: z.optional(z.boolean()),
+  /** Others' commits made this change, and a pull or a rebase brought it in. */
+  isIncoming: z.optional(z.boolean()),
 });
 export type FileRecord = z.infer<typeof fileSchema>;
 
@@ -77,3 +80,18 @@ export const journalSchema = z.discriminatedUnion('type', [
   problemSchema,
 ]);
 export type JournalRecord = z.infer<typeof journalSchema>;
+
+/** The record with no text of these files. */
+export function withoutTextOf(secrets: ReadonlyMap<string, Withheld>, record: JournalRecord, givesReason = true): JournalRecord {
+  if (record.type === 'shown') {
+    const files = record.files.map((file) => (secrets.has(file.path) ? { ...file, lacks: undefined } : file));
+    return { ...record, files };
+  }
+  if (record.type !== 'snapshot') return record;
+  const files = record.files.map((file) => {
+    const why = secrets.get(file.path);
+    const bare = ({ hash, mode }: ContentRecord): ContentRecord => ({ hash, mode, omitted: givesReason ? why : undefined });
+    return why ? { ...file, was: file.was && bare(file.was), now: file.now && bare(file.now) } : file;
+  });
+  return { ...record, files };
+}

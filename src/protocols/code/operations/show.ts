@@ -47,7 +47,7 @@ function namedTask(session: Session, typed: string): Task {
 }
 
 /** The next portion of what an agent has not been shown: of the named task, else the current one, else the last that it navigated. */
-export async function showUnseen(team: Team, typedAgent: string, typedTask: string | null): Promise<Showing> {
+export async function showUnseen(team: Team, typedAgent: string, typedTask: string | null, { bytes }: { bytes?: number } = {}): Promise<Showing> {
   const agent = checkAgent(typedAgent);
   const session = readSession(team);
   const named = typedTask === null ? null : namedTask(session, typedTask);
@@ -69,7 +69,7 @@ export async function showUnseen(team: Team, typedAgent: string, typedTask: stri
   const unseen = code.unseen(task, agent);
   if (!unseen?.files.length) return onlyNotes(`Nothing new in ${task.id}.`, ...notes);
 
-  const { text, files } = firstPortion(unseen);
+  const { text, files } = firstPortion(unseen, bytes);
   const snapshot = code.marks.tasks.get(task.id)?.snapshots.at(-1)?.number ?? 0;
   const record: ShownRecord = {
     version: 1,

@@ -13,6 +13,7 @@ import type { JournalRecord } from '../formats/records.ts';
 import { codeFolder, WORKER_LOCK } from '../places.ts';
 import { dropRequests, pendingRequests, type SnapshotRequest } from '../requests.ts';
 import { hasWorker } from '../worker.ts';
+import { forgetWithheld } from './forget.ts';
 import { appendRecords, checkRoomFor, failureRecord, journalSize, roomForText } from './store.ts';
 
 /** The snapshots for these requests, or a record of why there are none, unless the journal says that already. */
@@ -33,6 +34,7 @@ async function recordsFor(
       room: roomForText(size),
     });
     checkRoomFor(records, size);
+    forgetWithheld(team, journal, records);
     return records;
   } catch (error) {
     const failure = failureRecord(error);

@@ -1,12 +1,15 @@
 import { KB } from '../../../platform/limits.ts';
 import { diffOfFile, type Diff, type FileDiff } from '../diff.ts';
+import { CODE_LIMITS } from '../limits.ts';
 import { editsBetween, splitLines, type LineEdit } from '../lines.ts';
+import { bulkAmong } from '../paths.ts';
 import { unifiedFile } from '../unified.ts';
-import { linesOfVersion, ORDINARY_MODE, type Version } from '../version.ts';
+import { linesOfVersion, madeUpVersion, type Version } from '../version.ts';
 
 /** Clients cut the middle out of a command's output from about 10 KB, and what was cut would count as seen. */
-const PORTION_BYTES = 8 * KB;
-const LONGEST_LINE = 400;
+export const PORTION_BYTES = 8 * KB;
+/** Of a line that is not new. */
+const ENOUGH_TO_KNOW = 400;
 
 /** As much of a diff as one look may hold. */
 export interface Portion {
@@ -16,13 +19,15 @@ export interface Portion {
 }
 
 function shortened(file: FileDiff): string {
-  const cut = (line: string): string =>
-    `${line.slice(0, LONGEST_LINE)}… (${line.length - LONGEST_LINE} more characters)`;
-  return unifiedFile(file)
-    .split('\n')
-    .map((line) => (line.length > LONGEST_LINE ? cut(line) : line))
-    .join('\n');
+  const cut = (line: string): string => {
+    const length = line.startsWith('+') && line.length <= CODE_LIMITS.lineLength + 1 ? Infinity : ENOUGH_TO_KNOW;
+    return line.length > length ? `${line.slice(0, length)}… (${line.length - length} more characters)` : line;
+  };
+  return unifiedFile(file).split('\n').map(cut).join('\n');
 }
+
+const pathsShown = ({ path, from }: FileDiff): { path: string }[] =>
+  from === undefined ? [{ path }] : [{ path }, { path: from }];
 
 /** The edits that make the first `amount` changed lines. */
 function firstEdits(edits: readonly LineEdit[], amount: number): LineEdit[] {
@@ -39,41 +44,46 @@ function firstEdits(edits: readonly LineEdit[], amount: number): LineEdit[] {
 }
 
 /** The longest start of a file's diff that fits, and at least one line of it. */
-function startOf(file: FileDiff): Portion {
-  const { path, before, after, edits } = file;
+function startOf(file: FileDiff, bytes: number): Portion {
+  const { path, from, before, after, edits } = file;
   const partOf = (amount: number): { version: Version; text: string } => {
-    const mode = after?.mode ?? before?.mode ?? ORDINARY_MODE;
-    const version = {
-      hash: `part ${amount}`,
-      mode,
-      omitted: null,
-      base: before,
-      edits: firstEdits(edits, amount),
-    };
-    return { version, text: shortened(diffOfFile(path, before, version) ?? file) };
+    const version = madeUpVersion(before, firstEdits(edits, amount), after?.mode);
+    return { version, text: shortened({ ...(diffOfFile(path, before, version) ?? file), from }) };
   };
   let fitting = 1;
-  let tooMany = Math.min(file.added + file.removed, PORTION_BYTES);
+  let tooMany = Math.min(file.added + file.removed, bytes);
   while (tooMany - fitting > 1) {
     const middle = Math.floor((fitting + tooMany) / 2);
-    if (Buffer.byteLength(partOf(middle).text) <= PORTION_BYTES) fitting = middle;
+    if (Buffer.byteLength(partOf(middle).text) <= bytes) fitting = middle;
     else tooMany = middle;
   }
+  if (file.added + file.removed <= 1) return { text: shortened(file), files: pathsShown(file) };
   const { version, text } = partOf(fitting);
-  return { text, files: [{ path, lacks: editsBetween(linesOfVersion(after), linesOfVersion(version)) }] };
+  const lacks = editsBetween(linesOfVersion(after), linesOfVersion(version));
+  return { text, files: [{ path, lacks }, ...pathsShown(file).slice(1)] };
 }
 
-/** Whole files while they fit. A file that fits no portion comes in parts, once the smaller ones have been shown. */
-export function firstPortion({ files }: Diff): Portion {
+/**
+ * Whole files while they fit. A file that fits no portion comes in parts, once the smaller ones have been shown.
+ * What a build made waits until all source has been.
+ */
+export function firstPortion(diff: Diff, bytes = PORTION_BYTES): Portion {
+  const isBulk = bulkAmong(diff.files.filter(({ before }) => before === null).map(({ path }) => path));
+  const isLast = ({ path }: FileDiff): boolean => isBulk(path);
+  const source = diff.files.filter((file) => !isLast(file));
   const shown: { path: string }[] = [];
   let text = '';
-  for (const file of files) {
-    if (file.added + file.removed > PORTION_BYTES) continue;
-    const longer = text + shortened(file);
-    if (Buffer.byteLength(longer) > PORTION_BYTES) continue;
-    text = longer;
-    shown.push({ path: file.path });
+  for (const files of [source, diff.files.filter(isLast)]) {
+    let leftOut: FileDiff | undefined;
+    for (const file of files) {
+      const longer = file.added + file.removed > bytes ? null : text + shortened(file);
+      if (longer === null || Buffer.byteLength(longer) > bytes) leftOut ??= file;
+      else {
+        text = longer;
+        shown.push(...pathsShown(file));
+      }
+    }
+    if (leftOut) return shown.length === 0 ? startOf(leftOut, bytes) : { text, files: shown };
   }
-  const [first] = files;
-  return shown.length === 0 && first ? startOf(first) : { text, files: shown };
+  return { text, files: shown };
 }

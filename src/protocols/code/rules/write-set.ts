@@ -9,6 +9,7 @@ import { isFinished, type Task } from '../../pairing/rules/tasks.ts';
 import type { Session } from '../../pairing/session.ts';
 import { normalScope } from '../../holds/scope.ts';
 import type { Code } from '../code.ts';
+import { pathsOf } from '../diff.ts';
 
 /** A file that changed during a task, and that its write set does not cover. */
 export interface StrayChange {
@@ -38,8 +39,8 @@ export function strayChanges(session: Session, code: Code, task: Task): StrayCha
   const own = code.marks.tasks.get(task.id);
   const writeSet = own ? writeSetOf(session, task) : [];
   if (!own || writeSet.length === 0) return [];
-  const outside = (code.task(task.id)?.diff.files ?? []).filter(
-    ({ path }) => !isInWriteSet(writeSet, path) && !isPlanFile(session, path),
+  const outside = pathsOf(code.task(task.id)?.diff ?? { files: [] }).filter(
+    (path) => !isInWriteSet(writeSet, path) && !isPlanFile(session, path),
   );
   if (outside.length === 0) return [];
 
@@ -48,7 +49,7 @@ export function strayChanges(session: Session, code: Code, task: Task): StrayCha
   const firstChanged = new Map(
     snapshots.toReversed().flatMap(({ steps, at }) => steps.map(({ path }) => [path, at])),
   );
-  return outside.map(({ path }) => {
+  return outside.map((path) => {
     const edits = editsByPath(session.editLog).get(path) ?? [];
     const during = edits.filter(({ at }) => at >= wholeSeconds(startedAt) && at <= endedAt);
     return { path, authors: unique(during.map(({ agent }) => agent)), since: firstChanged.get(path) ?? null };

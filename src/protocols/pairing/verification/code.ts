@@ -2,13 +2,14 @@ import { readlinkSync, type Stats } from 'node:fs';
 import { join, posix } from 'node:path';
 import * as z from 'zod/mini';
 import { attempt } from '../../../platform/errors.ts';
+import { hashOfFile } from '../../../platform/file-hash.ts';
 import { onDisk } from '../../../platform/file-names.ts';
 import { parseTreeDiff, SUBMODULE_MODE, treeDiff, type GitEntry } from '../../../platform/git-status.ts';
 import { unique } from '../../../platform/lists.ts';
 import { SECOND, wholeSeconds } from '../../../platform/time.ts';
 import { isCode, kindOf } from '../../code/paths.ts';
 import type { Edit } from '../formats/edits.ts';
-import { askGit, entryNow, filteredFiles, hashOf, stampOf, statsOf, treeIn } from './tree.ts';
+import { askGit, entryNow, filteredFiles, stampOf, statsOf, treeIn } from './tree.ts';
 
 // The code that a verification ran on. It is compared by its content, so that committing it changes nothing.
 
@@ -27,7 +28,7 @@ export const NO_CODE: Code = { checkouts: [], files: [] };
 function digestOf(file: string, stats: Stats): string {
   if (stats.isSymbolicLink()) return `link to ${readlinkSync(onDisk(file))}`;
   if (!stats.isFile()) return 'no regular file';
-  return `${hashOf(file, stats, 'sha256').toString('base64url')}${stats.mode & 0o100 ? ' executable' : ''}`;
+  return `${hashOfFile(file, stats, 'sha256').toString('base64url')}${stats.mode & 0o100 ? ' executable' : ''}`;
 }
 
 /** A file whose metadata is as in `earlier` is not read again. */
@@ -62,7 +63,7 @@ function changesIn(folder: string, code: Code): Map<string, boolean> {
     if (from === to) continue;
     const output = to === null ? null : askGit(join(folder, below), treeDiff(from, to));
     if (output === null) changes.set(below || '.', false);
-    for (const [name, entry] of parseTreeDiff(output ?? Buffer.of())) {
+    for (const [name, { before: entry }] of parseTreeDiff(output ?? Buffer.of())) {
       const path = posix.join(below, name);
       if (entry?.mode !== SUBMODULE_MODE && isCode(folder, path, false)) suspects.set(path, entry);
     }

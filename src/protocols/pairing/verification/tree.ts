@@ -1,20 +1,12 @@
-import {
-  closeSync,
-  existsSync,
-  lstatSync,
-  openSync,
-  readdirSync,
-  readlinkSync,
-  readSync,
-  type Stats,
-} from 'node:fs';
+import { existsSync, lstatSync, readdirSync, type Stats } from 'node:fs';
 import { join, posix } from 'node:path';
 import { attempt } from '../../../platform/errors.ts';
+import { blobIdOf } from '../../../platform/file-hash.ts';
 import { listingOf, nameOf, onDisk } from '../../../platform/file-names.ts';
 import {
   attributeCheck,
   INDEX,
-  parseAttribute,
+  parseAttributes,
   parseIndex,
   parseStatus,
   STATUS,
@@ -23,13 +15,11 @@ import {
   type IndexEntry,
 } from '../../../platform/git-status.ts';
 import { configuredPrograms, readFromGit } from '../../../platform/git.ts';
-import { MB } from '../../../platform/limits.ts';
 import { SESSIONS_FOLDER } from '../../../platform/project.ts';
 import { gitFolder, worktreeTop } from '../../../platform/repository.ts';
 import { isCode } from '../../code/paths.ts';
 
 // A working tree as commits, and the files that may differ from them. Git finds those, so nothing else is read.
-// node:crypto is loaded on first use, because every `session` command imports this file.
 
 /** The project's own repository, at `''`, or a submodule. */
 export interface Checkout {
@@ -59,30 +49,11 @@ export function stampOf({ size, ctimeMs, ino }: Stats): string {
   return `${size} ${ctimeMs} ${ino}`;
 }
 
-export function hashOf(file: string, stats: Stats, algorithm: string, opening = ''): Buffer {
-  const hash = process.getBuiltinModule('node:crypto').createHash(algorithm).update(opening);
-  if (stats.isSymbolicLink()) return hash.update(readlinkSync(onDisk(file), 'buffer')).digest();
-  if (!stats.isFile()) throw new Error('It is no regular file.');
-  const piece = Buffer.allocUnsafe(Math.min(MB, stats.size + 1));
-  const fd = openSync(onDisk(file), 'r');
-  try {
-    for (let length = readSync(fd, piece); length > 0; length = readSync(fd, piece)) {
-      hash.update(piece.subarray(0, length));
-    }
-  } finally {
-    closeSync(fd);
-  }
-  return hash.digest();
-}
-
 /** What git would store for the file, if it converts nothing. Null when there is none. */
 export function entryNow(folder: string, path: string, idLength: number): GitEntry | null {
   const stats = statsOf(folder, path);
   if (!stats || stats.isDirectory()) return null;
-  const algorithm = idLength === 64 ? 'sha256' : 'sha1';
-  const id = attempt(() =>
-    hashOf(join(folder, path), stats, algorithm, `blob ${stats.size}\0`).toString('hex'),
-  );
+  const id = attempt(() => blobIdOf(join(folder, path), stats, idLength));
   const mode = stats.isSymbolicLink() ? '120000' : stats.mode & 0o100 ? '100755' : '100644';
   return { mode, id: id ?? stampOf(stats) };
 }
@@ -134,7 +105,7 @@ function survey(folder: string, below: string, earlier: readonly Checkout[], tre
   }
   for (const [name, entry] of dirty) {
     const path = posix.join(below, name);
-    if (isCode(folder, path, untracked.has(name))) tree.suspects.set(path, entry);
+    if (entry?.mode !== SUBMODULE_MODE && isCode(folder, path, untracked.has(name))) tree.suspects.set(path, entry);
   }
   if (isAsBefore) {
     inner.push(
@@ -159,7 +130,8 @@ export function filteredFiles(folder: string, { indexed }: Tree): string[] {
   return [...indexed].flatMap(([below, entries]) => {
     const cwd = join(folder, below);
     if (Object.keys(configuredPrograms(cwd)).length === 0) return [];
-    const output = askGit(cwd, attributeCheck('filter'), listingOf(entries.map(({ path }) => path)));
-    return [...parseAttribute(output ?? Buffer.of()).keys()].map((path) => posix.join(below, path));
+    const paths = entries.map(({ path }) => path);
+    const attribute = parseAttributes(askGit(cwd, attributeCheck(['filter']), listingOf(paths)) ?? Buffer.of());
+    return paths.filter((path) => attribute(path, 'filter')).map((path) => posix.join(below, path));
   });
 }
