@@ -85,7 +85,10 @@ export function treeDiff(from: string | null, to: string | null): string[] {
   return ['diff-tree', ...options, from ?? empty, to ?? empty, '--'];
 }
 
-export type TreeDiff = ReadonlyMap<string, { readonly before: GitEntry | null; readonly after: GitEntry | null }>;
+export type TreeDiff = ReadonlyMap<
+  string,
+  { readonly before: GitEntry | null; readonly after: GitEntry | null }
+>;
 
 export function parseTreeDiff(output: Buffer): TreeDiff {
   const fields = fieldsOf(output);
@@ -107,7 +110,8 @@ export function parseAttributes(output: Buffer): (path: string, name: string) =>
   const fields = fieldsOf(output);
   const values = new Map<string, string | undefined>();
   for (let at = 0; at < fields.length; at += 3) {
-    if (fields[at + 2] !== 'unspecified') values.set(`${fields[at + 1] ?? ''} ${fields[at] ?? ''}`, fields[at + 2]);
+    if (fields[at + 2] !== 'unspecified')
+      values.set(`${fields[at + 1] ?? ''} ${fields[at] ?? ''}`, fields[at + 2]);
   }
   return (path, name) => values.get(`${name} ${path}`);
 }

@@ -52,7 +52,9 @@ export function define(command: Command): void {
       }
       const isUnderWay = session.task(id)?.status === 'in_progress';
       if (flags.accept && isUnderWay) {
-        throw new Refusal(`${id} is still under way, so its code may yet change. Accept it once it is finished.`);
+        throw new Refusal(
+          `${id} is still under way, so its code may yet change. Accept it once it is finished.`,
+        );
       }
       if (flags.accept) acceptCode({ root: place.root, team: session.team }, id);
       if (diff.files.length === 0) notify(`${id}: no change.`);
@@ -61,7 +63,13 @@ export function define(command: Command): void {
           `${listed(uncertain)} changed before a snapshot could read it, so this may hold too much or too little.`,
         );
       }
-      if (flags.stat) printLines(diff.files.map((file) => `${sizeText(file).padEnd(12)} ${file.from === undefined ? '' : `${file.from} => `}${file.path}`));
+      if (flags.stat)
+        printLines(
+          diff.files.map(
+            (file) =>
+              `${sizeText(file).padEnd(12)} ${file.from === undefined ? '' : `${file.from} => `}${file.path}`,
+          ),
+        );
       else for (const file of diff.files) writeAll(1, printableCode(unifiedFile(file)));
     });
 }

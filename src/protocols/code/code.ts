@@ -7,7 +7,16 @@ import type { Advice } from '../pairing/rules/advice.ts';
 import type { Task } from '../pairing/rules/tasks.ts';
 import type { Entry } from '../report.ts';
 import { WHY_NO_CODE, type Availability } from './availability.ts';
-import { diffBetween, diffOfFile, diffOfFiles, diffOfSnapshots, isIgnored, pathsOf, type Diff, type FileDiff } from './diff.ts';
+import {
+  diffBetween,
+  diffOfFile,
+  diffOfFiles,
+  diffOfSnapshots,
+  isIgnored,
+  pathsOf,
+  type Diff,
+  type FileDiff,
+} from './diff.ts';
 import { AVAILABILITY, journalOf } from './files.ts';
 import type { FileStep, CodeJournal } from './formats/journal.ts';
 import type { Commit } from './formats/records.ts';
@@ -69,7 +78,9 @@ export class Code {
       const diff = diffOfSnapshots(this.journal, own.snapshots);
       const steps = own.snapshots.flatMap((snapshot) => snapshot.steps);
       const lastChanged = new Map(steps.map(({ path, snapshot }) => [path, snapshot]));
-      const uncommitted = pathsOf(diff).filter((path) => (this.journal.uncommitted.get(path) ?? Infinity) <= (lastChanged.get(path) ?? 0));
+      const uncommitted = pathsOf(diff).filter(
+        (path) => (this.journal.uncommitted.get(path) ?? Infinity) <= (lastChanged.get(path) ?? 0),
+      );
       return { diff, commits: own.commits, uncommitted };
     });
   }

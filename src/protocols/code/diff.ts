@@ -52,7 +52,8 @@ export function diffOfFile(path: string, before: Version | null, after: Version 
   const known = earlier.find((each) => each.before === before && each.after === after);
   const diff = known ?? compare(path, before, after);
   if (!known) compared.set(key, [diff, ...earlier.slice(0, 3)]);
-  const isSameText = before?.hash === '' && before.mode === after?.mode && !diff.omitted && diff.edits.length === 0;
+  const isSameText =
+    before?.hash === '' && before.mode === after?.mode && !diff.omitted && diff.edits.length === 0;
   return isSameText ? null : diff;
 }
 
@@ -107,13 +108,12 @@ export function fileDiffsOf(journal: CodeJournal, snapshots: readonly Snapshot[]
   for (const step of snapshots.flatMap(({ steps }) => steps)) {
     const { before } = ends.get(step.path) ?? step;
     // A file that had no room is kept again later, unchanged.
-    const isCarried = step.isIncoming || (step.before?.omitted === 'no_room' && isSameContent(step.before, step.after));
+    const isCarried =
+      step.isIncoming || (step.before?.omitted === 'no_room' && isSameContent(step.before, step.after));
     ends.set(step.path, { before: isCarried ? carriedOver(before, step) : before, after: step.after });
   }
   return [...ends].flatMap(([path, { before, after }]) =>
-    isIgnored(journal, path)
-      ? []
-      : (diffOfFile(path, before, after) ?? []),
+    isIgnored(journal, path) ? [] : (diffOfFile(path, before, after) ?? []),
   );
 }
 

@@ -35,7 +35,9 @@ function isOurOutput(folder: string, path: string): boolean {
   if (!isReview && SOURCE_NAME.test(path) && !path.endsWith('.json')) return false;
   const ends = attempt(() => endsOf(join(folder, path))) ?? '';
   const isCast = path.endsWith('.cast') && ends.startsWith('{"version":2');
-  return isCast || ends.startsWith('{"format":"popcorn-recording"') || (isReview && ends.includes(EXPORT_MARK));
+  return (
+    isCast || ends.startsWith('{"format":"popcorn-recording"') || (isReview && ends.includes(EXPORT_MARK))
+  );
 }
 
 /** What agents write to each other is no code, although it is committed. */
@@ -79,6 +81,9 @@ const MAX_WRITTEN = 200;
 export function bulkAmong(paths: readonly string[]): (path: string) => boolean {
   const topOf = (path: string): string => path.split('/').slice(0, -1).slice(0, 2).join('/');
   const crowds = [...groupBy(paths, topOf).values()].filter(({ length }) => length > MAX_WRITTEN);
-  const bulk = new Set([...crowds.flat(), ...paths.filter((path) => ['built', 'output'].includes(kindOf(path)))]);
+  const bulk = new Set([
+    ...crowds.flat(),
+    ...paths.filter((path) => ['built', 'output'].includes(kindOf(path))),
+  ]);
   return (path) => bulk.has(path);
 }

@@ -1,7 +1,17 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { Project } from '../../support/project.ts';
-import { changedLines, codeProject, FARE, JOURNAL, needsOf, numbered, repositoryProject, say, startTask } from './support.ts';
+import {
+  changedLines,
+  codeProject,
+  FARE,
+  JOURNAL,
+  needsOf,
+  numbered,
+  repositoryProject,
+  say,
+  startTask,
+} from './support.ts';
 
 const snapshot = (project) => say(project, 'log', 'ada: a step');
 const COLLEAGUE = '--author=Other <other@example.invalid>';
@@ -41,7 +51,9 @@ describe('what git calls a change', () => {
     expect(changedLines(project.session('diff', 'bo'))).toEqual(['+two']);
     project.append('src/library/README.md', 'three\n');
     project.git('-C', 'src/library', 'commit', '-qam', 'More');
-    expect(project.session('diff', 'bo')).toMatch(/\+Subproject commit[^]*src\/library\/README.md[^]*\+three\n$/);
+    expect(project.session('diff', 'bo')).toMatch(
+      /\+Subproject commit[^]*src\/library\/README.md[^]*\+three\n$/,
+    );
   });
 
   test('other encodings and names change by the line, and converted line ends not at all', () => {
@@ -53,10 +65,21 @@ describe('what git calls a change', () => {
       'c.java': Buffer.from('caf\xe9\n', 'latin1'),
       'd.txt': 'one\ntwo\n',
     });
-    project.write('a.ps1', utf16('one\nzwei\n')).write('b.rc', utf16('one\ndeux\n')).write('d.txt', 'one\r\ntwo\r\n');
+    project
+      .write('a.ps1', utf16('one\nzwei\n'))
+      .write('b.rc', utf16('one\ndeux\n'))
+      .write('d.txt', 'one\r\ntwo\r\n');
     project.write('c.java', Buffer.from('caf\xe8\n', 'latin1'));
     fs.writeFileSync(Buffer.from(project.path('e\xe9.ts'), 'latin1'), 'odd\n');
-    expect(changedLines(project.ok('diff'))).toEqual(['-two', '+zwei', '-two', '+deux', '-café', '+cafè', '+odd']);
+    expect(changedLines(project.ok('diff'))).toEqual([
+      '-two',
+      '+zwei',
+      '-two',
+      '+deux',
+      '-café',
+      '+cafè',
+      '+odd',
+    ]);
   });
 
   test("a colleague's commits are not the task's, even in a file that both changed", () => {
@@ -105,7 +128,9 @@ describe('what git calls a change', () => {
 
 describe('what cannot be shown', () => {
   test('is named once, and never counts as seen', () => {
-    const project = codeProject().write('src/pay.js', 'charge("\0");\n').write('src/min.js', `${'x'.repeat(3000)}\n`);
+    const project = codeProject()
+      .write('src/pay.js', 'charge("\0");\n')
+      .write('src/min.js', `${'x'.repeat(3000)}\n`);
     project.write('src/wide.js', `${'y'.repeat(1000)};\n`);
     expect(project.session('diff', 'bo')).toMatch(/more characters[^]*Binary files[^]*y;\n/);
     expect(project.session('diff', 'bo')).toBe('Nothing new in T1.\n');
@@ -137,18 +162,30 @@ describe('a secret', () => {
   test('is named, and its content is never kept', () => {
     const project = codeProject({ '.gitignore': '' });
     const key = '-----BEGIN OPENSSH PRIVATE KEY-----\nSECRET\n';
-    project.write('.env.local', 'SECRET\n').write('deploy', key).write('notes.txt', 'SECRET\n').write('own/a.txt', 'SECRET\n');
+    project
+      .write('.env.local', 'SECRET\n')
+      .write('deploy', key)
+      .write('notes.txt', 'SECRET\n')
+      .write('own/a.txt', 'SECRET\n');
     project.write('.env.example', 'KEY=\n').write('src/secrets.ts', 'export {};\n');
     fs.chmodSync(project.path('notes.txt'), 0o600);
     fs.chmodSync(project.path('own'), 0o700);
     say(project, 'advice', 'SMELL', 'SML-1-01', 'bo', 'See .env.local:1 and notes.txt:1');
     expect(project.read(JOURNAL)).not.toContain('SECRET');
     expect(changedLines(project.ok('diff'))).toEqual(['+KEY=', '+export {};']);
-    expect(project.status().tasks[0].code.unshown).toEqual(['.env.local', 'deploy', 'notes.txt', 'own/a.txt']);
+    expect(project.status().tasks[0].code.unshown).toEqual([
+      '.env.local',
+      'deploy',
+      'notes.txt',
+      'own/a.txt',
+    ]);
   });
 
   test('is wiped from the store once it is ignored or made private', () => {
-    const project = codeProject().write('a.txt', 'SECRET\n').write('b.txt', 'SECRET too\n').write('src/c.ts', 'kept\n');
+    const project = codeProject()
+      .write('a.txt', 'SECRET\n')
+      .write('b.txt', 'SECRET too\n')
+      .write('src/c.ts', 'kept\n');
     snapshot(project);
     project.append('.git/info/exclude', 'a.txt\n');
     fs.chmodSync(project.path('b.txt'), 0o600);

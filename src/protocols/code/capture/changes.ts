@@ -66,7 +66,8 @@ async function survey(
   const repository = new Repository(join(request.folder, prefix.slice(0, -1)));
   const listing = await repository.list();
   const { head, index } = listing;
-  const isThere = lastHead === null || lastHead === head || (lastHead && (await repository.hasCommit(lastHead)));
+  const isThere =
+    lastHead === null || lastHead === head || (lastHead && (await repository.hasCommit(lastHead)));
   const base = isThere ? lastHead : head;
   const [committed, { commits, incoming }, filtered] = await Promise.all([
     repository.between(base, head),
@@ -98,7 +99,9 @@ function candidatesIn(checkout: Checkout, known: readonly string[], folder: stri
   const dirty = [...listing.dirty.keys()].filter((path) => !folders.has(outputFolderOf(path) ?? ''));
   const moved = [...committed.keys()].filter((path) => !isOnlyIncoming(checkout, path));
   if (dirty.length > CODE_LIMITS.snapshotFiles) {
-    throw new Refusal(`over ${CODE_LIMITS.snapshotFiles} files are uncommitted. Commit them, or have git ignore them`);
+    throw new Refusal(
+      `over ${CODE_LIMITS.snapshotFiles} files are uncommitted. Commit them, or have git ignore them`,
+    );
   }
   return unique([...known, ...wanted, ...dirty, ...moved, ...folders.keys()]).filter(
     (path) =>
@@ -121,7 +124,8 @@ export async function findChanges(request: TreeRequest): Promise<TreeChanges> {
     const paths = candidatesIn(checkout, own, folder);
     const isBulk = bulkAmong(paths.filter((path) => !checkout.listing.index.has(path)));
     const sourceFirst = paths.toSorted((a, b) => Number(isBulk(a)) - Number(isBulk(b)));
-    for (const change of await compareFiles(checkout, sourceFirst, journal, room, isBulk)) changes.push(change);
+    for (const change of await compareFiles(checkout, sourceFirst, journal, room, isBulk))
+      changes.push(change);
   }
 
   const settled = [...journal.uncommitted.keys()].filter((path) => {

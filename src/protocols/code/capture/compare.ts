@@ -49,7 +49,8 @@ interface Candidate {
   readonly handling: Handling;
 }
 
-const isSameEntry = (a: GitEntry | null, b: GitEntry | null): boolean => a?.id === b?.id && a?.mode === b?.mode;
+const isSameEntry = (a: GitEntry | null, b: GitEntry | null): boolean =>
+  a?.id === b?.id && a?.mode === b?.mode;
 const linesOf = (content: Content | null): string[] => splitLines(content?.text ?? '');
 
 function contentOfVersion(version: Version | null): Content | null {
@@ -85,9 +86,13 @@ async function entryReader(checkout: Checkout, candidates: readonly Candidate[])
   const { repository, incoming } = checkout;
   const entries = candidates.flatMap(({ path, known }) => {
     const theirs = incoming.get(path);
-    return [known === undefined && originalOf(checkout, path), theirs?.before, theirs?.after].filter(isPresent);
+    return [known === undefined && originalOf(checkout, path), theirs?.before, theirs?.after].filter(
+      isPresent,
+    );
   });
-  const sizes = await repository.sizes(entries.filter(({ mode }) => mode !== SUBMODULE_MODE).map(({ id }) => id));
+  const sizes = await repository.sizes(
+    entries.filter(({ mode }) => mode !== SUBMODULE_MODE).map(({ id }) => id),
+  );
   let left = 4 * CODE_LIMITS.snapshotBytes;
   const small = [...sizes].filter(([, size]) => size <= CODE_LIMITS.fileBytes && (left -= size) >= 0);
   const blobs = await repository.read(small.map(([id]) => id));
@@ -99,10 +104,17 @@ async function entryReader(checkout: Checkout, candidates: readonly Candidate[])
     const bytes = blobs.get(id);
     if (handling.filter !== undefined) return filteredContent(bytes ?? Buffer.of(), id, mode);
     const size = sizes.get(id) ?? NaN;
-    const omission = Number.isNaN(size) ? 'unreadable' : size > CODE_LIMITS.fileBytes ? 'too_large' : 'no_room';
+    const omission = Number.isNaN(size)
+      ? 'unreadable'
+      : size > CODE_LIMITS.fileBytes
+        ? 'too_large'
+        : 'no_room';
     const content = bytes ? contentOf(bytes, mode, handling) : omittedContent(omission, id, mode);
     // A file that is gone is in no listing, and is not ignored for that.
-    return withheld(content, whyWithheld(repository.folder, path, { ...handling, isIgnored: now?.omitted === 'ignored' }));
+    return withheld(
+      content,
+      whyWithheld(repository.folder, path, { ...handling, isIgnored: now?.omitted === 'ignored' }),
+    );
   };
 }
 
@@ -147,11 +159,16 @@ export async function compareFiles(
     const fit = (content: Content | null): Content | null => content && room.fit(content, isBulk(path));
     const found = (record: Omit<FileRecord, 'path'>, at = changedAt(folder, path)): FoundChange => {
       const isUncommitted = listing.dirty.has(path) || (path.endsWith('/') && now !== null);
-      return { record: { path: prefix + path, ...record, ...(!isUncommitted && { isCommitted: true }) }, changedAt: at };
+      return {
+        record: { path: prefix + path, ...record, ...(!isUncommitted && { isCommitted: true }) },
+        changedAt: at,
+      };
     };
     const theirs = incoming.get(path);
     const carried = (own: Content | null): Content | null =>
-      theirs ? withIncoming(own, readEntry(candidate, theirs.before), readEntry(candidate, theirs.after)) : own;
+      theirs
+        ? withIncoming(own, readEntry(candidate, theirs.before), readEntry(candidate, theirs.after))
+        : own;
 
     if (known === undefined) {
       const original = path.endsWith('/') ? null : originalOf(checkout, path);
@@ -161,13 +178,17 @@ export async function compareFiles(
       if (isSame && (now === null || !wanted.has(path))) return [];
       const after = fit(now);
       const was = isSame ? after : fit(before);
-      const record = { ...(was && { was: contentRecord(was, []) }), now: after && contentRecord(after, linesOf(was)) };
+      const record = {
+        ...(was && { was: contentRecord(was, []) }),
+        now: after && contentRecord(after, linesOf(was)),
+      };
       return [isSame ? found(record, 0) : found(record)];
     }
 
     const before = contentOfVersion(known);
     const after = fit(now);
-    if (known?.omitted === 'no_room' && after?.omitted === 'no_room' && isSameContent(known, after)) return [];
+    if (known?.omitted === 'no_room' && after?.omitted === 'no_room' && isSameContent(known, after))
+      return [];
     const isAllTheirs = isOnlyIncoming(checkout, path) && !journal.uncommitted.has(prefix + path);
     const merged = isAllTheirs ? after : carried(before);
     const step = (from: Content | null, to: Content | null): Omit<FileRecord, 'path'> => ({

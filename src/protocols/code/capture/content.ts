@@ -127,7 +127,8 @@ export function readContent(folder: string, path: string, handling: Handling): C
   const file = join(folder, path);
   const stats = statsOf(folder, path);
   if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null;
-  if (attempt(() => nameOf(realpathSync.native(onDisk(dirname(file)), 'buffer'))) !== dirname(file)) return null;
+  if (attempt(() => nameOf(realpathSync.native(onDisk(dirname(file)), 'buffer'))) !== dirname(file))
+    return null;
   if (handling.isIgnored) return omittedContent('ignored');
   if (stats.isSymbolicLink()) {
     const target = attempt(() => readlinkSync(onDisk(file), 'buffer'));
@@ -146,7 +147,10 @@ export function changedAt(folder: string, path: string): number {
   }
 }
 
-export function contentRecord({ hash, mode, text, omitted }: Content, before: readonly string[]): ContentRecord {
+export function contentRecord(
+  { hash, mode, text, omitted }: Content,
+  before: readonly string[],
+): ContentRecord {
   return {
     hash,
     ...(mode !== ORDINARY_MODE && { mode }),

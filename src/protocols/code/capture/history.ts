@@ -30,15 +30,27 @@ const MAKES_A_COMMIT =
 /** Newest first. */
 async function log(repository: Repository, range: readonly string[]): Promise<Logged[]> {
   const format = '--format=%H%x00%ct%x00%an%x00%ae%x00%ce%x00%s';
-  const lines = await repository.lines(['log', `--max-count=${MAX_COMMITS}`, '--topo-order', format, ...range, '--']);
+  const lines = await repository.lines([
+    'log',
+    `--max-count=${MAX_COMMITS}`,
+    '--topo-order',
+    format,
+    ...range,
+    '--',
+  ]);
   return lines.map((line) => {
-    const [hash = '', seconds, author = '', authorEmail = '', committerEmail = '', subject = ''] = line.split('\0');
+    const [hash = '', seconds, author = '', authorEmail = '', committerEmail = '', subject = ''] =
+      line.split('\0');
     return { hash, at: isoSeconds(Number(seconds) * SECOND), author, authorEmail, committerEmail, subject };
   });
 }
 
 /** Gives whether a commit of the range is on one of `refs`. */
-async function isOn(repository: Repository, range: string, refs: readonly string[]): Promise<(commit: Commit) => boolean> {
+async function isOn(
+  repository: Repository,
+  range: string,
+  refs: readonly string[],
+): Promise<(commit: Commit) => boolean> {
   const others = await repository.lines(['rev-list', '--ignore-missing', range, '--not', ...refs, '--']);
   const hashes = new Set(others);
   return ({ hash }) => !hashes.has(hash);
@@ -57,7 +69,9 @@ async function isOthers(
     isOn(repository, range, ['--remotes', ...trunks]),
     isOn(repository, range, [`--exclude=${branch}`, '--branches', `--exclude=*/${branch}`, '--remotes']),
   ]);
-  const madeHere = new Set(reflog.filter((line) => MAKES_A_COMMIT.test(line)).map((line) => line.split(' ')[0]));
+  const madeHere = new Set(
+    reflog.filter((line) => MAKES_A_COMMIT.test(line)).map((line) => line.split(' ')[0]),
+  );
   const ownEmail = settings.get('user.email');
   return (commit) => {
     const { hash, at, authorEmail, committerEmail } = commit;

@@ -64,8 +64,13 @@ export class Repository {
     return from === to ? new Map() : parseTreeDiff(await this.#git(treeDiff(from, to)));
   }
 
-  async attributes(paths: readonly string[], names: readonly string[]): Promise<ReturnType<typeof parseAttributes>> {
-    return parseAttributes(paths.length === 0 ? Buffer.of() : await this.#git(attributeCheck(names), listingOf(paths)));
+  async attributes(
+    paths: readonly string[],
+    names: readonly string[],
+  ): Promise<ReturnType<typeof parseAttributes>> {
+    return parseAttributes(
+      paths.length === 0 ? Buffer.of() : await this.#git(attributeCheck(names), listingOf(paths)),
+    );
   }
 
   async handlingOf(paths: readonly string[], listing: Listing): Promise<(path: string) => Handling> {
@@ -92,7 +97,9 @@ export class Repository {
   /** By ID. One that is missing is left out. */
   async sizes(ids: readonly string[]): Promise<Map<string, number>> {
     if (ids.length === 0) return new Map();
-    const output = await this.#git(['cat-file', '--batch-check'], `${unique(ids).join('\n')}\n`).catch(() => '');
+    const output = await this.#git(['cat-file', '--batch-check'], `${unique(ids).join('\n')}\n`).catch(
+      () => '',
+    );
     const found = output.toString().matchAll(/^(\w+) \w+ (\d+)$/gm);
     return new Map([...found].map(([, id = '', size]) => [id, Number(size)]));
   }

@@ -10,7 +10,15 @@ const MAX_EDITS = 10_000;
 const whole = z.int().check(z.gte(0));
 const editsSchema = z.array(z.readonly(z.tuple([whole, whole, z.string()]))).check(z.maxLength(MAX_EDITS));
 
-const OMISSIONS = ['binary', 'too_large', 'no_room', 'unreadable', 'build_output', 'repository', ...WITHHELD] as const;
+const OMISSIONS = [
+  'binary',
+  'too_large',
+  'no_room',
+  'unreadable',
+  'build_output',
+  'repository',
+  ...WITHHELD,
+] as const;
 export type Omission = (typeof OMISSIONS)[number];
 
 /** A file at one moment: its edits to the version before it, or why its text is left out. */
@@ -82,7 +90,11 @@ export const journalSchema = z.discriminatedUnion('type', [
 export type JournalRecord = z.infer<typeof journalSchema>;
 
 /** The record with no text of these files. */
-export function withoutTextOf(secrets: ReadonlyMap<string, Withheld>, record: JournalRecord, givesReason = true): JournalRecord {
+export function withoutTextOf(
+  secrets: ReadonlyMap<string, Withheld>,
+  record: JournalRecord,
+  givesReason = true,
+): JournalRecord {
   if (record.type === 'shown') {
     const files = record.files.map((file) => (secrets.has(file.path) ? { ...file, lacks: undefined } : file));
     return { ...record, files };
@@ -90,7 +102,11 @@ export function withoutTextOf(secrets: ReadonlyMap<string, Withheld>, record: Jo
   if (record.type !== 'snapshot') return record;
   const files = record.files.map((file) => {
     const why = secrets.get(file.path);
-    const bare = ({ hash, mode }: ContentRecord): ContentRecord => ({ hash, mode, omitted: givesReason ? why : undefined });
+    const bare = ({ hash, mode }: ContentRecord): ContentRecord => ({
+      hash,
+      mode,
+      omitted: givesReason ? why : undefined,
+    });
     return why ? { ...file, was: file.was && bare(file.was), now: file.now && bare(file.now) } : file;
   });
   return { ...record, files };

@@ -23,13 +23,24 @@ export function forgetWithheld(team: Team, journal: CodeJournal, records: readon
   const fd = openSync(confined(team.root, journalPath(team.team)), 'r+');
   try {
     const bytes = readFileSync(fd);
-    for (let start = 0, end = bytes.indexOf('\n'); end !== -1; start = end + 1, end = bytes.indexOf('\n', start)) {
+    for (
+      let start = 0, end = bytes.indexOf('\n');
+      end !== -1;
+      start = end + 1, end = bytes.indexOf('\n', start)
+    ) {
       const record = parseJson(bytes.toString('utf8', start, end), journalSchema).value;
       if (!record || !('files' in record) || !record.files.some(({ path }) => secrets.has(path))) continue;
       const lineOf = (givesReason: boolean): Buffer =>
         Buffer.from(journalText([withoutTextOf(secrets, record, givesReason)]).trimEnd());
       const line = [lineOf(true), lineOf(false)].find(({ length }) => length <= end - start);
-      if (line) writeSync(fd, Buffer.concat([line, Buffer.alloc(end - start - line.length, ' ')]), 0, end - start, start);
+      if (line)
+        writeSync(
+          fd,
+          Buffer.concat([line, Buffer.alloc(end - start - line.length, ' ')]),
+          0,
+          end - start,
+          start,
+        );
     }
   } finally {
     closeSync(fd);

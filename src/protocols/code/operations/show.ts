@@ -9,7 +9,7 @@ import { boardTaskId } from '../../pairing/task-id.ts';
 import type { Team } from '../../pairing/teams.ts';
 import { availabilityIn, WHY_NO_CODE } from '../availability.ts';
 import { Code } from '../code.ts';
-import { linesChanged } from '../diff.ts';
+import { linesChanged, type Diff } from '../diff.ts';
 import { loadJournal } from '../files.ts';
 import { withRecords } from '../formats/journal.ts';
 import type { ShownRecord } from '../formats/records.ts';
@@ -23,11 +23,22 @@ export interface Showing {
   readonly diff: string;
   /** Sentences for the agent, to follow it. */
   readonly notes: readonly string[];
+  /** The snapshots are up to date, so that an empty diff means that all has been seen. */
+  readonly isComplete: boolean;
   /** To be called once it has been printed. */
   readonly markShown: () => void;
 }
 
-const onlyNotes = (...notes: string[]): Showing => ({ diff: '', notes, markShown: () => undefined });
+export interface ShowOptions {
+  /** How much of a diff there is room for. With 0, the notes only say what is left. */
+  readonly bytes?: number;
+  /** What the agent types for more, before a task's ID. With it, no note says that nothing is new. */
+  readonly command?: string;
+}
+
+function onlyNotes(notes: readonly string[], isComplete: boolean): Showing {
+  return { diff: '', notes, isComplete, markShown: () => undefined };
+}
 
 /** The last task that the agent navigated and that ended with lines it has not seen. */
 function owedTask(session: Session, code: Code, agent: string): Task | undefined {
@@ -47,12 +58,17 @@ function namedTask(session: Session, typed: string): Task {
 }
 
 /** The next portion of what an agent has not been shown: of the named task, else the current one, else the last that it navigated. */
-export async function showUnseen(team: Team, typedAgent: string, typedTask: string | null, { bytes }: { bytes?: number } = {}): Promise<Showing> {
+export async function showUnseen(
+  team: Team,
+  typedAgent: string,
+  typedTask: string | null,
+  options: ShowOptions = {},
+): Promise<Showing> {
   const agent = checkAgent(typedAgent);
   const session = readSession(team);
   const named = typedTask === null ? null : namedTask(session, typedTask);
   const availability = availabilityIn(team.root);
-  if (availability !== 'on') return onlyNotes(WHY_NO_CODE[availability]);
+  if (availability !== 'on') return onlyNotes([WHY_NO_CODE[availability]], false);
   if (!session.isClosed) writeRequest(team, [], Date.now(), null);
   await takeSnapshots(team);
 
@@ -60,14 +76,24 @@ export async function showUnseen(team: Team, typedAgent: string, typedTask: stri
   const code = new Code(journal, availability);
   const owed = owedTask(session, code, agent);
   const task = named ?? session.currentTask ?? owed;
-  const command = `${session.command} diff ${shellWord(agent)}`;
+  const { bytes, command = `${session.command} diff ${shellWord(agent)}` } = options;
+  const isComplete = journal.problem === null;
   const notes = journal.problem === null ? [] : [journal.problem];
-  if (owed && owed !== task) {
+  if (owed && owed !== task && bytes === undefined) {
     notes.push(`${owed.id} ended with changes that you have not seen: ${command} ${owed.id}`);
   }
-  if (!task) return onlyNotes('No task is under way, and there is nothing new to see.', ...notes);
-  const unseen = code.unseen(task, agent);
-  if (!unseen?.files.length) return onlyNotes(`Nothing new in ${task.id}.`, ...notes);
+  const unseen = task && code.unseen(task, agent);
+  if (!task || !unseen?.files.length) {
+    const nothing = task
+      ? `Nothing new in ${task.id}.`
+      : 'No task is under way, and there is nothing new to see.';
+    return onlyNotes(options.command === undefined ? [nothing, ...notes] : notes, isComplete);
+  }
+  const more = (rest: Diff, run: string): string => {
+    const amount = `${count(linesChanged(rest), 'more line')} in ${count(rest.files.length, 'file')}`;
+    return `${task.id} has ${amount} that you have not seen. ${run}: ${command} ${task.id}`;
+  };
+  if (bytes === 0) return onlyNotes([more(unseen, 'Run'), ...notes], isComplete);
 
   const { text, files } = firstPortion(unseen, bytes);
   const snapshot = code.marks.tasks.get(task.id)?.snapshots.at(-1)?.number ?? 0;
@@ -80,9 +106,6 @@ export async function showUnseen(team: Team, typedAgent: string, typedTask: stri
     files: files.map((file) => ({ ...file, snapshot })),
   };
   const rest = new Code(withRecords(journal, [record]), availability).unseen(task, agent);
-  if (rest?.files.length) {
-    const amount = `${count(linesChanged(rest), 'more line')} in ${count(rest.files.length, 'file')}`;
-    notes.unshift(`${task.id} has ${amount} that you have not seen. Run again: ${command} ${task.id}`);
-  }
-  return { diff: text, notes, markShown: () => appendRecords(team, [record]) };
+  if (rest?.files.length) notes.unshift(more(rest, options.command === undefined ? 'Run again' : 'Run'));
+  return { diff: text, notes, isComplete, markShown: () => appendRecords(team, [record]) };
 }

@@ -20,8 +20,11 @@ export interface Portion {
 
 function shortened(file: FileDiff): string {
   const cut = (line: string): string => {
-    const length = line.startsWith('+') && line.length <= CODE_LIMITS.lineLength + 1 ? Infinity : ENOUGH_TO_KNOW;
-    return line.length > length ? `${line.slice(0, length)}… (${line.length - length} more characters)` : line;
+    const length =
+      line.startsWith('+') && line.length <= CODE_LIMITS.lineLength + 1 ? Infinity : ENOUGH_TO_KNOW;
+    return line.length > length
+      ? `${line.slice(0, length)}… (${line.length - length} more characters)`
+      : line;
   };
   return unifiedFile(file).split('\n').map(cut).join('\n');
 }

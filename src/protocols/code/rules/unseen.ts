@@ -1,7 +1,15 @@
 import { groupBy } from '../../../platform/lists.ts';
 import { memo } from '../../../platform/memo.ts';
 import { sameAgent } from '../../names.ts';
-import { carriedOver, diffOfFile, diffOfFiles, fileDiffsOf, isIgnored, type Diff, type FileDiff } from '../diff.ts';
+import {
+  carriedOver,
+  diffOfFile,
+  diffOfFiles,
+  fileDiffsOf,
+  isIgnored,
+  type Diff,
+  type FileDiff,
+} from '../diff.ts';
 import { versionAt, type CodeJournal, type Snapshot } from '../formats/journal.ts';
 import type { ShownRecord } from '../formats/records.ts';
 import { CODE_LIMITS } from '../limits.ts';
@@ -12,7 +20,11 @@ type ShownFile = ShownRecord['files'][number];
 const shownByTask = memo((shown: readonly ShownRecord[]) => groupBy(shown, ({ task }) => task));
 
 /** With what others have changed since, which is not for the navigator to review. */
-function versionShown(journal: CodeJournal, shown: ShownFile, snapshots: readonly Snapshot[]): Version | null {
+function versionShown(
+  journal: CodeJournal,
+  shown: ShownFile,
+  snapshots: readonly Snapshot[],
+): Version | null {
   const { path, snapshot, lacks } = shown;
   const whole = versionAt(journal, path, snapshot) ?? null;
   return snapshots
@@ -50,5 +62,8 @@ const TOO_LONG = new RegExp(`^[^\\n]{${CODE_LIMITS.lineLength}}[^\\n]`, 'm');
 /** Whether no look can show all that is new in it. To name a deletion or a mere rename is to show it. */
 export function cannotBeShown({ before, after, omitted, edits }: FileDiff): boolean {
   if (after === null || before?.hash === after.hash) return false;
-  return omitted !== null || edits.some(([, , text]) => text.length > CODE_LIMITS.lineLength && TOO_LONG.test(text));
+  return (
+    omitted !== null ||
+    edits.some(([, , text]) => text.length > CODE_LIMITS.lineLength && TOO_LONG.test(text))
+  );
 }

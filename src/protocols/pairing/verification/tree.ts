@@ -105,7 +105,8 @@ function survey(folder: string, below: string, earlier: readonly Checkout[], tre
   }
   for (const [name, entry] of dirty) {
     const path = posix.join(below, name);
-    if (entry?.mode !== SUBMODULE_MODE && isCode(folder, path, untracked.has(name))) tree.suspects.set(path, entry);
+    if (entry?.mode !== SUBMODULE_MODE && isCode(folder, path, untracked.has(name)))
+      tree.suspects.set(path, entry);
   }
   if (isAsBefore) {
     inner.push(
@@ -131,7 +132,9 @@ export function filteredFiles(folder: string, { indexed }: Tree): string[] {
     const cwd = join(folder, below);
     if (Object.keys(configuredPrograms(cwd)).length === 0) return [];
     const paths = entries.map(({ path }) => path);
-    const attribute = parseAttributes(askGit(cwd, attributeCheck(['filter']), listingOf(paths)) ?? Buffer.of());
+    const attribute = parseAttributes(
+      askGit(cwd, attributeCheck(['filter']), listingOf(paths)) ?? Buffer.of(),
+    );
     return paths.filter((path) => attribute(path, 'filter')).map((path) => posix.join(below, path));
   });
 }
