@@ -8,7 +8,7 @@ import { changeTeam, type TeamWrite } from '../protocols/pairing/operations/team
 import { blockersOf, isFinished, rankOf, ROLES, type Task } from '../protocols/pairing/rules/tasks.ts';
 import type { Session } from '../protocols/pairing/session.ts';
 import type { Team } from '../protocols/pairing/teams.ts';
-import { newTaskId } from './assignment.ts';
+import { newTaskId, planAssignment } from './assignment.ts';
 
 // The lead's changes to tasks that the team has: their text, their order, and opening one again.
 
@@ -60,12 +60,13 @@ export function tellOfChange(write: TeamWrite, task: Task, text: TaskText, agent
   }
 }
 
-export function writeTaskText(write: TeamWrite, task: Task, text: TaskText): void {
+/** False when nothing has changed. */
+export function writeTaskText(write: TeamWrite, task: Task, text: TaskText): boolean {
   const { id, driver, meta, status } = task;
-  if (differences(task, text).length === 0 && text.after.join() === task.after.join()) return;
+  if (differences(task, text).length === 0 && text.after.join() === task.after.join()) return false;
   write.setMeta(id, { ...textFields(text), revision: (meta?.revision ?? 0) + 1 });
   write.event('task_update', { task: id, title: text.title });
-  if (status !== 'in_progress') return;
+  if (status !== 'in_progress') return true;
   if (driver !== null && text.files.join() !== task.files.join())
     write.setState(driver, { write_set: text.files });
   tellOfChange(
@@ -74,6 +75,7 @@ export function writeTaskText(write: TeamWrite, task: Task, text: TaskText): voi
     text,
     ROLES.flatMap((role) => task[role] ?? []),
   );
+  return true;
 }
 
 /** Has these tasks run in this order. They trade their places, so that no other task moves. */
@@ -96,6 +98,18 @@ function changeTask(
     const task = write.session.task(id);
     if (!task) throw new Refusal(`There is no task ${id}.`);
     return change(write, task);
+  });
+}
+
+/** Changes what a task says, and seats nobody. */
+export function editTask(team: Team, id: string, changed: Partial<TaskText>): Promise<string> {
+  return changeTask(team, id, (write, task) => {
+    if (isFinished(task.status)) throw new Refusal(`${id} is ${task.status ?? ''}. Reopen it first.`);
+    if (!task.meta)
+      throw new Refusal(`${id} is kept by its agents' own client. Change it there, or assign it.`);
+    const text = planAssignment(write.session, { ...changed, task: id });
+    if (!writeTaskText(write, task, text)) return `${id} is as it was.`;
+    return `${id} is changed${task.status === 'in_progress' ? ', and its pair is told' : ''}.`;
   });
 }
 

@@ -24,6 +24,9 @@ export interface Board extends Facts {
   readonly incursions: readonly Incursion[];
 }
 
+/** What a pause explains. */
+const STILLNESS: readonly Need['kind'][] = ['idle', 'stale', 'standstill', 'unwakeable'];
+
 export function boardAt(files: Files, now: number): Board {
   const facts = factsOf(files);
   const agents = agentsAt(facts, now);
@@ -31,7 +34,9 @@ export function boardAt(files: Files, now: number): Board {
   const rank = ({ kind, rankAs }: Need): number => NEED_KINDS.indexOf(rankAs ?? kind);
   const needs = [
     ...facts.needsInFiles,
-    ...livenessNeeds(agents, facts, now),
+    ...livenessNeeds(agents, facts, now).filter(
+      ({ kind }) => !facts.session?.pausedAt || !STILLNESS.includes(kind),
+    ),
     ...hookNeeds(agents, facts),
     ...incursions.map(incursionNeed),
   ];

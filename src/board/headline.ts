@@ -28,7 +28,7 @@ export function headlineOf(board: Board): Headline {
       tasks.length > 0
         ? `${tasks.filter(({ status }) => status === 'done').length}/${tasks.length} done`
         : null,
-    turn: next && (next === LEAD ? 'your turn' : `${next}'s turn`),
+    turn: session?.pausedAt ? 'paused' : next && (next === LEAD ? 'your turn' : `${next}'s turn`),
     blocking: blockingAdvice(session?.advice ?? []).length,
     isInDoubt: needs.some(({ kind }) => kind === 'unreadable'),
   };

@@ -11,6 +11,7 @@ export function statusLine(board: Board): string {
     team ?? 'popcorn',
     board.session?.isClosed ? 'closed' : task && excerpt(task, 32),
     progress,
+    Boolean(board.session?.pausedAt) && 'paused',
     blocking > 0 && `${blocking} blocking`,
     isInDoubt && 'ledger unclear',
     board.needs.length > 0 && `${board.needs.length} for you`,

@@ -72,6 +72,7 @@ export function statusJson(board: Board): Json {
     goal: session?.goal?.title ?? null,
     turn: whoseTurn(board),
     auto: autoJson(board),
+    pausedAt: jsonTime(session?.pausedAt ?? null),
     verification: session?.verification ? verificationJson(session.verification) : null,
     agents: board.agents.map((agent) => agentJson(agent, board)),
     tasks: (session?.tasks ?? []).map(

@@ -29,7 +29,7 @@ function nextToAct({ session, agents }: Board): Agent | undefined {
 export function whoseTurn(board: Board): string | null {
   const { session, needs } = board;
   if (session === null || session.isClosed) return null;
-  if (needs.some(({ kind }) => STOPS_EVERYBODY.includes(kind))) return LEAD;
+  if (session.pausedAt !== null || needs.some(({ kind }) => STOPS_EVERYBODY.includes(kind))) return LEAD;
   const next = nextToAct(board);
   if (next) return needsHuman(next) ? LEAD : next.name;
   return session.tasks.length > 0 ? LEAD : null;

@@ -19,6 +19,11 @@ export const CATALOG: Record<
     load: () => import('./commands/restart.ts'),
   },
   down: { summary: 'End the panes that up started', load: () => import('./commands/down.ts') },
+  pause: { summary: 'Hold every agent before its next tool call', load: () => import('./commands/pause.ts') },
+  resume: {
+    summary: 'Let a team go on after a pause or a shutdown',
+    load: () => import('./commands/resume.ts'),
+  },
   demo: { summary: 'Open the console on a scripted session', load: () => import('./commands/demo.ts') },
   init: { summary: 'Start a team', load: () => import('./commands/init.ts') },
   status: { summary: 'Print one look at the board', load: () => import('./commands/status.ts') },
@@ -28,7 +33,10 @@ export const CATALOG: Record<
     summary: 'Have each next task seated without the lead, or stop that',
     load: () => import('./commands/auto.ts'),
   },
-  plan: { summary: 'Add the tasks of a Markdown plan', load: () => import('./commands/plan.ts') },
+  plan: {
+    summary: 'Read a Markdown plan into tasks, or follow its edits',
+    load: () => import('./commands/plan.ts'),
+  },
   verify: { summary: "Run the team's verification", load: () => import('./commands/verify.ts') },
   decide: {
     summary: 'Decide an escalation: redirect, reset or continue',

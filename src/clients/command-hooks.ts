@@ -74,8 +74,12 @@ export interface HookGroup {
 /** Codex allows these three seconds, and warns of any more. */
 const BRIEF_EVENTS = ['SessionEnd', 'Interrupt'];
 
+/** How long a tool call may wait for its hook, which holds it while the team is paused. */
+export const HOLD_SECONDS = 604_800;
+
 /** Our entry in the settings. Codex asks for trust again whenever one changes, so keep each byte for byte. */
 export function hookGroup(event: string, command: string, more: readonly object[] = []): HookGroup {
-  const hooks = [{ type: 'command', command, timeout: BRIEF_EVENTS.includes(event) ? 3 : 10 }, ...more];
+  const timeout = event === 'PreToolUse' ? HOLD_SECONDS : BRIEF_EVENTS.includes(event) ? 3 : 10;
+  const hooks = [{ type: 'command', command, timeout }, ...more];
   return /ToolUse|Permission/.test(event) ? { matcher: '*', hooks } : { hooks };
 }

@@ -89,7 +89,15 @@ export function statusLines(board: Board, room: number): string[] {
     .map(({ scope, agent, source }) => [scope, agent, source]);
   const loops = board.loops.map((loop) => [loop.id, loop.gate, loop.state, loop.objective]);
   return [
-    joined([team ?? 'No team', session?.mode, session?.isClosed && 'closed', task, progress, gate]),
+    joined([
+      team ?? 'No team',
+      session?.mode,
+      session?.isClosed && 'closed',
+      Boolean(session?.pausedAt) && 'paused',
+      task,
+      progress,
+      gate,
+    ]),
     ...table('Needs you', ['kind', 'age', 'what'], needs, room),
     ...table('Agents', ['agent', 'role', 'task', 'liveness', 'last sign', 'due'], agents, room),
     ...table('Open advice', ['id', 'blocks', 'author', 'advice'], advice, room),

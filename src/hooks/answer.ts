@@ -3,6 +3,7 @@ import { ADAPTERS, type Client } from '../clients/adapters.ts';
 import type { EventKind, HookEvent } from '../clients/event.ts';
 import { attempt } from '../platform/errors.ts';
 import { pendingRequests, snapshotAfterTool } from '../protocols/code/requests.ts';
+import { isPaused } from '../protocols/pairing/paused.ts';
 import type { Team } from '../protocols/pairing/teams.ts';
 import { endSession, readClientSession } from '../protocols/identity/client-sessions.ts';
 import { noteTurn } from '../protocols/messages/waking.ts';
@@ -102,13 +103,18 @@ export async function answerEvent(
     if (answers.length === 0) write(reply);
     answers.push(reply);
   };
-  const decided = (await decide(call).catch(passOver)) ?? {};
+  const paused = call.team && isPaused(call.team) ? call.team : null;
+  const isHeld = paused !== null && event.kind === 'before-tool';
+  const refusal = isHeld ? await (await import('./hold.ts')).holdToolCall(call, paused) : null;
+  // While the team is paused a turn may end, whatever is due, and what is new waits.
+  const mayRest = paused !== null && STOP_EVENTS.includes(event.kind);
+  const decided = refusal ?? (mayRest ? {} : await decide(call).catch(passOver)) ?? {};
   // A result is never blocked, so it can be noted first, and what that finds goes into this answer.
   const isResult = event.kind === 'after-tool';
   const request = isResult ? observe(call, { isBlocked: false }) : null;
   const reply = request === null ? decided : { ...decided, context: [...(decided.context ?? []), request] };
   if (call.team && isResult) await keepMoving(call.team).catch(passOver);
-  await deliver(call, reply, show, () => answers.length > 0).catch(passOver);
+  if (!mayRest) await deliver(call, reply, show, () => answers.length > 0).catch(passOver);
   show(reply);
 
   // Before the rest is noted, after which a waiter may count the next wake.

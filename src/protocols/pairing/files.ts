@@ -51,6 +51,7 @@ export const FILES = {
   retros: text('{team}/.retro-*.md'),
   retroFile: text('{team}/RETRO.md'),
   retroRequested: text('{team}/.retro-requested'),
+  paused: text('{team}/.paused'),
   shutdown: text('{team}/.shutdown'),
   compactPending: text('{team}/.compact-pending-*.json'),
   compactStop: text('{team}/.compact-stop-*.json'),

@@ -78,6 +78,12 @@ export class Session {
     return fileOf(this.files, FILES.shutdown)?.fault === null;
   }
 
+  /** Since when the lead has held the team. */
+  get pausedAt(): number | null {
+    const marker = fileOf(this.files, FILES.paused);
+    return marker?.fault === null && !this.isClosed ? marker.at : null;
+  }
+
   get retrosRequestedAt(): number | null {
     const marker = fileOf(this.files, FILES.retroRequested);
     return marker?.fault === null ? marker.at : null;

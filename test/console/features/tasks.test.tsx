@@ -59,3 +59,37 @@ test('a title shows without its Markdown marks', async () => {
     .shows(/title +Round once in total/);
   expect(lead.screen).not.toMatch(/\*\*|`/);
 });
+
+test('a waiting task is edited, moved, made the next, dropped and reopened', async () => {
+  const project = pairProject().write('plan.md', '- Print\n- Refund\n- Transfer\n');
+  project.ok('plan', 'plan.md');
+  const lead = consoleOnProject(project).type('2', 'G', 'e', 's', 'enter');
+  await lead.shows('T4 is changed.');
+  await lead.type('K').shows('T4 comes before T3');
+  await lead.type('N').shows('T4 is next');
+  await lead.type('D', 'enter').shows('T4 is abandoned');
+  await lead.type('O', 'enter').shows('T4 waits again');
+  expect(project.status().tasks.map(({ title }) => title)).toEqual([
+    'Price a trip',
+    'Transfers',
+    'Print',
+    'Refund',
+  ]);
+});
+
+test('a task that a pair has finished is reopened as a new one, which those after it wait for', async () => {
+  const project = pairProject();
+  project.ok('assign', '--title', 'Print', '--after', 'T1');
+  project.session('task-complete', '1', 'ada', 'done');
+  await consoleOnProject(project).type('2', 'g', 'O', 'Zone 0 is free', 'enter').shows('reopened as T3');
+  expect(project.status().tasks).toMatchObject([
+    { id: 'T1', status: 'done' },
+    {
+      id: 'T3',
+      title: 'Price a trip',
+      status: 'open',
+      description: expect.stringContaining('Zone 0 is free'),
+    },
+    { id: 'T2', after: ['T3'] },
+  ]);
+});

@@ -17,7 +17,7 @@ const NOBODY = '(nobody)';
 const OVERRIDE = 'override (logged)';
 
 /** Words separated by commas or, where there is no comma, by spaces. */
-function wordsIn(text: string | undefined): string[] | undefined {
+export function wordsIn(text: string | undefined): string[] | undefined {
   return text
     ?.split(text.includes(',') ? ',' : /\s+/)
     .map((word) => word.trim())

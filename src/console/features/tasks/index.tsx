@@ -23,6 +23,7 @@ import type { Subject } from '../../subject.ts';
 import { inGroup, useUi, type Feature, type Ui } from '../../ui.ts';
 import { WithoutTeam } from '../pair/index.tsx';
 import { AssignForm } from './AssignForm.tsx';
+import { move, openEdit, openReopen } from './changing.tsx';
 import { openAbandon, openRelease } from './seats.tsx';
 import { statusOf, TaskDetail } from './TaskDetail.tsx';
 
@@ -91,6 +92,10 @@ function taskToAssign({ session, state }: Ui, { task, need }: Subject): string {
   return isPicked && task !== undefined ? task : suggestedTask(session);
 }
 
+function hasStatus(...statuses: Task['status'][]): (ui: Ui, subject: Subject) => boolean {
+  return ({ board }, { task }) => statuses.includes(board.session?.task(task ?? null)?.status ?? null);
+}
+
 const openAssign = (ui: Ui, task: string): void => ui.open(<AssignForm task={task} opened={ui.session} />);
 
 export const tasks: Feature = {
@@ -114,7 +119,65 @@ export const tasks: Feature = {
       hint: 'new',
       run: (ui) => openAssign(ui, newTaskId(ui.session)),
     },
-    { id: 'release', keys: ['u'], does: 'Release a seat', hint: 'release', run: openRelease },
-    { id: 'abandon', keys: ['D'], does: 'Abandon the selected task', hint: 'abandon', run: openAbandon },
+    {
+      id: 'release',
+      keys: ['u'],
+      does: 'Release a seat',
+      hint: 'release',
+      isApt: hasStatus('in_progress'),
+      run: openRelease,
+    },
+    {
+      id: 'abandon',
+      keys: ['D'],
+      does: 'Abandon the selected task',
+      hint: 'abandon',
+      isApt: hasStatus('open', 'in_progress'),
+      run: openAbandon,
+    },
+    {
+      id: 'edit-task',
+      keys: ['e'],
+      view: 'tasks',
+      does: 'Edit the selected task, in Tasks',
+      hint: 'edit',
+      isApt: hasStatus('open', 'in_progress'),
+      run: openEdit,
+    },
+    {
+      id: 'task-next',
+      keys: ['N'],
+      view: 'tasks',
+      does: 'Make the selected task the next, in Tasks',
+      hint: 'make next',
+      isApt: hasStatus('open'),
+      run: (ui, subject) => move(ui, subject, 'next'),
+    },
+    {
+      id: 'task-earlier',
+      keys: ['K'],
+      view: 'tasks',
+      does: 'Move the selected task up, in Tasks',
+      hint: 'earlier',
+      isApt: hasStatus('open'),
+      run: (ui, subject) => move(ui, subject, 'up'),
+    },
+    {
+      id: 'task-later',
+      keys: ['J'],
+      view: 'tasks',
+      does: 'Move the selected task down, in Tasks',
+      hint: 'later',
+      isApt: hasStatus('open'),
+      run: (ui, subject) => move(ui, subject, 'down'),
+    },
+    {
+      id: 'reopen',
+      keys: ['O'],
+      does: 'Reopen the selected task',
+      hint: 'reopen',
+      isApt: hasStatus('done', 'abandoned'),
+      run: openReopen,
+    },
   ]),
 };

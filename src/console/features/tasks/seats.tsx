@@ -7,7 +7,7 @@ import { Form } from '../../components/index.ts';
 import type { Subject } from '../../subject.ts';
 import type { Ui } from '../../ui.ts';
 
-function unfinishedTask({ session }: Ui, subject: Subject): Task {
+export function unfinishedTask({ session }: Ui, subject: Subject): Task {
   const task = session.task(subject.task ?? null) ?? session.currentTask;
   if (!task) throw new Refusal('No task is under way. Select one in Tasks.');
   if (isFinished(task.status)) throw new Refusal(`${task.id} is already ${task.status ?? ''}.`);
@@ -43,7 +43,7 @@ export function openAbandon(ui: Ui, subject: Subject): void {
       title={`Abandon ${id} ${title ?? ''}`.trim()}
       verb="abandon"
       fields={[{ name: 'reason' }]}
-      preview="This frees its seats. An abandoned task cannot be taken up again."
+      preview="This frees its seats, and leaves its code as it is. You can reopen it later."
       onSubmit={({ reason }) => abandonTask(actor, id, reason).then(() => `${id} is abandoned.`)}
     />,
   );

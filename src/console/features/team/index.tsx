@@ -45,6 +45,24 @@ async function switchAuto(ui: Ui): Promise<string | undefined> {
   return undefined;
 }
 
+async function switchPause(ui: Ui): Promise<void> {
+  const { pauseTeam, resumeTeam } = await import('../../../actions/pause.ts');
+  const { team, session } = ui;
+  if (session.pausedAt === null && !session.isShuttingDown) {
+    confirm(
+      ui,
+      'Pause',
+      'Hold every agent before its next tool call? That costs nothing while it lasts.',
+      () => pauseTeam(team),
+    );
+  } else {
+    const question = session.isShuttingDown
+      ? 'Call the shutdown off, and let the team go on?'
+      : 'Let the team go on?';
+    confirm(ui, 'Resume', question, async () => (await resumeTeam(team)) ?? '');
+  }
+}
+
 async function repairHooks(ui: Ui, { need }: Subject): Promise<void> {
   const { installHooks } = await import('../../../actions/team/hook-settings.ts');
   const { hookFault } = await import('../../../clients/settings-faults.ts');
@@ -84,6 +102,15 @@ export const team: Feature = {
       does: 'Switch auto on or off: each next task is seated for you',
       needs: 'team',
       run: switchAuto,
+    },
+    {
+      id: 'pause-team',
+      keys: ['space'],
+      does: 'Pause the team, or let it go on',
+      needs: 'team',
+      hint: 'resume',
+      isApt: ({ board }) => Boolean(board.session?.pausedAt),
+      run: switchPause,
     },
     { id: 'nudge-all', keys: ['b'], does: 'Nudge every agent', run: (ui) => ui.open(<NudgeAllForm />) },
     {

@@ -37,7 +37,7 @@ export const workflow: Feature = {
     {
       id: 'plan',
       keys: ['T'],
-      does: 'Add the tasks of a Markdown plan',
+      does: 'Read a Markdown plan into tasks, or follow its edits',
       hint: 'plan',
       isApt: ({ session }) => session.tasks.length === 0,
       run: openPlan,

@@ -76,6 +76,14 @@ function describe(event: SessionEvent): readonly [string, string] | null {
       return ['recovery', field('text')];
     case 'last_review':
       return ['review', lastReviewText(event)];
+    case 'pause':
+      return ['pause', 'paused the team'];
+    case 'resume':
+      return ['pause', 'let the team go on'];
+    case 'agent_remove':
+      return ['release', `removed from the team${by}`];
+    case 'task_revert':
+      return ['task', `${task} taken back${field('note') && `: ${field('note')}`}`];
     case 'shutdown':
       return ['shutdown', 'shutdown requested'];
     case 'session_close':

@@ -1,0 +1,11 @@
+import type { Command } from 'commander';
+import { resumeTeam } from '../../actions/pause.ts';
+import { teamOf, withExample, withTeam } from '../options.ts';
+import { print } from '../output.ts';
+
+export function define(command: Command): void {
+  withExample(withTeam(command), 'popcorn resume').action(async () => {
+    const team = teamOf(command);
+    print((await resumeTeam(team)) ?? `Team ${team.team} is not paused.`);
+  });
+}
