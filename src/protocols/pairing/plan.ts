@@ -5,8 +5,9 @@ import { causeOf, Refusal } from '../../platform/errors.ts';
 import { checkMessageSize } from '../../platform/limits.ts';
 import { groupBy, unique } from '../../platform/lists.ts';
 import { count, excerpt } from '../../platform/words.ts';
-import { findTasks, hasBox, type Entry } from './plan/find.ts';
-import { BOX, kindOf, unbold } from './plan/headings.ts';
+import { hasBox, isItem, startOf } from './plan/entries.ts';
+import { findTasks } from './plan/find.ts';
+import { BOX, isTicked, STAGE_WORD, TASK_WORD, unbold } from './plan/headings.ts';
 import { linkTasks, type Link } from './plan/links.ts';
 import {
   LABEL_DEPTH,
@@ -55,28 +56,19 @@ export interface PlanOptions {
   readonly bySection?: boolean;
 }
 
-/** The first heading, unless it is one section among its like. */
-function titleOf(root: Section): Section | null {
-  const [first, ...others] = root.children;
-  if (!first || first.depth > 6 || root.blocks.some(({ node }) => node.type === 'listItem')) return null;
-  const isSection = first.numbering !== null || first.kind !== null;
-  if (others.length === 0) return first.depth === 1 || !isSection || first.children.length > 0 ? first : null;
-  const isAbove =
-    others.every(({ numbering, kind }) => numbering !== null || kind !== null) || first.children.length > 0;
-  return first.depth === 1 && !isSection && isAbove ? first : null;
-}
-
-function goalOf(
-  root: Section,
-  title: Section | null,
-  file: string,
-): { goal: string; lines: readonly Line[] } {
+function goalOf(root: Section, file: string): { goal: string; lines: readonly Line[] } {
+  const title = root.children.find(({ isTitle }) => isTitle);
   const opening = root.blocks[0]?.node.type === 'paragraph' ? root.blocks[0].lines : [];
   const lines = title ? title.lines.slice(0, /^(=+|-+)$/.test(title.lines[1]?.text ?? '') ? 2 : 1) : opening;
   const written = title?.title ?? unbold(opening.map(({ text }) => text).join(' '));
-  const goal = excerpt(written.replace(/^(goal|tasks|(implementation )?plan): +/i, ''), 300);
+  const goal = excerpt(
+    written.replace(/^(goal|tasks|(implementation )?plan): +| (?:[-–—] )?implementation plan$/gi, ''),
+    300,
+  );
   const isGeneric =
-    /^\W*(implementation plan|(implementation )?tasks?( list)?|to-?dos?|steps|checklist)?\W*$/i.test(goal);
+    /^\W*(implementation plan|(implementation )?tasks?( list)?|to-?dos?|steps|checklist|tl;?dr)?\W*$/i.test(
+      goal,
+    );
   if (!isGeneric) return { goal, lines: title || lines.length === 1 ? lines : [] };
   // Tools that write a tasks.md name its folder after the feature.
   return { goal: basename(file) === 'tasks.md' ? basename(dirname(file)) : '', lines };
@@ -116,11 +108,12 @@ function checkOf(sections: readonly Section[]): string | null {
 }
 
 /** The section that a task is grouped under: its phase, or else the nearest heading. */
-function groupOf({ section }: Draft, title: Section | null): Section | null {
+function groupOf({ section }: Draft): Section | null {
   const above = lineage(section).filter(
-    (each) => each !== title && each.depth > 0 && each.depth < LABEL_DEPTH,
+    (each) => !each.isTitle && each.depth > 0 && each.depth < LABEL_DEPTH,
   );
-  return above.find(({ numbering }) => numbering) ?? above[0] ?? null;
+  const group = above.find(({ numbering }) => numbering) ?? above[0];
+  return group && group.kind !== 'tasks' ? group : null;
 }
 
 function asStep({ id, title, description, doneWhen, isDone }: PlanTask): string {
@@ -157,19 +150,25 @@ function bySection(tasks: readonly PlanTask[], sections: readonly (Section | nul
   });
 }
 
-/** Open boxes look like work, so the lead is told of each section whose boxes were not taken for it. */
-function boxesLeft(sections: readonly Section[], taken: ReadonlySet<number>): Line[] {
-  return sections.flatMap(({ blocks, title }) => {
-    const left = blocks.filter(
-      (block) =>
-        block.node.type === 'listItem' &&
-        hasBox(block) &&
-        BOX.exec(openingOf(block))?.[1] !== 'x' &&
-        !taken.has(block.lines[0]?.line ?? 0),
-    );
-    const text = `${count(left.length, 'box', 'boxes')} under "${excerpt(title, 50)}", taken for background`;
-    return left[0]?.lines[0] ? { line: left[0].lines[0].line, text } : [];
-  });
+/** Open boxes and numbered steps look like work, so the lead is told of those that were not taken for it. */
+function workLeft(section: Section, taken: ReadonlySet<number>): Line[] {
+  const { blocks, children, lines, numbering, title } = section;
+  const name = `"${excerpt(title, 50)}"`;
+  const isStep = TASK_WORD.test(numbering?.word ?? '') || STAGE_WORD.test(numbering?.word ?? '');
+  if (isStep && !lines.some(({ line }) => taken.has(line)))
+    return [{ line: startOf(section), text: `${name}, taken for background` }];
+  const left = blocks.filter(
+    (block) =>
+      isItem(block) &&
+      hasBox(block) &&
+      !isTicked(BOX.exec(openingOf(block))?.[1]) &&
+      !taken.has(startOf(block)),
+  );
+  const text = `${count(left.length, 'box', 'boxes')}${title && ` under ${name}`}, taken for background`;
+  return [
+    ...(left[0] ? [{ line: startOf(left[0]), text }] : []),
+    ...children.flatMap((child) => workLeft(child, taken)),
+  ];
 }
 
 function refuseEmpty(text: string, name: string, left: readonly Line[]): never {
@@ -183,30 +182,26 @@ function refuseEmpty(text: string, name: string, left: readonly Line[]): never {
 export function readPlan(text: string, name: string, options: PlanOptions = {}): Plan {
   checkMessageSize(text);
   const root = outlineOf(text);
-  const title = titleOf(root);
   const sections = sectionsIn(root);
-  const entries: readonly Entry[] = findTasks(root, title, name);
+  const entries = findTasks(root, name);
   const taken = new Set(entries.flatMap(({ lines }) => lines.map(({ line }) => line)));
-  const unplaced = boxesLeft(sections, taken);
+  const unplaced = workLeft(root, taken);
   const drafts = entries.flatMap((entry) => readTask(entry, unplaced) ?? []);
   if (drafts.length === 0) refuseEmpty(text, name, unplaced);
 
-  const { goal, lines } = goalOf(root, title, resolve(name));
+  const { goal, lines } = goalOf(root, resolve(name));
   const background = backgroundOf(root, taken).filter((line) => !lines.includes(line));
   const links = linkTasks(drafts, background, name, unplaced);
-  const groups = drafts.map((draft) => groupOf(draft, title));
+  const groups = drafts.map(groupOf);
   const tasks = drafts.map(
     ({ line, title: words, description, doneWhen, files, isDone, numbering }, index) => ({
       ...{ line, title: words, description, doneWhen, files, isDone },
       id: numbering?.id ?? null,
-      section: kindOf(groups[index]?.title ?? '') === 'tasks' ? null : (groups[index]?.title ?? null),
+      section: groups[index]?.title ?? null,
       after: links[index] ?? [],
     }),
   );
-  const grouped = bySection(
-    tasks,
-    groups.map((group) => (group?.kind === 'tasks' ? null : group)),
-  );
+  const grouped = bySection(tasks, groups);
   const hasListLeft = ({ blocks }: Section): boolean =>
     blocks.some((block) => block.node.type === 'listItem' && !taken.has(block.lines[0]?.line ?? 0));
   return {

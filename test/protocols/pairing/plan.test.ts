@@ -124,12 +124,18 @@ describe('where the tasks are', () => {
     ['out of scope', '# G\n- One\n- Two\n## Out of scope\n- Drop the old table\n'],
     ['out of scope, as a label', '- [ ] One\n- [ ] Two\nOut of scope:\n- [ ] Drop the old table\n'],
     ['out of scope, as an item', '- One\n- Two\n- Out of scope:\n  - Drop the old table\n'],
+    ['steps, and then their details', '# G\n## The idea\n1. One\n2. Two\n## Colours\n- Skin: gold\n'],
+    ['a summary of the tasks', '# G\n## Work\n- [ ] One\n- [ ] Two\n## Commit sequence\n- [ ] Both\n'],
+    ['a deferred box', '- [ ] One\n- [ ] Two\n- [ ] Refunds (deferred to May)\n'],
+    ['prose that wraps at a phase', '# G\nAs was said in\nPhase 2. It is so.\n## Steps\n- One\n- Two\n'],
+    ['boxes only for what is done', '# G\n## Completed\n- [x] One\n## Next steps\n- Two\n'],
     ['boxes without bullets', '[ ] One\n☐ Two\n'],
   ])('%s', (_, text) => expect(titles(text)).toEqual(['One', 'Two']));
 
   test('a design with many lists and no tasks is refused, with its sections', () => {
     const design = '# G\n## Overview\nA cache.\n## Architecture\n- a\n## Storage\n- b\n## Data model\n- c\n';
     expect(() => read(design)).toThrow(/lists under "Architecture" \(line 4\).*nothing says which are tasks/);
+    expect(() => read('# G\n## Soon\n- a\n## Done\n- [x] b\n')).toThrow('"Soon" (line 2)');
     expect(() => read('{"tasks": []}')).toThrow('plan.md is JSON');
   });
 
@@ -183,6 +189,20 @@ describe('what a task says', () => {
       ['D', [2]],
     ]);
     expect(unplaced).toEqual([]);
+  });
+
+  test('a number in a title names no task of a list that has no numbers', () => {
+    const { tasks, unplaced } = read('- [ ] A\n- [ ] B (depends on #2)\n');
+    expect([tasks[1].after, unplaced.length]).toEqual([[], 1]);
+  });
+
+  test('a long title ends with its bold start, and one that is only a number gets its first step', () => {
+    const long =
+      '- [ ] **Price a trip** — by its zones and by the time of day, with the discount\n  for children and for groups\n';
+    expect(read(long).tasks).toMatchObject([
+      { title: 'Price a trip', description: expect.stringMatching(/discount for children/) },
+    ]);
+    expect(titles('- [ ] Task 1 (AC: 2)\n  - [ ] Print it\n')).toEqual(['Task 1: Print it']);
   });
 
   test('by section, the boxes become steps', () => {

@@ -92,7 +92,8 @@ function pathsOn(line: string): string[] | null {
     .replace(/\[([^\]]+)\]\([^)]*\)/g, '$1')
     .replace(/\*\*(`[^`]+`)\*\*/g, '$1')
     .replace(/\s\((?:[^()]|\([^()]*\))*\)(?=[\s,;.]|$)/g, '')
-    .replace(/(\s[-–—]+\s|:\s|\s\().*/, '');
+    .replace(/(\s[-–—]+\s|:\s|\s\().*/, '')
+    .replace(/(?<=^`[^`]+`) (?!and |or |plus )[a-z][^/]*$/, '');
   if (ONLY_READ.test(line) || NOTHING.test(list)) return [];
   const words = (list.match(/`[^`]+`[.:]?|(?:\{[^}]*\}|[^\s,;])+/g) ?? []).filter(
     (word) => !/^(and|or|[&+.→]|->)$/.test(word),

@@ -61,7 +61,7 @@ class Index {
     return Array.from({ length: high - low + 1 }, (_, step) => low + step);
   }
 
-  linksIn({ line, text, isSure }: Wait, from: number, notices: Line[]): Link[] {
+  linksIn({ line, text, isSure, isInTitle }: Wait, from: number, notices: Line[]): Link[] {
     const whole = this.byTitle.get(titleKey(text));
     if (whole !== undefined) return [whole];
     if (/^\W*(none|nothing|n\/a|$)/i.test(text)) return [];
@@ -76,7 +76,10 @@ class Index {
         if (/^t\d+$/i.test(word) && !hasOwnTs && isSure) return [word.toUpperCase()];
         // A bare number is an ID only where it stands alone: "3 retries" names no task.
         const span = new RegExp(`^${SPAN}${/^\d/.test(word) ? '\\.?$' : ''}`).exec(word);
-        const found = span ? this.span(span, from) : [];
+        // In a list without numbers, a title's "depends on #2" is about an issue.
+        const isForeign =
+          isInTitle && this.drafts.every(({ numbering, position }) => !numbering && position === null);
+        const found = span && !isForeign ? this.span(span, from) : [];
         if (found.length === 0 && isSure)
           notices.push({ line, text: `After: "${excerpt(word, 60)}" names no task` });
         return found.filter((index) => index !== from || this.ids[from] === idKey(word));

@@ -9,6 +9,7 @@ import {
   BOX,
   kindOf,
   numberingOf,
+  SET_ASIDE,
   STAGE_WORD,
   TASK_WORD,
   unbold,
@@ -33,8 +34,10 @@ export interface Block {
 export interface Section {
   readonly title: string;
   readonly depth: number;
-  readonly kind: Kind | null;
-  readonly numbering: Numbering | null;
+  kind: Kind | null;
+  numbering: Numbering | null;
+  /** Its heading is the title of the whole plan. */
+  isTitle: boolean;
   readonly parent: Section | null;
   /** From its heading to the end of its last subsection. */
   readonly lines: Line[];
@@ -84,7 +87,7 @@ function labelDepth(text: string): number | null {
   const { word, id = '' } = numberingOf(words) ?? {};
   if (word === '' && isBold) return STEP_DEPTH;
   const isStep = word !== undefined && word !== 't' && (TASK_WORD.test(word) || STAGE_WORD.test(word));
-  if (isStep && (isBold || /^(:|\.| [-–—]) /.test(words.slice(id.length)))) return STEP_DEPTH;
+  if (isStep && (isBold || /^(:| [-–—]) /.test(words.slice(id.length)))) return STEP_DEPTH;
   const isLabel = isBold || /^(\S+ ){0,5}\S+:$/.test(words);
   return isLabel && kindOf(words) !== null ? LABEL_DEPTH : null;
 }
@@ -99,11 +102,14 @@ function continues(item: Block, opening: string): boolean {
 function newSection(title: string, depth: number, parent: Section | null): Section {
   const unmarked = withoutDoneMark(title.replace(BOX, ''));
   const numbering = numberingOf(unmarked);
+  // In "Task 2: Design" the words are the task's, and say nothing of what kind of section it is.
+  const kind = numbering?.word && !SET_ASIDE.test(title) ? null : kindOf(unmarked);
   const section = {
     title,
     depth,
-    kind: kindOf(unmarked),
+    kind,
     numbering,
+    isTitle: false,
     parent,
     lines: [],
     blocks: [],
@@ -121,6 +127,21 @@ export function lineage(section: Section | null): Section[] {
 /** The section and all within it, in the plan's order. */
 export function sectionsIn(section: Section): Section[] {
   return [section, ...section.children.flatMap(sectionsIn)];
+}
+
+/** The first heading is the title, unless it is one section among its like. */
+function markTitle({ children: [first, ...others], blocks }: Section): void {
+  if (!first || first.depth >= STEP_DEPTH || blocks.some(({ node }) => node.type === 'listItem')) return;
+  const isSection = ({ numbering, kind }: Section): boolean => numbering !== null || kind !== null;
+  const isAbove = first.children.length > 0;
+  first.isTitle =
+    others.length === 0
+      ? first.depth === 1 || isAbove || !isSection(first)
+      : first.depth === 1 && !isSection(first) && (isAbove || others.every(isSection));
+  if (!first.isTitle) return;
+  // "Future of billing" says nothing of what is under it, and "Phase 3" is then no step.
+  first.kind = null;
+  first.numbering = null;
 }
 
 export function outlineOf(text: string): Section {
@@ -156,6 +177,7 @@ export function outlineOf(text: string): Section {
     for (const open of lineage(section))
       open.lines.push(...lines.slice(open.lines.at(-1)?.line ?? start, end));
   }
+  markTitle(root);
   return root;
 }
 

@@ -1,7 +1,7 @@
 import { fencedLines } from '../../../files/reading/fences.ts';
 import { excerpt, oneLine } from '../../../platform/words.ts';
 import { fieldsIn, indentOf, isFieldLine, writeSetIn, type Field } from './fields.ts';
-import { ownNumbering, type Entry } from './find.ts';
+import { ownNumbering, type Entry } from './entries.ts';
 import { BOX, isTicked, numberingOf, unbold, withoutDoneMark, type Numbering } from './headings.ts';
 import { headingText, lineage, MARKER, openingOf, type Line, type Section } from './outline.ts';
 
@@ -11,6 +11,7 @@ import { headingText, lineage, MARKER, openingOf, type Line, type Section } from
 export interface Wait extends Line {
   /** They can mean only tasks, so the lead is told if they name none. */
   readonly isSure: boolean;
+  readonly isInTitle?: boolean;
 }
 
 export interface Draft {
@@ -31,7 +32,7 @@ const MAX_TITLE = 160;
 const MAX_LINE = 500;
 /** A line of at least this length that ends in mid-sentence was wrapped by an editor. */
 const MIN_WRAPPED = 68;
-const TAGS = /^(?:\[(?:P\d?|US\d+|[A-Z]{1,3}-?\d+)\]\s*|\(P\)\s*)+/;
+const TAGS = /^(?:\[(?:P\d?|US\d+|[A-Z]{1,3}-?\d+)\]\s*|\(P\)\s*|[🔴🟠🟡🟢🟥🟧🟨🟩⬜🔲]\s*)+/u;
 const CRITERIA = /\s*\(ACs?\b[^)]*\)/;
 const WAITS =
   /\s*[([](depends(?: on)?|blocked by|after|requires|needs|deps?):? ([^)\]]*\d[^)\]]*)[)\]]|[,;.–—-]? (depends on|blocked by):? (.*\d)\.?$/i;
@@ -58,9 +59,13 @@ function wrappedLines(lines: readonly Line[]): number {
   return lines.findIndex((line, index) => !goesOn(line, lines[index + 1]?.text)) + 1;
 }
 
-function shortened(title: string): string {
+/** A long title ends with its bold start, or else with its first clause. */
+function shortened(title: string, opening: string): string {
+  const bold = /\*\*([^*]+ [^*]+?)[.:]?\*\*(?:(?<=[.:]\*\*)|[.:]| [-–—]) /.exec(opening)?.[1];
+  if (bold !== undefined && title.startsWith(bold) && title.length > MAX_TITLE / 2) return bold;
   if (title.length <= MAX_TITLE) return title;
-  const clause = /^(.{20,}?)(?:(?<!\b(?:e\.g|i\.e|vs))[.:;] | [–—] )/.exec(title)?.[1] ?? title;
+  const clause =
+    /^(.{20,}?)(?:(?<!\b(?:e\.g|i\.e|vs|with|for|\w+ing))[.:;] | [–—] )/.exec(title)?.[1] ?? title;
   const isWhole = clause.split('`').length % 2 === 1 && clause.split('(').length === clause.split(')').length;
   return excerpt(isWhole ? clause : title, MAX_TITLE);
 }
@@ -81,18 +86,29 @@ function isDoneSection({ kind, title, depth }: Section): boolean {
   return kind === 'done' || (depth > 1 && withoutDoneMark(title) !== title);
 }
 
-/** Null when it has no title. What it cannot use of the task is added to `notices`. */
-export function readTask(entry: Entry, notices: Line[]): Draft | null {
-  const { form, lines, section } = entry;
+/** What a task's first line says, with the lines that it was wrapped over. */
+interface Head {
+  readonly length: number;
+  readonly numbering: Numbering | null;
+  readonly title: string;
+  /** What the title leaves out. */
+  readonly remarks: readonly string[];
+  readonly waits: readonly Wait[];
+  /** Null where it has neither a box nor a mark. */
+  readonly isDone: boolean | null;
+}
+
+function readHead(entry: Entry): Head {
+  const { form, lines } = entry;
   const { line = 0, text: first = '' } = lines[0] ?? {};
-  const taken = form === 'item' ? wrappedLines(lines) : 1;
-  const wrapped = lines.slice(1, taken).map(({ text }) => text);
+  const length = form === 'item' ? wrappedLines(lines) : 1;
+  const wrapped = lines.slice(1, length).map(({ text }) => text);
   const opening = form === 'item' ? oneLine([openingOf(entry), ...wrapped].join('\n')) : headingText(first);
   const [, mark, star] = BOX.exec(opening) ?? [];
-  const marked = unbold(opening.replace(BOX, ''));
+  const marked = unbold(opening.replace(BOX, '').replace(/<!--.*?-->/g, ''));
   const unmarked = unbold(withoutDoneMark(marked));
   const numbering = form === 'item' ? ownNumbering(unmarked) : numberingOf(unmarked);
-  const named = unbold((numbering?.rest || unmarked).replace(TAGS, ''));
+  const named = unbold((numbering?.rest ?? unmarked).replace(TAGS, ''));
   const plain = withoutDoneMark(named);
   const wait = WAITS.exec(plain);
   const waited = wait?.[2] ?? wait?.[4] ?? '';
@@ -100,16 +116,50 @@ export function readTask(entry: Entry, notices: Line[]): Draft | null {
     .replace(CRITERIA, '')
     .replace(/:$/, '')
     .trim();
-  if (written === '') {
-    notices.push({ line, text: 'this item has no title' });
-    return null;
-  }
+  // A task that is only a number goes by its first step.
+  const step = unbold(
+    openingOf({ lines: lines.slice(length).filter(({ text }) => text.trim() !== '') }).replace(BOX, ''),
+  );
+  const title =
+    written === '' && numbering
+      ? shortened(`${numbering.id}${step && `: ${step}`}`, '')
+      : shortened(written, opening);
+  const isCalledDone = unmarked !== marked || plain !== named;
+  return {
+    length,
+    numbering,
+    title,
+    remarks: [
+      title === written ? (CRITERIA.exec(plain)?.[0].trim() ?? '') : plain,
+      star?.endsWith('*') && star !== '**' ? 'The plan marks this as optional.' : '',
+    ],
+    waits: wait ? [{ line, text: waited, isSure: /depends|blocked/i.test(wait[0]), isInTitle: true }] : [],
+    isDone: mark === undefined ? isCalledDone || null : isTicked(mark) || marked.startsWith('~~'),
+  };
+}
 
-  const rest = lines.slice(taken);
+/** Null when it has no title, or is called off. What it cannot use of the task is added to `notices`. */
+export function readTask(entry: Entry, notices: Line[]): Draft | null {
+  const { lines, section } = entry;
+  const { line = 0, text: first = '' } = lines[0] ?? {};
+  const head = readHead(entry);
+  const { title, numbering } = head;
+  const rest = lines.slice(head.length);
   const body = rest.map(({ text }) => text);
   const fields = fieldsIn(body);
   const called = (...names: Field['name'][]): Field[] => fields.filter(({ name }) => names.includes(name));
   const lineOf = ({ at }: Field): number => rest[at[0] ?? 0]?.line ?? line;
+  const status = called('status')[0]?.values[0] ?? '';
+  if (title === '' || /^\W*(deferred|cancell?ed|skipped|won.?t)/i.test(status)) {
+    notices.push({
+      line,
+      text:
+        title === ''
+          ? 'this item has no title'
+          : `"${excerpt(title, 50)}", whose status is ${excerpt(status, 30)}`,
+    });
+    return null;
+  }
   const files = writeSetIn(called('files').flatMap(({ values }) => values));
   const [unclear] = files === null ? called('files') : [];
   if (unclear)
@@ -125,17 +175,12 @@ export function readTask(entry: Entry, notices: Line[]): Draft | null {
       .flatMap(({ values }) => values)
       .join('\n'),
   ).replaceAll(' ; ', '; ');
-  const title = shortened(written);
   const description = [
-    title === written ? (CRITERIA.exec(plain)?.[0].trim() ?? '') : plain,
-    star?.endsWith('*') && star !== '**' ? 'The plan marks this as optional.' : '',
+    ...head.remarks,
     dedented(body.filter((_, index) => !spent.has(index))),
     doneWhen.length > MAX_LINE ? `Done when: ${doneWhen}` : '',
   ];
-  const isCalledDone =
-    unmarked !== marked ||
-    plain !== named ||
-    called('status').some(({ values }) => /^\W*(done|completed?|finished)\b|^✅/i.test(values[0] ?? ''));
+  const isCalledDone = /^\W*(done|completed?|finished)\b|^✅/i.test(status);
   const isInDone = lineage(section).some(isDoneSection) && !body.some((text) => /^\s*[-*+] \[ \]/.test(text));
   return {
     line,
@@ -147,7 +192,7 @@ export function readTask(entry: Entry, notices: Line[]): Draft | null {
     doneWhen: excerpt(doneWhen, MAX_LINE),
     files: files ?? [],
     waits: [
-      ...(wait ? [{ line, text: waited, isSure: /depends|blocked/i.test(wait[0]) }] : []),
+      ...head.waits,
       ...called('after', 'needs').flatMap((field) =>
         field.values.map((text) => ({ line: lineOf(field), text, isSure: field.name === 'after' })),
       ),
@@ -156,9 +201,6 @@ export function readTask(entry: Entry, notices: Line[]): Draft | null {
         return text === undefined ? [] : { line: each.line, text, isSure: false };
       }),
     ],
-    isDone:
-      mark === undefined
-        ? isCalledDone || areStepsTicked(body) || isInDone
-        : isTicked(mark) || marked.startsWith('~~'),
+    isDone: head.isDone ?? (isCalledDone || areStepsTicked(body) || isInDone),
   };
 }
