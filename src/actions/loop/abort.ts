@@ -5,16 +5,17 @@ import { runningPid } from '../../platform/processes.ts';
 import { git } from '../../platform/git.ts';
 import { delay, SECOND } from '../../platform/time.ts';
 import { runnerOf } from '../../protocols/loop/claim.ts';
-import { commitOf, snapshot } from '../../protocols/loop/git/content.ts';
-import { requireNotLanded } from '../../protocols/loop/git/merging.ts';
-import { retireWorktree } from '../../protocols/loop/git/retire.ts';
-import { undoLanding } from '../../protocols/loop/git/undo.ts';
-import { leaveBranch, removeCheckout, trialFolder } from '../../protocols/loop/git/worktree.ts';
+import { commitOf, snapshot } from '../../protocols/branch/content.ts';
+import { retireWorktree } from '../../protocols/branch/retire.ts';
+import { undoLanding } from '../../protocols/branch/undo.ts';
+import { leaveBranch, removeCheckout, trialFolder } from '../../protocols/branch/worktree.ts';
 import { TEXT_FILES } from '../../protocols/loop/places.ts';
 import { recordFolder } from '../../protocols/loop/record.ts';
 import { retroOf } from '../../protocols/loop/retro.ts';
 import type { Runner } from '../../protocols/loop/runner.ts';
 import { GATE_NAMES } from '../../protocols/loop/summary.ts';
+import { excerpt } from '../../platform/words.ts';
+import { requireNotLanded, resumeCommand } from '../../protocols/loop/git/work.ts';
 
 const TIMEOUT = 20 * SECOND;
 
@@ -43,7 +44,7 @@ async function keepWork(runner: Runner): Promise<string | null> {
   try {
     tree = await snapshot(runner);
     const body = `Unfinished: loop ${id} was aborted at the ${GATE_NAMES[gate]} gate.`;
-    await git(top, ['update-ref', `refs/heads/${branch}`, await commitOf(record, tree, body)]);
+    await git(top, ['update-ref', `refs/heads/${branch}`, await commitOf(record, tree, `${excerpt(record.objective, 72)}\n\n${body}`)]);
   } catch (error) {
     return `${worktree} was kept, because its work could not be committed: ${problemOf(error)}`;
   }
@@ -56,7 +57,7 @@ async function keepWork(runner: Runner): Promise<string | null> {
 export async function abort(runner: Runner): Promise<void> {
   const { id, gate, branch } = runner.record;
   await requireNotLanded(runner.record);
-  await undoLanding(runner.record);
+  await undoLanding(runner.record, resumeCommand(runner.record));
   await removeCheckout(runner.record, trialFolder(runner.record));
   const reason = await keepWork(runner);
   runner

@@ -1,17 +1,14 @@
-import { mkdirSync } from 'node:fs';
 import { runExecutor } from './run-executor.ts';
 import { findAdrs } from '../../protocols/loop/gates/adrs.ts';
 import { awaitReview, inspect, reopenIfChanged } from '../../protocols/loop/gates/review.ts';
 import { verifyWorktree } from '../../protocols/loop/gates/verify.ts';
-import { createWorktree } from '../../protocols/loop/git/worktree.ts';
-import { workFolder } from '../../protocols/loop/record.ts';
+import { createWorktree } from '../../protocols/branch/worktree.ts';
 import type { Runner } from '../../protocols/loop/runner.ts';
 import { gateToCorrect } from '../../protocols/loop/summary.ts';
 
 async function prepareWorktree(runner: Runner): Promise<void> {
   runner.begin(`making a worktree on ${runner.record.branch}`);
   const gitFolder = await createWorktree(runner.record);
-  mkdirSync(workFolder(runner.record), { recursive: true });
   runner.set({ gitFolder, adrs: await findAdrs(runner.record) }).save();
 }
 

@@ -2,7 +2,7 @@ import { Failure, Refusal } from '../../platform/errors.ts';
 import { isOneOf, unique } from '../../platform/lists.ts';
 import { listed } from '../../platform/words.ts';
 import { inspect, requireSameGate } from '../../protocols/loop/gates/review.ts';
-import { snapshot } from '../../protocols/loop/git/content.ts';
+import { snapshot } from '../../protocols/branch/content.ts';
 import type { Runner } from '../../protocols/loop/runner.ts';
 import { findingText, gateToCorrect, type Finding } from '../../protocols/loop/summary.ts';
 import { checkDeletable, checkText } from './checks.ts';

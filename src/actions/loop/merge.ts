@@ -1,29 +1,22 @@
-import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadConfig } from '../../platform/config.ts';
 import { problemOf, WriteRefusal } from '../../files/write-failure.ts';
 import { Failure, Refusal } from '../../platform/errors.ts';
-import { GitRefusal, isAncestor, tryGit } from '../../platform/git.ts';
+import { GitRefusal } from '../../platform/git.ts';
 import { runProgram, shellCommand } from '../../platform/program.ts';
 import { requireSameGate } from '../../protocols/loop/gates/review.ts';
 import { verify } from '../../protocols/loop/gates/verify.ts';
-import { commitOf } from '../../protocols/loop/git/content.ts';
-import {
-  cleanMainTip,
-  fastForward,
-  hasLanded,
-  requireClearWay,
-  trialMerge,
-} from '../../protocols/loop/git/merging.ts';
-import { retireWorktree } from '../../protocols/loop/git/retire.ts';
-import { undoLanding } from '../../protocols/loop/git/undo.ts';
-import { removeCheckout, tipOf, trialFolder } from '../../protocols/loop/git/worktree.ts';
+import { commitOf } from '../../protocols/branch/content.ts';
+import { cleanMainTip, hasLanded } from '../../protocols/branch/merging.ts';
 import { RunLog } from '../../protocols/loop/log.ts';
 import { notAtMerge } from '../../protocols/loop/obstacles.ts';
 import { TEXT_FILES } from '../../protocols/loop/places.ts';
 import type { LoopRecord } from '../../protocols/loop/record.ts';
 import { retroOf } from '../../protocols/loop/retro.ts';
 import type { Runner } from '../../protocols/loop/runner.ts';
+import { cleanUp, land, type MergeSteps } from '../../protocols/branch/land.ts';
+import { resumeCommand } from '../../protocols/loop/git/work.ts';
+import { excerpt, shellWord } from '../../platform/words.ts';
 
 function approvedTree(record: LoopRecord): string {
   const approval = record.approvals.find(({ gate }) => gate === 'qa');
@@ -31,33 +24,30 @@ function approvedTree(record: LoopRecord): string {
   throw new Refusal(notAtMerge(record));
 }
 
-async function verifyAndMove(runner: Runner, mainTip: string, merged: string): Promise<void> {
-  const { id, prefix, mainBranch } = runner.record;
-  const folder = join(trialFolder(runner.record), prefix);
-  mkdirSync(folder, { recursive: true });
-  const failure = await verify(runner, folder, 'the merged result');
-  if (failure !== null) {
-    throw new Refusal(
-      `${failure}, so ${mainBranch} was not moved. Read why with popcorn loop show ${id} verification, then reject the loop or repair ${mainBranch}.`,
-    );
-  }
-  if ((await cleanMainTip(runner.record)) !== mainTip) {
-    throw new Refusal(`${mainBranch} moved while the merged result was being verified. Merge again.`);
-  }
-  await requireSameGate(runner);
-  await requireClearWay(runner.record, mainTip, merged);
-  runner.set({ landing: merged }).save();
-  try {
-    await fastForward(runner.record, merged);
-  } catch (error) {
-    if (await hasLanded(runner.record)) return;
-    await undoLanding(runner.record);
-    throw new GitRefusal(`${problemOf(error)}\n${mainBranch} and its files are as they were.`);
-  }
+function stepsOf(runner: Runner): MergeSteps {
+  const { id, mainBranch, worktree, objective } = runner.record;
+  return {
+    title: `Loop ${id}`,
+    message: `Merge loop ${id}: ${excerpt(objective, 60)}`,
+    resolution: [
+      `  cd ${shellWord(worktree)} && git add -A && git commit -m 'Work of loop ${id}' && git merge ${shellWord(mainBranch)}`,
+      `Commit the resolution, then review it with ${resumeCommand(runner.record)}.`,
+    ],
+    resumeCommand: resumeCommand(runner.record),
+    verify: async (folder) => {
+      const failure = await verify(runner, folder, 'the merged result');
+      if (failure === null) return;
+      throw new Refusal(
+        `${failure}, so ${mainBranch} was not moved. Read why with popcorn loop show ${id} verification, then reject the loop or repair ${mainBranch}.`,
+      );
+    },
+    recheck: () => requireSameGate(runner),
+    remember: (landing) => runner.set({ landing }).save(),
+  };
 }
 
 /** Moves the main branch to the verified merge, or refuses and leaves the loop at its gate. */
-async function land(runner: Runner): Promise<void> {
+async function landLoop(runner: Runner): Promise<void> {
   await requireSameGate(runner);
   const { record } = runner;
   const tree = approvedTree(record);
@@ -65,10 +55,10 @@ async function land(runner: Runner): Promise<void> {
   const commit = await commitOf(
     record,
     tree,
-    `Built by ${record.backend} in loop ${record.id}, and approved at every gate.`,
+    `${excerpt(record.objective, 72)}\n\nBuilt by ${record.backend} in loop ${record.id}, and approved at every gate.`,
   );
   try {
-    await verifyAndMove(runner, mainTip, await trialMerge(record, trialFolder(record), mainTip, commit));
+    await land(record, mainTip, commit, stepsOf(runner));
   } catch (error) {
     if (!(error instanceof Refusal) || runner.saved?.state !== 'running') throw error;
     const reason = `${problemOf(error)}.`;
@@ -76,9 +66,6 @@ async function land(runner: Runner): Promise<void> {
     runner.note({ type: 'fail', text: `not merged: ${reason}` }).save();
     const isFault = error instanceof WriteRefusal || error instanceof GitRefusal;
     throw new (isFault ? Failure : Refusal)(`Loop ${record.id} was not merged: ${reason}`);
-  } finally {
-    // The next attempt, or the end of the loop, removes what is left of it.
-    await removeCheckout(record, trialFolder(record)).catch(() => undefined);
   }
 }
 
@@ -102,24 +89,9 @@ async function runPostMerge(runner: Runner, command: string): Promise<string | n
   return failure && `the post-merge command ${failure}`;
 }
 
-/** Gives what had to stay, if anything. */
-async function cleanUp(runner: Runner): Promise<string | null> {
-  const { record } = runner;
-  const { top, branch, mainBranch, worktree } = record;
-  // It is still there if an earlier attempt was killed just as the main branch moved.
-  await removeCheckout(record, trialFolder(record));
-  const remains = await retireWorktree(runner, approvedTree(record));
-  const tip = await tipOf(top, branch);
-  if (tip === null || existsSync(worktree)) return remains;
-  const isMerged = await isAncestor(top, tip, `refs/heads/${mainBranch}`);
-  if (isMerged && (await tryGit(top, ['update-ref', '-d', `refs/heads/${branch}`, tip])).ok) return remains;
-  const why = isMerged ? 'git could not delete it' : `it has commits that ${mainBranch} does not`;
-  return [remains, `${branch} was kept, because ${why}`].filter(Boolean).join('; ');
-}
-
 async function finish(runner: Runner, postMerge: string | undefined): Promise<void> {
   const failure = postMerge === undefined ? null : await runPostMerge(runner, postMerge);
-  const troubles = [failure, await cleanUp(runner)].filter((trouble) => trouble !== null);
+  const troubles = [failure, await cleanUp(runner, approvedTree(runner.record))].filter((trouble) => trouble !== null);
   for (const text of troubles) runner.note({ type: 'note', text });
   const landed = runner.record;
   runner.set({ gate: 'done', state: 'done', reason: troubles.join('; ') || null, checked: [] });
@@ -134,7 +106,7 @@ async function finish(runner: Runner, postMerge: string | undefined): Promise<vo
 export async function merge(runner: Runner): Promise<void> {
   // Read first, so that a faulty config refuses the merge instead of stranding it halfway.
   const { postMerge } = loadConfig().loop;
-  if (!(await hasLanded(runner.record))) await land(runner);
+  if (!(await hasLanded(runner.record))) await landLoop(runner);
   const { mainBranch, landing, history } = runner.record;
   const merged = `merged into ${mainBranch} as ${landing?.slice(0, 12) ?? ''}`;
   if (!history.some(({ type }) => type === 'merge')) runner.note({ type: 'merge', text: merged });

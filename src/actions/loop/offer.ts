@@ -1,7 +1,7 @@
 import { attempt } from '../../platform/errors.ts';
 import { compareText, unique } from '../../platform/lists.ts';
 import { findProjectToSetUp } from '../../platform/project.ts';
-import { startingPoint } from '../../protocols/loop/git/worktree.ts';
+import { startingPoint } from '../../protocols/branch/worktree.ts';
 import type { Loop } from '../../protocols/loop/loops.ts';
 import { BACKENDS, findRecord, type BackendName, type LoopRecord } from '../../protocols/loop/record.ts';
 import { earlierLessons } from '../../protocols/loop/retro.ts';
@@ -37,7 +37,7 @@ function idFor(objective: string, loops: readonly Loop[]): string {
 /** Refuses where no loop could start. */
 export async function startOffer(root: string, loops: readonly Loop[]): Promise<StartOffer> {
   const { checkout } = findProjectToSetUp(root);
-  const { mainBranch } = await startingPoint(checkout);
+  const { mainBranch } = await startingPoint(checkout, 'loop');
   const startOf = ({ history }: Loop): string => history[0]?.at ?? '';
   const [latest] = loops.toSorted((a, b) => compareText(startOf(b), startOf(a)));
   const last = (latest && attempt(() => findRecord(root, latest.id))) ?? null;

@@ -3,7 +3,7 @@ import { unique } from '../../platform/lists.ts';
 import { checkModel } from './backend.ts';
 import { reopenIfChanged } from '../../protocols/loop/gates/review.ts';
 import { judgeGitUse } from '../../protocols/loop/git/use.ts';
-import { requireWorktree } from '../../protocols/loop/git/worktree.ts';
+import { requireWorktree } from '../../protocols/loop/git/work.ts';
 import type { Runner } from '../../protocols/loop/runner.ts';
 import { gateToCorrect } from '../../protocols/loop/summary.ts';
 import { advance } from './advance.ts';

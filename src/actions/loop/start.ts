@@ -2,14 +2,13 @@ import { existsSync, mkdirSync, rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { loadConfig } from '../../platform/config.ts';
 import { attempt, causeOf, Refusal } from '../../platform/errors.ts';
-import { git, tryGit, configuredPrograms } from '../../platform/git.ts';
 import { isInside } from '../../platform/folders.ts';
 import type { Project } from '../../platform/project.ts';
 import { isoMillis } from '../../platform/time.ts';
 import { excerpt } from '../../platform/words.ts';
 import { chooseBackend, chooseModel } from './backend.ts';
-import { startingPoint, tipOf } from '../../protocols/loop/git/worktree.ts';
-import { worktreeFolder } from '../../protocols/loop/places.ts';
+import { newBranch, tipOf } from '../../protocols/branch/worktree.ts';
+import { worktreeFolder, type Branch } from '../../protocols/branch/branch.ts';
 import { findRecord, recordFolder, type LoopRecord } from '../../protocols/loop/record.ts';
 import { claimOrRefuse, guarded, Runner, type Supervisor } from '../../protocols/loop/runner.ts';
 import { advance } from './advance.ts';
@@ -28,23 +27,26 @@ export interface StartRequest extends ConstraintRequest {
   readonly allowDelete?: readonly string[];
 }
 
-type Origin = Pick<LoopRecord, 'top' | 'prefix' | 'mainBranch' | 'branch' | 'base' | 'gitPrograms'>;
-
-async function originOf(checkout: string, id: string): Promise<Origin> {
-  const { top, mainBranch, base } = await startingPoint(checkout);
-  const branch = `popcorn/${id}`;
-  if ((await tipOf(top, branch)) !== null) {
+async function branchFor({ root, checkout }: Project, id: string): Promise<Branch> {
+  const [branch, worktree] = [`popcorn/${id}`, worktreeFolder(root, id)];
+  const record = await newBranch(checkout, 'loop', { branch, worktree });
+  if ((await tipOf(record.top, branch)) !== null) {
     throw new Refusal(`The branch ${branch} already exists. Choose another ID, or delete the branch.`);
   }
-  const prefix = await git(checkout, ['rev-parse', '--show-prefix']);
-  return { top, prefix, mainBranch, branch, base, gitPrograms: configuredPrograms(top) };
+  if (existsSync(worktree)) {
+    throw new Refusal(
+      `${worktree} is left from an earlier loop, and may hold work. Remove it, or choose another ID.`,
+    );
+  }
+  return record;
 }
 
 async function newRecord(
-  { root, checkout }: Project,
+  project: Project,
   id: string,
   request: StartRequest,
 ): Promise<LoopRecord> {
+  const { root } = project;
   const backend = chooseBackend(request.backend, request.run);
   const settings = {
     objective: checkText(request.objective, '--objective'),
@@ -57,21 +59,7 @@ async function newRecord(
     persona: request.persona === undefined ? '' : readPersona(request.persona),
     allowedDeletions: (request.allowDelete ?? []).map(checkDeletable),
   };
-  const origin = await originOf(checkout, id);
-  const worktree = worktreeFolder(root, id);
-  if (
-    isInside(origin.top, worktree) &&
-    !(await tryGit(origin.top, ['check-ignore', '--quiet', worktree])).ok
-  ) {
-    throw new Refusal(
-      `The worktree ${worktree} would lie inside the repository. Set XDG_STATE_HOME to a folder outside it.`,
-    );
-  }
-  if (existsSync(worktree)) {
-    throw new Refusal(
-      `${worktree} is left from an earlier loop, and may hold work. Remove it, or choose another ID.`,
-    );
-  }
+  const origin = await branchFor(project, id);
   const now = isoMillis(Date.now());
   // Named for the loop, so that loops which run side by side do not conflict over them.
   const documentPath = (name: string): string =>
@@ -82,7 +70,6 @@ async function newRecord(
     id,
     ...settings,
     ...origin,
-    worktree,
     documents: { spec: documentPath('spec'), plan: documentPath('plan') },
     gate: 'spec',
     state: 'running',
@@ -92,7 +79,6 @@ async function newRecord(
     findings: [],
     adrs: [],
     history: [{ at: now, type: 'start', gate: 'spec', text: `started: ${excerpt(settings.objective, 240)}` }],
-    gitFolder: null,
     order: null,
     beforeRun: null,
     gitToRestore: null,
@@ -102,10 +88,8 @@ async function newRecord(
     raised: [],
     fork: null,
     rejected: {},
-    verificationTimes: [],
     verified: null,
     errors: '',
-    landing: null,
   };
 }
 

@@ -1,12 +1,9 @@
-import { basename, join } from 'node:path';
 import type * as z from 'zod/mini';
 import { readText } from '../../files/read.ts';
 import { attempt } from '../../platform/errors.ts';
-import { realPathSoFar } from '../../platform/folders.ts';
 import { CONSOLE_FOLDER } from '../../platform/project.ts';
 import { parseJson } from '../../platform/validate.ts';
-import { stateFolder } from '../../platform/user-folders.ts';
-import { digestOf } from './digest.ts';
+import { projectStateFolder } from '../branch/branch.ts';
 
 // A loop lives in two places. The project holds copies for people to read, which agents could forge.
 // The user's state folder holds the worktree, and the record from which everything is decided.
@@ -32,20 +29,9 @@ export function shownPath(id: string, file: string): string {
   return `${LOOPS_FOLDER}/${id}/${file}`;
 }
 
-function ofProject(what: 'loops' | 'worktrees', root: string): string {
-  const name = `${basename(root)
-    .replace(/[^\w-]/g, '_')
-    .slice(0, 40)}-${digestOf(root).slice(0, 12)}`;
-  return realPathSoFar(join(stateFolder(), what, name));
-}
-
 /** Holds one private folder for each of the project's loops. */
 export function recordsFolder(root: string): string {
-  return ofProject('loops', root);
-}
-
-export function worktreeFolder(root: string, id: string): string {
-  return join(ofProject('worktrees', root), id);
+  return projectStateFolder('loops', root);
 }
 
 /** Null when the file is missing, or is not what it should be. */

@@ -8,6 +8,7 @@ import { movedRecords } from './moved.ts';
 import { RECORD_FILE, recordsFolder, shownPath, SUMMARY_FILE } from './places.ts';
 import { findingSchema, REVIEW_GATES, summarySchema } from './summary.ts';
 import { approvalSchema } from './survey.ts';
+import { branchFields } from '../branch/branch.ts';
 
 // The whole truth about a loop, kept out of the agents' reach.
 
@@ -43,6 +44,7 @@ const orderSchema = z.object({
 export type Order = z.infer<typeof orderSchema>;
 
 const recordSchema = z.extend(summarySchema, {
+  ...branchFields,
   backend: z.enum(BACKENDS),
   run: z.nullable(z.string()),
   verify: z.string(),
@@ -52,17 +54,8 @@ const recordSchema = z.extend(summarySchema, {
   /** Who the executor is asked to be. */
   persona: z._default(z.string(), ''),
 
-  /** The top of the worktree that the loop merges into, and the project's place below it. */
-  top: z.string(),
-  prefix: z.string(),
   /** The project, as it lay when the record was last saved. */
   root: z.optional(z.string()),
-  /** The commit at which the branch began. */
-  base: z.string(),
-  /** The worktree's own git folder; null until the worktree is complete. */
-  gitFolder: z.nullable(z.string()),
-  /** The git settings that name programs, as they were before any executor ran. */
-  gitPrograms: z.record(z.string(), z.string()),
 
   order: z.nullable(orderSchema),
   /** Set while a run is under way, and until it has been judged. */
@@ -87,16 +80,12 @@ const recordSchema = z.extend(summarySchema, {
   fork: z._default(z.nullable(z.string()), null),
   /** What was last sent back at each gate: a document's text, or the build's tree. */
   rejected: z._default(z.partialRecord(reviewGate, z.string()), {}),
-  /** From when to when each verification of the worktree ran. What was written then can be made again. */
-  verificationTimes: z._default(z.array(z.tuple([z.number(), z.number()])), []),
   /** The last verification of the worktree, and the files that it changed itself. */
   verified: z.nullable(
     z.object({ digest: z.string(), failure: z.nullable(z.string()), touched: z.array(z.string()) }),
   ),
   /** The end of the last failed verification or run, for the next correction packet. */
   errors: z.string(),
-  /** The verified merge commit, from just before the main branch moves to it. */
-  landing: z.nullable(z.string()),
 });
 export type LoopRecord = Readonly<z.infer<typeof recordSchema>>;
 
@@ -129,9 +118,4 @@ export function readRecord(root: string, id: string): LoopRecord {
   const ids = namesIn(folder, '.').filter((name) => exists(folder, `${name}/${RECORD_FILE}`));
   const hint = ids.length > 0 ? `It has ${listed(ids.slice(0, 20))}.` : 'Start one with popcorn loop start.';
   throw new Refusal(`This project has no loop named ${id}. ${hint}`);
-}
-
-/** Where the executor and the verification run: the project's place in the worktree. */
-export function workFolder({ worktree, prefix }: LoopRecord): string {
-  return join(worktree, prefix, '.');
 }

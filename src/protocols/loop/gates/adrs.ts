@@ -4,7 +4,7 @@ import { readText } from '../../../files/read.ts';
 import { gitFileText } from '../../../platform/git.ts';
 import { worktreeTop } from '../../../platform/repository.ts';
 import { excerpt } from '../../../platform/words.ts';
-import { filesIn } from '../git/content.ts';
+import { filesIn } from '../../branch/content.ts';
 import { readRecord, type LoopRecord } from '../record.ts';
 
 const ADR_PATH =

@@ -1,7 +1,7 @@
 import { count, excerpt, listed } from '../../../platform/words.ts';
 import { covers } from '../../holds/scope.ts';
-import { changesBetween, commitsSince, nestedRepositories, type Change } from '../git/content.ts';
-import { leftoversOf } from '../git/leftovers.ts';
+import { changesBetween, commitsSince, nestedRepositories, type Change } from '../../branch/content.ts';
+import { leftoversOf } from '../../branch/leftovers.ts';
 import type { LoopRecord } from '../record.ts';
 import type { Runner } from '../runner.ts';
 import { critical, warning, type Finding } from '../summary.ts';

@@ -1,5 +1,5 @@
 import { pathsMentioned } from '../../holds/scope.ts';
-import { changesBetween, snapshot } from '../git/content.ts';
+import { changesBetween, snapshot } from '../../branch/content.ts';
 import type { LoopRecord } from '../record.ts';
 import type { Runner } from '../runner.ts';
 import type { ReviewGate } from '../summary.ts';

@@ -7,11 +7,9 @@ import { isAncestor } from '../../../platform/git.ts';
 import { SECOND } from '../../../platform/time.ts';
 import { count } from '../../../platform/words.ts';
 import { fileDigest } from '../digest.ts';
-import { changesBetween, diffBetween, forkPoint, snapshot } from '../git/content.ts';
-import { requireNotLanded } from '../git/merging.ts';
-import { undoLanding } from '../git/undo.ts';
+import { changesBetween, forkPoint, snapshot } from '../../branch/content.ts';
+import { undoLanding } from '../../branch/undo.ts';
 import { judgeGitUse } from '../git/use.ts';
-import { requireWorktree } from '../git/worktree.ts';
 import { TEXT_FILES } from '../places.ts';
 import type { LoopRecord } from '../record.ts';
 import type { Runner } from '../runner.ts';
@@ -20,6 +18,7 @@ import type { Approval } from '../survey.ts';
 import { reopenedText } from '../wording.ts';
 import { checkBuild } from './build.ts';
 import { checkDocument, readDocument } from './documents.ts';
+import { diffBetween, requireNotLanded, requireWorktree, resumeCommand } from '../git/work.ts';
 
 function documentChanges(
   { rejected, documents }: LoopRecord,
@@ -128,7 +127,7 @@ export async function reopenIfChanged(runner: Runner): Promise<boolean> {
 export async function requireSameGate(runner: Runner): Promise<void> {
   const { id } = runner.record;
   await requireNotLanded(runner.record);
-  await undoLanding(runner.record);
+  await undoLanding(runner.record, resumeCommand(runner.record));
   runner.set({ landing: null });
   requireWorktree(runner.record);
   await judgeGitUse(runner);

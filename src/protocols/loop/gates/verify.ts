@@ -1,10 +1,10 @@
 import { duration } from '../../../platform/time.ts';
 import { runProgram, shellCommand } from '../../../platform/program.ts';
-import { changesBetween, snapshot } from '../git/content.ts';
+import { changesBetween, snapshot } from '../../branch/content.ts';
 import { judgeGitUse, markBeforeRun } from '../git/use.ts';
 import { RunLog } from '../log.ts';
 import { TEXT_FILES } from '../places.ts';
-import { workFolder } from '../record.ts';
+import { workFolder } from '../../branch/branch.ts';
 import type { Runner } from '../runner.ts';
 
 /** Runs the user's `--verify` in `cwd`. Gives why it failed, or null when it passed. */

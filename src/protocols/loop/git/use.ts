@@ -9,7 +9,7 @@ import { listed } from '../../../platform/words.ts';
 import { digestOf, fileDigest } from '../digest.ts';
 import type { GitMarks, LoopRecord } from '../record.ts';
 import type { Runner } from '../runner.ts';
-import { branchIn, inWorktree, tipOf } from './worktree.ts';
+import { branchIn, inWorktree, tipOf } from '../../branch/worktree.ts';
 
 // The no-git rule is judged by what a run leaves behind. Other branches are not looked at, because
 // people and other loops move them at any time.

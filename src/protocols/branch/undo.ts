@@ -1,10 +1,10 @@
 import { lstatSync, readFileSync, readlinkSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { problemOf } from '../../../files/write-failure.ts';
-import { attempt, Failure } from '../../../platform/errors.ts';
-import { git, gitBytes, gitNames, withPrograms, type GitEnvironment } from '../../../platform/git.ts';
-import { excerpt, listed } from '../../../platform/words.ts';
-import type { LoopRecord } from '../record.ts';
+import { problemOf } from '../../files/write-failure.ts';
+import { attempt, Failure } from '../../platform/errors.ts';
+import { git, gitBytes, gitNames, withPrograms, type GitEnvironment } from '../../platform/git.ts';
+import { excerpt, listed } from '../../platform/words.ts';
+import type { Branch } from './branch.ts';
 import { changesBetween, type Change } from './content.ts';
 import { branchIn, tipOf } from './worktree.ts';
 
@@ -69,8 +69,8 @@ function asAddition(path: string): Change {
 }
 
 /** Puts back the files of a merge that was cut short before the main branch moved. It can be run again. */
-export async function undoLanding(record: LoopRecord): Promise<void> {
-  const { id, top, mainBranch, landing } = record;
+export async function undoLanding(record: Branch, resumeCommand: string): Promise<void> {
+  const { top, mainBranch, landing } = record;
   if (landing === null) return;
   const [branch, from] = await Promise.all([branchIn(top), tipOf(top, mainBranch)]);
   const parents = (await git(top, ['rev-parse', `${landing}^@`])).split('\n');
@@ -82,7 +82,7 @@ export async function undoLanding(record: LoopRecord): Promise<void> {
   } catch (error) {
     const paths = excerpt(listed(changes.map(({ path }) => path)), 300);
     throw new Failure(
-      `${mainBranch} was not moved, but a merge that was cut short may have changed ${paths} in ${top}, and undoing that failed: ${problemOf(error)}. Nothing is lost: popcorn loop resume ${id} puts them back first.`,
+      `${mainBranch} was not moved, but a merge that was cut short may have changed ${paths} in ${top}, and undoing that failed: ${problemOf(error)}. Nothing is lost: ${resumeCommand} puts them back first.`,
     );
   }
 }

@@ -1,10 +1,10 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt, Refusal } from '../../../platform/errors.ts';
-import { git, gitNames, isAncestor, tryGit, withPrograms } from '../../../platform/git.ts';
-import { SESSIONS_FOLDER } from '../../../platform/project.ts';
-import { excerpt, listed, shellWord } from '../../../platform/words.ts';
-import type { LoopRecord } from '../record.ts';
+import { attempt, Refusal } from '../../platform/errors.ts';
+import { git, gitNames, isAncestor, tryGit, withPrograms } from '../../platform/git.ts';
+import { SESSIONS_FOLDER } from '../../platform/project.ts';
+import { excerpt, listed } from '../../platform/words.ts';
+import type { Branch } from './branch.ts';
 import { changesBetween, type Change } from './content.ts';
 import { addCheckout, branchIn, tipOf } from './worktree.ts';
 
@@ -14,7 +14,7 @@ const MERGE = ['merge', '--quiet', '--no-edit', '--no-gpg-sign', '--no-verify-si
 /** What we, the clients and the mailboxes keep in a project. None of it is the user's unfinished work. */
 const BOOKKEEPING = [SESSIONS_FOLDER, '.claude', '.codex', '.agents', 'docs/*/comms'];
 
-async function uncommitted(record: LoopRecord, pathspecs: readonly string[]): Promise<string[]> {
+async function uncommitted(record: Branch, pathspecs: readonly string[]): Promise<string[]> {
   const options = [
     '--porcelain',
     '-z',
@@ -27,7 +27,7 @@ async function uncommitted(record: LoopRecord, pathspecs: readonly string[]): Pr
   return entries.map((entry) => entry.slice('XY '.length));
 }
 
-function refuseUncommitted({ top }: LoopRecord, paths: readonly string[]): void {
+function refuseUncommitted({ top }: Branch, paths: readonly string[]): void {
   if (paths.length === 0) return;
   throw new Refusal(
     `${top} has uncommitted changes: ${excerpt(listed(paths), 300)}. Commit or stash them, then merge again.`,
@@ -35,12 +35,12 @@ function refuseUncommitted({ top }: LoopRecord, paths: readonly string[]): void 
 }
 
 /** The main branch's tip, if its worktree has nothing uncommitted. */
-export async function cleanMainTip(record: LoopRecord): Promise<string> {
+export async function cleanMainTip(record: Branch): Promise<string> {
   const { top, prefix, mainBranch } = record;
   const [branch, tip] = await Promise.all([branchIn(top), tipOf(top, mainBranch)]);
   if (branch !== mainBranch || tip === null) {
     throw new Refusal(
-      `${top} is on ${branch ?? 'a detached HEAD'}. Check out ${mainBranch}, where the loop began.`,
+      `${top} is on ${branch ?? 'a detached HEAD'}. Check out ${mainBranch}, where ${record.branch} began.`,
     );
   }
   const below = prefix.replace(/[*?[\\]/g, '\\$&');
@@ -50,7 +50,7 @@ export async function cleanMainTip(record: LoopRecord): Promise<string> {
 }
 
 /** Refuses unless the move to `merged` overwrites only what git has, so that all of it can be taken back. */
-export async function requireClearWay(record: LoopRecord, mainTip: string, merged: string): Promise<void> {
+export async function requireClearWay(record: Branch, mainTip: string, merged: string): Promise<void> {
   const changes = await changesBetween(record, mainTip, merged);
   const dirty = new Set(await uncommitted(record, []));
   const isInTheWay = ({ path, isAddition }: Change): boolean =>
@@ -62,44 +62,45 @@ export async function requireClearWay(record: LoopRecord, mainTip: string, merge
   );
 }
 
+export interface MergeWords {
+  /** Whose the branch is, such as `Loop tax`. */
+  readonly title: string;
+  /** The merge commit's. */
+  readonly message: string;
+  /** How to resolve a conflict. */
+  readonly resolution: readonly string[];
+}
+
 /** Merges `commit` into `mainTip` in a checkout of its own, and gives the result. No branch moves. */
 export async function trialMerge(
-  record: LoopRecord,
+  record: Branch,
   folder: string,
   mainTip: string,
   commit: string,
+  { title, message, resolution }: MergeWords,
 ): Promise<string> {
-  const { id, mainBranch, worktree, objective } = record;
   await addCheckout(record, folder, ['--detach', mainTip]);
   const env = withPrograms(record.gitPrograms, folder);
-  const message = `Merge loop ${id}: ${excerpt(objective, 60)}`;
   const merged = await tryGit(folder, [...MERGE, '--no-ff', '-m', message, commit], env);
   if (merged.ok) return git(folder, ['rev-parse', 'HEAD']);
   const unmerged = await git(folder, ['diff-files', '--name-only', '--diff-filter=U'], env);
   if (unmerged === '') throw new Refusal(`git merge failed: ${(merged.stderr || merged.stdout).trim()}`);
   throw new Refusal(
     [
-      `Loop ${id} conflicts with ${mainBranch} in ${excerpt(listed(unmerged.split('\n')), 300)}. Nothing was merged. To resolve it:`,
-      `  cd ${shellWord(worktree)} && git add -A && git commit -m 'Work of loop ${id}' && git merge ${shellWord(mainBranch)}`,
-      `Commit the resolution, then review it with popcorn loop resume ${id}.`,
+      `${title} conflicts with ${record.mainBranch} in ${excerpt(listed(unmerged.split('\n')), 300)}. Nothing was merged. To resolve it:`,
+      ...resolution,
     ].join('\n'),
   );
 }
 
 /** Moves the main branch and its files forward. Git refuses if that would overwrite anything, even an ignored file. */
-export async function fastForward(record: LoopRecord, commit: string): Promise<void> {
+export async function fastForward(record: Branch, commit: string): Promise<void> {
   const env = withPrograms(record.gitPrograms, record.top);
   await git(record.top, [...MERGE, '--ff-only', '--no-squash', '--no-overwrite-ignore', commit], env);
 }
 
 /** Whether a merge that was cut short got as far as moving the main branch. */
-export async function hasLanded({ top, mainBranch, landing }: LoopRecord): Promise<boolean> {
+export async function hasLanded({ top, mainBranch, landing }: Branch): Promise<boolean> {
   return landing !== null && (await isAncestor(top, landing, `refs/heads/${mainBranch}`));
 }
 
-export async function requireNotLanded(record: LoopRecord): Promise<void> {
-  if (!(await hasLanded(record))) return;
-  throw new Refusal(
-    `Loop ${record.id} is already on ${record.mainBranch}. Finish it with popcorn loop resume ${record.id}.`,
-  );
-}

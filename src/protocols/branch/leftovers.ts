@@ -1,11 +1,11 @@
 import { lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { exists } from '../../../files/read.ts';
-import { attempt } from '../../../platform/errors.ts';
-import { gitNames, tryGit } from '../../../platform/git.ts';
-import { uncommittedPaths } from '../../../platform/git-status.ts';
-import { excerpt, listed } from '../../../platform/words.ts';
-import type { LoopRecord } from '../record.ts';
+import { exists } from '../../files/read.ts';
+import { attempt } from '../../platform/errors.ts';
+import { gitNames, tryGit } from '../../platform/git.ts';
+import { uncommittedPaths } from '../../platform/git-status.ts';
+import { excerpt, listed } from '../../platform/words.ts';
+import type { Branch } from './branch.ts';
 
 // The disk is compared with the tree, file by file, because git says nothing of what it does not see.
 
@@ -46,14 +46,14 @@ async function trackedIn(repository: string, tree: string): Promise<Tracked> {
 }
 
 /** By the time of its last change, which unlike that of its content no program can set. */
-function wasMadeByVerification({ verificationTimes }: LoopRecord, file: string): boolean {
+function wasMadeByVerification({ verificationTimes }: Branch, file: string): boolean {
   const changed = attempt(() => lstatSync(file).ctimeMs) ?? NaN;
   return verificationTimes.some(([from, to]) => from <= changed && changed <= to);
 }
 
 const NOTHING: Tracked = { files: new Set(), folders: new Set(), submodules: new Map() };
 
-function untrackedBelow(record: LoopRecord, top: string, tracked: Tracked, folder = ''): string[] {
+function untrackedBelow(record: Branch, top: string, tracked: Tracked, folder = ''): string[] {
   return readdirSync(join(top, folder), { withFileTypes: true }).flatMap((entry) => {
     const path = join(folder, entry.name);
     if (path === '.git' || tracked.files.has(path) || tracked.submodules.has(path)) return [];
@@ -81,7 +81,7 @@ async function hasOwnCommits(submodule: string, recorded: string | undefined): P
   return !ok || stdout !== '';
 }
 
-async function workIn(record: LoopRecord, submodule: string, recorded?: string): Promise<string | null> {
+async function workIn(record: Branch, submodule: string, recorded?: string): Promise<string | null> {
   const isCheckedOut = exists(submodule, '.git');
   const changed = isCheckedOut
     ? await uncommittedPaths(submodule)
@@ -93,7 +93,7 @@ async function workIn(record: LoopRecord, submodule: string, recorded?: string):
 }
 
 async function collect(
-  record: LoopRecord,
+  record: Branch,
   found: Leftovers,
   place: string,
   tracked: Tracked,
@@ -114,7 +114,7 @@ async function collect(
   }
 }
 
-export async function leftoversOf(record: LoopRecord, tree: string): Promise<Leftovers> {
+export async function leftoversOf(record: Branch, tree: string): Promise<Leftovers> {
   const [tracked, atStart] = await Promise.all([
     trackedIn(record.top, tree),
     trackedIn(record.top, record.base),

@@ -1,25 +1,24 @@
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { causeOf } from '../../../platform/errors.ts';
-import { tryGit } from '../../../platform/git.ts';
-import { count } from '../../../platform/words.ts';
-import type { LoopRecord } from '../record.ts';
-import type { Runner } from '../runner.ts';
+import { causeOf } from '../../platform/errors.ts';
+import { tryGit } from '../../platform/git.ts';
+import { count } from '../../platform/words.ts';
+import type { Branch, BranchOwner } from './branch.ts';
 import { nestedRepositories, snapshot } from './content.ts';
 import { leftoversOf } from './leftovers.ts';
 import { inWorktree, removeCheckout } from './worktree.ts';
 
-async function hasStrayCommit(record: LoopRecord): Promise<boolean> {
+async function hasStrayCommit(record: Branch): Promise<boolean> {
   const stray = ['rev-list', '--max-count=1', 'HEAD', '--not', '--branches', '--tags', '--remotes', '--'];
   return (await tryGit(record.worktree, stray, inWorktree(record))).stdout !== '';
 }
 
-/** Where the files go that are worth keeping, and that no commit holds. No loop's ID holds a plus. */
-function ignoredFolder({ worktree }: LoopRecord): string {
+/** Where the files go that are worth keeping, and that no commit holds. No worktree's own name holds a plus. */
+function ignoredFolder({ worktree }: Branch): string {
   return `${worktree}+ignored`;
 }
 
-function setAside(record: LoopRecord, paths: readonly string[]): void {
+function setAside(record: Branch, paths: readonly string[]): void {
   for (const path of paths) {
     const target = join(ignoredFolder(record), path);
     if (existsSync(target)) throw new Error(`${target} is in the way`);
@@ -30,12 +29,12 @@ function setAside(record: LoopRecord, paths: readonly string[]): void {
 
 /** Gives why the worktree has to stay, or else the files to set aside before it goes. */
 async function whatIsUnkept(
-  runner: Runner,
+  owner: BranchOwner,
   committed: string,
 ): Promise<{ why: string } | { files: string[] }> {
-  const { record } = runner;
-  if ((await snapshot(runner)) !== committed) return { why: 'it holds changes that came after its commit' };
-  const [nested] = await nestedRepositories(runner);
+  const { record } = owner;
+  if ((await snapshot(owner)) !== committed) return { why: 'it holds changes that came after its commit' };
+  const [nested] = await nestedRepositories(owner);
   if (nested !== undefined) return { why: `${nested} is a git repository of its own` };
   if (await hasStrayCommit(record)) return { why: 'its HEAD is a commit that no branch has' };
   const { submodules, files } = await leftoversOf(record, committed);
@@ -44,14 +43,14 @@ async function whatIsUnkept(
 }
 
 /**
- * Removes the loop's worktree, but only once all that is in it is shown to be kept: in the tree
- * `committed`, or set aside. Gives what the supervisor should know of what remains.
+ * Removes the worktree, but only once all that is in it is shown to be kept: in the tree
+ * `committed`, or set aside. Gives what the lead should know of what remains.
  */
-export async function retireWorktree(runner: Runner, committed: string): Promise<string | null> {
-  const { record } = runner;
+export async function retireWorktree(owner: BranchOwner, committed: string): Promise<string | null> {
+  const { record } = owner;
   const { worktree } = record;
   try {
-    const unkept = existsSync(worktree) ? await whatIsUnkept(runner, committed) : { files: [] };
+    const unkept = existsSync(worktree) ? await whatIsUnkept(owner, committed) : { files: [] };
     if ('why' in unkept) return `${worktree} was kept, because ${unkept.why}`;
     setAside(record, unkept.files);
     await removeCheckout(record, worktree);

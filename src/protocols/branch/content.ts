@@ -1,14 +1,9 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { exists } from '../../../files/read.ts';
-import { git, gitNames, tryGit, withPrograms, type GitEnvironment } from '../../../platform/git.ts';
-import { MB } from '../../../platform/limits.ts';
-import { excerpt } from '../../../platform/words.ts';
-import type { LoopRecord } from '../record.ts';
-import type { Runner } from '../runner.ts';
+import { exists } from '../../files/read.ts';
+import { git, gitNames, tryGit, withPrograms, type GitEnvironment } from '../../platform/git.ts';
+import type { Branch, BranchOwner } from './branch.ts';
 import { inWorktree, tipOf } from './worktree.ts';
-
-const MAX_DIFF = 8 * MB;
 
 export interface Change {
   readonly path: string;
@@ -16,7 +11,7 @@ export interface Change {
   readonly isDeletion: boolean;
 }
 
-async function branchTip({ top, branch, base }: LoopRecord): Promise<string> {
+async function branchTip({ top, branch, base }: Branch): Promise<string> {
   return (await tipOf(top, branch)) ?? base;
 }
 
@@ -24,7 +19,7 @@ async function branchTip({ top, branch, base }: LoopRecord): Promise<string> {
 const NOT_SPARSE = ['-c', 'core.sparseCheckout=false', '-c', 'index.sparse=false'];
 
 /** The files that a sparse checkout has left out, which is not the same as deleted. */
-async function notCheckedOut(record: LoopRecord): Promise<string[]> {
+async function notCheckedOut(record: Branch): Promise<string[]> {
   const entries = await gitNames(record.worktree, ['ls-files', '-t', '-z'], inWorktree(record));
   return entries
     .filter((entry) => entry.startsWith('S '))
@@ -32,12 +27,12 @@ async function notCheckedOut(record: LoopRecord): Promise<string[]> {
     .filter((path) => !exists(record.worktree, path));
 }
 
-/** Starts an index of our own at the branch's tip, so that the worktree's stays as the executor found it. */
-async function ownIndex({ record, folder }: Runner): Promise<GitEnvironment> {
+/** Starts an index of our own at the branch's tip, so that the worktree's stays as the agent found it. */
+async function ownIndex({ record, folder }: BranchOwner): Promise<GitEnvironment> {
   const { worktree } = record;
   const [tip, absent] = await Promise.all([branchTip(record), notCheckedOut(record)]);
   const index = join(folder, absent.length > 0 ? 'sparse-index' : 'index');
-  // Only the runner uses this index, so a lock on it was left by one that was killed.
+  // Only the branch's owner uses this index, so a lock on it was left by one that was killed.
   rmSync(`${index}.lock`, { force: true });
   // Used again, a sparse one would go on skipping files that have been written since.
   if (absent.length > 0) rmSync(index, { force: true });
@@ -64,21 +59,21 @@ async function repositoriesBelow(worktree: string, env: Record<string, string>):
 }
 
 /** New folders with a `.git` of their own, whose files git would leave out of every commit. */
-export async function nestedRepositories(runner: Runner): Promise<string[]> {
-  return repositoriesBelow(runner.record.worktree, await ownIndex(runner));
+export async function nestedRepositories(owner: BranchOwner): Promise<string[]> {
+  return repositoriesBelow(owner.record.worktree, await ownIndex(owner));
 }
 
 /** Everything in the worktree that git does not ignore, as a tree: what is reviewed, approved and merged. */
-export async function snapshot(runner: Runner): Promise<string> {
-  const { worktree } = runner.record;
-  const env = await ownIndex(runner);
+export async function snapshot(owner: BranchOwner): Promise<string> {
+  const { worktree } = owner.record;
+  const env = await ownIndex(owner);
   const leftOut = (await repositoriesBelow(worktree, env)).map((path) => `:(literal,exclude)${path}`);
   await git(worktree, [...NOT_SPARSE, 'add', '--all', '--', '.', ...leftOut], env);
   return git(worktree, [...NOT_SPARSE, 'write-tree'], env);
 }
 
-/** Where the branch left the main one. It moves on when the supervisor merges the main branch in. */
-export async function forkPoint({ top, branch, mainBranch, base }: LoopRecord): Promise<string> {
+/** Where the branch left the main one. It moves on when the lead merges the main branch in. */
+export async function forkPoint({ top, branch, mainBranch, base }: Branch): Promise<string> {
   const { ok, stdout } = await tryGit(top, [
     'merge-base',
     `refs/heads/${mainBranch}`,
@@ -87,15 +82,15 @@ export async function forkPoint({ top, branch, mainBranch, base }: LoopRecord): 
   return ok ? stdout.trim() : base;
 }
 
-/** The commits that a merge would bring besides the loop's own, each with its subject. */
-export async function commitsSince({ top, branch }: LoopRecord, fork: string): Promise<string[]> {
+/** The commits that a merge would bring besides its own, each with its subject. */
+export async function commitsSince({ top, branch }: Branch, fork: string): Promise<string[]> {
   const range = `${fork}..refs/heads/${branch}`;
   const { stdout } = await tryGit(top, ['log', '--no-show-signature', '--format=%h %s', range, '--']);
   return stdout.split('\n').filter(Boolean);
 }
 
 /** A file that was moved counts as deleted from where it was. */
-export async function changesBetween({ top }: LoopRecord, from: string, to: string): Promise<Change[]> {
+export async function changesBetween({ top }: Branch, from: string, to: string): Promise<Change[]> {
   const listing = await git(top, ['diff-tree', '-r', '-z', '--no-renames', '--name-status', from, to]);
   return [...listing.matchAll(/(\w)\0([^\0]+)\0/g)].map(([, status, path = '']) => ({
     path,
@@ -104,38 +99,13 @@ export async function changesBetween({ top }: LoopRecord, from: string, to: stri
   }));
 }
 
-const DIFF_OPTIONS = [
-  '-r',
-  '--patch-with-stat',
-  '--find-renames',
-  '--no-ext-diff',
-  '--no-textconv',
-  '--no-color',
-];
-
-/**
- * The work comes first, then the spec and the plan, which the reviewer has read already.
- * Made in the main worktree, where the executor's `.gitattributes` cannot pass code off as binary.
- */
-export async function diffBetween({ top, documents }: LoopRecord, from: string, to: string): Promise<string> {
-  const parts = await Promise.all(
-    ['literal,exclude', 'literal'].map((magic) => {
-      const paths = [documents.spec, documents.plan].map((path) => `:(${magic})${path}`);
-      return git(top, ['diff-tree', ...DIFF_OPTIONS, from, to, '--', ...paths]);
-    }),
-  );
-  const diff = parts.filter(Boolean).join('\n\n');
-  if (diff.length <= MAX_DIFF) return diff && `${diff}\n`;
-  return `${diff.slice(0, MAX_DIFF)}\n[Cut at ${MAX_DIFF / MB} MB. All of it: git diff ${from} ${to}]\n`;
-}
-
-export function filesIn({ top }: LoopRecord, tree: string): Promise<string[]> {
+export function filesIn({ top }: Branch, tree: string): Promise<string[]> {
   return gitNames(top, ['ls-tree', '-r', '-z', '--name-only', tree]);
 }
 
-/** A commit of `tree` on top of the loop's branch. No branch moves. */
-export async function commitOf(record: LoopRecord, tree: string, body: string): Promise<string> {
+/** A commit of `tree` on top of the branch. No branch moves. */
+export async function commitOf(record: Branch, tree: string, message: string): Promise<string> {
   const tip = await branchTip(record);
   if ((await git(record.top, ['rev-parse', `${tip}^{tree}`])) === tree) return tip;
-  return git(record.top, ['commit-tree', tree, '-p', tip, '-m', excerpt(record.objective, 72), '-m', body]);
+  return git(record.top, ['commit-tree', tree, '-p', tip, '-F', '-'], {}, `${message.trim()}\n`);
 }
