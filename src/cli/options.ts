@@ -91,3 +91,8 @@ export function commaList(value: string, previous: readonly string[] = []): stri
       .filter(Boolean),
   ];
 }
+
+/** For an option that may be given several times. */
+export function repeated(value: string, previous: readonly string[] = []): string[] {
+  return [...previous, value];
+}

@@ -31,6 +31,10 @@ export interface LaunchOptions {
   readonly sessionId: string | null;
   /** Folders that the protocols' commands write in, and that a sandbox would otherwise keep them from. */
   readonly writable: readonly string[];
+  /** The user's own flags, which come after ours. */
+  readonly extraArgs: readonly string[];
+  /** Nobody is there to answer a dialog. */
+  readonly isUnattended: boolean;
 }
 
 /** How a client is started for an agent. Nothing here may loosen its permission checks or its sandbox. */

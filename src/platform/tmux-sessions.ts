@@ -1,9 +1,9 @@
 import { execa } from 'execa';
 import { attempt, Refusal } from './errors.ts';
-import { processInfo } from './process-table.ts';
+import { allProcesses, offspringOf, processInfo, type ProcessInfo } from './process-table.ts';
 import { delay, SECOND } from './time.ts';
 import { addressOf, PANE_FORMAT, parsePane, type Pane } from './tmux-pane.ts';
-import { isInsideTmux, showPane, tmux } from './tmux.ts';
+import { isInsideTmux, listPanes, showPane, tmux } from './tmux.ts';
 import { shellWord } from './words.ts';
 
 // Starting and ending programs in tmux.
@@ -29,16 +29,20 @@ function quoted(word: string): string {
   return `"${word.replace(/[\x00-\x1f"\\$~]/g, octal)}"`;
 }
 
-/** Gives the session's later panes `variables`, and none that `isDropped`. They travel on stdin, since some are secrets. */
+/** Gives the session's later panes `variables` and no others, and none that `isDropped`. They travel on stdin, since some are secrets. */
 export async function setSessionEnvironment(
   { socket, session }: Pane,
   variables: NodeJS.ProcessEnv,
   isDropped: (name: string) => boolean,
 ): Promise<void> {
-  const ofServer = (await tmux(socket, [['show-environment', '-g']])).match(/^\w+(?==)/gm) ?? [];
+  const listings = [
+    ['show-environment', '-g'],
+    ['show-environment', '-t', session],
+  ];
+  const inTmux = (await tmux(socket, listings)).match(/^[^\s=]+(?==)/gm) ?? [];
   const kept = Object.entries(variables).filter(([name]) => /^\w+$/.test(name) && !isDropped(name));
   const changes = [
-    ...ofServer.filter(isDropped).map((name) => ['-r', name]),
+    ...inTmux.map((name) => ['-r', '--', name]),
     ...kept.map(([name, value = '']) => ['--', name, value]),
   ];
   const lines = changes.map((change) => `set-environment -t ${[session, ...change].map(quoted).join(' ')}\n`);
@@ -48,19 +52,30 @@ export async function setSessionEnvironment(
 export interface Program {
   readonly command: readonly string[];
   readonly folder: string;
-  readonly variables?: Record<string, string>;
+  /** Besides the session's. One that is undefined here is removed. They show in `ps`, so none may be a secret. */
+  readonly variables?: Record<string, string | undefined>;
+  /** A folder to put first on its PATH. */
+  readonly programsFolder?: string;
   /** The pane's options, by name. */
   readonly options: Record<string, string>;
 }
 
+/** tmux has its own ideas of a pane's PATH and SHELL, and cannot remove a variable for one pane, so a shell sets them. */
+function withVariables({ command, variables = {}, programsFolder }: Program): string[] {
+  const lines = Object.entries({ SHELL: process.env.SHELL, ...variables }).map(([name, value]) =>
+    value === undefined ? `unset ${name}` : `export ${name}=${shellWord(value)}`,
+  );
+  const path = programsFolder === undefined ? [] : [`PATH=${shellWord(programsFolder)}:$PATH`];
+  return ['/bin/sh', '-c', [...lines, ...path, 'exec "$@"'].join('; '), 'sh', ...command];
+}
+
 /** Runs a program in the pane, in the place of whatever runs there, and gives the pane as it then is. */
 export async function runInPane({ socket, id }: Pane, program: Program): Promise<Pane> {
-  const variables = Object.entries(program.variables ?? {}).flatMap((pair) => ['-e', pair.join('=')]);
   // tmux expands formats in a folder's name.
   const folder = program.folder.replaceAll('#', '##');
   const row = await tmux(socket, [
     ...Object.entries(program.options).map((option) => ['set-option', '-p', '-t', id, ...option]),
-    ['respawn-pane', '-k', '-t', id, '-c', folder, ...variables, '--', ...program.command],
+    ['respawn-pane', '-k', '-t', id, '-c', folder, '--', ...withVariables(program)],
     ['display-message', '-p', '-t', id, PANE_FORMAT],
   ]);
   return parsePane(row);
@@ -68,21 +83,41 @@ export async function runInPane({ socket, id }: Pane, program: Program): Promise
 
 const TIMEOUT = 5 * SECOND;
 
-/** Lets `hangUp` take the pane's terminal away, and returns once its programs are gone, by force if need be. */
+/**
+ * Lets `hangUp` take the pane's terminal away, and returns once its programs are gone, by force if need be.
+ * Those that they started go too, such as a server in a session of its own.
+ */
 async function endPrograms(pane: Pane, hangUp: readonly string[]): Promise<void> {
-  // The pane's first process leads a group, which the client behind a wrapper belongs to as well.
   const isOurs = !pane.isDead && processInfo(pane.pid)?.group === pane.pid;
-  const signalGroup = (signal: 0 | 'SIGKILL'): boolean =>
-    attempt(() => process.kill(-pane.pid, signal)) ?? false;
-  await tmux(pane.socket, [hangUp]);
-  const deadline = Date.now() + TIMEOUT;
-  while (isOurs && signalGroup(0)) {
-    if (Date.now() > deadline) {
-      signalGroup('SIGKILL');
-      return;
-    }
-    await delay(50);
+  // Noted first, because once their parent has died nothing shows whose they were.
+  const started = isOurs
+    ? offspringOf(pane.pid, allProcesses()).filter(({ pid }) => pid !== process.pid)
+    : [];
+  const living = (): ProcessInfo[] =>
+    started.filter(({ pid, started: at }) => {
+      const now = processInfo(pid);
+      return now?.started === at && !now.isZombie;
+    });
+  const send = (signal: NodeJS.Signals, processes: readonly ProcessInfo[]): void => {
+    for (const { pid } of processes) attempt(() => process.kill(pid, signal));
+  };
+  const waitFor = async (areGone: () => boolean): Promise<void> => {
+    const deadline = Date.now() + TIMEOUT;
+    while (!areGone() && Date.now() < deadline) await delay(50);
+  };
+  try {
+    await tmux(pane.socket, [hangUp]);
+  } catch (error) {
+    // The pane, or with it the server, may just have ended by itself.
+    if ((await listPanes(pane.socket).catch(() => [])).some(({ id }) => id === pane.id)) throw error;
   }
+  // The pane's first process leads a group, which the client behind a wrapper belongs to as well.
+  const inGroup = (): ProcessInfo[] => living().filter(({ group }) => group === pane.pid);
+  await waitFor(() => inGroup().length === 0);
+  send('SIGKILL', inGroup());
+  send('SIGTERM', living());
+  await waitFor(() => living().length === 0);
+  send('SIGKILL', living());
 }
 
 export function closePane(pane: Pane): Promise<void> {

@@ -44,7 +44,11 @@ async function keepWork(runner: Runner): Promise<string | null> {
   try {
     tree = await snapshot(runner);
     const body = `Unfinished: loop ${id} was aborted at the ${GATE_NAMES[gate]} gate.`;
-    await git(top, ['update-ref', `refs/heads/${branch}`, await commitOf(record, tree, `${excerpt(record.objective, 72)}\n\n${body}`)]);
+    await git(top, [
+      'update-ref',
+      `refs/heads/${branch}`,
+      await commitOf(record, tree, `${excerpt(record.objective, 72)}\n\n${body}`),
+    ]);
   } catch (error) {
     return `${worktree} was kept, because its work could not be committed: ${problemOf(error)}`;
   }

@@ -91,7 +91,9 @@ async function runPostMerge(runner: Runner, command: string): Promise<string | n
 
 async function finish(runner: Runner, postMerge: string | undefined): Promise<void> {
   const failure = postMerge === undefined ? null : await runPostMerge(runner, postMerge);
-  const troubles = [failure, await cleanUp(runner, approvedTree(runner.record))].filter((trouble) => trouble !== null);
+  const troubles = [failure, await cleanUp(runner, approvedTree(runner.record))].filter(
+    (trouble) => trouble !== null,
+  );
   for (const text of troubles) runner.note({ type: 'note', text });
   const landed = runner.record;
   runner.set({ gate: 'done', state: 'done', reason: troubles.join('; ') || null, checked: [] });

@@ -41,11 +41,7 @@ async function branchFor({ root, checkout }: Project, id: string): Promise<Branc
   return record;
 }
 
-async function newRecord(
-  project: Project,
-  id: string,
-  request: StartRequest,
-): Promise<LoopRecord> {
+async function newRecord(project: Project, id: string, request: StartRequest): Promise<LoopRecord> {
   const { root } = project;
   const backend = chooseBackend(request.backend, request.run);
   const settings = {

@@ -4,12 +4,18 @@ import { Refusal } from '../../platform/errors.ts';
 import { closePane } from '../../platform/tmux-sessions.ts';
 import { addressOf } from '../../platform/tmux-pane.ts';
 import { capturePane, isOwnPane, tmux } from '../../platform/tmux.ts';
-import { listed } from '../../platform/words.ts';
+import { listed, shellWord } from '../../platform/words.ts';
 import { writeBinding } from '../../protocols/presence/panes.ts';
 import { agentPart, projectPanes, withPanesOf, type TeamPane } from './layout.ts';
 import { readLineup } from './lineup.ts';
 import { noteEnded } from './restart.ts';
 import { goOn } from './unfinished.ts';
+import { unique } from '../../platform/lists.ts';
+import type { Project } from '../../platform/project.ts';
+import { isClosed, type Team } from '../../protocols/pairing/teams.ts';
+import { teamMeant } from '../../protocols/pairing/which-team.ts';
+import { worktreeOf } from '../../protocols/pairing/worktree.ts';
+import { isSeparate } from '../../files/home.ts';
 
 export const NOTHING_IS_UP = 'No team is up in this project.';
 
@@ -25,16 +31,29 @@ export interface RunningTeam {
 /** The screen speaks too, for a client whose hooks have not been trusted. */
 async function isBusy(board: Board, name: string, pane: TeamPane): Promise<boolean> {
   if (pane.isDead) return false;
-  const screen = readScreen(await capturePane(addressOf(pane)));
+  const shot = await capturePane(addressOf(pane)).catch(() => null);
+  if (shot === null) return false;
+  const screen = readScreen(shot);
   if (screen.isWorking || screen.dialog === 'permission') return true;
   const state = findAgent(board, name)?.state;
   return (state === 'working' || state === 'asking') && !screen.isInterrupted && screen.failure === null;
 }
 
-export async function runningTeam(root: string): Promise<RunningTeam | null> {
-  const panes = await projectPanes(root);
-  const team = panes[0]?.team;
-  if (team === undefined) return null;
+/** The team that `down` means when none is named: the one that is up in this worktree, else the one that any command means. */
+export async function teamToEnd(project: Project): Promise<Team | null> {
+  const { root, checkout } = project;
+  const up = unique((await projectPanes(root)).map(({ team }) => team));
+  if (up.length === 0) return null;
+  const here = up.find((team) => worktreeOf({ root, team }) === checkout);
+  // A closed team keeps its panes, and no other command means it.
+  const team = here ?? teamMeant(project) ?? (up.length === 1 ? up[0] : undefined);
+  if (team !== undefined && up.includes(team)) return { root, team };
+  throw new Refusal(`No team is up in this worktree. End ${listed(up, 'or')} with: popcorn down --team NAME`);
+}
+
+export async function runningTeam({ root, team }: Team): Promise<RunningTeam | null> {
+  const panes = (await projectPanes(root)).filter((pane) => pane.team === team);
+  if (panes.length === 0) return null;
   const board = loadBoard({ root, team });
   const seated = (readLineup({ root, team })?.agents ?? []).flatMap(({ name }) =>
     panes.filter(({ part }) => part === agentPart(name)).map((pane) => ({ name, pane })),
@@ -60,14 +79,18 @@ async function closeAllButOwn(root: string, { team, panes, agents }: RunningTeam
   await Promise.all(others.filter((pane) => !isAgent(pane)).map(closePane));
 }
 
-/** Ends the panes that `up` started, and no others. The team's files and conversations stay. */
-export async function down(root: string, { isForced = false } = {}): Promise<string> {
-  const running = await runningTeam(root);
-  if (running === null) return NOTHING_IS_UP;
+/** Ends the panes that `up` started for the team, and no others. Its files and conversations stay. */
+export async function down(team: Team, { isForced = false } = {}): Promise<string> {
+  const { root } = team;
+  const running = await runningTeam(team);
+  if (running === null) return `Team ${team.team} is not up.`;
   if (running.busy.length > 0 && !isForced) {
     throw new Refusal(`${busyText(running)}. Wait, or cut that off with: popcorn down --force`);
   }
   await withPanesOf(root, () => goOn('popcorn down', () => closeAllButOwn(root, running)));
   for (const { socket, id } of running.panes.filter(isOwnPane)) await tmux(socket, [['kill-pane', '-t', id]]);
-  return `Team ${running.team} is down. popcorn up resumes it.`;
+  const resumption = isClosed(team)
+    ? ''
+    : ` popcorn up${isSeparate(team) ? ` ${shellWord(team.team)}` : ''} resumes it.`;
+  return `Team ${team.team} is down.${resumption}`;
 }

@@ -1,49 +1,71 @@
-import { basename } from 'node:path';
 import { ADAPTERS, CLIENTS } from '../../clients/adapters.ts';
 import { Refusal } from '../../platform/errors.ts';
 import { PANE_FORMAT, parsePane, type Pane } from '../../platform/tmux-pane.ts';
 import { listPanes, tmux } from '../../platform/tmux.ts';
 import { setSessionEnvironment } from '../../platform/tmux-sessions.ts';
-import { launchFolder } from '../../protocols/launcher.ts';
 import { agentKey } from '../../protocols/names.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
 import { exclusively } from '../exclusively.ts';
-import { readLineups } from './lineup.ts';
+import { readLineup, readLineups } from './lineup.ts';
+import { projectKey } from '../../protocols/projects.ts';
+import { unique } from '../../platform/lists.ts';
+import { shellWord } from '../../platform/words.ts';
+import { worktreeOf } from '../../protocols/pairing/worktree.ts';
+import { arrange, sessionLook } from './arrange.ts';
 
-// A team's tmux session: one window with the console beside the agents, and one out of sight for the
-// recorder. Each pane that we start carries a mark, so tmux itself says what runs, and no list can go stale.
+// A team's tmux session: the console, the agents, and a window out of sight for each program that works in the
+// background. Each pane that we start carries a mark, so tmux itself says what runs, and no list can go stale.
 
 export const CONSOLE = 'console';
 export const RECORDER = 'recorder';
 
+const AGENT = 'agent ';
+
 export function agentPart(name: string): string {
-  return `agent ${agentKey(name)}`;
+  return `${AGENT}${agentKey(name)}`;
 }
 
 export interface TeamPane extends Pane {
   readonly team: string;
-  /** CONSOLE, RECORDER or an `agentPart`. */
+  /** CONSOLE, an `agentPart`, or one that works in the background, such as RECORDER. */
   readonly part: string;
 }
 
-export function markOf({ root, team }: Team, part: string): string {
-  return [basename(launchFolder(root)), team, part].join('/');
+export function markOf(team: Team, part: string): string {
+  return [readLineup(team)?.mark ?? projectKey(team.root), team.team, part].join('/');
 }
 
-/** The panes that `up` has started for this project, dead ones too, on whichever server they are. */
+/** The panes that `up` has started for this project's teams, dead ones too, on whichever servers they are. */
 export async function projectPanes(root: string): Promise<TeamPane[]> {
-  const [latest] = readLineups(root);
+  const lineups = readLineups(root);
   // A server that does not answer has no panes: it is gone after every reboot.
-  const panes = latest ? await listPanes(latest.socket).catch(() => []) : [];
-  return panes.flatMap((pane) => {
+  const sockets = unique(lineups.map(({ socket }) => socket));
+  const panes = await Promise.all(sockets.map((socket) => listPanes(socket).catch(() => [])));
+  return panes.flat().flatMap((pane) => {
     const [project, team = '', part = ''] = pane.mark.split('/');
-    return project === basename(launchFolder(root)) ? [{ ...pane, team, part }] : [];
+    const mark = lineups.find((lineup) => lineup.team === team)?.mark ?? projectKey(root);
+    return project === mark ? [{ ...pane, team, part }] : [];
   });
+}
+
+/** Fits the team's panes to the size that its console's window has now. */
+export async function arrangeTeam({ root, team }: Team): Promise<void> {
+  const panes = (await projectPanes(root)).filter((pane) => pane.team === team);
+  const consolePane = panes.find(({ part }) => part === CONSOLE);
+  const agents = (readLineup({ root, team })?.agents ?? []).flatMap(({ name }) =>
+    panes.filter(({ part }) => part === agentPart(name)).map((pane) => ({ pane, name })),
+  );
+  // One that the lead has taken to another session stays there.
+  if (consolePane)
+    await arrange(
+      consolePane,
+      agents.filter(({ pane }) => pane.session === consolePane.session),
+    );
 }
 
 /** Runs `action` while nobody else starts or ends the project's panes, so that no agent is started twice. */
 export function withPanesOf<Result>(root: string, action: () => Promise<Result>): Promise<Result> {
-  return exclusively({ key: `panes-${basename(launchFolder(root))}`, title: "the team's panes" }, action);
+  return exclusively({ key: `panes-${projectKey(root)}`, title: "the team's panes" }, action);
 }
 
 /** What a pane runs until it is given its program, so that it can be marked and bound first. */
@@ -52,22 +74,35 @@ const PRINT_PANE = ['-d', '-P', '-F', PANE_FORMAT];
 
 function isInherited(variable: string): boolean {
   return (
-    /^(POPCORN_AGENT|TMUX|TMUX_PANE|TERM|TERM_PROGRAM\w*|COLUMNS|LINES|PWD|OLDPWD|SHLVL|_)$/.test(variable) ||
-    CLIENTS.some((client) => ADAPTERS[client].process.childVariables.test(variable))
+    /^(POPCORN_(AGENT|TEAM)|TMUX|TMUX_PANE|TERM|TERM_PROGRAM\w*|COLUMNS|LINES|PWD|OLDPWD|SHLVL|_)$/.test(
+      variable,
+    ) || CLIENTS.some((client) => ADAPTERS[client].process.childVariables.test(variable))
   );
 }
 
+/** That of the terminal in which the team will be seen: ours, or the one that shows the tmux which we run in. */
+async function terminalSize(): Promise<number[]> {
+  const asked = ['display-message', '-p', '#{client_width} #{client_height}'];
+  const [columns = 0, rows = 0] = process.env.TMUX
+    ? (await tmux(undefined, [asked]).catch(() => '')).split(' ').map(Number)
+    : process.stdout.isTTY
+      ? process.stdout.getWindowSize()
+      : [];
+  // One row is the status line's.
+  return columns > 0 && rows > 1 ? [columns, rows - 1] : [200, 50];
+}
+
 /** A new session, whose one pane waits for its program. */
-async function openSession(team: string): Promise<Pane> {
+async function openSession(team: Team): Promise<Pane> {
   const taken = new Set((await listPanes().catch(() => [])).map(({ sessionName }) => sessionName));
-  const stem = `popcorn-${team.replace(/[^\p{L}\p{N}_-]/gu, '-')}`;
+  const stem = `popcorn-${team.team.replace(/[^\p{L}\p{N}_-]/gu, '-')}`;
   let name = stem;
   for (let number = 2; taken.has(name); number += 1) name = `${stem}-${number}`;
-  const [columns, rows] = process.stdout.isTTY ? process.stdout.getWindowSize() : [0, 0];
-  const size = ['-x', String(Math.max(columns, 200)), '-y', String(Math.max(rows, 50))];
+  const [columns = 0, rows = 0] = await terminalSize();
+  const size = ['-x', String(columns), '-y', String(rows)];
   const option = (...words: string[]): string[] => ['set-option', '-t', `=${name}:`, ...words];
   const row = await tmux(undefined, [
-    ['new-session', ...PRINT_PANE, '-s', name, '-n', 'team', ...size, ...PLACEHOLDER],
+    ['new-session', ...PRINT_PANE, '-s', name, '-n', CONSOLE, ...size, ...PLACEHOLDER],
     // A team goes on while nobody looks, whatever the user's tmux.conf says.
     option('destroy-unattached', 'off'),
     ['set-option', '-s', 'exit-unattached', 'off'],
@@ -76,39 +111,24 @@ async function openSession(team: string): Promise<Pane> {
     option('-wu', 'window-size'),
     // Whoever came from another session goes back to it when this one ends.
     ...(process.env.TMUX ? [option('detach-on-destroy', 'off')] : []),
+    ...sessionLook(team).map((setting) => option(...setting)),
   ]);
   return parsePane(row);
 }
 
-async function openWindow(beside: Pane, name: string): Promise<Pane> {
-  const command = ['new-window', ...PRINT_PANE, '-t', `${beside.session}:`, '-n', name, ...PLACEHOLDER];
-  return parsePane(await tmux(beside.socket, [command]));
-}
+/** From here on, so that the numbers which a key reaches are left to the agents. */
+const FIRST_BACKGROUND_WINDOW = 90;
 
-/** More agents than this would each get too few rows in one column. */
-const AGENTS_IN_A_COLUMN = 3;
-const BORDER = ' #{?pane_active,#[reverse],}#{@popcorn-title}#[default]#{?pane_dead, · ended,} ';
-
-/** The console on the left and the agents in a column; with many agents, a grid. */
-async function arrange({ socket, window }: Pane): Promise<void> {
-  const panes = (await listPanes(socket)).filter((pane) => pane.window === window);
-  const layout = panes.length > AGENTS_IN_A_COLUMN + 1 ? 'tiled' : 'main-vertical';
-  await tmux(socket, [
-    ['set-option', '-w', '-t', window, 'main-pane-width', '50%'],
-    ['set-option', '-w', '-t', window, 'pane-border-status', 'top'],
-    ['set-option', '-w', '-t', window, 'pane-border-format', BORDER],
-    ['select-layout', '-t', window, layout],
-  ]);
-}
-
-/** A pane beside `neighbour`, or in a window of its own when there is no room. */
-async function openPane(neighbour: Pane, isFirst: boolean): Promise<Pane> {
-  const split = ['split-window', ...PRINT_PANE, '-f', '-h', ...(isFirst ? ['-b'] : []), '-t', neighbour.id];
-  const pane = await tmux(neighbour.socket, [[...split, ...PLACEHOLDER]]).then(parsePane, () =>
-    openWindow(neighbour, 'more'),
-  );
-  await arrange(pane);
-  return pane;
+async function openWindow({ socket, session }: Pane, part: string): Promise<Pane> {
+  let index = '';
+  if (part !== CONSOLE && !part.startsWith(AGENT)) {
+    const inSession = (await listPanes(socket)).filter((pane) => pane.session === session);
+    const next = inSession.map(({ place }) => Number.parseInt(place, 10) + 1);
+    index = String(Math.max(FIRST_BACKGROUND_WINDOW, ...next));
+  }
+  const name = part.replace(AGENT, '');
+  const command = ['new-window', ...PRINT_PANE, '-t', `${session}:${index}`, '-n', name, ...PLACEHOLDER];
+  return parsePane(await tmux(socket, [command]));
 }
 
 /** One team's panes, while they are being started. */
@@ -118,7 +138,7 @@ export class TeamLayout {
   readonly #anchor: Pane;
   readonly #panes: Map<string, Pane>;
   readonly #opened: string[] = [];
-  /** The first pane of a new session, until a part takes it. */
+  /** The first pane of a new session, until the console takes it. */
   #spare: Pane | null;
 
   private constructor(found: readonly TeamPane[], anchor: Pane) {
@@ -129,19 +149,31 @@ export class TeamLayout {
     if (this.#spare) this.#opened.push(anchor.id);
   }
 
-  /** Lends `use` the team's session, which is made if there is none. */
-  static with<Result>({ root, team }: Team, use: (layout: TeamLayout) => Promise<Result>): Promise<Result> {
+  /** Lends `use` the session of the team, which works in `folder`. The session is made if there is none. */
+  static with<Result>(
+    place: Team & { readonly folder?: string },
+    use: (layout: TeamLayout) => Promise<Result>,
+  ): Promise<Result> {
+    const { root, team, folder = worktreeOf(place) } = place;
     return withPanesOf(root, async () => {
-      const found = await projectPanes(root);
-      const other = found.find((pane) => pane.team !== team);
+      const panes = await projectPanes(root);
+      const other = panes.find(
+        (pane) => pane.team !== team && worktreeOf({ root, team: pane.team }) === folder,
+      );
       if (other) {
-        throw new Refusal(`Team ${other.team} is up in this project. End it first with: popcorn down`);
+        throw new Refusal(
+          `Team ${other.team} is up in ${folder}. Give team ${team} a worktree of its own with --branch NAME, or first run: popcorn down --team ${shellWord(other.team)}`,
+        );
       }
-      const layout = new TeamLayout(found, found[0] ?? (await openSession(team)));
+      const found = panes.filter((pane) => pane.team === team);
+      const layout = new TeamLayout(found, found[0] ?? (await openSession(place)));
       try {
-        // A new pane would otherwise get the variables of whoever started tmux, without the keys exported since.
+        // A new pane would otherwise get the variables of whoever started tmux, or the team.
         await setSessionEnvironment(layout.#anchor, process.env, isInherited);
-        return await use(layout);
+        const result = await use(layout);
+        // The team runs, however its panes lie.
+        if (layout.#opened.length > 0) await arrangeTeam(place).catch(() => undefined);
+        return result;
       } finally {
         await layout.#closeUnused();
       }
@@ -173,16 +205,10 @@ export class TeamLayout {
   }
 
   async #open(part: string): Promise<Pane> {
-    const pane = await this.#place(part);
+    const spare = part === CONSOLE ? this.#spare : null;
+    if (spare) this.#spare = null;
+    const pane = spare ?? (await openWindow(this.#anchor, part));
     this.#opened.push(pane.id);
     return pane;
-  }
-
-  async #place(part: string): Promise<Pane> {
-    if (part === RECORDER) return openWindow(this.#anchor, RECORDER);
-    const spare = this.#spare;
-    this.#spare = null;
-    const [neighbour] = [...this.#panes].flatMap(([other, pane]) => (other === RECORDER ? [] : [pane]));
-    return spare ?? (neighbour ? openPane(neighbour, part === CONSOLE) : openWindow(this.#anchor, 'team'));
   }
 }

@@ -4,23 +4,35 @@ import { ADAPTERS, CLIENTS, type Client } from '../../clients/adapters.ts';
 import { Batch } from '../../files/batch.ts';
 import { readText } from '../../files/read.ts';
 import { Refusal } from '../../platform/errors.ts';
-import { isFolder } from '../../platform/folders.ts';
 import { findProgram } from '../../platform/programs.ts';
 import { jsonText, parseJson } from '../../platform/validate.ts';
 import { excerpt, listed } from '../../platform/words.ts';
 import { launchFolder } from '../../protocols/launcher.ts';
-import { checkAgent, isTeammate, sameAgent } from '../../protocols/names.ts';
+import { agentName, checkAgent, isTeammate, sameAgent } from '../../protocols/names.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
+import { projectKey } from '../../protocols/projects.ts';
+import { followMove } from './moved.ts';
+import { shellWords } from '../../platform/shell-words.ts';
 
 // A lineup says which client runs each agent of a team. It decides what we start, so it is kept out of agents' reach.
 
-const agentSchema = z.object({ name: z.string(), client: z.enum(CLIENTS), model: z.nullable(z.string()) });
+const agentSchema = z.object({
+  name: z.string(),
+  client: z.enum(CLIENTS),
+  model: z.nullable(z.string()),
+  /** The user's own flags for its client. */
+  args: z.optional(z.readonly(z.array(z.string()))),
+});
 const lineupSchema = z.object({
   team: z.string(),
   /** Where the agents work. */
   folder: z.string(),
   /** The tmux server on which they were last started. */
   socket: z.string(),
+  /** What their panes are marked with: the project's key when the team first started. */
+  mark: z.optional(z.string()),
+  /** Nobody is there to answer a dialog. */
+  isUnattended: z.optional(z.boolean()),
   agents: z.readonly(z.array(agentSchema)),
 });
 const fileSchema = z.object({ version: z.literal(1), lineups: z.array(lineupSchema) });
@@ -33,6 +45,7 @@ function lineupsPath(root: string): string {
 
 /** The project's lineups, the latest first. */
 export function readLineups(root: string): Lineup[] {
+  followMove(root);
   const text = readText('/', lineupsPath(root));
   if (text === null) return [];
   const { value, problem } = parseJson(text, fileSchema);
@@ -51,17 +64,16 @@ function writeLineup(root: string, lineup: Lineup): void {
   new Batch('/').replace(lineupsPath(root), jsonText({ version: 1, lineups })).commit();
 }
 
-/**
- * Adds agents to the team's lineup, and gives it. Its folder stays while it exists, because a client
- * resumes a conversation only where it was held.
- */
-export function extendLineup({ root, team }: Team, { folder, socket, agents }: Omit<Lineup, 'team'>): Lineup {
+/** Adds agents to the team's lineup, and gives it. */
+export function extendLineup({ root, team }: Team, more: Omit<Lineup, 'team' | 'mark'>): Lineup {
   const known = readLineup({ root, team });
   const lineup = {
     team,
-    folder: known && isFolder(known.folder) ? known.folder : folder,
-    socket,
-    agents: mergeAgents(known?.agents ?? [], agents),
+    folder: more.folder,
+    socket: more.socket,
+    mark: known?.mark ?? projectKey(root),
+    isUnattended: more.isUnattended ?? known?.isUnattended,
+    agents: mergeAgents(known?.agents ?? [], more.agents),
   };
   writeLineup(root, lineup);
   return lineup;
@@ -105,14 +117,38 @@ export function mergeAgents(known: readonly LineupAgent[], named: readonly Lineu
     named.slice(0, index).some((each) => sameAgent(each.name, name)),
   );
   if (twice) throw new Refusal(`${twice.name} is named twice. Each agent needs a name of its own.`);
-  const renamed = (agent: LineupAgent): LineupAgent => ({
-    ...(named.find(({ name }) => sameAgent(name, agent.name)) ?? agent),
-    name: agent.name,
-  });
+  const renamed = (agent: LineupAgent): LineupAgent => {
+    const again = named.find(({ name }) => sameAgent(name, agent.name)) ?? agent;
+    // One client's flags mean nothing to another.
+    const args = again.args ?? (again.client === agent.client ? agent.args : undefined);
+    return { ...again, name: agent.name, args };
+  };
   return [
     ...known.map(renamed),
     ...named.filter(({ name }) => !known.some((each) => sameAgent(each.name, name))),
   ];
+}
+
+/** Gives the agents, with the flags that `typed` names for them as `NAME=FLAGS`. `NAME=` takes an agent's flags away. */
+export function withArgs(agents: readonly LineupAgent[], typed: readonly string[]): LineupAgent[] {
+  const given = typed.map((each) => {
+    const [, name = '', flags] = /^([^=]+)=(.*)$/s.exec(each) ?? [];
+    if (flags === undefined || name.startsWith('-')) {
+      throw new Refusal(`${JSON.stringify(excerpt(each, 60))} is not NAME=FLAGS, as in "expert=--search".`);
+    }
+    if (!agents.some((agent) => sameAgent(agent.name, agentName(name)))) {
+      const known = listed(agents.map((agent) => agent.name));
+      throw new Refusal(`--args names ${excerpt(name, 64)}, and the team has ${known}.`);
+    }
+    if (/['"]/.test(flags.replace(/'[^']*'|"(?:[^"\\]|\\.)*"|\\./gs, ''))) {
+      throw new Refusal(`The flags for ${name} have a quote that is not closed.`);
+    }
+    return { name: agentName(name), words: shellWords(flags) };
+  });
+  return agents.map((agent) => {
+    const own = given.filter(({ name }) => sameAgent(name, agent.name));
+    return own.length === 0 ? agent : { ...agent, args: own.flatMap(({ words }) => words) };
+  });
 }
 
 export function howToInstall(client: Client): string {

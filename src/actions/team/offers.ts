@@ -5,19 +5,27 @@ import { listed } from '../../platform/words.ts';
 import { isTeammate } from '../../protocols/names.ts';
 import { readSession } from '../../protocols/pairing/operations/team-write.ts';
 import type { Session } from '../../protocols/pairing/session.ts';
-import { listTeams, type Team } from '../../protocols/pairing/teams.ts';
+import { listTeams, openTeams, type Team } from '../../protocols/pairing/teams.ts';
 import { agentsText, howToInstall, readLineup, readLineups, type LineupAgent } from './lineup.ts';
+import type { Project } from '../../platform/project.ts';
+import { teamMeant } from '../../protocols/pairing/which-team.ts';
+import { readBranch } from '../../protocols/pairing/own-branch.ts';
 
 // What `up` proposes when the lead has not said.
 
 const FIRST_PAIR = ['craftsman', 'expert'];
 
-/** The active team while it is open, and otherwise a new one named after the project. */
-export function defaultTeam(root: string): string {
+/** The open team that is meant, and otherwise a new one, named after its branch or the project. */
+export function defaultTeam(project: Project, branch?: string): string {
+  const { root } = project;
+  const open = openTeams(root);
+  const meant =
+    branch === undefined
+      ? teamMeant(project)
+      : open.find((team) => readBranch({ root, team })?.branch === branch);
+  if (meant && open.includes(meant)) return meant;
   const teams = listTeams(root);
-  const active = teams.find(({ isActive, isClosed }) => isActive && !isClosed);
-  if (active) return active.name;
-  const words = basename(root)
+  const words = basename(branch ?? root)
     .normalize()
     .match(/[\p{L}\p{N}]+/gu) ?? ['team'];
   const stem = words

@@ -22,9 +22,10 @@ import type { Team } from '../../protocols/pairing/teams.ts';
 import { writeBinding } from '../../protocols/presence/panes.ts';
 import { extendHooksTo } from './hook-settings.ts';
 import { agentPart, CONSOLE, markOf, RECORDER } from './layout.ts';
-import type { LineupAgent } from './lineup.ts';
+import { readLineup, type LineupAgent } from './lineup.ts';
 import { newRecording } from './recordings.ts';
 import type { Place } from '../../files/reading/load.ts';
+import { teamStateFolder } from '../../protocols/pairing/worktree.ts';
 
 // What runs in each of a team's panes.
 
@@ -95,23 +96,26 @@ export async function startAgent(
   agent: LineupAgent,
   isFresh = false,
 ): Promise<boolean> {
-  const { name, client, model } = agent;
+  const { name, client, model, args: extraArgs = [] } = agent;
   const sessionId = isFresh ? null : sessionToResume(place, agent);
   const prompt = sessionId === null ? loadBrief(place, name) : resumePrompt(place, name);
-  const promptFile = join(launchFolder(place.root), 'prompts', `${agentKey(name)}.txt`);
+  const promptFile = join(teamStateFolder(place), 'prompts', `${agentKey(name)}.txt`);
   new Batch('/').replace(promptFile, printable(prompt), 0o600).commit();
   const args = ADAPTERS[client].launch.args({
     folder: place.folder,
     model,
     sessionId,
     writable: foldersToOpen(place),
+    extraArgs,
+    isUnattended: readLineup(place)?.isUnattended === true,
   });
   extendHooksTo(place.folder, client);
   const at = isoMillis(Date.now());
   const { pid } = await runInPane(pane, {
     command: ['/bin/sh', '-c', WITH_PROMPT, promptFile, findProgram(client) ?? client, ...args],
     folder: place.folder,
-    variables: { POPCORN_AGENT: name },
+    variables: { POPCORN_AGENT: name, POPCORN_TEAM: place.team },
+    programsFolder: join(launchFolder(place.root), 'bin'),
     options: paneOptions(place, agentPart(name), `${name} · ${client}`, 'on'),
   });
   const launch = { client, model, at, process: processName(pid) };

@@ -12,6 +12,7 @@ import { checkInstalled, extendLineup, readLineup, type LineupAgent } from './li
 import { runsElsewhere, startAgent } from './programs.ts';
 import { goOn } from './unfinished.ts';
 import type { Place } from '../../files/reading/load.ts';
+import { workplaceOf } from './branch.ts';
 
 /** A client that loses its terminal may not get to say that its session has ended. */
 export function noteEnded(place: Place, agent: string): void {
@@ -41,13 +42,14 @@ export async function restartAgent(team: Team, typed: string, { isFresh = false 
   const agent = lineupAgent(team, name);
   await checkTmux();
   checkInstalled(agent);
-  return TeamLayout.with(team, async (layout) => {
+  const folder = await workplaceOf(team);
+  return TeamLayout.with({ ...team, folder }, async (layout) => {
     const part = agentPart(name);
     if (!layout.runs(part) && runsElsewhere(team, name)) {
       throw new Refusal(`${name} runs in a terminal that popcorn did not start. Quit it there first.`);
     }
     await installHooks(root, agent.client);
-    const { folder } = extendLineup(team, { folder: root, socket: layout.socket, agents: [agent] });
+    extendLineup(team, { folder, socket: layout.socket, agents: [agent] });
     const pane = await layout.paneFor(part);
     if (isOwnPane(pane)) {
       throw new Refusal(`This runs in ${name}'s own pane, and would end with it. Run it elsewhere.`);

@@ -5,7 +5,6 @@ import { unique } from '../../platform/lists.ts';
 import type { Project } from '../../platform/project.ts';
 import { checkTmux } from '../../platform/tmux-sessions.ts';
 import type { Pane } from '../../platform/tmux-pane.ts';
-import { count } from '../../platform/words.ts';
 import { checkName, sameAgent } from '../../protocols/names.ts';
 import { checkText } from '../../protocols/pairing/operations/checks.ts';
 import { initTeam } from '../../protocols/pairing/operations/init.ts';
@@ -17,16 +16,33 @@ import { addPlan } from '../plan.ts';
 import { setVerification } from '../verify.ts';
 import { allowance, installHooks } from './hook-settings.ts';
 import { TeamLayout } from './layout.ts';
-import { checkInstalled, extendLineup, mergeAgents, readLineup, type LineupAgent } from './lineup.ts';
+import {
+  checkInstalled,
+  extendLineup,
+  mergeAgents,
+  readLineup,
+  withArgs,
+  type LineupAgent,
+} from './lineup.ts';
 import { knownSession } from './offers.ts';
 import { startMissing, type Tell } from './start-missing.ts';
 import { goOn } from './unfinished.ts';
+import { describeChanges } from '../plan/changes.ts';
+import { planWarnings } from '../../protocols/pairing/plan/describe.ts';
+import { openBranch, planBranch, workplaceOf } from './branch.ts';
+import { settleWorktree } from '../../protocols/pairing/worktree.ts';
 
 export interface UpRequest {
   readonly team: string;
   /** Besides those that the team was started with before. */
   readonly agents: readonly LineupAgent[];
+  /** Each as `NAME=FLAGS`. */
+  readonly args?: readonly string[];
+  /** A branch of its own, which is checked out in a worktree of its own. */
+  readonly branch?: string;
+  readonly isUnattended?: boolean;
   readonly planFile?: string;
+  readonly bySection?: boolean;
   readonly verify?: string;
   readonly isAuto?: boolean;
 }
@@ -57,31 +73,34 @@ function agentsToRun(team: Team, named: readonly LineupAgent[]): LineupAgent[] {
   return mergeAgents(readLineup(team)?.agents ?? [], named).filter(isWanted);
 }
 
-async function check(root: string, request: UpRequest): Promise<Checked> {
+async function check(project: Project, request: UpRequest): Promise<Checked> {
+  const { root } = project;
   const team = { root, team: checkName(request.team, 'team name') };
-  const agents = agentsToRun(team, request.agents);
-  if (agents.length === 0) {
+  const named = agentsToRun(team, request.agents);
+  if (named.length === 0) {
     throw new Refusal('Name the agents, as in: --agent craftsman=claude --agent expert=codex');
   }
+  const agents = withArgs(named, request.args ?? []);
   await checkTmux();
   agents.forEach(checkInstalled);
   const newClients = unique(agents.map(({ client }) => client)).filter(
     (client) => changedSettings(root, client, true).isChanged,
   );
   if (request.verify !== undefined) checkText(request.verify, 'verification command');
+  if (request.branch !== undefined) await planBranch(project, team.team, request.branch);
   return {
     team,
     agents,
     newClients,
-    plan: request.planFile === undefined ? null : loadPlan(request.planFile),
+    plan:
+      request.planFile === undefined ? null : loadPlan(request.planFile, { bySection: request.bySection }),
   };
 }
 
 async function addTasks(team: Team, file: string, plan: Plan, tell: Tell): Promise<boolean> {
-  const { added, unplaced } = await addPlan(team, plan);
-  if (added.length > 0) tell(`Added ${count(added.length, 'task')} from ${file}.`);
-  for (const { line, text } of unplaced) tell(`${file}:${line}: left out: ${text}`);
-  return added.length > 0;
+  const changes = await addPlan(team, plan);
+  [...describeChanges(changes, team.team), ...planWarnings(file, changes)].forEach((line) => tell(line));
+  return changes.added.length > 0;
 }
 
 async function setUp({ team, agents, plan }: Checked, request: UpRequest, tell: Tell): Promise<void> {
@@ -102,16 +121,32 @@ async function setUp({ team, agents, plan }: Checked, request: UpRequest, tell: 
   if (step?.kind === 'waiting' && step.needsLead && tasks.length > 0) tell(step.reason);
 }
 
+function folderFor(project: Project, team: Team, branch: string | undefined): Promise<string> | string {
+  if (branch !== undefined) return openBranch(project, team.team, branch);
+  return knownSession(team) ? workplaceOf(team, project.checkout) : project.checkout;
+}
+
 /** Sets up whatever the team lacks, and runs it in tmux. Says through `tell` what it does. */
-export async function up({ root, checkout }: Project, request: UpRequest, tell: Tell): Promise<StartedTeam> {
-  const checked = await check(root, request);
+export async function up(project: Project, request: UpRequest, tell: Tell): Promise<StartedTeam> {
+  const { root } = project;
+  const { branch, isUnattended } = request;
+  const checked = await check(project, request);
   const { team, agents, newClients } = checked;
-  return TeamLayout.with(team, async (layout) => {
-    const { isNew } = await initTeam(root, { name: team.team, agents: agents.map(({ name }) => name) });
-    if (isNew) tell(`Started team ${team.team} in ${root}.`);
+  const folder = await folderFor(project, team, branch);
+  return TeamLayout.with({ ...team, folder }, async (layout) => {
+    const names = agents.map(({ name }) => name);
+    const hasOwnBranch = branch !== undefined;
+    const { isNew } = await initTeam(root, {
+      name: team.team,
+      agents: names,
+      worktree: folder,
+      hasOwnBranch,
+    });
+    if (isNew) tell(`Started team ${team.team} ${hasOwnBranch ? `on ${branch}, ` : ''}in ${folder}.`);
     return goOn('popcorn up', async () => {
+      settleWorktree(team, folder);
       await setUp(checked, request, tell);
-      const { folder } = extendLineup(team, { folder: checkout, socket: layout.socket, agents });
+      extendLineup(team, { folder, socket: layout.socket, agents, isUnattended });
       const pane = await startMissing(layout, { ...team, folder }, agents, tell);
       const [allowed = null] = newClients.flatMap((client) => allowance(root, client) ?? []);
       return { pane, allowed };

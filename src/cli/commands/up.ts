@@ -14,13 +14,16 @@ import { Failure, Refusal } from '../../platform/errors.ts';
 import { attachCommand, checkTmux, enter } from '../../platform/tmux-sessions.ts';
 import { shellWord } from '../../platform/words.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
-import { commaList, projectToSetUp, withExample, withProject } from '../options.ts';
+import { commaList, projectToSetUp, repeated, withBySection, withExample, withProject } from '../options.ts';
 import { notify, print } from '../output.ts';
 
 interface Flags {
   readonly team?: string;
   readonly agent?: string[];
+  readonly args?: string[];
+  readonly branch?: string;
   readonly plan?: string;
+  readonly bySection?: boolean;
   readonly verify?: string;
   readonly auto?: boolean;
   readonly detach?: boolean;
@@ -58,16 +61,19 @@ async function chooseAgents(team: Team): Promise<LineupAgent[]> {
 
 export function define(command: Command): void {
   withExample(
-    withProject(command),
+    withBySection(withProject(command)),
     'popcorn up',
+    'popcorn up --branch tax-rules --agent ana=claude --agent bo=codex --args "bo=--search"',
     'popcorn up checkout --agent craftsman=claude --agent expert=codex --plan PLAN.md --verify "npm test" --auto',
   )
-    .argument('[team]', 'default: the active team, or a new one named after the project')
+    .argument('[team]', 'default: the open team, or a new one named after the branch or the project')
     .option(
       '--agent <name=client[:model]>',
       'an agent, on claude or codex; the first drives first',
       commaList,
     )
+    .option('--args <name=flags>', "your own flags for that agent's client, kept for restarts", repeated)
+    .option('--branch <name>', 'work on this branch, in a worktree of its own')
     .option('--plan <file>', 'add the tasks of a Markdown plan, and seat the first')
     .option('--verify <command>', 'what must pass before the team can close')
     .option('--auto', 'seat each next task, and request retros after the last')
@@ -75,12 +81,15 @@ export function define(command: Command): void {
     .action(async (named: string | undefined) => {
       const flags = command.optsWithGlobals<Flags>();
       const project = projectToSetUp(command);
-      const team = { root: project.root, team: named ?? flags.team ?? defaultTeam(project.root) };
+      const team = { root: project.root, team: named ?? flags.team ?? defaultTeam(project, flags.branch) };
       const agents = flags.agent?.map(parseAgent) ?? (readLineup(team) ? [] : await chooseAgents(team));
       const request = {
         team: team.team,
         agents,
+        args: flags.args,
+        branch: flags.branch,
         planFile: flags.plan,
+        bySection: flags.bySection,
         verify: flags.verify,
         isAuto: flags.auto,
       };

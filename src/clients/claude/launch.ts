@@ -1,9 +1,11 @@
 import type { ClientLaunch } from '../adapter.ts';
 
 export const claudeLaunch: ClientLaunch = {
-  args: ({ model, sessionId }) => [
+  args: ({ model, sessionId, writable, extraArgs }) => [
     ...(model === null ? [] : ['--model', model]),
     ...(sessionId === null ? [] : ['--resume', sessionId]),
+    ...writable.flatMap((folder) => ['--add-dir', folder]),
+    ...extraArgs,
     '--',
   ],
 };

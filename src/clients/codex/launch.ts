@@ -19,10 +19,12 @@ function chosenSandbox(folder: string): string | null {
  * Codex will not start with --add-dir in a read-only sandbox, which is what a folder has until it is
  * trusted. So we name the sandbox that trust gives, and never one that overrides the user's choice.
  */
-function openingArgs({ folder, writable }: LaunchOptions): string[] {
+function openingArgs({ folder, writable, extraArgs }: LaunchOptions): string[] {
   if (writable.length === 0) return [];
   const folders = writable.flatMap((each) => ['--add-dir', each]);
-  const chosen = chosenSandbox(folder);
+  const flags = extraArgs.join(' ');
+  if (/(^| )(--yolo|--dangerously-bypass-approvals-and-sandbox)( |$)/.test(flags)) return [];
+  const chosen = /(?:^| )(?:-s|--sandbox)[ =]?(\S+)/.exec(flags)?.[1] ?? chosenSandbox(folder);
   if (chosen === null) return ['--sandbox', 'workspace-write', ...folders];
   return WRITING_SANDBOXES.includes(chosen) ? folders : [];
 }
@@ -34,6 +36,7 @@ export const codexLaunch: ClientLaunch = {
     '--no-daemon',
     ...(options.model === null ? [] : ['--model', options.model]),
     ...openingArgs(options),
+    ...options.extraArgs,
     '--',
     ...(options.sessionId === null ? [] : [options.sessionId]),
   ],

@@ -64,10 +64,12 @@ export async function nestedRepositories(owner: BranchOwner): Promise<string[]> 
 }
 
 /** Everything in the worktree that git does not ignore, as a tree: what is reviewed, approved and merged. */
-export async function snapshot(owner: BranchOwner): Promise<string> {
+export async function snapshot(owner: BranchOwner, unwanted: readonly string[] = []): Promise<string> {
   const { worktree } = owner.record;
   const env = await ownIndex(owner);
-  const leftOut = (await repositoriesBelow(worktree, env)).map((path) => `:(literal,exclude)${path}`);
+  const leftOut = [...unwanted, ...(await repositoriesBelow(worktree, env))].map(
+    (path) => `:(literal,exclude)${path}`,
+  );
   await git(worktree, [...NOT_SPARSE, 'add', '--all', '--', '.', ...leftOut], env);
   return git(worktree, [...NOT_SPARSE, 'write-tree'], env);
 }

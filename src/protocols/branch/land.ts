@@ -4,7 +4,14 @@ import { problemOf } from '../../files/write-failure.ts';
 import { Refusal } from '../../platform/errors.ts';
 import { GitRefusal, isAncestor, tryGit } from '../../platform/git.ts';
 import type { Branch, BranchOwner } from './branch.ts';
-import { cleanMainTip, fastForward, hasLanded, requireClearWay, trialMerge, type MergeWords } from './merging.ts';
+import {
+  cleanMainTip,
+  fastForward,
+  hasLanded,
+  requireClearWay,
+  trialMerge,
+  type MergeWords,
+} from './merging.ts';
 import { retireWorktree } from './retire.ts';
 import { undoLanding } from './undo.ts';
 import { removeCheckout, tipOf, trialFolder } from './worktree.ts';
@@ -33,7 +40,12 @@ async function moveMain(record: Branch, merged: string, resumeCommand: string): 
 }
 
 /** Merges `commit` in a checkout of its own, and moves the main branch there from `mainTip` once that is verified. */
-export async function land(record: Branch, mainTip: string, commit: string, steps: MergeSteps): Promise<string> {
+export async function land(
+  record: Branch,
+  mainTip: string,
+  commit: string,
+  steps: MergeSteps,
+): Promise<string> {
   const trial = trialFolder(record);
   try {
     const merged = await trialMerge(record, trial, mainTip, commit, steps);
@@ -41,7 +53,9 @@ export async function land(record: Branch, mainTip: string, commit: string, step
     mkdirSync(folder, { recursive: true });
     await steps.verify(folder, merged);
     if ((await cleanMainTip(record)) !== mainTip) {
-      throw new Refusal(`${record.mainBranch} moved while the merged result was being verified. Merge again.`);
+      throw new Refusal(
+        `${record.mainBranch} moved while the merged result was being verified. Merge again.`,
+      );
     }
     await steps.recheck();
     await requireClearWay(record, mainTip, merged);

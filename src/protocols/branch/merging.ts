@@ -103,4 +103,3 @@ export async function fastForward(record: Branch, commit: string): Promise<void>
 export async function hasLanded({ top, mainBranch, landing }: Branch): Promise<boolean> {
   return landing !== null && (await isAncestor(top, landing, `refs/heads/${mainBranch}`));
 }
-

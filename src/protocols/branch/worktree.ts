@@ -29,7 +29,9 @@ export async function startingPoint(
 ): Promise<Pick<Branch, 'top' | 'mainBranch' | 'base'>> {
   const found = await tryGit(checkout, ['rev-parse', '--show-toplevel']);
   if (!found.ok) {
-    throw new Refusal(`A ${owner}'s branch needs a git repository, and ${checkout} is in none: ${found.stderr.trim()}`);
+    throw new Refusal(
+      `A ${owner}'s branch needs a git repository, and ${checkout} is in none: ${found.stderr.trim()}`,
+    );
   }
   const top = found.stdout.replace(/\n$/, '');
   const mainBranch = await branchIn(top);
@@ -58,7 +60,16 @@ export async function newBranch(
   }
   const prefix = await git(checkout, ['rev-parse', '--show-prefix']);
   const gitPrograms = configuredPrograms(top);
-  return { ...start, branch, worktree, prefix, gitPrograms, gitFolder: null, verificationTimes: [], landing: null };
+  return {
+    ...start,
+    branch,
+    worktree,
+    prefix,
+    gitPrograms,
+    gitFolder: null,
+    verificationTimes: [],
+    landing: null,
+  };
 }
 
 /** Names the worktree to git outright, because an agent may have redirected its `.git` pointer. */
@@ -77,11 +88,7 @@ export async function removeCheckout({ top }: Branch, folder: string): Promise<v
 }
 
 /** Checks out into `folder`, in place of what an interrupted attempt may have left there. */
-export async function addCheckout(
-  record: Branch,
-  folder: string,
-  what: readonly string[],
-): Promise<void> {
+export async function addCheckout(record: Branch, folder: string, what: readonly string[]): Promise<void> {
   await removeCheckout(record, folder);
   mkdirSync(dirname(folder), { recursive: true });
   await git(

@@ -7,6 +7,7 @@ import { checkedOutBranch } from '../../platform/repository.ts';
 import { jsonText } from '../../platform/validate.ts';
 import { launchFolder } from '../launcher.ts';
 import type { Team } from './teams.ts';
+import { exists } from '../../files/read.ts';
 
 // Where a team works. That decides where commands run, so the user's state folder has the last word.
 // The copy in the team's folder is for whoever has another state folder, and for a project that has moved.
@@ -18,6 +19,8 @@ const worktreeSchema = z.lazy(() =>
     folder: z.nullable(z.string()),
     /** What was checked out there when the team started. */
     branch: z.nullable(z.string()),
+    /** It was made for the team. This only words things: `hasOwnBranch` decides. */
+    isOwn: z.optional(z.boolean()),
   }),
 );
 
@@ -32,6 +35,15 @@ export function teamStateFolder({ root, team }: Team): string {
 
 function recordPath(team: Team): string {
   return join(teamStateFolder(team), 'worktree.json');
+}
+
+export function branchRecordPath(team: Team): string {
+  return join(teamStateFolder(team), 'branch.json');
+}
+
+/** Whether popcorn has made the team's worktree, for a branch of its own. */
+export function hasOwnBranch(team: Team): boolean {
+  return exists('/', branchRecordPath(team));
 }
 
 function recordOf(team: Team): z.infer<typeof worktreeSchema> | null {
@@ -52,10 +64,24 @@ export function branchOf(team: Team): string | null {
 }
 
 /** Makes `folder` the team's worktree, in one step with a write to the team. */
-export function keepWorktree(batch: Batch, team: Team, folder: string): void {
+export function keepWorktree(batch: Batch, team: Team, folder: string, isOwn = false): void {
   const isLinked = folder !== team.root;
-  const text = jsonText({ version: 1, folder: isLinked ? folder : null, branch: checkedOutBranch(folder) });
+  const text = jsonText({
+    version: 1,
+    folder: isLinked ? folder : null,
+    branch: checkedOutBranch(folder),
+    isOwn,
+  });
   if (isLinked) batch.replace(copyPath(team), text);
   else batch.remove(copyPath(team));
-  batch.include(new Batch('/').replace(recordPath(team), text));
+  const outside = new Batch('/').replace(recordPath(team), text);
+  batch.include(isOwn || !hasOwnBranch(team) ? outside : outside.remove(branchRecordPath(team)));
+}
+
+/** Notes where the team's agents are started, so that no copy that an agent writes is believed from then on. */
+export function settleWorktree(team: Team, folder: string): void {
+  if (exists('/', recordPath(team)) && worktreeOf(team) === folder) return;
+  const batch = new Batch(team.root);
+  keepWorktree(batch, team, folder, hasOwnBranch(team));
+  batch.commit();
 }

@@ -45,7 +45,7 @@ test('run again it starts only what is missing, and a crashed pane stays readabl
   await expect.poll(() => pane.ask('pane_dead')).toBe('1');
   expect(pane.screen()).toContain('Out of memory');
   const said = project.ok('up', '--agent', 'cy=claude:opus', '--plan', '../plan.md', '--detach');
-  expect(said).toMatch(/^ada is running already.\nResumed bo .*\nStarted cy/);
+  expect(said).toMatch(/\nada is running already.\nResumed bo .*\nStarted cy/);
   expect(await started(project, 'bo', 2)).toMatchObject({ session: bo.session, env: { TMUX_PANE: pane.id } });
   expect((await started(project, 'cy')).args).toEqual(['--model', 'opus', '--']);
   expect(project.status().tasks).toHaveLength(2);
@@ -143,9 +143,9 @@ test('what is refused leaves nothing behind', () => {
   }
 });
 
-test('a second team waits until the first is down, and a closed one is not started', async () => {
+test('a second team in the same worktree waits until the first is down, and a closed one is not started', async () => {
   const { project } = await runningPair();
-  expect(project.run('up', 'other', ...PAIR).stderr).toContain('Team ferry is up in this project');
+  expect(project.run('up', 'other', ...PAIR).stderr).toMatch(/Team ferry is up in .*--branch NAME/);
   project.ok('down');
   project.write(`${TEAM}/.closed.json`, {});
   expect(project.run('up', 'ferry').stderr).toContain('Team ferry is closed');

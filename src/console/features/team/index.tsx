@@ -8,14 +8,14 @@ import type { Subject } from '../../subject.ts';
 import { inGroup, useUi, type Feature, type Ui } from '../../ui.ts';
 
 async function openDown(ui: Ui): Promise<void> {
-  const { busyText, down, NOTHING_IS_UP, runningTeam } = await import('../../../actions/team/down.ts');
-  const running = await runningTeam(ui.root);
-  if (running === null) throw new Refusal(NOTHING_IS_UP);
+  const { busyText, down, runningTeam } = await import('../../../actions/team/down.ts');
+  const running = await runningTeam(ui.team);
+  if (running === null) throw new Refusal(`Team ${ui.team.team} is not up.`);
   // Only a turn that the lead was warned of is cut off.
   const isForced = running.busy.length > 0;
   const panes = listed([...running.agents, 'its console']);
   const question = `End team ${running.team}: ${panes}? ${isForced ? `${busyText(running)}. ` : ''}popcorn up resumes it.`;
-  confirm(ui, 'End the team', question, () => down(ui.root, { isForced }));
+  confirm(ui, 'End the team', question, () => down(ui.team, { isForced }));
 }
 
 function NudgeAllForm(): ReactElement {

@@ -65,6 +65,6 @@ function StartForm({ team, offers }: { team: string; offers: string[] }): ReactE
 export async function openStart(ui: Ui): Promise<void> {
   const { root, board } = ui;
   await checkTmux();
-  const team = board.session?.isClosed === false ? board.session.team : defaultTeam(root);
+  const team = board.session?.isClosed === false ? board.session.team : defaultTeam(findProject(root));
   ui.open(<StartForm team={team} offers={offeredLineups({ root, team }).map(agentsText)} />);
 }

@@ -54,4 +54,3 @@ export async function diffBetween({ top, documents }: LoopRecord, from: string, 
   if (diff.length <= MAX_DIFF) return diff && `${diff}\n`;
   return `${diff.slice(0, MAX_DIFF)}\n[Cut at ${MAX_DIFF / MB} MB. All of it: git diff ${from} ${to}]\n`;
 }
-

@@ -18,6 +18,7 @@ import { isSeparate, separateFolder } from '../../../files/home.ts';
 import { isFolder } from '../../../platform/folders.ts';
 import { activeTeam, isClosed, type Team } from '../teams.ts';
 import { keepWorktree, worktreeOf } from '../worktree.ts';
+import { noteProject } from '../../projects.ts';
 
 /** These would be read as the folders of a session with no team. */
 const RESERVED = ['tasks', 'agent-state'];
@@ -60,7 +61,7 @@ function settleIn(batch: Batch, team: Team, { worktree = team.root, hasOwnBranch
   const { root } = team;
   // A team of this name that was deleted may have left its records in the state folder.
   if (hasVerification(team)) keepRecord(batch, team, null);
-  if (worktree !== root || worktreeOf(team) !== root) keepWorktree(batch, team, worktree);
+  if (worktree !== root || worktreeOf(team) !== root) keepWorktree(batch, team, worktree, hasOwnBranch);
   const active = activeElsewhere(team, worktree);
   if (!hasOwnBranch && (active === null || isSeparate(active))) return false;
   batch.replace(`${separateFolder(team.team)}/.gitignore`, '*\n');
@@ -111,5 +112,10 @@ export async function initTeam(root: string, request: NewTeam): Promise<{ isNew:
     if (isNew) write.event('team_init', { mode: mode ?? 'subagent', agents });
     return { isNew, mode: mode ?? session.mode };
   };
-  return withFolder(root, teamFolder(team), () => changeTeam({ root, team, by: LEAD }, {}, fill));
+  const started = await withFolder(root, teamFolder(team), () =>
+    changeTeam({ root, team, by: LEAD }, {}, fill),
+  );
+  // For `popcorn teams`. A lead in a sandbox cannot write there, and can do without.
+  attempt(() => noteProject(root));
+  return started;
 }
