@@ -1,12 +1,31 @@
 import type { Files } from '../files/reading/files.ts';
 import { agentKey, sameAgent } from '../protocols/names.ts';
-import { journalOf } from '../protocols/presence/journal.ts';
+import { journalOf, type JournalRecord } from '../protocols/presence/journal.ts';
 import { probeOf } from '../protocols/presence/probes.ts';
-import { accountsIn } from '../protocols/presence/spending.ts';
 import { groupBy } from '../platform/lists.ts';
 import { memo } from '../platform/memo.ts';
 import type { Agent } from './agents.ts';
 import type { Board } from './board.ts';
+
+/** The tokens that the journal has for one agent. */
+interface Account {
+  readonly total: number;
+  /** The key is null for work on no task. */
+  readonly tasks: ReadonlyMap<string | null, number>;
+}
+
+/** By `agentKey`. */
+const accountsIn = memo((records: readonly JournalRecord[]): ReadonlyMap<string, Account> => {
+  const accounts = new Map<string, { total: number; tasks: Map<string | null, number> }>();
+  for (const { agent, tokens, task = null } of records) {
+    if (tokens === undefined) continue;
+    const key = agentKey(agent);
+    const { total, tasks } = accounts.get(key) ?? { total: 0, tasks: new Map<string | null, number>() };
+    tasks.set(task, (tasks.get(task) ?? 0) + Math.max(0, tokens - total));
+    accounts.set(key, { total: Math.max(total, tokens), tasks });
+  }
+  return accounts;
+});
 
 /** The journal keeps the count after the transcripts are gone, and the probe has the turn under way. */
 export function tokensOf(files: Files, agent: string): number | null {

@@ -14,7 +14,8 @@ function compileWhole(source: string, filename: string): Script {
   const { setFlagsFromString } = process.getBuiltinModule('node:v8');
   setFlagsFromString('--no-lazy');
   try {
-    return new Script(source, { filename });
+    // V8 would otherwise give back the script that it has just compiled lazily, on rejecting its bytecode.
+    return new Script(source, { filename, columnOffset: 1 });
   } finally {
     setFlagsFromString('--lazy');
   }

@@ -5,12 +5,31 @@ import { attempt } from '../platform/errors.ts';
 import { hideOwnFolder } from '../files/own-folder.ts';
 import { readBytes } from '../files/read.ts';
 import { CONSOLE_FOLDER, SESSIONS_FOLDER, teamFolder } from '../platform/project.ts';
-import { isoMillis } from '../platform/time.ts';
-import { endlessCompactions } from './compactions.ts';
+import { isoMillis, MINUTE } from '../platform/time.ts';
+import { agentName } from '../protocols/names.ts';
+import { FILES } from '../protocols/pairing/files.ts';
+import { filesOf } from '../files/reading/files.ts';
 import type { Finding } from './finding.ts';
 import { staleFiles } from './stale-files.ts';
 import { strayDriverLock, strayStates } from './seats.ts';
 import { brokenWrapper, tornJson, wedgedAdvice, zeroedFiles } from './torn-files.ts';
+
+const LONGEST_COMPACTION = 15 * MINUTE;
+
+/** A client that ends while it compacts leaves a marker, which fails close-check for good. */
+function endlessCompactions(session: Session): Finding[] {
+  return filesOf(session.files, FILES.compactPending)
+    .filter(
+      ({ key, at }) =>
+        Date.now() - at > LONGEST_COMPACTION || session.teammate(agentName(key))?.phase === 'shutdown',
+    )
+    .map(({ path }) => ({
+      fault: `${path} marks a compaction that never ended`,
+      cure: 'remove the marker',
+      replaces: [path],
+      repair: ({ batch }) => batch.remove(path),
+    }));
+}
 
 type Check = (session: Session) => Finding[];
 

@@ -50,3 +50,13 @@ test.each([[['session', 'nonsense']], [['status', '--dir', 'nowhere']]])(
     expect(fs.readFileSync(`${REPOSITORY}/${file}`, 'utf8').split('\n')[line - 1]).toContain('new Refusal');
   },
 );
+
+test('bytecode that V8 rejects is replaced by that of the whole bundle', () => {
+  const { project, cache } = installedCopy();
+  const whole = fs.statSync(cache).size;
+  const args = ['--no-opt', project.path('dist/popcorn.cjs'), 'session', 'help'];
+  const before = fs.readFileSync(cache);
+  spawnSync(process.execPath, args, { env: project.env });
+  expect(fs.readFileSync(cache).equals(before)).toBe(false);
+  expect(fs.statSync(cache).size).toBeGreaterThan(0.9 * whole);
+});

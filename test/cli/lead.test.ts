@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { CATALOG } from '../../src/cli/catalog.ts';
-import { buildProgram } from '../../src/cli/program.ts';
+import { buildProgram } from '../../src/cli/main.ts';
 import { widthOf } from '../../src/console/terminal/width.ts';
 import { pairProject, Project, TEAM, teamProject } from '../support/project.ts';
 

@@ -1,3 +1,5 @@
+import { mkdirSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import * as z from 'zod/mini';
 import { attempt } from '../../platform/errors.ts';
 import type { Batch } from '../../files/batch.ts';
@@ -9,14 +11,38 @@ import type { Place } from '../../files/reading/load.ts';
 import { jsonFormat, type JsonDoc } from '../../files/reading/whole-formats.ts';
 import { isPresent } from '../../platform/lists.ts';
 import { memo } from '../../platform/memo.ts';
-import { isoMillis, isoSeconds, MINUTE, parseTime } from '../../platform/time.ts';
+import { isoMillis, isoSeconds, MINUTE, parseTime, pause } from '../../platform/time.ts';
 import { jsonLine, parseJson } from '../../platform/validate.ts';
+import { AGENTS_PATTERN, agentsFolder } from '../../files/home.ts';
+import { confined } from '../../files/confine.ts';
+import { LOCK_ENDING, release, tryLock } from '../../files/lock.ts';
 import { CLIENTS } from '../identity/client-names.ts';
 import { agentKey, checkName } from '../names.ts';
 import type { Heartbeat } from '../report.ts';
-import { withBriefLock } from './brief-lock.ts';
 import { turnAfter, turnSchema, type Step, type Turn } from './turn.ts';
-import { AGENTS_PATTERN, agentsFolder } from '../../files/home.ts';
+
+const TIMEOUT = 500;
+
+/**
+ * Lets the hooks of parallel tool calls take turns at a file. After a short wait `action` runs without
+ * the lock: a lost heartbeat is repaired by the next, and a late hook holds up its agent.
+ */
+function withBriefLock(root: string, path: string, action: () => void): void {
+  const folder = confined(root, dirname(path));
+  mkdirSync(folder, { recursive: true });
+  const lock = join(folder, `.${basename(path)}${LOCK_ENDING}`);
+  const deadline = Date.now() + TIMEOUT;
+  let isHeld = tryLock(lock);
+  while (!isHeld && Date.now() < deadline) {
+    pause(2);
+    isHeld = tryLock(lock);
+  }
+  try {
+    action();
+  } finally {
+    if (isHeld) release(lock);
+  }
+}
 
 // An agent's latest heartbeat. One small file is replaced each time, so tool calls fill no log.
 

@@ -5,6 +5,7 @@ import type { Mail } from '../../../protocols/mail/mail.ts';
 import type { Post } from '../../../protocols/mail/post.ts';
 import { risksIn } from '../../../protocols/mail/evidence.ts';
 import { openItems } from '../../../protocols/mail/rules.ts';
+import { checkHasMailbox } from '../../../protocols/mail/compose.ts';
 import {
   cell,
   fact,
@@ -18,11 +19,25 @@ import {
   Section,
   selectionIn,
   Text,
+  confirm,
 } from '../../components/index.ts';
 import { selected, type Subject } from '../../subject.ts';
-import { inGroup, useUi, type Feature } from '../../ui.ts';
+import { inGroup, useUi, type Feature, type Ui } from '../../ui.ts';
 import { openPost } from './post-form.tsx';
-import { confirmSync } from './sync.tsx';
+
+async function sync(ui: Ui): Promise<string> {
+  ui.tell('Exchanging mail…', 'muted');
+  const { receivedText, syncMail } = await import('../../../actions/mail.ts');
+  const synced = await syncMail(ui.root);
+  return [...synced.done, receivedText(synced)].join(' ');
+}
+
+function confirmSync(ui: Ui): void {
+  checkHasMailbox(ui.board.mail);
+  const question =
+    "Commit the entries that were written in this clone, push them, and fetch the others'? No other work is committed or pushed.";
+  confirm(ui, 'Sync the mail', question, () => sync(ui));
+}
 
 /** Each thread in turn, with every reply under what it answers. */
 const threadsOf = memo(({ posts }: Mail): { post: Post; depth: number }[] => {

@@ -10,7 +10,6 @@ import { commandKey, Dialog, Paragraph, Text, useRoom } from '../../components/i
 import { FocusContext } from '../../input/listeners.ts';
 import { LIVENESS } from '../../phrases.ts';
 import { colourDepth } from '../../terminal/theme.ts';
-import { shorten } from '../../terminal/width.ts';
 import { useUi } from '../../ui.ts';
 import { paneRows } from './pane-rows.ts';
 
@@ -62,7 +61,7 @@ function Screen({ address }: { address: PaneAddress }): ReactElement {
 /** What an agent's own terminal shows now. No key reaches it. */
 export function LivePane({ first }: { first: string }): ReactElement {
   const ui = useUi();
-  const { board, size } = ui;
+  const { board } = ui;
   const [name, setName] = useState(first);
   const agent = findAgent(board, name);
   const address = paneAddressOf(board.files, name);
@@ -78,13 +77,7 @@ export function LivePane({ first }: { first: string }): ReactElement {
     <Dialog
       isFull
       title={`${name}'s pane${address ? ` ${address.pane}` : ''}`}
-      status={
-        sign && (
-          <Text
-            tone={sign.tone}
-          >{`${sign.text} ${shorten(doingOf(agent), Math.floor(size.columns / 2))}`}</Text>
-        )
-      }
+      status={sign && <Text tone={sign.tone}>{`${sign.text} ${doingOf(agent)}`}</Text>}
       keys={[
         agent?.liveness === 'prompting' && commandKey(ui, 'answer', { word: 'answer' }, subject),
         watchable.length > 1 && { key: 'tab', word: 'next agent', run: () => step(1) },

@@ -1,15 +1,43 @@
+import { useEffect } from 'react';
 import { Refusal } from '../../../platform/errors.ts';
 import { sameAgent } from '../../../protocols/names.ts';
+import { boardAt } from '../../../board/board.ts';
+import { Notifier } from '../../../board/notifier.ts';
+import { SECOND } from '../../../platform/time.ts';
 import type { Subject } from '../../subject.ts';
-import { inGroup, type Feature, type Ui } from '../../ui.ts';
+import { inGroup, useUi, type Feature, type Ui } from '../../ui.ts';
 import { agentOf } from '../agents/nudge.tsx';
 import { NeedEvidence } from './AgentDetail.tsx';
 import { CatchUp } from './CatchUp.tsx';
 import { openHandOver } from './hand-over.tsx';
 import { LivePane } from './LivePane.tsx';
-import { Notifications } from './Notifications.tsx';
 import { PromptDialog } from './PromptDialog.tsx';
 import { Usage } from './Usage.tsx';
+
+const LOOK_EVERY = 2 * SECOND;
+
+/** Runs `notifications.command`. It keeps its own time, since nothing is drawn while an editor has the terminal. */
+function Notifications(): null {
+  const { source, host, config } = useUi();
+  const { notifications } = config;
+  useEffect(() => {
+    const { live, label, warnings } = source;
+    // A label marks the demo, whose needs are made up.
+    if (!live || label !== null || notifications.command === undefined) return;
+    const notifier = new Notifier(live.root, notifications, (fault) => {
+      if (!warnings.includes(fault)) warnings.push(fault);
+      host.invalidate();
+    });
+    const look = (): void => notifier.next(boardAt(live.files, live.now));
+    look();
+    const timer = setInterval(look, LOOK_EVERY).unref();
+    return () => {
+      clearInterval(timer);
+      void notifier.stop();
+    };
+  }, [source, host, notifications]);
+  return null;
+}
 
 /** The agents whose prompts wait, the most urgent first. The lead agent may be one, and is on no list. */
 function askers({ board }: Ui): string[] {

@@ -1,8 +1,8 @@
-import { isPresent } from '../../../platform/lists.ts';
-import { memo } from '../../../platform/memo.ts';
-import { sameAgent } from '../../names.ts';
-import { entry, type Entry, type History } from '../../report.ts';
-import { payloadText, type SessionEvent } from '../formats/events.ts';
+import { isPresent } from '../../platform/lists.ts';
+import { memo } from '../../platform/memo.ts';
+import { sameAgent } from '../names.ts';
+import { entry, type Entry, type History } from '../report.ts';
+import { payloadText, type SessionEvent } from './formats/events.ts';
 
 function lastReviewText(event: SessionEvent): string {
   const text = payloadText(event, 'text');
