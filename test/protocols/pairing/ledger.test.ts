@@ -234,3 +234,28 @@ describe('older layouts', () => {
     ]);
   });
 });
+
+describe("an objection under a smell's ID", () => {
+  const SMELL = '### SMELL SML-1-01 — open (by bo)\nRounding looks odd\n\n';
+  const RAISED = '### OBJECTION SML-1-01 — open (by bo)\nIt loses money\n\n';
+
+  test.each([
+    SMELL + RAISED,
+    `${SMELL}### SML-1-01 — NOTED\nSeen\n\n${RAISED}`,
+    `${SMELL}### SML-1-01 — NOTED\nSeen\n\n${SMELL.replace('SMELL', 'OBJECTION')}`,
+    `${SMELL}\`\`\`\n${RAISED}\`\`\`\n`,
+    `${SMELL}### Now an OBJECTION SML-1-01 — open\n`,
+    `${SMELL}### SML-1-01 — OBJECTION\nIt loses money\n`,
+    `${SMELL}OBJECTION SML-1-01: it loses money\n`,
+    RAISED + SMELL,
+  ])('blocks in %j', (text) => {
+    const { advice, unreadable } = read(text);
+    expect(advice.filter(({ blocking }) => blocking).length + unreadable).toBe(1);
+  });
+
+  test('is answered like any other', () => {
+    expect(read(`${SMELL}${RAISED}### SML-1-01 — FIXED\nIn cents\n`).advice).toMatchObject([
+      { type: 'OBJECTION', status: 'FIXED', blocking: false },
+    ]);
+  });
+});

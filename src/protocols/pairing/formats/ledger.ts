@@ -2,7 +2,7 @@ import { memo } from '../../../platform/memo.ts';
 import { blocksOf, type Block, type BlocksDoc } from '../../../files/reading/blocks.ts';
 import { fencedLines, withFencesMarked } from '../../../files/reading/fences.ts';
 import type { Problem } from '../../../platform/validate.ts';
-import { excerpt } from '../../../platform/words.ts';
+import { excerpt, oneLine } from '../../../platform/words.ts';
 import {
   isBoldLine,
   OUTCOMES,
@@ -78,6 +78,13 @@ class LedgerReader {
     return this.#items.get(id.toUpperCase());
   }
 
+  /** The advice that a line is about. An OBJECTION under the ID of lesser advice is about none: it raises one. */
+  #itemOf(said: AdviceLine): DraftItem | undefined {
+    const item = this.#item(said.id);
+    const isAnswer = said.isResolving || (closes(said) && said.asTitle === null);
+    return said.named === 'OBJECTION' && item?.type !== 'OBJECTION' && !isAnswer ? undefined : item;
+  }
+
   #block(block: Block): void {
     const isFenced = block.isFenced === true;
     const settles = SETTLED.test(block.heading);
@@ -101,11 +108,13 @@ class LedgerReader {
 
   #headingSays(block: Block): AdviceLine | null {
     const own = readHeading(block);
-    if (own && (own.named ?? own.implied ?? this.#item(own.id))) return own;
-    if (own?.says === 'open' && this.#isUnderObjections) return { ...own, named: 'OBJECTION' };
-    // Such a heading may only be about an objection, so it can raise one and never resolve one.
+    if (own?.named) return own;
     const late = readLateObjection(block.heading);
-    return late && !this.#item(late.id) && !closes(late) ? late : own;
+    // Such a heading may only be about an objection, so it can raise one and never resolve one.
+    const raised = late && !this.#itemOf(late) && !closes(late) ? late : null;
+    if (own && (own.implied ?? this.#item(own.id))) return raised?.id === own.id && this.#item(own.id) ? raised : own;
+    if (own?.says === 'open' && this.#isUnderObjections) return { ...own, named: 'OBJECTION' };
+    return raised ?? own;
   }
 
   #heading(block: Block, spot: Spot): void {
@@ -180,6 +189,7 @@ class LedgerReader {
   #stillBlocks({ said, line }: DraftSuspect): boolean {
     const item = said && this.#item(said.id);
     if (!said || !item) return true;
+    if (!this.#itemOf(said)) return !isProse(said.text);
     const { resolution } = finished(item).item;
     const isAfterAnswer = resolution !== null && line > resolution.line + 1;
     return isAfterAnswer && said.named === 'OBJECTION' && !closes(said) && !isProse(said.text);
@@ -187,7 +197,7 @@ class LedgerReader {
 
   /** Takes the line as advice or as a resolution, or gives false when it is only text. */
   #entry(said: AdviceLine, spot: Spot): boolean {
-    const item = this.#item(said.id);
+    const item = this.#itemOf(said);
     const type = said.named ?? said.implied;
     if (
       !item &&
@@ -242,6 +252,11 @@ class LedgerReader {
     };
     if (isObjection && type !== 'OBJECTION') {
       this.#warn(draft, `${said.id} is headed ${type} but has an objection's ID, and counts as one`);
+    }
+    const lesser = this.#items.get(key);
+    if (lesser) {
+      this.#warn(draft, `${said.id} was raised as ${lesser.type}, and is an objection from here on`);
+      item.lines.unshift(`(As ${lesser.type}: ${oneLine(finished(lesser).item.text)})`);
     }
     const early = this.#early.get(key);
     if (early?.counts) this.#resolve(item, early.said, early.draft);

@@ -9,7 +9,9 @@ import { NOT_IN_LEDGER, type Advice, type Dated } from './advice.ts';
 
 /** An item with its times, from its events or from having seen it arrive. */
 function datedItem(item: LedgerItem, raising: SessionEvent | null, resolving: SessionEvent | null): Advice {
-  const { id, type, status, text, author, line, seenAt, resolution } = item;
+  const { id, status, text, author, line, seenAt, resolution } = item;
+  // An objection stays one, whatever its heading has been edited to say.
+  const type = raising?.payload.type === 'OBJECTION' ? 'OBJECTION' : item.type;
   // Spelled out, because a spread costs several milliseconds for each thousand items.
   return {
     id,
