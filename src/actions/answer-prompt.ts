@@ -1,5 +1,5 @@
 import type { Dialog } from '../clients/adapter.ts';
-import { dialogOn, isDialogOf } from '../clients/prompt.ts';
+import { dialogOn, isDialogOf, wordsAround } from '../clients/prompt.ts';
 import { currentState } from '../clients/status.ts';
 import { ownBatch } from '../files/own-folder.ts';
 import type { Place } from '../files/reading/load.ts';
@@ -24,6 +24,8 @@ export interface ShownPrompt {
   readonly prompt: Prompt | null;
   /** What the agent's pane showed at that time. */
   readonly dialog: Dialog | null;
+  /** What the pane says of a command besides the command. */
+  readonly circumstances?: string;
   /** Why each answer cannot be given from here, or null when it can. */
   readonly obstacles: Record<Answer, string | null>;
 }
@@ -46,10 +48,19 @@ function paneObstacle({ isDead, isInMode, isDiverted }: Pane): string | null {
   return isDiverted ? 'Input to its pane is switched off, or is copied to other panes.' : null;
 }
 
-function allowObstacle(dialog: Dialog, prompt: Prompt | undefined): string | null {
+/** In any doubt about what the key would allow, there is none. */
+function allowObstacle(dialog: Dialog, fitting: readonly Prompt[]): string | null {
+  const [prompt] = fitting;
   if (!prompt) return 'Its pane asks about something else than its client reported. Read it there.';
+  if (isAmbiguous(fitting)) return `Its pane fits ${fitting.length} things that it has asked for. Read it there.`;
+  if (prompt.isWithheld) return 'It would write a file that may hold secrets. Read it in its pane.';
   if (prompt.isCut) return 'It is too long to be shown whole. Read it in its pane.';
+  if (dialog.command?.hidden) return 'Its pane has no room for all that it asks. Read it there.';
   return dialog.allowKey === null ? 'Its pane offers no plain choice to allow it just once.' : null;
+}
+
+function isAmbiguous(prompts: readonly Prompt[]): boolean {
+  return new Set(prompts.map(({ text, whole }) => `${text}\0${whole}`)).size > 1;
 }
 
 /** Looks at what an agent asks, in its hook's words and in its pane. */
@@ -66,12 +77,13 @@ export async function showPrompt(place: Place, agent: string): Promise<ShownProm
   const obstacle = paneObstacle(shot.pane);
   if (obstacle !== null) return unanswerable(obstacle);
   if (!dialog) return unanswerable('Its pane shows no permission prompt that can be answered from here.');
-  const prompt = prompts.find((each) => isDialogOf(dialog, each));
+  const fitting = prompts.filter((each) => isDialogOf(dialog, each));
   return {
     agent,
-    prompt: prompt ?? null,
+    prompt: isAmbiguous(fitting) ? null : (fitting[0] ?? null),
     dialog,
-    obstacles: { allow: allowObstacle(dialog, prompt), deny: null },
+    circumstances: dialog.command ? wordsAround(dialog) : undefined,
+    obstacles: { allow: allowObstacle(dialog, fitting), deny: null },
   };
 }
 

@@ -24,10 +24,22 @@ function showsCommand({ command }: Dialog, whole: string): boolean {
 }
 
 /** Agents can write the file that holds a prompt, so it counts only as far as the client's own dialog agrees. */
-export function isDialogOf(dialog: Dialog, { kind, text, whole }: Prompt): boolean {
-  if (kind === 'command') return showsCommand(dialog, whole);
+export function isDialogOf(dialog: Dialog, { kind, text, whole, isWithheld }: Prompt): boolean {
+  if (kind === 'command') return isWithheld ? dialog.command !== null : showsCommand(dialog, whole);
   if (dialog.command !== null || kind === 'question') return false;
   if (kind !== 'edit') return true;
   const [firstFile = ''] = text.slice(text.indexOf(' ') + 1).split(', ');
   return squeezed(dialog.text).includes(squeezed(basename(firstFile)));
+}
+
+/** What a dialog says besides its command: where that runs, why, and whether it leaves the sandbox. */
+export function wordsAround({ text, command }: Dialog): string {
+  const bare = (row: string): string => squeezed(row.replace(/^\s*[│$]/, ''));
+  const own = (command?.text ?? '').split('\n').map(bare);
+  const rows = text.split('\n').filter((row) => {
+    const at = own.indexOf(bare(row));
+    if (at !== -1) own.splice(at, 1);
+    return at === -1 && bare(row) !== '' && !/^\s*(Do you want to proceed|Would you like to run)/.test(row);
+  });
+  return rows.map((row) => row.trim()).join('\n');
 }

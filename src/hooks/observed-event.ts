@@ -1,5 +1,6 @@
-import { relative } from 'node:path';
+import { relative, resolve } from 'node:path';
 import type { HookEvent, ToolCall } from '../clients/event.ts';
+import { isNamedAsCredentials, isWithheldFile } from '../protocols/code/withheld.ts';
 import type { Prompt, Step } from '../protocols/presence/turn.ts';
 import { LIMITS } from '../platform/limits.ts';
 import { isInside } from '../platform/folders.ts';
@@ -9,11 +10,22 @@ import { excerpt } from '../platform/words.ts';
 
 const LINE_LENGTH = 300;
 
+/** The files into which a call puts text that it spells out: by an edit, a here-document or `echo`. */
+function filesWritten({ kind, files, command }: ToolCall): readonly string[] {
+  if (kind === 'edit') return files;
+  if (!/<<|\b(echo|printf)\b/.test(command)) return [];
+  const lines = command.split('\n').filter((line) => /<<|\b(echo|printf)\b|["']\s*>/.test(line));
+  const targets = lines.join('\n').matchAll(/(?:(?<![\d&=-])>>?|\btee(?: -a)?\s)\s*["']?([^\s"'<>|&;]+)/g);
+  return [...targets].flatMap(([, path = '']) => (path.startsWith('/dev/') ? [] : [path]));
+}
+
 /** A tool call in one line: `npm test`, `Edit src/a.ts`. */
 function callText({ tool, cwd }: HookEvent): string {
   if (tool === null) return '';
   const short = (path: string): string => (cwd && isInside(cwd, path) ? relative(cwd, path) || '.' : path);
   const subjects = tool.files.length > 0 ? tool.files : [tool.subject];
+  const secret = tool.command && filesWritten(tool).find(isNamedAsCredentials);
+  if (secret) return excerpt(`a command that writes ${short(secret)}`, LINE_LENGTH);
   const asked = tool.kind === 'question' ? tool.subject : tool.command;
   return excerpt(asked || `${tool.name} ${subjects.map(short).join(', ')}`, LINE_LENGTH);
 }
@@ -26,6 +38,10 @@ function whatIsAsked({ kind, command, detail }: ToolCall): Pick<Prompt, 'kind' |
 function ask(event: HookEvent): Step {
   const said = excerpt(event.message, LINE_LENGTH);
   const { kind, whole } = event.tool ? whatIsAsked(event.tool) : { kind: 'unknown' as const, whole: said };
+  const isSecret = (path: string): boolean => isWithheldFile(resolve(event.cwd, path));
+  if (event.tool && (filesWritten(event.tool).some(isSecret) || /-----BEGIN [A-Z ]*PRIVATE KEY/.test(whole))) {
+    return { type: 'ask', prompt: { kind, text: callText(event), whole: '', isCut: false, isWithheld: true } };
+  }
   const isCut = whole.length > LIMITS.messageBytes;
   return {
     type: 'ask',

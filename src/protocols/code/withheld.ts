@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { attempt } from '../../platform/errors.ts';
 import { onDisk } from '../../platform/file-names.ts';
+import { readFromGit } from '../../platform/git.ts';
 import { gitFolder, worktreeTop } from '../../platform/repository.ts';
 
 // The files whose content we never keep, wherever we meet it. Their names are enough.
@@ -42,4 +43,15 @@ export function isPrivate(folder: string, path: string): boolean {
     return top === null || !isOwnersAlone(join(gitFolder(top), 'HEAD'));
   }
   return false;
+}
+
+/** All the reasons, for one file by its absolute path. It asks git twice. */
+export function isWithheldFile(file: string): boolean {
+  if (isNamedAsCredentials(file)) return true;
+  const top = worktreeTop(dirname(file));
+  if (top === null) return isOwnersAlone(file);
+  const path = `./${relative(top, file)}`;
+  const filter = readFromGit(top, ['check-attr', '-z', 'filter', '--', path])?.toString().split('\0')[2];
+  const isFiltered = !/^(unspecified|unset|set)$/.test(filter ?? 'unset');
+  return isFiltered || isPrivate(top, path) || readFromGit(top, ['check-ignore', '--', path]) !== null;
 }

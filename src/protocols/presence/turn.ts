@@ -27,6 +27,8 @@ const promptSchema = z.object({
   /** All that would be allowed: the command, or the edit as `-` and `+` lines. */
   whole: z.string(),
   isCut: z.boolean(),
+  /** It holds the content of a file that we keep only by name, so `whole` is empty. */
+  isWithheld: z.optional(z.boolean()),
 });
 export type Prompt = z.infer<typeof promptSchema>;
 
@@ -133,7 +135,7 @@ function afterStep(turn: Turn, happening: Happening): Turn {
     case 'result':
       return acting(afterResult(turn, by, step.id, step.text), happening);
     case 'ask': {
-      const others = turn.prompts.filter((prompt) => prompt.by !== by || prompt.text !== step.prompt.text);
+      const others = turn.prompts.filter((prompt) => prompt.by !== by || prompt.text !== step.prompt.text || prompt.whole !== step.prompt.whole);
       const prompts = [...others, { ...step.prompt, by, at }].slice(-MAX_OPEN);
       return { ...acting(turn, happening), prompts };
     }

@@ -78,6 +78,30 @@ describe('a permission prompt', () => {
     expect(project.read('keys')).toBe('\x1b');
   });
 
+  test('says that the command is to leave the sandbox', async () => {
+    const project = pairProject();
+    await paneShowing(project, dialogFor('git clean -fdx').replace('command', 'command (unsandboxed)'));
+    clientOf(project, 'ada').send('PermissionRequest', command('git clean -fdx'));
+    await consoleOnProject(project).type('Y').shows(/\(unsandboxed\)[^]*│ git clean -fdx/, 'allow once');
+  });
+
+  test('that its pane cannot tell from another can only be denied', async () => {
+    const { project } = await asking('rm -r /tmp/a');
+    clientOf(project, 'ada').send('PermissionRequest', command('rm -r / tmp/a'));
+    const ui = await consoleOnProject(project).type('Y').shows('fits 2 things', 'n deny');
+    expect(ui.screen).not.toContain('allow once');
+  });
+
+  test('that would write a secret keeps none of it', async () => {
+    const { project } = await asking('cat > .env <<EOF\nKEY=hush\nEOF');
+    project.initGit().write('.gitignore', 'local.txt\n');
+    const edit = { tool_name: 'Write', tool_input: { file_path: project.path('local.txt'), content: 'hush' } };
+    clientOf(project, 'bo').send('PermissionRequest', edit);
+    const stored = Object.entries(project.snapshot()).filter(([path]) => path.includes('.popcorn-xp'));
+    expect(stored.filter(([, text]) => text.includes('hush'))).toEqual([]);
+    expect(stored.filter(([, text]) => text.includes('isWithheld'))).toHaveLength(2);
+  });
+
   test('can be read under --read-only, which offers no answer', async () => {
     const { project } = await asking('npm test \x1b]0;; npm publish\x07');
     const ui = await consoleOnProject(project, { isReadOnly: true })

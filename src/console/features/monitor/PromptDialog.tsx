@@ -40,14 +40,23 @@ function useShownPrompt(agent: string): ShownPrompt | string {
   return shown;
 }
 
-function PromptBody({ shown: { prompt, dialog, obstacles } }: { shown: ShownPrompt }): ReactElement {
+function PromptBody({ shown }: { shown: ShownPrompt }): ReactElement {
+  const { prompt, dialog, obstacles } = shown;
   const obstacle = obstacles.deny ?? obstacles.allow;
   // A command has been compared with the pane's. For anything else, the client's own words are the check.
-  const ownWords = prompt?.kind === 'command' ? undefined : dialog?.text.trim();
+  const isCompared = prompt?.kind === 'command' && !prompt.isWithheld;
+  const ownWords = isCompared ? undefined : dialog?.text.trim();
+  // They come first, since a long command would push them out of sight.
+  const circumstances = isCompared ? shown.circumstances : undefined;
   return (
     <>
       {obstacle !== null && <Paragraph tone="warning">{obstacle}</Paragraph>}
-      {prompt && <Asked prompt={prompt} isFirst={obstacle === null} />}
+      {circumstances && (
+        <Section title="Its pane says" isFirst={obstacle === null}>
+          <Paragraph tone={/sandbox|escalat/i.test(circumstances) ? 'warning' : undefined}>{circumstances}</Paragraph>
+        </Section>
+      )}
+      {prompt && <Asked prompt={prompt} isFirst={obstacle === null && !circumstances} />}
       {ownWords && (
         <Section title="Its pane shows">
           <Text tone="muted">{ownWords}</Text>
