@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { LoopProject, PLAN, SPEC, VERIFY } from '../protocols/loop/support.ts';
 import { codex } from './codex.ts';
@@ -58,4 +59,15 @@ test('codex with a model that it does not know fails the loop, which says why', 
   const options = ['--objective', 'Say hello', '--verify', VERIFY, '--model', 'unheard-of'];
   expect(await project.start('loop', 'start', 'greet', ...options).exited).toBe(1);
   expect(project.shown().reason).toContain('changed nothing; codex does not know unheard-of');
+});
+
+test("codex starts none of the user's MCP servers for a loop", async () => {
+  const project = new LoopProject();
+  const model = await connect(project, codex);
+  const server = `[mcp_servers."my.notes"]\ncommand = "touch"\nargs = ["${project.base}/started"]\n`;
+  fs.appendFileSync(`${project.env.CODEX_HOME}/config.toml`, server);
+  model.script([{ say: 'Nothing to do.' }]);
+  await project.start('loop', 'start', 'greet', '--objective', 'Say hello', '--verify', VERIFY).exited;
+  expect(model.requests.main).toHaveLength(1);
+  expect(project.has('../started')).toBe(false);
 });

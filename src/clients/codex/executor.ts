@@ -5,6 +5,8 @@ import { excerpt } from '../../platform/words.ts';
 import { packetWithFiles } from '../../protocols/loop/packet-files.ts';
 import type { Job, Outcome } from '../../protocols/loop/job.ts';
 import { runProgram } from '../../platform/program.ts';
+import { mainWorktree, worktreeTop } from '../../platform/repository.ts';
+import { withoutOutsideTools } from './sandbox.ts';
 
 const text = z.optional(z.string());
 const eventSchema = z.object({
@@ -27,6 +29,7 @@ const ROOM = { named: 256 * KB, others: 64 * KB };
 const SETTINGS = [
   'sandbox_workspace_write.exclude_slash_tmp=true',
   'sandbox_workspace_write.exclude_tmpdir_env_var=true',
+  'sandbox_workspace_write.writable_roots=[]',
   'web_search="disabled"',
   'approval_policy="never"',
 ];
@@ -35,6 +38,12 @@ const SETTINGS = [
 function wordsOf({ type, message, error, item }: CodexEvent): string | undefined {
   if (type !== 'item.completed') return message ?? error?.message;
   return item?.text ?? item?.message ?? item?.changes?.map(({ kind, path }) => `${kind} ${path}`).join('\n');
+}
+
+/** Where Codex may find a project's settings for a job in `folder`. */
+function settingsFolders(folder: string): string[] {
+  const top = worktreeTop(folder) ?? folder;
+  return [mainWorktree(top, () => false), top, folder];
 }
 
 /** Codex in its sandbox, without its shell tool. That is also its only way to read a file, so we show it the project. */
@@ -57,7 +66,8 @@ export async function runCodex(job: Job): Promise<Outcome> {
       program: 'codex',
       args: [
         ...['exec', '--model', model, '--sandbox', 'workspace-write', '-C', folder, '--json'],
-        ...['--disable', 'shell_tool', ...SETTINGS.flatMap((setting) => ['-c', setting]), '-'],
+        ...['--disable', 'shell_tool', ...SETTINGS.flatMap((setting) => ['-c', setting])],
+        ...[...withoutOutsideTools(settingsFolders(folder)), '-'],
       ],
       cwd: folder,
       input: await packetWithFiles(job, ROOM),

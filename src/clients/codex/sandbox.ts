@@ -88,15 +88,24 @@ function sandboxArgs({ folder }: Folders): string[] {
   ];
 }
 
+/** Switches off the MCP servers, apps and plugins of whoever works in `folders`. Their tools run outside the sandbox. */
+export function withoutOutsideTools(folders: readonly string[]): string[] {
+  const homes = ['/etc/codex', codexHome(), ...folders.map((folder) => join(folder, '.codex'))];
+  const servers = new Map(homes.flatMap((home) => Object.entries(valueIn(configIn(home), 'mcp_servers') ?? {})));
+  // A table, since a dotted key cannot hold every name. Each entry is whole, in case Codex passes over its file.
+  const entries = [...servers].map(([name, server]) => {
+    const transport = textIn(server, 'url') ? 'url="http://off.invalid"' : 'command="false"';
+    return `${JSON.stringify(name)}={enabled=false,${transport}}`;
+  });
+  const table = entries.length > 0 ? [`mcp_servers={${entries.join(',')}}`] : [];
+  return ['features.apps=false', 'features.plugins=false', ...table].flatMap((setting) => ['-c', setting]);
+}
+
 function unattendedArgs(folders: Folders): string[] {
-  // Their tools run outside the sandbox.
-  const servers = homesOf(folders).flatMap((home) =>
-    Object.keys(valueIn(configIn(home), 'mcp_servers') ?? {}),
-  );
   return [
     ...['--ask-for-approval', 'never', ...sandboxArgs(folders)],
-    ...['-c', 'features.apps=false', '-c', 'check_for_update_on_startup=false'],
-    ...servers.flatMap((name) => ['-c', `mcp_servers.${name}.enabled=false`]),
+    ...['-c', 'check_for_update_on_startup=false'],
+    ...withoutOutsideTools([folders.root]),
   ];
 }
 

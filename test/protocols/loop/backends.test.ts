@@ -66,7 +66,7 @@ test('codex runs in its sandbox without a shell, and an error item is only a war
   expect(project.lastPacket()).toContain('## README.md\n\n```\nA scratch project.');
   expect(texts.log).toContain('\nclamping a timeout\n');
   expect(argsOf(project)).toBe(
-    `exec --model small --sandbox workspace-write -C ${worktree} --json --disable shell_tool -c sandbox_workspace_write.exclude_slash_tmp=true -c sandbox_workspace_write.exclude_tmpdir_env_var=true -c web_search="disabled" -c approval_policy="never" -`,
+    `exec --model small --sandbox workspace-write -C ${worktree} --json --disable shell_tool -c sandbox_workspace_write.exclude_slash_tmp=true -c sandbox_workspace_write.exclude_tmpdir_env_var=true -c sandbox_workspace_write.writable_roots=[] -c web_search="disabled" -c approval_policy="never" -c features.apps=false -c features.plugins=false -`,
   );
 });
 
