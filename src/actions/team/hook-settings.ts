@@ -8,7 +8,7 @@ import { tryGit } from '../../platform/git.ts';
 import { commandPath } from '../../platform/package.ts';
 import { listed } from '../../platform/words.ts';
 import { AGENT_COMMANDS, agentLauncherPath, launcherBatch } from '../../protocols/launcher.ts';
-import { hideFromGit, removeEmptyFolders, stopHidingFromGit } from './installed-files.ts';
+import { hideFromGit, removeEmptyFolders, showEditedFiles, stopHidingFromGit } from './installed-files.ts';
 
 async function isTracked(root: string, path: string): Promise<boolean> {
   const listing = await tryGit(root, ['ls-files', '--error-unmatch', '--', path]).catch(() => null);
@@ -46,7 +46,9 @@ export async function installHooks(
   const batch = new Batch(root).include(launcherBatch(root));
   if (isChanged) batch.replace(file, text);
   if (!isShared && (isPersonal || isOnlyOurs)) batch.include(hideFromGit(root, [file]));
+  else if (!isPersonal) batch.include(stopHidingFromGit(root, [file]));
   batch.commit();
+  showEditedFiles(root);
   const lines = [
     `${isChanged ? 'Installed the hooks' : 'The hooks are already'} in ${join(root, file)}.`,
     afterInstall,

@@ -1,7 +1,7 @@
 import { rmdirSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { Batch } from '../../files/batch.ts';
-import { readBytes } from '../../files/read.ts';
+import { exists, readBytes, readText } from '../../files/read.ts';
 import { attempt } from '../../platform/errors.ts';
 import { gitCommonFolder, worktreeTop } from '../../platform/repository.ts';
 
@@ -36,6 +36,36 @@ export function hideFromGit(root: string, paths: readonly string[]): Batch {
 
 export function stopHidingFromGit(root: string, paths: readonly string[]): Batch {
   return changeExcludes(root, paths, (text, entry) => text.replace(entry, ''));
+}
+
+// Each file that we write is sealed with a digest of itself. One whose seal does not fit is the user's, and stays.
+
+const SEAL = /^# Written by popcorn skill install \((\w+)\).*\n/m;
+
+function digestOf(text: string): string {
+  return process.getBuiltinModule('node:crypto').createHash('sha256').update(text).digest('hex').slice(0, 12);
+}
+
+export function sealed(text: string): string {
+  return text.replace(
+    '\n',
+    `\n# Written by popcorn skill install (${digestOf(text)}). Once edited, it is yours.\n`,
+  );
+}
+
+export function isOurs(root: string, path: string): boolean {
+  const text = (attempt(() => readText(root, path)) ?? '').replaceAll('\r\n', '\n');
+  return SEAL.exec(text)?.[1] === digestOf(text.replace(SEAL, ''));
+}
+
+/** Git overwrites an ignored file without asking, so a sealed one that the user has edited is hidden no longer. */
+export function showEditedFiles(root: string): void {
+  const top = worktreeTop(root);
+  const excludes = top === null ? undefined : readBytes('/', join(gitCommonFolder(top), 'info/exclude'))?.toString();
+  const hidden = [...(excludes ?? '').matchAll(new RegExp(`^${MARK}\\n/(.*\\.(?:md|toml))$`, 'gm'))];
+  const paths = hidden.map(([, pattern = '']) => relative(root, join(top ?? root, pattern.replace(/\\(.)/g, '$1'))));
+  const edited = paths.filter((path) => !path.startsWith('../') && exists(root, path) && !isOurs(root, path));
+  if (edited.length > 0) stopHidingFromGit(root, edited).commit();
 }
 
 /** Removes the folders that held nothing but `paths`, which are gone. */

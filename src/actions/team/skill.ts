@@ -1,35 +1,13 @@
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { lensFor, LENSES } from '../../briefs/lenses.ts';
 import { LEAD_SKILL } from '../../briefs/workflow.ts';
 import { ADAPTERS, type Client } from '../../clients/adapters.ts';
 import type { TaughtFile } from '../../clients/skill-files.ts';
 import { Batch } from '../../files/batch.ts';
-import { exists, readText } from '../../files/read.ts';
-import { attempt } from '../../platform/errors.ts';
+import { exists } from '../../files/read.ts';
 import { shellWord } from '../../platform/words.ts';
 import { launcherBatch, launcherPath } from '../../protocols/launcher.ts';
-import { hideFromGit, removeEmptyFolders, stopHidingFromGit } from './installed-files.ts';
-
-// Each file that we write is sealed with a digest of itself. One whose seal does not fit is the user's, and stays.
-
-const SEAL = /^# Written by popcorn skill install \((\w+)\).*\n/m;
-
-function digestOf(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 12);
-}
-
-function sealed(text: string): string {
-  return text.replace(
-    '\n',
-    `\n# Written by popcorn skill install (${digestOf(text)}). Once edited, it is yours.\n`,
-  );
-}
-
-function isOurs(root: string, path: string): boolean {
-  const text = (attempt(() => readText(root, path)) ?? '').replaceAll('\r\n', '\n');
-  return SEAL.exec(text)?.[1] === digestOf(text.replace(SEAL, ''));
-}
+import { hideFromGit, isOurs, removeEmptyFolders, sealed, showEditedFiles, stopHidingFromGit } from './installed-files.ts';
 
 function filesFor(root: string, client: Client): TaughtFile[] {
   const { skill, agent } = ADAPTERS[client].skill;
@@ -53,6 +31,7 @@ export function installSkill(root: string, client: Client): string[] {
   const batch = new Batch(root).include(launcherBatch(root)).include(hideFromGit(root, paths));
   for (const { path, text } of ours) batch.replace(path, sealed(text));
   batch.commit();
+  showEditedFiles(root);
   return [
     ...files.map((file) => `${ours.includes(file) ? 'Wrote' : 'Kept your own'} ${join(root, file.path)}`),
     `In a new session of ${ADAPTERS[client].title}, say "pair program on this". For the gates, also run: popcorn hooks install ${client}`,

@@ -34,6 +34,9 @@ test("the user's own definitions and edits are kept, and Codex gets their words"
   project.ok('skill', 'install', 'codex');
   expect(project.read('.codex/agents/scout.toml')).toContain('Look for \\"lighthouses\\".');
   project.append('.claude/agents/expert.md', 'Know the tides.\n');
+  project.ok('hooks', 'install', 'claude');
+  expect(project.git('status', '--porcelain')).toBe('?? .claude/agents/expert.md');
+  project.ok('hooks', 'remove', 'claude');
   for (const client of ['claude', 'codex']) project.ok('skill', 'remove', client);
   expect(project.read('.claude/agents/scout.md')).toBe(own);
   expect(project.git('status', '--porcelain')).toBe('?? .claude/agents/expert.md');
