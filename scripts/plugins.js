@@ -73,4 +73,16 @@ export const lazyStringWidth = {
   },
 };
 
-export const plugins = [builtinsWithoutImport, editedInk, lazyStringWidth];
+/** secretlint loads 900 KB of cryptography in order to open .p12 files, and we give it none. */
+const secretlintForText = {
+  name: 'secretlint-for-text',
+  setup(bundler) {
+    const namespace = 'secretlint-for-text';
+    bundler.onResolve({ filter: /^\.\/index-/ }, ({ kind, importer, path }) =>
+      kind === 'dynamic-import' && importer.includes('@secretlint/') ? { path, namespace } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace }, () => ({ contents: '' }));
+  },
+};
+
+export const plugins = [secretlintForText, builtinsWithoutImport, editedInk, lazyStringWidth];

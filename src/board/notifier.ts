@@ -102,8 +102,12 @@ export class Notifier {
   send(team: string | null, { kind, subject, text, since }: Notice): void {
     const { command } = this.#settings;
     if (command === undefined) return;
-    const json = { project: this.#root, team, kind, subject, text, since: isoSeconds(since) };
-    this.#sending = this.#sending.then(() => this.#run(command, `${printableJson(json)}\n`));
+    this.#sending = this.#sending.then(async () => {
+      const { maskSecrets } = await import('../platform/secrets.ts');
+      const what = { kind, subject: maskSecrets(subject), text: maskSecrets(text) };
+      const json = { project: this.#root, team, ...what, since: isoSeconds(since) };
+      return this.#run(command, `${printableJson(json)}\n`);
+    });
   }
 
   async #run(command: string, input: string): Promise<void> {

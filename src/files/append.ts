@@ -10,6 +10,7 @@ import {
 } from 'node:fs';
 import { KB } from '../platform/limits.ts';
 import { checkIsText, decodeWhole, encode, encodeLike, styleOf } from '../platform/encoding.ts';
+import { keepsPrivate } from './privacy.ts';
 import { readRange } from './read.ts';
 
 export type Undo = () => void;
@@ -51,7 +52,8 @@ function takeBack(path: string, written: Buffer, wasNew: boolean): void {
  */
 export function appendWhole(path: string, content: string | Buffer, undos?: Undo[]): Undo {
   const wasNew = !existsSync(path);
-  const fd = openSync(path, constants.O_RDWR | constants.O_APPEND | constants.O_CREAT | constants.O_NONBLOCK);
+  const flags = constants.O_RDWR | constants.O_APPEND | constants.O_CREAT | constants.O_NONBLOCK;
+  const fd = openSync(path, flags, keepsPrivate(path) ? 0o600 : 0o666);
   let bytes: Buffer = Buffer.alloc(0);
   let written = 0;
   const undo: Undo = () => takeBack(path, bytes.subarray(0, written), wasNew);

@@ -12,6 +12,7 @@ import { basename, dirname, join } from 'node:path';
 import { attempt, errorCode } from '../platform/errors.ts';
 import { isFolder } from '../platform/folders.ts';
 import type { Undo } from './append.ts';
+import { keepsPrivate } from './privacy.ts';
 import { removeFile } from './remove.ts';
 
 // The steps of a write that can be taken back.
@@ -28,7 +29,7 @@ export function makeFolders(folder: string, undos: Undo[]): void {
   if (isFolder(folder)) return;
   makeFolders(dirname(folder), undos);
   try {
-    mkdirSync(folder);
+    mkdirSync(folder, { mode: keepsPrivate(folder) ? 0o700 : 0o777 });
     undos.push(() => attempt(() => rmdirSync(folder)));
   } catch (error) {
     if (errorCode(error) !== 'EEXIST' || !isFolder(folder)) throw error;
@@ -42,9 +43,11 @@ export function stage(target: string, content: Buffer, undos: Undo[], mode?: num
   const staged = beside(target);
   if (lstatSync(staged, { throwIfNoEntry: false })) removeFile(staged);
   undos.push(() => attempt(() => removeFile(staged)));
-  writeFileSync(staged, content, { flag: 'wx' });
+  const isPrivate = keepsPrivate(target);
   const wanted = mode ?? old?.mode;
-  if (wanted !== undefined) chmodSync(staged, wanted);
+  // It is never more open than it will be, not even for a moment.
+  writeFileSync(staged, content, { flag: 'wx', mode: isPrivate || wanted !== undefined ? 0o600 : 0o666 });
+  if (wanted !== undefined) chmodSync(staged, isPrivate ? wanted & 0o700 : wanted);
   return () => renameSync(staged, target);
 }
 

@@ -39,8 +39,14 @@ function ask(event: HookEvent): Step {
   const said = excerpt(event.message, LINE_LENGTH);
   const { kind, whole } = event.tool ? whatIsAsked(event.tool) : { kind: 'unknown' as const, whole: said };
   const isSecret = (path: string): boolean => isWithheldFile(resolve(event.cwd, path));
-  if (event.tool && (filesWritten(event.tool).some(isSecret) || /-----BEGIN [A-Z ]*PRIVATE KEY/.test(whole))) {
-    return { type: 'ask', prompt: { kind, text: callText(event), whole: '', isCut: false, isWithheld: true } };
+  if (
+    event.tool &&
+    (filesWritten(event.tool).some(isSecret) || /-----BEGIN [A-Z ]*PRIVATE KEY/.test(whole))
+  ) {
+    return {
+      type: 'ask',
+      prompt: { kind, text: callText(event), whole: '', isCut: false, isWithheld: true },
+    };
   }
   const isCut = whole.length > LIMITS.messageBytes;
   return {

@@ -39,3 +39,11 @@ export function shortHash(text: string): string {
   for (const byte of Buffer.from(text)) hash = Math.imul(hash ^ byte, 0x01000193);
   return (hash >>> 0).toString(16).padStart(8, '0');
 }
+
+/** The end of `text`, from the start of a line if there is one, else of a word. Half a secret could not be masked. */
+export function endOf(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const end = text.slice(-length - 1);
+  const start = [/\n(?=[^]*\S)/, /\s/].map((gap) => end.search(gap)).find((at) => at !== -1);
+  return start === undefined ? '' : end.slice(start + 1);
+}

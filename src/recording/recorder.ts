@@ -15,10 +15,10 @@ export interface Sink {
   readonly close: () => void;
 }
 
-/** A new file. One that exists is never overwritten. */
+/** A new file, for its owner alone. One that exists is never overwritten. */
 export function fileSink(path: string): Sink {
   try {
-    const fd = openSync(path, 'ax');
+    const fd = openSync(path, 'ax', 0o600);
     return { write: (text) => writeFileSync(fd, text), close: () => closeSync(fd) };
   } catch (error) {
     throw new Refusal(

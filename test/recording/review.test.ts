@@ -57,6 +57,14 @@ test('a team that nobody recorded can be judged from its review, long after it h
   expect(text).not.toMatch(/[^\\]\[link/);
 });
 
+test('credentials are masked unasked, wherever they stand, and the export says so', () => {
+  const project = reviewedProject().write('prod.env', 'KEY=hush\n');
+  project.session('log', 'ada: ran PGPASSWORD=tide-table-77 psql, as tide-table-77 is the password');
+  const { stderr } = project.run('export', '-o', 'review.md', '--team', 'ferry');
+  expect(stderr).toContain('Masked 1 likely credential: PGPASSWORD.\nLeft out the content of prod.env.');
+  expect(project.read('review.md')).not.toMatch(/tide-table|hush/);
+});
+
 test('--redact covers code, and --no-code leaves it out', () => {
   const project = reviewedProject();
   for (const name of ['review.md', 'review.html']) {

@@ -61,9 +61,12 @@ export function isOurs(root: string, path: string): boolean {
 /** Git overwrites an ignored file without asking, so a sealed one that the user has edited is hidden no longer. */
 export function showEditedFiles(root: string): void {
   const top = worktreeTop(root);
-  const excludes = top === null ? undefined : readBytes('/', join(gitCommonFolder(top), 'info/exclude'))?.toString();
+  const excludes =
+    top === null ? undefined : readBytes('/', join(gitCommonFolder(top), 'info/exclude'))?.toString();
   const hidden = [...(excludes ?? '').matchAll(new RegExp(`^${MARK}\\n/(.*\\.(?:md|toml))$`, 'gm'))];
-  const paths = hidden.map(([, pattern = '']) => relative(root, join(top ?? root, pattern.replace(/\\(.)/g, '$1'))));
+  const paths = hidden.map(([, pattern = '']) =>
+    relative(root, join(top ?? root, pattern.replace(/\\(.)/g, '$1'))),
+  );
   const edited = paths.filter((path) => !path.startsWith('../') && exists(root, path) && !isOurs(root, path));
   if (edited.length > 0) stopHidingFromGit(root, edited).commit();
 }

@@ -7,7 +7,14 @@ import { Batch } from '../../files/batch.ts';
 import { exists } from '../../files/read.ts';
 import { shellWord } from '../../platform/words.ts';
 import { launcherBatch, launcherPath } from '../../protocols/launcher.ts';
-import { hideFromGit, isOurs, removeEmptyFolders, sealed, showEditedFiles, stopHidingFromGit } from './installed-files.ts';
+import {
+  hideFromGit,
+  isOurs,
+  removeEmptyFolders,
+  sealed,
+  showEditedFiles,
+  stopHidingFromGit,
+} from './installed-files.ts';
 
 function filesFor(root: string, client: Client): TaughtFile[] {
   const { skill, agent } = ADAPTERS[client].skill;

@@ -9,13 +9,16 @@ import { namesIn } from '../../files/read.ts';
 import { loadConfig } from '../../platform/config.ts';
 import { attempt, Failure, Refusal } from '../../platform/errors.ts';
 import { SECOND } from '../../platform/time.ts';
+import { EXPORT_MARK } from '../../protocols/code/paths.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
 import { parsePatterns } from '../../recording/export/mask.ts';
 import { writeExport } from '../../recording/export/output.ts';
-import { redacted, withoutCode } from '../../recording/export/redact.ts';
+import { withoutCode } from '../../recording/export/redact.ts';
+import { fitToShare } from '../../recording/export/sharing.ts';
 import { recordInstant } from '../../recording/export/team-files.ts';
 import { allMoments, type Moment } from '../../recording/moments.ts';
 import { openRecording, type Recording } from '../../recording/recording.ts';
+import { paragraph, type Block } from '../../recording/review/blocks.ts';
 import { markdownPieces } from '../../recording/review/markdown.ts';
 import { contentsOf, reviewBlocks, teamsIn, type ReviewRequest } from '../../recording/review/review.ts';
 import { placeToShow, withExample, withTeam } from '../options.ts';
@@ -115,6 +118,12 @@ async function castRequest(
   };
 }
 
+/** By this line, snapshots and verifications know a review that lies in the project from its code. */
+function* signed(blocks: Iterable<Block>): Generator<Block> {
+  yield* blocks;
+  yield paragraph(`${EXPORT_MARK}.`);
+}
+
 async function exportPieces(
   command: Command,
   file: string | undefined,
@@ -129,15 +138,18 @@ async function exportPieces(
   const original = file === undefined ? found : openRecording(file);
   for (const warning of original?.warnings ?? []) notify(`warning: ${warning}`);
 
-  const recording = original && redacted(original, patterns);
-  const reviewed = team ? redacted(await recordInstant(team, loadConfig().thresholds), patterns) : recording;
+  const instant = team && (await recordInstant(team, loadConfig().thresholds));
+  const { recordings, notes } = fitToShare([original, instant], patterns);
+  for (const note of notes) notify(note);
+  const [recording = null, now] = recordings;
+  const reviewed = now ?? recording;
   const showsReplay = recording !== null && (wantsPlayer || format === '.md');
   const moments = showsReplay ? allMoments(recording, progress('Finding key moments')) : null;
   const teams = reviewed ? teamsIn(reviewed) : [];
   const label = recording?.header?.label;
   const title = `${teams.at(-1)?.files.team ?? 'popcorn'}${label ? ` (${label})` : ''}`;
   const review: ReviewRequest = { title, teams, moments, showsCode: options.code };
-  if (format === '.md') return markdownPieces(reviewBlocks(review));
+  if (format === '.md') return markdownPieces(signed(reviewBlocks(review)));
 
   const castAt = async (size: Size): Promise<CastRequest | null> =>
     recording && moments && castRequest(recording, moments, title, { ...options, size });
@@ -163,13 +175,13 @@ export function define(command: Command): void {
   withExample(
     withTeam(command),
     'popcorn export --team checkout -o review.html',
-    "popcorn export session.jsonl -o review.html --redact 'sk-[A-Za-z0-9]+'",
+    "popcorn export session.jsonl -o review.html --redact 'ACME-[0-9]+'",
   )
     .argument('[file]', "a recording; without one, the review is made from the team's own files")
     .requiredOption('-o, --output <file>', 'ends in .html or .md for a review, or in .cast')
     .option(
       '--redact <regex>',
-      'mask whatever matches, in code too; may be repeated',
+      'besides credentials, mask whatever matches; may be repeated',
       (pattern: string, earlier: string[] | undefined) => [...(earlier ?? []), pattern],
     )
     .option('--no-code', 'leave out diffs and quoted lines')

@@ -91,7 +91,9 @@ function sandboxArgs({ folder }: Folders): string[] {
 /** Switches off the MCP servers, apps and plugins of whoever works in `folders`. Their tools run outside the sandbox. */
 export function withoutOutsideTools(folders: readonly string[]): string[] {
   const homes = ['/etc/codex', codexHome(), ...folders.map((folder) => join(folder, '.codex'))];
-  const servers = new Map(homes.flatMap((home) => Object.entries(valueIn(configIn(home), 'mcp_servers') ?? {})));
+  const servers = new Map(
+    homes.flatMap((home) => Object.entries(valueIn(configIn(home), 'mcp_servers') ?? {})),
+  );
   // A table, since a dotted key cannot hold every name. Each entry is whole, in case Codex passes over its file.
   const entries = [...servers].map(([name, server]) => {
     const transport = textIn(server, 'url') ? 'url="http://off.invalid"' : 'command="false"';

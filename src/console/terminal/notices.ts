@@ -1,6 +1,7 @@
 import type { Config } from '../../platform/config.ts';
 import { excerpt } from '../../platform/words.ts';
 import { printableLine } from '../../platform/sanitize.ts';
+import { maskSecrets } from '../../platform/secrets.ts';
 
 // Sequences for the terminal itself. They travel with the screen's bytes, and so work over SSH.
 
@@ -17,7 +18,7 @@ export function titleSequence(title: string): string {
 }
 
 export function alertSequence(method: Config['notifications']['method'], text: string): string {
-  const words = printableLine(excerpt(text, 200)).replaceAll(';', ',');
+  const words = printableLine(excerpt(maskSecrets(text), 200)).replaceAll(';', ',');
   if (method === 'osc9') return throughTmux(`\x1b]9;popcorn: ${words}${BELL}`);
   if (method === 'osc777') return throughTmux(`\x1b]777;notify;popcorn;${words}${BELL}`);
   return method === 'bell' ? BELL : '';

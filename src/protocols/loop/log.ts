@@ -3,6 +3,7 @@ import { Batch } from '../../files/batch.ts';
 import { KB, MB } from '../../platform/limits.ts';
 import { isoSeconds } from '../../platform/time.ts';
 import { shownPath } from './places.ts';
+import { endOf } from '../../platform/words.ts';
 import type { Runner } from './runner.ts';
 
 const MAX_A_RUN = 16 * MB;
@@ -28,7 +29,7 @@ export class RunLog {
 
   /** Takes whole lines, without the last line break. */
   readonly write = (lines: string): void => {
-    this.#end = `${this.#end}${lines}\n`.slice(-KEPT_END);
+    this.#end = endOf(`${this.#end}${lines}\n`, KEPT_END);
     if (this.#written > MAX_A_RUN) return;
     this.#written += lines.length + 1;
     const text = this.#written > MAX_A_RUN ? `[Output beyond ${MAX_A_RUN / MB} MB is left out.]` : lines;

@@ -135,7 +135,10 @@ function afterStep(turn: Turn, happening: Happening): Turn {
     case 'result':
       return acting(afterResult(turn, by, step.id, step.text), happening);
     case 'ask': {
-      const others = turn.prompts.filter((prompt) => prompt.by !== by || prompt.text !== step.prompt.text || prompt.whole !== step.prompt.whole);
+      const others = turn.prompts.filter(
+        (prompt) =>
+          prompt.by !== by || prompt.text !== step.prompt.text || prompt.whole !== step.prompt.whole,
+      );
       const prompts = [...others, { ...step.prompt, by, at }].slice(-MAX_OPEN);
       return { ...acting(turn, happening), prompts };
     }

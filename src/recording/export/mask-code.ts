@@ -82,10 +82,10 @@ export class CodeMask {
     }
   }
 
-  #file({ path, was, now, isCommitted }: FileRecord): FileRecord {
+  #file({ path, was, now, ...flags }: FileRecord): FileRecord {
     const maskedWas = was && !this.#files.has(path) ? this.#content(path, was) : undefined;
     if (now === null) this.#files.set(path, NO_TEXT);
-    return { path: this.#mask(path), was: maskedWas, now: now && this.#content(path, now), isCommitted };
+    return { path: this.#mask(path), was: maskedWas, now: now && this.#content(path, now), ...flags };
   }
 
   #content(path: string, content: ContentRecord): ContentRecord {

@@ -1,5 +1,6 @@
 import { attempt, messageOf, Refusal } from '../../platform/errors.ts';
 import { SEQUENCE } from '../../platform/sanitize.ts';
+import { hide } from '../../platform/secrets.ts';
 
 // Secrets are masked in the files, before anything is drawn: on the screen one could be cut in two,
 // and no longer match. A mask is as long as what it hides, so every offset stays right.
@@ -14,16 +15,16 @@ export function parsePatterns(sources: readonly string[]): RegExp[] {
   });
 }
 
-const hide = (secret: string): string => secret.replace(/[^\r\n]/g, '•');
-
 /** What a file holds and a screen leaves out: escape sequences, and our own backslash between two `#`. */
 const UNSEEN = new RegExp(`${SEQUENCE.source}|(?<=#)\\\\(?=\\\\*#)`, 'g');
 /** Masked, these would put events at the wrong time. */
 const TIMES = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z/g;
 
+export const shownText = (text: string): string => text.replace(UNSEEN, '');
+
 /** Each pattern sees the text unmasked, both as it is stored and as it is shown. */
 export function maskText(text: string, patterns: readonly RegExp[]): string {
-  const shown = text.replace(UNSEEN, '');
+  const shown = shownText(text);
   const isSecret = new Uint8Array(text.length);
   const mark = (reading: string, placeOf: (index: number) => number): void => {
     for (const { index, 0: match } of patterns.flatMap((pattern) => [...reading.matchAll(pattern)])) {
@@ -42,9 +43,12 @@ export function maskText(text: string, patterns: readonly RegExp[]): string {
   return text.replace(/[^\r\n]/g, (char, index: number) => (isSecret[index] ? '•' : char));
 }
 
+/** With its colon, if it is a key. */
+export const JSON_STRING = /"((?:[^"\\\n]|\\.)*)"(\s*:)?/g;
+
 /** Masks inside string values only, so that the JSON still parses. */
 export function maskJson(text: string, patterns: readonly RegExp[]): string {
-  return text.replace(/"((?:[^"\\\n]|\\.)*)"(\s*:)?/g, (literal, inner: string, colon?: string) => {
+  return text.replace(JSON_STRING, (literal, inner: string, colon?: string) => {
     const value = attempt(() => JSON.parse(`"${inner}"`) as string) ?? inner;
     const masked = maskText(value, patterns);
     if (colon !== undefined || masked === value) return literal;

@@ -7,7 +7,7 @@ import { splicesFor } from '../splices.ts';
 import { CodeMask } from './mask-code.ts';
 import { maskJson, maskText } from './mask.ts';
 
-const isSnapshots = (path: string): boolean => path.endsWith(`/${JOURNAL_NAME}`);
+export const isSnapshots = (path: string): boolean => path.endsWith(`/${JOURNAL_NAME}`);
 
 /** A file's text since it was last rewritten, and the changes that make that up. */
 interface Run {
@@ -17,9 +17,12 @@ interface Run {
   readonly maskedBefore: string;
 }
 
+export function isJson(path: string, text: string): boolean {
+  return /\.jsonl?$/.test(path) || (path.startsWith('@') && /^[[{"]/.test(text));
+}
+
 function maskFile(path: string, text: string, patterns: readonly RegExp[]): string {
-  const isJson = /\.jsonl?$/.test(path) || (path.startsWith('@') && /^[[{"]/.test(text));
-  return isJson ? maskJson(text, patterns) : maskText(text, patterns);
+  return isJson(path, text) ? maskJson(text, patterns) : maskText(text, patterns);
 }
 
 function maskedChanges(changes: readonly TimedChange[], patterns: readonly RegExp[]): TimedChange[] {
@@ -78,16 +81,29 @@ export function redacted(recording: Recording, patterns: readonly RegExp[]): Rec
   return recording.withChanges(maskedChanges(changes, patterns), label && maskText(label, patterns));
 }
 
-/** The recording as if no snapshot had been taken, and no prompt had shown the edit that it asked about. */
-export function withoutCode(recording: Recording): Recording {
+/** The changes as if no prompt had shown what it asked about, in those presence files that `isMeant`. */
+export function withoutEditsAsked(
+  changes: readonly TimedChange[],
+  isMeant: (presence: string) => boolean,
+): TimedChange[] {
   const texts = new Map<string, string>();
-  const changes = recording.changes.flatMap((change): TimedChange[] => {
+  return changes.map((change): TimedChange => {
     const { t, path, at } = change;
-    if (isSnapshots(path) || path === UNSAVED_PATH) return [];
-    if (!('text' in change) || !isPresencePath(path)) return [change];
+    if (!('text' in change) || !isPresencePath(path)) return change;
     const text = textAfter(texts.get(path) ?? '', change);
     texts.set(path, text);
-    return [{ t, op: 'write', path, at, text: text.replace(/"whole":\s*"(?:[^"\\]|\\.)*"/g, '"whole":""') }];
+    return {
+      t,
+      op: 'write',
+      path,
+      at,
+      text: isMeant(text) ? text.replace(/"whole":\s*"(?:[^"\\]|\\.)*"/g, '"whole":""') : text,
+    };
   });
-  return recording.withChanges(changes);
+}
+
+/** The recording as if no snapshot had been taken, and no prompt had shown the edit that it asked about. */
+export function withoutCode(recording: Recording): Recording {
+  const changes = recording.changes.filter(({ path }) => !isSnapshots(path) && path !== UNSAVED_PATH);
+  return recording.withChanges(withoutEditsAsked(changes, () => true));
 }

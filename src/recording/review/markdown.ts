@@ -2,7 +2,6 @@ import { groupBy } from '../../platform/lists.ts';
 import { printable, printableLine } from '../../platform/sanitize.ts';
 import { stopwatch } from '../../platform/time.ts';
 import { excerpt } from '../../platform/words.ts';
-import { EXPORT_MARK } from '../../protocols/code/paths.ts';
 import type { Excerpt } from '../../protocols/code/rules/excerpts.ts';
 import { printableCode, unifiedFile } from '../../protocols/code/unified.ts';
 import type { Moment } from '../moments.ts';
@@ -152,5 +151,4 @@ export function* markdownPieces(blocks: Iterable<Block>): Generator<string> {
       gap = '\n';
     }
   }
-  yield `\n${EXPORT_MARK}.\n`;
 }

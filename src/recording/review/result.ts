@@ -1,7 +1,8 @@
 import { exactDuration } from '../../platform/spans.ts';
 import { groupBy } from '../../platform/lists.ts';
 import { isoSeconds } from '../../platform/time.ts';
-import { count, listed } from '../../platform/words.ts';
+import { KB } from '../../platform/limits.ts';
+import { endOf, count, listed } from '../../platform/words.ts';
 import { changeSummary, diffOfSnapshots, sizeText } from '../../protocols/code/diff.ts';
 import { isFixedWithNoChange } from '../../protocols/code/report.ts';
 import { verificationState, verificationText } from '../../protocols/pairing/rules/verification.ts';
@@ -100,7 +101,8 @@ export function* resultSection(team: ReviewedTeam): Generator<Block> {
     yield {
       kind: 'output',
       title: 'The end of what the verification printed',
-      text: verification.last.output,
+      // Release 0195f16 cut it at 4 KB, wherever that fell.
+      text: endOf(verification.last.output, 4 * KB - 1),
     };
   }
   if (goal?.background) yield quote('Background to the goal', goal.background);

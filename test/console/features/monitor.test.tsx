@@ -82,7 +82,9 @@ describe('a permission prompt', () => {
     const project = pairProject();
     await paneShowing(project, dialogFor('git clean -fdx').replace('command', 'command (unsandboxed)'));
     clientOf(project, 'ada').send('PermissionRequest', command('git clean -fdx'));
-    await consoleOnProject(project).type('Y').shows(/\(unsandboxed\)[^]*│ git clean -fdx/, 'allow once');
+    await consoleOnProject(project)
+      .type('Y')
+      .shows(/\(unsandboxed\)[^]*│ git clean -fdx/, 'allow once');
   });
 
   test('that its pane cannot tell from another can only be denied', async () => {
@@ -95,7 +97,10 @@ describe('a permission prompt', () => {
   test('that would write a secret keeps none of it', async () => {
     const { project } = await asking('cat > .env <<EOF\nKEY=hush\nEOF');
     project.initGit().write('.gitignore', 'local.txt\n');
-    const edit = { tool_name: 'Write', tool_input: { file_path: project.path('local.txt'), content: 'hush' } };
+    const edit = {
+      tool_name: 'Write',
+      tool_input: { file_path: project.path('local.txt'), content: 'hush' },
+    };
     clientOf(project, 'bo').send('PermissionRequest', edit);
     const stored = Object.entries(project.snapshot()).filter(([path]) => path.includes('.popcorn-xp'));
     expect(stored.filter(([, text]) => text.includes('hush'))).toEqual([]);

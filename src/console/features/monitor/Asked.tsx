@@ -30,7 +30,9 @@ export function Asked({ prompt, isFirst }: { prompt: Prompt; isFirst?: boolean }
     <Section title={TITLES[prompt.kind] + length} isFirst={isFirst}>
       {(prompt.kind === 'edit' || prompt.kind === 'tool') && <Paragraph>{revealed(prompt.text)}</Paragraph>}
       {prompt.whole === '' ? (
-        <Paragraph tone="muted">{prompt.isWithheld ? 'It may hold secrets, and is not kept.' : 'Its client did not say what.'}</Paragraph>
+        <Paragraph tone="muted">
+          {prompt.isWithheld ? 'It may hold secrets, and is not kept.' : 'Its client did not say what.'}
+        </Paragraph>
       ) : (
         // The bar sets the agent's text apart from ours.
         <Barred>

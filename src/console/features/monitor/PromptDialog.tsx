@@ -53,7 +53,9 @@ function PromptBody({ shown }: { shown: ShownPrompt }): ReactElement {
       {obstacle !== null && <Paragraph tone="warning">{obstacle}</Paragraph>}
       {circumstances && (
         <Section title="Its pane says" isFirst={obstacle === null}>
-          <Paragraph tone={/sandbox|escalat/i.test(circumstances) ? 'warning' : undefined}>{circumstances}</Paragraph>
+          <Paragraph tone={/sandbox|escalat/i.test(circumstances) ? 'warning' : undefined}>
+            {circumstances}
+          </Paragraph>
         </Section>
       )}
       {prompt && <Asked prompt={prompt} isFirst={obstacle === null && !circumstances} />}
