@@ -15,6 +15,10 @@ import { Refusal } from '../platform/errors.ts';
 import { KB } from '../platform/limits.ts';
 import { planAssignment, type Assignment, type AssignRequest } from './assignment.ts';
 import { tellOfChange } from './task-changes.ts';
+import { readyState } from '../protocols/pairing/operations/agent-state.ts';
+import { readyFor, type Ready } from '../protocols/pairing/rules/notes.ts';
+import { readRecord } from '../protocols/pairing/verification/record.ts';
+import { requestChecks } from '../protocols/pairing/verification/requests.ts';
 
 function announcement(plan: Assignment): string {
   const { task, title, description, doneWhen, files, seats, overridesRotation } = plan;
@@ -27,7 +31,8 @@ function announcement(plan: Assignment): string {
   ].join('\n');
 }
 
-function firstStep({ task, title, seats }: Assignment, role: Role): Record<string, unknown> {
+function firstStep({ task, title, seats }: Assignment, role: Role, ready?: Ready): Record<string, unknown> {
+  if (ready) return readyState(ready.kind, ready.notes);
   if (role === 'driver') return { phase: 'driving', next_action: title || `Start ${task}` };
   const action =
     role === 'navigator' ? `Read ahead, and publish READY for ${task}` : `Review ${task} as it goes`;
@@ -38,11 +43,22 @@ function firstStep({ task, title, seats }: Assignment, role: Role): Record<strin
   };
 }
 
+function beginWork(write: TeamWrite, task: string): void {
+  const { session, batch } = write;
+  // A task that comes late takes back the request for retros, which follows the last one.
+  if (session.retrosRequestedAt !== null) batch.remove(write.path('.retro-requested'));
+  // So that a failure which was there before the first task is not laid at its door.
+  if (session.drives.length === 0 && readRecord({ root: batch.root, team: session.team })?.last === null) {
+    requestChecks(write, task);
+  }
+}
+
 function seatAgents(write: TeamWrite, plan: Assignment): void {
   const { task, before, seats, changed } = plan;
   const text = announcement(plan);
-  const tell = (to: string): string =>
-    queueMessage(write.batch, { from: LEAD, to, category: 'ASSIGN', text, team: write.session.team, task });
+  const { team } = write.session;
+  const tell = (to: string, isQuiet = false): string =>
+    queueMessage(write.batch, { from: LEAD, to, category: 'ASSIGN', text, team, task, isQuiet });
   let revision = write.findMeta(task)?.revision ?? 0;
   for (const agent of changed.flatMap((role) => before[role] ?? [])) {
     write.event('task_release', { task, agent });
@@ -69,17 +85,20 @@ function seatAgents(write: TeamWrite, plan: Assignment): void {
       write.session.tasks.some(
         (other) => other.id !== task && other.status === 'in_progress' && sameAgent(other.driver, agent),
       );
+    const ready = isDriver ? undefined : readyFor(write.session, agent, task);
     if (!drivesAnother) {
       write.setState(agent, {
         ...NO_WORK,
         role,
         task_id: task,
         write_set: isDriver ? plan.files : [],
-        ...firstStep(plan, role),
+        ...firstStep(plan, role, ready),
       });
     }
-    tell(agent);
+    // A navigator whose READY is in, and an advisor, have nothing to do until there is code.
+    tell(agent, ready !== undefined || role === 'advisor');
   }
+  if (changed.includes('driver') && seats.driver !== null) beginWork(write, task);
   writeSeats(write, task, seats, revision);
   appendChat(write, task, LEAD, 'assign', text);
 }

@@ -3,7 +3,7 @@ import { queueMessage } from '../protocols/messages/operations.ts';
 import { LEAD } from '../protocols/names.ts';
 import { markRetrosRequested, markShutdown } from '../protocols/pairing/operations/lifecycle.ts';
 import { changeTeam, type Actor, type TeamWrite } from '../protocols/pairing/operations/team-write.ts';
-import { retroRequest, shutdownRequest } from '../protocols/pairing/rules/due.ts';
+import { RETRO_REQUEST, shutdownRequest } from '../protocols/pairing/rules/closing.ts';
 import { retroRoll } from '../protocols/pairing/rules/notes.ts';
 
 function tell({ batch, session, by }: TeamWrite, to: string, category: Category, text: string): string {
@@ -15,7 +15,7 @@ function tell({ batch, session, by }: TeamWrite, to: string, category: Category,
 export function askForRetros(write: TeamWrite): string[] | null {
   if (!markRetrosRequested(write)) return null;
   const owing = retroRoll(write.session).filter(({ retro, hasHandoff }) => retro === null && !hasHandoff);
-  return owing.map(({ agent }) => tell(write, agent, 'RETRO', retroRequest(write.session, agent)));
+  return owing.map(({ agent }) => tell(write, agent, 'RETRO', RETRO_REQUEST));
 }
 
 /** The lead asks, unless `actor` names someone else. */

@@ -9,6 +9,10 @@ import { unique } from '../platform/lists.ts';
 import { ASSIGN_ACCESS, writeAssignment } from './assign.ts';
 import { planAssignment, type Assignment, type AssignRequest } from './assignment.ts';
 import { askForRetros } from './close-out.ts';
+import { payloadText } from '../protocols/pairing/formats/events.ts';
+import { verificationState, verificationText } from '../protocols/pairing/rules/verification.ts';
+import { checksRequest, requestChecks } from '../protocols/pairing/verification/requests.ts';
+import { commitRequest } from './commit-approved.ts';
 
 export type NextStep =
   | { readonly kind: 'seated'; readonly assignment: Assignment }
@@ -18,6 +22,8 @@ export type NextStep =
       readonly reason: string;
       /** The team cannot go on until the lead has done something. */
       readonly needsLead: boolean;
+      /** It will pass, and the step is taken then. */
+      readonly isBrief?: boolean;
     };
 
 const waiting = (reason: string, needsLead = false): NextStep => ({ kind: 'waiting', reason, needsLead });
@@ -34,13 +40,38 @@ function firstSeats({ events, teammates }: Session): AssignRequest {
   return { driver, navigator, advisor };
 }
 
+const briefly = (reason: string): NextStep => ({ kind: 'waiting', reason, needsLead: false, isBrief: true });
+
+/** Why no task may be built on the code as the last one left it. Asks for the checks where they have not run on it. */
+function unchecked(write: TeamWrite, team: Team): NextStep | null {
+  const { verification, events, drives } = write.session;
+  if (verification === null || drives.length === 0 || verificationState(verification) === 'passed')
+    return null;
+  if (checksRequest(team) !== null) return briefly('The checks are running.');
+  const last = events.findLast(({ name }) => ['verification', 'task_complete'].includes(name));
+  if (last?.name === 'verification' && last.payload.passed === true && verification.command !== null)
+    return null;
+  if (last?.name === 'verification' || verification.command === null) {
+    const fault =
+      last?.payload.passed === false
+        ? `${payloadText(last, 'command')} ${payloadText(last, 'failure')}`
+        : verificationText(verification);
+    return waiting(`The checks fail after ${drives.at(-1)?.task ?? ''}: ${fault}.`, true);
+  }
+  requestChecks(write);
+  return briefly('The checks are running.');
+}
+
 /** As part of a write that has `ASSIGN_ACCESS`. */
 export function writeNextStep(write: TeamWrite): NextStep {
   const { session } = write;
   const { tasks } = session;
   if (session.isShuttingDown) return waiting('The session is shutting down.');
+  if (session.pausedAt !== null) return briefly('The team is paused.');
   const driven = tasks.find(({ status, driver }) => status === 'in_progress' && driver !== null);
   if (driven) return waiting(`${driven.id} is under way.`);
+  const team = { root: write.batch.root, team: session.team };
+  if (commitRequest(team) !== null) return briefly('What was approved is being committed.');
   const [escalation] = openEscalations(session);
   if (escalation) return waiting(`${escalation.by} has escalated, and the lead must decide.`, true);
   const [blocker] = blockersOfCompletion(session);
@@ -56,6 +87,9 @@ export function writeNextStep(write: TeamWrite): NextStep {
   if (!next) return waiting('Every task that is left waits for another.', true);
   const dropped = next.after.find((id) => session.task(id)?.status === 'abandoned');
   if (dropped !== undefined) return waiting(`${next.id} comes after ${dropped}, which was abandoned.`, true);
+
+  const obstacle = unchecked(write, team);
+  if (obstacle) return obstacle;
 
   const isFirst = session.drives.length === 0 && next.status === 'open';
   const assignment = planAssignment(session, { task: next.id, ...(isFirst && firstSeats(session)) });

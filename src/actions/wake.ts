@@ -25,13 +25,14 @@ async function run([program = '', ...args]: readonly string[], cwd: string): Pro
   if (result.failed) throw new Failure(excerpt(result.stderr || (result.shortMessage ?? ''), 200));
 }
 
-/** The ways to wake an agent from outside, best first: its client's own, and last of all its pane. */
+/** The ways to wake an agent from outside, quickest first. A client may look at its own queue only every ten seconds. */
 export function wakersFor(place: Place, session: ClientSession): Waker[] {
   const { root } = place;
   const { agent, client, agentTeam } = session;
   const wakers: Waker[] = [];
   const route = ADAPTERS[client].wake;
   const binding = session.subagentId === null ? readBindings(place)[agentKey(agent)] : undefined;
+  if (binding) wakers.push({ name: 'typing', send: () => typeLine(binding, WAKE_LINE) });
   // A cleared conversation would work on out of sight, while typing reaches whichever is on show.
   const isOutOfSight = session.endedAt !== null || (binding && route.mayBeCleared?.(root, session));
   const command = isOutOfSight ? null : route.command?.(session, WAKE_LINE);
@@ -40,6 +41,5 @@ export function wakersFor(place: Place, session: ClientSession): Waker[] {
     const message = { id: `wake-${Date.now()}`, from: POPCORN, text: WAKE_LINE };
     wakers.push({ name: 'its Agent Teams inbox', send: () => writeToTeamInbox(agentTeam, agent, message) });
   }
-  if (binding) wakers.push({ name: 'typing', send: () => typeLine(binding, WAKE_LINE) });
   return wakers;
 }

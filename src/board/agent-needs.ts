@@ -1,5 +1,5 @@
 import { clientSessionOf } from '../protocols/identity/client-sessions.ts';
-import { wakingOf } from '../protocols/messages/waking.ts';
+import { canBeWoken, wakingOf } from '../protocols/messages/waking.ts';
 import { sameAgent } from '../protocols/names.ts';
 import { FILES } from '../protocols/pairing/files.ts';
 import { handoffOf } from '../protocols/pairing/rules/notes.ts';
@@ -18,11 +18,19 @@ import { heartbeatText } from './agent-text.ts';
 import type { Agent } from './agents.ts';
 import type { Facts } from './facts.ts';
 import { wakingNeeds } from './waking.ts';
+import { reviewOf } from '../protocols/pairing/rules/review.ts';
+import { turnOf, type Turn } from '../protocols/pairing/rules/turn.ts';
+import { VERIFY_MINUTES } from '../protocols/pairing/rules/verification.ts';
+import { requestFor } from '../protocols/pairing/rules/what-next.ts';
 
 // What an agent's state asks of the lead.
 
 /** A wake-up takes up to 5 seconds, and the lead is not called for what it will settle. */
 const WAKING_TAKES = 8 * SECOND;
+
+const REMINDING_TAKES = 90 * SECOND;
+/** By now checks that are running would have been ended. */
+const CHECKS_TAKE = (VERIFY_MINUTES + 1) * MINUTE;
 
 const RESUME = 'Your last turn ended on an error. Go on from where you were.';
 
@@ -185,6 +193,18 @@ function stillSince(team: readonly Agent[], { session, files }: Facts): number |
   return Math.max(...team.flatMap(({ name, since }) => [since ?? 0, session?.teammate(name)?.seatedAt ?? 0]));
 }
 
+/** Whether popcorn is still doing something about it: running the checks, or about to remind whoever holds the turn. */
+function isInHand({ files }: Facts, session: Session, turn: Turn | null, stillFor: number): boolean {
+  if (turn === null) {
+    return (
+      reviewOf(session, session.currentTask?.id ?? null)?.checks?.state === 'running' &&
+      stillFor < CHECKS_TAKE
+    );
+  }
+  const isReminded = session.fileFor(FILES.given, turn.agent)?.doc?.value?.reminders[turn.key] !== undefined;
+  return !isReminded && canBeWoken(files, turn.agent) && stillFor < REMINDING_TAKES;
+}
+
 /** Work is open, and everybody waits. */
 function standstill(agents: readonly Agent[], facts: Facts, now: number): Need | null {
   const { session } = facts;
@@ -202,7 +222,10 @@ function standstill(agents: readonly Agent[], facts: Facts, now: number): Need |
     const text = `${open.id} has no pair yet, and everybody waits`;
     return { kind: 'standstill', subject: open.id, text, since, remedy: { action: 'assign', task: open.id } };
   }
+  const turn = turnOf(session);
+  if (isInHand(facts, session, turn, now - since)) return null;
   const next =
+    team.find(({ name }) => sameAgent(name, turn?.agent)) ??
     team.find(({ due }) => due.length > 0) ??
     team.find(({ name }) => sameAgent(name, task.driver)) ??
     team[0];
@@ -212,7 +235,10 @@ function standstill(agents: readonly Agent[], facts: Facts, now: number): Need |
     subject: task.id,
     text: `${task.id} is open, and everybody waits`,
     since,
-    remedy: nudgeRemedy(next.name, suggestedNudge(next)),
+    remedy: nudgeRemedy(
+      next.name,
+      turn && sameAgent(turn.agent, next.name) ? requestFor(session, turn) : suggestedNudge(next),
+    ),
   };
 }
 

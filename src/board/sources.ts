@@ -2,7 +2,7 @@ import { HOOK_FAULTS, surveyHooks } from '../clients/settings-faults.ts';
 import { CODE_KINDS, surveyCode } from '../protocols/code/files.ts';
 import { surveyMail } from '../protocols/mail/fetched.ts';
 import { MAIL_KINDS } from '../protocols/mail/mail.ts';
-import { AUTO_MODE } from '../protocols/messages/auto-mode.ts';
+import { AUTO_MODE } from '../protocols/pairing/auto-mode.ts';
 import { INBOXES } from '../protocols/messages/messages.ts';
 import { WAKING } from '../protocols/messages/waking.ts';
 import { LOOP_KINDS } from '../protocols/loop/loops.ts';

@@ -6,12 +6,13 @@ import { verificationState } from '../protocols/pairing/rules/verification.ts';
 import { editLogOf, type Session } from '../protocols/pairing/session.ts';
 import { isExpired } from '../protocols/holds/hold.ts';
 import { invasionsBy } from '../protocols/holds/incursions.ts';
-import { autoModeOf } from '../protocols/messages/auto-mode.ts';
+import { autoModeOf } from '../protocols/pairing/auto-mode.ts';
 import { isoSeconds } from '../platform/time.ts';
 import type { Agent } from './agents.ts';
 import type { Board } from './board.ts';
 import { tokensOfTask } from './tokens.ts';
 import { whoseTurn } from './whose-turn.ts';
+import { flagsOf, reviewState } from '../protocols/pairing/rules/review.ts';
 
 export function jsonTime(at: number | null | undefined): string | null {
   return typeof at === 'number' ? isoSeconds(at) : null;
@@ -72,6 +73,7 @@ export function statusJson(board: Board): Json {
     goal: session?.goal?.title ?? null,
     turn: whoseTurn(board),
     auto: autoJson(board),
+    flags: (session ? flagsOf(session) : []).map(({ task, agent, text }) => ({ task, agent, text })),
     pausedAt: jsonTime(session?.pausedAt ?? null),
     verification: session?.verification ? verificationJson(session.verification) : null,
     agents: board.agents.map((agent) => agentJson(agent, board)),
@@ -86,6 +88,7 @@ export function statusJson(board: Board): Json {
         doneWhen,
         after,
         description,
+        review: session && reviewState(session, id),
         tokens: tokensOfTask(board, id),
         code: taskCodeJson(board.code, { id, navigator }),
       }),

@@ -1,7 +1,7 @@
 import { isPresent } from '../platform/lists.ts';
 import { parseTime, SECOND } from '../platform/time.ts';
-import { adviceFor } from '../protocols/messages/addressees.ts';
-import { autoModeOf } from '../protocols/messages/auto-mode.ts';
+import { adviceFor } from '../protocols/pairing/rules/addressees.ts';
+import { autoModeOf } from '../protocols/pairing/auto-mode.ts';
 import { isQueued, messagesOf, wakes } from '../protocols/messages/messages.ts';
 import { wakingOf } from '../protocols/messages/waking.ts';
 import { sameAgent } from '../protocols/names.ts';

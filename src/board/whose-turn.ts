@@ -2,6 +2,7 @@ import { LEAD, sameAgent } from '../protocols/names.ts';
 import type { NeedKind } from '../protocols/report.ts';
 import type { Agent } from './agents.ts';
 import type { Board } from './board.ts';
+import { turnOf } from '../protocols/pairing/rules/turn.ts';
 
 const STOPS_EVERYBODY: readonly NeedKind[] = ['standstill', 'escalation', 'unwakeable'];
 
@@ -15,10 +16,9 @@ function nextToAct({ session, agents }: Board): Agent | undefined {
   const task = session?.currentTask;
   const driver = team.find(({ name }) => task?.status === 'in_progress' && sameAgent(name, task.driver));
   if (!driver) return team.find(({ due }) => due.length > 0);
-  const isBlocked = session?.advice.some(({ isBlocking }) => isBlocking);
-  if (isBlocked) return driver;
-  const unready = team.find(({ due }) => due.some(({ code }) => code === 'ready_due'));
-  if (unready) return unready;
+  const turn = session && turnOf(session);
+  const holder = team.find(({ name }) => sameAgent(name, turn?.agent));
+  if (holder && turn?.kind !== 'drive') return holder;
   if (driver.liveness !== 'waiting') return driver;
   return (
     team.find(({ liveness }) => liveness === 'active') ?? team.find(({ due }) => due.length > 0) ?? driver

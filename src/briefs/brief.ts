@@ -1,7 +1,7 @@
 import { findAgent, loadBoard, type Board } from '../board/board.ts';
 import { popcornCommand } from '../protocols/launcher.ts';
 import { owedBy } from '../protocols/mail/rules.ts';
-import { messageText } from '../protocols/messages/wording.ts';
+import { messageText, notificationText, pairMeaning } from '../protocols/messages/wording.ts';
 import { LEAD, sameAgent } from '../protocols/names.ts';
 import { eventsNamed } from '../protocols/pairing/formats/events.ts';
 import { earlierRecommendations } from '../protocols/pairing/retros.ts';
@@ -12,9 +12,12 @@ import { excerpt, linesOf, shellWord } from '../platform/words.ts';
 import type { Place } from '../files/reading/load.ts';
 import { lensFor } from './lenses.ts';
 import { readerMarker } from './reader.ts';
-import { independentRules, mailboxRules, seatRules } from './rules.ts';
-import { situation } from './situation.ts';
+import { independentRules, mailboxRules, pairRules } from './rules.ts';
+import { adviceLines, seating, standing } from './situation.ts';
 import { leadSteps, numbered } from './workflow.ts';
+import { adviceKey, notificationsFor, type Notification } from '../protocols/messages/notifications.ts';
+import { isFinished } from '../protocols/pairing/rules/tasks.ts';
+import { taskText, whatNext } from '../protocols/pairing/rules/what-next.ts';
 
 function section(title: string, lines: readonly string[]): string[] {
   return lines.length > 0 ? [`## ${title}\n${lines.join('\n')}`] : [];
@@ -35,7 +38,7 @@ function leadBrief(board: Board, root: string | undefined): string[] {
   return [
     ...section('How to lead', numbered(leadSteps(session?.mode ?? null))),
     ...lessons(root),
-    ...section('Now', bullets(session ? situation(session, null) : [])),
+    ...section('Now', session ? [standing(session, null)] : []),
     ...section(
       'Tasks',
       bullets(
@@ -50,18 +53,49 @@ function leadBrief(board: Board, root: string | undefined): string[] {
   ];
 }
 
-function pairBrief(board: Board, session: Session, name: string, root: string | undefined): string[] {
-  const task = session.task(session.teammate(name)?.task ?? null);
+/** The whole plan in outline, so that nobody worries about work that is already planned, with the task in hand in full. */
+function plan(session: Session, name: string): string[] {
+  const agent = session.teammate(name);
+  const own = session.task(agent?.task ?? null) ?? session.currentTask;
+  const lines = session.tasks.flatMap((task) => {
+    const { id, title, status, files, meta } = task;
+    const inPlan =
+      meta?.plan?.id && meta.plan.id !== id && !/^\d+$/.test(meta.plan.id) ? ` [${meta.plan.id}]` : '';
+    const line = `- ${id} ${title ?? 'untitled'}${inPlan}`;
+    if (task !== own) return isFinished(status) ? `${line} (${status ?? ''})` : line;
+    const details = linesOf(
+      taskText({ ...task, files: agent?.writeSet.length ? agent.writeSet : files }),
+    ).slice(1);
+    return [`${line} (NOW: ${seating(task, name)})`, ...details.map((detail) => `  ${detail}`)];
+  });
+  const { goal } = session;
+  return section(`The plan${goal ? `: ${goal.title}` : ''}`, [...quoted(goal?.background), ...lines]);
+}
+
+const MAX_TOLD = 12;
+const ROOM_FOR_EACH = 4000;
+
+/** What has been said on the task in hand. What comes with code is left to the hook, which can bring that. */
+function soFar(session: Session, name: string): Notification[] {
+  return notificationsFor(session, name)
+    .filter(
+      ({ task, isStanding, brings }) => !brings && (isStanding === true || task === session.currentTask?.id),
+    )
+    .slice(-MAX_TOLD);
+}
+
+function pairBrief(session: Session, name: string, told: readonly Notification[], root?: string): string[] {
+  const task = session.task(session.teammate(name)?.task ?? null) ?? session.currentTask;
   const lens = root === undefined ? null : lensFor(root, name);
-  const checkpoints = session.logEntries.filter(({ kind }) => kind === 'checkpoint').slice(-5);
+  const checkpoints = session.logEntries.filter(
+    (entry) => entry.kind === 'checkpoint' && entry.task === task?.id,
+  );
   const escalations = openEscalations(session).map(
     (open) =>
       `${open.by} has escalated ${open.task}, which waits for the lead's decision: ${excerpt(open.text, 400)}`,
   );
   // A fresh agent goes on from the handoff of one that has retired from the task.
-  const retired = eventsNamed(session.events, 'retired').filter(
-    (event) => event.task === (task ?? session.currentTask)?.id,
-  );
+  const retired = eventsNamed(session.events, 'retired').filter((event) => event.task === task?.id);
   const handoffs = session.teammates.filter(
     (agent) =>
       sameAgent(agent.name, name) ||
@@ -70,14 +104,15 @@ function pairBrief(board: Board, session: Session, name: string, root: string | 
   );
   return [
     ...section('Your lens', lens ? [lens.text] : []),
-    ...section('Now', bullets(situation(session, name))),
-    ...section('Paused', bullets(escalations)),
-    ...section('About the goal', quoted(session.goal?.background)),
-    ...section(`About ${task?.id ?? ''}`, quoted(task?.description)),
-    ...section('Due from you', bullets(findAgent(board, name)?.due.map(({ request }) => request) ?? [])),
-    ...section('How the pair works', bullets(seatRules(session, name))),
+    ...section('How the pair works', pairRules(session, name)),
+    ...plan(session, name),
     ...lessons(root),
-    ...section('Latest checkpoints', bullets(checkpoints.map(({ text }) => excerpt(text, 400)))),
+    ...section('So far', [
+      ...checkpoints.slice(-5).map(({ text }) => `Checkpoint: ${excerpt(text, 400)}`),
+      ...told.map((each) => notificationText(each, ROOM_FOR_EACH, session.folder)),
+      ...adviceLines(session, (id) => told.some(({ key }) => key === adviceKey(id))),
+      ...escalations,
+    ]),
     ...handoffs.flatMap((agent) =>
       section(`Handoff from ${agent.name}`, quoted(handoffOf(session, agent.name))),
     ),
@@ -86,9 +121,10 @@ function pairBrief(board: Board, session: Session, name: string, root: string | 
 
 /**
  * A prompt that starts or resumes an agent from the present state of the files. It changes nothing.
- * Lenses and earlier retros are read from the project at `root`, which a replay does not have.
+ * Lenses and earlier retros are read from the project at `root`, which a replay does not have. An agent that
+ * popcorn starts has `pair` on its PATH.
  */
-export function briefFor(board: Board, typed: string, root?: string): string {
+export function briefFor(board: Board, typed: string, root?: string, { hasPair = false } = {}): string {
   const team = board.session?.isClosed === false ? board.session.team : null;
   if (sameAgent(typed, LEAD)) {
     const title = `# You lead a team of coding agents\n${readerMarker({ team, agent: LEAD })}`;
@@ -103,12 +139,16 @@ export function briefFor(board: Board, typed: string, root?: string): string {
     mail.mailboxes.length > 0 ||
     holds.some(({ source }) => source !== 'write_set');
   const waiting = board.messages.filter(({ to, state }) => sameAgent(to, name) && state === 'queued');
+  const told = session ? soFar(session, name) : [];
+  const has = [...waiting.map(({ id }) => id), ...told.map(({ key }) => key)].slice(0, 100);
+  // The plan says what an assignment would.
+  const messages = waiting.filter(({ category, task }) => category !== 'ASSIGN' || task === null);
   return [
-    `# You are ${name}\n${readerMarker({ team, agent: name })}`,
-    ...(session ? pairBrief(board, session, name, root) : []),
+    `# You are ${name}\n${readerMarker({ team, agent: name, has })}`,
+    ...(session ? pairBrief(session, name, told, root) : []),
     ...section(
       'Messages for you',
-      waiting.map((message) => messageText(message, 2000)),
+      messages.map((message) => messageText(message, ROOM_FOR_EACH, popcorn)),
     ),
     ...(worksAlone
       ? [
@@ -121,9 +161,11 @@ export function briefFor(board: Board, typed: string, root?: string): string {
           ...section('You owe a reply to', bullets(owedBy(mail, name).map(({ id }) => id))),
         ]
       : []),
+    ...(session?.teammate(name) ? section('Now', [whatNext(session, name)]) : []),
+    ...(session && !hasPair ? [pairMeaning(popcorn, name)] : []),
   ].join('\n\n');
 }
 
-export function loadBrief(place: Place, agent: string): string {
-  return briefFor(loadBoard(place), agent, place.root);
+export function loadBrief(place: Place, agent: string, options?: { hasPair: boolean }): string {
+  return briefFor(loadBoard(place), agent, place.root, options);
 }

@@ -24,7 +24,7 @@ const START: Record<Mode, string> = {
 };
 
 const STEER = [
-  'The pair talks without you. When a task is done, run popcorn assign: the navigator then drives, and the driver navigates. Override that only for a bugfix lane, never for best fit.',
+  'The pair talks without you, and a task ends when its navigator approves it. Then run popcorn assign: the navigator then drives, and the driver navigates. Override that only for a bugfix lane, never for best fit.',
   'popcorn status shows what blocks and who is silent. Pass on guidance, and the user’s words, with: popcorn nudge NAME TEXT',
   'On an ESCALATION, weigh it, then run: popcorn decide redirect|reset|continue "why, and what now"',
   'When an agent was compacted and its handoff is in, let it go, and start a fresh one from popcorn brief NAME.',

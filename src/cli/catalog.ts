@@ -52,8 +52,12 @@ export const CATALOG: Record<
     summary: 'Print a prompt that starts or resumes an agent',
     load: () => import('./commands/brief.ts'),
   },
+  pair: {
+    summary: "The agents' command: READY, submit, approve, advise",
+    load: () => import('./commands/pair.ts'),
+  },
   session: {
-    summary: "The agents' command for a Popcorn XP session",
+    summary: 'The commands of the Popcorn XP reference script',
     load: () => import('./commands/session.ts'),
   },
   doctor: {

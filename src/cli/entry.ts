@@ -6,11 +6,15 @@ import type * as Session from './bundles/session.ts';
 import { loadCompiled } from './compiled.ts';
 import { reportError } from './output.ts';
 
-// Agents call `session` and `hook` constantly, so each starts from a bundle of its own, without the argument parser.
+// Agents call `pair`, `session` and `hook` constantly, so each starts from a bundle of its own, without the argument parser.
 async function run(args: readonly string[]): Promise<void> {
   // The launcher puts its project first.
   const project = args[0] === '--dir' ? args.slice(0, 2) : [];
   const [command, ...words] = args.slice(project.length);
+  if (command === 'pair') {
+    const { runPair } = (await loadCompiled('session')) as typeof Session;
+    return runPair([...project, ...words]);
+  }
   if (command === 'session') {
     // These two call much that the rest do not, so they have the same code again, with bytecode for all of it.
     const isCheck = words.includes('health') || words.includes('close-check');

@@ -1,5 +1,5 @@
-import { writeSync } from 'node:fs';
-import { errorCode, messageOf } from '../platform/errors.ts';
+import { fstatSync, statSync, writeSync } from 'node:fs';
+import { attempt, errorCode, messageOf } from '../platform/errors.ts';
 import { pause } from '../platform/time.ts';
 import { printable, printableJson } from '../platform/sanitize.ts';
 import { withSourceLines } from './source-lines.ts';
@@ -18,6 +18,15 @@ export function writeAll(fd: 1 | 2, text: string): void {
       pause(2);
     }
   }
+}
+
+/** Whether what is written there goes to /dev/null, and so must not count as delivered. */
+export function isThrownAway(fd: 1 | 2): boolean {
+  const stats = attempt(() => fstatSync(fd));
+  return (
+    stats === undefined ||
+    (stats.isCharacterDevice() && stats.rdev === attempt(() => statSync('/dev/null').rdev))
+  );
 }
 
 /** A result, on stdout. Agents' text passes through here, so nothing in it reaches the terminal as a control. */

@@ -1,33 +1,23 @@
-import { fstatSync, statSync } from 'node:fs';
 import { keepMoving } from '../actions/auto.ts';
 import { hasLiveHooks, speakingAgent } from '../clients/speaker.ts';
 import type { Place } from '../files/reading/load.ts';
 import { WriteRefusal } from '../files/write-failure.ts';
-import { attempt } from '../platform/errors.ts';
 import { readClientSession } from '../protocols/identity/client-sessions.ts';
 import { popcornCommand } from '../protocols/launcher.ts';
 import { takeQueued } from '../protocols/messages/operations.ts';
-import { messageText } from '../protocols/messages/wording.ts';
+import { messageText, pairMeaning } from '../protocols/messages/wording.ts';
 import type { Team } from '../protocols/pairing/teams.ts';
 import { heartbeat } from '../protocols/presence/presence.ts';
-import { notify } from './output.ts';
-
-function isStderrThrownAway(): boolean {
-  const stats = attempt(() => fstatSync(2));
-  return (
-    stats === undefined ||
-    (stats.isCharacterDevice() && stats.rdev === attempt(() => statSync('/dev/null').rdev))
-  );
-}
+import { isThrownAway, notify } from './output.ts';
 
 /** A refusal's own words may promise that nothing has changed, which by now is not so. */
-function notifyOfAfterFault(what: string, error: unknown): void {
+export function notifyOfAfterFault(what: string, error: unknown): void {
   const cause = error instanceof WriteRefusal ? `${error.problem}.` : 'See popcorn doctor.';
   notify(`popcorn: the command took effect, but ${what}. ${cause}`);
 }
 
 function isBestRoute(place: Place, agent: string): boolean {
-  if (hasLiveHooks(place, agent) || isStderrThrownAway()) return false;
+  if (hasLiveHooks(place, agent) || isThrownAway(2)) return false;
   // An agent that has had hooks would be known, so this is the lead, tidying up after it.
   return readClientSession(place, agent) === null || speakingAgent(place.root) !== null;
 }
@@ -41,7 +31,9 @@ export async function heardFrom(place: Place, agent: string, what: string): Prom
     heartbeat(place, agent, what);
     if (isBestRoute(place, agent)) {
       await takeQueued(place, agent, 'session', (messages) => {
-        for (const message of messages) notify(messageText(message, Infinity, popcornCommand(place.root)));
+        const popcorn = popcornCommand(place.root);
+        for (const message of messages) notify(messageText(message, Infinity, popcorn));
+        if (messages.some(({ text }) => text.includes(': pair '))) notify(pairMeaning(popcorn, agent));
       });
     }
   } catch (error) {

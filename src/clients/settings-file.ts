@@ -25,7 +25,10 @@ export function hookCommand(client: Client): string {
 /** The rules that we add to the client's permissions. */
 export function allowRules(root: string, client: Client): string[] {
   const launcher = shellWord(agentLauncherPath(root));
-  return ADAPTERS[client].settings.allowRules(AGENT_COMMANDS.map((command) => `${launcher} ${command}`));
+  return ADAPTERS[client].settings.allowRules([
+    'pair',
+    ...AGENT_COMMANDS.map((command) => `${launcher} ${command}`),
+  ]);
 }
 
 /** Any way of calling popcorn counts, so that installing again replaces an entry and never doubles it. */
@@ -34,7 +37,7 @@ function isOurHook({ command }: z.infer<typeof hookSchema>): boolean {
 }
 
 function isOurRule(rule: unknown): boolean {
-  return typeof rule === 'string' && /\/popcorn\/launch\/[^/]+\/popcorn'? /.test(rule);
+  return typeof rule === 'string' && /\/popcorn\/launch\/[^/]+\/popcorn'? |^\w+\(pair \*\)$/.test(rule);
 }
 
 function open(root: string, client: Client): { json: JsonText; settings: Settings } {

@@ -9,7 +9,7 @@ import { endSession, readClientSession } from '../protocols/identity/client-sess
 import { noteTurn } from '../protocols/messages/waking.ts';
 import { placeOf, type HookCall } from './call.ts';
 import { decide } from './decide.ts';
-import { deliverAsContext, deliverAtStop, type Show } from './delivery.ts';
+import { deliverAsContext, deliverAtStop, withPairExplained, type Show } from './delivery.ts';
 import { identify } from './identity/identify.ts';
 import { noteFiring } from './last-fired.ts';
 import { Memory } from './memory.ts';
@@ -100,7 +100,7 @@ export async function answerEvent(
   const passOver = (error: unknown): undefined => void faults.push(error);
   const answers: Reply[] = [];
   const show: Show = (reply) => {
-    if (answers.length === 0) write(reply);
+    if (answers.length === 0) write(withPairExplained(call, reply));
     answers.push(reply);
   };
   const paused = call.team && isPaused(call.team) ? call.team : null;

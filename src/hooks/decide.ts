@@ -26,6 +26,11 @@ async function onTool(call: HookCall): Promise<Reply> {
   const isBefore = event.kind === 'before-tool';
   if (tool?.taskUpdate) return (await import('./agent-teams.ts')).onTaskUpdate(call, tool.taskUpdate);
   if (tool?.kind === 'read' && isBefore && team && isInTeamMode(place)) return onRead(call, tool.files);
+  if (tool?.kind === 'command' && isBefore && team && /\bpair\b/.test(tool.command)) {
+    return {
+      allow: (await import('./pair-commands.ts')).quotedPairCommands(place.root, tool.command) ?? undefined,
+    };
+  }
   if (tool?.kind !== 'edit' || tool.hasFailed) return {};
   if (event.isCut && team && isBefore) {
     return {

@@ -37,7 +37,7 @@ export function editRefusal(
   const { role, task, writeSet } = agent;
   const start = `popcorn refused this edit to ${listed(paths)}:`;
   if (role === 'navigator' || role === 'advisor') {
-    return `${start} you are the ${role}${task ? ` of ${task}` : ''}, and only the driver edits. Say what should change with: ${command} advice TYPE ID ${shellWord(name)} "text"`;
+    return `${start} you are the ${role}${task ? ` of ${task}` : ''}, and only the driver edits. Say what should change with: pair advise objection|smell|steer "text"`;
   }
   const driver = otherDriver(session, agent);
   if (driver) {
@@ -46,5 +46,5 @@ export function editRefusal(
   const scopes = writeSet.map(key);
   const outside = scopes.length === 0 ? [] : paths.filter((path) => !isInWriteSet(scopes, key(path)));
   if (outside.length === 0) return null;
-  return `${start} ${listed(outside)} is outside your write set (${writeSet.slice(0, 20).join(', ')}). Ask the lead; if it agrees, run: ${command} writeset ${shellWord(name)} ${task ?? 'TASK'} PATH...`;
+  return `${start} ${listed(outside)} is outside your write set (${writeSet.slice(0, 20).join(', ')}). If the task cannot be done without it, widen the set, and say why when you submit: ${command} writeset ${[name, task ?? 'TASK', ...writeSet, ...outside].map(shellWord).join(' ')}`;
 }

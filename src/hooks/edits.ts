@@ -1,10 +1,10 @@
+import * as z from 'zod/mini';
 import { Batch } from '../files/batch.ts';
 import type { Files } from '../files/reading/files.ts';
 import { openFiles } from '../files/reading/load.ts';
 import { KB } from '../platform/limits.ts';
-import { shellWord } from '../platform/words.ts';
 import { reservedPathWarnings } from './reserved-paths.ts';
-import { isTeammate, LEAD, sameAgent, UNKNOWN } from '../protocols/names.ts';
+import { agentKey, isTeammate, LEAD, sameAgent, UNKNOWN } from '../protocols/names.ts';
 import { editLine, editsOf } from '../protocols/pairing/formats/edits.ts';
 import { hideFromGit } from '../protocols/pairing/operations/init.ts';
 import { readSession } from '../protocols/pairing/operations/team-write.ts';
@@ -17,6 +17,8 @@ import { editRefusal } from './edit-guard.ts';
 import { pathKeyIn } from './edited-paths.ts';
 import type { Reply } from './reply.ts';
 import { editLogPath } from '../protocols/pairing/edit-log.ts';
+import { isFinished } from '../protocols/pairing/rules/tasks.ts';
+import { Memory } from './memory.ts';
 
 const EDITS_BEFORE_CHECKPOINT = 3;
 /** A hundred lines or so: enough for the last editor of a file, at a cost that does not grow with the log. */
@@ -27,11 +29,19 @@ function look({ place: { root, team } }: HookCall): Files {
   return team === null ? openFiles({ root, team }, [], READING) : readSession({ root, team }, READING).files;
 }
 
-/** The agent who edited the file last, if that is another one and it is still at work. */
+/** How many tool calls an agent has edited with since its checkpoint. The edit log has a line for each file. */
+const editCalls = new Memory('edit-calls', { calls: z.int() });
+
+/** The agent who edited the file last, if that is another one and it is still at work on the same task. */
 function softLock(files: Files, agent: string | null, path: string): string | null {
-  const last = editsOf(editLogOf(files)).findLast((edit) => edit.isEdit && edit.path === path)?.agent ?? null;
-  const teammate = sessionOf(files)?.teammate(last);
-  return isTeammate(last) && !sameAgent(last, agent) && (!teammate || isWorking(teammate)) ? last : null;
+  const last = editsOf(editLogOf(files)).findLast((edit) => edit.isEdit && edit.path === path);
+  if (!last || !isTeammate(last.agent) || sameAgent(last.agent, agent)) return null;
+  const session = sessionOf(files);
+  const teammate = session?.teammate(last.agent);
+  if (!session || !teammate) return last.agent;
+  const drive = session.drives.findLast(({ driver }) => sameAgent(driver, last.agent));
+  const hasRotated = teammate.role !== 'driver' && isFinished(session.task(drive?.task ?? null)?.status);
+  return isWorking(teammate) && !hasRotated ? last.agent : null;
 }
 
 function uncheckpointed(files: Files, { agent, team }: HookCall): number {
@@ -39,10 +49,7 @@ function uncheckpointed(files: Files, { agent, team }: HookCall): number {
   return session ? editsSinceCheckpoint(session).filter((edit) => sameAgent(edit.agent, agent)).length : 0;
 }
 
-function checkpointReminder(files: Files, agent: string | null, edits: number): string {
-  const command = `${sessionOf(files)?.command ?? ''} log ${shellWord(`${agent ?? ''}: what changed`)}`;
-  return `popcorn: you have made ${edits} edits without a checkpoint, and your navigator cannot follow. Run: ${command}`;
-}
+const CHECKPOINT_REMINDER = `popcorn: that is ${EDITS_BEFORE_CHECKPOINT} edits without a checkpoint. Only if you are still far from submitting, show your navigator the code so far: pair log "where it stands"`;
 
 async function holdWarnings(
   { place, agent }: HookCall,
@@ -69,12 +76,9 @@ export async function beforeEdit(call: HookCall, paths: readonly string[]): Prom
       : `popcorn: soft lock: ${other} edited ${path} last. Read it afresh, and keep their change.`;
   });
   const edits = uncheckpointed(files, call);
-  const reminder = edits >= EDITS_BEFORE_CHECKPOINT ? [checkpointReminder(files, agent, edits)] : [];
   const early = session && agent !== null && edits === 0 ? beforeReadyNotice(session, agent) : null;
   const warnings = await holdWarnings(call, files, paths);
-  return {
-    context: [...warnings, ...softLocks, ...reminder, ...(early === null ? [] : [`popcorn: ${early}`])],
-  };
+  return { context: [...warnings, ...softLocks, ...(early === null ? [] : [`popcorn: ${early}`])] };
 }
 
 /** Tells a teammate that the file which it is about to read may be in the middle of another's change. */
@@ -92,16 +96,16 @@ export function afterEdit(call: HookCall, paths: readonly string[]): string[] {
   const { agent, event, place } = call;
   const files = look(call);
   const editor = agent ?? (event.subagent === '' ? LEAD : UNKNOWN);
+  // Files are read when they are first asked for, so this comes before the write.
+  const isFirst = uncheckpointed(files, call) === 0;
   const batch = new Batch(place.root);
   if (place.team === null) hideFromGit(batch);
   for (const path of paths) {
     batch.append(editLogPath(place), editLine(Date.now(), editor, path, softLock(files, agent, path)));
   }
   batch.commit();
-  const before = uncheckpointed(files, call);
-  const crosses =
-    call.team !== null &&
-    before < EDITS_BEFORE_CHECKPOINT &&
-    before + paths.length >= EDITS_BEFORE_CHECKPOINT;
-  return crosses ? [checkpointReminder(files, agent, before + paths.length)] : [];
+  if (call.team === null || agent === null) return [];
+  const calls = 1 + (isFirst ? 0 : (editCalls.read(place, agentKey(agent))?.calls ?? 0));
+  editCalls.write(place, agentKey(agent), { calls });
+  return calls === EDITS_BEFORE_CHECKPOINT ? [CHECKPOINT_REMINDER] : [];
 }

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
 import { attempt, messageOf } from '../platform/errors.ts';
 import { KB } from '../platform/limits.ts';
-import { isoMillis, MINUTE, parseTime } from '../platform/time.ts';
+import { MINUTE } from '../platform/time.ts';
 import { excerpt } from '../platform/words.ts';
-import { adviceFor, answerersOf } from '../protocols/messages/addressees.ts';
+import { adviceFor, answerersOf } from '../protocols/pairing/rules/addressees.ts';
 import { agentKey, sameAgent } from '../protocols/names.ts';
 import { changeTeam, readSession } from '../protocols/pairing/operations/team-write.ts';
 import { blockingAdvice, openAdvice, type Advice } from '../protocols/pairing/rules/advice.ts';
@@ -15,22 +15,25 @@ import type { Session } from '../protocols/pairing/session.ts';
 import type { Team } from '../protocols/pairing/teams.ts';
 import { Memory } from './memory.ts';
 import type { Reply } from './reply.ts';
+import { noteReminder, readUnread, remindedAt, urgencyOf } from '../protocols/messages/unread.ts';
+import { turnOf } from '../protocols/pairing/rules/turn.ts';
+import type { Due } from '../protocols/report.ts';
 
 /** Fewer than the eight after which Claude Code gives up by itself, so that the lead is always told. */
 export const MAX_BLOCKS = 6;
 /** The same thing is asked for again only after this long, so no reminder can loop. */
 const REMIND_AGAIN_AFTER = 10 * MINUTE;
 const MAX_QUOTED = 8;
+const LONGEST_QUOTE = 400;
 
 const blocks = new Memory('blocks', { team: z.string(), in_a_row: z.number() });
-const reminders = new Memory('nudged', { about: z.string(), at: z.string() });
 
 function quotations(advice: readonly Advice[]): string[] {
   const lines = advice
     .slice(0, MAX_QUOTED)
     .map(
       ({ type, id, author, text }) =>
-        `${type} ${id}${author ? ` by ${author}` : ''}: "${excerpt(text, 400)}"`,
+        `${type} ${id}${author ? ` by ${author}` : ''}: "${excerpt(text, LONGEST_QUOTE)}"`,
     );
   return advice.length > MAX_QUOTED ? [...lines, `and ${advice.length - MAX_QUOTED} more`] : lines;
 }
@@ -42,12 +45,13 @@ function otherAdvice(session: Session, heading: string): string[] {
 
 /** A client treats words that a hook only relays as data, so the request comes first, in the hook's own voice. */
 function objectionBlock(session: Session, open: readonly Advice[], doing: string): Reply {
-  const request = `popcorn needs each open objection answered before you ${doing}. Fix it, or reject it with your reason, then run: ${session.command} resolve ID FIXED|REJECTED "why"`;
+  const request = `popcorn needs each open objection answered before you ${doing}. Fix it, or reject it with your reason, then run: pair answer ID fixed|rejected "how, or why not"`;
   return {
     block: [request, ...quotations(open), ...otherAdvice(session, 'Also open, and blocking nothing:')].join(
       '\n',
     ),
-    quoted: open.slice(0, MAX_QUOTED).map(({ id }) => id),
+    // A longer one is still to be delivered whole.
+    quoted: open.slice(0, MAX_QUOTED).flatMap(({ id, text }) => (text.length > LONGEST_QUOTE ? [] : id)),
   };
 }
 
@@ -107,27 +111,49 @@ async function objectionGate(team: Team, session: Session, agent: string): Promi
 }
 
 /** True the first time, and when that cannot be remembered never, since the reminder would then loop. */
-function isNewReminder({ root, team }: Team, agent: string, subject: string): boolean {
-  const about = `${team} ${subject}`;
-  const last = reminders.read({ root, team }, agentKey(agent));
-  if (last?.about === about && Date.now() - (parseTime(last.at) ?? 0) < REMIND_AGAIN_AFTER) return false;
-  attempt(() => reminders.write({ root, team }, agentKey(agent), { about, at: isoMillis(Date.now()) }));
-  return reminders.read({ root, team }, agentKey(agent))?.at !== last?.at;
+async function isNewReminder(team: Team, agent: string, key: string): Promise<boolean> {
+  if (Date.now() - (remindedAt(team, agent, key) ?? -Infinity) < REMIND_AGAIN_AFTER) return false;
+  return noteReminder(team, agent, key).then(
+    () => true,
+    () => false,
+  );
 }
 
-function reminder(team: Team, session: Session, agent: string, isStopping: boolean): Reply | null {
+/** Whether what is due is worth the request that holding the agent costs. */
+function isWorthHolding(session: Session, agent: string, { code }: Due, isStopping: boolean): boolean {
+  // Unread chat is handed over, and need not be asked for.
+  if (code === 'chat_unread' || (code === 'review_due' && session.mode === 'subagent')) return false;
+  if (code === 'open_advice') return !isStopping;
+  // A navigator that has asked something waits for the answer.
+  const last = session.chat(session.currentTask?.id ?? null).at(-1);
+  return code !== 'verdict_due' || !sameAgent(last?.from, agent);
+}
+
+async function reminder(
+  team: Team,
+  session: Session,
+  agent: string,
+  isStopping: boolean,
+): Promise<Reply | null> {
   const doubts = doubtsAboutObjections(session).map(({ text }) => text);
   const drives = answerersOf(session, { task: null, author: null }).some((name) => sameAgent(name, agent));
   if (doubts.length > 0 && drives) {
-    return isNewReminder(team, agent, doubts.join()) ? doubtBlock(doubts) : null;
+    return (await isNewReminder(team, agent, doubts.join())) ? doubtBlock(doubts) : null;
   }
   const teammate = session.teammate(agent);
-  // Advice that is no objection must never hold up a stop.
   const due =
-    teammate && dueFrom(session, teammate).find(({ code }) => !(isStopping && code === 'open_advice'));
+    teammate && dueFrom(session, teammate).find((each) => isWorthHolding(session, agent, each, isStopping));
   if (!due) return null;
-  const subject = `${teammate.task ?? ''} ${due.code === 'open_advice' ? due.request : due.code}`;
-  return isNewReminder(team, agent, subject)
+  // What has only just come is in the delivery that follows, which says what is next.
+  const urgency = urgencyOf(readUnread({ place: team, team, agent }));
+  if (due.code === 'verdict_due' && urgency === 'teammate') return null;
+  // The waiter reminds by the turn's key too, so that between us it happens once.
+  const turn = turnOf(session);
+  const isTurn = turn !== null && sameAgent(turn.agent, agent) && due.code === `${turn.kind}_due`;
+  const key = isTurn
+    ? turn.key
+    : `${teammate.task ?? ''} ${due.code === 'open_advice' ? due.request : due.code}`;
+  return (await isNewReminder(team, agent, key))
     ? { block: `popcorn needs one thing from you first. ${due.request}` }
     : null;
 }
@@ -137,7 +163,10 @@ export async function atStop(team: Team, agent: string, wasHeld: boolean): Promi
   try {
     const session = readSession(team, { tailBytes: 12 * KB, moveBookmarks: true });
     const notice = otherAdvice(session, 'popcorn: still open, and blocking nothing:').join('\n');
-    return (await objectionGate(team, session, agent)) ?? reminder(team, session, agent, true) ?? { notice };
+    return (
+      (await objectionGate(team, session, agent)) ??
+      (await reminder(team, session, agent, true)) ?? { notice }
+    );
   } catch (error) {
     // The agent cannot repair this, so it is held only to tell the lead.
     if (wasHeld) throw error;
@@ -148,7 +177,7 @@ export async function atStop(team: Team, agent: string, wasHeld: boolean): Promi
 /** Decides whether a teammate of an Agent Team may go idle. One that was compacted makes way for a fresh one. */
 export async function atIdle(team: Team, agent: string): Promise<Reply> {
   const session = readSession(team, { tailBytes: 12 * KB, moveBookmarks: true });
-  if (!isToRetire(session, agent)) return reminder(team, session, agent, false) ?? {};
+  if (!isToRetire(session, agent)) return (await reminder(team, session, agent, false)) ?? {};
   const { retireTeammate } = await import('../protocols/pairing/operations/notes.ts');
   if (!(await retireTeammate(team, agent))) return {};
   return {

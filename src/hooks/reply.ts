@@ -12,7 +12,7 @@ export interface Reply {
   readonly notice?: string;
   /** Ends a teammate, for this reason. */
   readonly dismissal?: string;
-  /** The advice that the block quotes, which then is no news. */
+  /** The advice that the block quotes, which is then not delivered again. */
   readonly quoted?: readonly string[];
 }
 

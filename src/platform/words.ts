@@ -47,3 +47,8 @@ export function endOf(text: string, length: number): string {
   const start = [/\n(?=[^]*\S)/, /\s/].map((gap) => end.search(gap)).find((at) => at !== -1);
   return start === undefined ? '' : end.slice(start + 1);
 }
+
+/** An agent's words, line by line, so that they cannot pass for ours or for another message. */
+export function quoted(text: string): string {
+  return `> ${text.trim().replace(/\r\n?|\n/g, '\n> ')}`;
+}

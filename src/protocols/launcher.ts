@@ -9,14 +9,14 @@ import { shellWords } from '../platform/shell-words.ts';
 import { stateFolder } from '../platform/user-folders.ts';
 import { shellWord, shortHash } from '../platform/words.ts';
 
-// Two small scripts stand between the clients and popcorn. They lie in the user's state folder, where
+// Small scripts stand between the clients and popcorn. They lie in the user's state folder, where
 // no agent can overwrite them, and keep their paths when Node or popcorn moves.
 
 /** The commands that agents may run without asking. None of them runs another program of an agent's choosing. */
-export const AGENT_COMMANDS = ['session', 'agent', 'comms post', 'comms inbox', 'comms grill'];
+export const AGENT_COMMANDS = ['pair', 'session', 'agent', 'comms post', 'comms inbox', 'comms grill'];
 
 /** What their launcher runs. The rest of `comms` commits and pushes, so a client still asks about it. */
-const LAUNCHED_COMMANDS = ['session', 'agent', 'comms'];
+const LAUNCHED_COMMANDS = ['pair', 'session', 'agent', 'comms'];
 
 /** Runs popcorn, wherever it is. Hooks go through it. */
 export function launcherPath(): string {
@@ -32,6 +32,15 @@ export function launchFolder(root: string): string {
 /** Runs the agents' commands for one project, from any folder. */
 export function agentLauncherPath(root: string): string {
   return join(launchFolder(root), 'popcorn');
+}
+
+/** Holds `pair` and nothing else. It is on the PATH of the agents that popcorn starts. */
+export function pairFolder(root: string): string {
+  return join(launchFolder(root), 'bin');
+}
+
+export function hasPairOnPath(root: string): boolean {
+  return findProgram('pair') === join(pairFolder(root), 'pair');
 }
 
 /** What an agent types for `popcorn` before one of LAUNCHED_COMMANDS. */
@@ -73,10 +82,19 @@ set -- --dir ${shellWord(root)} "$@"
 `;
 }
 
-/** The writes of both launchers, which point at the popcorn that is running. */
+function pairText(root: string): string {
+  return `#!/bin/sh
+# Written by popcorn.
+set -- --dir ${shellWord(root)} pair "$@"
+. ${shellWord(launcherPath())}
+`;
+}
+
+/** The writes of the launchers, which point at the popcorn that is running. */
 export function launcherBatch(root: string): Batch {
   return new Batch('/')
     .replace(launcherPath(), launcherText(), 0o755)
+    .replace(join(pairFolder(root), 'pair'), pairText(root), 0o755)
     .replace(agentLauncherPath(root), agentLauncherText(root), 0o755);
 }
 

@@ -81,6 +81,7 @@ export type DueCode =
   | 'handoff_due'
   | 'retire_due'
   | 'ready_due'
+  | 'verdict_due'
   | 'chat_unread'
   | 'checkpoint_due'
   | 'review_due'

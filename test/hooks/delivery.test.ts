@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { readPending, urgencyOf } from '../../src/hooks/pending.ts';
+import { readUnread, urgencyOf } from '../../src/protocols/messages/unread.ts';
 import { LIMITS } from '../../src/platform/limits.ts';
 import { bash, hook, subagent } from '../support/hook-events.ts';
 import { pairProject, TEAM } from '../support/project.ts';
@@ -18,8 +18,12 @@ function toldPair() {
   return project;
 }
 
-const urgencies = (project) =>
-  AGENTS.map((agent) => urgencyOf(readPending({ root: project.root, team: 'ferry' }, agent, true)));
+/** What each agent would be woken for. */
+function urgencies(project) {
+  const team = { root: project.root, team: 'ferry' };
+  const found = AGENTS.map((agent) => urgencyOf(readUnread({ place: team, team, agent })));
+  return found.map((urgency) => (urgency === null || urgency === 'quiet' ? 'none' : urgency));
+}
 const stateOf = (project, text) => project.status().messages.find((message) => message.text === text).state;
 
 describe('whoever must act next hears of it, once', () => {
@@ -39,14 +43,14 @@ describe('whoever must act next hears of it, once', () => {
     project.append(`${TEAM}/ADVICE.md`, '\n### OBJECTION OBJ-1-01 — open (by bo)\nZone 0 is free\n');
     expect(urgencies(project)).toEqual(['teammate', 'none', 'none']);
     expect(AGENTS.map((agent) => hears(project, agent))).toEqual([
-      expect.stringMatching(/> Use the table[^]*> Zone 0 is free/),
+      expect.stringMatching(/> Zone 0 is free[^]*> Use the table/),
       '',
       '',
     ]);
     project.session('resolve', 'OBJ-1-01', 'REJECTED', 'It is meant to be', as('ada'));
     expect(urgencies(project)).toEqual(['none', 'teammate', 'none']);
     expect(hears(project, 'bo')).toContain(
-      'Your OBJECTION OBJ-1-01 was answered REJECTED by ada:\n> It is meant to be',
+      'Your OBJECTION OBJ-1-01 was answered REJECTED by ada (if the reason does not hold, object again):\n> It is meant to be',
     );
     expect(AGENTS.map((agent) => hears(project, agent))).toEqual(['', '', '']);
   });
@@ -55,11 +59,10 @@ describe('whoever must act next hears of it, once', () => {
     const project = toldPair();
     for (const step of ['zones', 'fares', 'tests']) project.session('log', `ada: ${step}`, as('ada'));
     expect(urgencies(project)).toEqual(['none', 'checkpoints', 'none']);
-    expect(hears(project, 'bo')).toMatch(
-      /ada has logged 3 checkpoints on T1:\n> .*zones\n> .*fares\n> .*tests/,
-    );
+    expect(hears(project, 'bo')).toMatch(/checkpoint on T1:\n> .*zones[^]*> .*fares[^]*> .*tests/);
     project.session('task-complete', '1', 'ada', 'done', 'All green', as('ada'));
-    expect(urgencies(project)).toEqual(['none', 'teammate', 'none']);
+    // There is no code that bo has not seen, and so nothing for it to do.
+    expect(urgencies(project)).toEqual(['none', 'none', 'none']);
     expect(hears(project, 'bo')).toContain('ada has completed T1.\n> All green');
   });
 
@@ -97,7 +100,7 @@ describe('whoever must act next hears of it, once', () => {
     hook(project, { hook_event_name: 'SubagentStop', ...ada });
     project.session('advice', 'OBJECTION', 'OBJ-1-01', 'bo', 'Zone 0 is free');
     expect([hook(project, bash('ls')).context, hook(project, bash('ls')).context]).toEqual([
-      expect.stringMatching(/resume it[^]*For ada: OBJECTION OBJ-1-01 from bo\./),
+      expect.stringMatching(/resume it[^]*For ada: OBJECTION OBJ-1-01 from bo/),
       '',
     ]);
     expect(hook(project, { ...bash('ls'), ...ada }).context).toContain('> Zone 0 is free');
@@ -148,7 +151,7 @@ describe('a message is not spent', () => {
 test('a message that came in the brief is not given again', () => {
   const project = pairProject();
   const prompt = project.ok('brief', 'bo');
-  expect(prompt).toContain('ASSIGN for bo');
+  expect(prompt).toContain('T1 Price a trip (NOW');
   expect(hookAs(project, 'bo', { hook_event_name: 'UserPromptSubmit', prompt }).context).toBe('');
   expect(project.status().messages.find(({ to }) => to === 'bo')).toMatchObject({ route: 'brief' });
 });
@@ -168,34 +171,6 @@ test.each([
   expect(fs.statSync(project.path(INBOX)).size).toBe(size);
   project.session('advice', 'SMELL', 'SML-1-01', 'bo', 'A long function');
   expect(hears(project, 'ada')).toContain('A long function');
-});
-
-test('a long inbox is read from its bookmark, and whole again once it has been replaced', () => {
-  const project = toldPair();
-  const record = (fields) => `${JSON.stringify({ version: 1, at: '2026-01-01T00:00:00Z', ...fields })}\n`;
-  const message = (id) =>
-    record({
-      type: 'message',
-      id,
-      from: 'bo',
-      to: 'ada',
-      category: 'INFO',
-      text: `Text of ${id}`,
-      team: null,
-      task: null,
-    });
-  const settled = (name) =>
-    Array.from(
-      { length: 300 },
-      (_, n) => message(name + n) + record({ type: 'delivered', id: name + n, route: 'hook' }),
-    ).join('');
-  project.append(INBOX, settled('old'));
-  expect(hears(project, 'ada')).toBe('');
-  expect(project.json('.popcorn-xp/.console/hooks/inbox-offset/ada.json').offset).toBe(
-    fs.statSync(project.path(INBOX)).size,
-  );
-  project.write(INBOX, message('first') + settled('other'));
-  expect(hears(project, 'ada')).toContain('Text of first');
 });
 
 describe('nudges', () => {
@@ -246,7 +221,7 @@ describe('nudges', () => {
     ]);
     expect(project.status().messages.at(-1).state).toBe('queued');
     expect(hook(project, { hook_event_name: 'SubagentStart', ...ADA }).context).toMatch(
-      /You are ada, the driver of T1[^]*One more thing/,
+      /On T1, you are the driver[^]*One more thing/,
     );
   });
 

@@ -116,7 +116,7 @@ test('the launcher outlives the Node and the popcorn that wrote it', () => {
 
 test("what agents may run works from any folder, and is nothing but the protocols' commands", () => {
   const project = pairProject();
-  expect(project.ok('hooks', 'install', 'claude')).toContain('may now run session, agent');
+  expect(project.ok('hooks', 'install', 'claude')).toContain('may now run pair, session, agent');
   expect(project.json(CLAUDE).permissions.allow.join()).not.toMatch(/comms (\*|sync)/);
   const launcher = agentLauncherOf(project);
   expect(shell(project, `${launcher} session --team ferry log 'ada: from outside'`).status).toBe(0);

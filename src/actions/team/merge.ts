@@ -22,7 +22,7 @@ import {
 import type { Team } from '../../protocols/pairing/teams.ts';
 import { changesSince } from '../../protocols/pairing/verification/code.ts';
 import { hasVerification, readRecord } from '../../protocols/pairing/verification/record.ts';
-import { VERIFY_MINUTES } from '../verify.ts';
+import { VERIFY_MINUTES } from '../../protocols/pairing/rules/verification.ts';
 import { followMove } from './moved.ts';
 
 export interface MergeOptions {

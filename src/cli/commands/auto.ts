@@ -1,7 +1,7 @@
 import { Argument, type Command } from 'commander';
 import { setAuto } from '../../actions/auto.ts';
 import type { NextStep } from '../../actions/next-step.ts';
-import { readAutoMode } from '../../protocols/messages/auto-mode.ts';
+import { readAutoMode } from '../../protocols/pairing/auto-mode.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
 import { teamOf, withExample, withTeam } from '../options.ts';
 import { print } from '../output.ts';

@@ -7,6 +7,7 @@ import { loadPlan, type Plan } from '../../protocols/pairing/plan.ts';
 import { planWarnings } from '../../protocols/pairing/plan/describe.ts';
 import { teamOf, withBySection, withExample, withTeam } from '../options.ts';
 import { notify, printJson, printLines } from '../output.ts';
+import { keepMoving } from '../../actions/auto.ts';
 
 interface Flags {
   readonly dryRun?: boolean;
@@ -43,7 +44,9 @@ function foresee(command: Command, plan: Plan): { team: string | null; changes: 
 
 async function add(command: Command, plan: Plan): Promise<{ team: string; changes: PlanChanges }> {
   const team = teamOf(command);
-  return { team: team.team, changes: await addPlan(team, plan) };
+  const changes = await addPlan(team, plan);
+  await keepMoving(team);
+  return { team: team.team, changes };
 }
 
 export function define(command: Command): void {

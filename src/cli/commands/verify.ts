@@ -1,14 +1,23 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { runVerification, setVerification, VERIFY_MINUTES } from '../../actions/verify.ts';
-import { verificationState, verificationText } from '../../protocols/pairing/rules/verification.ts';
+import { runVerification, setVerification } from '../../actions/verify.ts';
+import {
+  verificationState,
+  verificationText,
+  VERIFY_MINUTES,
+} from '../../protocols/pairing/rules/verification.ts';
 import { Failure } from '../../platform/errors.ts';
 import { projectOf, teamOf, withExample, withTeam } from '../options.ts';
 import { print } from '../output.ts';
 import { untilSignal } from '../signals.ts';
+import { runDueChecks } from '../../actions/due-checks.ts';
+import { keepMoving } from '../../actions/auto.ts';
+import { openTeams, type Team } from '../../protocols/pairing/teams.ts';
+import { worktreeOf } from '../../protocols/pairing/worktree.ts';
 
 interface Options {
   readonly run?: string;
   readonly clear?: boolean;
+  readonly due?: boolean;
   readonly timeLimit: number;
 }
 
@@ -16,6 +25,13 @@ function minutes(typed: string): number {
   const value = Number(typed);
   if (value > 0 && value <= 24 * 60) return value;
   throw new InvalidArgumentError('Give a number of minutes, up to 1440.');
+}
+
+/** A team in the project's own folder may have moved into the worktree that the lead is in, unless that is another team's. */
+function folderFor(team: Team, checkout: string): string {
+  const { root } = team;
+  const isTaken = openTeams(root).some((other) => worktreeOf({ root, team: other }) === checkout);
+  return worktreeOf(team) === root && !isTaken ? checkout : worktreeOf(team);
 }
 
 export function define(command: Command): void {
@@ -27,7 +43,8 @@ export function define(command: Command): void {
     .option('--run <command>', "make this shell command the team's verification, and run it")
     .addOption(new Option('--clear', 'leave the team without a verification').conflicts('run'))
     .option('--time-limit <minutes>', 'end it, as failed, after this long', minutes, VERIFY_MINUTES)
-    .action(async ({ run, clear, timeLimit }: Options) => {
+    .addOption(new Option('--due', 'run the checks that popcorn has asked for, fenced').hideHelp())
+    .action(async ({ run, clear, timeLimit, due }: Options) => {
       const team = teamOf(command);
       if (clear) {
         await setVerification(team, null);
@@ -37,12 +54,14 @@ export function define(command: Command): void {
       if (run !== undefined) await setVerification(team, run);
       const stop = new AbortController();
       void untilSignal().then(() => stop.abort());
+      if (due) return runDueChecks(team, stop.signal);
       const result = await runVerification(team, {
-        folder: projectOf(command).checkout,
+        folder: folderFor(team, projectOf(command).checkout),
         minutes: timeLimit,
         interruption: stop.signal,
         onOutput: print,
       });
+      await keepMoving(team);
       const said = `verify: ${verificationText(result)}`;
       if (verificationState(result) === 'failed') throw new Failure(`${said}.`);
       print(verificationState(result) === 'stale' ? `${said} it started. Run it again.` : `${said}.`);

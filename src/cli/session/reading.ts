@@ -21,6 +21,7 @@ import { excerpt, oneLine } from '../../platform/words.ts';
 import { columns } from '../columns.ts';
 import { notify, print, printJson, printLines } from '../output.ts';
 import type { Subcommand } from './subcommand.ts';
+import { hasPairOnPath } from '../../protocols/launcher.ts';
 
 const SEAT_KINDS = [FILES.mode, FILES.closed, FILES.states, FILES.metas, FILES.driverLock];
 
@@ -151,7 +152,11 @@ export const READING: Record<string, Subcommand> = {
     usage: 'NAME',
     summary: 'Print the rules, the task and what is due, as an agent is started with',
     async run({ team, arg }) {
-      print((await import('../../briefs/brief.ts')).loadBrief(team, checkAgent(arg(0))));
+      print(
+        (await import('../../briefs/brief.ts')).loadBrief(team, checkAgent(arg(0)), {
+          hasPair: hasPairOnPath(team.root),
+        }),
+      );
     },
   },
   health: {

@@ -11,6 +11,7 @@ import { excerpt } from '../../platform/words.ts';
 import { notify, print } from '../output.ts';
 import { afterSessionCommand, heardFrom } from '../speaker.ts';
 import { SUBCOMMANDS, usageOf } from './subcommands.ts';
+import { leadingOptions } from './options.ts';
 
 function help(): string {
   return [
@@ -23,19 +24,6 @@ function help(): string {
     'Example:',
     '  popcorn session task-start 1 craftsman "Parse fractions" -- src/quantity.ts',
   ].join('\n');
-}
-
-/** Options stand only before the subcommand. After it, every word is the subcommand's own. */
-function splitOptions(args: readonly string[]): { options: Map<string, string>; words: string[] } {
-  const options = new Map<string, string>();
-  const words = [...args];
-  for (let match; (match = /^--(dir|team)(?:=(.*))?$/s.exec(words[0] ?? ''));) {
-    words.shift();
-    const value = match[2] ?? words.shift();
-    if (value === undefined) throw new Failure(`--${match[1] ?? ''} needs a value.`);
-    options.set(match[1] ?? '', value);
-  }
-  return { options, words };
 }
 
 function checkArguments(name: string, usage: string, args: readonly string[]): void {
@@ -65,7 +53,7 @@ function newNameNotice(team: Team, name: string): string | null {
 }
 
 export async function runSession(argv: readonly string[]): Promise<void> {
-  const { options, words } = splitOptions(argv);
+  const { options, words } = leadingOptions(argv, ['dir', 'team']);
   const [name, ...args] = words;
   if (name === undefined) throw new Failure(`session needs a subcommand.\n\n${help()}`);
   if (['help', '--help', '-h'].includes(name)) {

@@ -4,7 +4,7 @@ import { headlineOf } from '../../board/headline.ts';
 import { printableLine } from '../../platform/sanitize.ts';
 import { clockTime } from '../../platform/time.ts';
 import { count } from '../../platform/words.ts';
-import { autoModeOf } from '../../protocols/messages/auto-mode.ts';
+import { autoModeOf } from '../../protocols/pairing/auto-mode.ts';
 import type { Advice } from '../../protocols/pairing/rules/advice.ts';
 import { HOME } from '../store.ts';
 import { shorten } from '../terminal/width.ts';

@@ -26,7 +26,7 @@ const PATTERNS = {
   /** `advice` names an author only when a text follows it. */
   advises: String.raw`${SESSION}advice\s+\S+\s+\S+\s+([\w.:-]+)\s+['"]`,
   registers: String.raw`\bpopcorn\S*\s+agent\s.*--(?:register|adopt)[ =]${NAME}`,
-  joins: String.raw`\bpopcorn\S*\s+(?:agent|comms)\s.*--(?:as|register|adopt)[ =]${NAME}`,
+  joins: String.raw`\bpopcorn\S*\s+(?:agent|comms|pair)\s.*--(?:as|register|adopt)[ =]${NAME}`,
 };
 
 /** The name in the event's shell command, by the first of these ways of giving one that it has. */

@@ -11,7 +11,7 @@ import {
   readClientSession,
   type ClientSession,
 } from '../../protocols/identity/client-sessions.ts';
-import { inRole } from '../../protocols/messages/addressees.ts';
+import { inRole } from '../../protocols/pairing/rules/addressees.ts';
 import { inboxFolder } from '../../protocols/messages/messages.ts';
 import {
   changeWaking,
@@ -22,10 +22,12 @@ import {
 } from '../../protocols/messages/waking.ts';
 import { readSession } from '../../protocols/pairing/operations/team-write.ts';
 import { hasState } from '../identity/membership.ts';
-import { readPending, urgencyOf, type Urgency } from '../pending.ts';
 import { FolderChanges } from './changes.ts';
 import { callersTeam } from '../../protocols/pairing/which-team.ts';
 import { agentsFolder, homeOf, isSeparate } from '../../files/home.ts';
+import { noteReminder } from '../../protocols/messages/unread.ts';
+import { TurnWatch, type Reason } from './turn-watch.ts';
+import { isPaused } from '../../protocols/pairing/paused.ts';
 
 /** The end of a client's process changes no file, so it is looked for this often. */
 const CHECK_EVERY = 2 * SECOND;
@@ -42,6 +44,7 @@ export class Waiter {
   readonly #session: ClientSession;
   readonly #name = processName();
   readonly #changes: FolderChanges;
+  readonly #watch = new TurnWatch();
   readonly #startedAt = Date.now();
   #hasRested = false;
   #checkpointsSince: number | null = null;
@@ -109,16 +112,18 @@ export class Waiter {
     return drivers.some((driver) => currentState(this.#home, driver) === 'resting');
   }
 
-  #urgency(place: Place): Urgency {
+  #reason(place: Place): Reason | null {
     const { agent } = this.#session;
-    const isInTeam = hasState(place, agent);
-    const urgency = attempt(() => urgencyOf(readPending(place, agent, isInTeam))) ?? 'none';
-    return urgency === 'checkpoints' && !this.#areCheckpointsRipe(place) ? 'none' : urgency;
+    const team = place.team !== null && hasState(place, agent) ? { ...place, team: place.team } : null;
+    if (team !== null && isPaused(team)) return null;
+    const reason = attempt(() => this.#watch.reason({ place, agent, team })) ?? null;
+    return reason?.urgency === 'checkpoints' && !this.#areCheckpointsRipe(place) ? null : reason;
   }
 
   /** Counts a wake, or says on the board why there will be none. */
-  async #mayWake(place: Place, urgency: Urgency): Promise<boolean> {
+  async #mayWake(place: Place, reason: Reason): Promise<boolean> {
     const { agent } = this.#session;
+    const { urgency } = reason;
     const wake = countWake(place, agent, urgency === 'lead');
     if ('refusal' in wake) {
       if (readWaking(place, agent).failure?.reason !== wake.refusal) await this.fail(wake.refusal);
@@ -131,6 +136,8 @@ export class Waiter {
       failure: null,
       checkpointsWokenAt: urgency === 'checkpoints' ? now : checkpointsWokenAt,
     }));
+    if ('key' in reason && place.team !== null)
+      await noteReminder({ ...place, team: place.team }, agent, reason.key);
     return true;
   }
 
@@ -149,10 +156,10 @@ export class Waiter {
         const { root, team } = place;
         // Whoever ended a task has usually done this. A key in the console or another tool has not.
         if (team !== null) await keepMoving({ root, team }, { isRetry: true }).catch(() => null);
-        const urgency = this.#urgency(place);
-        if (urgency !== 'none' && (await this.#mayWake(place, urgency).catch(() => false))) return true;
+        const reason = this.#reason(place);
+        if (reason && (await this.#mayWake(place, reason).catch(() => false))) return true;
       }
-      await this.pause(standing === 'resting' ? CHECK_EVERY : 200);
+      await this.pause(standing === 'resting' && !this.#watch.isNearlyDue ? CHECK_EVERY : 200);
     }
   }
 

@@ -35,6 +35,7 @@ const recordSchema = z.lazy(() => {
       about: z.optional(z.nullable(z.string())),
       /** It is being typed into a pane, and no other route should deliver it meanwhile. */
       typing: z.optional(z.boolean()),
+      quiet: z.optional(z.boolean()),
     }),
     z.object({ ...stamped, type: z.literal('delivered'), route: z.string(), chatLine: z.optional(z.int()) }),
     /** Given to the lead agent, which alone can resume a finished subagent. */
@@ -71,6 +72,7 @@ export interface Message {
   readonly task: string | null;
   readonly about: string | null;
   readonly wasTyped: boolean;
+  readonly isQuiet: boolean;
   readonly deliveredAt: number | null;
   readonly route: string | null;
   /** How many lines its task's chat had at its delivery. */
@@ -81,7 +83,19 @@ export interface Message {
 
 type Sending = Extract<InboxRecord, { type: 'message' }>;
 
-function messageFrom({ id, at, from, to, category, text, team, task, about, typing }: Sending): Message {
+function messageFrom({
+  id,
+  at,
+  from,
+  to,
+  category,
+  text,
+  team,
+  task,
+  about,
+  typing,
+  quiet,
+}: Sending): Message {
   return {
     id,
     at: parseTime(at) ?? 0,
@@ -93,6 +107,7 @@ function messageFrom({ id, at, from, to, category, text, team, task, about, typi
     task,
     about: about ?? null,
     wasTyped: typing === true,
+    isQuiet: quiet === true,
     deliveredAt: null,
     route: null,
     chatLine: null,
@@ -153,7 +168,7 @@ export function awaitsAck({ category, acknowledgedAt }: Message): boolean {
 }
 
 /** Whether it is worth a turn of its own. */
-export function wakes({ category, from, text }: Message): boolean {
-  if (category === 'INFO') return false;
+export function wakes({ category, from, text, isQuiet }: Message): boolean {
+  if (category === 'INFO' || isQuiet) return false;
   return category !== 'DECISION' || !isTeammate(from) || !isAcknowledgement('', text);
 }

@@ -10,8 +10,7 @@ import { jsonLine } from '../../platform/validate.ts';
 import { excerpt, shellWord } from '../../platform/words.ts';
 import { checkName } from '../names.ts';
 import { INBOXES, inboxPath, messagesOf, type Category, type Message, type Route } from './messages.ts';
-import { checkInboxTakes, readQueue, type Queue } from './queue.ts';
-import { messageText } from './wording.ts';
+import { checkInboxTakes, readQueue } from './queue.ts';
 
 export interface NewMessage {
   readonly from: string;
@@ -23,6 +22,8 @@ export interface NewMessage {
   readonly task?: string | null;
   readonly about?: string | null;
   readonly typing?: boolean;
+  /** It asks for nothing yet, and so wakes nobody. */
+  readonly isQuiet?: boolean;
 }
 
 type Address = Pick<Message, 'to' | 'team'>;
@@ -37,7 +38,7 @@ function record(batch: Batch, { to, team }: Address, type: string, id: string, f
 /** Adds a message to a batch, so that it lands with the change that it announces. Gives its ID. */
 export function queueMessage(
   batch: Batch,
-  { from, to, category, text, team, task = null, about, typing }: NewMessage,
+  { from, to, category, text, team, task = null, about, typing, isQuiet }: NewMessage,
 ): string {
   checkInboxTakes({ root: batch.root, team }, checkName(to), text);
   const id = `m-${Math.random().toString(36).slice(2, 10).padEnd(8, '0')}`;
@@ -50,6 +51,7 @@ export function queueMessage(
     task,
     ...(about && { about }),
     ...(typing && { typing }),
+    ...(isQuiet && { quiet: true }),
   });
   return id;
 }
@@ -76,20 +78,8 @@ export function readInbox(place: Place, agent: string): readonly Message[] {
 const TYPING_TAKES = 10 * SECOND;
 
 /** The queued messages that no other route is busy with. */
-export function deliverable({ messages }: Queue): Message[] {
+export function deliverable(messages: readonly Message[]): Message[] {
   return messages.filter(({ wasTyped, at }) => !(wasTyped && Date.now() - at < TYPING_TAKES));
-}
-
-/** As many of the first messages as fit in `room` characters, and at least one. */
-export function fitting(messages: readonly Message[], room: number, popcorn: string): Message[] {
-  const chosen: Message[] = [];
-  let used = 0;
-  for (const message of messages) {
-    used += messageText(message, room, popcorn).length + 2;
-    if (used > room && chosen.length > 0) break;
-    chosen.push(message);
-  }
-  return chosen;
 }
 
 /** Decides what an agent is given, so that of several callers at once only one gives each thing. */
@@ -109,14 +99,11 @@ export async function takeQueued(
   show?: (messages: readonly Message[]) => void,
 ): Promise<Message[]> {
   // The usual inbox has nothing new, and reading it without the lock writes nothing.
-  const seen = readQueue(place, agent);
-  if (deliverable(seen).length === 0 && seen.moveBookmark === null) return [];
+  if (deliverable(readQueue(place, agent)).length === 0) return [];
   return withInbox(place, agent, (batch) => {
-    const queue = readQueue(place, agent);
-    const messages = deliverable(queue);
+    const messages = deliverable(readQueue(place, agent));
     show?.(messages);
     for (const message of messages) markDelivered(batch, { ...message, to: agent }, route);
-    queue.moveBookmark?.(batch);
     return messages;
   });
 }

@@ -18,14 +18,14 @@ import { AGENTS_PATTERN, agentsFolder } from '../../files/home.ts';
 // Who waits on an agent's behalf, and how often the agent has been woken to no effect.
 
 /** All that a wake-up says. The news itself comes by the hook, quoted, and never as the human's words. */
-export const WAKE_LINE = 'popcorn: there is news for you from your team. Act on it, then end your turn.';
+export const WAKE_LINE = 'popcorn: there is news for you from your team.';
 
 export const MAX_IDLE_WAKES = 3;
 /** Advice and checkpoints are progress, but a pair could trade them for ever and change no file. */
 export const MAX_WAKES_WITHOUT_WORK = 12;
 
 const WORK_EVENTS = ['task_claim', 'task_complete', 'task_abandon', 'retro_request', 'shutdown'];
-const PROGRESS_EVENTS = ['checkpoint', 'ready', 'resolve', 'retro', 'handoff', 'verify'];
+const PROGRESS_EVENTS = ['checkpoint', 'ready', 'submit', 'resolve', 'retro', 'handoff', 'verify'];
 
 const wakingSchema = z.lazy(() =>
   z.object({

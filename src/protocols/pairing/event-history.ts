@@ -58,6 +58,13 @@ function describe(event: SessionEvent): readonly [string, string] | null {
         'verify',
         `${field('command')} ${field('failure') ? `failed: it ${field('failure')}` : 'passed'}`,
       ];
+    case 'commit':
+      return [
+        'commit',
+        field('failure')
+          ? `${task} could not be committed: ${field('failure')}`
+          : `${task} committed as ${field('commit').slice(0, 7)}`,
+      ];
     case 'settle':
       return [
         'gate',

@@ -15,6 +15,7 @@ import {
   verificationSchema,
 } from './formats/json.ts';
 import { ledgerOf } from './formats/ledger.ts';
+import { givenSchema } from './formats/given.ts';
 
 export const EDIT_LOG = `${SESSIONS_FOLDER}/context-store.log`;
 /** In a closed team's folder: what the edit log held. */
@@ -22,6 +23,8 @@ export const EDIT_HISTORY = 'edit-history.log';
 export const ACTIVE_TEAM = `${SESSIONS_FOLDER}/.active-team`;
 /** The teams in the project, as a virtual file. */
 export const TEAMS_PATH = '@teams';
+
+export const GIVEN_FOLDER = '.given';
 
 const text = (pattern: string): FileKind<string> => fileKind(pattern, textFormat);
 
@@ -59,6 +62,11 @@ export const FILES = {
   checkpointCursor: fileKind(['{team}/.checkpoint-cursor', '{team}/.checkpoint-cursor-subagent'], textFormat),
   reviewCursors: text('{team}/.review-cursor-*'),
   activeTeam: text(ACTIVE_TEAM),
+  given: fileKind(`{team}/${GIVEN_FOLDER}/*.json`, jsonFormat(givenSchema)),
+  worktree: fileKind(
+    '{team}/.worktree.json',
+    jsonFormat(z.lazy(() => z.object({ isOwn: z.optional(z.boolean()) }))),
+  ),
 } as const;
 
 export const PAIRING_KINDS: readonly FileKind[] = Object.values(FILES);

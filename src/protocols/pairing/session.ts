@@ -62,6 +62,11 @@ export class Session {
     return fileOf(this.files, FILES.mode)?.doc?.trim().toLowerCase() === 'team' ? 'team' : 'subagent';
   }
 
+  /** Whether agents are to be told that popcorn commits for them. What it really does, the state folder decides. */
+  get commitsOnApproval(): boolean {
+    return fileOf(this.files, FILES.worktree)?.doc?.value?.isOwn === true;
+  }
+
   get isClosed(): boolean {
     // In a folder that cannot be entered every file has a fault, whether it exists or not.
     return fileOf(this.files, FILES.closed)?.fault === null;

@@ -1,5 +1,5 @@
 import { groupBy } from '../../platform/lists.ts';
-import { excerpt } from '../../platform/words.ts';
+import { excerpt, oneLine } from '../../platform/words.ts';
 import { agentKey } from '../names.ts';
 import type { Advice } from './rules/advice.ts';
 import { closeAdvice } from './rules/close-check.ts';
@@ -9,20 +9,29 @@ import { skippedSteps } from './rules/skipped-steps.ts';
 import { isFinished, type Task } from './rules/tasks.ts';
 import { verificationState, verificationText } from './rules/verification.ts';
 import type { Session } from './session.ts';
+import { flagsOf } from './rules/review.ts';
 
 // The technical summary that the lead gives the user: what was done, what each agent found, and what risk remains.
 
 const MAX_ITEMS = 30;
 const LONGEST_TEXT = 300;
 
-function section(title: string, items: readonly string[], whenEmpty: string): string {
-  const more = items.length > MAX_ITEMS ? [`and ${items.length - MAX_ITEMS} more`] : [];
-  const lines = [...items.slice(0, MAX_ITEMS), ...more].map((item) => `- ${item}`);
+function section(title: string, items: readonly string[], whenEmpty: string, limit = MAX_ITEMS): string {
+  const more = items.length > limit ? [`and ${items.length - limit} more`] : [];
+  const lines = [...items.slice(0, limit), ...more].map((item) => `- ${item}`);
   return `## ${title}\n\n${lines.join('\n') || whenEmpty}`;
 }
 
 const named = ({ id, title }: Task): string => (title ? `${id} ${title}` : id);
 const said = (text: string | undefined): string => (text?.trim() ? `: ${excerpt(text, LONGEST_TEXT)}` : '');
+const saidInFull = (text: string | undefined): string => (text?.trim() ? `: ${oneLine(text)}` : '');
+
+function flagged(session: Session): string[] {
+  const flags = flagsOf(session).map(
+    ({ task, agent, text }) => `${agent}${task ? `, on ${task}` : ''}${saidInFull(text)}`,
+  );
+  return flags.length > 0 ? [section('Flagged for you', flags, '', Infinity)] : [];
+}
 
 function whatWasDone(session: Session): string[] {
   const notes = groupBy(session.log.entries, ({ kind, task }) => (kind === 'complete' ? task : null));
@@ -31,7 +40,7 @@ function whatWasDone(session: Session): string[] {
     .map((task) => {
       const { driver, navigator } = task;
       const pair = driver ? ` (${driver} drove${navigator ? `, ${navigator} navigated` : ''})` : '';
-      return `${named(task)}${pair}${said(notes.get(task.id)?.[0]?.text.replace(/^done\b/i, ''))}`;
+      return `${named(task)}${pair}${saidInFull(notes.get(task.id)?.[0]?.text.replace(/^done\b/i, ''))}`;
     });
 }
 
@@ -88,7 +97,8 @@ export function summaryOf(session: Session): string {
   return `${[
     `# ${goal?.title ?? `Team ${team}`}`,
     `Verification: ${verification ? verificationText(verification) : 'the team has none'}.`,
-    section('What was done', whatWasDone(session), 'No task was completed.'),
+    ...flagged(session),
+    section('What was done', whatWasDone(session), 'No task was completed.', Infinity),
     section('What was found', whatWasFound(session), 'No advice was answered.'),
     section('What remains', whatRemains(session), 'Nothing that the files show.'),
   ].join('\n\n')}\n`;

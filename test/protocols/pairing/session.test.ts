@@ -218,10 +218,11 @@ test("assigning a task's files again restores the driver's write set", () => {
 test('the brief for a task with no folder gives commands that work', () => {
   const project = teamProject('--mode', 'team');
   project.session('state', 'ada', 'driver', 'driving', '1');
-  expect(project.ok('brief', 'ada')).toMatch(/session task-init T1[^]*task-start T1[^]*task-complete T1/);
-  project.session('task-init', 'T1');
-  project.session('task-start', 'T1', 'ada', 'Go', '--', 'src');
-  project.session('task-complete', 'T1', 'ada', 'done');
+  project.session('state', 'bo', 'navigator', 'navigating', '1');
+  expect(project.ok('brief', 'ada')).toMatch(/pair submit[^]*popcorn pair --as ada/);
+  project.ok('pair', '--as', 'ada', 'submit', 'Priced');
+  project.ok('pair', '--as', 'bo', 'approve');
+  expect(project.status().tasks).toMatchObject([{ status: 'done', review: 'approved' }]);
 });
 
 test('doctor fails on an endless compaction and on a ledger that cannot be read', () => {

@@ -12,7 +12,7 @@ import {
   hasRetroFile,
   lacksRetroFile,
 } from '../../../protocols/pairing/rules/close-check.ts';
-import { shutdownRequest } from '../../../protocols/pairing/rules/due.ts';
+import { shutdownRequest } from '../../../protocols/pairing/rules/closing.ts';
 import { verificationText } from '../../../protocols/pairing/rules/verification.ts';
 import {
   cell,

@@ -4,7 +4,7 @@ import { confined } from '../../../files/confine.ts';
 import { listed } from '../../../platform/words.ts';
 import { LEAD } from '../../../protocols/names.ts';
 import { hasRetroFile } from '../../../protocols/pairing/rules/close-check.ts';
-import { retroRequest } from '../../../protocols/pairing/rules/due.ts';
+import { RETRO_REQUEST } from '../../../protocols/pairing/rules/closing.ts';
 import { retroRoll } from '../../../protocols/pairing/rules/notes.ts';
 import {
   cell,
@@ -55,7 +55,7 @@ export function Retros(): ReactElement {
       return { cells, text: retro, isMarkdown: true, action: { word: 'read', run } };
     }
     if (hasHandoff) return { cells, text: 'left a handoff instead', tone: 'muted' };
-    const remind = writing(ui, 'nudge', () => openNudge(ui, { agent }, retroRequest(session, agent)));
+    const remind = writing(ui, 'nudge', () => openNudge(ui, { agent }, RETRO_REQUEST));
     return { cells, text: 'not handed in', tone: 'muted', action: isRequested ? remind : undefined };
   });
   const hasFile = hasRetroFile(session);

@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import { CLIENTS } from '../../../clients/adapters.ts';
 import { Refusal } from '../../../platform/errors.ts';
 import { listed } from '../../../platform/words.ts';
-import { autoModeOf } from '../../../protocols/messages/auto-mode.ts';
+import { autoModeOf } from '../../../protocols/pairing/auto-mode.ts';
 import { confirm, Form, Paragraph, Reader } from '../../components/index.ts';
 import type { Subject } from '../../subject.ts';
 import { inGroup, useUi, type Feature, type Ui } from '../../ui.ts';

@@ -7,7 +7,7 @@ import { findProject } from '../../../platform/project.ts';
 import { checkTmux, enter } from '../../../platform/tmux-sessions.ts';
 import type { Pane } from '../../../platform/tmux-pane.ts';
 import { isOwnPane } from '../../../platform/tmux.ts';
-import { autoModeOf } from '../../../protocols/messages/auto-mode.ts';
+import { autoModeOf } from '../../../protocols/pairing/auto-mode.ts';
 import { Dialog, Form, Paragraph, Scroll } from '../../components/index.ts';
 import { useUi, type Ui } from '../../ui.ts';
 

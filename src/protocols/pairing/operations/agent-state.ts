@@ -10,7 +10,7 @@ import { readyIn, readyText } from '../formats/notes.ts';
 import { checkpointCursorName } from '../rules/due.ts';
 import { boardTaskId, checkTaskId, writtenTaskId } from '../task-id.ts';
 import { checkPaths, checkRole, checkTeammate, checkText, checkWord } from './checks.ts';
-import { changeTeam, NO_READY, type Actor } from './team-write.ts';
+import { changeTeam, NO_READY, type Actor, type TeamWrite } from './team-write.ts';
 
 // What an agent says about its own work: its state, its write set, READY and checkpoints.
 
@@ -63,12 +63,25 @@ export async function declareWriteSet(
   });
 }
 
+/** The state of a navigator whose READY is in. */
+export function readyState(kind: string, notes: string): Record<string, unknown> {
+  return {
+    phase: 'waiting_on_driver',
+    blocked_on: 'driver checkpoint',
+    next_action: notes,
+    navigator_ready: true,
+    navigator_artifact_kind: kind,
+    navigator_artifact_status: 'published',
+  };
+}
+
 export async function publishReady(
   actor: Actor,
   typedAgent: string,
   typedTask: string,
   typedKind: string,
   notes: string,
+  { isAhead = false } = {},
 ): Promise<void> {
   const agent = checkTeammate(actor, typedAgent);
   const task = checkTaskId(typedTask);
@@ -80,21 +93,23 @@ export async function publishReady(
     const before = attempt(() => readText(actor.root, write.path(file)));
     const published = before ? readyIn(before) : null;
     const isRetry = published?.kind === kind && oneLine(published.notes) === oneLine(notes);
-    write.setState(agent, {
-      role: declared?.role === 'advisor' ? 'advisor' : 'navigator',
-      phase: 'waiting_on_driver',
-      task_id: typedTask,
-      blocked_on: 'driver checkpoint',
-      next_action: notes,
-      navigator_ready: true,
-      navigator_artifact_kind: kind,
-      navigator_artifact_status: 'published',
-    });
+    const role = declared?.role === 'advisor' ? 'advisor' : 'navigator';
+    // One that reads ahead is still in its present seat.
+    if (!isAhead) write.setState(agent, { role, task_id: typedTask, ...readyState(kind, notes) });
     if (isRetry) return;
     write.batch.replace(write.path(file), readyText(agent, typedTask, kind, notes));
     write.logEntry('Navigator READY', `@${agent} task ${writtenTaskId(typedTask)} ${kind}: ${notes}`);
     write.event('ready', { task, agent, kind, summary: excerpt(notes, 400) });
   });
+}
+
+/** The edits so far have been told of. */
+export function markCheckpoint(write: TeamWrite): void {
+  const { session } = write;
+  const lines = lineCount(session.editLog) ?? 0;
+  if (session.mode === 'team' || lines > 0) {
+    write.batch.replace(write.path(checkpointCursorName(session)), `${lines}\n`);
+  }
 }
 
 export interface CheckpointAuthor {
@@ -121,11 +136,8 @@ export async function logCheckpoint(
       namedAuthor(text, [...teammates.map(({ name }) => name), ...(driver ? [driver] : [])]) ??
       (isTeammate(caller) ? caller : null);
     const agent = named ?? driver;
-    const lines = lineCount(session.editLog) ?? 0;
     write.logEntry('Checkpoint', text);
-    if (session.mode === 'team' || lines > 0) {
-      write.batch.replace(write.path(checkpointCursorName(session)), `${lines}\n`);
-    }
+    markCheckpoint(write);
     const task = driverLock?.task ?? session.teammate(agent)?.task;
     write.event('checkpoint', {
       ...(agent && { agent }),

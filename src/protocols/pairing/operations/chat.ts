@@ -20,7 +20,14 @@ export function appendChat(
   kind: string,
   message: string,
 ): void {
-  write.batch.append(write.path(`tasks/${task}/back-forth.md`), chatText(write.now, from, kind, message));
+  const path = write.path(`tasks/${task}/back-forth.md`);
+  // A task of team mode has no chat until it needs one.
+  const isFirst = !hasChat(write, task) && write.session.task(task)?.meta === null;
+  const isBegun = write.written.some(({ event, payload }) => event === 'task_init' && payload.task === task);
+  write.batch.append(
+    path,
+    `${isFirst && !isBegun ? chatHeader(task) : ''}${chatText(write.now, from, kind, message)}`,
+  );
   write.event('chat', { task, from, kind, message });
 }
 
@@ -38,7 +45,7 @@ export async function postChat(
   ] as const;
   const task = checkTaskId(typedTask);
   await changeTeam(actor, {}, (write) => {
-    if (!hasChat(write, task)) {
+    if (!hasChat(write, task) && write.session.task(task)?.status !== 'in_progress') {
       throw new Refusal(
         `There is no task ${task}. Create it with: ${write.session.command} task-init ${task}`,
       );
@@ -95,10 +102,6 @@ export async function raiseEscalation(
     }
     const isRetry = openEscalations(session).some((open) => open.task === task && open.text === text.trim());
     if (isRetry) return task;
-    // A task of team mode has no chat until it needs one.
-    if (!hasChat(write, task)) {
-      write.batch.append(write.path(`tasks/${task}/back-forth.md`), chatHeader(task));
-    }
     appendChat(write, task, agent, 'ESCALATION', text);
     return task;
   });

@@ -63,26 +63,30 @@ export async function startHandoff(actor: Actor, typedAgent: string): Promise<st
 }
 
 /** Gives the path of the agent's snapshot. The template for a new task goes below anything written for an earlier one. */
+export function writeSnapshot(write: TeamWrite, agent: string, typedTask: string, facts: KnownFacts): string {
+  const task = checkTaskId(typedTask);
+  const path = write.path(`snapshot-${agent}.md`);
+  const old = readText(write.batch.root, path) ?? '';
+  const tasks = textsUnder(old, /^task$/i);
+  const isWritten = hasRealText(
+    linesOf(old)
+      .filter((line) => !tasks.includes(line.trim()))
+      .join('\n'),
+  );
+  const template = snapshotTemplate(agent, typedTask, facts);
+  if (!isWritten) write.batch.replace(path, template);
+  else if (!tasks.some((id) => boardTaskId(id) === boardTaskId(task)))
+    write.batch.append(path, `\n${template}`);
+  write.event('snapshot', { task, agent });
+  return path;
+}
+
 export async function startSnapshot(actor: Actor, typedAgent: string, typedTask: string): Promise<string> {
   const agent = checkTeammate(actor, typedAgent);
-  const task = checkTaskId(typedTask);
-  return changeTeam(actor, {}, (write) => {
-    const path = write.path(`snapshot-${agent}.md`);
-    const old = readText(actor.root, path) ?? '';
-    const tasks = textsUnder(old, /^task$/i);
-    const isWritten = hasRealText(
-      linesOf(old)
-        .filter((line) => !tasks.includes(line.trim()))
-        .join('\n'),
-    );
-    const template = snapshotTemplate(agent, typedTask, factsFor(write, actor, agent, boardTaskId(task)));
-    if (!isWritten) write.batch.replace(path, template);
-    else if (!tasks.some((id) => boardTaskId(id) === boardTaskId(task))) {
-      write.batch.append(path, `\n${template}`);
-    }
-    write.event('snapshot', { task, agent });
-    return path;
-  });
+  const id = boardTaskId(checkTaskId(typedTask));
+  return changeTeam(actor, {}, (write) =>
+    writeSnapshot(write, agent, typedTask, factsFor(write, actor, agent, id)),
+  );
 }
 
 /** Lets a compacted teammate go, and frees its seats for a fresh one. False when it is not to be retired. */

@@ -1,18 +1,21 @@
-import { memo } from '../../../platform/memo.ts';
 import { isPresent } from '../../../platform/lists.ts';
 import { fileOf, filesOf } from '../../../files/reading/files.ts';
 import { count, listed, shellWord } from '../../../platform/words.ts';
-import { agentKey, agentName, LEAD, sameAgent } from '../../names.ts';
+import { agentName, isTeammate, sameAgent } from '../../names.ts';
 import type { Due } from '../../report.ts';
 import { FILES } from '../files.ts';
-import { countPast, messagesByAuthor, type ChatMessage } from '../formats/chat.ts';
+import { chatKey, isChatCopy } from '../formats/given.ts';
 import { editsPast, type Edit } from '../formats/edits.ts';
 import { eventsNamed } from '../formats/events.ts';
 import type { Session } from '../session.ts';
 import { blockingAdvice, openAdvice } from './advice.ts';
 import { isOffPhase, isWaitingPhase, isWorking } from './declared.ts';
-import { isToRetire, owesHandoff, owesRetro, readyOf } from './notes.ts';
+import { readyOf } from './notes.ts';
 import type { Teammate } from './teammates.ts';
+import { closingDue, type Rule } from './closing.ts';
+import { reviewOf } from './review.ts';
+import { turnOf } from './turn.ts';
+import { requestFor } from './what-next.ts';
 
 function cursorIn(text: string | null | undefined): number {
   return Number.parseInt(text ?? '', 10) || 0;
@@ -40,15 +43,17 @@ export function editsSinceCheckpoint(session: Session): Edit[] {
   return edits.filter(({ at }) => at > untracked);
 }
 
-/** The lead's assignments and nudges are copies of what their agents have been handed. */
-const worthReading = memo((chat: readonly ChatMessage[]) =>
-  chat.filter(({ from, kind }) => !sameAgent(from, LEAD) || !['assign', 'nudge'].includes(kind)),
-);
-
-/** How many of the others' messages lie past the cursor. */
+/** How many of the others' messages lie past the cursor, and have not been given to the agent. */
 function unreadChat(session: Session, { name, task }: Teammate, cursor: number): number {
-  const chat = worthReading(session.chat(task));
-  return countPast(chat, cursor) - countPast(messagesByAuthor(chat).get(agentKey(name)) ?? [], cursor);
+  const given = session.fileFor(FILES.given, name)?.doc?.value;
+  const keys = new Set(given?.keys);
+  return session.chat(task).filter(({ from, kind, lastLine }, index) => {
+    if (lastLine <= cursor || sameAgent(from, name) || keys.has(chatKey(task ?? '', index))) return false;
+    // One that is given nothing reads a submission, or a decision, in the chat.
+    return given
+      ? !isChatCopy(kind, isTeammate(from))
+      : isTeammate(from) || !['assign', 'nudge'].includes(kind);
+  }).length;
 }
 
 export function chatCursor(session: Session, agent: string, task: string | null): number {
@@ -68,57 +73,28 @@ function reviewCursor(session: Session, { name, task, seatedAt }: Teammate): num
   return isForEarlierTask ? 0 : cursor;
 }
 
-type Rule = (session: Session, agent: Teammate, as: string) => Due | false;
-
-export function retroRequest(session: Session, agent: string): string {
-  return `Hand in your retro, about the process and not the code: ${session.command} retro ${shellWord(agent)} "what helped, what got in the way, what to change"`;
-}
-
-export function shutdownRequest(session: Session, { name, role }: Teammate): string {
-  const open = blockingAdvice(session.advice).map(({ id }) => id);
-  const first = open.length > 0 ? `Resolve ${listed(open.slice(0, 5))} first. ` : '';
-  return `The session is shutting down. ${first}Finish your step, then run: ${session.command} state ${shellWord(name)} ${role ?? 'navigator'} shutdown -`;
-}
-
-const LIFECYCLE: readonly Rule[] = [
-  (session, { name }) =>
-    owesRetro(session, name) && {
-      code: 'retro_due',
-      summary: 'retro not handed in',
-      request: retroRequest(session, name),
-    },
-  (session, agent) =>
-    session.isShuttingDown &&
-    agent.phase !== 'shutdown' && {
-      code: 'shutdown',
-      summary: 'has not shut down',
-      request: shutdownRequest(session, agent),
-    },
-  (session, { name }, as) =>
-    owesHandoff(session, name) && {
-      code: 'handoff_due',
-      summary: 'handoff due after compaction',
-      request: `Your context was compacted. Run ${session.command} handoff ${as}, fill in the file that it names, and stop.`,
-    },
-  (session, { name }) =>
-    isToRetire(session, name) && {
-      code: 'retire_due',
-      summary: 'compacted, and its handoff is in',
-      request:
-        'Your handoff is in, and a fresh teammate goes on from it. Tell the lead where it is, and stop.',
-    },
-];
-
 const WORK: readonly Rule[] = [
-  (session, agent, as) =>
+  (session, agent) =>
     agent.role === 'navigator' &&
     agent.task !== null &&
     isWorking(agent) &&
-    readyOf(session, agent) === null && {
+    readyOf(session, agent) === null &&
+    reviewOf(session, agent.task) === null && {
       code: 'ready_due',
       summary: `READY for ${agent.task} not published`,
-      request: `Publish READY for ${agent.task}: ${session.command} ready ${as} ${shellWord(agent.task)} risk_check "the main risk"`,
+      request: `Publish READY for ${agent.task}, which its driver waits for: pair ready "the risks, in brief"`,
     },
+  (session, { name, role }) => {
+    const turn = role === 'navigator' ? turnOf(session) : null;
+    return (
+      turn?.kind === 'verdict' &&
+      sameAgent(turn.agent, name) && {
+        code: 'verdict_due',
+        summary: `verdict on ${turn.task.id} due`,
+        request: requestFor(session, turn),
+      }
+    );
+  },
   (session, agent, as) => {
     if (agent.role !== 'navigator' || agent.task === null || !isWaitingPhase(agent.phase)) return false;
     const cursor = chatCursor(session, agent.name, agent.task);
@@ -140,7 +116,7 @@ const WORK: readonly Rule[] = [
       edits > 0 && {
         code: 'checkpoint_due',
         summary: `${count(edits, 'edit')} without a checkpoint`,
-        request: `Log a checkpoint for your ${count(edits, 'edit')}: ${session.command} log ${shellWord(`${name}: what changed`)}`,
+        request: `Your navigator has not heard of your last ${count(edits, 'edit')}. If the task is done: pair submit "what you did". If not: pair log "where it stands"`,
       }
     );
   },
@@ -168,7 +144,7 @@ const WORK: readonly Rule[] = [
       open.length > 0 && {
         code: 'open_advice',
         summary: count(open.length, 'open advice item'),
-        request: `Answer ${ids}${blocking.length > 0 ? ', which blocks completion' : ''}: ${session.command} resolve ID FIXED|REJECTED|INCORPORATED|NOTED "why"`,
+        request: `Answer ${ids}${blocking.length > 0 ? ', which blocks completion' : ''}: pair answer ID fixed|rejected|incorporated|noted "why"`,
       }
     );
   },
@@ -179,7 +155,6 @@ export function dueFrom(session: Session, agent: Teammate): Due[] {
   const { declared } = agent;
   if (session.isClosed || declared === null || (declared.role === null && declared.phase === null)) return [];
   const isAtWork = !isOffPhase(agent.phase) && session.retrosRequestedAt === null;
-  return [...LIFECYCLE, ...(isAtWork ? WORK : [])]
-    .map((rule) => rule(session, agent, shellWord(agent.name)))
-    .filter(isPresent);
+  const work = (isAtWork ? WORK : []).map((rule) => rule(session, agent, shellWord(agent.name)));
+  return [...closingDue(session, agent), ...work.filter(isPresent)];
 }

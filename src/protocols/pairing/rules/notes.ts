@@ -28,6 +28,11 @@ export function readiesOf(session: Session): Ready[] {
   return filesOf(session.files, FILES.readies).map((file) => readyFileOf(file));
 }
 
+/** A driver that has submitted navigates next, and may give its READY before it is seated. */
+export function readyFor(session: Session, agent: string, task: string): Ready | undefined {
+  return readiesOf(session).find((ready) => ready.task === task && sameAgent(ready.agent, agent));
+}
+
 /** The agent's READY for the task it is on. */
 export function readyOf(session: Session, { name, task, declared }: Teammate): Ready | null {
   const own = readiesOf(session).filter(({ agent }) => sameAgent(agent, name));

@@ -2,6 +2,8 @@ import { duration } from '../../../platform/time.ts';
 import { excerpt, listed } from '../../../platform/words.ts';
 import type { Verification } from '../formats/json.ts';
 
+export const VERIFY_MINUTES = 60;
+
 export type VerificationState = 'lost' | 'not_run' | 'failed' | 'stale' | 'passed';
 
 export function verificationState({ command, last, changed }: Verification): VerificationState {

@@ -4,7 +4,7 @@ import { fileKind } from '../../files/reading/kind.ts';
 import { jsonFormat } from '../../files/reading/whole-formats.ts';
 import { readRecord } from '../../files/small-record.ts';
 import { teamFolder } from '../../platform/project.ts';
-import type { Team } from '../pairing/teams.ts';
+import type { Team } from './teams.ts';
 
 const NAME = '.auto.json';
 

@@ -1,8 +1,8 @@
-import { unique } from '../../platform/lists.ts';
-import { sameAgent } from '../names.ts';
-import type { Advice } from '../pairing/rules/advice.ts';
-import { isFinished, type Role } from '../pairing/rules/tasks.ts';
-import type { Session } from '../pairing/session.ts';
+import { unique } from '../../../platform/lists.ts';
+import { sameAgent } from '../../names.ts';
+import type { Advice } from './advice.ts';
+import { isFinished, type Role } from './tasks.ts';
+import type { Session } from '../session.ts';
 
 /** Who has a role on a task: by its seat, or where it has none, by their own word. */
 export function inRole(session: Session, task: string | null, role: Role): string[] {
