@@ -166,6 +166,6 @@ export function briefFor(board: Board, typed: string, root?: string, { hasPair =
   ].join('\n\n');
 }
 
-export function loadBrief(place: Place, agent: string, options?: { hasPair: boolean }): string {
+export function loadBrief(place: Place, agent: string, options = { hasPair: true }): string {
   return briefFor(loadBoard(place), agent, place.root, options);
 }

@@ -11,5 +11,5 @@ export function define(command: Command): void {
     'popcorn brief lead',
   )
     .argument('<agent>', "an agent's name, or lead")
-    .action((agent: string) => print(loadBrief(activePlace(command), checkAgent(agent))));
+    .action((agent: string) => print(loadBrief(activePlace(command), checkAgent(agent), { hasPair: false })));
 }
