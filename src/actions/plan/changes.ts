@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
-import { relative } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { Refusal } from '../../platform/errors.ts';
+import { readFromGit } from '../../platform/git.ts';
 import { checkRoomFor } from '../../platform/limits.ts';
 import { count } from '../../platform/words.ts';
 import type { PlanSource } from '../../protocols/pairing/formats/json.ts';
@@ -138,6 +140,16 @@ function unclaimed(session: Session | null, plan: Plan): Task[] {
   });
 }
 
+/** Plans often name a file from some folder within the project, and such a write set would refuse the driver its own file. */
+function misplacedIn(root: string): (path: string) => string | undefined {
+  let tracked: string[] | undefined;
+  return (path) => {
+    if (existsSync(join(root, path))) return undefined;
+    tracked ??= readFromGit(root, ['ls-files', '-z'])?.toString().split('\0') ?? [];
+    return tracked.find((file) => file.endsWith(`/${path}`));
+  };
+}
+
 function checkSameGrouping(plan: Plan, own: readonly Task[], session: Session): void {
   const begun = own.find(
     (task) => wasBegun(session, task) && task.meta?.plan?.by_section !== plan.isBySection,
@@ -161,6 +173,7 @@ export function planChanges(root: string, session: Session | null, plan: Plan): 
   const added = ids.filter((id) => !session?.task(id));
   if (added.length > 0) checkRoomFor('tasks', tasks.length + added.length - 1);
   const unplaced = [...plan.unplaced];
+  const trueFile = misplacedIn(root);
 
   const rows = plan.tasks.map((planned, index): PlanRow => {
     const { line, description, doneWhen } = planned;
@@ -171,7 +184,11 @@ export function planChanges(root: string, session: Session | null, plan: Plan): 
       unplaced.push({ line, text: `After: the team has no task ${missing}` });
     }
     const title = checkLine(planned.title, `title on line ${line}`);
-    const said = { title, description, doneWhen, after, files: checkPaths(planned.files) };
+    const stray = planned.isDone ? undefined : planned.files.find(trueFile);
+    if (stray !== undefined) {
+      unplaced.push({ line, text: `the write set, since ${stray} is not there and may mean ${trueFile(stray) ?? ''}` });
+    }
+    const said = { title, description, doneWhen, after, files: stray === undefined ? checkPaths(planned.files) : [] };
     const { status, remark } = statusOf(session, planned, known);
     const text = textOf(said, known);
     const source = {

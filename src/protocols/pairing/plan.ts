@@ -6,8 +6,8 @@ import { checkMessageSize } from '../../platform/limits.ts';
 import { groupBy, unique } from '../../platform/lists.ts';
 import { count, excerpt } from '../../platform/words.ts';
 import { hasBox, isItem, startOf } from './plan/entries.ts';
-import { findTasks } from './plan/find.ts';
-import { BOX, isTicked, STAGE_WORD, TASK_WORD, unbold } from './plan/headings.ts';
+import { findTasks, isGuess } from './plan/find.ts';
+import { BOX, isTicked, RECAP, STAGE_WORD, TASK_WORD, unbold } from './plan/headings.ts';
 import { linkTasks, type Link } from './plan/links.ts';
 import {
   LABEL_DEPTH,
@@ -43,6 +43,8 @@ export interface Plan {
   readonly tasks: readonly PlanTask[];
   /** The headings of the lists that were taken as background. */
   readonly asides: readonly string[];
+  /** The headings under which tasks were found with no sure sign. */
+  readonly guesses: readonly string[];
   /** A command that the plan names to check the work. It is only offered. */
   readonly check: string | null;
   readonly isBySection: boolean;
@@ -155,6 +157,7 @@ function workLeft(section: Section, taken: ReadonlySet<number>): Line[] {
   const { blocks, children, lines, numbering, title } = section;
   const name = `"${excerpt(title, 50)}"`;
   const isStep = TASK_WORD.test(numbering?.word ?? '') || STAGE_WORD.test(numbering?.word ?? '');
+  if (isStep && RECAP.test(section.parent?.title ?? '')) return [];
   if (isStep && !lines.some(({ line }) => taken.has(line)))
     return [{ line: startOf(section), text: `${name}, taken for background` }];
   const left = blocks.filter(
@@ -216,6 +219,7 @@ export function readPlan(text: string, name: string, options: PlanOptions = {}):
     asides: unique(
       sections.filter(hasListLeft).map((section) => section.title.replace(/:$/, '') || 'the top'),
     ),
+    guesses: unique(entries.filter(isGuess).map(({ section }) => section.title || 'the top')),
     check: checkOf(sections.filter((section) => !taken.has(section.lines[0]?.line ?? 0))),
     isBySection: options.bySection === true,
     openSections: grouped.filter(({ isDone }) => !isDone).length,

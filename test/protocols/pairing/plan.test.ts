@@ -129,6 +129,10 @@ describe('where the tasks are', () => {
     ['a deferred box', '- [ ] One\n- [ ] Two\n- [ ] Refunds (deferred to May)\n'],
     ['prose that wraps at a phase', '# G\nAs was said in\nPhase 2. It is so.\n## Steps\n- One\n- Two\n'],
     ['boxes only for what is done', '# G\n## Completed\n- [x] One\n## Next steps\n- Two\n'],
+    ['plain text with sections', 'Sound\n  - One\nSettings\n  - Two\n'],
+    ['a change that is none', '# G\n## Changes\n### 1. One\n### 2. Two\n### 3. No other changes needed\n'],
+    ['numbered sections, one without boxes', '# G\n## 1. One\n- [ ] a\n## 2. Two\n- [ ] b\n## 3. Myöhemmin\n- c\n'],
+    ['links', '- [One](one.md)\n- Two\n'],
     ['boxes without bullets', '[ ] One\n☐ Two\n'],
   ])('%s', (_, text) => expect(titles(text)).toEqual(['One', 'Two']));
 
@@ -137,6 +141,12 @@ describe('where the tasks are', () => {
     expect(() => read(design)).toThrow(/lists under "Architecture" \(line 4\).*nothing says which are tasks/);
     expect(() => read('# G\n## Soon\n- a\n## Done\n- [x] b\n')).toThrow('"Soon" (line 2)');
     expect(() => read('{"tasks": []}')).toThrow('plan.md is JSON');
+  });
+
+  test('a list that describes a thing is no work, and a list that nothing marks is called a guess', () => {
+    expect(() => read('# G\n## Approach\nAdd a job that:\n1. Reads\n2. Writes\n')).toThrow('nothing says');
+    expect(read('# G\n## Approach\n1. Read\n2. Write\n').guesses).toEqual(['Approach']);
+    expect(read('# G\n1. Read\n2. Write\n').guesses).toEqual([]);
   });
 
   test('all else is background, and boxes that are no work are named', () => {

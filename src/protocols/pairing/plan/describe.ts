@@ -16,17 +16,21 @@ export function taskFacts({ isDone, after, files }: PlanTask, nameOf: (index: nu
   ];
 }
 
+const MAX_NAMED = 12;
+
+function someOf(titles: readonly string[]): string {
+  const named = titles.slice(0, MAX_NAMED).map((title) => `"${excerpt(title, 40)}"`);
+  return listed(titles.length > MAX_NAMED ? [...named, `${titles.length - MAX_NAMED} more`] : named);
+}
+
 /** What was not taken for work, and what the lead may want to ask for. */
 export function planAdvice(plan: Plan): string[] {
-  const { asides, check, tasks, openSections } = plan;
+  const { asides, guesses, check, tasks, openSections } = plan;
   const open = tasks.filter(({ isDone }) => !isDone).length;
   const isLong = open >= MIN_LONG_PLAN && openSections > 1 && openSections <= open / 2;
   return [
-    ...(asides.length > 0
-      ? [
-          `Background, not tasks: the lists under ${listed(asides.map((title) => `"${excerpt(title, 40)}"`))}.`,
-        ]
-      : []),
+    ...(guesses.length > 0 ? [`Check this guess: nothing marks the tasks, so they are taken from under ${someOf(guesses)}.`] : []),
+    ...(asides.length > 0 ? [`Background, not tasks: the lists under ${someOf(asides)}.`] : []),
     ...(check === null
       ? []
       : [`The plan names a check, which runs only if you ask: popcorn verify --run ${shellWord(check)}`]),

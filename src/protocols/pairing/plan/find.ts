@@ -38,6 +38,7 @@ function outermost(among: Sections, passes: (section: Section) => boolean): Sect
 }
 
 const below = (section: Section): Section[] => inScope(section).slice(1);
+const isTop = ({ isTitle, depth }: Section): boolean => isTitle || depth === 0;
 const hasBareNumber = ({ numbering }: Section): boolean => numbering?.word === '';
 
 function isTask({ numbering, title, parent }: Section): boolean {
@@ -122,6 +123,14 @@ function withBareNumbers(among: Sections): Section[] {
   );
 }
 
+/** A list after "Add a function that:" describes a thing, and is no list of things to do. */
+function describesAThing({ blocks }: Section): boolean {
+  const leadIn = blocks[blocks.findIndex(isItem) - 1]?.lines.at(-1)?.text ?? '';
+  return /\b(that|which|with|where|including|has|have|contains?|shows?|are|is|will|should)\W*:\W*$/i.test(leadIn);
+}
+
+const isLoose = ({ title }: Section): boolean => /approach|solution|next|order/i.test(title);
+
 /** The tasks of a section that is known to hold the work. */
 function inSection(section: Section): Entry[] {
   const inner = below(section);
@@ -147,7 +156,8 @@ function byBoxes(sections: Sections, boxes: readonly Entry[]): Entry[] {
   if (boxes.length === 0 || boxes.some(idOf)) return [...boxes];
   const numbered = withBareNumbers(sections);
   if (numbered.filter(hasBox).length > Math.max(1, numbered.length / 2)) {
-    return [...numbered.map(asEntry), ...boxes.filter((box) => !isUnder(box, numbered))];
+    const work = numbered.filter((section) => hasBox(section) || kindAt(section.parent) !== null);
+    return [...work.map(asEntry), ...boxes.filter((box) => !isUnder(box, numbered))];
   }
   const unboxed = outermost(sections, (section) => section.kind === 'tasks' && !hasBox(section));
   const changes = numbered.filter(({ parent }) => kindAt(parent) === 'changes');
@@ -163,10 +173,8 @@ function byNamedSection(sections: Sections): Entry[] {
   const named = outermost(sections, ({ kind }) => kind === 'tasks');
   const tasks = named.flatMap(inSection);
   const weaker = outermost(sections, ({ kind, depth }) => kind === 'changes' && depth < LABEL_DEPTH)
-    .map((section) => ({
-      isLoose: /approach|solution|next|order/i.test(section.title),
-      entries: inSection(section),
-    }))
+    .filter((section) => !isLoose(section) || !describesAThing(section))
+    .map((section) => ({ section, entries: inSection(section) }))
     .filter(({ entries }) => entries.length > 0);
   const headed = weaker.find(({ entries }) => entries[0]?.form === 'heading');
   if (tasks.length > 0 && !(headed && named.every(({ depth }) => depth === LABEL_DEPTH))) return tasks;
@@ -174,7 +182,7 @@ function byNamedSection(sections: Sections): Entry[] {
     sections,
     ({ parent, depth }) => depth < LABEL_DEPTH && LISTS_FILES.test(parent?.title ?? ''),
   );
-  return (headed ?? weaker.find(({ isLoose }) => !isLoose) ?? weaker[0])?.entries ?? files.map(asEntry);
+  return (headed ?? weaker.find(({ section }) => !isLoose(section)) ?? weaker[0])?.entries ?? files.map(asEntry);
 }
 
 const isNumberedList = (items: readonly Entry[]): boolean =>
@@ -188,7 +196,7 @@ function byPlainLists(sections: Sections): Entry[] {
   const open = sections.filter((section) => kindAt(section) !== 'criteria' && kindAt(section) !== 'context');
   const rows = rowsIn(open);
   if (rows.length > 0) return rows;
-  const lists = open.map(itemsOf).filter((list) => list.length > 0);
+  const lists = open.filter((section) => isTop(section) || !describesAThing(section)).map(itemsOf).filter((list) => list.length > 0);
   // Numbered steps that are followed only by bullets are the work, and the bullets its details.
   const items = lists.findLastIndex(isNumberedList) === 0 ? (lists[0] ?? []) : lists.flat();
   const [first] = items;
@@ -196,7 +204,7 @@ function byPlainLists(sections: Sections): Entry[] {
     .flatMap(({ blocks }) => blocks)
     .filter((block) => !isItem(block) && startOf(block) > startOf(first ?? block));
   const isAlone = items.every(
-    ({ section }) => section === first?.section && (section.isTitle || section.depth === 0),
+    ({ section }) => section === first?.section && isTop(section),
   );
   const isDesign =
     sections.filter(({ kind }) => kind === 'context').length > 2 ||
@@ -214,6 +222,17 @@ function refuseUnclear(lists: Sections, name: string): never {
   throw new Refusal(
     `${name} has lists under ${listed(lists.length > 4 ? [...named, `${lists.length - 4} more`] : named)}, and nothing says which are tasks. Put the tasks under a heading "Tasks", or give each a box: - [ ]`,
   );
+}
+
+/** Whether only its place makes this a task: it has no box, no ID, and no heading that names it as work. */
+export function isGuess(entry: Entry): boolean {
+  const { form, section } = entry;
+  const isNamed = lineage(section).some(
+    (each) => each.kind === 'tasks' || each.kind === 'done' || (each.kind === 'changes' && !isLoose(each)) || isStage(each),
+  );
+  const own = section.children.find(({ lines }) => lines === entry.lines);
+  const isPlain = form === 'item' ? isTop(section) || idOf(entry) !== null : Boolean(own && !hasBareNumber(own));
+  return !isNamed && !isPlain && !hasBox(entry);
 }
 
 /** Throws when there are lists, and no telling which of them are work. */

@@ -12,7 +12,7 @@ const KINDS: readonly (readonly [Kind, RegExp])[] = [
   [
     'excluded',
     whole(`.*\\b(out[ -]of[ -]scope|not in scope|non[ -]?goals?|not (doing|included|planned|changing|building)|won.?t (do|fix|have))\\b.*|
-      (what|things) .*\\b(not|never|won.t)\\b.*|not (in|part of|for) .*|not now|do not.*|don.?ts?|no changes?\\b.*|exclu(ded|sions)|
+      (what|things) .*\\b(not|never|won.t)\\b.*|not (in|part of|for) .*|not now|do not.*|don.?ts?|no (\\w+ ){0,3}changes?\\b.*|exclu(ded|sions)|
       (possible |potential )?future\\b.*|deferred\\b.*|post[ -](completion|mvp|launch).*|someday.*|maybe( later)?|icebox|parking lot|
       (.* )?ideas|rejected.*|cancell?ed|dropped|alternatives?( considered)?|follow[ -]?ups?( work)?|
       fuera de alcance|fora de escopo|hors périmètre|非目标|対象外`),
@@ -118,7 +118,7 @@ export const BOX = /^(?:\*\*)?\[([ xX✓✔~/>!?-]?)\](?![([])(\\?\*(?!\*)|\*\*(
 export const isTicked = (mark: string | undefined): boolean => /[x✓✔]/i.test(mark ?? '');
 
 const DONE_MARK =
-  /^[✅✔✓☑]\ufe0f?\s*(?:DONE\b:?\s*)?|^\[?(?:DONE|COMPLETED?)\b[\]:]\s*|\s*(?:[-–—:]\s*)?(?:[✅✔✓☑]\ufe0f?\s*(?:\(?(?:DONE|COMPLETED?|[Dd]one|[Cc]ompleted?)\b.*|\(.*\))?|[([](?:[Dd]one|DONE|[Cc]ompleted?|COMPLETED?|x|already (?:done|work\w+|exists|implemented)|no changes? needed)(?:[ ,:][^)\]]*\d[^)\]]*)?[)\]]|(?<=[-–—:] )(?:DONE|COMPLETED?|[Dd]one))$/g;
+  /^[✅✔✓☑]\ufe0f?\s*(?:DONE\b:?\s*)?|^\[?(?:DONE|COMPLETED?)\b[\]:]\s*|\s*(?:[-–—:]\s*)?(?:[✅✔✓☑]\ufe0f?\s*(?:\(?(?:DONE|COMPLETED?|[Dd]one|[Cc]ompleted?)\b.*|\(.*\)|[\d-]{10})?|[([](?:[Dd]one|DONE|[Cc]ompleted?|COMPLETED?|x|already (?:done|work\w+|exists|implemented)|no changes? needed)(?:[ ,:][^)\]]*\d[^)\]]*)?[)\]]|(?<=[-–—:] )(?:DONE|COMPLETED?|[Dd]one))$/g;
 
 /** A title without the marks that call it done: a tick, a word such as (done), or a line through it. */
 export function withoutDoneMark(title: string): string {

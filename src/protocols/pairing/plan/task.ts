@@ -113,6 +113,7 @@ function readHead(entry: Entry): Head {
   const wait = WAITS.exec(plain);
   const waited = wait?.[2] ?? wait?.[4] ?? '';
   const written = (wait && ONLY_IDS.test(waited) ? plain.replace(wait[0], '') : plain)
+    .replace(/(?<![`\w])\[([^\]]+)\]\([^)\s]+\)/g, '$1')
     .replace(CRITERIA, '')
     .replace(/:$/, '')
     .trim();
@@ -162,7 +163,7 @@ export function readTask(entry: Entry, notices: Line[]): Draft | null {
   }
   const files = writeSetIn(called('files').flatMap(({ values }) => values));
   const [unclear] = files === null ? called('files') : [];
-  if (unclear)
+  if (unclear && head.isDone !== true)
     notices.push({ line: lineOf(unclear), text: 'not all of Files: is paths, so the task has no write set' });
   // A field that says more than was taken from it stays in the description.
   const isSpent = ({ name, values, at }: Field): boolean =>

@@ -3,7 +3,7 @@ import type { Session } from '../session.ts';
 
 /** The lead edits a plan while the pair works, and a driver may tick its boxes. */
 export function isPlanFile({ tasks }: Session, path: string): boolean {
-  return tasks.some(({ meta }) => meta?.plan?.file === path);
+  return tasks.some(({ meta }) => `/${meta?.plan?.file ?? ''}`.endsWith(`/${path}`));
 }
 
 export function isSessionFile(path: string): boolean {
