@@ -1,13 +1,18 @@
+import { findProject } from '../platform/project.ts';
 import { listed } from '../platform/words.ts';
 import { queueMessage } from '../protocols/messages/operations.ts';
 import { LEAD } from '../protocols/names.ts';
 import { eventsNamed } from '../protocols/pairing/formats/events.ts';
-import { changeTeam, type TeamWrite } from '../protocols/pairing/operations/team-write.ts';
+import { changeTeam, readSession, type TeamWrite } from '../protocols/pairing/operations/team-write.ts';
 import { PAUSED_MARKER } from '../protocols/pairing/paused.ts';
+import { isRemoved } from '../protocols/pairing/rules/declared.ts';
 import { isFinished, ROLES } from '../protocols/pairing/rules/tasks.ts';
 import type { Team } from '../protocols/pairing/teams.ts';
 import { keepMoving } from './auto.ts';
 import { refuseTeammate } from './only-lead.ts';
+import { agentPart, projectPanes } from './team/layout.ts';
+import { readLineup, type LineupAgent } from './team/lineup.ts';
+import { up } from './team/up.ts';
 
 export function pauseTeam(team: Team): Promise<string> {
   refuseTeammate('pauses the team');
@@ -30,11 +35,9 @@ function liftShutdown(write: TeamWrite): string[] {
   write.batch.remove(write.path('.shutdown'));
   const hasWork = tasks.some(({ status }) => !isFinished(status));
   if (hasWork && retrosRequestedAt !== null) write.batch.remove(write.path('.retro-requested'));
-  const isRemoved = (name: string): boolean =>
-    eventsNamed(events, 'agent_remove').some(({ agent }) => agent === name);
   const left = teammates.filter(
     ({ name, phase, declared }) =>
-      phase === 'shutdown' && (declared?.updatedAt ?? 0) >= askedAt && !isRemoved(name),
+      phase === 'shutdown' && (declared?.updatedAt ?? 0) >= askedAt && !isRemoved(declared),
   );
   for (const { name, phase } of teammates) {
     const task = tasks.find(
@@ -73,10 +76,26 @@ function writeResumption(write: TeamWrite): string | null {
   return `Team ${team} goes on.${called}`;
 }
 
-/** Ends a pause, and calls a shutdown off. Null when there was neither. */
-export async function resumeTeam(team: Team): Promise<string | null> {
+/** Starts those of the team's agents whose panes are gone, as after `down` or a restart of the machine. */
+async function startAgain(team: Team): Promise<string[]> {
+  const lineup = readLineup(team);
+  const session = readSession(team);
+  if (lineup === null) return [];
+  const panes = (await projectPanes(team.root)).filter((pane) => pane.team === team.team && !pane.isDead);
+  const isGone = ({ name }: LineupAgent): boolean =>
+    session.teammate(name)?.phase !== 'shutdown' && !panes.some(({ part }) => part === agentPart(name));
+  if (!lineup.agents.some(isGone)) return [];
+  if (lineup.isUnattended) return ['Its agents have ended. The same popcorn run starts them again.'];
+  const lines: string[] = [];
+  await up(findProject(team.root), { team: team.team, agents: [] }, (line) => lines.push(line));
+  return lines;
+}
+
+/** Ends a pause, calls a shutdown off, and starts the agents that have ended. Gives what it did. */
+export async function resumeTeam(team: Team): Promise<string> {
   refuseTeammate('lets the team go on');
   const said = await changeTeam({ ...team, by: LEAD }, {}, writeResumption);
   await keepMoving(team, { isRetry: true });
-  return said;
+  const lines = [...(said === null ? [] : [said]), ...(await startAgain(team))];
+  return lines.join('\n') || `Team ${team.team} is not paused.`;
 }

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { hears, hookAs, settledPair, StandInClient } from '../hooks/support.ts';
 import { bash } from '../support/hook-events.ts';
+import { partsUp, runningPair, started } from '../support/team.ts';
 
 const beforeLs = { ...bash('ls'), hook_event_name: 'PreToolUse' };
 
@@ -41,4 +42,19 @@ test('resume calls a shutdown off, also for those who have left', () => {
   expect(project.ok('resume')).toContain('called off, for bo too');
   expect(project.ok('assign', '--title', 'Print a ticket')).toContain('driver bo');
   expect(project.ok('resume')).toContain('not paused');
+});
+
+test('an agent is removed and its seat handed on, and resume starts the others again after down', async () => {
+  const { project } = await runningPair('--agent', 'cy=claude', '--plan', '../plan.md');
+  await started(project, 'cy');
+  expect(project.ok('down', '--agent', 'ada', '--force')).toMatch(
+    /its pane is closed.*driver cy, navigator bo/,
+  );
+  expect(project.status().attention.filter(({ subject }) => subject === 'ada')).toEqual([]);
+  project.ok('pause');
+  project.ok('down', '--force');
+  expect(project.ok('resume')).toContain('Resumed bo');
+  expect(partsUp(project)).toEqual(['bo · codex', 'cy · claude', 'popcorn', 'recorder']);
+  project.ok('up', '--agent', 'ada=claude', '--detach');
+  expect(project.status().agents.find(({ name }) => name === 'ada').phase).toBe('bench');
 });

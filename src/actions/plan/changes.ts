@@ -186,9 +186,18 @@ export function planChanges(root: string, session: Session | null, plan: Plan): 
     const title = checkLine(planned.title, `title on line ${line}`);
     const stray = planned.isDone ? undefined : planned.files.find(trueFile);
     if (stray !== undefined) {
-      unplaced.push({ line, text: `the write set, since ${stray} is not there and may mean ${trueFile(stray) ?? ''}` });
+      unplaced.push({
+        line,
+        text: `the write set, since ${stray} is not there and may mean ${trueFile(stray) ?? ''}`,
+      });
     }
-    const said = { title, description, doneWhen, after, files: stray === undefined ? checkPaths(planned.files) : [] };
+    const said = {
+      title,
+      description,
+      doneWhen,
+      after,
+      files: stray === undefined ? checkPaths(planned.files) : [],
+    };
     const { status, remark } = statusOf(session, planned, known);
     const text = textOf(said, known);
     const source = {

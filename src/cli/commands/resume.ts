@@ -5,7 +5,6 @@ import { print } from '../output.ts';
 
 export function define(command: Command): void {
   withExample(withTeam(command), 'popcorn resume').action(async () => {
-    const team = teamOf(command);
-    print((await resumeTeam(team)) ?? `Team ${team.team} is not paused.`);
+    print(await resumeTeam(teamOf(command)));
   });
 }

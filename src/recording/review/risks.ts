@@ -51,7 +51,10 @@ function strayText(changes: readonly StrayChange[]): string {
 function taskRisks(team: ReviewedTeam): Phrase[] {
   const { session, code } = team;
   return session.tasks.flatMap((task) => {
-    const { id, status, navigator } = task;
+    const { id, status, navigator, meta } = task;
+    if (meta?.taken_back) return [[team.link(id), `: ${meta.abandon_note ?? ''}`]];
+    // What the lead cut from the plan before anybody began it is no risk.
+    if (meta?.plan?.removed) return [];
     const unseen = status === 'done' ? unseenPhrase(code, task) : null;
     const uncommitted = isFinished(status) ? (code.task(id)?.uncommitted ?? []) : [];
     const named = uncommitted.length > MAX_NAMED ? count(uncommitted.length, 'file') : listed(uncommitted);

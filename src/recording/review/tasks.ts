@@ -20,7 +20,8 @@ import {
 import { commitList, diffBlocks } from './changes.ts';
 import type { Period, ReviewedTeam } from './reviewed-team.ts';
 
-export function statusOf({ status }: Task): Inline {
+export function statusOf({ status, meta }: Task): Inline {
+  if (meta?.taken_back) return verdict('taken back', 'warning');
   if (status === 'done') return verdict('done', 'good');
   return verdict(
     status?.replace('_', ' ') ?? 'status unknown',

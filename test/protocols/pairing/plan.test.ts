@@ -131,7 +131,10 @@ describe('where the tasks are', () => {
     ['boxes only for what is done', '# G\n## Completed\n- [x] One\n## Next steps\n- Two\n'],
     ['plain text with sections', 'Sound\n  - One\nSettings\n  - Two\n'],
     ['a change that is none', '# G\n## Changes\n### 1. One\n### 2. Two\n### 3. No other changes needed\n'],
-    ['numbered sections, one without boxes', '# G\n## 1. One\n- [ ] a\n## 2. Two\n- [ ] b\n## 3. Myöhemmin\n- c\n'],
+    [
+      'numbered sections, one without boxes',
+      '# G\n## 1. One\n- [ ] a\n## 2. Two\n- [ ] b\n## 3. Myöhemmin\n- c\n',
+    ],
     ['links', '- [One](one.md)\n- Two\n'],
     ['boxes without bullets', '[ ] One\n☐ Two\n'],
   ])('%s', (_, text) => expect(titles(text)).toEqual(['One', 'Two']));

@@ -13,6 +13,7 @@ import { durationOf, Said, TaskAdvice } from './history.tsx';
 
 export function statusOf(task: Task, { tasks }: Session): Sign & { readonly word: string } {
   if (task.status === 'done') return { text: '✓', word: 'done', tone: 'good' };
+  if (task.meta?.taken_back) return { text: '✗', word: 'taken back', tone: 'muted' };
   if (task.status === 'abandoned') return { text: '✗', word: 'abandoned', tone: 'muted' };
   if (task.status === 'in_progress') return { text: '●', word: 'under way', tone: 'focus' };
   if (task.status === null) return { text: '?', word: 'unknown', tone: 'muted' };
@@ -65,7 +66,9 @@ export function TaskDetail({ id }: { id: string }): ReactElement | null {
     fact('after', task.after.join(', ')),
     ...ROLES.map((role) => fact(role, task[role])),
     fact('write set', (driver?.task === id ? driver.writeSet : task.files).join(', ')),
-    quote('outcome', task.meta?.completion_note || task.meta?.abandon_note),
+    quote('outcome', task.meta?.abandon_note || task.meta?.completion_note),
+    fact('reopened as', task.meta?.reopened_as),
+    fact('plan', task.meta?.plan && joined([task.meta.plan.file, task.meta.plan.section, task.meta.plan.id])),
     fact('rotation', rotation.join(' → ')),
   ];
   return (

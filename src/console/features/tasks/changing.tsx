@@ -1,4 +1,5 @@
 import { Refusal } from '../../../platform/errors.ts';
+import { listed } from '../../../platform/words.ts';
 import { isFinished, type Task } from '../../../protocols/pairing/rules/tasks.ts';
 import { Form } from '../../components/index.ts';
 import type { Subject } from '../../subject.ts';
@@ -57,6 +58,29 @@ export function openReopen(ui: Ui, subject: Subject): void {
       fields={[{ name: 'reason', placeholder: 'what is still to do, for the pair' }]}
       preview="Its code stays as it is."
       onSubmit={async ({ reason }) => (await actions()).reopenTask(team, id, reason)}
+    />,
+  );
+}
+
+const REDO = 'have it done again';
+
+export async function openTakeBack(ui: Ui, subject: Subject): Promise<void> {
+  const { team } = ui;
+  const { id, title } = selectedTask(ui, subject);
+  const { planReversal, takeBack } = await import('../../../actions/take-back.ts');
+  const { commits, paths, left } = await planReversal(team, id);
+  ui.open(
+    <Form
+      title={`Take back ${id} ${title ?? ''}`.trim()}
+      verb="take back"
+      fields={[{ name: 'reason' }, { name: 'then', choices: ['drop it', REDO] }]}
+      preview={[
+        'A new commit reverts:',
+        ...commits.map(({ hash, subject: words }) => `  ${hash.slice(0, 7)} ${words}`),
+        `That changes ${listed(paths)}.`,
+        ...(left.length > 0 ? [`None of them holds its changes to ${listed(left)}, which stay.`] : []),
+      ].join('\n')}
+      onSubmit={({ reason, then }) => takeBack(team, id, { reason, isRedone: then === REDO })}
     />,
   );
 }

@@ -23,7 +23,7 @@ import type { Subject } from '../../subject.ts';
 import { inGroup, useUi, type Feature, type Ui } from '../../ui.ts';
 import { WithoutTeam } from '../pair/index.tsx';
 import { AssignForm } from './AssignForm.tsx';
-import { move, openEdit, openReopen } from './changing.tsx';
+import { move, openEdit, openReopen, openTakeBack } from './changing.tsx';
 import { openAbandon, openRelease } from './seats.tsx';
 import { statusOf, TaskDetail } from './TaskDetail.tsx';
 
@@ -178,6 +178,15 @@ export const tasks: Feature = {
       hint: 'reopen',
       isApt: hasStatus('done', 'abandoned'),
       run: openReopen,
+    },
+    {
+      id: 'take-back',
+      keys: ['X'],
+      view: 'tasks',
+      does: 'Take the selected task back, by reverting its commits, in Tasks',
+      hint: 'take back',
+      isApt: hasStatus('done'),
+      run: openTakeBack,
     },
   ]),
 };

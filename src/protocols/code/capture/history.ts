@@ -2,6 +2,7 @@ import type { TreeDiff } from '../../../platform/git-status.ts';
 import { checkedOutBranch } from '../../../platform/repository.ts';
 import { isoSeconds, SECOND } from '../../../platform/time.ts';
 import { excerpt } from '../../../platform/words.ts';
+import { TAKE_BACK } from '../../pairing/rules/tasks.ts';
 import type { CodeJournal } from '../formats/journal.ts';
 import type { Commit } from '../formats/records.ts';
 import { CODE_LIMITS } from '../limits.ts';
@@ -76,6 +77,8 @@ async function isOthers(
   return (commit) => {
     const { hash, at, authorEmail, committerEmail } = commit;
     const isOlder = Date.parse(at) + SECOND <= startedAt;
+    // The task that is under way has not made what the lead takes back meanwhile.
+    if (!madeHere.has(hash) && commit.subject.startsWith(TAKE_BACK)) return true;
     if (madeHere.has(hash) || reflog.length === 0) {
       return isElsewhere(commit) && (isOlder || authorEmail !== committerEmail);
     }

@@ -68,6 +68,8 @@ export const taskMetaSchema = z.lazy(() =>
     order: z.catch(z.optional(z.number()), undefined),
     plan: z.catch(z.optional(planSourceSchema), undefined),
     reopened_as: z.optional(z.string()),
+    /** The commit that reverts it. */
+    taken_back: z.optional(z.string()),
   }),
 );
 export type TaskMeta = z.infer<typeof taskMetaSchema>;

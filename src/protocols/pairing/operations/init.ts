@@ -10,6 +10,7 @@ import { checkAgent, checkName, LEAD, sameAgent } from '../../names.ts';
 import { ACTIVE_TEAM } from '../files.ts';
 import type { Mode } from '../session.ts';
 import { hasVerification, keepRecord } from '../verification/record.ts';
+import { isRemoved } from '../rules/declared.ts';
 import { writeGoal } from './goal.ts';
 import { checkMode } from './lifecycle.ts';
 import { changeTeam, type TeamWrite } from './team-write.ts';
@@ -100,7 +101,9 @@ export async function initTeam(root: string, request: NewTeam): Promise<{ isNew:
     if (wrapper === '' || wrapper.startsWith('#!')) {
       batch.replace(write.path('session'), wrapperText(team), 0o755);
     }
-    for (const agent of agents.filter((name) => !session.teammate(name))) {
+    for (const agent of agents.filter(
+      (name) => !session.teammate(name) || isRemoved(session.teammate(name)?.declared),
+    )) {
       write.setState(agent, { phase: 'bench', next_action: 'Waiting for a first task' });
     }
     if (request.goal !== undefined) writeGoal(write, request.goal, session.goal?.background ?? '');

@@ -29,7 +29,9 @@ export function planAdvice(plan: Plan): string[] {
   const open = tasks.filter(({ isDone }) => !isDone).length;
   const isLong = open >= MIN_LONG_PLAN && openSections > 1 && openSections <= open / 2;
   return [
-    ...(guesses.length > 0 ? [`Check this guess: nothing marks the tasks, so they are taken from under ${someOf(guesses)}.`] : []),
+    ...(guesses.length > 0
+      ? [`Check this guess: nothing marks the tasks, so they are taken from under ${someOf(guesses)}.`]
+      : []),
     ...(asides.length > 0 ? [`Background, not tasks: the lists under ${someOf(asides)}.`] : []),
     ...(check === null
       ? []

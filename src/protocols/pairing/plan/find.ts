@@ -126,7 +126,9 @@ function withBareNumbers(among: Sections): Section[] {
 /** A list after "Add a function that:" describes a thing, and is no list of things to do. */
 function describesAThing({ blocks }: Section): boolean {
   const leadIn = blocks[blocks.findIndex(isItem) - 1]?.lines.at(-1)?.text ?? '';
-  return /\b(that|which|with|where|including|has|have|contains?|shows?|are|is|will|should)\W*:\W*$/i.test(leadIn);
+  return /\b(that|which|with|where|including|has|have|contains?|shows?|are|is|will|should)\W*:\W*$/i.test(
+    leadIn,
+  );
 }
 
 const isLoose = ({ title }: Section): boolean => /approach|solution|next|order/i.test(title);
@@ -182,7 +184,9 @@ function byNamedSection(sections: Sections): Entry[] {
     sections,
     ({ parent, depth }) => depth < LABEL_DEPTH && LISTS_FILES.test(parent?.title ?? ''),
   );
-  return (headed ?? weaker.find(({ section }) => !isLoose(section)) ?? weaker[0])?.entries ?? files.map(asEntry);
+  return (
+    (headed ?? weaker.find(({ section }) => !isLoose(section)) ?? weaker[0])?.entries ?? files.map(asEntry)
+  );
 }
 
 const isNumberedList = (items: readonly Entry[]): boolean =>
@@ -196,16 +200,17 @@ function byPlainLists(sections: Sections): Entry[] {
   const open = sections.filter((section) => kindAt(section) !== 'criteria' && kindAt(section) !== 'context');
   const rows = rowsIn(open);
   if (rows.length > 0) return rows;
-  const lists = open.filter((section) => isTop(section) || !describesAThing(section)).map(itemsOf).filter((list) => list.length > 0);
+  const lists = open
+    .filter((section) => isTop(section) || !describesAThing(section))
+    .map(itemsOf)
+    .filter((list) => list.length > 0);
   // Numbered steps that are followed only by bullets are the work, and the bullets its details.
   const items = lists.findLastIndex(isNumberedList) === 0 ? (lists[0] ?? []) : lists.flat();
   const [first] = items;
   const prose = open
     .flatMap(({ blocks }) => blocks)
     .filter((block) => !isItem(block) && startOf(block) > startOf(first ?? block));
-  const isAlone = items.every(
-    ({ section }) => section === first?.section && isTop(section),
-  );
+  const isAlone = items.every(({ section }) => section === first?.section && isTop(section));
   const isDesign =
     sections.filter(({ kind }) => kind === 'context').length > 2 ||
     items.filter((item) => kindOf(labelOf(item)) === 'context' || kindOf(labelOf(item)) === 'criteria')
@@ -228,10 +233,15 @@ function refuseUnclear(lists: Sections, name: string): never {
 export function isGuess(entry: Entry): boolean {
   const { form, section } = entry;
   const isNamed = lineage(section).some(
-    (each) => each.kind === 'tasks' || each.kind === 'done' || (each.kind === 'changes' && !isLoose(each)) || isStage(each),
+    (each) =>
+      each.kind === 'tasks' ||
+      each.kind === 'done' ||
+      (each.kind === 'changes' && !isLoose(each)) ||
+      isStage(each),
   );
   const own = section.children.find(({ lines }) => lines === entry.lines);
-  const isPlain = form === 'item' ? isTop(section) || idOf(entry) !== null : Boolean(own && !hasBareNumber(own));
+  const isPlain =
+    form === 'item' ? isTop(section) || idOf(entry) !== null : Boolean(own && !hasBareNumber(own));
   return !isNamed && !isPlain && !hasBox(entry);
 }
 

@@ -149,7 +149,9 @@ export function outlineOf(text: string): Section {
   const isUnderlined = (index: number): boolean => /^(=+|-+)\s*$/.test(lines[index + 1]?.text ?? '');
   // Plain text has its sections at the margin, and their lists indented.
   const isAboveList = ({ text: words }: Line, index: number): boolean =>
-    /^\p{L}.{0,40}$/u.test(words) && !isFieldLine(words) && /^ {2,4}[-*+] /.test(lines[index + 1]?.text ?? '');
+    /^\p{L}.{0,40}$/u.test(words) &&
+    !isFieldLine(words) &&
+    /^ {2,4}[-*+] /.test(lines[index + 1]?.text ?? '');
   const plainDepth = lines.filter(isAboveList).length > 1 && !/^#/m.test(text) ? STEP_DEPTH : null;
   const depths = lines.map((line, index) =>
     isUnderlined(index) ? null : (labelDepth(line.text) ?? (isAboveList(line, index) ? plainDepth : null)),

@@ -36,6 +36,12 @@ export function isOffPhase(phase: string | null): boolean {
   return phase === 'bench' || phase === 'shutdown';
 }
 
+export const REMOVED = 'Removed by the lead';
+
+export function isRemoved(declared: Declared | null | undefined): boolean {
+  return declared?.phase === 'shutdown' && declared.state?.next_action === REMOVED;
+}
+
 export function isWaitingPhase(phase: string | null): boolean {
   return phase?.startsWith('waiting') ?? false;
 }

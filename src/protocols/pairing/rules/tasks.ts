@@ -34,6 +34,9 @@ export interface Task extends Readonly<Seats> {
 
 export type MetaFile = ReadFile<JsonDoc<TaskMeta>>;
 
+/** Begins the subject of the commit with which the lead takes a task back. */
+export const TAKE_BACK = 'Take back ';
+
 export function isFinished(status: string | null | undefined): boolean {
   return status === 'done' || status === 'abandoned';
 }
