@@ -1,4 +1,4 @@
-import { isOutboxPath } from '../protocols/mail/outbox.ts';
+import { isInMailbox, isOutboxPath } from '../protocols/mail/mailboxes.ts';
 import { handleOf } from '../protocols/mail/post.ts';
 import { mailSummary } from '../protocols/mail/summary.ts';
 import { sameAgent, UNKNOWN } from '../protocols/names.ts';
@@ -21,7 +21,7 @@ export function reservedPathWarnings(
   const registry = readRegistry({ root, team: session?.team ?? null });
   const holds = allHolds(registry, mailSummary(root).claims, session ? writeSetHolds(session) : []);
   const warnings = paths.flatMap((path) => {
-    const handle = isOutboxPath(path) ? handleOf(path) : null;
+    const handle = isOutboxPath(path) && isInMailbox(root, path) ? handleOf(path) : null;
     if (handle !== null && agent !== null && !sameAgent(handle, agent)) {
       return { owner: handle, text: `popcorn: ${path} is ${handle}'s outbox. Write only in your own.` };
     }

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { homeOf } from '../home.ts';
 import { TEAM_PATH, virtualWrite, type FileChange } from '../reading/change.ts';
 import { belongsToTeam, Selection, tailOf, type FileKind } from '../reading/kind.ts';
@@ -124,7 +125,7 @@ export class Follower {
     const { root, tailBytes } = this.#request;
     const known = this.#trackers.get(path);
     const kind = known?.kind ?? this.#selection.match(path)?.kind;
-    if (!kind) return [];
+    if (!kind || (!known && kind.isIn?.(root, dirname(path)) === false)) return [];
     const tracker = known?.tracker ?? new Tracker(root, path, tailOf(kind, tailBytes));
     const changes = tracker.look(thorough);
     if (tracker.exists) this.#trackers.set(path, { tracker, kind });

@@ -1,4 +1,6 @@
+import { dirname } from 'node:path';
 import { namesIn } from '../read.ts';
+import { groupBy } from '../../platform/lists.ts';
 import { SESSIONS_FOLDER, teamFolder } from '../../platform/project.ts';
 import type { Problem } from '../../platform/validate.ts';
 import type { Tail } from '../tail.ts';
@@ -23,6 +25,8 @@ export interface FileKind<Doc = unknown> {
   readonly format: Format<Doc>;
   /** For logs of any size, of which only the end is read at first. `bookmark` names a file in `agentsFolder`. */
   readonly tail?: Tail & { readonly bookmark?: string };
+  /** For patterns that reach into the user's own folders: whether the files in this one are of the kind. */
+  readonly isIn?: (root: string, folder: string) => boolean;
 }
 
 export function fileKind<Doc>(
@@ -125,7 +129,10 @@ export class Selection {
           return names.map((name) => (folder === '' ? name : `${folder}/${name}`));
         });
       }
-      for (const path of paths) if (!path.startsWith('@') && !found.has(path)) found.set(path, kind);
+      for (const [folder, own] of groupBy(paths, dirname)) {
+        if (kind.isIn?.(root, folder) === false) continue;
+        for (const path of own) if (!path.startsWith('@') && !found.has(path)) found.set(path, kind);
+      }
     }
     return found;
   }

@@ -1,9 +1,11 @@
 import { lstatSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { attempt, Refusal } from '../../platform/errors.ts';
 import { git, gitNames, isAncestor, tryGit, withPrograms } from '../../platform/git.ts';
+import { unique } from '../../platform/lists.ts';
 import { SESSIONS_FOLDER } from '../../platform/project.ts';
 import { excerpt, listed } from '../../platform/words.ts';
+import { mailboxFiles } from '../mail/mailboxes.ts';
 import type { Branch } from './branch.ts';
 import { changesBetween, type Change } from './content.ts';
 import { addCheckout, branchIn, tipOf } from './worktree.ts';
@@ -12,7 +14,7 @@ import { addCheckout, branchIn, tipOf } from './worktree.ts';
 const MERGE = ['merge', '--quiet', '--no-edit', '--no-gpg-sign', '--no-verify-signatures', '--no-autostash'];
 
 /** What we, the clients and the mailboxes keep in a project. None of it is the user's unfinished work. */
-const BOOKKEEPING = [SESSIONS_FOLDER, '.claude', '.codex', '.agents', 'docs/*/comms'];
+const BOOKKEEPING = [SESSIONS_FOLDER, '.claude', '.codex', '.agents'];
 
 async function uncommitted(record: Branch, pathspecs: readonly string[]): Promise<string[]> {
   const options = [
@@ -44,7 +46,10 @@ export async function cleanMainTip(record: Branch): Promise<string> {
     );
   }
   const below = prefix.replace(/[*?[\\]/g, '\\$&');
-  const exempt = BOOKKEEPING.map((folder) => `:(exclude,glob)${below}${folder}/**`);
+  const mailboxes = mailboxFiles(join(top, prefix)).map(dirname);
+  const exempt = unique([...BOOKKEEPING, ...mailboxes]).map(
+    (folder) => `:(exclude,glob)${below}${folder}/**`,
+  );
   refuseUncommitted(record, await uncommitted(record, exempt));
   return tip;
 }

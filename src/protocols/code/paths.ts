@@ -4,7 +4,7 @@ import { readRange } from '../../files/read.ts';
 import { attempt } from '../../platform/errors.ts';
 import { groupBy } from '../../platform/lists.ts';
 import { SESSIONS_FOLDER } from '../../platform/project.ts';
-import { isInMailbox } from '../mail/recognize.ts';
+import { isInMailbox } from '../mail/mailboxes.ts';
 
 // Which of a project's files are its code, for snapshots and verifications alike.
 

@@ -4,14 +4,8 @@ import { git, gitFileText, tryGit } from '../../platform/git.ts';
 import { unique } from '../../platform/lists.ts';
 import { count } from '../../platform/words.ts';
 import { MAIL_BRANCH } from './fetched.ts';
-import {
-  entriesIn,
-  headerOf,
-  isOutboxPath,
-  missingFrom,
-  OUTBOX_PATHSPECS,
-  type OutboxEntry,
-} from './outbox.ts';
+import { isInMailbox, isOutboxPath, marksMailbox, OUTBOX_PATHSPECS } from './mailboxes.ts';
+import { entriesIn, headerOf, missingFrom, type OutboxEntry } from './outbox.ts';
 
 export interface Audit {
   /** Entries that were edited or deleted. */
@@ -37,8 +31,11 @@ export async function auditMailboxes(root: string, present: readonly string[]): 
   if (!(await tryGit(root, ['rev-parse', '--git-dir'])).ok) {
     throw new Refusal(`${root} is not in a git repository, so there is no history to audit.`);
   }
-  const at = async (revision: string, file: string): Promise<OutboxEntry[]> =>
-    entriesIn((await gitFileText(root, revision, file)) ?? '');
+  const at = async (revision: string, file: string): Promise<OutboxEntry[]> => {
+    const text = (await gitFileText(root, revision, file)) ?? '';
+    // A mailbox that was deleted is known by what it held.
+    return isInMailbox(root, file) || marksMailbox(file, text) ? entriesIn(text) : [];
+  };
   const hasHistory = (await tryGit(root, ['rev-parse', '--verify', 'HEAD'])).ok;
   const logOptions = [
     '--full-history',
@@ -76,7 +73,7 @@ export async function auditMailboxes(root: string, present: readonly string[]): 
     isOutboxPath,
   )) {
     const committed = await at('HEAD', file);
-    const current = entriesIn(attempt(() => readText(root, file)) ?? '');
+    const current = isInMailbox(root, file) ? entriesIn(attempt(() => readText(root, file)) ?? '') : [];
     for (const found of violationsBetween(committed, current, file, 'in the working tree')) {
       violations.set(found, found);
     }

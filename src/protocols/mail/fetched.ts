@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import * as z from 'zod/mini';
 import { readText } from '../../files/read.ts';
-import { fileKind, Selection } from '../../files/reading/kind.ts';
+import { fileKind } from '../../files/reading/kind.ts';
 import { jsonFormat } from '../../files/reading/whole-formats.ts';
 import { stampOf } from '../../files/read.ts';
 import { decodeWhole } from '../../platform/encoding.ts';
@@ -11,7 +11,7 @@ import { readFromGit } from '../../platform/git.ts';
 import { memo } from '../../platform/memo.ts';
 import { gitCommonFolder, gitFolder, worktreeTop } from '../../platform/repository.ts';
 import { SECOND } from '../../platform/time.ts';
-import { isOutboxPath, OUTBOX_PATHSPECS, OUTBOXES } from './outbox.ts';
+import { hasMailbox, isMailbox, isOutboxPath, marksMailbox, OUTBOX_PATHSPECS } from './mailboxes.ts';
 
 // What a fetch has brought and no merge has yet put in the outboxes. It enters as a virtual file.
 
@@ -94,8 +94,9 @@ function beyond(local: string | null, remote: string): Pick<FetchedOutbox, 'text
 const fetchedText = memo((root: string, stamp: string): string => {
   const outboxes = (stamp === '' ? [] : unmergedVersions(root)).flatMap(({ path, blob, at }) => {
     const bytes = readFromGit(root, ['cat-file', 'blob', blob]);
+    if (!bytes || !(isMailbox(root, dirname(path)) || marksMailbox(path, decodeWhole(bytes)))) return [];
     const local = attempt(() => readText(root, path)) ?? null;
-    const more = bytes && beyond(local && withPlainLineEnds(local), withPlainLineEnds(decodeWhole(bytes)));
+    const more = beyond(local && withPlainLineEnds(local), withPlainLineEnds(decodeWhole(bytes)));
     return more ? [{ path, at, ...more }] : [];
   });
   return JSON.stringify(outboxes);
@@ -107,9 +108,7 @@ export function fetchedMail(root: string): string {
 }
 
 /** Asked again only when there may be something new to read, because docs/ can be large. */
-const hasMailboxAt = memo<[root: string, stamp: string], boolean>(
-  (root) => new Selection([OUTBOXES], null).find(root).size > 0,
-);
+const hasMailboxAt = memo<[root: string, stamp: string], boolean>((root) => hasMailbox(root));
 
 /** What the board needs from git, as a virtual file. A project with no mailbox never runs git for it. */
 export function surveyMail(root: string): Record<string, string> {

@@ -3,10 +3,10 @@ import { attempt, Refusal } from '../../platform/errors.ts';
 import { Batch } from '../../files/batch.ts';
 import { confined } from '../../files/confine.ts';
 import { exists, namesIn, readText } from '../../files/read.ts';
-import { Selection } from '../../files/reading/kind.ts';
 import { agentKey, checkAgent } from '../names.ts';
 import { normalScope } from '../holds/scope.ts';
-import { DEFAULT_MAILBOX, isRulesName, OUTBOXES } from './outbox.ts';
+import { holdsRules, mayBeMailbox } from './mailboxes.ts';
+import { DEFAULT_MAILBOX, isRulesName } from './outbox.ts';
 import { outboxText, pointerLine, readmeText } from './texts.ts';
 
 export function checkHandle(typed: string): string {
@@ -19,7 +19,7 @@ export function checkHandle(typed: string): string {
 
 export function checkMailbox(root: string, typed: string): string {
   const path = normalScope(posix.isAbsolute(typed) ? posix.relative(root, typed) : typed);
-  if (new Selection([OUTBOXES], null).match(`${path}/README.md`)) return path;
+  if (mayBeMailbox(path)) return path;
   throw new Refusal(
     `Nobody would find a mailbox at ${typed}. Use ${DEFAULT_MAILBOX}, or docs/AREA/comms for one area of work.`,
   );
@@ -33,9 +33,9 @@ export function rulesFileIn(root: string, mailbox: string): string {
   const nameOf = (wanted: string): string =>
     present.find((name) => name.toLowerCase() === wanted.toLowerCase()) ?? wanted;
   const names = RULES_FILES.map(nameOf);
-  const holdsRules = (name: string): boolean =>
-    /outbox|ACTION-REQUESTED/i.test(attempt(() => readText(root, `${mailbox}/${name}`)) ?? '');
-  const found = names.find(holdsRules) ?? names.find((name) => !present.includes(name));
+  const hasRules = (name: string): boolean =>
+    holdsRules(attempt(() => readText(root, `${mailbox}/${name}`)) ?? '');
+  const found = names.find(hasRules) ?? names.find((name) => !present.includes(name));
   if (found !== undefined) return found;
   throw new Refusal(
     `${mailbox} has a ${names.join(' and a ')} about something else. Choose another folder with --path.`,

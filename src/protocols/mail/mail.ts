@@ -17,7 +17,8 @@ import { excerpt } from '../../platform/words.ts';
 import { agentKey, LEAD } from '../names.ts';
 import { didYouMean } from '../near-name.ts';
 import { FETCHED, FETCHED_PATH, fetchedMail, type FetchedOutbox } from './fetched.ts';
-import { isRulesName, OUTBOXES } from './outbox.ts';
+import { OUTBOXES } from './mailboxes.ts';
+import { isRulesName } from './outbox.ts';
 import { handleOf, postsIn, type Outbox, type Post } from './post.ts';
 import { inOrder, linkReplies } from './threads.ts';
 

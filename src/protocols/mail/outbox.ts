@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { virtualWrite } from '../../files/reading/change.ts';
 import { groupBy, isOneOf } from '../../platform/lists.ts';
 import { memo } from '../../platform/memo.ts';
@@ -6,7 +5,6 @@ import { blocksFormat, blocksOf, type Block, type BlocksDoc } from '../../files/
 import { sectionsOf, type Section } from '../../files/reading/sections.ts';
 import { escapeText, unescapeLines } from '../../files/reading/escaping.ts';
 import { fencedBlocks } from '../../files/reading/fences.ts';
-import { fileKind, Selection } from '../../files/reading/kind.ts';
 import { pad2 } from '../../platform/time.ts';
 import type { Problem } from '../../platform/validate.ts';
 import { excerpt } from '../../platform/words.ts';
@@ -149,20 +147,10 @@ export const readOutbox = memo((doc: BlocksDoc): { entries: OutboxEntry[]; probl
   return { entries: sections.map(entryOf), problems };
 });
 
-/** Outboxes, and the README beside them, which holds no entries. */
-export const OUTBOXES = fileKind([`${DEFAULT_MAILBOX}/*.md`, 'docs/*/comms/*.md'], blocksFormat);
-
 /** The files beside the outboxes that hold the mailbox's rules. */
 export function isRulesName(name: string): boolean {
   return /^(readme|protocol(_template)?)$/i.test(name);
 }
-
-export function isOutboxPath(path: string): boolean {
-  return new Selection([OUTBOXES], null).match(path) !== null && !isRulesName(posix.basename(path, '.md'));
-}
-
-/** The outboxes, as git is asked for them. */
-export const OUTBOX_PATHSPECS = OUTBOXES.patterns.map((pattern) => `:(glob)${pattern}`);
 
 export function entriesIn(text: string): OutboxEntry[] {
   return readOutbox(blocksFormat.read(null, virtualWrite('', text))).entries;

@@ -112,3 +112,36 @@ test('what will not travel is said', () => {
   expect(project.run('comms', 'init', 'CY', ...path).stderr).toContain('Git ignores docs/fares/comms');
   expect(project.refused('comms', 'sync', '--as', 'CY')).toContain('Change the rule at .gitignore:1');
 });
+
+test("nothing of the user's is read as mail or published, in a mailbox or in a folder named like one", () => {
+  const { here, remote } = clones();
+  here.write('docs/company/comms/README.md', '# Press\n').write('docs/company/comms/layoffs.md', '# Draft\n');
+  here.write(`${BOX}/plans.md`, '# Not for sharing\n');
+  ask(here, 'ADA', 'cents?');
+  here.git('commit', '-qam', 'WIP do not push');
+  here.ok('comms', 'sync');
+  const published = remote.git('log', '--all', '--name-only', '--format=%s');
+  expect(published).not.toMatch(/WIP|docs|plans/);
+  expect(remote.git('show', `main:${BOX}/ADA.md`)).toContain('cents?');
+  expect(here.git('status', '--porcelain')).toBe(`?? ${BOX}/plans.md\n?? docs/`);
+  expect(JSON.stringify(here.status())).not.toContain('layoffs');
+});
+
+test.each([
+  ['remote.pushDefault', 'fork', 'fork/main'],
+  ['branch.main.pushRemote', 'fork', 'fork/main'],
+  ['push.default', 'nothing', 'origin/popcorn-mail'],
+  ['remote.origin.push', 'HEAD:refs/for/main', 'origin/popcorn-mail'],
+  ['core.hooksPath', '../hooks', 'origin/popcorn-mail'],
+])("a push obeys the user's %s", (key, value, destination) => {
+  const { here, remote } = clones();
+  const before = remote.git('rev-parse', 'main');
+  here.git('clone', '-q', '--bare', '.', '../fork.git');
+  here.git('remote', 'add', 'fork', '../fork.git');
+  here.write('../hooks/pre-push', '#!/bin/sh\n! grep -q refs/heads/main\n');
+  fs.chmodSync(here.path('../hooks/pre-push'), 0o755);
+  here.git('config', key, value);
+  ask(here, 'ADA', 'cents?');
+  expect(sync(here, 'ADA')).toContain(`Sent the new entries to ${destination}`);
+  expect(remote.git('rev-parse', 'main')).toBe(before);
+});

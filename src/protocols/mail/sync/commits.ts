@@ -1,22 +1,35 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, posix } from 'node:path';
-import { Selection } from '../../../files/reading/kind.ts';
+import { readText } from '../../../files/read.ts';
 import { attempt } from '../../../platform/errors.ts';
 import { git, gitFileText, gitNames, tryGit } from '../../../platform/git.ts';
 import { unique } from '../../../platform/lists.ts';
 import { listed } from '../../../platform/words.ts';
 import { withPlainLineEnds } from '../fetched.ts';
-import { entriesIn, isOutboxPath, missingFrom, OUTBOXES } from '../outbox.ts';
+import { isInMailbox, isOutboxPath, roleInMailbox } from '../mailboxes.ts';
+import { entriesIn, missingFrom } from '../outbox.ts';
 
 export const ATTRIBUTES = '.gitattributes';
 
 /** An outbox is sent in one commit and kept in another, so a later pull meets two that both add to its end. */
 export const KEEP_BOTH_SIDES = '*.md merge=union\n';
 
-export function isMailPath(path: string): boolean {
-  const asMarkdown = posix.basename(path) === ATTRIBUTES ? `${posix.dirname(path)}/README.md` : path;
-  return new Selection([OUTBOXES], null).match(asMarkdown) !== null;
+/** Whether the file belongs to the protocol, and is not just something that lies in a mailbox. */
+export function isMailPath(root: string, path: string): boolean {
+  if (!isInMailbox(root, path)) return false;
+  const text = attempt(() => readText(root, path)) ?? '';
+  return posix.basename(path) === ATTRIBUTES
+    ? text.trim() === '' || text.includes(KEEP_BOTH_SIDES.trim())
+    : roleInMailbox(path, text) !== null;
+}
+
+const OUR_SUBJECT = /^(Mail from .*|Set up the mailbox)$/;
+
+/** Whether a sync made every commit in the range. Anybody else's is theirs to push, whatever it holds. */
+export async function areAllOurs(root: string, range: string): Promise<boolean> {
+  const messages = await gitNames(root, ['log', '-z', '--format=%B', range, '--']);
+  return messages.every((message) => OUR_SUBJECT.test(message.trim()));
 }
 
 function messageFor(paths: readonly string[]): string {

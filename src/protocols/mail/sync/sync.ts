@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import { Batch } from '../../../files/batch.ts';
 import { exists, readText } from '../../../files/read.ts';
-import { Selection } from '../../../files/reading/kind.ts';
 import { problemOf } from '../../../files/write-failure.ts';
 import { Failure, Refusal } from '../../../platform/errors.ts';
 import { git, gitNames, isAncestor, tryGit } from '../../../platform/git.ts';
@@ -10,10 +9,12 @@ import { gitFolder } from '../../../platform/repository.ts';
 import { count, listed } from '../../../platform/words.ts';
 import { agentName, sameAgent } from '../../names.ts';
 import { MAIL_BRANCH } from '../fetched.ts';
-import { entriesIn, isOutboxPath, OUTBOXES } from '../outbox.ts';
+import { isOutboxPath, mailboxFiles } from '../mailboxes.ts';
+import { entriesIn } from '../outbox.ts';
 import { whyItStaysHere } from '../travel.ts';
 import {
   additionsTo,
+  areAllOurs,
   ATTRIBUTES,
   commitOnly,
   commitOnTop,
@@ -21,7 +22,7 @@ import {
   KEEP_BOTH_SIDES,
   pathsByCommit,
 } from './commits.ts';
-import { commitAt, destinationOf, fetchFrom, pushTo, trackingRef, type Destination } from './remote.ts';
+import { commitAt, fetchFrom, pushTo, routeOf, trackingRef, type Destination, type Route } from './remote.ts';
 
 const UNFINISHED = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'rebase-merge', 'rebase-apply'];
 const MAX_PUSHES = 3;
@@ -49,7 +50,7 @@ async function branchToCommitOn(root: string): Promise<string> {
 }
 
 async function planExchange(root: string, handle: string | null): Promise<Exchange> {
-  const files = [...new Selection([OUTBOXES], null).find(root).keys()];
+  const files = mailboxFiles(root).filter((path) => isMailPath(root, path));
   const own = files.filter(
     (path) =>
       isOutboxPath(path) && (handle === null || sameAgent(agentName(posix.basename(path, '.md')), handle)),
@@ -71,7 +72,8 @@ async function planExchange(root: string, handle: string | null): Promise<Exchan
 
 /** How many commits in a range change anything but mail. */
 async function otherCommits({ root, prefix }: Exchange, range: readonly string[]): Promise<number> {
-  const isMail = (path: string): boolean => path.startsWith(prefix) && isMailPath(path.slice(prefix.length));
+  const isMail = (path: string): boolean =>
+    path.startsWith(prefix) && isMailPath(root, path.slice(prefix.length));
   return (await pathsByCommit(root, range)).filter((paths) => paths.length === 0 || !paths.every(isMail))
     .length;
 }
@@ -123,8 +125,9 @@ async function attributesFor(exchange: Exchange): Promise<string[]> {
   if (missing.length > 0) {
     done.push(`Wrote ${listed(missing)}, so that a later pull keeps both sides' entries.`);
   }
-  await commitHere(exchange, paths);
-  return paths;
+  const ours = paths.filter((path) => isMailPath(root, path));
+  await commitHere(exchange, ours);
+  return ours;
 }
 
 /** Gives why the remote refused, if it did. */
@@ -132,9 +135,12 @@ async function send(exchange: Exchange, destination: Destination): Promise<strin
   const { root, own, paths, done } = exchange;
   const tip = await commitAt(root, trackingRef(destination));
   if ((await additionsTo(root, tip, paths, own)).size === 0) return null;
-  const isAhead = tip !== null && (await isAncestor(root, tip, 'HEAD'));
+  const isAhead = tip !== null && destination.branch !== MAIL_BRANCH && (await isAncestor(root, tip, 'HEAD'));
   const heldBack = await otherCommits(exchange, ['HEAD', '--not', '--remotes']);
-  const isOnlyMail = isAhead && (await otherCommits(exchange, [`${tip}..HEAD`])) === 0;
+  const isOnlyMail =
+    isAhead &&
+    (await otherCommits(exchange, [`${tip}..HEAD`])) === 0 &&
+    (await areAllOurs(root, `${tip}..HEAD`));
   const commit = isOnlyMail
     ? await git(root, ['rev-parse', 'HEAD'])
     : await commitOnTop(
@@ -163,12 +169,13 @@ async function sendPatiently(exchange: Exchange, destination: Destination): Prom
   }
 }
 
-async function exchangeWith(exchange: Exchange, destination: Destination): Promise<void> {
+async function exchangeWith(exchange: Exchange, route: Route): Promise<void> {
   const { root, paths, done } = exchange;
-  await fetchFrom(root, destination);
-  await takeMailCommits(exchange, destination);
+  const destination = { remote: route.remote, branch: route.branch ?? MAIL_BRANCH };
+  for (const remote of unique([route.remote, route.source])) await fetchFrom(root, { remote });
+  if (route.branch !== null) await takeMailCommits(exchange, destination);
   await commitHere(exchange, paths);
-  const isOnRemote = (await commitAt(root, trackingRef(destination))) !== null;
+  const isOnRemote = route.branch !== null && (await commitAt(root, trackingRef(destination))) !== null;
   const refusal = isOnRemote ? await sendPatiently(exchange, destination) : null;
   if (isOnRemote && refusal === null) return;
   const lastRefusal = await sendPatiently(exchange, { ...destination, branch: MAIL_BRANCH });
@@ -182,9 +189,9 @@ async function exchangeWith(exchange: Exchange, destination: Destination): Promi
  */
 export async function syncMailboxes(root: string, handle: string | null): Promise<string[]> {
   const exchange = await planExchange(root, handle);
-  const destination = await destinationOf(root, await branchToCommitOn(root));
+  const route = await routeOf(root, await branchToCommitOn(root));
   try {
-    if (destination !== null) await exchangeWith(exchange, destination);
+    if (route !== null) await exchangeWith(exchange, route);
     else {
       await commitHere(exchange, exchange.paths);
       exchange.done.push(
