@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { execa } from 'execa';
+import { ADAPTERS } from '../clients/adapters.ts';
 import { holdsExactly, readScreen, type ScreenReading } from '../clients/screen.ts';
 import { Failure, Refusal } from '../platform/errors.ts';
 import { delay, SECOND } from '../platform/time.ts';
@@ -40,9 +41,10 @@ async function paneHazard(pane: Pane): Promise<string | null> {
   return null;
 }
 
-function screenHazard({ dialog, input }: ScreenReading): string | null {
+function screenHazard({ client, dialog, input, isWorking }: ScreenReading): string | null {
   if (dialog !== null) return 'it shows a question, which the text would answer';
-  if (input === null) return 'it does not show the empty prompt of Claude Code or Codex';
+  if (client === null || input === null) return 'it does not show the empty prompt of an agent client';
+  if (isWorking && !ADAPTERS[client].screen.queuesInput) return 'its client is at work';
   return input === '' ? null : 'it holds a half-typed draft';
 }
 

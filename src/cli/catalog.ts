@@ -64,12 +64,9 @@ export const CATALOG: Record<
     summary: 'Find, and on request repair, what wedges a session',
     load: () => import('./commands/doctor.ts'),
   },
-  hooks: {
-    summary: 'Install or remove the hooks of Claude Code or Codex',
-    load: () => import('./commands/hooks.ts'),
-  },
+  hooks: { summary: "Install or remove a client's hooks", load: () => import('./commands/hooks.ts') },
   skill: {
-    summary: "Teach Claude Code or Codex the lead's workflow and the roster",
+    summary: "Teach a client the lead's workflow and the roster",
     load: () => import('./commands/skill.ts'),
   },
   hook: { summary: 'Answer one hook event from stdin', load: () => import('./commands/hook.ts') },

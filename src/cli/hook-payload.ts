@@ -1,10 +1,12 @@
 import { readSync } from 'node:fs';
-import { ADAPTERS, type Client } from '../clients/adapters.ts';
+import { ADAPTERS, CLIENTS, type Client } from '../clients/adapters.ts';
 import type { HookEvent } from '../clients/event.ts';
+import { exists } from '../files/read.ts';
 import { decodeWhole } from '../platform/encoding.ts';
 import { attempt, errorCode } from '../platform/errors.ts';
 import { valueIn } from '../platform/json-values.ts';
 import { KB, LIMITS } from '../platform/limits.ts';
+import { worktreeTop } from '../platform/repository.ts';
 import { pause } from '../platform/time.ts';
 
 /** Enough for every field that comes before a tool's input or result. */
@@ -40,8 +42,17 @@ export function readPayload(): string {
   return size > LIMITS.hookPayloadBytes ? closedHead(pieces) : decodeWhole(Buffer.concat(pieces));
 }
 
-export function parseEvent(client: Client, text: string): HookEvent | null {
+/**
+ * The event, and the client that sent it to the hook of `addressee`. Null for one that says nothing
+ * to us, or that its sender also gives to a hook of its own.
+ */
+export function parseEvent(addressee: Client, text: string): { client: Client; event: HookEvent } | null {
   const payload = attempt((): unknown => JSON.parse(text));
+  const client = CLIENTS.find((each) => ADAPTERS[each].hooks.isSender?.(payload)) ?? addressee;
   const event = ADAPTERS[client].hooks.read(payload);
-  return event && { ...event, isCut: valueIn(payload, CUT) === true };
+  if (event === null) return null;
+  const hasOwnHook = (): boolean =>
+    exists(worktreeTop(event.cwd) ?? event.cwd, ADAPTERS[client].settings.file);
+  if (client !== addressee && hasOwnHook()) return null;
+  return { client, event: { ...event, isCut: valueIn(payload, CUT) === true } };
 }

@@ -11,11 +11,12 @@ import { notify, writeAll } from './output.ts';
 const LOCK_TIMEOUT = 700;
 
 /** Answers one event. No fault of ours holds up an agent, or lets one past a block. */
-export async function runHook(client: Client, dir?: string, readInput = readPayload): Promise<void> {
+export async function runHook(addressee: Client, dir?: string, readInput = readPayload): Promise<void> {
   try {
     setLockTimeout(LOCK_TIMEOUT);
-    const event = parseEvent(client, readInput());
-    if (event === null) return;
+    const sent = parseEvent(addressee, readInput());
+    if (sent === null) return;
+    const { client, event } = sent;
     const write = (reply: Reply): void => {
       const { exit, stdout, stderr } = renderReply(client, event, reply);
       process.exitCode = exit ?? 0;

@@ -4,6 +4,7 @@ import type { Mark } from '../protocols/presence/tally.ts';
 import type { HookGroup } from './command-hooks.ts';
 import type { Answer, HookEvent, Output } from './event.ts';
 import type { ClientSandbox } from './sandbox.ts';
+import type { Box, Row } from './screen-rows.ts';
 import type { ClientSkill } from './skill-files.ts';
 
 /** All that differs between clients. Its program is named as the client is. */
@@ -11,6 +12,10 @@ export interface Adapter {
   /** What its makers call it. */
   readonly title: string;
   readonly npmPackage: string;
+  /** The oldest version with which the client suite's story has passed. */
+  readonly oldestVersion: string;
+  /** What it cannot do that a lead would expect, given its version where that is known. Each follows its title. */
+  readonly limits: (isBefore: (version: string) => boolean) => string[];
   readonly launch: ClientLaunch;
   readonly process: ClientProcesses;
   readonly settings: ClientSettings;
@@ -41,12 +46,17 @@ export interface LaunchOptions {
 export interface ClientLaunch {
   /** All arguments but the last, which is the first prompt. */
   readonly args: (options: LaunchOptions) => string[];
+  /**
+   * For a client that takes no prompt when it resumes, and is woken for it instead. Prepares the
+   * conversation, and gives the variables to start it with.
+   */
+  readonly resumeUnprompted?: (session: ClientSession) => Record<string, string>;
 }
 
 /** How its processes are told apart. */
 export interface ClientProcesses {
   /** The variable in which an agent's commands find the ID of their session. */
-  readonly sessionVariable: string;
+  readonly sessionVariable?: string;
   /** What it sets for the commands that it runs. A client that inherited these would take itself for a child. */
   readonly childVariables: RegExp;
   /** Whether the client with this command line ends with its turn. */
@@ -57,26 +67,38 @@ export interface ClientProcesses {
   readonly isTeammate?: (commandLine: string, name: string) => boolean;
 }
 
-export interface ClientSettings {
-  /** The project's file that holds the hooks. */
+interface HookFile {
+  /** The file that holds the hooks: the project's, or one of the user's own where its path is absolute. */
   readonly file: string;
+  /** The setting, in whichever of its files, that keeps the client from running our hooks. */
+  readonly switchedOff?: (root: string) => { path: string; setting: string } | null;
+  /** What the user has to know once the hooks are in. */
+  readonly afterInstall: string;
+  /** A likely reason why installed hooks have never fired. */
+  readonly whySilent: string | null;
+}
+
+/** Settings in Claude Code's shape, in which our entries stand among the user's. */
+export interface SharedSettings extends HookFile {
   /** It is one user's own, so git should ignore it whoever made it. */
   readonly isPersonal: boolean;
   /** The client reads it from a linked worktree only where that has a folder of the same name as the file's. */
   readonly needsFolderInWorktree: boolean;
   /** The other files from which the client reads hooks in this project. */
   readonly otherFiles: (root: string) => string[];
-  /** The setting, in whichever of its files, that keeps the client from running a project's hooks. */
-  readonly switchedOff: (root: string) => { path: string; setting: string } | null;
   /** Our entry for each event, given the command that answers it. */
   readonly hooks: (command: string) => Record<string, HookGroup>;
   /** The rules that let an agent run `commands` without asking. None for a client that does not ask. */
   readonly allowRules: (commands: readonly string[]) => string[];
-  /** What the user has to know once the hooks are in. */
-  readonly afterInstall: string;
-  /** A likely reason why installed hooks have never fired. */
-  readonly whySilent: string | null;
 }
+
+/** Files that are wholly ours. */
+export interface OwnSettings extends HookFile {
+  /** The text of `file` and of any that it needs beside it, by path, given the command that answers events. */
+  readonly ownFiles: (command: string) => Record<string, string>;
+}
+
+export type ClientSettings = SharedSettings | OwnSettings;
 
 export interface ClientHooks {
   /** Null for a payload that says nothing to us. */
@@ -84,12 +106,14 @@ export interface ClientHooks {
   readonly write: (event: HookEvent, answer: Answer) => Output;
   /** The client cuts a longer answer, or moves it to a file. */
   readonly replyRoom: number;
+  /** For a client that runs other clients' hooks too: whether a payload sent to one of those is its own. */
+  readonly isSender?: (payload: unknown) => boolean;
 }
 
 /** A client's own ways to start a turn from outside. With none, popcorn types into its pane. */
 export interface WakeRoute {
-  /** Whether the client that has this command line runs `hook --wait` in the background, and wakes when that exits with 2. */
-  readonly runsWaitHook?: (commandLine: string) => boolean;
+  /** It runs `hook --wait` in the background, and wakes when that exits with 2. */
+  readonly runsWaitHook?: true;
   /** The command that starts a turn with `line` in the session. */
   readonly command?: (session: ClientSession, line: string) => readonly string[] | null;
   /** Whether the client may have gone on to a fresh conversation without saying so. */
@@ -109,21 +133,23 @@ export interface Dialog {
 
 /** How one client's screen is recognised. */
 export interface ScreenMarks {
-  /** What stands at the start of its input box when that takes a message. */
-  readonly prompt: string;
+  /** Its input box, or null on a screen that is not this client's. */
+  readonly findBox: (rows: readonly Row[], cursorRow: number | null) => Box | null;
+  /** A line that is sent while it works waits for the turn to end. */
+  readonly queuesInput: boolean;
   /** What a long paste is shown as. */
   readonly foldedPaste: RegExp;
-  readonly trustDialog: RegExp;
+  readonly trustDialog?: RegExp;
   readonly permissionDialog: RegExp;
   /** The start of a row that begins an entry of the conversation. */
   readonly entry: RegExp;
   /** An entry that says that the turn failed. Its first group is the reason. */
-  readonly failure: RegExp;
-  readonly interruption: RegExp;
+  readonly failure?: RegExp;
+  readonly interruption?: RegExp;
   /** Given the last entry and the rows below the box. */
   readonly isWorking: (lastEntries: string, footer: string) => boolean;
-  /** Given the plain rows of a screen that shows a permission dialog. */
-  readonly readDialog: (rows: readonly string[]) => Dialog | null;
+  /** Given the rows of a screen that shows a permission dialog. */
+  readonly readDialog: (rows: readonly Row[]) => Dialog | null;
 }
 
 /** What a client says of itself, apart from its hook events. */
@@ -134,10 +160,12 @@ export interface OwnStatus {
   readonly what: string;
 }
 
+export type Transcribed = Pick<Conversation, 'session' | 'subagent' | 'transcript'>;
+
 /** How a client's transcripts are found and read. They are JSON lines, in formats that nobody promises. */
 export interface UsageReader {
   /** The transcript of the agent's own conversation. */
-  ownTranscript(conversation: Conversation): string | null;
+  ownTranscript(conversation: Transcribed): string | null;
   /** Those of the subagents that it has started, where they can be listed. */
   helperTranscripts(conversation: Conversation): { subagent: string; path: string }[];
   /** Picks the lines that are worth parsing. */

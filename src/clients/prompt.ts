@@ -10,7 +10,7 @@ import { readScreen } from './screen.ts';
 export function dialogOn(shot: Screenshot): Dialog | null {
   const { client, dialog } = readScreen(shot);
   if (client === null || dialog !== 'permission') return null;
-  return ADAPTERS[client].screen.readDialog(parseRows(shot.rows).map(({ text }) => text.trimEnd()));
+  return ADAPTERS[client].screen.readDialog(parseRows(shot.rows));
 }
 
 /** Wrapping adds and drops white space. */

@@ -1,9 +1,9 @@
 import { ADAPTERS, CLIENTS, type Client } from './adapters.ts';
-import { findBox, parseRows, type Row } from './screen-rows.ts';
+import { flowed, parseRows, type Row } from './screen-rows.ts';
 
 /** What a client's screen says of it. */
 export interface ScreenReading {
-  /** Null when the screen is not recognised as either client's. */
+  /** Null when the screen is not recognised as any client's. */
   readonly client: Client | null;
   /** What its input box holds. Null when there is no box, or keys would not go to it as a message. */
   readonly input: string | null;
@@ -25,16 +25,7 @@ const UNKNOWN: ScreenReading = {
 };
 
 const DIALOG_KEYS = /\b(enter|esc) (to )?(confirm|select|continue|cancel|back|skip|decline)\b/i;
-const DIALOG_CHOICE = /^\s*[❯›]\s+\d\.\s/;
-
-/** The words of some rows, however they were wrapped. */
-function flowed(rows: readonly Row[]): string {
-  return rows
-    .map(({ text }) => text)
-    .join(' ')
-    .replace(/\s+/g, ' ')
-    .trim();
-}
+const DIALOG_CHOICE = /^[\s│]*[❯›●]\s+\d\.\s/;
 
 function readDialog(rows: readonly Row[]): ScreenReading {
   const shown = rows.filter(({ text }) => text.trim() !== '');
@@ -44,7 +35,7 @@ function readDialog(rows: readonly Row[]): ScreenReading {
   for (const client of CLIENTS) {
     const { permissionDialog, trustDialog } = ADAPTERS[client].screen;
     if (permissionDialog.test(words)) return { ...UNKNOWN, client, dialog: 'permission' };
-    if (trustDialog.test(words)) return { ...UNKNOWN, client, dialog: 'trust' };
+    if (trustDialog?.test(words)) return { ...UNKNOWN, client, dialog: 'trust' };
   }
   return { ...UNKNOWN, dialog: 'other' };
 }
@@ -55,10 +46,15 @@ export function readScreen(shot: {
   pane: { cursorRow: number | null };
 }): ScreenReading {
   const rows = parseRows(shot.rows);
-  const box = findBox(rows);
-  const client =
-    box && CLIENTS.find((each) => rows[box.top + 1]?.text.startsWith(ADAPTERS[each].screen.prompt));
-  if (!box || !client) return readDialog(rows);
+  const { cursorRow } = shot.pane;
+  const boxes = CLIENTS.flatMap((client) => {
+    const box = ADAPTERS[client].screen.findBox(rows, cursorRow);
+    return box ? { client, box } : [];
+  });
+  // The lowest box is the live one. Of two that are alike, the later client has told them apart.
+  const found = boxes.sort((a, b) => a.box.bottom - b.box.bottom).at(-1);
+  if (!found) return readDialog(rows);
+  const { client, box } = found;
   const below = rows.slice(box.bottom + 1);
   const dialogBelow = readDialog(below);
   if (dialogBelow.dialog !== null) return dialogBelow;
@@ -67,17 +63,15 @@ export function readScreen(shot: {
   const above = rows.slice(0, box.top);
   const entryStart = above.findLastIndex(({ text }) => marks.entry.test(text));
   const lastEntry = entryStart === -1 ? '' : flowed(above.slice(entryStart));
-  const { cursorRow } = shot.pane;
   // A cursor elsewhere belongs to a search field, or to a shell that has outlived the client.
   const hasFocus = cursorRow === null || (cursorRow > box.top && cursorRow < box.bottom);
-  const typed = rows.slice(box.top + 1, box.bottom).map(({ solid }) => solid.trimEnd());
   return {
     client,
-    input: hasFocus ? typed.join('\n').replace(marks.prompt, '').replace(/^ /, '') : null,
+    input: hasFocus ? box.input : null,
     isWorking: marks.isWorking(lastEntry, flowed(below)),
     dialog: null,
-    failure: marks.failure.exec(lastEntry)?.[1] ?? null,
-    isInterrupted: marks.interruption.test(lastEntry),
+    failure: marks.failure?.exec(lastEntry)?.[1] ?? null,
+    isInterrupted: marks.interruption?.test(lastEntry) ?? false,
   };
 }
 

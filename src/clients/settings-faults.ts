@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, relative } from 'node:path';
 import * as z from 'zod/mini';
-import { readText } from '../files/read.ts';
 import { fileKind } from '../files/reading/kind.ts';
 import { jsonFormat } from '../files/reading/whole-formats.ts';
 import { attempt, messageOf } from '../platform/errors.ts';
@@ -10,7 +9,7 @@ import { findProgram, isExecutable } from '../platform/programs.ts';
 import { shellWords } from '../platform/shell-words.ts';
 import { launcherFault } from '../protocols/launcher.ts';
 import { ADAPTERS, CLIENTS, type Client } from './adapters.ts';
-import { installedHooks } from './settings-file.ts';
+import { installedHooks, readSettings } from './settings-file.ts';
 
 // Hooks that are installed and cannot run. Agents can write the settings, so a command in them is only looked at.
 
@@ -39,10 +38,10 @@ function commandFault(command: string): string | null {
 
 export function hookFault(root: string, client: Client): HookFault | null {
   const { file, switchedOff } = ADAPTERS[client].settings;
-  if (!attempt(() => readText(root, file))?.includes(` hook ${client}`)) return null;
+  if (!attempt(() => readSettings(root, file))?.includes(` hook ${client}`)) return null;
   try {
     const { commands } = installedHooks(root, client);
-    const off = switchedOff(root);
+    const off = switchedOff?.(root);
     if (off) {
       const path = isInside(root, off.path) ? relative(root, off.path) : off.path;
       return { client, cause: `${path} sets ${off.setting}`, file: path, isRepairable: false };

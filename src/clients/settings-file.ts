@@ -1,3 +1,4 @@
+import { isAbsolute } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import { readText } from '../files/read.ts';
@@ -25,10 +26,9 @@ export function hookCommand(client: Client): string {
 /** The rules that we add to the client's permissions. */
 export function allowRules(root: string, client: Client): string[] {
   const launcher = shellWord(agentLauncherPath(root));
-  return ADAPTERS[client].settings.allowRules([
-    'pair',
-    ...AGENT_COMMANDS.map((command) => `${launcher} ${command}`),
-  ]);
+  const { settings } = ADAPTERS[client];
+  if ('ownFiles' in settings) return [];
+  return settings.allowRules(['pair', ...AGENT_COMMANDS.map((command) => `${launcher} ${command}`)]);
 }
 
 /** Any way of calling popcorn counts, so that installing again replaces an entry and never doubles it. */
@@ -38,6 +38,11 @@ function isOurHook({ command }: z.infer<typeof hookSchema>): boolean {
 
 function isOurRule(rule: unknown): boolean {
   return typeof rule === 'string' && /\/popcorn\/launch\/[^/]+\/popcorn'? |^\w+\(pair \*\)$/.test(rule);
+}
+
+/** A file of the project's, or by an absolute path one of the user's. */
+export function readSettings(root: string, file: string): string | null {
+  return readText(isAbsolute(file) ? '/' : root, file);
 }
 
 function open(root: string, client: Client): { json: JsonText; settings: Settings } {
@@ -77,6 +82,7 @@ function setRules(json: JsonText, settings: Settings, wanted: readonly string[])
 }
 
 export interface SettingsChange {
+  /** Of a file that we share with the user. */
   readonly text: string;
   readonly isChanged: boolean;
   /** The file would hold nothing at all. */
@@ -85,9 +91,15 @@ export interface SettingsChange {
 
 /** The client's settings with our hooks and permissions put in, or taken out. */
 export function changedSettings(root: string, client: Client, areWanted: boolean): SettingsChange {
+  const entries = ADAPTERS[client].settings;
+  if ('ownFiles' in entries) {
+    const files = Object.entries(entries.ownFiles(hookCommand(client)));
+    const isChanged = files.some(([path, text]) => readSettings(root, path) !== (areWanted ? text : null));
+    return { text: '', isChanged, isEmpty: !areWanted };
+  }
   const { json, settings } = open(root, client);
   const before = json.text;
-  const wanted = areWanted ? ADAPTERS[client].settings.hooks(hookCommand(client)) : {};
+  const wanted = areWanted ? entries.hooks(hookCommand(client)) : {};
   for (const event of new Set([...Object.keys(wanted), ...Object.keys(settings.hooks ?? {})])) {
     setGroup(json, settings, event, wanted[event]);
   }
@@ -102,6 +114,15 @@ export interface InstalledHooks {
 }
 
 export function installedHooks(root: string, client: Client): InstalledHooks {
+  const entries = ADAPTERS[client].settings;
+  if ('ownFiles' in entries) {
+    const isThere = readSettings(root, entries.file) !== null;
+    const isOutdated = isThere && changedSettings(root, client, true).isChanged;
+    return {
+      commands: isThere ? [hookCommand(client)] : [],
+      missing: isOutdated ? ['its latest changes'] : [],
+    };
+  }
   const { hooks = {} } = open(root, client).settings;
   const oursAt = (event: string): string[] =>
     (hooks[event] ?? [])
@@ -110,6 +131,6 @@ export function installedHooks(root: string, client: Client): InstalledHooks {
       .map(({ command }) => String(command));
   return {
     commands: [...new Set(Object.keys(hooks).flatMap(oursAt))],
-    missing: Object.keys(ADAPTERS[client].settings.hooks('')).filter((event) => oursAt(event).length === 0),
+    missing: Object.keys(entries.hooks('')).filter((event) => oursAt(event).length === 0),
   };
 }

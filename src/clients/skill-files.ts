@@ -17,6 +17,17 @@ export interface ClientSkill {
   readonly agent: (agent: Teaching) => TaughtFile;
 }
 
+/** For a client that reads both as Markdown, from `skills/` and `agents/` in one folder of the project. */
+export function markdownSkill(folder: string, agentEnding = '.md'): ClientSkill {
+  return {
+    skill: (skill) => ({ path: `${folder}/skills/${skill.name}/SKILL.md`, text: withFrontMatter(skill) }),
+    agent: (agent) => ({
+      path: `${folder}/agents/${agent.name}${agentEnding}`,
+      text: withFrontMatter(agent),
+    }),
+  };
+}
+
 /** A JSON string is a string in YAML and in TOML too. */
 export function withFrontMatter({ name, description, text }: Teaching): string {
   return `---\nname: ${name}\ndescription: ${JSON.stringify(description)}\n---\n\n${text}\n`;

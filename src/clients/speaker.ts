@@ -8,7 +8,7 @@ import type { Project } from '../platform/project.ts';
 /** The client's session outranks the environment, which on a shared daemon and in a nested client is somebody else's. */
 function identityOf(root: string): Caller {
   const bindings = CLIENTS.flatMap((client) => {
-    const id = process.env[ADAPTERS[client].process.sessionVariable] ?? '';
+    const id = process.env[ADAPTERS[client].process.sessionVariable ?? ''] ?? '';
     return readBinding(root, id) ?? [];
   });
   const [first] = bindings;

@@ -1,4 +1,4 @@
-import { realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { readRange, withFile, type OpenFile } from '../files/read.ts';
 import type { Conversation } from '../protocols/presence/presence.ts';
@@ -7,6 +7,7 @@ import { attempt } from '../platform/errors.ts';
 import { MB } from '../platform/limits.ts';
 import { isPresent } from '../platform/lists.ts';
 import { memo } from '../platform/memo.ts';
+import type { Transcribed } from './adapter.ts';
 import { ADAPTERS } from './adapters.ts';
 
 /** A longer line is passed over. None that counts tokens comes near. */
@@ -68,6 +69,15 @@ function originOf(path: string, { transcript, session }: Conversation, marks: re
   return bytes || Buffer.alloc(0);
 }
 
+/** The mark of a conversation's transcript that has been given another name in its folder. */
+function takeMoved(marks: Map<string, Mark>, path: string, session: string): Mark | undefined {
+  const moved = [...marks.values()].find(
+    (mark) => mark.session === session && dirname(mark.path) === dirname(path) && !existsSync(mark.path),
+  );
+  if (moved) marks.delete(moved.path);
+  return moved && { ...moved, path };
+}
+
 export interface Reach {
   /** About how many bytes of each transcript may be read now. */
   readonly bytes: number;
@@ -93,11 +103,11 @@ export function tallyAfter(
   let { tokens, split } = tally;
   let hasChanged = false;
   for (const path of [...paths].filter(isPresent)) {
-    const before = marks.get(path) ?? newMark(path, session);
+    const before = marks.get(path) ?? takeMoved(marks, path, session) ?? newMark(path, session);
     const origin = memo(() => originOf(path, conversation, tally.marks));
     const read = (mark: Mark, line: unknown): Mark => reader.read(mark, line, origin);
     const after = readOn({ wanted: reader.wanted, read }, before, bytes);
-    if (after === before) continue;
+    if (after === before && (marks.has(path) || after.offset === 0)) continue;
     hasChanged = true;
     marks.set(path, after);
     if (after.tokens === null) continue;
@@ -110,7 +120,7 @@ export function tallyAfter(
   return { ...tally, tokens, split, marks: [...old, ...all.filter((mark) => mark.session === session)] };
 }
 
-export function transcriptOf(conversation: Conversation): string | null {
+export function transcriptOf(conversation: Transcribed & Pick<Conversation, 'client'>): string | null {
   return ADAPTERS[conversation.client].usage.ownTranscript(conversation);
 }
 

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { installHooks } from '../actions/team/hook-settings.ts';
-import { ADAPTERS, CLIENTS, type Client } from '../clients/adapters.ts';
+import { ADAPTERS, CLIENTS, clientsFound, type Client } from '../clients/adapters.ts';
 import { hookFault } from '../clients/settings-faults.ts';
 import { installedHooks } from '../clients/settings-file.ts';
+import { fitnessOf } from '../clients/version.ts';
 import { readText } from '../files/read.ts';
 import { lastFired } from '../hooks/last-fired.ts';
 import { attempt, messageOf } from '../platform/errors.ts';
@@ -40,8 +41,9 @@ const REFERENCE_HOOKS =
   /"popcorn-xp@[^"]*"\s*:\s*true|\/(context-store-[\w-]+|check-advice-on-[\w-]+|check-task-claim|enforce-no-idle|codex-stop-advice|codex-session-start)\.sh\b/;
 
 function referenceWarnings(root: string, client: Client): string[] {
-  if (!attempt(() => installedHooks(root, client).commands.length)) return [];
-  const { file, otherFiles } = ADAPTERS[client].settings;
+  const { settings } = ADAPTERS[client];
+  if ('ownFiles' in settings || !attempt(() => installedHooks(root, client).commands.length)) return [];
+  const { file, otherFiles } = settings;
   const texts = [join(root, file), ...otherFiles(root)].map((path) => ({
     path,
     text: attempt(() => readText('/', path)) ?? '',
@@ -56,17 +58,24 @@ function referenceWarnings(root: string, client: Client): string[] {
 }
 
 /** What `doctor` prints of the hooks, and how many problems are among that. */
-export function examineHooks(root: string): { lines: string[]; problems: number } {
+export async function examineHooks(root: string): Promise<{ lines: string[]; problems: number }> {
+  const inUse = clientsFound().filter((client) =>
+    attempt(() => installedHooks(root, client).commands.length),
+  );
+  const fitness = await Promise.all(inUse.map(fitnessOf));
+  const obstacles = fitness.flatMap(({ obstacle }) => obstacle ?? []);
   const faults = CLIENTS.flatMap((client) => hookFault(root, client) ?? []);
   const lines = [
     ...faults.map(
       ({ client, cause, file, isRepairable }) =>
         `problem: the hooks of ${ADAPTERS[client].title} cannot run: ${cause}\n  ${isRepairable ? '--fix will install them again' : `Edit ${file ?? ADAPTERS[client].settings.file}; --fix cannot.`}`,
     ),
+    ...obstacles.map((obstacle) => `problem: ${obstacle}`),
+    ...fitness.flatMap(({ limits }) => limits.map((limit) => `note: ${limit}`)),
     ...CLIENTS.flatMap((client) => referenceWarnings(root, client)),
     ...CLIENTS.map((client) => `hooks for ${client}: ${describe(root, client)}`),
   ];
-  return { lines, problems: faults.length };
+  return { lines, problems: faults.length + obstacles.length };
 }
 
 /** Installs again the hooks that cannot run, and says so. */

@@ -77,7 +77,7 @@ export class Batch {
 
   /** Commits a batch for another folder as one with this. */
   include(other: Batch): this {
-    this.#included.push(other);
+    this.#included.push(other, ...other.#included);
     return this;
   }
 

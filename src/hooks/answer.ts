@@ -68,7 +68,10 @@ async function afterAnswer(call: HookCall, agent: string, { block, dismissal }: 
     const session = readClientSession(place, agent);
     if (session?.sessionId === event.session) endSession(place, session, event.cause);
   }
-  if (block !== undefined || dismissal !== undefined || !STOP_EVENTS.includes(event.kind)) return;
+  // A client that was resumed may have been given no prompt.
+  const isResumed = event.kind === 'start' && event.cause === 'resume' && event.prompt === '';
+  const rests = isResumed || STOP_EVENTS.includes(event.kind);
+  if (block !== undefined || dismissal !== undefined || !rests) return;
   if (event.kind === 'subagent-stop') rememberFinished(call, agent);
   else (await import('./waiter/start.ts')).startWaiter(call, agent);
 }

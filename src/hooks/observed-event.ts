@@ -77,6 +77,7 @@ export function stepOf(event: HookEvent, isBlocked: boolean): Reading {
     isBlocked ? WORK : { type: 'rest', reason, hasHelpers: event.hasHelpers };
   switch (event.kind) {
     case 'start':
+      if (event.prompt !== '') return { activity: 'start', step: WORK };
       return {
         activity: 'start',
         step: event.cause === 'compact' ? ALIVE : { type: 'rest', reason: 'started' },

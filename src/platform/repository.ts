@@ -60,7 +60,7 @@ function realFolder(path: string): string[] {
   return isFolder(path) ? [realpathSync.native(path)] : [];
 }
 
-function linkedWorktrees(common: string): string[] {
+export function linkedWorktrees(common: string): string[] {
   const names = attempt(() => readdirSync(join(common, 'worktrees')).sort()) ?? [];
   return names.flatMap((name) => {
     const dotGit = textOf(common, 'worktrees', name, 'gitdir');

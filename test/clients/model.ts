@@ -82,7 +82,8 @@ export class ScriptedModel {
     this.#answered += 1;
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     for (const event of dialect.events(step, this.#answered, body, step.usage ?? USAGE)) {
-      response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
+      const data = typeof event === 'string' ? event : JSON.stringify(event);
+      response.write(`${event.type ? `event: ${event.type}\n` : ''}data: ${data}\n\n`);
     }
     response.end();
   }

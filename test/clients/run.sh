@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# Runs the real Claude Code and Codex against a scripted model. The clients are copies from npm, with
+# Runs the five real clients against a scripted model. The clients are copies from npm, with
 # an empty environment, processes and a /tmp of their own, and no network but loopback. So they reach
 # no account, setting, key or daemon of yours, and nothing outlives the run.
 #
-#   CLAUDE_VERSION, CODEX_VERSION   what to install (default: latest)
+#   POPCORN_OLDEST=1                install the oldest version of each that popcorn takes, and not the latest
+#   POPCORN_LIKE_A_MAC=1            hide /proc from popcorn, put a space in every path, and link the temporary folder
 #   POPCORN_CLIENTS_PREFIX          a folder in which to keep the copies between runs
 #   POPCORN_SLOW_TESTS=1            also run the tests that take a quarter of an hour
 #
@@ -36,15 +37,26 @@ if [[ ${1-} == --isolated ]]; then
   mount --rbind "$scratch/tmp" /tmp
   cd "$PWD"
 
+  projects=$scratch/projects
+  if [[ -n ${POPCORN_LIKE_A_MAC-} ]]; then
+    projects="$scratch/my projects"
+    spaced="$scratch/Application Support"
+    mkdir -p "$projects" "$spaced"/{clients,popcorn}
+    mount --bind "$prefix" "$spaced/clients"
+    mount --bind "$PWD" "$spaced/popcorn"
+    prefix=$spaced/clients
+    cd "$spaced/popcorn"
+  fi
+
   # A PATH of single programs, because any folder of the real one may hold a client of the machine's.
   for program in node git tmux sh bash cat cp env grep ls mkdir mv ps rm sed sleep touch; do
     ln -s "$(type -P "$program")" "$scratch/bin/$program"
   done
 
   # Not exec: as process 1, this shell reaps what the clients leave behind.
-  env -i PATH="$scratch/bin" HOME="$scratch/home" TMPDIR="$scratch/projects" LANG=C.UTF-8 NO_COLOR=1 \
+  env -i PATH="$scratch/bin" HOME="$scratch/home" TMPDIR="$projects" LANG=C.UTF-8 NO_COLOR=1 \
     POPCORN_CLIENTS_PREFIX="$prefix" POPCORN_SLOW_TESTS="${POPCORN_SLOW_TESTS-}" \
-    node node_modules/vitest/vitest.mjs run --project clients --reporter verbose "$@"
+    POPCORN_LIKE_A_MAC="${POPCORN_LIKE_A_MAC-}" node node_modules/vitest/vitest.mjs run --project clients --reporter verbose "$@"
   exit
 fi
 
@@ -58,9 +70,13 @@ scratch=$(mktemp -d -p /var/tmp)
 trap 'rm -rf "$scratch"' EXIT
 prefix=$(realpath -m "${POPCORN_CLIENTS_PREFIX:-$scratch/clients}")
 mkdir -p "$prefix" "$scratch/run"
-if [[ -n ${CLAUDE_VERSION-}${CODEX_VERSION-} || ! -d $prefix/node_modules/@openai/codex ]]; then
-  npm install --prefix "$prefix" --ignore-scripts --no-audit --no-fund --loglevel=error \
-    "@anthropic-ai/claude-code@${CLAUDE_VERSION:-latest}" "@openai/codex@${CODEX_VERSION:-latest}"
+if [[ ! -d $prefix/node_modules/@google/gemini-cli ]]; then
+  packages=()
+  for adapter in $(grep -l oldestVersion src/clients/*/index.ts); do
+    field() { sed -n "s/^  $1: '\(.*\)',$/\1/p" "$adapter"; }
+    packages+=("$(field npmPackage)@$([[ -n ${POPCORN_OLDEST-} ]] && field oldestVersion || echo latest)")
+  done
+  npm install --prefix "$prefix" --ignore-scripts --no-audit --no-fund --loglevel=error "${packages[@]}"
 fi
 
 "${apart[@]}" bash test/clients/run.sh --isolated "$scratch/run" "$prefix" "$@"

@@ -7,9 +7,14 @@ import { running } from '../support/project.ts';
 import { tmuxOf } from '../support/tmux.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
+import { copilot } from './copilot.ts';
+import { gemini } from './gemini.ts';
 import { ScriptedModel } from './model.ts';
+import { opencode } from './opencode.ts';
 
+/** Those with subagents, a headless mode and a sandbox that popcorn knows. */
 export const CLIENTS = [claude, codex];
+export const ALL_CLIENTS = [claude, codex, opencode, copilot, gemini];
 
 const prefix = process.env.POPCORN_CLIENTS_PREFIX;
 if (!prefix || Object.keys(networkInterfaces()).join() !== 'lo') {
@@ -18,15 +23,25 @@ if (!prefix || Object.keys(networkInterfaces()).join() !== 'lo') {
   );
 }
 
+/** run.sh has put a space in every path. This hides /proc from popcorn, and makes the temporary folder a link. */
+function imitateMac({ base, env }) {
+  const link = join(base, 'linked tmp');
+  if (env.TMPDIR === link) return;
+  fs.symlinkSync(env.TMPDIR, link);
+  const hider = JSON.stringify(join(import.meta.dirname, 'hide-proc.cjs'));
+  Object.assign(env, { TMPDIR: link, TMUX_TMPDIR: link, NODE_OPTIONS: `--require ${hider}` });
+}
+
 /**
  * Puts the client on the project's PATH, and gives the scripted model that it will talk to. Without
  * `isTrusted`, the client first asks whether the project is.
  */
 export async function connect(project, client, { isTrusted = true } = {}) {
   const model = await ScriptedModel.start(client);
-  const launcher = join(prefix, 'node_modules', client.launcher);
-  const script = `#!/bin/sh\nexec node ${JSON.stringify(launcher)} "$@"\n`;
+  const launcher = join(prefix, 'node_modules', client.launcher ?? client.binary);
+  const script = `#!/bin/sh\nexec ${client.binary ? '' : 'node '}${JSON.stringify(launcher)} "$@"\n`;
   fs.writeFileSync(join(project.env.PATH, client.name), script, { mode: 0o755 });
+  if (process.env.POPCORN_LIKE_A_MAC) imitateMac(project);
   client.configure(project, model.url, { isTrusted });
   return model;
 }

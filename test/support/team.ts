@@ -14,7 +14,7 @@ export function withStandIns(project, clients = ['claude', 'codex']) {
   project.env.STAND_IN_LOG = join(project.base, 'stand-in.log');
   for (const client of clients) {
     // Codex's waiter calls `codex queue`.
-    const script = `#!/bin/sh\n[ "$1" = queue ] || exec node ${JSON.stringify(STAND_IN)} ${client} "$@"\n`;
+    const script = `#!/bin/sh\n[ "$1" = queue ] || [ "$1" = --version ] || exec node ${JSON.stringify(STAND_IN)} ${client} "$@"\n`;
     fs.writeFileSync(join(project.env.PATH, client), script, { mode: 0o755 });
   }
   return project;

@@ -1,5 +1,5 @@
 import { mkdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { ADAPTERS, type Client } from '../../clients/adapters.ts';
 import { allowRules, changedSettings } from '../../clients/settings-file.ts';
 import { Batch } from '../../files/batch.ts';
@@ -9,6 +9,7 @@ import { commandPath } from '../../platform/package.ts';
 import { listed } from '../../platform/words.ts';
 import { AGENT_COMMANDS, agentLauncherPath, launcherBatch } from '../../protocols/launcher.ts';
 import { hideFromGit, removeEmptyFolders, showEditedFiles, stopHidingFromGit } from './installed-files.ts';
+import { ownFilesBatch, removeOwnFiles } from './own-hook-files.ts';
 
 async function isTracked(root: string, path: string): Promise<boolean> {
   const listing = await tryGit(root, ['ls-files', '--error-unmatch', '--', path]).catch(() => null);
@@ -39,18 +40,22 @@ export async function installHooks(
   root: string,
   client: Client,
 ): Promise<{ isChanged: boolean; lines: string[] }> {
-  const { file, isPersonal, afterInstall } = ADAPTERS[client].settings;
+  const { settings } = ADAPTERS[client];
+  const { file, afterInstall } = settings;
   const { text, isChanged } = changedSettings(root, client, true);
   const isShared = await isTracked(root, file);
   const isOnlyOurs = changedSettings(root, client, false).isEmpty;
   const batch = new Batch(root).include(launcherBatch(root));
-  if (isChanged) batch.replace(file, text);
-  if (!isShared && (isPersonal || isOnlyOurs)) batch.include(hideFromGit(root, [file]));
-  else if (!isPersonal) batch.include(stopHidingFromGit(root, [file]));
+  if ('ownFiles' in settings) batch.include(ownFilesBatch(root, client, settings));
+  else {
+    if (isChanged) batch.replace(file, text);
+    if (!isShared && (settings.isPersonal || isOnlyOurs)) batch.include(hideFromGit(root, [file]));
+    else if (!settings.isPersonal) batch.include(stopHidingFromGit(root, [file]));
+  }
   batch.commit();
   showEditedFiles(root);
   const lines = [
-    `${isChanged ? 'Installed the hooks' : 'The hooks are already'} in ${join(root, file)}.`,
+    `${isChanged ? 'Installed the hooks' : 'The hooks are already'} in ${resolve(root, file)}.`,
     afterInstall,
     ...whatIsAllowed(root, client),
     ...(isShared
@@ -62,20 +67,29 @@ export async function installHooks(
 
 /** Makes the project's hooks reach a client that runs in `checkout`. Git does not see an empty folder. */
 export function extendHooksTo(checkout: string, client: Client): void {
-  const { file, needsFolderInWorktree } = ADAPTERS[client].settings;
-  if (needsFolderInWorktree) mkdirSync(join(checkout, dirname(file)), { recursive: true });
+  const { settings } = ADAPTERS[client];
+  if ('ownFiles' in settings) {
+    if (changedSettings(checkout, client, true).isChanged) ownFilesBatch(checkout, client, settings).commit();
+  } else if (settings.needsFolderInWorktree)
+    mkdirSync(join(checkout, dirname(settings.file)), { recursive: true });
 }
 
 /** Takes them out again. A file that held nothing else goes too. */
 export async function removeHooks(root: string, client: Client): Promise<string> {
-  const { file, isPersonal } = ADAPTERS[client].settings;
+  const { settings } = ADAPTERS[client];
+  const { file } = settings;
   const { text, isChanged, isEmpty } = changedSettings(root, client, false);
-  if (!isChanged) return `popcorn has no hooks in ${join(root, file)}.`;
+  if (!isChanged) return `popcorn has no hooks in ${resolve(root, file)}.`;
+  const removed = `Removed the hooks from ${resolve(root, file)}.`;
+  if ('ownFiles' in settings) {
+    removeOwnFiles(root, client, settings);
+    return removed;
+  }
   const isNeedless = isEmpty && !(await isTracked(root, file));
   const batch = isNeedless ? new Batch(root).remove(file) : new Batch(root).replace(file, text);
   // The client may have saved the user's own choices there meanwhile, and those stay out of git.
-  if (isNeedless || !isPersonal) batch.include(stopHidingFromGit(root, [file]));
+  if (isNeedless || !settings.isPersonal) batch.include(stopHidingFromGit(root, [file]));
   batch.commit();
   if (isNeedless) removeEmptyFolders(root, [file]);
-  return `Removed the hooks from ${join(root, file)}.`;
+  return removed;
 }

@@ -4,6 +4,7 @@ import { loadBoard } from '../../board/board.ts';
 import { loadBrief } from '../../briefs/brief.ts';
 import { readerMarker } from '../../briefs/reader.ts';
 import { ADAPTERS } from '../../clients/adapters.ts';
+import { transcriptOf } from '../../clients/usage.ts';
 import { Batch } from '../../files/batch.ts';
 import { isFolder, isInside } from '../../platform/folders.ts';
 import { processName, processState } from '../../platform/processes.ts';
@@ -14,8 +15,10 @@ import { isoMillis } from '../../platform/time.ts';
 import { runInPane } from '../../platform/tmux-sessions.ts';
 import { addressOf, MARK_OPTION, type Pane } from '../../platform/tmux-pane.ts';
 import { shellWord } from '../../platform/words.ts';
-import { readClientSession } from '../../protocols/identity/client-sessions.ts';
+import { readClientSession, type ClientSession } from '../../protocols/identity/client-sessions.ts';
 import { launcherPath, launchFolder } from '../../protocols/launcher.ts';
+import { POPCORN } from '../../protocols/messages/messages.ts';
+import { queueMessage } from '../../protocols/messages/operations.ts';
 import { agentKey } from '../../protocols/names.ts';
 import { sessionCommand } from '../../protocols/pairing/operations/wrapper.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
@@ -64,10 +67,16 @@ export async function startRecorder(pane: Pane, place: Workplace): Promise<strin
 }
 
 /** The conversation that the agent last had in this team, if its client still has it. */
-function sessionToResume(place: Team, { name, client }: LineupAgent): string | null {
+function sessionToResume(place: Team, { name, client }: LineupAgent): ClientSession | null {
   const last = readClientSession(place, name);
   if (last?.team !== place.team || last.client !== client || last.subagentId !== null) return null;
-  return last.transcriptPath === null || existsSync(last.transcriptPath) ? last.sessionId : null;
+  const transcript = transcriptOf({
+    client,
+    session: last.sessionId,
+    subagent: null,
+    transcript: last.transcriptPath,
+  });
+  return transcript === null || existsSync(transcript) ? last : null;
 }
 
 /** The client may have been cut off in the middle of a turn, and Codex runs no hook before one begins. */
@@ -77,6 +86,14 @@ function resumePrompt(team: Team, agent: string): string {
     `popcorn has restarted your client. See where things stand with: ${sessionCommand(team)} brief ${shellWord(agent)}`,
     'Go on with what is due from you. If nothing is, end your turn.',
   ].join('\n');
+}
+
+/** As a message, which wakes the client once it has loaded its conversation. */
+function sendResumePrompt(team: Team, agent: string): void {
+  const batch = new Batch(team.root);
+  const text = resumePrompt(team, agent).replace(/^.*\n/, '');
+  queueMessage(batch, { from: POPCORN, to: agent, category: 'NUDGE', text, team: team.team });
+  batch.commit();
 }
 
 function foldersToOpen(place: Workplace): string[] {
@@ -97,7 +114,8 @@ export async function startAgent(
   isFresh = false,
 ): Promise<boolean> {
   const { name, client, model, args: extraArgs = [] } = agent;
-  const sessionId = isFresh ? null : sessionToResume(place, agent);
+  const session = isFresh ? null : sessionToResume(place, agent);
+  const sessionId = session?.sessionId ?? null;
   const prompt = sessionId === null ? loadBrief(place, name) : resumePrompt(place, name);
   const promptFile = join(teamStateFolder(place), 'prompts', `${agentKey(name)}.txt`);
   new Batch('/').replace(promptFile, printable(prompt), 0o600).commit();
@@ -110,11 +128,14 @@ export async function startAgent(
     isUnattended: readLineup(place)?.isUnattended === true,
   });
   extendHooksTo(place.folder, client);
+  const unprompted = session && ADAPTERS[client].launch.resumeUnprompted?.(session);
+  if (unprompted) sendResumePrompt(place, name);
+  const withPrompt = unprompted ? [] : ['/bin/sh', '-c', WITH_PROMPT, promptFile];
   const at = isoMillis(Date.now());
   const { pid } = await runInPane(pane, {
-    command: ['/bin/sh', '-c', WITH_PROMPT, promptFile, findProgram(client) ?? client, ...args],
+    command: [...withPrompt, findProgram(client) ?? client, ...args],
     folder: place.folder,
-    variables: { POPCORN_AGENT: name, POPCORN_TEAM: place.team },
+    variables: { ...unprompted, POPCORN_AGENT: name, POPCORN_TEAM: place.team },
     programsFolder: join(launchFolder(place.root), 'bin'),
     options: paneOptions(place, agentPart(name), `${name} · ${client}`, 'on'),
   });

@@ -1,4 +1,5 @@
 import { knownAgent, loadBoard } from '../../board/board.ts';
+import { checkVersions } from '../../clients/version.ts';
 import { Refusal } from '../../platform/errors.ts';
 import { checkTmux, emptyPane } from '../../platform/tmux-sessions.ts';
 import { isOwnPane } from '../../platform/tmux.ts';
@@ -42,6 +43,7 @@ export async function restartAgent(team: Team, typed: string, { isFresh = false 
   const agent = lineupAgent(team, name);
   await checkTmux();
   checkInstalled(agent);
+  await checkVersions([agent.client]);
   const folder = await workplaceOf(team);
   return TeamLayout.with({ ...team, folder }, async (layout) => {
     const part = agentPart(name);

@@ -1,5 +1,6 @@
 import type { Client } from '../../clients/adapters.ts';
 import { changedSettings } from '../../clients/settings-file.ts';
+import { checkVersions } from '../../clients/version.ts';
 import { Refusal } from '../../platform/errors.ts';
 import { unique } from '../../platform/lists.ts';
 import type { Project } from '../../platform/project.ts';
@@ -54,6 +55,8 @@ interface Checked {
   readonly agents: readonly LineupAgent[];
   /** Those whose settings do not have our entries yet. */
   readonly newClients: readonly Client[];
+  /** What their clients cannot do. */
+  readonly limits: readonly string[];
   readonly plan: Plan | null;
 }
 
@@ -83,6 +86,7 @@ async function check(project: Project, request: UpRequest): Promise<Checked> {
   const agents = withArgs(named, request.args ?? []);
   await checkTmux();
   agents.forEach(checkInstalled);
+  const limits = await checkVersions(agents.map(({ client }) => client));
   const newClients = unique(agents.map(({ client }) => client)).filter(
     (client) => changedSettings(root, client, true).isChanged,
   );
@@ -92,6 +96,7 @@ async function check(project: Project, request: UpRequest): Promise<Checked> {
     team,
     agents,
     newClients,
+    limits,
     plan:
       request.planFile === undefined ? null : loadPlan(request.planFile, { bySection: request.bySection }),
   };
@@ -103,12 +108,13 @@ async function addTasks(team: Team, file: string, plan: Plan, tell: Tell): Promi
   return changes.added.length > 0;
 }
 
-async function setUp({ team, agents, plan }: Checked, request: UpRequest, tell: Tell): Promise<void> {
+async function setUp({ team, agents, limits, plan }: Checked, request: UpRequest, tell: Tell): Promise<void> {
   // Before any task is seated, so that all that agents are told names the launcher.
   for (const client of unique(agents.map((agent) => agent.client))) {
     const { isChanged, lines } = await installHooks(team.root, client);
     if (isChanged) lines.forEach(tell);
   }
+  for (const limit of limits) tell(limit);
   if (request.verify !== undefined) await setVerification(team, request.verify);
   const hasNewTasks = plan !== null && (await addTasks(team, request.planFile ?? '', plan, tell));
   const tasks = knownSession(team)?.tasks ?? [];

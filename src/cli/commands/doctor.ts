@@ -49,7 +49,7 @@ export function define(command: Command): void {
       const warnings = board.warnings
         .filter((warning) => !isExplained(warning, findings))
         .map((warning) => ({ text: warningText(warning), remedy: remedyFor(board, warning) }));
-      const hooks = examineHooks(root);
+      const hooks = await examineHooks(root);
       const named = attempt(() => readText(root, ACTIVE_TEAM))?.trim();
       const problems =
         findings.filter(({ isHarmless }) => !isHarmless).length +

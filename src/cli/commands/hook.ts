@@ -18,8 +18,8 @@ interface Options {
 
 /** Exit 2 wakes the client, so no fault may end in that. */
 async function wait(client: Client, dir?: string): Promise<void> {
-  const event = parseEvent(client, readPayload());
-  if (event === null || !(await waitInHook(client, event, dir).catch(() => false))) return;
+  const sent = parseEvent(client, readPayload());
+  if (sent === null || !(await waitInHook(sent.client, sent.event, dir).catch(() => false))) return;
   notify(WAKE_LINE);
   process.exitCode = 2;
 }
@@ -27,7 +27,7 @@ async function wait(client: Client, dir?: string): Promise<void> {
 export function define(command: Command): void {
   withExample(withProject(command), 'popcorn hook claude < event.json')
     .addArgument(new Argument('<client>').choices(CLIENTS))
-    .option('--wait', 'wait until the agent has news, then exit with 2, which wakes Claude Code')
+    .option('--wait', 'wait until the agent has news, then exit with 2, which wakes the client')
     .addOption(new Option('--wait-for <agent>').hideHelp())
     .addOption(new Option('--team <name>').hideHelp())
     .addOption(new Option('--standby').hideHelp())

@@ -69,7 +69,7 @@ export function define(command: Command): void {
     .argument('[team]', 'default: the open team, or a new one named after the branch or the project')
     .option(
       '--agent <name=client[:model]>',
-      'an agent, on claude or codex; the first drives first',
+      'an agent, on claude, codex, opencode, copilot or gemini; the first drives first',
       commaList,
     )
     .option('--args <name=flags>', "your own flags for that agent's client, kept for restarts", repeated)

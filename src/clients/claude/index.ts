@@ -1,5 +1,5 @@
 import type { Adapter } from '../adapter.ts';
-import { withFrontMatter } from '../skill-files.ts';
+import { markdownSkill } from '../skill-files.ts';
 import { claudeHooks } from './events.ts';
 import { claudeLaunch } from './launch.ts';
 import { claudeSandbox } from './sandbox.ts';
@@ -10,6 +10,9 @@ import { claudeUsage } from './usage.ts';
 export const claude: Adapter = {
   title: 'Claude Code',
   npmPackage: '@anthropic-ai/claude-code',
+  oldestVersion: '2.1.281',
+  limits: (isBefore) =>
+    isBefore('2.1.337') ? ['gives no size of its context before 2.1.337, so it is asked for no handoff'] : [],
   launch: claudeLaunch,
   process: {
     sessionVariable: 'CLAUDE_CODE_SESSION_ID',
@@ -22,16 +25,9 @@ export const claude: Adapter = {
   },
   settings: claudeSettings,
   hooks: claudeHooks,
-  wake: {
-    // Copilot CLI would run the same entry in the foreground, and hang on it.
-    runsWaitHook: (commandLine) =>
-      process.env.COPILOT_CLI === undefined && !/^(\S*node\S* )?\S*copilot/.test(commandLine),
-  },
+  wake: { runsWaitHook: true },
   screen: claudeScreen,
   usage: claudeUsage,
   sandbox: claudeSandbox,
-  skill: {
-    skill: (skill) => ({ path: `.claude/skills/${skill.name}/SKILL.md`, text: withFrontMatter(skill) }),
-    agent: (agent) => ({ path: `.claude/agents/${agent.name}.md`, text: withFrontMatter(agent) }),
-  },
+  skill: markdownSkill('.claude'),
 };

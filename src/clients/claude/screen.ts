@@ -1,4 +1,5 @@
 import type { Dialog, ScreenMarks } from '../adapter.ts';
+import { ruledBox, type Row } from '../screen-rows.ts';
 
 // What is asked about is always indented, so it cannot pass for one of these rules.
 const TOP = /^─{3}/;
@@ -15,7 +16,8 @@ function commandIn(rows: readonly string[], isWhole: boolean): Dialog['command']
   return { text, hidden: start === -1 ? 'start' : null };
 }
 
-function readDialog(rows: readonly string[]): Dialog | null {
+function readDialog(screen: readonly Row[]): Dialog | null {
+  const rows = screen.map(({ text }) => text.trimEnd());
   const firstChoice = rows.findLastIndex((row) => /^ [❯ ] 1\. Yes/.test(row));
   if (firstChoice === -1) return null;
   const top = rows.slice(0, firstChoice).findLastIndex((row) => TOP.test(row));
@@ -34,7 +36,8 @@ function readDialog(rows: readonly string[]): Dialog | null {
 
 export const claudeScreen: ScreenMarks = {
   // In shell mode it is a `!`.
-  prompt: '❯',
+  findBox: (rows) => ruledBox(rows, '❯'),
+  queuesInput: true,
   foldedPaste: /^\[Pasted text #\d+[^\]]*\]$/,
   trustDialog: /Yes, I trust this/,
   permissionDialog: /Do you want to .*\? ❯? ?1\. Yes/,

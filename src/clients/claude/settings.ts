@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { ClientSettings } from '../adapter.ts';
+import type { SharedSettings } from '../adapter.ts';
 import { hookGroup } from '../command-hooks.ts';
 import { EVENTS } from './events.ts';
 import { hooksSwitchedOff, userSettingsPath } from './user-settings.ts';
@@ -8,7 +8,7 @@ import { hooksSwitchedOff, userSettingsPath } from './user-settings.ts';
 const RESTING_EVENTS = ['SessionStart', 'Stop'];
 const WEEK_IN_SECONDS = 604_800;
 
-export const claudeSettings: ClientSettings = {
+export const claudeSettings: SharedSettings = {
   file: '.claude/settings.local.json',
   isPersonal: true,
   needsFolderInWorktree: false,

@@ -1,9 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { readText } from '../../files/read.ts';
-import { attempt } from '../../platform/errors.ts';
-import { valueIn } from '../../platform/json-values.ts';
 import { windowCompactedAt } from '../counting.ts';
+import { settingIn, switchIn } from '../user-settings.ts';
 
 // What the user, or their organisation, has set in Claude Code that bears on us.
 
@@ -17,33 +15,15 @@ export function userSettingsPath(): string {
   return join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'), 'settings.json');
 }
 
-/** A setting, from the first of these files that has it. */
-function settingIn(paths: readonly string[], name: string): { path: string; value: unknown } | undefined {
-  return paths
-    .map((path) => ({
-      path,
-      value: valueIn(
-        attempt((): unknown => JSON.parse(readText('/', path) ?? '{}')),
-        name,
-      ),
-    }))
-    .find(({ value }) => value !== undefined);
-}
-
 function settingsOf(root: string): string[] {
   const own = ['settings.local.json', 'settings.json'].map((name) => join(root, '.claude', name));
   return [...MANAGED, ...own, userSettingsPath()];
 }
 
 export function hooksSwitchedOff(root: string): { path: string; setting: string } | null {
-  for (const [setting, paths] of Object.entries({
-    disableAllHooks: settingsOf(root),
-    allowManagedHooksOnly: MANAGED,
-  })) {
-    const found = settingIn(paths, setting);
-    if (found?.value === true) return { path: found.path, setting };
-  }
-  return null;
+  return (
+    switchIn(settingsOf(root), 'disableAllHooks', true) ?? switchIn(MANAGED, 'allowManagedHooksOnly', true)
+  );
 }
 
 /** `200000`, `200k` or `1m`. */

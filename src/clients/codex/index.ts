@@ -11,6 +11,8 @@ import { codexWake } from './wake.ts';
 export const codex: Adapter = {
   title: 'Codex',
   npmPackage: '@openai/codex',
+  oldestVersion: '0.156.0',
+  limits: () => [],
   launch: codexLaunch,
   process: {
     sessionVariable: 'CODEX_THREAD_ID',

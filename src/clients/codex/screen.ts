@@ -1,4 +1,5 @@
 import type { Dialog, ScreenMarks } from '../adapter.ts';
+import { boxBetween, ruledBox, type Box, type Row } from '../screen-rows.ts';
 
 const FOLDED = /^\s*\[… \d+ lines?\]/;
 
@@ -11,7 +12,8 @@ function commandIn(rows: readonly string[]): Dialog['command'] {
   return { text, hidden: isFolded ? 'end' : null };
 }
 
-function readDialog(rows: readonly string[]): Dialog | null {
+function readDialog(screen: readonly Row[]): Dialog | null {
+  const rows = screen.map(({ text }) => text.trimEnd());
   const firstChoice = rows.findLastIndex((row) => /^[› ] 1\. Yes/.test(row));
   // The conversation ends at the last row that starts in the first column, and the dialog's are indented.
   const below = rows.slice(0, Math.max(firstChoice, 0)).findLastIndex((row) => /^\S/.test(row));
@@ -27,8 +29,20 @@ function readDialog(rows: readonly string[]): Dialog | null {
   };
 }
 
+/** Before 0.177 the box has no rules and looks like an earlier prompt, so it is known by holding the cursor. */
+function bareBox(rows: readonly Row[], cursorRow: number | null): Box | null {
+  const first = rows.findLastIndex(({ text }) => text.startsWith('›'));
+  const footer = rows.findLastIndex(({ text }) => text.trim() !== '');
+  const bottom = rows.slice(0, footer).findLastIndex(({ text }) => text.trim() === '');
+  if (cursorRow === null || cursorRow < first || cursorRow >= bottom) return null;
+  const box = boxBetween(rows, first - 1, bottom, '›');
+  // An empty box has a hint in it. Another program's bare prompt has none.
+  return box?.input === '' && rows[first]?.text.trim() === '›' ? null : box;
+}
+
 export const codexScreen: ScreenMarks = {
-  prompt: '›',
+  findBox: (rows, cursorRow) => ruledBox(rows, '›') ?? bareBox(rows, cursorRow),
+  queuesInput: true,
   foldedPaste: /^\[Pasted Content \d+ chars\]$/,
   trustDialog: /Trust and continue|Hooks need review/,
   permissionDialog: /Would you like to .*\? .*1\. Yes/,

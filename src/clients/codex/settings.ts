@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import type { ClientSettings } from '../adapter.ts';
+import type { SharedSettings } from '../adapter.ts';
 import { hookGroup } from '../command-hooks.ts';
 import { EVENTS } from './events.ts';
 import { codexHome, configsOf } from './home.ts';
 
-export const codexSettings: ClientSettings = {
+export const codexSettings: SharedSettings = {
   file: '.codex/hooks.json',
   isPersonal: false,
   needsFolderInWorktree: true,

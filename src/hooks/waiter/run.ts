@@ -49,8 +49,8 @@ async function boundSession(place: Place, { session: id }: HookEvent): Promise<C
 
 /** Waits as a background hook of the client's. True when the client is to be woken. */
 export async function waitInHook(client: Client, event: HookEvent, dir?: string): Promise<boolean> {
-  const { commandLine, isHeadless } = clientProcess(client);
-  if (isHeadless || event.subagent !== '' || !ADAPTERS[client].wake.runsWaitHook?.(commandLine)) return false;
+  const { isHeadless } = clientProcess(client);
+  if (isHeadless || event.subagent !== '' || !ADAPTERS[client].wake.runsWaitHook) return false;
   const place = placeOf(event, dir)?.place;
   const session = place === undefined ? null : await boundSession(place, event);
   if (place === undefined || session === null) return false;

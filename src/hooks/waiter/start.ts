@@ -13,10 +13,13 @@ export function startWaiter({ client, event, place }: HookCall, agent: string): 
   const session = readClientSession(place, agent);
   if (session === null || session.isHeadless) return;
   const isInProcess = session.subagentId !== null;
-  if (isInProcess ? event.kind !== 'teammate-idle' : event.kind !== 'stop') return;
-  const hasRoute = isInProcess || ADAPTERS[client].wake.command !== undefined;
+  const { command, runsWaitHook } = ADAPTERS[client].wake;
+  const isOwnRest = event.kind === 'stop' || (event.kind === 'start' && !runsWaitHook && !command);
+  if (isInProcess ? event.kind !== 'teammate-idle' : !isOwnRest) return;
+  const hasRoute = isInProcess || command !== undefined;
   // Not every client has a waiting hook.
   if (!hasRoute && readBindings(place)[agentKey(agent)] === undefined) return;
   const team = place.team === null ? [] : [`--team=${place.team}`];
-  startDetached(client, place.root, ['--wait-for', agent, ...team, ...(hasRoute ? [] : ['--standby'])]);
+  const standby = runsWaitHook && !isInProcess ? ['--standby'] : [];
+  startDetached(client, place.root, ['--wait-for', agent, ...team, ...standby]);
 }

@@ -1,3 +1,3 @@
 /** The agent clients that have an adapter. */
-export const CLIENTS = ['claude', 'codex'] as const;
+export const CLIENTS = ['claude', 'codex', 'opencode', 'copilot', 'gemini'] as const;
 export type Client = (typeof CLIENTS)[number];

@@ -124,7 +124,7 @@ test('what is refused leaves nothing behind', () => {
   const project = bareProject();
   const refused = (...args) => project.refused('up', 'ferry', '--detach', ...args);
   expect(refused('--agent', 'ada')).toContain('is not NAME=CLIENT');
-  expect(refused('--agent', 'ada=gemini')).toContain('claude and codex, and not gemini');
+  expect(refused('--agent', 'ada=aider')).toContain('copilot and gemini, and not aider');
   expect(refused('--agent', 'ada=claude:--yolo')).toContain('not the name of a model');
   expect(refused('--agent', 'lead=claude')).toContain('cannot be named lead');
   expect(refused('--agent', 'ada=claude,Ada=codex')).toContain('named twice');

@@ -19,7 +19,7 @@ test('the empty screen offers the clients that it finds, and a form starts the t
 });
 
 test('with no client, it says how to install one', async () => {
-  const ui = await consoleOnProject(new Project()).shows('Install Claude Code or Codex');
+  const ui = await consoleOnProject(new Project()).shows('Install Claude Code, Codex');
   await ui.type('U').shows('npm install -g');
 });
 

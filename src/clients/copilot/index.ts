@@ -1,0 +1,65 @@
+import { join } from 'node:path';
+import { jsonText } from '../../platform/validate.ts';
+import type { Adapter } from '../adapter.ts';
+import { HOLD_SECONDS } from '../command-hooks.ts';
+import { markdownSkill } from '../skill-files.ts';
+import { switchIn } from '../user-settings.ts';
+import { copilotHooks, EVENTS } from './events.ts';
+import { copilotScreen } from './screen.ts';
+import { copilotHome, copilotUsage } from './usage.ts';
+
+const FILE = '.github/hooks/popcorn.json';
+
+function hooksText(command: string): string {
+  const entries = Object.entries(EVENTS).map(([event, kind]) => {
+    // Copilot refuses every tool call whose hook fails, as ours would once popcorn is uninstalled.
+    const hook = {
+      type: 'command',
+      command: `${command} || true`,
+      timeoutSec: kind === 'before-tool' ? HOLD_SECONDS : 10,
+    };
+    return [event, [hook]] as const;
+  });
+  return jsonText({ version: 1, hooks: Object.fromEntries(entries) });
+}
+
+function settingsOf(root: string): string[] {
+  return [
+    ...['settings.local.json', 'settings.json'].map((name) => join(root, '.github/copilot', name)),
+    ...['settings.json', 'config.json'].map((name) => join(copilotHome(), name)),
+  ];
+}
+
+export const copilot: Adapter = {
+  title: 'Copilot CLI',
+  npmPackage: '@github/copilot',
+  oldestVersion: '1.0.80',
+  limits: () => ['is woken by typing into its pane, so a half-typed draft there keeps it waiting'],
+  launch: {
+    args: ({ model, sessionId, extraArgs }) => [
+      // A rule, which the user's own denials outrank. A hook's answer would skip them.
+      '--allow-tool=shell(pair)',
+      ...(model === null ? [] : ['--model', model]),
+      ...(sessionId === null ? [] : [`--resume=${sessionId}`]),
+      ...extraArgs,
+      '-i',
+    ],
+  },
+  process: {
+    sessionVariable: 'COPILOT_AGENT_SESSION_ID',
+    childVariables: /^COPILOT_(CLI(_BINARY_VERSION)?|AGENT_SESSION_ID|LOADER_PID|PROJECT_DIR|RUN_APP)$/,
+    isHeadless: (commandLine) => / (-p|--prompt|--acp)\b/.test(commandLine.replace(/ -i .*/s, '')),
+  },
+  settings: {
+    file: FILE,
+    ownFiles: (command) => ({ [FILE]: hooksText(command) }),
+    switchedOff: (root) => switchIn(settingsOf(root), 'disableAllHooks', true),
+    afterInstall: 'Sessions of Copilot CLI that start from now on will use them, once you trust the folder.',
+    whySilent: 'Copilot CLI skips them in a folder that you do not trust',
+  },
+  hooks: copilotHooks,
+  wake: {},
+  screen: copilotScreen,
+  usage: copilotUsage,
+  skill: markdownSkill('.github', '.agent.md'),
+};

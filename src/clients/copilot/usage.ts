@@ -1,0 +1,54 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { amountIn, textIn, valueIn } from '../../platform/json-values.ts';
+import { isSessionId } from '../../protocols/identity/client-sessions.ts';
+import type { Mark } from '../../protocols/presence/tally.ts';
+import type { UsageReader } from '../adapter.ts';
+import { withMessage } from '../counting.ts';
+
+export function copilotHome(): string {
+  return process.env.COPILOT_HOME || join(homedir(), '.copilot');
+}
+
+/** Few of its events name it. */
+export function transcriptPath(session: string): string {
+  return isSessionId(session) ? join(copilotHome(), 'session-state', session, 'events.jsonl') : '';
+}
+
+function afterUsage(mark: Mark, line: unknown): Mark {
+  const usage = valueIn(valueIn(line, 'data'), 'usage');
+  const amount = (name: string): number => amountIn(usage, name) ?? 0;
+  const counted = withMessage(mark, {
+    id: textIn(line, 'id') || textIn(usage, 'apiCallId'),
+    input: amount('inputTokens'),
+    cached: amount('cacheReadTokens'),
+    output: amount('outputTokens'),
+    model: textIn(usage, 'model'),
+  });
+  const isOwn = /^(conversation-agent)?$/.test(textIn(usage, 'interactionType'));
+  return isOwn
+    ? { ...counted, window: amountIn(usage, 'maxPromptTokens') ?? mark.window }
+    : { ...counted, context: mark.context, model: mark.model };
+}
+
+export const copilotUsage: UsageReader = {
+  ownTranscript: ({ transcript }) => transcript,
+  helperTranscripts: () => [],
+  wanted: /"(session\.usage_record|session\.compaction_complete|abort)"/,
+  read(mark, line) {
+    switch (textIn(line, 'type')) {
+      case 'session.usage_record':
+        return afterUsage(mark, line);
+      case 'session.compaction_complete':
+        return { ...mark, context: null };
+      // No hook tells of the human's Esc.
+      case 'abort':
+        return {
+          ...mark,
+          ending: { at: textIn(line, 'timestamp'), state: 'resting', reason: 'interrupted' },
+        };
+      default:
+        return mark;
+    }
+  },
+};

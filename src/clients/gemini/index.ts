@@ -1,0 +1,39 @@
+import type { Adapter } from '../adapter.ts';
+import { markdownSkill } from '../skill-files.ts';
+import { geminiHooks } from './events.ts';
+import { geminiScreen } from './screen.ts';
+import { geminiSettings, policyPaths } from './settings.ts';
+import { geminiUsage, keepFromCleanup } from './usage.ts';
+
+export const gemini: Adapter = {
+  title: 'Gemini CLI',
+  npmPackage: '@google/gemini-cli',
+  oldestVersion: '0.58.0',
+  limits: () => [
+    'is woken by typing into its pane, so a half-typed draft there keeps it waiting',
+    "cannot be warned before it edits another agent's file, and does not report a compaction",
+  ],
+  launch: {
+    args: ({ folder, model, sessionId, extraArgs }) => [
+      ...policyPaths(folder).map((path) => `--policy=${path}`),
+      ...(model === null ? [] : ['--model', model]),
+      ...extraArgs,
+      // A prompt beside --resume is sent before the history has loaded.
+      ...(sessionId === null ? ['-i'] : ['--resume', sessionId]),
+    ],
+    resumeUnprompted(session) {
+      keepFromCleanup(session);
+      return {};
+    },
+  },
+  process: {
+    childVariables: /^GEMINI_(CLI(_NO_RELAUNCH)?|SESSION_ID|PROJECT_DIR|CWD)$/,
+    isHeadless: (commandLine) => / (-p|--prompt|--acp)(?![\w-])/.test(commandLine.replace(/ -i .*/s, '')),
+  },
+  settings: geminiSettings,
+  hooks: geminiHooks,
+  wake: {},
+  screen: geminiScreen,
+  usage: geminiUsage,
+  skill: markdownSkill('.gemini'),
+};
