@@ -22,6 +22,7 @@ import { reviewOf } from '../protocols/pairing/rules/review.ts';
 import { turnOf, type Turn } from '../protocols/pairing/rules/turn.ts';
 import { VERIFY_MINUTES } from '../protocols/pairing/rules/verification.ts';
 import { requestFor } from '../protocols/pairing/rules/what-next.ts';
+import { RESTARTED } from '../protocols/presence/ending.ts';
 
 // What an agent's state asks of the lead.
 
@@ -122,8 +123,9 @@ function isBenchedSince({ name, isOff, due, since, binding }: Agent, { session, 
   return (releasedAt ?? 0) >= wholeSeconds(brokeAt);
 }
 
-/** A run has said when it will try again. One that has missed that time has died itself. */
-function isBeingRecovered({ name, state, since }: Agent, { session }: Facts, now: number): boolean {
+/** It is being restarted, or a run has said when it will try again. One that has missed that time has died itself. */
+function isBeingRecovered({ name, state, reason, since }: Agent, { session }: Facts, now: number): boolean {
+  if (reason === RESTARTED && now < (since ?? 0) + MINUTE) return true;
   if (session === null || (state !== 'failed' && state !== 'exited')) return false;
   return now < (retryTime(session, name, since ?? 0) ?? 0) + MINUTE;
 }

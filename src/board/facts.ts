@@ -24,6 +24,7 @@ import { mergeMembers } from './agents.ts';
 import { trackMessages, type TrackedMessage } from './messages.ts';
 import { heartbeatsIn, type HeartbeatsByAgent } from './heartbeats.ts';
 import { THRESHOLDS } from './sources.ts';
+import { overlapNeeds } from '../protocols/pairing/rules/overlaps.ts';
 
 /** The part of the board that does not depend on the clock. It is worked out once for each state of the files. */
 export interface Facts {
@@ -60,6 +61,7 @@ export const factsOf = memo((files: Files): Facts => {
     mailReport(mail),
     inboxReport(inbox, session),
     loopReport(files),
+    { needs: overlapNeeds(files) },
     {
       members: heard.map(({ agent }) => bystander(agent, session?.isClosed)),
       heartbeats: presences.flatMap(({ heartbeats }) => heartbeats),

@@ -27,6 +27,7 @@ import { loadFiles, type LoadOptions, type Place } from '../files/reading/load.t
 import { jsonFormat } from '../files/reading/whole-formats.ts';
 import { withProbes } from './prober.ts';
 import { branchOf } from '../protocols/pairing/worktree.ts';
+import { OVERLAPS } from '../protocols/pairing/overlaps.ts';
 
 const THRESHOLDS_PATH = '@thresholds';
 export const THRESHOLDS = fileKind(THRESHOLDS_PATH, jsonFormat(thresholdsSchema));
@@ -47,6 +48,7 @@ export const BOARD_KINDS: readonly FileKind[] = [
   ...CODE_KINDS,
   ...LOOP_KINDS,
   TEAM_LIST,
+  OVERLAPS,
   AGENT_TEAM,
   PANES,
   HOOK_FAULTS,

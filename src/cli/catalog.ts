@@ -27,6 +27,10 @@ export const CATALOG: Record<
   demo: { summary: 'Open the console on a scripted session', load: () => import('./commands/demo.ts') },
   init: { summary: 'Start a team', load: () => import('./commands/init.ts') },
   status: { summary: 'Print one look at the board', load: () => import('./commands/status.ts') },
+  teams: {
+    summary: 'List your open teams in all projects, and what needs you',
+    load: () => import('./commands/teams.ts'),
+  },
   feed: { summary: 'Print the timeline, then follow it', load: () => import('./commands/feed.ts') },
   assign: { summary: 'Create a task, or seat a pair on one', load: () => import('./commands/assign.ts') },
   auto: {

@@ -3,6 +3,7 @@ import { Refusal } from '../platform/errors.ts';
 import type { Hold } from '../protocols/holds/hold.ts';
 import type { Post } from '../protocols/mail/post.ts';
 import type { Entry, Need } from '../protocols/report.ts';
+import type { Team } from '../protocols/pairing/teams.ts';
 
 export interface Detail {
   readonly title: string;
@@ -21,6 +22,7 @@ export interface Subject {
   readonly line?: number;
   readonly entry?: Entry;
   readonly need?: Need;
+  readonly team?: Team;
   readonly hold?: Hold;
   readonly post?: Post;
   /** What Enter shows. */

@@ -26,6 +26,8 @@ export interface View {
   readonly id: string;
   readonly name: string;
   readonly key: string;
+  /** Where the command on that key differs from other views'. */
+  readonly command?: Partial<Command>;
   /** A project sees only the views of the protocols that it uses. */
   readonly isUsed: (board: Board) => boolean;
   readonly Component: ComponentType;

@@ -5,6 +5,7 @@ import { teamFolder } from '../platform/project.ts';
 import type { HookCall } from './call.ts';
 import { isInTeamMode } from './identity/membership.ts';
 import type { Reply } from './reply.ts';
+import { promisedBrief } from '../briefs/first-prompt.ts';
 
 // What the protocol says to each event. The modules for edits, the gate and the start are loaded only where needed.
 
@@ -68,7 +69,13 @@ async function onStart(call: HookCall): Promise<Reply> {
   return { context: [(await import('./start.ts')).greeting(call)] };
 }
 
+function onPrompt({ team, agent, event }: HookCall): Promise<Reply> {
+  const brief = team && agent !== null ? promisedBrief(team, agent, event.prompt) : null;
+  return Promise.resolve(brief === null ? {} : { context: [brief] });
+}
+
 const DECISIONS = new Map<EventKind, (call: HookCall) => Promise<Reply>>([
+  ['prompt', onPrompt],
   ['before-tool', onTool],
   ['after-tool', onTool],
   ['start', onStart],

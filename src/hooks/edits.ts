@@ -19,6 +19,9 @@ import type { Reply } from './reply.ts';
 import { editLogPath } from '../protocols/pairing/edit-log.ts';
 import { isFinished } from '../protocols/pairing/rules/tasks.ts';
 import { Memory } from './memory.ts';
+import { teamsBeside } from '../protocols/pairing/which-team.ts';
+import type { Team } from '../protocols/pairing/teams.ts';
+import { listed } from '../platform/words.ts';
 
 const EDITS_BEFORE_CHECKPOINT = 3;
 /** A hundred lines or so: enough for the last editor of a file, at a cost that does not grow with the log. */
@@ -91,6 +94,20 @@ export function beforeRead(call: HookCall, paths: readonly string[]): Reply {
   return { context };
 }
 
+function editedPaths(files: Files): string[] {
+  return editsOf(editLogOf(files)).flatMap(({ isEdit, path }) => (isEdit ? path : []));
+}
+
+/** At a team's first edit of a file that another team has edited lately. */
+function overlapNotices(team: Team, files: Files, paths: readonly string[]): string[] {
+  return teamsBeside(team).flatMap((other) => {
+    const [ours, theirs] = [editedPaths(files), editedPaths(readSession(other, { tailBytes: TAIL }).files)];
+    const shared = paths.filter((path) => theirs.includes(path) && !ours.includes(path));
+    if (shared.length === 0) return [];
+    return `popcorn: team ${other.team} is changing ${listed(shared)} too, on another branch. Keep your change there small, so that both merge.`;
+  });
+}
+
 /** Logs the edits, and gives the reminder when they are the third without a checkpoint. */
 export function afterEdit(call: HookCall, paths: readonly string[]): string[] {
   const { agent, event, place } = call;
@@ -98,6 +115,7 @@ export function afterEdit(call: HookCall, paths: readonly string[]): string[] {
   const editor = agent ?? (event.subagent === '' ? LEAD : UNKNOWN);
   // Files are read when they are first asked for, so this comes before the write.
   const isFirst = uncheckpointed(files, call) === 0;
+  const notices = call.team === null ? [] : overlapNotices(call.team, files, paths);
   const batch = new Batch(place.root);
   if (place.team === null) hideFromGit(batch);
   for (const path of paths) {
@@ -107,5 +125,5 @@ export function afterEdit(call: HookCall, paths: readonly string[]): string[] {
   if (call.team === null || agent === null) return [];
   const calls = 1 + (isFirst ? 0 : (editCalls.read(place, agentKey(agent))?.calls ?? 0));
   editCalls.write(place, agentKey(agent), { calls });
-  return calls === EDITS_BEFORE_CHECKPOINT ? [CHECKPOINT_REMINDER] : [];
+  return calls === EDITS_BEFORE_CHECKPOINT ? [...notices, CHECKPOINT_REMINDER] : notices;
 }

@@ -26,3 +26,9 @@ export function nearest(start: string, isWanted: (folder: string) => boolean): s
     if (dirname(folder) === folder || ceilings.includes(dirname(folder))) return null;
   }
 }
+
+/** For the eye: with `~` for the home folder. */
+export function shortPath(path: string): string {
+  const home = process.env.HOME;
+  return home && home !== '/' && isInside(home, path) ? join('~', relative(home, path)) : path;
+}

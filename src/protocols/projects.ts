@@ -2,12 +2,13 @@ import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as z from 'zod/mini';
 import { Batch } from '../files/batch.ts';
-import { namesIn } from '../files/read.ts';
+import { namesIn, readText } from '../files/read.ts';
 import { readRecord } from '../files/small-record.ts';
 import { attempt } from '../platform/errors.ts';
 import { stateFolder } from '../platform/user-folders.ts';
 import { jsonText } from '../platform/validate.ts';
 import { launchFolder } from './launcher.ts';
+import { shellWords } from '../platform/shell-words.ts';
 
 // The projects in which this user has started a team. Each is noted in its launch folder, so there is no list to lock.
 
@@ -38,16 +39,27 @@ export function forgetProject(root: string): void {
   new Batch('/').remove(join(launchFolder(root), FILE)).commit();
 }
 
-function notedProjects(): z.infer<typeof projectSchema>[] {
+function launchFolders(): string[] {
   const folder = join(stateFolder(), 'launch');
-  return namesIn('/', folder).flatMap(
-    (name) => readRecord('/', join(folder, name, FILE), projectSchema) ?? [],
-  );
+  return namesIn('/', folder).map((name) => join(folder, name));
 }
 
-/** Some may be gone. */
+function notedProjects(): z.infer<typeof projectSchema>[] {
+  return launchFolders().flatMap((folder) => readRecord('/', join(folder, FILE), projectSchema) ?? []);
+}
+
+/** The project that the launcher in `folder` was written for. */
+function launchedRoot(folder: string): string | undefined {
+  const text = attempt(() => readText('/', join(folder, 'popcorn'))) ?? '';
+  return shellWords(/--dir (.+) "\$@"$/m.exec(text)?.[1] ?? '')[0];
+}
+
+/** With those that only have hooks installed, for teams that the reference script starts. Some may be gone. */
 export function notedRoots(): string[] {
-  return notedProjects().map(({ root }) => root);
+  return [
+    ...notedProjects().map(({ root }) => root),
+    ...launchFolders().flatMap((folder) => launchedRoot(folder) ?? []),
+  ];
 }
 
 /** Where the project lay when it was last noted, if it has been renamed since. */

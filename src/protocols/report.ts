@@ -122,6 +122,7 @@ export const NEED_KINDS = [
   'no_navigator',
   'rotation',
   'incursion',
+  'overlap',
   'unreviewed',
   'uncommitted',
   'before_ready',

@@ -126,8 +126,8 @@ test('the console follows the active team, shows a closed one on request, and wa
   project.ok('init', 'tram');
   project.write('.popcorn-xp/tram/agent-state/dee.json', '{\n"role": ');
   await lead.shows('popcorn  tram', 'agent-state/dee.json:2: is not valid JSON');
-  await lead.type('t').shows(/ferry +closed/);
-  await lead.type('g', 'enter').shows('popcorn  ferry  closed');
+  await lead.type('t').shows(/ferry .* closed/);
+  await lead.type('G', 'enter').shows('popcorn  ferry  closed');
 });
 
 test('the lead posts to the mailbox and releases a hold, in a project with no team', async () => {

@@ -1,7 +1,7 @@
 import { ADAPTERS, CLIENTS } from '../../clients/adapters.ts';
 import { Refusal } from '../../platform/errors.ts';
 import { PANE_FORMAT, parsePane, type Pane } from '../../platform/tmux-pane.ts';
-import { listPanes, tmux } from '../../platform/tmux.ts';
+import { isOwnPane, listPanes, tmux } from '../../platform/tmux.ts';
 import { setSessionEnvironment } from '../../platform/tmux-sessions.ts';
 import { agentKey } from '../../protocols/names.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
@@ -49,7 +49,7 @@ export async function projectPanes(root: string): Promise<TeamPane[]> {
 }
 
 /** Fits the team's panes to the size that its console's window has now. */
-export async function arrangeTeam({ root, team }: Team): Promise<void> {
+async function arrangeTeam({ root, team }: Team): Promise<void> {
   const panes = (await projectPanes(root)).filter((pane) => pane.team === team);
   const consolePane = panes.find(({ part }) => part === CONSOLE);
   const agents = (readLineup({ root, team })?.agents ?? []).flatMap(({ name }) =>
@@ -61,6 +61,12 @@ export async function arrangeTeam({ root, team }: Team): Promise<void> {
       consolePane,
       agents.filter(({ pane }) => pane.session === consolePane.session),
     );
+}
+
+/** The same, for the team whose console this process is. */
+export async function arrangeAroundUs(root: string): Promise<void> {
+  const own = (await projectPanes(root)).find((pane) => pane.part === CONSOLE && isOwnPane(pane));
+  if (own) await withPanesOf(root, () => arrangeTeam({ root, team: own.team }));
 }
 
 /** Runs `action` while nobody else starts or ends the project's panes, so that no agent is started twice. */

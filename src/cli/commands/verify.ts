@@ -11,8 +11,7 @@ import { print } from '../output.ts';
 import { untilSignal } from '../signals.ts';
 import { runDueChecks } from '../../actions/due-checks.ts';
 import { keepMoving } from '../../actions/auto.ts';
-import { openTeams, type Team } from '../../protocols/pairing/teams.ts';
-import { worktreeOf } from '../../protocols/pairing/worktree.ts';
+import { codeFolderOf } from '../../protocols/pairing/which-team.ts';
 
 interface Options {
   readonly run?: string;
@@ -25,13 +24,6 @@ function minutes(typed: string): number {
   const value = Number(typed);
   if (value > 0 && value <= 24 * 60) return value;
   throw new InvalidArgumentError('Give a number of minutes, up to 1440.');
-}
-
-/** A team in the project's own folder may have moved into the worktree that the lead is in, unless that is another team's. */
-function folderFor(team: Team, checkout: string): string {
-  const { root } = team;
-  const isTaken = openTeams(root).some((other) => worktreeOf({ root, team: other }) === checkout);
-  return worktreeOf(team) === root && !isTaken ? checkout : worktreeOf(team);
 }
 
 export function define(command: Command): void {
@@ -56,7 +48,7 @@ export function define(command: Command): void {
       void untilSignal().then(() => stop.abort());
       if (due) return runDueChecks(team, stop.signal);
       const result = await runVerification(team, {
-        folder: folderFor(team, projectOf(command).checkout),
+        folder: codeFolderOf(team, projectOf(command).checkout),
         minutes: timeLimit,
         interruption: stop.signal,
         onOutput: print,

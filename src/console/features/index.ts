@@ -14,6 +14,7 @@ import { pair } from './pair/index.tsx';
 import { replay } from './replay/index.ts';
 import { tasks } from './tasks/index.tsx';
 import { team } from './team/index.tsx';
+import { teams } from './teams/index.tsx';
 import { timeline } from './timeline/index.tsx';
 import { workflow } from './workflow/index.tsx';
 
@@ -25,6 +26,7 @@ export const FEATURES: readonly Feature[] = [
   agents,
   monitor,
   team,
+  teams,
   advice,
   changes,
   closeOut,

@@ -17,12 +17,13 @@ export function usedViews({ features, state, board }: Ui): View[] {
 function defaultCommands(features: readonly Feature[]): Command[] {
   return [
     ...features.flatMap((feature) => feature.commands ?? []),
-    ...viewsOf(features).map(({ id, key, name }) => ({
+    ...viewsOf(features).map(({ id, key, name, command }) => ({
       id: `view-${id}`,
       keys: [key],
       does: `Show ${name}`,
       group: 'Views',
       run: (ui: Ui) => ui.show(id),
+      ...command,
     })),
   ];
 }

@@ -9,6 +9,7 @@ import type { Team } from './teams.ts';
 import { stillUncommitted, UNCOMMITTED_MARKER } from './uncommitted.ts';
 import { MARKER } from './verification/record.ts';
 import { verificationOf } from './verification/status.ts';
+import { OVERLAPS_PATH, overlapsOf } from './overlaps.ts';
 
 /** A console spends at most one part in this many of its time on each of these looks at the code. */
 const REST_FOR_EACH_LOOK = 1000;
@@ -29,14 +30,23 @@ function sparingly(marker: string, look: (team: Team) => unknown): (team: Team) 
 }
 
 const verification = sparingly(MARKER, verificationOf);
+// Another team's work moves no marker of ours.
+const overlaps = sparingly('.closed.json', overlapsOf);
 const uncommitted = sparingly(UNCOMMITTED_MARKER, stillUncommitted);
 
 /** The virtual files of `OUTSIDE_KINDS`, for a board that asks again and again. */
 export function pairingVirtualFiles({ root, team }: Place): Record<string, string> {
-  if (team === null) return { [COMMAND_PATH]: '', [VERIFICATION_PATH]: 'null', [UNCOMMITTED_PATH]: 'null' };
+  if (team === null)
+    return {
+      [COMMAND_PATH]: '',
+      [VERIFICATION_PATH]: 'null',
+      [UNCOMMITTED_PATH]: 'null',
+      [OVERLAPS_PATH]: '[]',
+    };
   return {
     [COMMAND_PATH]: sessionCommand({ root, team }),
     [VERIFICATION_PATH]: verification({ root, team }),
     [UNCOMMITTED_PATH]: uncommitted({ root, team }),
+    [OVERLAPS_PATH]: overlaps({ root, team }),
   };
 }

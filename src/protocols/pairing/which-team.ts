@@ -7,11 +7,28 @@ import { knownTeammates } from './operations/checks.ts';
 import { readSession } from './operations/team-write.ts';
 import { activeTeam, changedLast, listTeams, namedTeam, openTeams, type Team } from './teams.ts';
 import { worktreeOf } from './worktree.ts';
+import { isFolder } from '../../platform/folders.ts';
 
 // Which of a project's teams a command or an event is about, when no flag names one.
 
 function workingIn(folder: string, root: string, teams: readonly string[]): string[] {
   return teams.filter((team) => worktreeOf({ root, team }) === folder);
+}
+
+/** The other open teams, which work elsewhere. */
+export function teamsBeside(team: Team): Team[] {
+  const others = openTeams(team.root).flatMap((name) =>
+    name === team.team ? [] : { root: team.root, team: name },
+  );
+  return others.filter((other) => worktreeOf(other) !== worktreeOf(team) && isFolder(worktreeOf(other)));
+}
+
+/** Where a command that is run in `checkout` finds the team's code. A team with no worktree of its own may have agents in any. */
+export function codeFolderOf(team: Team, checkout: string): string {
+  const own = worktreeOf(team);
+  return own !== team.root || teamsBeside(team).some((other) => worktreeOf(other) === checkout)
+    ? own
+    : checkout;
 }
 
 /** The team that popcorn started this process for. */

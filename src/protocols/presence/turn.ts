@@ -154,6 +154,8 @@ function afterStep(turn: Turn, happening: Happening): Turn {
       if (by !== '') return withoutActor(turn, by);
       return entering(withoutActor(turn, by), 'failed', at, step.reason);
     case 'exit':
+      // popcorn says why it ends a client, before the client says that it has ended.
+      if (turn.state === 'exited') return turn;
       return entering({ ...turn, ...NOTHING_OPEN }, 'exited', at, step.reason);
   }
 }

@@ -4,7 +4,7 @@ import { Reader } from '../../components/index.ts';
 import { HOME } from '../../store.ts';
 import type { Subject } from '../../subject.ts';
 import { inGroup, type Feature, type Ui } from '../../ui.ts';
-import { Help, openPalette, openTeams } from './menus.tsx';
+import { Help, openPalette } from './menus.tsx';
 
 function openDetail(ui: Ui, subject: Subject): void {
   const dialog = ui.features.map((feature) => feature.dialogFor?.(subject, ui)).find(Boolean);
@@ -48,7 +48,6 @@ export const moving: Feature = {
         isApt: ({ state }) => state.isZoomed,
         run: zoom,
       },
-      { id: 'teams', keys: ['t'], does: 'Show another team', needs: 'project', run: openTeams },
     ]),
     ...inGroup('In a diff', {}, [
       { id: 'next-file', keys: ['}'], does: 'Go to the next file', hint: 'next file' },

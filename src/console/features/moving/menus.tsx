@@ -1,7 +1,7 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import { groupBy } from '../../../platform/lists.ts';
-import { cell, InRoom, Menu, Rows, Section, useRoom, type MenuAction } from '../../components/index.ts';
+import { cell, InRoom, Menu, Rows, Section, useRoom } from '../../components/index.ts';
 import { offered, usedViews } from '../../input/keymap.ts';
 import { keyLabel } from '../../input/keys.ts';
 import { LIVENESS } from '../../phrases.ts';
@@ -62,22 +62,4 @@ export function openPalette(ui: Ui, subject: Subject): void {
       action: { word: 'run', closes: true, run: (now: Ui) => now.perform(id, subject) },
     }));
   ui.open(<Menu title="Commands" isSearchable choices={choices} />);
-}
-
-export function openTeams(ui: Ui): void {
-  const { teams, files } = ui.board;
-  const show = (team: string | null): MenuAction => ({
-    word: 'show',
-    closes: true,
-    run: () => ui.source.live?.show(team),
-  });
-  const choices = teams.map(({ name, isClosed, branch }) => ({
-    cells: [cell(name)],
-    text: [isClosed ? 'closed' : 'open', branch].filter(Boolean).join(' on '),
-    tone: isClosed ? ('muted' as const) : ('good' as const),
-    action: show(name),
-  }));
-  const follow = { text: 'Whichever works here', action: show(null) };
-  const startAt = teams.findIndex(({ name }) => name === files.team);
-  ui.open(<Menu title="Teams" startAt={startAt} choices={[...choices, follow]} />);
 }

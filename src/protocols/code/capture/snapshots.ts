@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { realpathSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 import { attempt } from '../../../platform/errors.ts';
 import { groupBy } from '../../../platform/lists.ts';
 import { findProject } from '../../../platform/project.ts';
@@ -12,6 +12,7 @@ import type { SnapshotRequest } from '../requests.ts';
 import { mentionsIn } from '../rules/mentions.ts';
 import { findChanges } from './changes.ts';
 import { dueMoments } from './moments.ts';
+import { codeFolderOf } from '../../pairing/which-team.ts';
 
 export interface CaptureRequest {
   readonly root: string;
@@ -40,7 +41,12 @@ export async function captureSnapshots(capture: CaptureRequest): Promise<Snapsho
   const served = new Set(journal.snapshots.map(({ request }) => request));
   const requests = capture.requests.filter(({ name }) => !served.has(name));
   const named = requests.findLast(({ checkout }) => checkout !== null)?.checkout ?? last?.checkout ?? '';
-  const folder = worktreeFolder(root, named) ?? root;
+  const folder = worktreeFolder(
+    root,
+    codeFolderOf({ root, team: session.team }, worktreeFolder(root, named) ?? root),
+  );
+  // The team's own worktree is gone, and no other holds its work.
+  if (folder === null) return [];
   const mentioned = new Set(session.advice.flatMap(({ text }) => mentionsIn(text).map(({ file }) => file)));
   const { head, changes, commits, settled } = await findChanges({
     folder,
@@ -74,7 +80,7 @@ export async function captureSnapshots(capture: CaptureRequest): Promise<Snapsho
       id: randomBytes(6).toString('base64url'),
       parent: (records.at(-1) ?? last)?.id ?? null,
       request: moment.name,
-      checkout: folder === root ? undefined : named,
+      checkout: folder === root ? undefined : relative(root, folder),
       head,
       marks: [...moment.marks],
       files,

@@ -17,6 +17,7 @@ import { refuseIfBlocked } from './advice.ts';
 import { checkLine, checkTeammate } from './checks.ts';
 import { dropDriverLock, endTask } from './seats.ts';
 import { changeTeam, NO_WORK, type Access, type Actor, type TeamWrite } from './team-write.ts';
+import { worktreeOf } from '../worktree.ts';
 
 // Only an objection refuses a completion. Whatever else the protocol asks for is told to the agent, and to the lead.
 
@@ -49,7 +50,7 @@ function noteUncommitted(write: TeamWrite, actor: Actor, task: string, driver: s
     ...(session.teammate(driver)?.writeSet ?? []),
     ...filesEdited(session, driver, task),
   ]);
-  const found = findUncommitted(actor.checkout ?? actor.root, { task, agent: driver }, touched);
+  const found = findUncommitted(actor.checkout ?? worktreeOf(actor), { task, agent: driver }, touched);
   const marker = write.path(UNCOMMITTED_MARKER);
   if (found) batch.replace(marker, jsonText(found));
   else if (exists(batch.root, marker)) batch.remove(marker);

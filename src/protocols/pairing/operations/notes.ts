@@ -20,6 +20,7 @@ import { findUncommitted } from '../uncommitted.ts';
 import { checkTeammate, checkText } from './checks.ts';
 import { leaveTask } from './seats.ts';
 import { changeTeam, NO_WORK, type Actor, type TeamWrite } from './team-write.ts';
+import { worktreeOf } from '../worktree.ts';
 
 export async function submitRetro(actor: Actor, typedAgent: string, text: string): Promise<void> {
   const agent = checkTeammate(actor, typedAgent);
@@ -40,7 +41,7 @@ function factsFor({ session }: TeamWrite, actor: Actor, agent: string, id: strin
   const scopes = [...(task?.files ?? []), ...(session.teammate(agent)?.writeSet ?? [])];
   const drove = task && sameAgent(task.driver, agent) && scopes.length > 0;
   const found = drove
-    ? findUncommitted(actor.checkout ?? actor.root, { task: task.id, agent }, scopes)
+    ? findUncommitted(actor.checkout ?? worktreeOf(actor), { task: task.id, agent }, scopes)
     : null;
   return knownFacts(session, agent, id, found?.work.paths ?? []);
 }
