@@ -51,6 +51,8 @@ export interface ClientLaunch {
    * conversation, and gives the variables to start it with.
    */
   readonly resumeUnprompted?: (session: ClientSession) => Record<string, string>;
+  /** Chooses the folder that holds its sign-in and its conversations. */
+  readonly homeVariable: string;
 }
 
 /** How its processes are told apart. */

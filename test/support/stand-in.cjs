@@ -15,6 +15,7 @@ const resumed = isClaude
   ? args.find((_, index) => args[index - 1] === '--resume')
   : args[0] === 'resume' && args.at(-2);
 const session = resumed || randomUUID();
+let context;
 let draft = '';
 let status = 'Ready.';
 
@@ -31,7 +32,8 @@ function fire(event, fields) {
     cwd: process.cwd(),
     ...fields,
   });
-  spawnSync(command, { shell: true, input });
+  const { stdout } = spawnSync(command, { shell: true, input, encoding: 'utf8' });
+  return stdout && JSON.parse(stdout).hookSpecificOutput?.additionalContext;
 }
 
 function draw() {
@@ -53,7 +55,7 @@ function take(line) {
 
 fire('SessionStart', { source: resumed ? 'resume' : 'startup' });
 if (args.length > 0) {
-  fire('UserPromptSubmit', { prompt: args.at(-1) });
+  context = fire('UserPromptSubmit', { prompt: args.at(-1) });
   // Twice, as a client does whose first stop is held.
   for (const stop_hook_active of [false, true]) fire('Stop', { stop_hook_active });
 }
@@ -72,4 +74,12 @@ process.stdin.on('data', (keys) => {
 });
 process.stdout.on('resize', draw);
 draw();
-note({ client, session, args: args.slice(0, -1), prompt: args.at(-1), cwd: process.cwd(), env: process.env });
+note({
+  client,
+  session,
+  args: args.slice(0, -1),
+  prompt: args.at(-1),
+  context,
+  cwd: process.cwd(),
+  env: process.env,
+});

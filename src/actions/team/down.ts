@@ -5,6 +5,7 @@ import { closePane } from '../../platform/tmux-sessions.ts';
 import { addressOf } from '../../platform/tmux-pane.ts';
 import { capturePane, isOwnPane, tmux } from '../../platform/tmux.ts';
 import { listed, shellWord } from '../../platform/words.ts';
+import { announceEnd, TAKEN_DOWN } from '../../protocols/presence/ending.ts';
 import { writeBinding } from '../../protocols/presence/panes.ts';
 import { agentPart, projectPanes, withPanesOf, type TeamPane } from './layout.ts';
 import { readLineup } from './lineup.ts';
@@ -70,6 +71,10 @@ export function busyText({ busy }: RunningTeam): string {
 async function closeAllButOwn(root: string, { team, panes, agents }: RunningTeam): Promise<void> {
   const others = panes.filter((pane) => !isOwnPane(pane));
   const isAgent = ({ part }: TeamPane): boolean => agents.some((name) => agentPart(name) === part);
+  const running = agents.filter((name) =>
+    others.some(({ part, isDead }) => part === agentPart(name) && !isDead),
+  );
+  for (const name of running) announceEnd({ root, team }, name, TAKEN_DOWN);
   // The agents go first, so that the recording has their end.
   await Promise.all(others.filter(isAgent).map(closePane));
   for (const name of agents) {

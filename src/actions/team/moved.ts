@@ -2,7 +2,7 @@ import { cpSync, existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { Batch } from '../../files/batch.ts';
 import { shellWord } from '../../platform/words.ts';
-import { agentLauncherPath, launcherBatch, launchFolder } from '../../protocols/launcher.ts';
+import { agentLauncherPath, launcherBatch, launchFolder, pairFolder } from '../../protocols/launcher.ts';
 import { forgetProject, formerRoot, noteProject } from '../../protocols/projects.ts';
 
 /**
@@ -15,7 +15,9 @@ export function followMove(root: string): void {
   const [from, to] = [launchFolder(former), launchFolder(root)];
   cpSync(from, to, { recursive: true });
   const batch = launcherBatch(root);
-  const launchers = [relative(to, agentLauncherPath(root)), 'bin/pair'];
+  const launchers = [agentLauncherPath(root), join(pairFolder(root), 'pair')].map((path) =>
+    relative(to, path),
+  );
   // Another project may have taken the old place.
   for (const name of existsSync(former) ? [] : launchers) {
     batch.include(

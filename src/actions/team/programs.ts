@@ -10,17 +10,13 @@ import { isFolder, isInside } from '../../platform/folders.ts';
 import { processName, processState } from '../../platform/processes.ts';
 import { findProgram } from '../../platform/programs.ts';
 import { SESSIONS_FOLDER } from '../../platform/project.ts';
-import { printable } from '../../platform/sanitize.ts';
 import { isoMillis } from '../../platform/time.ts';
 import { runInPane } from '../../platform/tmux-sessions.ts';
 import { addressOf, MARK_OPTION, type Pane } from '../../platform/tmux-pane.ts';
-import { shellWord } from '../../platform/words.ts';
 import { readClientSession, type ClientSession } from '../../protocols/identity/client-sessions.ts';
-import { launcherPath, launchFolder } from '../../protocols/launcher.ts';
+import { launcherPath, pairFolder } from '../../protocols/launcher.ts';
 import { POPCORN } from '../../protocols/messages/messages.ts';
 import { queueMessage } from '../../protocols/messages/operations.ts';
-import { agentKey } from '../../protocols/names.ts';
-import { sessionCommand } from '../../protocols/pairing/operations/wrapper.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
 import { writeBinding } from '../../protocols/presence/panes.ts';
 import { extendHooksTo } from './hook-settings.ts';
@@ -28,7 +24,8 @@ import { agentPart, CONSOLE, markOf, RECORDER } from './layout.ts';
 import { readLineup, type LineupAgent } from './lineup.ts';
 import { newRecording } from './recordings.ts';
 import type { Place } from '../../files/reading/load.ts';
-import { teamStateFolder } from '../../protocols/pairing/worktree.ts';
+import { firstPrompt } from '../../briefs/first-prompt.ts';
+import { accountVariables } from './account.ts';
 
 // What runs in each of a team's panes.
 
@@ -83,7 +80,7 @@ function sessionToResume(place: Team, { name, client }: LineupAgent): ClientSess
 function resumePrompt(team: Team, agent: string): string {
   return [
     readerMarker({ team: team.team, agent }),
-    `popcorn has restarted your client. See where things stand with: ${sessionCommand(team)} brief ${shellWord(agent)}`,
+    'popcorn has restarted your client. See where things stand by running: pair',
     'Go on with what is due from you. If nothing is, end your turn.',
   ].join('\n');
 }
@@ -103,8 +100,9 @@ function foldersToOpen(place: Workplace): string[] {
   return [...(isInside(folder, sessions) ? [] : [sessions]), ...mailboxes.filter(isFolder)];
 }
 
-/** tmux takes no command of more than about 16 KB, so the pane reads the prompt from a file. */
-const WITH_PROMPT = 'prompt=$(cat "$0") && exec "$@" "$prompt"';
+function briefPrompt(team: Team, { name, client }: LineupAgent): string {
+  return firstPrompt(team, name, loadBrief(team, name, { hasPair: true }), ADAPTERS[client].hooks.replyRoom);
+}
 
 /** Starts the agent's client on its brief, or on its last conversation. True when it was resumed. */
 export async function startAgent(
@@ -116,9 +114,7 @@ export async function startAgent(
   const { name, client, model, args: extraArgs = [] } = agent;
   const session = isFresh ? null : sessionToResume(place, agent);
   const sessionId = session?.sessionId ?? null;
-  const prompt = sessionId === null ? loadBrief(place, name) : resumePrompt(place, name);
-  const promptFile = join(teamStateFolder(place), 'prompts', `${agentKey(name)}.txt`);
-  new Batch('/').replace(promptFile, printable(prompt), 0o600).commit();
+  const prompt = sessionId === null ? briefPrompt(place, agent) : resumePrompt(place, name);
   const args = ADAPTERS[client].launch.args({
     folder: place.folder,
     model,
@@ -130,13 +126,13 @@ export async function startAgent(
   extendHooksTo(place.folder, client);
   const unprompted = session && ADAPTERS[client].launch.resumeUnprompted?.(session);
   if (unprompted) sendResumePrompt(place, name);
-  const withPrompt = unprompted ? [] : ['/bin/sh', '-c', WITH_PROMPT, promptFile];
+  const account = accountVariables(place, agent, session !== null);
   const at = isoMillis(Date.now());
   const { pid } = await runInPane(pane, {
-    command: [...withPrompt, findProgram(client) ?? client, ...args],
+    command: [findProgram(client) ?? client, ...args, ...(unprompted ? [] : [prompt])],
     folder: place.folder,
-    variables: { ...unprompted, POPCORN_AGENT: name, POPCORN_TEAM: place.team },
-    programsFolder: join(launchFolder(place.root), 'bin'),
+    variables: { ...account, ...unprompted, POPCORN_AGENT: name, POPCORN_TEAM: place.team },
+    programsFolder: pairFolder(place.root),
     options: paneOptions(place, agentPart(name), `${name} · ${client}`, 'on'),
   });
   const launch = { client, model, at, process: processName(pid) };

@@ -7,6 +7,7 @@ import { shellWord } from '../../platform/words.ts';
 import { endSession, readClientSession } from '../../protocols/identity/client-sessions.ts';
 import { sameAgent } from '../../protocols/names.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
+import { announceEnd, RESTARTED } from '../../protocols/presence/ending.ts';
 import { installHooks } from './hook-settings.ts';
 import { agentPart, TeamLayout } from './layout.ts';
 import { checkInstalled, extendLineup, readLineup, type LineupAgent } from './lineup.ts';
@@ -57,7 +58,10 @@ export async function restartAgent(team: Team, typed: string, { isFresh = false 
       throw new Refusal(`This runs in ${name}'s own pane, and would end with it. Run it elsewhere.`);
     }
     // The old client must be gone first, or its last hook would end the resumed session.
-    if (layout.runs(part)) await emptyPane(pane);
+    if (layout.runs(part)) {
+      announceEnd(team, name, RESTARTED);
+      await emptyPane(pane);
+    }
     const isResumed = await goOn('popcorn restart', () => {
       noteEnded(team, name);
       return startAgent(pane, { ...team, folder }, agent, isFresh);

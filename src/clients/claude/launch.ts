@@ -1,6 +1,7 @@
 import type { ClientLaunch } from '../adapter.ts';
 
 export const claudeLaunch: ClientLaunch = {
+  homeVariable: 'CLAUDE_CONFIG_DIR',
   args: ({ model, sessionId, writable, extraArgs }) => [
     ...(model === null ? [] : ['--model', model]),
     ...(sessionId === null ? [] : ['--resume', sessionId]),

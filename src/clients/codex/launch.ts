@@ -30,6 +30,7 @@ function openingArgs({ folder, writable, extraArgs }: LaunchOptions): string[] {
 }
 
 export const codexLaunch: ClientLaunch = {
+  homeVariable: 'CODEX_HOME',
   args: (options) => [
     ...(options.sessionId === null ? [] : ['resume']),
     // On the shared daemon, hooks get another session's variables, and a turn goes on after its pane has closed.

@@ -36,6 +36,7 @@ export const copilot: Adapter = {
   oldestVersion: '1.0.80',
   limits: () => ['is woken by typing into its pane, so a half-typed draft there keeps it waiting'],
   launch: {
+    homeVariable: 'COPILOT_HOME',
     args: ({ model, sessionId, extraArgs }) => [
       // A rule, which the user's own denials outrank. A hook's answer would skip them.
       '--allow-tool=shell(pair)',

@@ -14,6 +14,7 @@ export const gemini: Adapter = {
     "cannot be warned before it edits another agent's file, and does not report a compaction",
   ],
   launch: {
+    homeVariable: 'GEMINI_CLI_HOME',
     args: ({ folder, model, sessionId, extraArgs }) => [
       ...policyPaths(folder).map((path) => `--policy=${path}`),
       ...(model === null ? [] : ['--model', model]),

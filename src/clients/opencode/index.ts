@@ -23,6 +23,7 @@ export const opencode: Adapter = {
   oldestVersion: '1.18.3',
   limits: () => ['has no sandbox, and runs commands unasked unless its own settings say otherwise'],
   launch: {
+    homeVariable: 'XDG_DATA_HOME',
     args: ({ model, sessionId, extraArgs }) => [
       ...extraArgs,
       ...(sessionId === null

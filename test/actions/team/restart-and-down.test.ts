@@ -17,7 +17,7 @@ test('restart resumes the conversation in the same pane, and --fresh starts from
   project.ok('restart', 'ada', '--fresh');
   const fresh = await started(project, 'ada', 2);
   expect(fresh.session).not.toBe(ada.session);
-  expect(fresh.prompt).toMatch(/^# You are ada[^]*Children under four ride free/);
+  expect(fresh.context).toMatch(/^# You are ada[^]*Children under four ride free/);
   project.ok('restart', 'ada');
   expect((await started(project, 'ada', 3)).session).toBe(fresh.session);
 });

@@ -18,12 +18,14 @@ const ALL_PARTS = ['ada · claude', 'bo · codex', 'popcorn', 'recorder'];
 
 test('one command gives a team, its tasks, hooks, a recording and panes, and leaves git status clean', async () => {
   const { project, said, ada, bo } = await runningPair('--plan', '../plan.md', '--verify', 'true', '--auto');
-  expect(said).toMatch(/may now run session[^]*Added 2 tasks[^]*whether you trust.*ada or bo/);
+  expect(said).toMatch(/may now run pair[^]*Added 2 tasks[^]*whether you trust.*ada or bo/);
   expect(partsUp(project)).toEqual(ALL_PARTS);
   expect(project.status().tasks).toMatchObject([{ driver: 'ada', navigator: 'bo' }, { status: 'open' }]);
   expect(ada).toMatchObject({ args: ['--'], cwd: project.root });
   expect(bo).toMatchObject({ args: ['--no-daemon', '--'], cwd: project.root });
-  expect(ada.prompt).toMatch(/^# You are ada[^]*the driver of T1/);
+  // The brief comes by the hook, since anybody can read a command line.
+  expect(ada.context).toMatch(/^# You are ada[^]*Charge children half/);
+  expect(ada.prompt).not.toContain('children');
   expect(paneOf(project, 'bo').id).toBe(bo.env.TMUX_PANE);
   await tmuxOf(project)
     .panes()
@@ -75,12 +77,38 @@ test('two at once start each agent once', async () => {
 
 test("agents get the lead's variables, and none that would make them somebody else", async () => {
   const project = bareProject();
-  tmuxOf(project).run('set-environment', '-g', 'CLAUDECODE', '1');
+  for (const name of ['CLAUDECODE', 'CLAUDE_OLD_KEY'])
+    tmuxOf(project).run('set-environment', '-g', name, '1');
   const env = { API_KEY: 'a "b" $c\n~ #{d};', POPCORN_AGENT: 'lead', CODEX_THREAD_ID: 'x' };
   project.ok('up', 'ferry', ...PAIR, '--detach', { env });
   const ada = await started(project, 'ada');
   expect(ada.env.API_KEY).toBe(env.API_KEY);
   expect(Object.keys(ada.env).filter((name) => /^(CLAUDE|CODEX)/.test(name))).toEqual([]);
+  expect(fs.readdirSync(ada.env.PATH.split(':')[0])).toEqual(['pair']);
+
+  // Another shell restarts her, under the account that her conversation began with.
+  const other = { env: { CLAUDE_CONFIG_DIR: project.path('../other') } };
+  project.ok('restart', 'ada', other);
+  const resumed = (await started(project, 'ada', 2)).env;
+  expect([resumed.API_KEY, resumed.CLAUDE_CONFIG_DIR]).toEqual([undefined, undefined]);
+  project.ok('restart', 'ada', '--fresh', other);
+  expect((await started(project, 'ada', 3)).env).toMatchObject(other.env);
+  const journal = project.read(`${TEAM}/.agents.jsonl`);
+  expect([journal.includes('popcorn restarted it'), journal.includes('process is gone')]).toEqual([
+    true,
+    false,
+  ]);
+});
+
+test('a renamed project keeps its agents, who are not started twice', async () => {
+  const { project } = await runningPair();
+  fs.renameSync(project.root, project.path('../renamed'));
+  // The test's tmux commands run there.
+  fs.mkdirSync(project.root);
+  const renamed = new Project('renamed', project);
+  expect(renamed.ok('up', '--detach')).toMatch(/ada is running already.\nbo is running already/);
+  renamed.ok('down', '--force');
+  expect(partsUp(renamed)).toEqual([]);
 });
 
 test('from a subfolder of an oddly named project, agents work at its top, on a brief of any length', async () => {
@@ -91,7 +119,9 @@ test('from a subfolder of an oddly named project, agents work at its top, on a b
   project.ok('up', ...PAIR, '--plan', 'plan.md', '--detach', { cwd: project.path('src') });
   const ada = await started(project, 'ada');
   expect(ada.cwd).toBe(project.root);
-  expect(ada.prompt.length).toBeGreaterThan(20_000);
+  expect(fs.readFileSync(/Read all of it first, in (.*)/.exec(ada.prompt)[1], 'utf8').length).toBeGreaterThan(
+    20_000,
+  );
   expect(project.has('.popcorn-xp/Bo-s-shop-x')).toBe(true);
 });
 
@@ -172,6 +202,19 @@ test('outside tmux it offers the clients found, and takes over the terminal unti
   tmux.run('detach-client', '-s', 'popcorn-ferry');
   expect(await terminal.exited).toBe(0);
   expect(terminal.screen).toContain('Team ferry is up');
+});
+
+test('on a small terminal the console has a window to itself, and an agent says how to get back', async () => {
+  const { project } = await runningPair();
+  const tmux = tmuxOf(project);
+  const terminal = new Terminal(project, [], {
+    program: ['tmux', '-u', '-S', tmux.socket, 'attach', '-t', 'popcorn-ferry'],
+    env: { TMUX: '' },
+    size: [80, 24],
+  });
+  await terminal.shows(/\[project\/ferry\] 0:console\* 1:ada +2:bo/, 'Needs you');
+  tmux.run('select-window', '-t', 'popcorn-ferry:bo');
+  await terminal.shows('bo · codex · back to the console: C-b 0');
 });
 
 test('inside tmux it switches to the team, and down brings the lead back', async () => {
