@@ -3,8 +3,11 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { POPCORN, Project } from '../support/project.ts';
+import { shortHash } from '../../src/platform/words.ts';
+import { POPCORN, Project, TEAM } from '../support/project.ts';
+import { started, withStandIns } from '../support/team.ts';
 import { Terminal } from '../support/terminal.ts';
+import { tmuxOf } from '../support/tmux.ts';
 
 // Each COMMIT.jsonl holds every file that the release wrote for one project and its user, one a line, with
 // what its own `status --json` and `replay --json` printed. Only the machine's paths are placeholders.
@@ -15,9 +18,10 @@ function restored(release) {
     BASE: project.base,
     NODE: process.execPath,
     POPCORN,
+    HASH: shortHash(project.root),
     DIGEST: createHash('sha256').update(project.root).digest('hex').slice(0, 12),
   };
-  const placed = (text) => text.replace(/\{(BASE|NODE|POPCORN|DIGEST)\}/g, (_, name) => places[name]);
+  const placed = (text) => text.replace(/\{(BASE|NODE|POPCORN|HASH|DIGEST)\}/g, (_, name) => places[name]);
   const lines = fs
     .readFileSync(join(import.meta.dirname, `${release}.jsonl`), 'utf8')
     .trimEnd()
@@ -100,5 +104,55 @@ describe.each(['79097dc'])('what release %s stored', (release) => {
     await terminal.shows('OBJ-1-01');
     expect(terminal.raw).toContain('38;2;255;95;95');
     expect(terminal.emulator.modes.mouseTrackingMode).not.toBe('none');
+  });
+});
+
+describe('what release 0195f16 stored', () => {
+  const RECORDING = '.popcorn-xp/.console/recordings/ferry-20261230T065133748Z.jsonl';
+
+  test('its snapshots, verification and recording open whole, and looking changes nothing', () => {
+    const project = restored('0195f16');
+    const before = project.snapshot();
+    const replayed = JSON.parse(project.ok('replay', RECORDING, '--json'));
+    for (const [now, then] of [
+      [project.status(), project.json('../status.json')],
+      [replayed, project.json('../replayed.json')],
+    ]) {
+      expect(now).toMatchObject({ ...stored(then), verification: then.verification });
+    }
+    expect(project.ok('diff', 'T1')).toBe(project.read('../T1.diff'));
+    expect(project.ok('diff', 'OBJ-1-01')).toContain('+  if (zone < 0)');
+    expect(project.snapshot()).toEqual(before);
+  });
+
+  test('its pass holds through a commit, and not through an edit', () => {
+    const project = restored('0195f16');
+    project.commit('The rest');
+    expect(project.status().verification.state).toBe('passed');
+    project.append('README.md', 'More.\n');
+    expect(project.status().verification.state).toBe('stale');
+  });
+
+  test('the secret that it kept is in no export, and goes from the store as the team goes on', () => {
+    const project = restored('0195f16');
+    project.ok('export', RECORDING, '-o', '../review.html');
+    expect(project.read('../review.html')).toContain('Zone 0 is a zone');
+    expect(project.read('../review.html')).not.toContain('made-up');
+    project.ok('assign', 'T2', '--driver', 'bo', '--navigator', 'ada');
+    project.session('take-snapshots');
+    project.append('src/fare.js', '// more\n');
+    expect(project.ok('diff', '--stat')).toMatch(/^\+1 −0 +src\/fare.js\n$/);
+    expect(project.read(`${TEAM}/.code/snapshots.jsonl`)).not.toContain('made-up');
+    expect(fs.statSync(project.path(`${TEAM}/.code`)).mode & 0o077).toBe(0);
+  });
+
+  test('its lineup starts again, each agent in its conversation', async () => {
+    const project = withStandIns(restored('0195f16'));
+    const { sessionId } = project.json('.popcorn-xp/.console/identity/agents/ada.json');
+    tmuxOf(project);
+    project.ok('up', '--detach');
+    const [ada, bo] = [await started(project, 'ada'), await started(project, 'bo')];
+    expect(ada).toMatchObject({ session: sessionId, args: expect.arrayContaining(['opus']) });
+    expect(bo.args).toContain('resume');
   });
 });
