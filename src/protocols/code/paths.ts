@@ -13,7 +13,10 @@ export const EXPORT_MARK = 'Written by popcorn export';
 
 /** Agents can write what we store, so a path from there may try to leave the project. */
 function isProjectFile(path: string): boolean {
-  return path.split('/').every((name) => !['', '.', '..', '.git', SESSIONS_FOLDER].includes(name));
+  const names = path.split('/');
+  // A project further down has sessions of its own, but nothing there is a program.
+  const isSessions = names.includes(SESSIONS_FOLDER) && (names[0] === SESSIONS_FOLDER || /\.(md|json)$/.test(path) || !SOURCE_NAME.test(path) || path.endsWith('/.gitignore'));
+  return !isSessions && names.every((name) => !['', '.', '..', '.git'].includes(name));
 }
 
 function endsOf(file: string): string {
@@ -30,7 +33,7 @@ function endsOf(file: string): string {
 }
 
 /** A recording or a review that the lead has written into the project. */
-function isOurOutput(folder: string, path: string): boolean {
+export function isOurOutput(folder: string, path: string): boolean {
   const isReview = /\.(html|md)$/i.test(path);
   if (!isReview && SOURCE_NAME.test(path) && !path.endsWith('.json')) return false;
   const ends = attempt(() => endsOf(join(folder, path))) ?? '';

@@ -1,6 +1,10 @@
 import { attempt } from '../../platform/errors.ts';
 import { readText } from '../../files/read.ts';
+import { listingOf } from '../../platform/file-names.ts';
+import { attributeCheck, parseAttributes } from '../../platform/git-status.ts';
+import { lookWithGit } from '../../platform/git.ts';
 import { KB } from '../../platform/limits.ts';
+import { isMadeOfCredentials, isNamedAsCredentials, isPrivate } from '../code/withheld.ts';
 import { fenced } from './markdown.ts';
 import type { Job } from './job.ts';
 
@@ -15,15 +19,18 @@ const MAX_PATHS = 500;
 /** A longer file that nobody asked for is most likely generated. */
 const LONGEST_OTHER = 16 * KB;
 
-/** The packet, followed by as much of the project as there is room for. For executors that cannot read files. */
+/** The packet, followed by as much of the project as there is room for. For executors that cannot read files, and never a secret. */
 export async function packetWithFiles({ listFiles, folder, packet }: Job, room: Room): Promise<string> {
   const paths = await listFiles();
+  const attribute = parseAttributes(await lookWithGit(folder, attributeCheck(['filter']), {}, listingOf(paths)));
+  const filtered = new Set(paths.filter((path) => (attribute(path, 'filter') ?? 'unset') !== 'unset'));
   const sections = new Map<string, string>();
   const add = (candidates: readonly string[], total: number, longest: number): void => {
     let left = total;
     for (const path of left > 0 ? candidates : []) {
+      if (isNamedAsCredentials(path) || isPrivate(folder, path) || filtered.has(path)) continue;
       const text = attempt(() => readText(folder, path)) ?? '';
-      if (text.length > Math.min(left, longest) || text.includes('\0') || packet.includes(text.trim())) {
+      if (text.length > Math.min(left, longest) || text.includes('\0') || isMadeOfCredentials(text) || packet.includes(text.trim())) {
         continue;
       }
       sections.set(path, `## ${path}\n\n${fenced(text)}`);

@@ -33,7 +33,7 @@ const plainFields = memo((entry: OutboxEntry) => ({
 }));
 const plainSubject = ({ entry }: Post): string => plainFields(entry).subject;
 
-/** In a long mailbox, a reference that gives no date means one of this many entries around its own. */
+/** In a long mailbox, a reference that gives no date is first looked for among this many entries around its own. */
 const NEARBY = 300;
 
 function around(posts: readonly Post[], stamp: string): readonly Post[] {
@@ -67,7 +67,9 @@ export class References {
 
   /** What the `Re:` line of a post could mean. */
   answeredBy(reply: Post, isAllowed: (post: Post) => boolean): Post[] {
-    return this.#find(plainFields(reply.entry).re, isAllowed, reply.stamp);
+    const { re } = plainFields(reply.entry);
+    const near = this.#find(re, isAllowed, reply.stamp);
+    return near.length > 0 || this.#posts.length <= NEARBY ? near : this.#find(re, isAllowed);
   }
 
   /** The entries of which this is the whole header or ID. Both hold the stamp as we write it. */

@@ -9,6 +9,8 @@ import { jsonText } from '../../platform/validate.ts';
 import { branchFields, type Branch, type BranchOwner } from '../branch/branch.ts';
 import { commitOf, snapshot } from '../branch/content.ts';
 import { branchIn, hasWorktree, inWorktree, tipOf } from '../branch/worktree.ts';
+import { isOurOutput } from '../code/paths.ts';
+import { isNamedAsCredentials } from '../code/withheld.ts';
 import type { Team } from './teams.ts';
 import { branchRecordPath, teamStateFolder } from './worktree.ts';
 
@@ -32,12 +34,20 @@ export function ownerOf(team: Team, record: Branch): BranchOwner {
 }
 
 /** While a sandbox runs a command, it covers the files that it protects with empty ones that nobody may write. */
-async function placeholders(record: Branch): Promise<string[]> {
+function isPlaceholder(file: string): boolean {
+  const stats = lstatSync(file, { throwIfNoEntry: false });
+  return stats?.size === 0 && (stats.mode & 0o222) === 0;
+}
+
+/** The new files that we never commit. A key that a test needs is no secret, and `git add` takes in any other. */
+async function notTheTeams(record: Branch): Promise<string[]> {
+  const { worktree } = record;
+  const isSecret = (path: string): boolean =>
+    isNamedAsCredentials(path) && !/(^|\/)_*(tests?|spec|fixtures|testdata)_*\//.test(path);
   const others = ['ls-files', '--others', '--exclude-standard', '-z'];
-  return (await gitNames(record.worktree, others, inWorktree(record))).filter((path) => {
-    const stats = lstatSync(join(record.worktree, path), { throwIfNoEntry: false });
-    return stats?.size === 0 && (stats.mode & 0o222) === 0;
-  });
+  return (await gitNames(worktree, others, inWorktree(record))).filter(
+    (path) => isPlaceholder(join(worktree, path)) || isSecret(path) || isOurOutput(worktree, path),
+  );
 }
 
 /** All that is in the team's worktree and that git does not ignore, as a tree. */
@@ -46,7 +56,7 @@ export async function worktreeContent(
   record: Branch,
   leftOut: readonly string[] = [],
 ): Promise<string> {
-  return snapshot(ownerOf(team, record), [...leftOut, ...(await placeholders(record))]);
+  return snapshot(ownerOf(team, record), [...leftOut, ...(await notTheTeams(record))]);
 }
 
 export async function requireCheckedOut({ team }: Team, record: Branch): Promise<void> {

@@ -3,6 +3,7 @@ import { git } from '../../../platform/git.ts';
 import { MB } from '../../../platform/limits.ts';
 import { hasLanded } from '../../branch/merging.ts';
 import { hasWorktree } from '../../branch/worktree.ts';
+import { isNamedAsCredentials, isPrivate } from '../../code/withheld.ts';
 import type { LoopRecord } from '../record.ts';
 
 // A loop's branch, as its supervisor meets it.
@@ -39,18 +40,29 @@ const DIFF_OPTIONS = [
   '--no-color',
 ];
 
+/** The diff is stored and recorded, so a file of credentials is only named. */
+function withoutSecrets(worktree: string, diff: string): string {
+  const sections = diff.split(/^(?=diff --git )/m).map((section) => {
+    const [header = '', body] = section.split(/^(?=--- )/m, 2);
+    const paths = [...(body ?? '').matchAll(/^(?:--- "?a|\+\+\+ "?b)\/(.*?)"?\t?$/gm)].slice(0, 2).map(([, path = '']) => path);
+    const isSecret = paths.some((path) => isNamedAsCredentials(path) || isPrivate(worktree, path));
+    return isSecret ? `${header}Not shown: it may hold secrets\n` : section;
+  });
+  return sections.join('');
+}
+
 /**
  * The work comes first, then the spec and the plan, which the reviewer has read already.
  * Made in the main worktree, where the executor's `.gitattributes` cannot pass code off as binary.
  */
-export async function diffBetween({ top, documents }: LoopRecord, from: string, to: string): Promise<string> {
+export async function diffBetween({ top, worktree, documents }: LoopRecord, from: string, to: string): Promise<string> {
   const parts = await Promise.all(
     ['literal,exclude', 'literal'].map((magic) => {
       const paths = [documents.spec, documents.plan].map((path) => `:(${magic})${path}`);
       return git(top, ['diff-tree', ...DIFF_OPTIONS, from, to, '--', ...paths]);
     }),
   );
-  const diff = parts.filter(Boolean).join('\n\n');
+  const diff = parts.filter(Boolean).map((part) => withoutSecrets(worktree, part)).join('\n\n');
   if (diff.length <= MAX_DIFF) return diff && `${diff}\n`;
   return `${diff.slice(0, MAX_DIFF)}\n[Cut at ${MAX_DIFF / MB} MB. All of it: git diff ${from} ${to}]\n`;
 }
