@@ -1,5 +1,6 @@
 import type { EventKind } from '../clients/event.ts';
 import { exists } from '../files/read.ts';
+import { attempt } from '../platform/errors.ts';
 import { LIMITS, MB } from '../platform/limits.ts';
 import { teamFolder } from '../platform/project.ts';
 import type { HookCall } from './call.ts';
@@ -66,6 +67,8 @@ async function onStart(call: HookCall): Promise<Reply> {
   const isPending =
     team && exists(team.root, `${teamFolder(team.team)}/.compact-pending-${agent ?? ''}.json`);
   if (event.cause === 'compact' && isPending) await onCompaction(call, 'done');
+  const { showEditedFiles } = await import('../actions/team/installed-files.ts');
+  attempt(() => showEditedFiles(call.place.root));
   return { context: [(await import('./start.ts')).greeting(call)] };
 }
 

@@ -15,7 +15,12 @@ export const EXPORT_MARK = 'Written by popcorn export';
 function isProjectFile(path: string): boolean {
   const names = path.split('/');
   // A project further down has sessions of its own, but nothing there is a program.
-  const isSessions = names.includes(SESSIONS_FOLDER) && (names[0] === SESSIONS_FOLDER || /\.(md|json)$/.test(path) || !SOURCE_NAME.test(path) || path.endsWith('/.gitignore'));
+  const isSessions =
+    names.includes(SESSIONS_FOLDER) &&
+    (names[0] === SESSIONS_FOLDER ||
+      /\.(md|json)$/.test(path) ||
+      !SOURCE_NAME.test(path) ||
+      path.endsWith('/.gitignore'));
   return !isSessions && names.every((name) => !['', '.', '..', '.git'].includes(name));
 }
 

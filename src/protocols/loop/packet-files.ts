@@ -22,7 +22,9 @@ const LONGEST_OTHER = 16 * KB;
 /** The packet, followed by as much of the project as there is room for. For executors that cannot read files, and never a secret. */
 export async function packetWithFiles({ listFiles, folder, packet }: Job, room: Room): Promise<string> {
   const paths = await listFiles();
-  const attribute = parseAttributes(await lookWithGit(folder, attributeCheck(['filter']), {}, listingOf(paths)));
+  const attribute = parseAttributes(
+    await lookWithGit(folder, attributeCheck(['filter']), {}, listingOf(paths)),
+  );
   const filtered = new Set(paths.filter((path) => (attribute(path, 'filter') ?? 'unset') !== 'unset'));
   const sections = new Map<string, string>();
   const add = (candidates: readonly string[], total: number, longest: number): void => {
@@ -30,7 +32,12 @@ export async function packetWithFiles({ listFiles, folder, packet }: Job, room: 
     for (const path of left > 0 ? candidates : []) {
       if (isNamedAsCredentials(path) || isPrivate(folder, path) || filtered.has(path)) continue;
       const text = attempt(() => readText(folder, path)) ?? '';
-      if (text.length > Math.min(left, longest) || text.includes('\0') || isMadeOfCredentials(text) || packet.includes(text.trim())) {
+      if (
+        text.length > Math.min(left, longest) ||
+        text.includes('\0') ||
+        isMadeOfCredentials(text) ||
+        packet.includes(text.trim())
+      ) {
         continue;
       }
       sections.set(path, `## ${path}\n\n${fenced(text)}`);

@@ -52,6 +52,15 @@ test('two teams with the same agents run at once, each on its branch, and end on
   expect(project.ok('down', '--force', { cwd: ada.cwd })).toContain('popcorn up tax resumes it');
 });
 
+test("a team's commit leaves out new credentials and recordings", async () => {
+  const { project, team, write } = await branchTeam();
+  write('.env', 'KEY=hush\n');
+  write('.env.example', 'KEY=\n');
+  write('session.jsonl', '{"format":"popcorn-recording","version":1}\n');
+  await commitWorktree(team, 'Name the key');
+  expect(project.git('ls-tree', '--name-only', 'work/tax')).toBe('.env.example\nREADME.md');
+});
+
 test("a team's worktree is committed without a sandbox's placeholders, and merged once the result is verified", async () => {
   const { project, team, folder, write } = await branchTeam('test ! -f clash');
   write('tax.js', 'export {};\n');

@@ -134,8 +134,11 @@ test('git use by the verification is critical, and a binary file is named', () =
   expect(codes(project.loop())).toEqual(['WARNING binary', 'WARNING commits', 'CRITICAL git_use']);
 });
 
-test('show prints what is in the worktree now', () => {
+test('show prints what is in the worktree now, and only names a secret', () => {
   const project = new LoopProject().reach('qa');
   fs.writeFileSync(project.inWorktree('late.ts'), 'unseen\n');
-  expect(project.ok('loop', 'show', 'greet')).toContain('+unseen');
+  fs.writeFileSync(project.inWorktree('.env'), 'KEY=hush\n');
+  const shown = project.ok('loop', 'show', 'greet');
+  expect(shown).toMatch(/\.env\n[^]*Not shown[^]*\+unseen/);
+  expect(shown).not.toContain('hush');
 });

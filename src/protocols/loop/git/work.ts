@@ -44,7 +44,9 @@ const DIFF_OPTIONS = [
 function withoutSecrets(worktree: string, diff: string): string {
   const sections = diff.split(/^(?=diff --git )/m).map((section) => {
     const [header = '', body] = section.split(/^(?=--- )/m, 2);
-    const paths = [...(body ?? '').matchAll(/^(?:--- "?a|\+\+\+ "?b)\/(.*?)"?\t?$/gm)].slice(0, 2).map(([, path = '']) => path);
+    const paths = [...(body ?? '').matchAll(/^(?:--- "?a|\+\+\+ "?b)\/(.*?)"?\t?$/gm)]
+      .slice(0, 2)
+      .map(([, path = '']) => path);
     const isSecret = paths.some((path) => isNamedAsCredentials(path) || isPrivate(worktree, path));
     return isSecret ? `${header}Not shown: it may hold secrets\n` : section;
   });
@@ -55,14 +57,21 @@ function withoutSecrets(worktree: string, diff: string): string {
  * The work comes first, then the spec and the plan, which the reviewer has read already.
  * Made in the main worktree, where the executor's `.gitattributes` cannot pass code off as binary.
  */
-export async function diffBetween({ top, worktree, documents }: LoopRecord, from: string, to: string): Promise<string> {
+export async function diffBetween(
+  { top, worktree, documents }: LoopRecord,
+  from: string,
+  to: string,
+): Promise<string> {
   const parts = await Promise.all(
     ['literal,exclude', 'literal'].map((magic) => {
       const paths = [documents.spec, documents.plan].map((path) => `:(${magic})${path}`);
       return git(top, ['diff-tree', ...DIFF_OPTIONS, from, to, '--', ...paths]);
     }),
   );
-  const diff = parts.filter(Boolean).map((part) => withoutSecrets(worktree, part)).join('\n\n');
+  const diff = parts
+    .filter(Boolean)
+    .map((part) => withoutSecrets(worktree, part))
+    .join('\n\n');
   if (diff.length <= MAX_DIFF) return diff && `${diff}\n`;
   return `${diff.slice(0, MAX_DIFF)}\n[Cut at ${MAX_DIFF / MB} MB. All of it: git diff ${from} ${to}]\n`;
 }
