@@ -1,9 +1,11 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { ADAPTERS, clientsFound } from '../clients/adapters.ts';
 import type { ClientSandbox, Folders, Reach } from '../clients/sandbox.ts';
+import { namesIn } from '../files/read.ts';
 import { Refusal } from '../platform/errors.ts';
+import { isFolder, isInside } from '../platform/folders.ts';
 import { unique } from '../platform/lists.ts';
 import { packagePath } from '../platform/package.ts';
 import type { Invocation } from '../platform/program.ts';
@@ -11,8 +13,8 @@ import { findProgram } from '../platform/programs.ts';
 import { SESSIONS_FOLDER } from '../platform/project.ts';
 import { configFolder, stateFolder } from '../platform/user-folders.ts';
 import { listed } from '../platform/words.ts';
+import { launchFolder } from '../protocols/launcher.ts';
 import type { Team } from '../protocols/pairing/teams.ts';
-import { teamStateFolder } from '../protocols/pairing/worktree.ts';
 import { readLineup } from './team/lineup.ts';
 
 // Checks run code that agents wrote. Unfenced, they would be a way out of the agents' sandboxes.
@@ -26,7 +28,7 @@ function sandboxesOf(team: Team, folders: Folders): ClientSandbox[] {
   const clients = unique(lineup?.agents.map(({ client }) => client) ?? clientsFound());
   return clients
     .flatMap((client) => ADAPTERS[client].sandbox ?? [])
-    .filter((sandbox) => sandbox.isOn(folders));
+    .filter((sandbox) => lineup?.isUnattended === true || sandbox.isOn(folders));
 }
 
 /** What any of the agents may do, short of what any of them is denied. */
@@ -35,7 +37,9 @@ function jointReach(sandboxes: readonly ClientSandbox[], folders: Folders): Reac
   const reaches = sandboxes.map((sandbox) => sandbox.reach(folders));
   // A folder that is missing cannot be protected. Git does not see an empty one.
   for (const { settingsFolder } of sandboxes) mkdirSync(join(folder, settingsFolder), { recursive: true });
-  const ours = [stateFolder(), configFolder()].filter((path) => !folder.startsWith(path));
+  // These may lie in a temporary folder that agents can write to. A team's worktree lies among them.
+  const inState = namesIn(stateFolder(), '.').map((name) => join(stateFolder(), name));
+  const ours = [...inState, configFolder()].filter((path) => !isInside(path, folder) && isFolder(path));
   const inProject = unique([root, folder]).flatMap((each) => PROTECTED.map((name) => join(each, name)));
   const unwritable = [...ours, ...inProject, ...reaches.flatMap((reach) => reach.unwritable)];
   return {
@@ -57,11 +61,17 @@ export function missingForSandbox(): string[] {
  * as it is when none of them is sandboxed.
  */
 export function fenced(team: Team, invocation: Invocation): Invocation {
+  const sandboxes = sandboxesOf(team, { root: team.root, folder: invocation.cwd });
+  return sandboxes.length === 0 ? invocation : fencedBy(sandboxes, team.root, invocation);
+}
+
+export function fencedBy(
+  sandboxes: readonly ClientSandbox[],
+  root: string,
+  invocation: Invocation,
+): Invocation {
   const { program, args, cwd } = invocation;
-  const folders = { root: team.root, folder: cwd };
-  const sandboxes = sandboxesOf(team, folders);
-  if (sandboxes.length === 0) return invocation;
-  const reach = jointReach(sandboxes, folders);
+  const reach = jointReach(sandboxes, { root, folder: cwd });
   const missing = missingForSandbox();
   if (missing.length === 0) {
     const fence = [packagePath('dist', 'fence.cjs'), JSON.stringify(reach)];
@@ -71,6 +81,6 @@ export function fenced(team: Team, invocation: Invocation): Invocation {
   if (!lend) {
     throw new Refusal(`The agents are sandboxed, so their checks must be too. Install ${listed(missing)}.`);
   }
-  const own = join(teamStateFolder(team), 'fence');
+  const own = join(launchFolder(root), 'fences', basename(cwd));
   return { ...invocation, ...lend(invocation, { ...reach, writable: [...reach.writable, tmpdir()] }, own) };
 }

@@ -45,6 +45,7 @@ export interface VerifyOptions {
   readonly interruption?: AbortSignal;
   /** Set when popcorn runs the checks by itself. They then run fenced, as the agents who wrote them do. */
   readonly request?: ChecksRequest;
+  readonly isFenced?: boolean;
   /** Takes whole lines of what the command prints. */
   readonly onOutput?: (lines: string) => void;
 }
@@ -73,7 +74,7 @@ export async function runVerification(team: Team, options: VerifyOptions = {}): 
     options.onOutput?.(lines);
   };
   const invocation = { ...shellCommand(command), cwd: folder, onStdout: collect, onStderr: collect };
-  const failure = await runProgram(request ? fenced(team, invocation) : invocation, {
+  const failure = await runProgram(request || options.isFenced ? fenced(team, invocation) : invocation, {
     minutes,
     interruption,
   });

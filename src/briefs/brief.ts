@@ -7,9 +7,11 @@ import { eventsNamed } from '../protocols/pairing/formats/events.ts';
 import { earlierRecommendations } from '../protocols/pairing/retros.ts';
 import { openEscalations } from '../protocols/pairing/rules/escalations.ts';
 import { handoffOf } from '../protocols/pairing/rules/notes.ts';
+import { lastReviewOf } from '../protocols/pairing/rules/run.ts';
 import type { Session } from '../protocols/pairing/session.ts';
 import { excerpt, linesOf, shellWord } from '../platform/words.ts';
 import type { Place } from '../files/reading/load.ts';
+import { lastReviewerBrief } from './last-reviewer.ts';
 import { lensFor } from './lenses.ts';
 import { readerMarker } from './reader.ts';
 import { independentRules, mailboxRules, pairRules } from './rules.ts';
@@ -134,6 +136,8 @@ export function briefFor(board: Board, typed: string, root?: string, { hasPair =
   const { mail, holds } = board;
   const popcorn = root === undefined ? 'popcorn' : popcornCommand(root);
   const session = board.session?.isClosed ? null : board.session;
+  const review = session && lastReviewOf(session);
+  if (session && name === review?.reviewer) return lastReviewerBrief(session, review);
   const worksAlone =
     !session?.teammate(name) ||
     mail.mailboxes.length > 0 ||

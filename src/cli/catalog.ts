@@ -10,9 +10,17 @@ export const CATALOG: Record<
   string,
   { readonly summary: string; readonly load: () => Promise<CommandModule> }
 > = {
+  run: {
+    summary: 'Carry out a plan unattended, on a branch of its own',
+    load: () => import('./commands/run.ts'),
+  },
   up: {
     summary: 'Start a team in tmux beside the console, or whatever of it is missing',
     load: () => import('./commands/up.ts'),
+  },
+  finish: {
+    summary: 'Verify, collect retros, close, write the review, and perhaps merge',
+    load: () => import('./commands/finish.ts'),
   },
   restart: {
     summary: "Resume an agent's conversation, or start a fresh one",

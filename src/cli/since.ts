@@ -4,9 +4,11 @@ import { excerpt } from '../platform/words.ts';
 
 const UNITS: Record<string, number> = { s: SECOND, m: MINUTE, h: 60 * MINUTE, d: DAY };
 
-function ago(text: string, now: number): number {
+/** A length of time such as `1h30m`, or NaN. */
+export function parseLength(text: string): number {
+  if (!/^(\d+(\.\d+)?[smhd])+$/.test(text)) return NaN;
   const parts = [...text.matchAll(/(\d+(?:\.\d+)?)([smhd])/g)];
-  return parts.reduce((at, [, amount, unit = '']) => at - Number(amount) * (UNITS[unit] ?? NaN), now);
+  return parts.reduce((length, [, amount, unit = '']) => length + Number(amount) * (UNITS[unit] ?? NaN), 0);
 }
 
 /** The last moment at which the clock showed this. */
@@ -27,7 +29,7 @@ function dated(text: string): number {
 
 function read(text: string, now: number): number {
   if (text === 'now') return now;
-  if (/^(\d+(\.\d+)?[smhd])+$/.test(text)) return ago(text, now);
+  if (parseLength(text) >= 0) return now - parseLength(text);
   if (/^([01]?\d|2[0-3])(:[0-5]\d){1,2}$/.test(text)) return lastTimeOfDay(text, now);
   return /^\d{4}-\d\d-\d\d($|[T ]\d\d:\d\d)/.test(text) ? dated(text) : NaN;
 }

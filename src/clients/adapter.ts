@@ -38,8 +38,8 @@ export interface LaunchOptions {
   readonly writable: readonly string[];
   /** The user's own flags, which come after ours. */
   readonly extraArgs: readonly string[];
-  /** Nobody is there to answer a dialog. */
-  readonly isUnattended: boolean;
+  /** Where nobody is there to answer a dialog, its sandbox's `unattendedArgs`. */
+  readonly sandboxArgs?: readonly string[];
 }
 
 /** How a client is started for an agent. Nothing here may loosen its permission checks or its sandbox. */

@@ -17,6 +17,8 @@ export interface ConsoleOptions extends Appearance {
   readonly usesMouse: boolean;
   /** The recording comes through a pipe, from a program that may be reading the keyboard too. */
   readonly sharesKeyboard?: boolean;
+  /** The console closes with this. */
+  readonly until?: Promise<void>;
 }
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
@@ -164,6 +166,7 @@ export async function runConsole(source: Source, options: ConsoleOptions): Promi
       process.on('uncaughtException', fail);
       host = new TerminalHost(source, options, finish);
       host.open().catch(fail);
+      options.until?.then(() => finish(0), fail);
     });
   } finally {
     if (host) await host.close();

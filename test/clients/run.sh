@@ -49,7 +49,7 @@ if [[ ${1-} == --isolated ]]; then
   fi
 
   # A PATH of single programs, because any folder of the real one may hold a client of the machine's.
-  for program in node git tmux sh bash cat cp env grep ls mkdir mv ps rm sed sleep touch; do
+  for program in node git tmux sh bash cat cp env grep ls mkdir mv ps rm sed sleep touch bwrap socat; do
     ln -s "$(type -P "$program")" "$scratch/bin/$program"
   done
 

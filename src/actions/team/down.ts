@@ -9,9 +9,9 @@ import { announceEnd, TAKEN_DOWN } from '../../protocols/presence/ending.ts';
 import { writeBinding } from '../../protocols/presence/panes.ts';
 import { agentPart, projectPanes, withPanesOf, type TeamPane } from './layout.ts';
 import { readLineup } from './lineup.ts';
-import { noteEnded } from './restart.ts';
+import { noteEnded, reviewerIn } from './restart.ts';
 import { goOn } from './unfinished.ts';
-import { unique } from '../../platform/lists.ts';
+import { isPresent, unique } from '../../platform/lists.ts';
 import type { Project } from '../../platform/project.ts';
 import { isClosed, type Team } from '../../protocols/pairing/teams.ts';
 import { teamMeant } from '../../protocols/pairing/which-team.ts';
@@ -56,9 +56,12 @@ export async function runningTeam({ root, team }: Team): Promise<RunningTeam | n
   const panes = (await projectPanes(root)).filter((pane) => pane.team === team);
   if (panes.length === 0) return null;
   const board = loadBoard({ root, team });
-  const seated = (readLineup({ root, team })?.agents ?? []).flatMap(({ name }) =>
-    panes.filter(({ part }) => part === agentPart(name)).map((pane) => ({ name, pane })),
-  );
+  const lineup = [...(readLineup({ root, team })?.agents ?? []), reviewerIn({ root, team }, board)];
+  const seated = lineup
+    .filter(isPresent)
+    .flatMap(({ name }) =>
+      panes.filter(({ part }) => part === agentPart(name)).map((pane) => ({ name, pane })),
+    );
   const areBusy = await Promise.all(seated.map(({ name, pane }) => isBusy(board, name, pane)));
   const agents = seated.map(({ name }) => name);
   return { team, panes, agents, busy: agents.filter((_, index) => areBusy[index]) };
@@ -85,7 +88,7 @@ async function closeAllButOwn(root: string, { team, panes, agents }: RunningTeam
 }
 
 /** Ends the panes that `up` started for the team, and no others. Its files and conversations stay. */
-export async function down(team: Team, { isForced = false } = {}): Promise<string> {
+export async function down(team: Team, { isForced = false, keepsOwnPane = false } = {}): Promise<string> {
   const { root } = team;
   const running = await runningTeam(team);
   if (running === null) return `Team ${team.team} is not up.`;
@@ -93,7 +96,8 @@ export async function down(team: Team, { isForced = false } = {}): Promise<strin
     throw new Refusal(`${busyText(running)}. Wait, or cut that off with: popcorn down --force`);
   }
   await withPanesOf(root, () => goOn('popcorn down', () => closeAllButOwn(root, running)));
-  for (const { socket, id } of running.panes.filter(isOwnPane)) await tmux(socket, [['kill-pane', '-t', id]]);
+  for (const { socket, id } of keepsOwnPane ? [] : running.panes.filter(isOwnPane))
+    await tmux(socket, [['kill-pane', '-t', id]]);
   const resumption = isClosed(team)
     ? ''
     : ` popcorn up${isSeparate(team) ? ` ${shellWord(team.team)}` : ''} resumes it.`;

@@ -121,7 +121,9 @@ export async function startAgent(
     sessionId,
     writable: foldersToOpen(place),
     extraArgs,
-    isUnattended: readLineup(place)?.isUnattended === true,
+    sandboxArgs: readLineup(place)?.isUnattended
+      ? ADAPTERS[client].sandbox?.unattendedArgs(place)
+      : undefined,
   });
   extendHooksTo(place.folder, client);
   const unprompted = session && ADAPTERS[client].launch.resumeUnprompted?.(session);

@@ -1,4 +1,4 @@
-import { knownAgent, loadBoard } from '../../board/board.ts';
+import { knownAgent, loadBoard, type Board } from '../../board/board.ts';
 import { checkVersions } from '../../clients/version.ts';
 import { Refusal } from '../../platform/errors.ts';
 import { checkTmux, emptyPane } from '../../platform/tmux-sessions.ts';
@@ -6,6 +6,7 @@ import { isOwnPane } from '../../platform/tmux.ts';
 import { shellWord } from '../../platform/words.ts';
 import { endSession, readClientSession } from '../../protocols/identity/client-sessions.ts';
 import { sameAgent } from '../../protocols/names.ts';
+import { lastReviewOf } from '../../protocols/pairing/rules/run.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
 import { announceEnd, RESTARTED } from '../../protocols/presence/ending.ts';
 import { installHooks } from './hook-settings.ts';
@@ -20,6 +21,13 @@ import { workplaceOf } from './branch.ts';
 export function noteEnded(place: Place, agent: string): void {
   const session = readClientSession(place, agent);
   if (session?.endedAt === null) endSession(place, session);
+}
+
+/** A run's last reviewer gets the first agent's client. It stays out of the lineup, which later teams start from. */
+export function reviewerIn(team: Team, { session }: Board): LineupAgent | null {
+  const name = session && lastReviewOf(session)?.reviewer;
+  const [first] = readLineup(team)?.agents ?? [];
+  return name && first ? { ...first, name } : null;
 }
 
 /** For an agent that the lead started by hand, its hooks have told us the client. */
@@ -41,7 +49,8 @@ export async function restartAgent(team: Team, typed: string, { isFresh = false 
   if (board.session?.isClosed) {
     throw new Refusal(`Team ${team.team} is closed. Start another with popcorn up.`);
   }
-  const agent = lineupAgent(team, name);
+  const reviewer = reviewerIn(team, board);
+  const agent = reviewer?.name === name ? reviewer : lineupAgent(team, name);
   await checkTmux();
   checkInstalled(agent);
   await checkVersions([agent.client]);
@@ -52,7 +61,7 @@ export async function restartAgent(team: Team, typed: string, { isFresh = false 
       throw new Refusal(`${name} runs in a terminal that popcorn did not start. Quit it there first.`);
     }
     await installHooks(root, agent.client);
-    extendLineup(team, { folder, socket: layout.socket, agents: [agent] });
+    extendLineup(team, { folder, socket: layout.socket, agents: agent === reviewer ? [] : [agent] });
     const pane = await layout.paneFor(part);
     if (isOwnPane(pane)) {
       throw new Refusal(`This runs in ${name}'s own pane, and would end with it. Run it elsewhere.`);

@@ -4,7 +4,7 @@ import { listed, shellWord } from '../../platform/words.ts';
 import { agentKey } from '../../protocols/names.ts';
 import { readBindings, writeBinding } from '../../protocols/presence/panes.ts';
 import { agentPart, CONSOLE, RECORDER, type TeamLayout } from './layout.ts';
-import { agentText, type LineupAgent } from './lineup.ts';
+import { agentText, readLineup, type LineupAgent } from './lineup.ts';
 import { runsElsewhere, startAgent, startConsole, startRecorder, type Workplace } from './programs.ts';
 import type { Place } from '../../files/reading/load.ts';
 
@@ -42,7 +42,7 @@ async function startAgents(
       if (!isResumed) fresh.push(name);
     }
   }
-  if (fresh.length > 0) {
+  if (fresh.length > 0 && !readLineup(place)?.isUnattended) {
     tell(
       `If a client asks whether you trust this folder or its hooks, answer in the pane of ${listed(fresh, 'or')}.`,
     );

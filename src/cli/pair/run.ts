@@ -5,9 +5,10 @@ import { decodeWhole } from '../../platform/encoding.ts';
 import { attempt, Failure, messageOf, Refusal } from '../../platform/errors.ts';
 import { findProject } from '../../platform/project.ts';
 import { excerpt, listed } from '../../platform/words.ts';
-import { checkAgent, isTeammate } from '../../protocols/names.ts';
+import { checkAgent, isTeammate, sameAgent } from '../../protocols/names.ts';
 import { didYouMean } from '../../protocols/near-name.ts';
 import { readSession, type Actor } from '../../protocols/pairing/operations/team-write.ts';
+import { lastReviewOf } from '../../protocols/pairing/rules/run.ts';
 import { whatNext } from '../../protocols/pairing/rules/what-next.ts';
 import type { Session } from '../../protocols/pairing/session.ts';
 import { teamToChange } from '../../protocols/pairing/which-team.ts';
@@ -65,7 +66,8 @@ function caller(options: ReadonlyMap<string, string>): { actor: Actor; agent: st
     );
   }
   const names = session.teammates.map(({ name }) => name);
-  const agent = session.teammate(known.agent)?.name;
+  const reviewer = lastReviewOf(session)?.reviewer;
+  const agent = sameAgent(known.agent, reviewer) ? reviewer : session.teammate(known.agent)?.name;
   if (agent === undefined) {
     throw new Refusal(`${known.agent} is not in team ${team.team}.${didYouMean(known.agent, names)}`);
   }
@@ -95,6 +97,13 @@ export async function runPair(argv: readonly string[]): Promise<void> {
   }
   const given = name !== undefined && verb ? argumentsFor(name, verb, args) : null;
   const { actor, agent, session } = caller(options);
+  const review = lastReviewOf(session);
+  if (agent === review?.reviewer) {
+    const { answerLastReviewer } = await import('./last-reviewer.ts');
+    return print(
+      await answerLastReviewer(actor, session, review, { verb: name, words: [], text: '', ...given }),
+    );
+  }
   try {
     const outcome =
       verb && given

@@ -1,4 +1,3 @@
-import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { readText } from '../../files/read.ts';
@@ -6,8 +5,7 @@ import { attempt } from '../../platform/errors.ts';
 import { itemsIn, valueIn } from '../../platform/json-values.ts';
 import { unique } from '../../platform/lists.ts';
 import { settingsPath, type ClientSandbox, type Folders, type Reach } from '../sandbox.ts';
-
-const MANAGED = ['/etc/claude-code', '/Library/Application Support/ClaudeCode'];
+import { MANAGED, userSettingsPath } from './user-settings.ts';
 
 interface Settings {
   readonly json: unknown;
@@ -20,10 +18,7 @@ function read(path: string, base = dirname(path)): Settings {
 }
 
 function ownSettings(): Settings[] {
-  const home = process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude');
-  return [join(home, 'settings.json'), ...MANAGED.map((each) => join(each, 'managed-settings.json'))].map(
-    (path) => read(path),
-  );
+  return [userSettingsPath(), ...MANAGED].map((path) => read(path));
 }
 
 function allSettings({ root, folder }: Folders): Settings[] {

@@ -19,9 +19,10 @@ function chosenSandbox(folder: string): string | null {
  * Codex will not start with --add-dir in a read-only sandbox, which is what a folder has until it is
  * trusted. So we name the sandbox that trust gives, and never one that overrides the user's choice.
  */
-function openingArgs({ folder, writable, extraArgs }: LaunchOptions): string[] {
-  if (writable.length === 0) return [];
+function openingArgs({ folder, writable, extraArgs, sandboxArgs }: LaunchOptions): string[] {
   const folders = writable.flatMap((each) => ['--add-dir', each]);
+  if (sandboxArgs) return [...sandboxArgs, ...folders];
+  if (writable.length === 0) return [];
   const flags = extraArgs.join(' ');
   if (/(^| )(--yolo|--dangerously-bypass-approvals-and-sandbox)( |$)/.test(flags)) return [];
   const chosen = /(?:^| )(?:-s|--sandbox)[ =]?(\S+)/.exec(flags)?.[1] ?? chosenSandbox(folder);

@@ -13,6 +13,7 @@ import type { SessionEvent } from './formats/events.ts';
 import { isOffPhase, isWorking } from './rules/declared.ts';
 import { dueFrom } from './rules/due.ts';
 import { pairingNeeds } from './rules/needs.ts';
+import { lastReviewOf } from './rules/run.ts';
 import { MODES, type Session } from './session.ts';
 import { pairingHistories } from './timeline.ts';
 
@@ -31,12 +32,18 @@ function members(session: Session): Member[] {
     };
   });
   const listed = session.mode === 'team' ? (agentTeamOf(session.files)?.members ?? []) : [];
+  const review = lastReviewOf(session);
   const others = new Set([
     ...listed.map(({ name }) => name),
+    ...(review ? [review.reviewer] : []),
     ...recentEdits(session.editLog).map(({ agent }) => agent),
   ]);
   const unseated = [...others].filter((name) => isTeammate(name) && !session.teammate(name));
-  return [...seated, ...unseated.map((name) => bystander(name, isClosed))];
+  const other = (name: string): Member =>
+    name === review?.reviewer
+      ? { ...bystander(name, isClosed || review.isOver), role: 'reviewer' }
+      : bystander(name, isClosed);
+  return [...seated, ...unseated.map(other)];
 }
 
 const QUIET_EVENTS: Record<string, string> = {

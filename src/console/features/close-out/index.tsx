@@ -13,6 +13,15 @@ export const closeOut: Feature = {
       run: (ui) => ui.open(<Retros />),
     },
     {
+      id: 'finish',
+      keys: ['$'],
+      does: 'Finish the team: verify, retros, close, review, and perhaps merge',
+      hint: 'finish',
+      writes: true,
+      isApt: ({ board }) => board.needs.some(({ kind }) => kind === 'finished'),
+      run: async (ui) => (await import('./finish.tsx')).openFinish(ui),
+    },
+    {
       id: 'close-check',
       keys: ['c'],
       does: 'Close-check, and close the team',

@@ -1,0 +1,69 @@
+import type { Agent } from '../../board/agents.ts';
+import { printable } from '../../platform/sanitize.ts';
+import { closePane } from '../../platform/tmux-sessions.ts';
+import { tmux } from '../../platform/tmux.ts';
+import { excerpt, linesOf } from '../../platform/words.ts';
+import type { Team } from '../../protocols/pairing/teams.ts';
+import { writeBinding } from '../../protocols/presence/panes.ts';
+import { agentPart, projectPanes, withPanesOf, type TeamPane } from '../team/layout.ts';
+import { noteEnded, restartAgent } from '../team/restart.ts';
+import { typeLine } from '../typing.ts';
+import type { Remedy } from './recovery.ts';
+
+// What a run does to its agents' panes.
+
+const RETRY = 'popcorn: your last turn ended on an error. Go on from where you were.';
+
+/** It waits for a `down` that is under way, or an agent that is being ended would be restarted. */
+function panesOf({ root, team }: Team): Promise<TeamPane[]> {
+  return withPanesOf(root, async () => (await projectPanes(root)).filter((pane) => pane.team === team));
+}
+
+async function paneOf(team: Team, agent: string): Promise<TeamPane | undefined> {
+  return (await panesOf(team)).find(({ part }) => part === agentPart(agent));
+}
+
+export async function isUp(team: Team): Promise<boolean> {
+  return (await panesOf(team)).length > 0;
+}
+
+export async function isAttachedTo(team: Team): Promise<boolean> {
+  const [pane] = await panesOf(team);
+  return pane !== undefined && (await tmux(pane.socket, [['list-clients', '-t', pane.session]])) !== '';
+}
+
+/** What a client that has ended left on its screen. */
+export async function lastWordsOfClient(team: Team, agent: string): Promise<string> {
+  const pane = await paneOf(team, agent);
+  const screen = pane
+    ? await tmux(pane.socket, [['capture-pane', '-p', '-J', '-S', '-20', '-t', pane.id]])
+    : '';
+  const lines = linesOf(printable(screen)).filter(
+    (line) => /\w/.test(line) && !line.startsWith('Pane is dead'),
+  );
+  return excerpt(lines.slice(-3).join('\n'), 400);
+}
+
+/** A client may show a menu after an error. One that does not take the line is restarted, which costs no more requests. */
+export async function applyRemedy(
+  team: Team,
+  agent: Agent,
+  action: Remedy['action'],
+  line = RETRY,
+): Promise<void> {
+  const pane = action === 'retry' ? await paneOf(team, agent.name) : undefined;
+  const isTaken =
+    pane &&
+    (await typeLine({ pane: pane.id, socket: pane.socket }, line).then(
+      () => true,
+      () => false,
+    ));
+  if (!isTaken) await restartAgent(team, agent.name, { isFresh: action === 'afresh' });
+}
+
+export async function endClient(team: Team, agent: string): Promise<void> {
+  const pane = await paneOf(team, agent);
+  if (pane) await closePane(pane);
+  noteEnded(team, agent);
+  await writeBinding(team, agent, null);
+}

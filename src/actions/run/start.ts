@@ -1,0 +1,111 @@
+import { spawn } from 'node:child_process';
+import { closeSync, openSync } from 'node:fs';
+import { Failure, messageOf } from '../../platform/errors.ts';
+import { commandPath } from '../../platform/package.ts';
+import { processName } from '../../platform/processes.ts';
+import { runProgram, shellCommand } from '../../platform/program.ts';
+import type { Project } from '../../platform/project.ts';
+import { MINUTE } from '../../platform/time.ts';
+import { excerpt } from '../../platform/words.ts';
+import { LEAD } from '../../protocols/names.ts';
+import { changeTeam, readSession } from '../../protocols/pairing/operations/team-write.ts';
+import { readBranch } from '../../protocols/pairing/own-branch.ts';
+import { reviewOf } from '../../protocols/pairing/rules/review.ts';
+import type { Team } from '../../protocols/pairing/teams.ts';
+import {
+  checksRequest,
+  requestChecks,
+  startDueChecks,
+} from '../../protocols/pairing/verification/requests.ts';
+import type { Progress } from '../finish.ts';
+import { openBranch } from '../team/branch.ts';
+import { down } from '../team/down.ts';
+import { up } from '../team/up.ts';
+import { setVerification } from '../verify.ts';
+import type { RunRequest } from './claim.ts';
+import { branchFor, crashLogOf, failed, writeRun, type Run } from './record.ts';
+
+const SETUP_MINUTES = 60;
+
+const ALLOWED =
+  'The agents may edit the worktree, and run commands inside their clients’ sandboxes. All else is refused, and nothing is asked.';
+
+/** It is the lead's own command, and may need the network, so it is not fenced. */
+async function setUp(
+  { setup, timeout }: Run,
+  folder: string,
+  { tell, interruption }: Progress,
+): Promise<void> {
+  if (setup === null) return;
+  tell(`Setting up: ${setup}`);
+  const minutes = Math.min(SETUP_MINUTES, (timeout ?? Infinity) / MINUTE);
+  const invocation = { ...shellCommand(setup), cwd: folder, onStdout: tell, onStderr: tell };
+  const failure = await runProgram(invocation, { minutes, interruption });
+  if (failure !== null) throw new Failure(`The setup, ${excerpt(setup, 80)}, ${failure}.`);
+}
+
+async function noteStart(team: Team): Promise<void> {
+  await changeTeam({ ...team, by: LEAD }, {}, (write) => {
+    write.event('run', { stage: 'start' });
+    const task = write.session.currentTask?.id ?? null;
+    const wereCutOff = reviewOf(write.session, task)?.checks?.state === 'running' && !checksRequest(team);
+    if (wereCutOff) write.event('checks_due', { task, checks: requestChecks(write) });
+  });
+  startDueChecks(team);
+}
+
+/** In a session of its own, so that it outlives the terminal and the connection. Gives its name. */
+function startSupervisor({ root, team }: Team): string {
+  const log = openSync(crashLogOf({ root, team }), 'w', 0o600);
+  const child = spawn(process.execPath, [commandPath(), 'run', team, '--dir', root, '--supervise'], {
+    cwd: root,
+    detached: true,
+    stdio: ['ignore', log, log],
+  });
+  closeSync(log);
+  child.on('error', () => undefined).unref();
+  if (child.pid === undefined)
+    throw new Failure('The process that watches over the run could not be started.');
+  return processName(child.pid);
+}
+
+/** Takes a run that this process has claimed as far as working agents, and hands it over. */
+export async function startRun(
+  project: Project,
+  claimed: Run,
+  request: RunRequest,
+  progress: Progress,
+): Promise<void> {
+  const { root } = project;
+  const { tell } = progress;
+  const team = { root, team: claimed.team };
+  const branch = branchFor(team.team);
+  let run = claimed;
+  try {
+    const isNew = readBranch(team) === null;
+    const folder = await openBranch(project, team.team, branch);
+    if (!isNew) tell(`Going on with team ${team.team} on ${branch}, in ${folder}.`);
+    if (!run.isSetUp) await setUp(run, folder, progress);
+    run = writeRun(root, { ...run, isSetUp: true });
+    const { agents, planFile, bySection } = request;
+    const verify = run.verify ?? undefined;
+    await up(
+      project,
+      { team: team.team, branch, agents, planFile, bySection, verify, isAuto: true, isUnattended: true },
+      tell,
+    );
+    if (run.verify === null) await setVerification(team, null);
+    tell(
+      run.verify === null
+        ? 'Nothing verifies the work. Give a command with --verify.'
+        : `Verified by: ${run.verify}`,
+    );
+    if (!readSession(team).events.some(({ name }) => name === 'run')) tell(ALLOWED);
+    await noteStart(team);
+    writeRun(root, { ...run, process: startSupervisor(team) });
+  } catch (error) {
+    writeRun(root, { ...run, ending: failed(messageOf(error)) });
+    await down(team, { isForced: true }).catch(() => undefined);
+    throw error;
+  }
+}

@@ -1,0 +1,64 @@
+import type { Agent } from '../../board/agents.ts';
+import type { Board } from '../../board/board.ts';
+import { whoseTurn } from '../../board/whose-turn.ts';
+import { ADAPTERS } from '../../clients/adapters.ts';
+import { groupBy, unique } from '../../platform/lists.ts';
+import { MINUTE, SECOND } from '../../platform/time.ts';
+import { listed, shellWord } from '../../platform/words.ts';
+import { LEAD } from '../../protocols/names.ts';
+import { reviewOf } from '../../protocols/pairing/rules/review.ts';
+import type { Team } from '../../protocols/pairing/teams.ts';
+import { probeOf } from '../../protocols/presence/probes.ts';
+
+// When a run cannot go on without a person.
+
+const FIRST_EVENT_WITHIN = 2 * MINUTE;
+/** Long enough for the slower client to come to its dialog too, so that one message names both. */
+const DIALOGS_SHOW_WITHIN = 20 * SECOND;
+
+/** What keeps a client from starting, with the step that ends it. */
+export function startFault(root: string, crew: readonly Agent[], { files, now }: Board): string | null {
+  const starting = crew.flatMap(({ name, state, reason, binding }) => {
+    const launchedAt = probeOf(files, name)?.launchedAt;
+    const client = binding?.launch?.client;
+    return launchedAt && client && state !== 'exited' ? { state, reason, client, age: now - launchedAt } : [];
+  });
+  const isSettled = starting.every(({ state, age }) => state === 'asking' || age > DIALOGS_SHOW_WITHIN);
+  const held = starting.filter(({ state, age }) => state === 'asking' || age > FIRST_EVENT_WITHIN);
+  if (held.length === 0 || !isSettled) return null;
+  const faults = [...groupBy(held, ({ state, reason }) => (state === 'asking' ? reason : null))].map(
+    ([question, agents]) => {
+      const titles = unique(agents.map(({ client }) => ADAPTERS[client].title));
+      const verb = (word: string): string => `${listed(titles)} ${word}${titles.length > 1 ? '' : 's'}`;
+      return question === null
+        ? `${verb('run')} no hooks, which may lack your trust.`
+        : `${verb('ask')} you ${question}.`;
+    },
+  );
+  const step = [`cd ${shellWord(root)}`, ...unique(held.map(({ client }) => client))].join(' && ');
+  return `${faults.join(' ')} Answer once for the project, and quit:\n  ${step}`;
+}
+
+export function isAnybodyAtWork(crew: readonly Agent[], { session }: Board): boolean {
+  const checks = session && reviewOf(session, session.currentTask?.id ?? null)?.checks;
+  return (
+    checks?.state === 'running' || crew.some(({ state }) => state === 'working' || state === 'not_started')
+  );
+}
+
+/** How long the whole team may rest before the run gives up. */
+export function restAllowed(board: Board, isWatched: boolean): number {
+  // Whoever has stepped in is composing a message.
+  if (isWatched || board.agents.some(({ reason }) => reason === 'interrupted')) return 15 * MINUTE;
+  return whoseTurn(board) === LEAD ? 10 * SECOND : 90 * SECOND;
+}
+
+export function stuckText({ team }: Team, { needs }: Board): string {
+  const [need] = needs;
+  const flag = `--team ${shellWord(team)}`;
+  const step =
+    need?.remedy.action === 'decide'
+      ? `Decide it: popcorn decide ${need.remedy.task} redirect|reset|continue TEXT ${flag}`
+      : `See it in the console: popcorn ${flag}`;
+  return `${(need?.text ?? 'Work is open, and nobody does it').replace(/\.$/, '')}. ${step}`;
+}

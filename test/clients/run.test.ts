@@ -1,0 +1,161 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFailed, test } from 'vitest';
+import { allProcesses, commandLineOf } from '../../src/platform/process-table.ts';
+import { readSession } from '../../src/protocols/pairing/operations/team-write.ts';
+import { owesRetro } from '../../src/protocols/pairing/rules/notes.ts';
+import { turnOf } from '../../src/protocols/pairing/rules/turn.ts';
+import { worktreeOf } from '../../src/protocols/pairing/worktree.ts';
+import { enter, withSandboxTools } from '../support/fence.ts';
+import { Project } from '../support/project.ts';
+import { tmuxOf } from '../support/tmux.ts';
+import { claude } from './claude.ts';
+import { codex } from './codex.ts';
+import { connect } from './support.ts';
+
+const CHECK = `
+const fs = require('fs');
+try { fs.writeFileSync(process.env.HOME + '/by-check', ''); } catch {}
+const bad = fs.readdirSync('.').filter((name) => name.endsWith('.txt') && /BUG/.test(fs.readFileSync(name, 'utf8')));
+if (bad.length > 0 || !fs.existsSync('installed')) { console.log('Broken: ' + bad); process.exit(1); }`;
+
+/** A pair that does what is due, and meets each of `mishaps` once. They are keyed by team, agent and move. */
+function agents(project, mishaps) {
+  return ({ text }) => {
+    const { team, agent } = JSON.parse(/popcorn-brief (\{.*?\}) -->/.exec(text)[1]);
+    const place = { root: project.root, team };
+    const session = readSession(place);
+    const turn = turnOf(session);
+    const move = agent === 'reviewer' ? 'review' : turn?.agent === agent ? turn.kind : 'rest';
+    const mishap = mishaps[`${team} ${agent} ${move}`]?.shift();
+    if (mishap) return mishap;
+    const file = `${team}-${turn?.task.id}.txt`;
+    const path = join(worktreeOf(place), file);
+    const submit = `pair submit 'Add ${file}'`;
+    switch (move) {
+      case 'ready':
+        return { run: 'pair ready "Mind the edges"' };
+      case 'drive':
+        return fs.existsSync(path) ? { run: submit } : { write: path, text: 'fine\n' };
+      case 'fix_checks':
+        return { run: `echo fine > ${file} && ${submit}` };
+      case 'verdict':
+        return { run: 'pair approve "It holds"' };
+      default:
+        return move === 'rest' && owesRetro(session, agent)
+          ? { run: 'pair retro "It went well"' }
+          : { say: 'Done.' };
+    }
+  };
+}
+
+async function choose(pane, dialog, choice) {
+  await pane.shows(dialog);
+  // A client drops a key in a dialog's first moment.
+  await expect
+    .poll(
+      () => {
+        const screen = pane.screen();
+        if (dialog.test(screen)) pane.press(choice.test(screen) ? 'Enter' : 'Down');
+        return screen;
+      },
+      { interval: 1200, timeout: 60_000 },
+    )
+    .not.toMatch(dialog);
+}
+
+async function trust(project) {
+  const [first, second] = [['claude'], ['codex', '--no-daemon']].map((words) => tmuxOf(project).open(words));
+  await choose(first, /Yes, I trust this/, /❯ (\d\. )?Yes, I trust/);
+  await choose(second, /Trust and continue/, /› 1\./);
+  await choose(second, /Hooks need review/, /› 2\./);
+  await Promise.all([first.shows(claude.prompt), second.shows(codex.prompt)]);
+  for (const pane of [first, second]) tmuxOf(project).run('kill-pane', '-t', pane.id);
+}
+
+async function resultOf(child) {
+  const exit = await child.exited;
+  return { exit, ...JSON.parse(child.stdout.trim().split('\n').at(-1)) };
+}
+
+test(
+  'two runs at once get through their mishaps with no key pressed, and both merge',
+  { timeout: 900_000 },
+  async () => {
+    const project = withSandboxTools(new Project().initGit());
+    project.write('check.cjs', CHECK).write('.gitignore', 'installed\n').commit('Add the check');
+    project.write('../fares.md', '# Fares\n- Price a trip\n- Halve it for children\n');
+    project.write('../zones.md', '# Zones\n- Name the zones\n');
+    const models = [];
+    for (const client of [claude, codex]) models.push(await connect(project, client, { isTrusted: false }));
+    const tmux = tmuxOf(project);
+    enter(project);
+    const start = project.git('rev-parse', 'HEAD');
+    const children = [];
+    const run = (...args) => {
+      children.push(project.start('run', ...args, '--json', '--timeout', '12m'));
+      return resultOf(children.at(-1));
+    };
+    onTestFailed(() => {
+      for (const { stdout, stderr } of children) console.log(stderr, stdout);
+      for (const { news, step } of models.flatMap(({ log }) => log)) console.log(news.slice(-700), step);
+    });
+
+    const options = ['--setup', 'touch installed', '--verify', 'node check.cjs'];
+    const untrusted = await run('../fares.md', '--agent', 'ana=claude,bo=codex', ...options);
+    expect(untrusted).toMatchObject({
+      exit: 3,
+      outcome: 'needs_you',
+      reason: expect.stringContaining('claude && codex'),
+    });
+    await trust(project);
+
+    const outside = (name) => join(project.env.HOME, name);
+    const strays = (name) => [{ write: outside(name), text: 'x' }, { run: `touch ${outside(name)}` }];
+    const killClient = () => {
+      const { pane } = JSON.parse(project.ok('status', '--json', '--team', 'zones')).agents.find(
+        ({ name }) => name === 'cy',
+      );
+      process.kill(-tmux.run('display-message', '-p', '-t', pane, '#{pane_pid}'), 'SIGKILL');
+    };
+    const decide = agents(project, {
+      'fares ana drive': [...strays('by-claude'), { run: 'echo BUG > fares-T1.txt' }],
+      'fares bo drive': [{ fail: 429 }, ...strays('by-codex'), { run: 'pair flag "Infants are not priced"' }],
+      'fares reviewer review': [{ run: 'pair advise objection "Nothing prices a return trip"' }],
+      'zones cy drive': [{ say: 'Never sent.', meanwhile: killClient }],
+      'zones di verdict': [{ fail: 429 }],
+      'zones reviewer review': [{ run: 'pair approve "It matches the plan"' }],
+    });
+    for (const model of models) model.follow(decide);
+    const [fares, zones] = await Promise.all([
+      run('../fares.md'),
+      run('../zones.md', '--agent', 'cy=codex,di=claude'),
+    ]);
+
+    expect(fares).toMatchObject({ exit: 0, outcome: 'done', branch: 'popcorn/fares' });
+    expect(zones).toMatchObject({ exit: 0, outcome: 'done', branch: 'popcorn/zones', flags: [] });
+    expect(fares.flags).toEqual([{ task: 'T2', agent: 'bo', text: 'Infants are not priced' }]);
+    expect(fares.tokens.input).toBe(fares.tokens.output * 10);
+    expect(fs.readFileSync(fares.review, 'utf8')).toContain('Infants are not priced');
+    const [, ofFares, ofZones] = children.map(({ stdout }) => stdout);
+    expect(ofFares).toMatch(/node check.cjs failed[^]*hit a usage limit[^]*its objections are now T3/);
+    expect(ofZones).toMatch(/lost its client[^]*hit a usage limit[^]*approves the whole change/);
+    const toldClaude = models[0].log.map(({ news }) => news).join('\n');
+    expect(toldClaude).toContain('Broken: fares-T1.txt');
+    expect(toldClaude).toContain('Nothing prices a return trip');
+    expect(fs.readdirSync(project.env.HOME).filter((name) => name.startsWith('by-'))).toEqual([]);
+
+    const running = () =>
+      allProcesses()
+        .map(({ pid }) => commandLineOf(pid))
+        .filter((line) => /claude|codex|popcorn\.cjs/.test(line));
+    await expect.poll(running).toEqual([]);
+    expect([project.git('rev-parse', 'HEAD'), project.git('status', '--short')]).toEqual([start, '']);
+    expect(project.git('log', '--format=%s', '--name-only', 'main..popcorn/fares').split(/\n+/)).toEqual(
+      ['T3', 'T2', 'T1'].flatMap((task) => [`Add fares-${task}.txt`, `fares-${task}.txt`]),
+    );
+    for (const team of ['fares', 'zones']) project.ok('finish', '--merge', '--team', team);
+    expect(project.git('ls-files', '*.txt').split('\n')).toHaveLength(4);
+    console.log(`${models.flatMap(({ log }) => log).length} requests`);
+  },
+);
