@@ -1,7 +1,7 @@
 import { sameAgent } from '../protocols/names.ts';
 import { FILES } from '../protocols/pairing/files.ts';
 import { isLongGone } from '../protocols/pairing/rules/gone.ts';
-import { isInWriteSet } from '../protocols/pairing/rules/write-sets.ts';
+import { isInWriteSet, isPlanFile } from '../protocols/pairing/rules/write-sets.ts';
 import type { Teammate } from '../protocols/pairing/rules/teammates.ts';
 import type { Session } from '../protocols/pairing/session.ts';
 import { listed, shellWord } from '../platform/words.ts';
@@ -44,7 +44,10 @@ export function editRefusal(
     return `${start} ${driver.name} is the driver${driver.task ? ` of ${driver.task}` : ''}, and only one agent drives at a time. Wait for your turn, or ask the lead.`;
   }
   const scopes = writeSet.map(key);
-  const outside = scopes.length === 0 ? [] : paths.filter((path) => !isInWriteSet(scopes, key(path)));
+  const outside =
+    scopes.length === 0
+      ? []
+      : paths.filter((path) => !isInWriteSet(scopes, key(path)) && !isPlanFile(session, path));
   if (outside.length === 0) return null;
   return `${start} ${listed(outside)} is outside your write set (${writeSet.slice(0, 20).join(', ')}). If the task cannot be done without it, widen the set, and say why when you submit: ${command} writeset ${[name, task ?? 'TASK', ...writeSet, ...outside].map(shellWord).join(' ')}`;
 }

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { hookAs } from '../hooks/support.ts';
 import { TEAM, teamProject } from '../support/project.ts';
 
 const PLAN =
@@ -42,6 +43,17 @@ describe('popcorn plan', () => {
     const project = teamProject().write('web/src/fare.ts', '').write('plan.md', PLAN).initGit();
     expect(project.run('plan', 'plan.md').stderr).toContain('may mean web/src/fare.ts');
     expect(project.json(`${TEAM}/tasks/T1/meta.json`).files).toEqual([]);
+  });
+
+  test('the plan is in every write set', () => {
+    const project = planned();
+    project.ok('assign', '--driver', 'ada', '--navigator', 'bo');
+    const edit = (file) => ({
+      hook_event_name: 'PreToolUse',
+      tool_name: 'Edit',
+      tool_input: { file_path: `${project.root}/${file}` },
+    });
+    expect(['plan.md', 'other.md'].map((file) => hookAs(project, 'ada', edit(file)).exit)).toEqual([0, 2]);
   });
 
   test('a circle through a task ID changes nothing', () => {

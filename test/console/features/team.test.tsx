@@ -12,7 +12,8 @@ test('the empty screen offers the clients that it finds, and a form starts the t
   await ui.type('U').shows('craftsman=claude, expert=codex');
   await ui.type('right', 'tab', 'tab', 'tab', '../plan', 'enter').shows('Cannot read');
   expect(project.has('.popcorn-xp')).toBe(false);
-  await ui.type('.md', 'tab', 'tab', 'right', 'enter').shows('The team is up', 'may now run session');
+  await ui.type('.md').shows('2 tasks:', 'Name the zones');
+  await ui.type('tab', 'tab', 'right', 'enter').shows('The team is up', 'may now run');
   expect((await started(project, 'expert')).client).toBe('claude');
   expect(project.status().tasks[0]).toMatchObject({ driver: 'craftsman', navigator: 'expert' });
   await ui.type('escape').shows('Charge children half', /\bauto\b/);
@@ -39,7 +40,7 @@ test('keys restart an agent, go to its pane, and end the team after a warning', 
   await ui.type('Q').shows('ada is in the middle of a turn');
   await ui.type('y').shows('Team ferry is down');
   expect(partsUp(project)).toEqual([]);
-  await ui.type('Q').shows('No team is up');
+  await ui.type('Q').shows('is not up');
 });
 
 test('a pane that a hook has named counts only while the client runs in it', async () => {

@@ -59,8 +59,23 @@ async function switchPause(ui: Ui): Promise<void> {
     const question = session.isShuttingDown
       ? 'Call the shutdown off, and let the team go on?'
       : 'Let the team go on?';
-    confirm(ui, 'Resume', question, async () => (await resumeTeam(team)) ?? '');
+    confirm(ui, 'Resume', question, () => resumeTeam(team));
   }
+}
+
+async function openRemove(ui: Ui, subject: Subject): Promise<void> {
+  const { removeAgent } = await import('../../../actions/team/remove.ts');
+  const { team, session } = ui;
+  const names = session.teammates.filter(({ phase }) => phase !== 'shutdown').map(({ name }) => name);
+  ui.open(
+    <Form
+      title="Remove an agent"
+      verb="remove"
+      fields={[{ name: 'agent', choices: names, initial: names.find((name) => name === subject.agent) }]}
+      preview="This ends its pane, even in the middle of a turn, and hands its seat to one who is free."
+      onSubmit={({ agent }) => removeAgent(team, agent, { isForced: true })}
+    />,
+  );
 }
 
 async function repairHooks(ui: Ui, { need }: Subject): Promise<void> {
@@ -112,6 +127,7 @@ export const team: Feature = {
       isApt: ({ board }) => Boolean(board.session?.pausedAt),
       run: switchPause,
     },
+    { id: 'remove-agent', keys: [], does: 'Remove an agent from the team', needs: 'team', run: openRemove },
     { id: 'nudge-all', keys: ['b'], does: 'Nudge every agent', run: (ui) => ui.open(<NudgeAllForm />) },
     {
       id: 'hooks',

@@ -1,15 +1,18 @@
-import { resolve } from 'node:path';
-import type { ReactElement } from 'react';
+import { useMemo, type ReactElement } from 'react';
 import { agentsText, parseAgents } from '../../../actions/team/lineup.ts';
 import { defaultTeam, offeredLineups } from '../../../actions/team/offers.ts';
 import { up } from '../../../actions/team/up.ts';
+import { attempt } from '../../../platform/errors.ts';
 import { findProject } from '../../../platform/project.ts';
 import { checkTmux, enter } from '../../../platform/tmux-sessions.ts';
 import type { Pane } from '../../../platform/tmux-pane.ts';
 import { isOwnPane } from '../../../platform/tmux.ts';
 import { autoModeOf } from '../../../protocols/pairing/auto-mode.ts';
+import { loadPlan } from '../../../protocols/pairing/plan.ts';
+import { describePlan } from '../../../protocols/pairing/plan/describe.ts';
 import { Dialog, Form, Paragraph, Scroll } from '../../components/index.ts';
 import { useUi, type Ui } from '../../ui.ts';
+import { BY_SECTION, GROUPING, planPath } from '../workflow/plan.tsx';
 
 /** What was installed and allowed, for the lead to read before the team's panes take the screen. */
 function Started({ lines, pane }: { lines: readonly string[]; pane: Pane }): ReactElement {
@@ -24,31 +27,46 @@ function Started({ lines, pane }: { lines: readonly string[]; pane: Pane }): Rea
   );
 }
 
+/** How the plan is read, as soon as its path is typed. Enter gives the cause when it cannot be. */
+function Reading({ typed, bySection }: { typed: string; bySection: boolean }): ReactElement | null {
+  const { root } = useUi();
+  const plan = useMemo(
+    () => attempt(() => loadPlan(planPath(findProject(root).checkout, typed), { bySection })),
+    [root, typed, bySection],
+  );
+  return plan ? <Paragraph>{describePlan(plan).join('\n')}</Paragraph> : null;
+}
+
 function StartForm({ team, offers }: { team: string; offers: string[] }): ReactElement {
   const ui = useUi();
   const isAuto = autoModeOf(ui.board.files) !== null && ui.board.session?.team === team;
   return (
-    <Form<'offer' | 'agents' | 'team' | 'plan' | 'verify' | 'auto'>
+    <Form<'offer' | 'agents' | 'team' | 'plan' | 'verify' | 'auto' | 'grouping'>
       title="Start a team"
       verb="start"
-      fields={({ offer = offers[0] }) => [
+      fields={({ offer = offers[0], plan }) => [
         { name: 'offer', label: 'found', choices: offers },
         { name: 'agents', initial: offer, placeholder: 'NAME=CLIENT[:MODEL], …' },
         { name: 'team', initial: team },
         { name: 'plan', placeholder: 'a Markdown file that lists the tasks' },
         { name: 'verify', placeholder: 'a command that must pass, such as npm test' },
         ...(isAuto ? [] : [{ name: 'auto' as const, choices: ['off', 'on'] }]),
+        ...(plan ? [GROUPING] : []),
       ]}
-      preview={({ agents }) =>
-        `Enter installs the hooks, and starts in tmux whichever of these is not running: ${agents}`
-      }
+      preview={({ agents, plan, grouping }) => (
+        <>
+          <Paragraph tone="muted">{`Enter installs the hooks, and starts in tmux whichever of these is not running: ${agents}`}</Paragraph>
+          <Reading typed={plan} bySection={grouping === BY_SECTION} />
+        </>
+      )}
       onSubmit={async (values) => {
         const project = findProject(ui.root);
         const plan = values.plan.trim();
         const request = {
           team: values.team.trim(),
           agents: parseAgents(values.agents),
-          planFile: plan === '' ? undefined : resolve(project.checkout, plan),
+          planFile: plan === '' ? undefined : planPath(project.checkout, plan),
+          bySection: values.grouping === BY_SECTION,
           verify: values.verify.trim() || undefined,
           isAuto: values.auto === 'on',
         };

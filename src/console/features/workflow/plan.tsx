@@ -20,17 +20,12 @@ export function planPath(root: string, typed: string): string {
 }
 
 /** Shows how a plan was read. Nothing is written before Enter, which runs `go`. */
-export async function showReading(
-  ui: Ui,
-  changes: PlanChanges,
-  word: string,
-  go: () => Promise<string>,
-): Promise<void> {
+async function showReading(ui: Ui, changes: PlanChanges, go: () => Promise<string>): Promise<void> {
   const { describeChanges } = await import('../../../actions/plan/changes.ts');
   ui.open(
     <Dialog
       title={`How ${basename(changes.plan.file)} is read`}
-      keys={[{ key: 'enter', word, closes: true, run: go }]}
+      keys={[{ key: 'enter', word: 'go ahead', closes: true, run: go }]}
     >
       <Scroll>
         {changes.unplaced.map(({ line, text }, index) => (
@@ -60,7 +55,7 @@ export function openPlan(ui: Ui): void {
         const { addPlan } = await import('../../../actions/plan.ts');
         const plan = loadPlan(planPath(root, file), { bySection: grouping === BY_SECTION });
         const add = async (): Promise<string> => `${changeSummary(await addPlan(team, plan), null)}.`;
-        await showReading(ui, planChanges(root, session, plan), 'go ahead', add);
+        await showReading(ui, planChanges(root, session, plan), add);
         return '';
       }}
     />,

@@ -46,7 +46,7 @@ export function planWarnings(file: string, { unplaced }: Pick<Plan, 'unplaced'>)
   return unplaced.map(({ line, text }) => `${file}:${line}: left out: ${text}`);
 }
 
-/** The reading, without its warnings. */
+/** The reading where no team is known. What needs a look comes first, since a form may cut off the end. */
 export function describePlan(plan: Plan): string[] {
   const { goal, tasks } = plan;
   const done = tasks.filter(({ isDone }) => isDone).length;
@@ -57,8 +57,9 @@ export function describePlan(plan: Plan): string[] {
   });
   return [
     ...(goal === '' ? [] : [`Goal: ${goal}`]),
+    ...plan.unplaced.map(({ line, text }) => `Left out, on line ${line}: ${text}.`),
+    ...planAdvice(plan),
     `${count(tasks.length, 'task')}${done > 0 ? `, ${done} done already` : ''}:`,
     ...rows,
-    ...planAdvice(plan),
   ];
 }

@@ -6,6 +6,7 @@ import { agentName, sameAgent } from '../../names.ts';
 import { FILES } from '../files.ts';
 import { hasRealText, isSubstantial, readyIn, textsUnder } from '../formats/notes.ts';
 import type { Session } from '../session.ts';
+import { isRemoved } from './declared.ts';
 import { boardTaskId } from '../task-id.ts';
 import type { Teammate } from './teammates.ts';
 
@@ -86,9 +87,11 @@ export function isToRetire(session: Session, agent: string): boolean {
 
 /** Everyone who is asked for a retro or has given one. */
 export function retroRoll(session: Session): { agent: string; retro: string | null; hasHandoff: boolean }[] {
-  const asked = session.teammates.filter(({ declared }) => declared !== null).map(({ name }) => name);
+  const asked = session.teammates
+    .filter(({ declared }) => declared && !isRemoved(declared))
+    .map(({ name }) => name);
   const given = filesOf(session.files, FILES.retros).map(({ key }) => agentName(key));
-  return [...asked, ...given.filter((name) => !session.teammate(name)?.declared)].map((agent) => ({
+  return [...asked, ...given.filter((name) => !asked.some((each) => sameAgent(each, name)))].map((agent) => ({
     agent,
     retro: retroOf(session, agent),
     hasHandoff: handoffOf(session, agent) !== null,
