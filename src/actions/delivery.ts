@@ -139,7 +139,8 @@ export async function deliver(
   const attached = team && (await attachmentsOf(team, agent, told, room - texts.join('\n\n').length));
   const waiting = items.length - chosen.length;
   const rest = `${count(waiting, 'more message')} did not fit. To read on: ${team ? 'pair' : 'popcorn agent inbox'}`;
-  const all = [...texts, ...(attached?.texts ?? []), ...(waiting > 0 ? [rest] : next)];
+  const isNew = (line: string): boolean => !texts.some((text) => text.endsWith(line.replace(/^Next: /, '')));
+  const all = [...texts, ...(attached?.texts ?? []), ...(waiting > 0 ? [rest] : next.filter(isNew))];
 
   await withInbox(place, agent, (batch) => {
     const sent = chosen.flatMap(({ message }) => message ?? []);

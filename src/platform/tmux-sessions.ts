@@ -5,6 +5,7 @@ import { delay, SECOND } from './time.ts';
 import { addressOf, PANE_FORMAT, parsePane, type Pane } from './tmux-pane.ts';
 import { isInsideTmux, listPanes, showPane, tmux } from './tmux.ts';
 import { shellWord } from './words.ts';
+import { onPath } from './programs.ts';
 
 // Starting and ending programs in tmux.
 
@@ -54,7 +55,7 @@ export interface Program {
   readonly folder: string;
   /** Besides the session's. One that is undefined here is removed. They show in `ps`, so none may be a secret. */
   readonly variables?: Record<string, string | undefined>;
-  /** A folder to put first on its PATH. */
+  /** A folder to put first on its PATH. It holds a `PATH_SCRIPT`. */
   readonly programsFolder?: string;
   /** The pane's options, by name. */
   readonly options: Record<string, string>;
@@ -65,7 +66,7 @@ function withVariables({ command, variables = {}, programsFolder }: Program): st
   const lines = Object.entries({ SHELL: process.env.SHELL, ...variables }).map(([name, value]) =>
     value === undefined ? `unset ${name}` : `export ${name}=${shellWord(value)}`,
   );
-  const path = programsFolder === undefined ? [] : [`PATH=${shellWord(programsFolder)}:$PATH`];
+  const path = programsFolder === undefined ? [] : [onPath(programsFolder)];
   return ['/bin/sh', '-c', [...lines, ...path, 'exec "$@"'].join('; '), 'sh', ...command];
 }
 

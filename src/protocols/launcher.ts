@@ -4,7 +4,7 @@ import { Batch } from '../files/batch.ts';
 import { readText } from '../files/read.ts';
 import { attempt } from '../platform/errors.ts';
 import { commandPath } from '../platform/package.ts';
-import { findProgram, isExecutable } from '../platform/programs.ts';
+import { findProgram, isExecutable, PATH_SCRIPT, pathScript } from '../platform/programs.ts';
 import { shellWords } from '../platform/shell-words.ts';
 import { stateFolder } from '../platform/user-folders.ts';
 import { shellWord, shortHash } from '../platform/words.ts';
@@ -34,7 +34,7 @@ export function agentLauncherPath(root: string): string {
   return join(launchFolder(root), 'popcorn');
 }
 
-/** Holds `pair` and nothing else. It is on the PATH of the agents that popcorn starts. */
+/** Its only program is `pair`. It is on the PATH of the agents that popcorn starts. */
 export function pairFolder(root: string): string {
   return join(launchFolder(root), 'bin');
 }
@@ -94,6 +94,7 @@ set -- --dir ${shellWord(root)} pair "$@"
 export function launcherBatch(root: string): Batch {
   return new Batch('/')
     .replace(launcherPath(), launcherText(), 0o755)
+    .replace(join(pairFolder(root), PATH_SCRIPT), pathScript(pairFolder(root)))
     .replace(join(pairFolder(root), 'pair'), pairText(root), 0o755)
     .replace(agentLauncherPath(root), agentLauncherText(root), 0o755);
 }

@@ -31,82 +31,65 @@ const WORK = {
 
 const REST = { say: 'I have nothing more to do for now.' };
 
-function lastMatch(text, pattern) {
-  return [...text.matchAll(new RegExp(pattern, 'g'))].at(-1);
-}
+/** Claude Code would ask about each line of this, whatever its rules allow. */
+export const AWKWARD_NOTE = 'A trip costs $5, see `fare`.\n# Tested by hand';
 
 /** An agent's view of its own conversation. */
-function readConversation({ turns, text }) {
+function readConversation({ turns, text, news }) {
   const own = turns.filter(({ isOwn }) => isOwn).map((turn) => turn.text.replaceAll('\\', ''));
-  const [, task, driver, navigator] =
-    lastMatch(text, /\b(T\d)\b[^\n]*?driver @?(\w+), navigator @?(\w+)/) ?? [];
+  const told = text.replaceAll('\\n', '\n');
   return {
     name: /# You are (\w+)/.exec(text)?.[1],
-    command: /Its command is (.+)\.$/m.exec(text)?.[1],
     folder: /(?:Primary working directory: |<cwd>)([^\n<]+)/.exec(text)?.[1],
-    task,
-    driver,
-    navigator,
-    file: lastMatch(text, /[Ww]rite set: (\S+\.js)/)?.[1],
-    heard: (words) => text.includes(words),
+    next: [...told.matchAll(/^(?:Next: |## Now\n)(.*)/gm)].at(-1)?.[1] ?? '',
+    isClaude: text.includes('Primary working directory'),
+    news,
     did: (words) => own.some((turn) => turn.includes(words)),
   };
 }
 
-/** The first of `[condition, mark, step]` whose condition holds, and whose mark is in nothing that the agent has done. */
-function firstDue(me, moves) {
-  return moves.find(([isDue, mark]) => isDue && !me.did(mark))?.[2];
+const FILES = { T1: 'src/fare.js', T2: 'src/zones.js', T3: 'src/receipt.js' };
+
+/** `tells` is the part of a step that another agent has to hear. */
+const pair = (words, tells) => ({ run: `pair ${words}`, tells });
+
+/** The first step that the agent has not taken. */
+function firstLeft(me, steps) {
+  return steps.find(({ run, text }) => !me.did(run ?? text.trim()));
 }
 
-/** A move that runs a subcommand. `tells` is the part of it that another agent has to hear. */
-function session(me, isDue, words, tells) {
-  return [isDue, words, { run: `${me.command} ${words}`, tells }];
+function work(me, task, text, subject) {
+  const commit = `git add ${FILES[task]} && git commit -qm '${subject}'`;
+  return [
+    { write: `${me.folder}/${FILES[task]}`, text },
+    { run: commit, escalate: true },
+  ];
 }
 
-function drive(me) {
-  const { name, task, file, folder } = me;
-  const { draft, objection, fix, answer } = WORK[task];
-  const write = (isDue, text) => [isDue, text.trim(), { write: `${folder}/${file}`, text }];
-  const isReady = me.heard(`${task} is clear to start`);
-  const isObjected = objection !== undefined && me.heard(objection);
-  const isApproved = me.heard(`${task} looks right`);
-  const commit = `git add ${file} && git commit -qm ${task}`;
-  return firstDue(me, [
-    write(isReady, draft),
-    session(me, isReady, `log "${name}: drafted ${task}"`, `drafted ${task}`),
-    write(isObjected && fix !== undefined, fix ?? ''),
-    session(me, isObjected && fix !== undefined, `log "${name}: repaired ${task}"`),
-    session(me, isObjected, `resolve OBJ-${task[1]}-01 ${answer}`, answer?.split('"')[1]),
-    [isApproved, commit, { run: commit, escalate: true }],
-    session(
-      me,
-      isApproved,
-      `task-complete ${task} ${name} done "${objection ? `OBJ-${task[1]}-01 ${answer.split(' ')[0]}` : 'No objections'}"`,
-    ),
-  ]);
-}
-
-function navigate(me) {
-  const { name, task } = me;
-  const { flaw, objection, answer } = WORK[task];
-  const look = (isDue, why) => [isDue, why, { run: `${me.command} diff ${name}`, description: why }];
-  const isDrafted = me.heard(`drafted ${task}`);
-  const isAnswered = answer !== undefined && me.heard(answer.split('"')[1]);
-  const isFlawed = flaw !== undefined && me.heard(flaw);
-  const ready = `${task} is clear to start`;
-  const approval = `${task} looks right`;
-  return firstDue(me, [
-    session(me, true, `ready ${name} ${task} risk_check "${ready}"`, ready),
-    look(isDrafted, `first look at ${task}`),
-    session(me, isFlawed, `advice OBJECTION OBJ-${task[1]}-01 ${name} "${objection}"`, objection),
-    look(isAnswered, `second look at ${task}`),
-    session(me, isFlawed ? isAnswered : isDrafted, `chat ${task} ${name} note "${approval}"`, approval),
-  ]);
+/** Each agent does what its last `Next:` says, and no more. */
+function stepFor(me) {
+  const { next, news } = me;
+  const task = /\bT\d\b/.exec(next)?.[0] ?? `T${/OBJ-(\d)/.exec(next)?.[1]}`;
+  const { draft, flaw, objection, fix, answer } = WORK[task] ?? {};
+  const note = (words) => (me.isClaude ? `"${words}. ${AWKWARD_NOTE}"` : `"${words}"`);
+  const submit = (words) => pair(`submit ${note(words)}`, words);
+  if (next.includes('pair retro')) return pair('retro "Short turns helped"');
+  if (next.includes('pair ready')) {
+    const ready = `${/navigate (T\d)/.exec(next)?.[1] ?? task} is clear to start`;
+    return pair(`ready "${ready}"`, ready);
+  }
+  if (next.startsWith('Do ')) return firstLeft(me, work(me, task, draft, task)) ?? submit(`Drafted ${task}`);
+  if (next.startsWith('Answer ')) {
+    const answered = pair(`answer OBJ-${task[1]}-01 ${answer}`, answer.split('"')[1]);
+    return (fix && firstLeft(me, work(me, task, fix, `${task} repaired`))) || answered;
+  }
+  if (next.startsWith('When your changes')) return submit('Repaired');
+  if (!next.startsWith('Give your verdict')) return REST;
+  const isFlawed = flaw !== undefined && news.includes(flaw) && !me.did(objection);
+  return isFlawed ? pair(`advise objection "${objection}"`, objection) : pair('approve');
 }
 
 export function nextStep(request) {
   const me = readConversation(request);
-  const retro = session(me, me.heard('Hand in your retro'), `retro ${me.name} "Short turns helped"`);
-  const seated = { [me.driver]: drive, [me.navigator]: navigate }[me.name];
-  return { agent: me.name, ...(firstDue(me, [retro]) ?? seated?.(me) ?? REST) };
+  return { agent: me.name, ...stepFor(me) };
 }

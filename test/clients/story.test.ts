@@ -4,7 +4,7 @@ import { Project } from '../support/project.ts';
 import { tmuxOf } from '../support/tmux.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
-import { nextStep, PLAN } from './story-agents.ts';
+import { AWKWARD_NOTE, nextStep, PLAN } from './story-agents.ts';
 import { DialogAnswerer, paneOf } from './support-lead.ts';
 import { connect } from './support.ts';
 
@@ -34,7 +34,17 @@ test(
     const tmux = tmuxOf(project);
 
     const agents = Object.entries(AGENTS).flatMap((pair) => ['--agent', pair.join('=')]);
-    project.ok('up', 'ferry', ...agents, '--plan', '../plan.md', '--auto', '--detach');
+    project.ok(
+      'up',
+      'ferry',
+      ...agents,
+      '--plan',
+      '../plan.md',
+      '--verify',
+      'test -s README.md',
+      '--auto',
+      '--detach',
+    );
     // The console has no part in it.
     const consolePane = tmux.panes().find((pane) => pane.ask('@popcorn').endsWith('/console'));
     await consolePane.shows('Charge children half');
@@ -58,11 +68,15 @@ test(
       [],
     );
     expect(project.read('src/fare.js')).toContain('adult / 2');
-    expect(project.git('log', '--format=%s')).toBe('T3\nT2\nT1\nStart');
+    expect(project.git('log', '--format=%s')).toBe('T3\nT2\nT1 repaired\nT1\nStart');
+    expect(status.tasks.map(({ review }) => review)).toEqual(['approved', 'approved', 'approved']);
+    expect(project.read('.popcorn-xp/ferry/tasks/T1/back-forth.md')).toMatch(/costs \$5, see `fare`/);
+    expect(project.json('.popcorn-xp/ferry/tasks/T1/meta.json').completion_note).toContain(AWKWARD_NOTE);
     expect(project.git('status', '--porcelain')).toBe('');
     const approvals = human.answered.filter(({ kind }) => kind === 'approval');
     for (const { screen } of approvals) {
       expect(screen).toMatch(/git commit|Do you want to (create|overwrite)/);
+      expect(screen.slice(screen.lastIndexOf('Bash command'))).not.toMatch(/^\W*pair /m);
     }
 
     // A team at rest asks its models nothing. Only waiting can show that.
