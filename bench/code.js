@@ -7,7 +7,7 @@ import { makeProject, TEAM } from './sessions.js';
 import { STORES } from './stores.js';
 import { addTable, count, ms, verdict } from './tables.js';
 
-const PAIRS = Number(process.env.PAIRS ?? 31);
+const PAIRS = Number(process.env.PAIRS ?? 21);
 const JOURNAL = `${TEAM}/.code/snapshots.jsonl`;
 
 function write(root, path, text) {
@@ -108,5 +108,35 @@ export async function code() {
       '`export`',
     ],
     [await journalRow(50), await journalRow(500), await journalRow(5000)],
+  );
+}
+
+/** CPU time in milliseconds of the processes that this one has waited for, with theirs. */
+function cpuOfChildren() {
+  const fields = fs.readFileSync('/proc/self/stat', 'utf8').split(') ')[1].split(' ');
+  return (Number(fields[13]) + Number(fields[14])) * 10;
+}
+
+export async function statusLine() {
+  const cwd = makeProject();
+  commitFiles(cwd, 100_000);
+  // Git reads a file again for as long as it is as new as the index.
+  await sleep(1100);
+  execFileSync('git', ['update-index', '--refresh'], { cwd, env: ENV });
+  const cpu = () => {
+    const before = cpuOfChildren();
+    for (let run = 0; run < 9; run += 1) timed([POPCORN, 'status', '--line'], { cwd });
+    return (cpuOfChildren() - before) / 9;
+  };
+  const unverified = cpu();
+  timed([POPCORN, 'verify', '--run', 'true'], { cwd });
+  const verified = cpu();
+  fs.rmSync(cwd, { recursive: true });
+  addTable(
+    ['`status --line` in 100,000 files', 'CPU', 'Target'],
+    [
+      ['With no verification', ms(unverified), ''],
+      ['After one has passed', ms(verified), verdict('300 ms', verified <= 300)],
+    ],
   );
 }

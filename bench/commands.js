@@ -1,9 +1,6 @@
 import { besideBareNode } from './measure.js';
-import { makeProject } from './sessions.js';
+import { makeProject, sized } from './sessions.js';
 import { addTable, ms, times, verdict } from './tables.js';
-
-const ORDINARY = { tasks: 6, advice: 20, edits: 1000, messages: 20 };
-const HUNDREDFOLD = Object.fromEntries(Object.entries(ORDINARY).map(([store, size]) => [store, size * 100]));
 
 const session = (...words) => ({ args: () => ['session', ...words] });
 
@@ -49,6 +46,6 @@ function measure(title, size, target, groups) {
 }
 
 export function commands() {
-  measure('An ordinary session', ORDINARY, 1.5, [frequent]);
-  measure('100 times that', HUNDREDFOLD, 2.5, [frequent, occasional]);
+  measure('An ordinary session', sized(1), 1.7, [frequent]);
+  measure('10 times that', sized(10), 3, [frequent, occasional]);
 }

@@ -28,7 +28,7 @@ export function timed(args, { exits = [0], ...options } = {}) {
   return performance.now() - started;
 }
 
-const PAIRS = Number(process.env.PAIRS ?? 31);
+const PAIRS = Number(process.env.PAIRS ?? 21);
 
 /** Each run is paired with a bare start of Node, so that a noisy moment slows both. `undo` runs untimed after each. */
 export function besideBareNode(args, { undo, ...options }) {

@@ -4,9 +4,6 @@ import { ENV } from './measure.js';
 
 /** A program in a pty, with an emulator that knows what is on its screen. */
 export class Watched {
-  bytes = 0;
-  /** The size of each burst of output. */
-  writes = [];
   #waiting = new Set();
   #emulator;
 
@@ -23,8 +20,6 @@ export class Watched {
     this.exited = new Promise((resolve) => this.pty.onExit(resolve));
     this.#emulator.onData((answer) => this.pty.write(answer));
     this.pty.onData((text) => {
-      this.bytes += Buffer.byteLength(text);
-      this.writes.push(Buffer.byteLength(text));
       carry(text, (carried) => {
         const arrivedAt = performance.now();
         this.#emulator.write(carried, () => this.#waiting.forEach((check) => check(arrivedAt)));
