@@ -131,12 +131,16 @@ export async function statusLine() {
   const unverified = cpu();
   timed([POPCORN, 'verify', '--run', 'true'], { cwd });
   const verified = cpu();
+  // Only now does an outdated pass need the lead, so the line has to ask git.
+  write(cwd, `${TEAM}/tasks/T6/meta.json`, JSON.stringify({ task_id: 'T6', status: 'done' }));
+  const done = cpu();
   fs.rmSync(cwd, { recursive: true });
   addTable(
     ['`status --line` in 100,000 files', 'CPU', 'Target'],
     [
       ['With no verification', ms(unverified), ''],
       ['After one has passed', ms(verified), verdict('300 ms', verified <= 300)],
+      ['The same with every task done', ms(done), verdict('300 ms', done <= 300)],
     ],
   );
 }

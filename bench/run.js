@@ -19,8 +19,7 @@ const { values, positionals } = parseArgs({
 });
 const runs = Number(values.runs);
 if (!Number.isInteger(runs) || runs < 1) throw new Error('--runs takes a whole number, from 1 up.');
-const chosen =
-  positionals.length > 0 ? positionals : Object.keys(TARGETS);
+const chosen = positionals.length > 0 ? positionals : Object.keys(TARGETS);
 const unknown = chosen.find((name) => !Object.hasOwn(PARTS, name));
 if (unknown) throw new Error(`${unknown} is not one of: ${Object.keys(PARTS).join(', ')}`);
 

@@ -7,7 +7,12 @@ export const EDIT_LOG = '.popcorn-xp/context-store.log';
 export const iso = (at) => `${new Date(at).toISOString().slice(0, 19)}Z`;
 
 /** So many times an ordinary session. */
-export const sized = (scale) => ({ tasks: 6 * scale, advice: 20 * scale, edits: 1000 * scale, messages: 20 * scale });
+export const sized = (scale) => ({
+  tasks: 6 * scale,
+  advice: 20 * scale,
+  edits: 1000 * scale,
+  messages: 20 * scale,
+});
 
 export const jsonLines = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
 

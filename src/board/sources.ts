@@ -65,13 +65,17 @@ function teamsWithBranches(root: string): TeamSummary[] {
 }
 
 /** What the board knows beyond the project's files. It enters as virtual files, so that a recording holds it too. */
-export function virtualFiles(place: Place, thresholds: Thresholds): Record<string, string> {
+export function virtualFiles(
+  place: Place,
+  thresholds: Thresholds,
+  looksAtCode = true,
+): Record<string, string> {
   return {
     [THRESHOLDS_PATH]: JSON.stringify(thresholds),
     [TEAMS_PATH]: JSON.stringify(teamsWithBranches(place.root)),
     [PANES_PATH]: JSON.stringify(readBindings(place)),
     ...agentTeamFile(place),
-    ...pairingVirtualFiles(place),
+    ...pairingVirtualFiles(place, looksAtCode),
     ...surveyCode(place.root),
     ...surveyHooks(place.root),
     ...surveyMail(place.root),
@@ -79,9 +83,14 @@ export function virtualFiles(place: Place, thresholds: Thresholds): Record<strin
   };
 }
 
+interface LookOptions extends LoadOptions {
+  /** False takes a verification that has passed as current, which spares a `git status`. */
+  readonly looksAtCode?: boolean;
+}
+
 /** One look at everything. */
-export function loadProject(place: Place, thresholds: Thresholds, options?: LoadOptions): Files {
-  const virtual = Object.entries(virtualFiles(place, thresholds)).map(([path, text]) =>
+export function loadProject(place: Place, thresholds: Thresholds, options?: LookOptions): Files {
+  const virtual = Object.entries(virtualFiles(place, thresholds, options?.looksAtCode)).map(([path, text]) =>
     virtualWrite(path, text),
   );
   return withProbes(place.root, readChanges(loadFiles(place, BOARD_KINDS, options), virtual));

@@ -1,5 +1,4 @@
 import { constants } from 'node:os';
-import { setFlagsFromString } from 'node:v8';
 import type { Board } from '../board/board.ts';
 import type { Config } from '../platform/config.ts';
 import { clamp } from '../platform/lists.ts';
@@ -74,6 +73,9 @@ class TerminalHost implements Host {
     this.#screen.enter();
     this.#draw();
     this.#source.start(() => this.#drawAt(this.#nextFrameAt));
+    // Left to itself, V8 lets garbage grow to four times what is in use. Node's own modules load slowly after any
+    // change of flags, so this comes after the first frame.
+    process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=30');
     await this.#canvas.ended();
   }
 
@@ -157,8 +159,6 @@ class TerminalHost implements Host {
 
 /** Runs the console until the lead quits, a signal comes or the terminal hangs up. Gives the exit code. */
 export async function runConsole(source: Source, options: ConsoleOptions): Promise<number> {
-  // Left to itself, V8 lets garbage grow to four times what is in use.
-  setFlagsFromString('--heap-growing-percent=30');
   let host: TerminalHost | undefined;
   try {
     return await new Promise<number>((finish, fail) => {

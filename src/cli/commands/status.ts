@@ -9,6 +9,8 @@ import { loadWithCode } from '../../protocols/code/operations/unsaved.ts';
 import { needsAscii, toAscii } from '../../console/terminal/ascii.ts';
 import { placeToShow, withExample, withTeam } from '../options.ts';
 import { print, printJson } from '../output.ts';
+import { isWorkDone } from '../../protocols/pairing/rules/needs.ts';
+import { readSession } from '../../protocols/pairing/operations/team-write.ts';
 
 export function define(command: Command): void {
   withExample(
@@ -20,7 +22,10 @@ export function define(command: Command): void {
     .option('--line', 'one line, escaped for the tmux status bar')
     .action(async ({ json, line }: { json?: boolean; line?: boolean }) => {
       const place = placeToShow(command);
-      const load = (): Files => loadProject(place, loadConfig().thresholds);
+      const { root, team } = place;
+      // The line only counts needs, and an outdated pass is none until the work is done.
+      const looksAtCode = !line || (team !== null && isWorkDone(readSession({ root, team })));
+      const load = (): Files => loadProject(place, loadConfig().thresholds, { looksAtCode });
       const board = boardAt(await loadWithCode(place, load, { onlyIfDue: true }), Date.now());
       if (json) printJson(statusJson(board));
       else if (line) print(statusLine(board));

@@ -35,7 +35,7 @@ const overlaps = sparingly('.closed.json', overlapsOf);
 const uncommitted = sparingly(UNCOMMITTED_MARKER, stillUncommitted);
 
 /** The virtual files of `OUTSIDE_KINDS`, for a board that asks again and again. */
-export function pairingVirtualFiles({ root, team }: Place): Record<string, string> {
+export function pairingVirtualFiles({ root, team }: Place, looksAtCode = true): Record<string, string> {
   if (team === null)
     return {
       [COMMAND_PATH]: '',
@@ -45,7 +45,9 @@ export function pairingVirtualFiles({ root, team }: Place): Record<string, strin
     };
   return {
     [COMMAND_PATH]: sessionCommand({ root, team }),
-    [VERIFICATION_PATH]: verification({ root, team }),
+    [VERIFICATION_PATH]: looksAtCode
+      ? verification({ root, team })
+      : JSON.stringify(verificationOf({ root, team }, false)),
     [UNCOMMITTED_PATH]: uncommitted({ root, team }),
     [OVERLAPS_PATH]: overlaps({ root, team }),
   };

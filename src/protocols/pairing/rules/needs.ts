@@ -120,13 +120,16 @@ function handIns(session: Session): Need[] {
   );
 }
 
+export function isWorkDone({ tasks }: Session): boolean {
+  return tasks.length > 0 && tasks.every(({ status }) => isFinished(status));
+}
+
 /** Once the work is done, the close waits for a pass. Before that, only a failure is news. */
 function verification(session: Session): Need[] {
-  const { verification: result, tasks } = session;
+  const result = session.verification;
   if (result === null) return [];
   const state = verificationState(result);
-  const isWorkDone = tasks.length > 0 && tasks.every(({ status }) => isFinished(status));
-  if (state === 'passed' || (state !== 'failed' && !isWorkDone) || isUnattended(session)) return [];
+  if (state === 'passed' || (state !== 'failed' && !isWorkDone(session)) || isUnattended(session)) return [];
   return [
     {
       kind: 'verification',

@@ -11,7 +11,7 @@ import { hasVerification, readRecord } from './record.ts';
 const MAX_NAMED = 20;
 
 /** The team's verification, and whether its last pass still holds for the code as it is now. */
-export function verificationOf(team: Team): Verification | null {
+export function verificationOf(team: Team, looksAtCode = true): Verification | null {
   if (!hasVerification(team)) return null;
   // What happens to the code after the close is no longer the team's doing.
   const closed = attempt(() => readText(team.root, `${teamFolder(team.team)}/.closed.json`));
@@ -20,6 +20,6 @@ export function verificationOf(team: Team): Verification | null {
   const record = readRecord(team);
   if (record === null) return { command: null, last: null, changed: [] };
   const { command, last, folder, code } = record;
-  const changed = last?.failure === null ? changesSince(folder, code) : [];
+  const changed = looksAtCode && last?.failure === null ? changesSince(folder, code) : [];
   return { command, last, changed: changed.slice(0, MAX_NAMED) };
 }
