@@ -13,6 +13,7 @@ import { payloadText } from '../protocols/pairing/formats/events.ts';
 import { verificationState, verificationText } from '../protocols/pairing/rules/verification.ts';
 import { checksRequest, requestChecks } from '../protocols/pairing/verification/requests.ts';
 import { commitRequest } from './commit-approved.ts';
+import { failedBefore } from '../protocols/pairing/rules/review.ts';
 
 export type NextStep =
   | { readonly kind: 'seated'; readonly assignment: Assignment }
@@ -48,15 +49,20 @@ function unchecked(write: TeamWrite, team: Team): NextStep | null {
   if (verification === null || drives.length === 0 || verificationState(verification) === 'passed')
     return null;
   if (checksRequest(team) !== null) return briefly('The checks are running.');
+  if (verification.command === null)
+    return waiting(`The team cannot be verified: ${verificationText(verification)}.`, true);
   const last = events.findLast(({ name }) => ['verification', 'task_complete'].includes(name));
-  if (last?.name === 'verification' && last.payload.passed === true && verification.command !== null)
-    return null;
-  if (last?.name === 'verification' || verification.command === null) {
-    const fault =
-      last?.payload.passed === false
-        ? `${payloadText(last, 'command')} ${payloadText(last, 'failure')}`
-        : verificationText(verification);
-    return waiting(`The checks fail after ${drives.at(-1)?.task ?? ''}: ${fault}.`, true);
+  if (last?.name === 'verification') {
+    // Checks that write to the code they pass on would otherwise be run for ever.
+    if (last.payload.passed === true && verification.last?.failure === null) return null;
+    const task = drives.at(-1)?.task ?? '';
+    const before = failedBefore(events, task, verification.command)
+      ? ` They failed before ${task} began, too.`
+      : '';
+    return waiting(
+      `The checks fail after ${task}: ${verification.command} ${payloadText(last, 'failure')}.${before}`,
+      true,
+    );
   }
   requestChecks(write);
   return briefly('The checks are running.');

@@ -166,7 +166,9 @@ export function briefFor(board: Board, typed: string, root?: string, { hasPair =
         ]
       : []),
     ...(session?.teammate(name) ? section('Now', [whatNext(session, name)]) : []),
-    ...(session && !hasPair ? [pairMeaning(popcorn, name)] : []),
+    ...(session
+      ? [hasPair ? `If your shell finds no \`pair\`, it is: ${popcorn} pair` : pairMeaning(popcorn, name)]
+      : []),
   ].join('\n\n');
 }
 

@@ -13,14 +13,14 @@ export function pairRules(session: Session, name: string): string[] {
   return [
     `You work ${company ? `with ${company}` : 'alone for now'}. On each task the driver alone edits and the navigator reviews, and then they swap.${hasAdvisor ? ' An advisor only advises.' : ''} Use the shell command \`pair\`. Each answer says what to do next, and what others say or change reaches you by itself.`,
     '- pair ready TEXT: navigator, before the first edit: the risks that you see',
-    `- pair submit TEXT: driver, when the task is done${commitsOnApproval ? '' : ' and committed'}. popcorn ${checks}shows the navigator your note and the diff${commitsOnApproval ? '. Do not commit: it commits what is approved, with your note as the message, so start that with a short subject line' : ''}`,
+    `- pair submit TEXT: driver, when the task is done${commitsOnApproval ? '' : ' and committed (a sandbox may make you ask for that)'}. popcorn ${checks}shows the navigator your note and the diff${commitsOnApproval ? '. Do not commit: it commits what is approved, with your note as the message, so start that with a short subject line' : ''}`,
     '- pair approve TEXT: navigator, completes the task',
     '- pair advise objection|smell|steer|fyi TEXT: an objection is a defect, with file:line and evidence, and alone blocks approval',
     '- pair answer ID fixed|rejected|incorporated|noted TEXT',
     '- pair flag TEXT: what the lead must know before merging, such as a breaking change or a departure from the plan',
     '- pair escalate TEXT: only if you cannot go on without the lead',
-    '- seldom: pair say TEXT, pair log TEXT (progress in a long task), pair diff, pair (where things stand)',
-    'Every tool call is a paid request, so join commands with &&. When nothing is due from you, end your turn: you are woken. Never poll, sleep or acknowledge.',
+    '- seldom: pair say TEXT, pair log TEXT (progress in a long task), pair diff, pair retro TEXT (when asked), pair (where things stand)',
+    'Every tool call is a paid request, so join commands with &&, and go by the last "Next:". When nothing is due from you, end your turn: you are woken. Never poll, sleep or acknowledge.',
     ...(mode === 'team'
       ? ['If the task is also on the Agent Team’s list, mark it there with TaskUpdate.']
       : []),

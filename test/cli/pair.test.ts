@@ -34,6 +34,8 @@ test('a task goes from submission to verdict, and the next begins in the same tu
     new RegExp(`${head.slice(0, 7)}[^]*T2 Print a ticket[^]*> Long names[^]*Next: Do T2`),
   );
 
+  expect(hears(project, 'ada')).toMatch(/bo has approved T1[^]*ASSIGN/);
+
   const status = project.status();
   expect(tasks(project)).toEqual(['done approved', 'in_progress null']);
   expect(status.flags).toEqual([{ task: 'T1', agent: 'bo', text: 'Old tickets are void' }]);

@@ -23,6 +23,9 @@ test.each([
   ['settle files', withLedger('\0')],
   ['dismiss T1', after('session', 'task-complete', '1', 'bo', 'done')],
   ['session escalate 1 bo Wrong', pairProject],
+  ['pair --as ada submit Priced', pairProject],
+  ['pair --as bo approve', after('pair', '--as', 'ada', 'submit', 'Priced')],
+  ['pair --as bo flag Breaking', pairProject],
   ['session close --force', withHistory],
 ])('%s', (command, start) => {
   const args = command.split(' ');

@@ -41,13 +41,13 @@ function argumentsFor(
   args: readonly string[],
 ): { words: string[]; text: string } {
   const parameters = usage.split(' ').filter(Boolean);
-  const fixed = parameters.filter((parameter) => !parameter.includes('TEXT')).length;
+  const fixed = parameters.filter((parameter) => !/^(TEXT|\[)/.test(parameter)).length;
   const typed = args.slice(fixed).join(' ');
   const text = (typed === '-' ? decodeWhole(readFileSync(0)) : typed).trim();
   if (args.length < fixed || (text === '' && parameters.includes('TEXT')))
     throw new Failure(`Usage: ${usageOf(name)}`);
   // Agents reach for options that other tools have, and the option would become the text.
-  if (/^--?[a-z][\w-]*(=|$)/.test(args[fixed] ?? '') || (usage === '' && text !== '')) {
+  if (/^--?[a-z][\w-]*(=\S*)?$/.test(args[fixed] ?? '')) {
     throw new Refusal(`${name} does not take ${excerpt(args[fixed] ?? '', 40)}. Usage: ${usageOf(name)}`);
   }
   return { words: args.slice(0, fixed), text };

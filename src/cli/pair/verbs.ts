@@ -33,7 +33,7 @@ export interface Call {
 }
 
 export interface Verb {
-  /** Ends in TEXT, or in [TEXT] where that is optional. */
+  /** Its last word takes all that is left. One in brackets is optional. */
   readonly usage: string;
   readonly summary: string;
   /** Gives what happened, and who was told. */
@@ -159,12 +159,14 @@ export const VERBS: Record<string, Verb> = {
   },
   answer: { usage: 'ID fixed|rejected|incorporated|noted TEXT', summary: 'Answer advice', run: answer },
   diff: {
-    usage: '',
+    usage: '[TASK]',
     summary: 'The code that you have not seen',
-    async run({ actor, agent }) {
+    async run({ actor, agent, text }) {
       const { showUnseen } = await import('../../protocols/code/operations/show.ts');
       const { printableCode } = await import('../../protocols/code/unified.ts');
-      const { diff, notes, markShown } = await showUnseen(actor, agent, null, { command: 'pair diff' });
+      const { diff, notes, markShown } = await showUnseen(actor, agent, text || null, {
+        command: 'pair diff',
+      });
       writeAll(1, printableCode(diff));
       markShown();
       return (

@@ -35,6 +35,7 @@ export interface Notification {
   readonly brings?: 'code' | 'output';
   /** It still asks for something, however long ago it was written. */
   readonly isStanding?: boolean;
+  /** An objection, and the end of a task, go before any message, such as the next assignment. */
   readonly comesFirst?: boolean;
 }
 
@@ -183,7 +184,13 @@ function ofEnding(session: Session, task: Task, agent: string, role: Role): Noti
   );
   const [ending] = endings;
   if (!isFinished(task.status) || !ending || endings.some(({ by }) => sameAgent(by, agent))) return [];
-  const common = { key: `end ${task.id}`, task: task.id, order: ending.order, file: 'LOG.md' };
+  const common = {
+    key: `end ${task.id}`,
+    task: task.id,
+    order: ending.order,
+    file: 'LOG.md',
+    comesFirst: true,
+  };
   const approval = isDone ? reviewOf(session, task.id)?.approval : null;
   if (approval) {
     const heading = `${approval.agent} has approved ${task.id}, which is done.`;

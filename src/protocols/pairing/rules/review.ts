@@ -54,7 +54,7 @@ function startsAfresh(event: SessionEvent): boolean {
 }
 
 /** The last run on code that the task had not touched: one before its start, or the one made for that purpose. */
-function failedBefore(events: readonly SessionEvent[], task: string, command: string): boolean {
+export function failedBefore(events: readonly SessionEvent[], task: string, command: string): boolean {
   const start = events.find((event) => event.task === task && startsAfresh(event))?.order ?? -Infinity;
   const earlier = events.findLast(
     (event) => event.name === 'verification' && (event.order < start || event.payload.before === task),

@@ -51,7 +51,7 @@ export function requestFor(session: Session, turn: Turn): string {
     case 'verdict':
       return navigator === null
         ? `${id} has no navigator to review it. If nobody else can, complete it unreviewed: pair approve`
-        : `Give your verdict on ${id}: pair approve "what you checked", or else: pair advise objection|smell|steer "what must change, and why"`;
+        : `Give your verdict on ${id}: pair approve "what you checked", or send it back: pair advise objection "what is wrong, and where". A smell or steer blocks nothing: approve with it, or end your turn to have it weighed first`;
   }
 }
 
