@@ -3,6 +3,7 @@ import { makeProject, sized } from './sessions.js';
 import { addTable, ms, times, verdict } from './tables.js';
 
 const session = (...words) => ({ args: () => ['session', ...words] });
+const pair = (agent, ...words) => ({ args: () => ['pair', '--as', agent, ...words] });
 
 function hook(event, tool, input) {
   const payload = {
@@ -17,6 +18,8 @@ function hook(event, tool, input) {
 
 /** `task` is the one under way. */
 const frequent = (task) => ({
+  '`pair say`': pair('bo', 'say', 'Fine'),
+  '`pair log`': pair('ada', 'log', 'A step'),
   '`session log`': session('log', 'ada: a step'),
   '`session chat`': session('chat', task, 'bo', 'note', 'Fine'),
   '`session state`': session('state', 'ada', 'driver', 'driving', task),

@@ -85,9 +85,6 @@ const results = await Promise.all([
   ...['session', 'hook', 'main'].map(bundle),
 ]);
 chmodSync(command, 0o755);
-for (const ending of ['js', 'js.map']) {
-  copyFileSync(join(dist, `session.bundle.${ending}`), join(dist, `session-checks.bundle.${ending}`));
-}
 // This leaves each bundle's bytecode, since whoever runs them later may not be allowed to write here.
 execFileSync(process.execPath, ['scripts/rehearse.js'], { cwd: root, env: { HOME: dist }, stdio: 'pipe' });
 

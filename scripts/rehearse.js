@@ -1,5 +1,5 @@
 // Runs agents' usual commands in a scratch project, and keeps the bytecode of just the functions that they call.
-// That is half the size of a whole bundle's, which src/cli/compiled.ts would make, and loads that much sooner.
+// That is about a third of a whole bundle's, which src/cli/compiled.ts would make, and loads that much sooner.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -20,6 +20,14 @@ const COMMANDS = [
   'advice FYI FYI-1-01 bo note',
   'resolve FYI-1-01 NOTED seen',
   'log ada: done',
+];
+
+const PAIR_VERBS = [
+  'ada log edited',
+  'bo say fine',
+  'bo advise SMELL long',
+  'ada answer SML-1-01 NOTED seen',
+  'bo',
 ];
 
 const TRANSCRIPT = join(project, 'transcript.jsonl');
@@ -72,11 +80,12 @@ try {
   const session = await load('session');
   const hook = await load('hook');
   for (const line of COMMANDS) await session.runSession(['--dir', project, ...line.split(' ')]);
-  execFileSync(process.execPath, [join(dist, 'popcorn.cjs'), '--dir', project, 'session', 'health']);
   popcorn('nudge', 'ada', 'hello');
   process.env.POPCORN_AGENT = 'ada';
   for (const sender of SENDERS) await sendEvents(hook, sender);
   await session.runSession(['--dir', project, 'log', 'ada: edited']);
+  for (const line of PAIR_VERBS) await session.runPair(['--dir', project, '--as', ...line.split(' ')]);
+  for (const sender of SENDERS) await sendEvents(hook, sender);
   session.keep();
   hook.keep();
   await rehearseConsole();

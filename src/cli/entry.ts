@@ -11,15 +11,9 @@ async function run(args: readonly string[]): Promise<void> {
   // The launcher puts its project first.
   const project = args[0] === '--dir' ? args.slice(0, 2) : [];
   const [command, ...words] = args.slice(project.length);
-  if (command === 'pair') {
-    const { runPair } = (await loadCompiled('session')) as typeof Session;
-    return runPair([...project, ...words]);
-  }
-  if (command === 'session') {
-    // These two call much that the rest do not, so they have the same code again, with bytecode for all of it.
-    const isCheck = words.includes('health') || words.includes('close-check');
-    const { runSession } = (await loadCompiled(isCheck ? 'session-checks' : 'session')) as typeof Session;
-    return runSession([...project, ...words]);
+  if (command === 'pair' || command === 'session') {
+    const { runPair, runSession } = (await loadCompiled('session')) as typeof Session;
+    return (command === 'pair' ? runPair : runSession)([...project, ...words]);
   }
   const client = CLIENTS.find((name) => name === words[0]);
   if (command === 'hook' && words.length === 1 && client !== undefined) {
