@@ -7,8 +7,10 @@ import { stateFolder } from '../platform/user-folders.ts';
 
 // What we store beyond the protocols' own files holds code, commands and output, so it is for its owner alone.
 
-const STORES = ['.console', '.code', 'verify.log'];
-const IN_A_STORE = /^(.*\/\.popcorn-xp)\/(?:[^/]+\/)??(?:\.console|\.code|verify\.log)(?=\/|$)/;
+const STORES = ['.console', '.code', '.given', '.agents.jsonl', '.closed.json', 'verify.log', 'review.html'];
+const IN_A_STORE = new RegExp(
+  `^(.*/\\.popcorn-xp)/(?:[^/]+/)??(?:${STORES.join('|').replaceAll('.', '\\.')})(?=/|$)`,
+);
 const OTHERS = 0o077;
 const SET_GROUP = 0o2000;
 

@@ -65,8 +65,10 @@ export interface IndexEntry extends GitEntry {
   readonly isWatched: boolean;
 }
 
-export function parseIndex(output: Buffer): IndexEntry[] {
-  return fieldsOf(output).map((field) => {
+/** With `onlyUnusual`, no plain file that git watches. */
+export function parseIndex(output: Buffer, { onlyUnusual = false } = {}): IndexEntry[] {
+  const fields = fieldsOf(output);
+  return (onlyUnusual ? fields.filter((field) => !field.startsWith('H 10')) : fields).map((field) => {
     const tab = field.indexOf('\t');
     const isWatched = field[0] === 'H' || field[0] === 'M';
     return { path: field.slice(tab + 1), mode: field.slice(2, 8), id: field.slice(9, tab - 2), isWatched };

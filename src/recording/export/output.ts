@@ -1,5 +1,6 @@
 import { closeSync, openSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { keepsPrivate } from '../../files/privacy.ts';
 import { STAGED_ENDING } from '../../files/staging.ts';
 import { attempt, causeOf, errorCode, Refusal } from '../../platform/errors.ts';
 import { realPathSoFar } from '../../platform/folders.ts';
@@ -7,8 +8,8 @@ import { KB } from '../../platform/limits.ts';
 
 const WRITE_EVERY = 64 * KB;
 
-function writePieces(path: string, pieces: Iterable<string>): void {
-  const fd = openSync(path, 'wx');
+function writePieces(path: string, pieces: Iterable<string>, mode: number): void {
+  const fd = openSync(path, 'wx', mode);
   try {
     let waiting = '';
     for (const piece of pieces) {
@@ -31,7 +32,7 @@ export function writeExport(path: string, pieces: Iterable<string>): void {
   }
   const staged = join(dirname(target), `.${basename(target).slice(0, 100)}.${process.pid}${STAGED_ENDING}`);
   try {
-    writePieces(staged, pieces);
+    writePieces(staged, pieces, keepsPrivate(target) ? 0o600 : 0o666);
     renameSync(staged, target);
   } catch (error) {
     attempt(() => rmSync(staged, { force: true }));

@@ -33,8 +33,8 @@ export interface Tree {
   readonly checkouts: Checkout[];
   /** Each as its checkout's commit has it. */
   readonly suspects: Map<string, GitEntry | null>;
-  /** The entries of each index that was read. */
-  readonly indexed: Map<string, IndexEntry[]>;
+  /** The entries of each index that was read. They may be very many, and few callers need them. */
+  readonly indexed: Map<string, Iterable<IndexEntry>>;
 }
 
 export function askGit(folder: string, args: readonly string[], input?: string | Buffer): Buffer | null {
@@ -94,9 +94,9 @@ function survey(folder: string, below: string, earlier: readonly Checkout[], tre
   }
 
   const { head, dirty, untracked, nested } = parseStatus(cwd, output);
-  const entries = parseIndex(listing);
+  const entries = parseIndex(listing, { onlyUnusual: true });
   tree.checkouts.push({ path: below, head, index });
-  tree.indexed.set(below, entries);
+  tree.indexed.set(below, { [Symbol.iterator]: () => parseIndex(listing).values() });
   const inner = nested.map((path) => posix.join(below, path));
   for (const entry of entries) {
     if (entry.mode === SUBMODULE_MODE) inner.push(posix.join(below, entry.path));
@@ -131,7 +131,7 @@ export function filteredFiles(folder: string, { indexed }: Tree): string[] {
   return [...indexed].flatMap(([below, entries]) => {
     const cwd = join(folder, below);
     if (Object.keys(configuredPrograms(cwd)).length === 0) return [];
-    const paths = entries.map(({ path }) => path);
+    const paths = [...entries].map(({ path }) => path);
     const attribute = parseAttributes(
       askGit(cwd, attributeCheck(['filter']), listingOf(paths)) ?? Buffer.of(),
     );
