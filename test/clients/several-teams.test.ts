@@ -42,9 +42,9 @@ describe.for([claude, codex])('$name', (client) => {
 
     const before = model.log.length;
     project.ok('nudge', 'ada', 'Say your word', '--team', 'tram');
-    await expect
-      .poll(() => project.read('.popcorn-xp/tram/LOG.md'), { timeout: 60_000 })
-      .toContain('from tram');
+    const ran = () => model.log.findIndex(({ step }) => step?.run);
+    await expect.poll(() => ran() >= 0 && model.log.length > ran() + 1, { timeout: 60_000 }).toBe(true);
+    expect(project.read('.popcorn-xp/tram/LOG.md'), model.log[ran() + 1].news).toContain('from tram');
     expect(model.log.slice(before).map(teamOf)).not.toContain('ferry');
     expect(project.read('.popcorn-xp/ferry/LOG.md')).not.toContain('from');
     expect(project.git('status', '--porcelain')).toBe('');
