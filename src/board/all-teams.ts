@@ -1,12 +1,11 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { agentsFolder } from '../files/home.ts';
-import type { Files } from '../files/reading/files.ts';
 import type { Thresholds } from '../platform/config.ts';
 import { attempt } from '../platform/errors.ts';
 import { compareText, unique } from '../platform/lists.ts';
 import { teamFolder } from '../platform/project.ts';
-import { MINUTE } from '../platform/time.ts';
+import { MINUTE, SECOND } from '../platform/time.ts';
 import { readChanges } from '../files/reading/files.ts';
 import { openTeams, type Team } from '../protocols/pairing/teams.ts';
 import { notedRoots } from '../protocols/projects.ts';
@@ -21,6 +20,8 @@ export interface TeamBoard extends Team {
   readonly board: Board;
 }
 
+/** While no file changes, only the clock can change a board, and projects come and go more seldom still. */
+const THINK_AGAIN_AFTER = 30 * SECOND;
 /** What no stamp tells of, such as a change to the code, shows within this time. */
 const READ_AGAIN_AFTER = 5 * MINUTE;
 
@@ -38,13 +39,14 @@ function stampOf(team: Team): string {
 interface Reading {
   readonly stamp: string;
   readonly until: number;
-  readonly files: Files;
+  readonly board: Board;
   readonly prober: Prober;
 }
 
 export class AllTeams {
   readonly #thresholds: Thresholds;
   readonly #root: string;
+  #listing: { teams: Team[]; until: number } = { teams: [], until: 0 };
   #readings = new Map<string, Reading>();
 
   /** `root` is the project at hand, which counts whether or not it has been noted. */
@@ -55,27 +57,36 @@ export class AllTeams {
 
   #read(team: Team, known: Reading | undefined): Reading {
     const stamp = stampOf(team);
-    if (known?.stamp === stamp && Date.now() < known.until) {
-      const changes = known.prober.look(known.files);
-      return changes.length === 0 ? known : { ...known, files: readChanges(known.files, changes) };
+    const now = Date.now();
+    if (known?.stamp !== stamp || now >= known.until) {
+      const board = boardAt(loadProject(team, this.#thresholds), now);
+      return { stamp, until: now + READ_AGAIN_AFTER, board, prober: new Prober(team.root) };
     }
-    const files = loadProject(team, this.#thresholds);
-    return { stamp, until: Date.now() + READ_AGAIN_AFTER, files, prober: new Prober(team.root) };
+    const { files } = known.board;
+    const changes = known.prober.look(files);
+    if (changes.length > 0) return { ...known, board: boardAt(readChanges(files, changes), now) };
+    return now - known.board.now < THINK_AGAIN_AFTER ? known : { ...known, board: boardAt(files, now) };
+  }
+
+  #teams(): Team[] {
+    if (Date.now() >= this.#listing.until) {
+      const roots = unique([this.#root, ...notedRoots()]).sort(compareText);
+      const teams = roots.flatMap((root) => (attempt(() => openTeams(root)) ?? []).map((team) => ({ root, team })));
+      this.#listing = { teams, until: Date.now() + THINK_AGAIN_AFTER };
+    }
+    return this.#listing.teams;
   }
 
   /** By project and name. A project that is gone, or cannot be read, has none. */
   look(): TeamBoard[] {
-    const roots = unique([this.#root, ...notedRoots()]).sort(compareText);
-    const teams = roots.flatMap((root) =>
-      (attempt(() => openTeams(root)) ?? []).map((team) => ({ root, team })),
-    );
     const readings = new Map<string, Reading>();
-    const boards = teams.flatMap((team) => {
+    const boards = this.#teams().flatMap((team) => {
       const key = join(team.root, teamFolder(team.team));
       const reading = attempt(() => this.#read(team, this.#readings.get(key)));
       if (!reading) return [];
       readings.set(key, reading);
-      const board = boardAt(reading.files, Date.now());
+      const { board } = reading;
+      if (board.session?.isClosed) return [];
       return { ...team, branch: board.teams.find(({ name }) => name === team.team)?.branch ?? null, board };
     });
     this.#readings = readings;

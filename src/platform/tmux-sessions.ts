@@ -57,17 +57,20 @@ export interface Program {
   readonly variables?: Record<string, string | undefined>;
   /** A folder to put first on its PATH. It holds a `PATH_SCRIPT`. */
   readonly programsFolder?: string;
+  /** What the pane shows until the program draws. */
+  readonly greeting?: string;
   /** The pane's options, by name. */
   readonly options: Record<string, string>;
 }
 
 /** tmux has its own ideas of a pane's PATH and SHELL, and cannot remove a variable for one pane, so a shell sets them. */
-function withVariables({ command, variables = {}, programsFolder }: Program): string[] {
+function withVariables({ command, variables = {}, programsFolder, greeting }: Program): string[] {
   const lines = Object.entries({ SHELL: process.env.SHELL, ...variables }).map(([name, value]) =>
     value === undefined ? `unset ${name}` : `export ${name}=${shellWord(value)}`,
   );
   const path = programsFolder === undefined ? [] : [onPath(programsFolder)];
-  return ['/bin/sh', '-c', [...lines, ...path, 'exec "$@"'].join('; '), 'sh', ...command];
+  const said = greeting === undefined ? [] : [`printf '%s\\n' ${shellWord(greeting)}`];
+  return ['/bin/sh', '-c', [...said, ...lines, ...path, 'exec "$@"'].join('; '), 'sh', ...command];
 }
 
 /** Runs a program in the pane, in the place of whatever runs there, and gives the pane as it then is. */

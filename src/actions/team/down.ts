@@ -8,6 +8,7 @@ import { listed, shellWord } from '../../platform/words.ts';
 import { announceEnd, TAKEN_DOWN } from '../../protocols/presence/ending.ts';
 import { writeBinding } from '../../protocols/presence/panes.ts';
 import { agentPart, projectPanes, withPanesOf, type TeamPane } from './layout.ts';
+import { leftBehind } from './left-behind.ts';
 import { readLineup } from './lineup.ts';
 import { noteEnded, reviewerIn } from './restart.ts';
 import { goOn } from './unfinished.ts';
@@ -101,5 +102,7 @@ export async function down(team: Team, { isForced = false, keepsOwnPane = false 
   const resumption = isClosed(team)
     ? ''
     : ` popcorn up${isSeparate(team) ? ` ${shellWord(team.team)}` : ''} resumes it.`;
-  return `Team ${team.team} is down.${resumption}`;
+  const left = leftBehind(team).slice(0, 10);
+  const rest = left.length > 0 ? `\nIts agents started these, which still run: ${listed(left)}.` : '';
+  return `Team ${team.team} is down.${resumption}${rest}`;
 }

@@ -10,22 +10,35 @@ import { agentsText, howToInstall, readLineup, readLineups, type LineupAgent } f
 import type { Project } from '../../platform/project.ts';
 import { teamMeant } from '../../protocols/pairing/which-team.ts';
 import { readBranch } from '../../protocols/pairing/own-branch.ts';
+import { worktreeOf } from '../../protocols/pairing/worktree.ts';
 
 // What `up` proposes when the lead has not said.
 
 const FIRST_PAIR = ['craftsman', 'expert'];
 
-/** The open team that is meant, and otherwise a new one, named after its branch or the project. */
-export function defaultTeam(project: Project, branch?: string): string {
-  const { root } = project;
+interface Wanted {
+  readonly branch?: string;
+  /** Agents or a plan are named, which must not land in a team that is at work somewhere else. */
+  readonly isNewWork?: boolean;
+}
+
+function openTeamFor(project: Project, { branch, isNewWork }: Wanted): string | undefined {
+  const { root, checkout } = project;
   const open = openTeams(root);
-  const meant =
-    branch === undefined
-      ? teamMeant(project)
-      : open.find((team) => readBranch({ root, team })?.branch === branch);
-  if (meant && open.includes(meant)) return meant;
-  const teams = listTeams(root);
-  const words = basename(branch ?? root)
+  if (branch !== undefined) return open.find((team) => readBranch({ root, team })?.branch === branch);
+  const isAtWorkElsewhere = (team: string): boolean =>
+    worktreeOf({ root, team }) !== checkout && readLineup({ root, team }) !== null;
+  if (isNewWork && open.every(isAtWorkElsewhere)) return undefined;
+  const meant = teamMeant(project);
+  return open.find((team) => team === meant && !(isNewWork && isAtWorkElsewhere(team)));
+}
+
+/** The open team that is meant, and otherwise a new one, named after its branch or its folder. */
+export function defaultTeam(project: Project, wanted: Wanted = {}): string {
+  const meant = openTeamFor(project, wanted);
+  if (meant !== undefined) return meant;
+  const teams = listTeams(project.root);
+  const words = basename(wanted.branch ?? project.checkout)
     .normalize()
     .match(/[\p{L}\p{N}]+/gu) ?? ['team'];
   const stem = words

@@ -134,6 +134,7 @@ export async function startAgent(
     command: [findProgram(client) ?? client, ...args, ...(unprompted ? [] : [prompt])],
     folder: place.folder,
     variables: { ...account, ...unprompted, POPCORN_AGENT: name, POPCORN_TEAM: place.team },
+    greeting: `Starting ${name} on ${ADAPTERS[client].title}…`,
     programsFolder: pairFolder(place.root),
     options: paneOptions(place, agentPart(name), `${name} · ${client}`, 'on'),
   });

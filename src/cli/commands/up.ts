@@ -34,7 +34,8 @@ export function define(command: Command): void {
     .action(async (named: string | undefined) => {
       const flags = command.optsWithGlobals<Flags>();
       const project = projectToSetUp(command);
-      const team = { root: project.root, team: named ?? flags.team ?? defaultTeam(project, flags.branch) };
+      const wanted = { branch: flags.branch, isNewWork: (flags.agent ?? flags.plan) !== undefined };
+      const team = { root: project.root, team: named ?? flags.team ?? defaultTeam(project, wanted) };
       const agents = flags.agent?.map(parseAgent) ?? (readLineup(team) ? [] : await chooseAgents(team));
       const request = {
         team: team.team,

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { openBranch } from '../../../src/actions/team/branch.ts';
 import { mergeTeam } from '../../../src/actions/team/merge.ts';
+import { processInfo } from '../../../src/platform/process-table.ts';
 import { initTeam } from '../../../src/protocols/pairing/operations/init.ts';
 import { commitWorktree } from '../../../src/protocols/pairing/own-branch.ts';
 import { Project } from '../../support/project.ts';
@@ -59,6 +60,25 @@ test("a team's commit leaves out new credentials and recordings", async () => {
   write('session.jsonl', '{"format":"popcorn-recording","version":1}\n');
   await commitWorktree(team, 'Name the key');
   expect(project.git('ls-tree', '--name-only', 'work/tax')).toBe('.env.example\nREADME.md');
+});
+
+test('new work does not land in a team that runs on a branch, and down ends or names what a client started', async () => {
+  const project = bareProject();
+  const pids = project.path('../pids');
+  // Each server has a session of its own, and the second has lost its parent too.
+  const serve = `const { pid } = require('child_process').spawn('sleep', ['600'], { detached: true, stdio: 'ignore' });
+    require('fs').appendFileSync('${pids}', pid + '\\n');`;
+  project.write('../serve.cjs', `${serve} if (process.argv[2]) process.exit();`);
+  const script = `#!/bin/sh\n[ "$1" = --version ] && exit\nnode ${project.base}/serve.cjs away\nexec node ${project.base}/serve.cjs\n`;
+  fs.writeFileSync(join(project.env.PATH, 'claude'), script);
+  project.ok('up', '--branch', 'tax', '--agent', 'ada=claude', '--detach');
+  await expect.poll(() => project.read('../pids')).toMatch(/\n.+\n/);
+  const [orphan, child] = project.read('../pids').split('\n').map(Number);
+  onTestFinished(() => process.kill(orphan));
+
+  expect(project.ok('up', '--agent', 'bo=codex', '--detach')).toContain('Started team project in');
+  expect(project.ok('down', '--team', 'tax', '--force')).toContain(`still run: sleep 600 (process ${orphan}).`);
+  expect(processInfo(child)?.isZombie ?? true).toBe(true);
 });
 
 test("a team's worktree is committed without a sandbox's placeholders, and merged once the result is verified", async () => {

@@ -84,7 +84,7 @@ test("agents get the lead's variables, and none that would make them somebody el
   const ada = await started(project, 'ada');
   expect(ada.env.API_KEY).toBe(env.API_KEY);
   expect(Object.keys(ada.env).filter((name) => /^(CLAUDE|CODEX)/.test(name))).toEqual([]);
-  expect(fs.readdirSync(ada.env.PATH.split(':')[0])).toEqual(['pair']);
+  expect(fs.readdirSync(ada.env.PATH.split(':')[0]).filter((name) => name[0] !== '.')).toEqual(['pair']);
 
   // Another shell restarts her, under the account that her conversation began with.
   const other = { env: { CLAUDE_CONFIG_DIR: project.path('../other') } };
