@@ -71,7 +71,9 @@ export class AllTeams {
   #teams(): Team[] {
     if (Date.now() >= this.#listing.until) {
       const roots = unique([this.#root, ...notedRoots()]).sort(compareText);
-      const teams = roots.flatMap((root) => (attempt(() => openTeams(root)) ?? []).map((team) => ({ root, team })));
+      const teams = roots.flatMap((root) =>
+        (attempt(() => openTeams(root)) ?? []).map((team) => ({ root, team })),
+      );
       this.#listing = { teams, until: Date.now() + THINK_AGAIN_AFTER };
     }
     return this.#listing.teams;

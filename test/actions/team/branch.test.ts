@@ -77,7 +77,9 @@ test('new work does not land in a team that runs on a branch, and down ends or n
   onTestFinished(() => process.kill(orphan));
 
   expect(project.ok('up', '--agent', 'bo=codex', '--detach')).toContain('Started team project in');
-  expect(project.ok('down', '--team', 'tax', '--force')).toContain(`still run: sleep 600 (process ${orphan}).`);
+  expect(project.ok('down', '--team', 'tax', '--force')).toContain(
+    `still run: sleep 600 (process ${orphan}).`,
+  );
   expect(processInfo(child)?.isZombie ?? true).toBe(true);
 });
 
