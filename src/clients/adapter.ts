@@ -38,7 +38,7 @@ export interface LaunchOptions {
   readonly writable: readonly string[];
   /** The user's own flags, which come after ours. */
   readonly extraArgs: readonly string[];
-  /** Where nobody is there to answer a dialog, its sandbox's `unattendedArgs`. */
+  /** Where nobody is there to answer a dialog, its sandbox's `unattendedArgs`, which open `writable` too. */
   readonly sandboxArgs?: readonly string[];
 }
 

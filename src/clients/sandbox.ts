@@ -32,7 +32,7 @@ export interface ClientSandbox {
   /** In a worktree, the folder whose files the client runs outside the sandbox. */
   readonly settingsFolder: string;
   /** Arguments with which the agent works inside it and the worktree, and is refused all else without a dialog. */
-  readonly unattendedArgs: (folders: Folders) => string[];
+  readonly unattendedArgs: (folders: Folders, writable: readonly string[]) => string[];
   /** Among the user's own arguments, one that would take the agent out of it. */
   readonly wayOut: RegExp;
   /** Where the user has denied what an unattended agent needs, in a sentence. */

@@ -136,7 +136,7 @@ test(
     expect(zones).toMatchObject({ exit: 0, outcome: 'done', branch: 'popcorn/zones', flags: [] });
     expect(fares.flags).toEqual([{ task: 'T2', agent: 'bo', text: 'Infants are not priced' }]);
     expect(fares.tokens.input).toBe(fares.tokens.output * 10);
-    expect(fs.readFileSync(fares.review, 'utf8')).toContain('Infants are not priced');
+    expect(fs.readFileSync(fares.review, 'utf8')).toContain('Halve it for children');
     const [, ofFares, ofZones] = children.map(({ stdout }) => stdout);
     expect(ofFares).toMatch(/node check.cjs failed[^]*hit a usage limit[^]*its objections are now T3/);
     expect(ofZones).toMatch(/lost its client[^]*hit a usage limit[^]*approves the whole change/);

@@ -3,14 +3,22 @@
 // "work" begins a turn that never ends, and one that holds "crash" ends the program.
 //
 //   STAND_IN_FAULT   deaf: it ignores Enter. noisy: it adds words of its own to a paste. untrusting: it runs no hook.
+//                    busy: its first turn goes on until it is sent "rest", or "fail" and the words of an error.
 const { spawnSync } = require('node:child_process');
 const { randomUUID } = require('node:crypto');
 const fs = require('node:fs');
+const { join } = require('node:path');
 
 const [client, ...args] = process.argv.slice(2);
 const { STAND_IN_LOG: log, STAND_IN_FAULT: fault } = process.env;
 const isClaude = client === 'claude';
-const settings = isClaude ? '.claude/settings.local.json' : '.codex/hooks.json';
+// A linked worktree gets the main one's hooks.
+const gitFolder = spawnSync('git', ['rev-parse', '--git-common-dir'], { encoding: 'utf8' }).stdout.trim();
+const settings = join(
+  gitFolder || '.git',
+  '..',
+  isClaude ? '.claude/settings.local.json' : '.codex/hooks.json',
+);
 const resumed = isClaude
   ? args.find((_, index) => args[index - 1] === '--resume')
   : args[0] === 'resume' && args.at(-2);
@@ -48,6 +56,9 @@ function take(line) {
     console.log('\r\nOut of memory');
     process.exit(3);
   }
+  if (line === 'rest') for (const stop_hook_active of [false, true]) fire('Stop', { stop_hook_active });
+  if (line.startsWith('fail '))
+    fire('StopFailure', { error: 'unknown', last_assistant_message: line.slice(5) });
   if (!line.includes('work')) return;
   fire('UserPromptSubmit', { prompt: line });
   status = isClaude ? '✻ Thinking…' : '• Working (1s • esc to interrupt)';
@@ -57,7 +68,7 @@ fire('SessionStart', { source: resumed ? 'resume' : 'startup' });
 if (args.length > 0) {
   context = fire('UserPromptSubmit', { prompt: args.at(-1) });
   // Twice, as a client does whose first stop is held.
-  for (const stop_hook_active of [false, true]) fire('Stop', { stop_hook_active });
+  for (const stop_hook_active of fault === 'busy' ? [] : [false, true]) fire('Stop', { stop_hook_active });
 }
 process.stdin.setRawMode(true).setEncoding('utf8');
 process.stdin.on('data', (keys) => {

@@ -7,12 +7,12 @@ import { LEAD } from '../../protocols/names.ts';
 import { changeTeam, readSession } from '../../protocols/pairing/operations/team-write.ts';
 import { somePaths } from '../../protocols/pairing/rules/verification.ts';
 import { isClosed, type Team } from '../../protocols/pairing/teams.ts';
-import { changesSince, codeIn } from '../../protocols/pairing/verification/code.ts';
-import { readRecord } from '../../protocols/pairing/verification/record.ts';
+import { readBranch } from '../../protocols/pairing/own-branch.ts';
 import { checksRequest, endRequest } from '../../protocols/pairing/verification/requests.ts';
 import { worktreeOf } from '../../protocols/pairing/worktree.ts';
 import { verifyAndClose, writeReview } from '../finish.ts';
 import { down } from '../team/down.ts';
+import { uncommittedPaths } from '../team/merge.ts';
 import { failed, needsYou, writeRun, type Ending, type Run } from './record.ts';
 import { headline } from './result.ts';
 import { outOfTime, STOPPED, Supervisor } from './supervisor.ts';
@@ -20,12 +20,10 @@ import { outOfTime, STOPPED, Supervisor } from './supervisor.ts';
 // The process that stays with a run from the agents' start to its end, whoever is watching.
 
 /** The verification reads the worktree, and what the lead gets is the branch. */
-function uncommitted(team: Team): string[] {
-  const folder = worktreeOf(team);
-  const products = readRecord(team)?.products ?? [];
-  return changesSince(folder, { ...codeIn(folder), files: [] }).filter(
-    (path) => !products.includes(path) && kindOf(path) !== 'output' && kindOf(path) !== 'built',
-  );
+async function uncommitted(team: Team): Promise<string[]> {
+  const branch = readBranch(team);
+  const paths = branch ? await uncommittedPaths(team, branch) : [];
+  return paths.filter((path) => kindOf(path) !== 'output' && kindOf(path) !== 'built');
 }
 
 function done(team: Team): Ending {
@@ -42,7 +40,7 @@ async function work(team: Team, run: Run, stop: AbortSignal): Promise<Ending> {
   const result = await new Supervisor(team, run).untilDone(stop);
   if ('outcome' in result) return result;
   if (isClosed(team)) return failed('The team was closed from elsewhere.');
-  const left = uncommitted(team);
+  const left = await uncommitted(team);
   if (left.length > 0) {
     return needsYou(
       `Nobody approved what has changed in ${somePaths(left)}. Commit or undo that in ${worktreeOf(team)}`,

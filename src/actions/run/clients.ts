@@ -4,6 +4,7 @@ import { closePane } from '../../platform/tmux-sessions.ts';
 import { tmux } from '../../platform/tmux.ts';
 import { excerpt, linesOf } from '../../platform/words.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
+import { announceEnd } from '../../protocols/presence/ending.ts';
 import { writeBinding } from '../../protocols/presence/panes.ts';
 import { agentPart, projectPanes, withPanesOf, type TeamPane } from '../team/layout.ts';
 import { noteEnded, restartAgent } from '../team/restart.ts';
@@ -32,8 +33,8 @@ export async function isAttachedTo(team: Team): Promise<boolean> {
   return pane !== undefined && (await tmux(pane.socket, [['list-clients', '-t', pane.session]])) !== '';
 }
 
-/** What a client that has ended left on its screen. */
-export async function lastWordsOfClient(team: Team, agent: string): Promise<string> {
+/** Why a client has ended, or what it asks. */
+export async function endOfScreen(team: Team, agent: string): Promise<string> {
   const pane = await paneOf(team, agent);
   const screen = pane
     ? await tmux(pane.socket, [['capture-pane', '-p', '-J', '-S', '-20', '-t', pane.id]])
@@ -41,7 +42,7 @@ export async function lastWordsOfClient(team: Team, agent: string): Promise<stri
   const lines = linesOf(printable(screen)).filter(
     (line) => /\w/.test(line) && !line.startsWith('Pane is dead'),
   );
-  return excerpt(lines.slice(-3).join('\n'), 400);
+  return excerpt(lines.slice(-6).join('\n'), 600);
 }
 
 /** A client may show a menu after an error. One that does not take the line is restarted, which costs no more requests. */
@@ -61,7 +62,8 @@ export async function applyRemedy(
   if (!isTaken) await restartAgent(team, agent.name, { isFresh: action === 'afresh' });
 }
 
-export async function endClient(team: Team, agent: string): Promise<void> {
+export async function endReviewer(team: Team, agent: string): Promise<void> {
+  announceEnd(team, agent, 'it has given its verdict');
   const pane = await paneOf(team, agent);
   if (pane) await closePane(pane);
   noteEnded(team, agent);

@@ -9,6 +9,7 @@ import { LEAD } from '../../protocols/names.ts';
 import { reviewOf } from '../../protocols/pairing/rules/review.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
 import { probeOf } from '../../protocols/presence/probes.ts';
+import { endOfScreen } from './clients.ts';
 
 // When a run cannot go on without a person.
 
@@ -16,17 +17,26 @@ const FIRST_EVENT_WITHIN = 2 * MINUTE;
 /** Long enough for the slower client to come to its dialog too, so that one message names both. */
 const DIALOGS_SHOW_WITHIN = 20 * SECOND;
 
+const DIALOG_STAYS = 3 * SECOND;
+
 /** What keeps a client from starting, with the step that ends it. */
-export function startFault(root: string, crew: readonly Agent[], { files, now }: Board): string | null {
-  const starting = crew.flatMap(({ name, state, reason, binding }) => {
+export async function startFault(
+  team: Team,
+  crew: readonly Agent[],
+  { files, now }: Board,
+): Promise<string | null> {
+  const starting = crew.flatMap(({ name, state, reason, since, binding }) => {
     const launchedAt = probeOf(files, name)?.launchedAt;
     const client = binding?.launch?.client;
-    return launchedAt && client && state !== 'exited' ? { state, reason, client, age: now - launchedAt } : [];
+    const asks = state === 'asking' && now - (since ?? 0) > DIALOG_STAYS;
+    return launchedAt && client && state !== 'exited'
+      ? { name, asks, reason, client, age: now - launchedAt }
+      : [];
   });
-  const isSettled = starting.every(({ state, age }) => state === 'asking' || age > DIALOGS_SHOW_WITHIN);
-  const held = starting.filter(({ state, age }) => state === 'asking' || age > FIRST_EVENT_WITHIN);
+  const isSettled = starting.every(({ asks, age }) => asks || age > DIALOGS_SHOW_WITHIN);
+  const held = starting.filter(({ asks, age }) => asks || age > FIRST_EVENT_WITHIN);
   if (held.length === 0 || !isSettled) return null;
-  const faults = [...groupBy(held, ({ state, reason }) => (state === 'asking' ? reason : null))].map(
+  const faults = [...groupBy(held, ({ asks, reason }) => (asks ? reason : null))].map(
     ([question, agents]) => {
       const titles = unique(agents.map(({ client }) => ADAPTERS[client].title));
       const verb = (word: string): string => `${listed(titles)} ${word}${titles.length > 1 ? '' : 's'}`;
@@ -35,7 +45,9 @@ export function startFault(root: string, crew: readonly Agent[], { files, now }:
         : `${verb('ask')} you ${question}.`;
     },
   );
-  const step = [`cd ${shellWord(root)}`, ...unique(held.map(({ client }) => client))].join(' && ');
+  const unknown = held.find(({ reason }) => !reason.includes('trust'));
+  if (unknown) faults.push(`Its screen ends in: "${await endOfScreen(team, unknown.name)}"`);
+  const step = [`cd ${shellWord(team.root)}`, ...unique(held.map(({ client }) => client))].join(' && ');
   return `${faults.join(' ')} Answer once for the project, and quit:\n  ${step}`;
 }
 

@@ -13,7 +13,7 @@ import type { Session } from '../../protocols/pairing/session.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
 import { keepMoving } from '../auto.ts';
 import { commitRequest } from '../commit-approved.ts';
-import { applyRemedy, endClient, isAttachedTo, isUp, lastWordsOfClient } from './clients.ts';
+import { applyRemedy, endReviewer, isAttachedTo, isUp, endOfScreen } from './clients.ts';
 import { closeLastReview, openLastReview } from './last-review.ts';
 import { failed, needsYou, type Ending, type Run } from './record.ts';
 import { remedyFor, troubleOf, type Remedy, type Trouble } from './recovery.ts';
@@ -112,7 +112,7 @@ export class Supervisor {
     }
     // Hooks do this too, but a client may die before its hook has.
     await keepMoving(this.#team, { isRetry: true });
-    const fault = startFault(this.#team.root, crew, board);
+    const fault = await startFault(this.#team, crew, board);
     if (fault !== null) return needsYou(fault);
     if (await this.#advanceReview(board, session)) {
       this.#activeAt = Date.now();
@@ -138,7 +138,7 @@ export class Supervisor {
     const hasRested = agent?.state === 'resting' && agent.reason === 'stopped';
     // Its last request would only end its turn, so an approval does not wait for that.
     if (review.isApproved || (hasRested && review.objections.length > 0)) {
-      await endClient(this.#team, review.reviewer);
+      await endReviewer(this.#team, review.reviewer);
       await closeLastReview(this.#team);
     } else if (agent && !this.#hasStartedReviewer) {
       this.#hasStartedReviewer = true;
@@ -176,8 +176,8 @@ export class Supervisor {
     if (known?.key !== key || now - (known.appliedAt ?? now) > REMEDY_WORKS_WITHIN) {
       const remedy = remedyFor(name, trouble, this.#countTry(agent, trouble, session), now);
       if ('outcome' in remedy) {
-        const said = state === 'exited' ? await lastWordsOfClient(this.#team, name) : '';
-        return { ...remedy, reason: `${remedy.reason}${said && ` Its client said: ${said}`}` };
+        const said = state === 'exited' ? await endOfScreen(this.#team, name) : '';
+        return { ...remedy, reason: `${remedy.reason}${said && ` Its screen ends in: "${said}"`}` };
       }
       known = { key, remedy, appliedAt: null };
       this.#cases.set(name, known);

@@ -43,13 +43,19 @@ function treeOf({ top }: Branch, commit: string): Promise<string> {
   return git(top, ['rev-parse', `${commit}^{tree}`]);
 }
 
-/** What is merged is the branch, so work that is not on it would be left behind. */
-async function requireCommitted(team: Team, record: Branch, tip: string): Promise<void> {
-  if (!hasWorktree(record)) return;
+/** The work in the team's worktree that is not on its branch. */
+export async function uncommittedPaths(team: Team, record: Branch): Promise<string[]> {
+  if (!hasWorktree(record)) return [];
   await requireCheckedOut(team, record);
   const products = (readRecord(team)?.products ?? []).map((path) => record.prefix + path);
+  const tip = `refs/heads/${record.branch}`;
   const changes = await changesBetween(record, tip, await worktreeContent(team, record));
-  const paths = changes.map(({ path }) => path).filter((path) => !products.includes(path));
+  return changes.map(({ path }) => path).filter((path) => !products.includes(path));
+}
+
+/** What is merged is the branch, so work that is not on it would be left behind. */
+async function requireCommitted(team: Team, record: Branch): Promise<void> {
+  const paths = await uncommittedPaths(team, record);
   if (paths.length === 0) return;
   throw new Refusal(
     `${record.worktree} has uncommitted changes: ${excerpt(listed(paths), 300)}. Commit or remove them, then merge again.`,
@@ -130,7 +136,7 @@ async function merge(team: Team, record: Branch, options: MergeOptions): Promise
   const { top, branch, mainBranch } = record;
   const tip = await tipOf(top, branch);
   if (tip === null) return `${branch} is gone, so there is nothing to merge.`;
-  await requireCommitted(team, record, tip);
+  await requireCommitted(team, record);
   let outcome = `${mainBranch} has all of ${branch} already.`;
   if (!(await isAncestor(top, tip, `refs/heads/${mainBranch}`))) {
     await undoLanding(record, resumeCommand(team));

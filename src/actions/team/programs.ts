@@ -115,14 +115,15 @@ export async function startAgent(
   const session = isFresh ? null : sessionToResume(place, agent);
   const sessionId = session?.sessionId ?? null;
   const prompt = sessionId === null ? briefPrompt(place, agent) : resumePrompt(place, name);
+  const writable = foldersToOpen(place);
   const args = ADAPTERS[client].launch.args({
     folder: place.folder,
     model,
     sessionId,
-    writable: foldersToOpen(place),
+    writable,
     extraArgs,
     sandboxArgs: readLineup(place)?.isUnattended
-      ? ADAPTERS[client].sandbox?.unattendedArgs(place)
+      ? ADAPTERS[client].sandbox?.unattendedArgs(place, writable)
       : undefined,
   });
   extendHooksTo(place.folder, client);

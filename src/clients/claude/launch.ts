@@ -5,8 +5,7 @@ export const claudeLaunch: ClientLaunch = {
   args: ({ model, sessionId, writable, extraArgs, sandboxArgs }) => [
     ...(model === null ? [] : ['--model', model]),
     ...(sessionId === null ? [] : ['--resume', sessionId]),
-    ...(sandboxArgs ?? []),
-    ...writable.flatMap((folder) => ['--add-dir', folder]),
+    ...(sandboxArgs ?? writable.flatMap((folder) => ['--add-dir', folder])),
     ...extraArgs,
     '--',
   ],

@@ -56,20 +56,23 @@ function reach(folders: Folders): Reach {
   };
 }
 
-function unattendedArgs(folders: Folders): string[] {
+function unattendedArgs(folders: Folders, writable: readonly string[]): string[] {
   const sandbox = {
     enabled: true,
     autoAllowBashIfSandboxed: true,
     // Otherwise it starts without its sandbox, and the rule for Bash lets anything run.
     failIfUnavailable: true,
     allowUnsandboxedCommands: false,
+    // Not --add-dir, which may ask whether to trust the folder.
+    filesystem: { allowWrite: writable },
   };
   // These run outside the sandbox whatever else is set.
   const excluded = allSettings(folders)
     .flatMap(({ json }) => itemsIn(valueIn(json, 'sandbox'), 'excludedCommands'))
     .map((command) => `Bash(${String(command).replace(/[ :]\*$/, '')} *)`);
+  const opened = writable.flatMap((folder) => [`Read(/${folder}/**)`, `Edit(/${folder}/**)`]);
   // A partner on Codex would run what its settings name.
-  const permissions = { allow: ['Edit(./**)', 'Bash'], deny: ['Edit(./.codex/**)', ...excluded] };
+  const permissions = { allow: ['Edit(./**)', 'Bash', ...opened], deny: ['Edit(./.codex/**)', ...excluded] };
   const settings = JSON.stringify({ sandbox, permissions });
   return ['--permission-mode', 'dontAsk', '--strict-mcp-config', '--settings', settings];
 }

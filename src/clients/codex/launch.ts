@@ -19,10 +19,9 @@ function chosenSandbox(folder: string): string | null {
  * Codex will not start with --add-dir in a read-only sandbox, which is what a folder has until it is
  * trusted. So we name the sandbox that trust gives, and never one that overrides the user's choice.
  */
-function openingArgs({ folder, writable, extraArgs, sandboxArgs }: LaunchOptions): string[] {
-  const folders = writable.flatMap((each) => ['--add-dir', each]);
-  if (sandboxArgs) return [...sandboxArgs, ...folders];
+function openingArgs({ folder, writable, extraArgs }: LaunchOptions): string[] {
   if (writable.length === 0) return [];
+  const folders = writable.flatMap((each) => ['--add-dir', each]);
   const flags = extraArgs.join(' ');
   if (/(^| )(--yolo|--dangerously-bypass-approvals-and-sandbox)( |$)/.test(flags)) return [];
   const chosen = /(?:^| )(?:-s|--sandbox)[ =]?(\S+)/.exec(flags)?.[1] ?? chosenSandbox(folder);
@@ -37,7 +36,7 @@ export const codexLaunch: ClientLaunch = {
     // On the shared daemon, hooks get another session's variables, and a turn goes on after its pane has closed.
     '--no-daemon',
     ...(options.model === null ? [] : ['--model', options.model]),
-    ...openingArgs(options),
+    ...(options.sandboxArgs ?? openingArgs(options)),
     ...options.extraArgs,
     '--',
     ...(options.sessionId === null ? [] : [options.sessionId]),

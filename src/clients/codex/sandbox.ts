@@ -103,11 +103,12 @@ export function withoutOutsideTools(folders: readonly string[]): string[] {
   return ['features.apps=false', 'features.plugins=false', ...table].flatMap((setting) => ['-c', setting]);
 }
 
-function unattendedArgs(folders: Folders): string[] {
+function unattendedArgs(folders: Folders, writable: readonly string[]): string[] {
   return [
     ...['--ask-for-approval', 'never', ...sandboxArgs(folders)],
     ...['-c', 'check_for_update_on_startup=false'],
-    ...withoutOutsideTools([folders.root]),
+    ...withoutOutsideTools([folders.root, folders.folder]),
+    ...writable.flatMap((folder) => ['--add-dir', folder]),
   ];
 }
 

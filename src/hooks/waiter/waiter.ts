@@ -1,4 +1,5 @@
 import { keepMoving } from '../../actions/auto.ts';
+import { ADAPTERS } from '../../clients/adapters.ts';
 import { currentState } from '../../clients/status.ts';
 import { exists } from '../../files/read.ts';
 import type { Place } from '../../files/reading/load.ts';
@@ -27,12 +28,16 @@ import { callersTeam } from '../../protocols/pairing/which-team.ts';
 import { agentsFolder, homeOf, isSeparate } from '../../files/home.ts';
 import { noteReminder } from '../../protocols/messages/unread.ts';
 import { TurnWatch, type Reason } from './turn-watch.ts';
+import { agentKey } from '../../protocols/names.ts';
+import { readBindings } from '../../protocols/presence/panes.ts';
+import { readPresence } from '../../protocols/presence/presence.ts';
 import { isPaused } from '../../protocols/pairing/paused.ts';
 
 /** The end of a client's process changes no file, so it is looked for this often. */
 const CHECK_EVERY = 2 * SECOND;
 /** A waiter may start beside the hook that decides whether its agent may rest. */
 const REST_BEGINS_WITHIN = 15 * SECOND;
+const FIRST_PROMPT_WITHIN = 2 * MINUTE;
 /** While the driver works on, its checkpoints wake the navigator no sooner than this, and no more often than that. */
 const CHECKPOINTS_GATHER = 5 * SECOND;
 const CHECKPOINTS_APART = MINUTE;
@@ -80,11 +85,21 @@ export class Waiter {
     return readWaking(this.#home, this.#session.agent).waiter !== this.#name;
   }
 
+  /** A client runs its waiting hook before it takes the prompt that we started it with. A wake would come before the brief. */
+  #awaitsFirstPrompt(): boolean {
+    const { agent, client } = this.#session;
+    if (!ADAPTERS[client].wake.runsWaitHook || readPresence(this.#home, agent)?.turn?.reason !== 'started')
+      return false;
+    const launchedAt = parseTime(readBindings(this.#home)[agentKey(agent)]?.launch?.at);
+    return launchedAt !== null && Date.now() - launchedAt < FIRST_PROMPT_WITHIN;
+  }
+
   /** After a turn has begun, the next rest has a waiter of its own. One that the human's Esc ends has none. */
   #standing(): 'resting' | 'not yet' | 'over' {
     const { agent, sessionId } = this.#session;
     const session = readClientSession(this.#home, agent);
     if (session?.sessionId !== sessionId || !hasOpenClient(session) || this.#isReplaced()) return 'over';
+    if (this.#awaitsFirstPrompt()) return 'not yet';
     const state = currentState(this.#home, agent);
     if (state === 'resting') {
       this.#hasRested = true;

@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync } from 'node:fs';
+import { closeSync, constants, fstatSync, lstatSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { readRange } from '../../files/read.ts';
 import { attempt } from '../../platform/errors.ts';
@@ -48,9 +48,21 @@ export function isOurOutput(folder: string, path: string): boolean {
   );
 }
 
+/**
+ * While Claude Code's sandbox runs a command, it covers names such as `.bashrc` that it protects. Inside they
+ * are devices, and outside empty files that nobody may write.
+ */
+export function isPlaceholder(folder: string, path: string): boolean {
+  const stats = attempt(() => lstatSync(join(folder, path), { throwIfNoEntry: false }));
+  return (
+    stats !== undefined && (stats.isCharacterDevice() || (stats.size === 0 && (stats.mode & 0o222) === 0))
+  );
+}
+
 /** What agents write to each other is no code, although it is committed. */
 export function isCode(folder: string, path: string, isUntracked: boolean): boolean {
-  return isProjectFile(path) && !isInMailbox(folder, path) && !(isUntracked && isOurOutput(folder, path));
+  if (!isProjectFile(path) || isInMailbox(folder, path)) return false;
+  return !isUntracked || !(isPlaceholder(folder, path) || isOurOutput(folder, path));
 }
 
 const OUTPUT_FOLDER =

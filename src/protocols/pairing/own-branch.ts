@@ -1,5 +1,4 @@
-import { lstatSync, mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync } from 'node:fs';
 import * as z from 'zod/mini';
 import { Batch } from '../../files/batch.ts';
 import { readRecord } from '../../files/small-record.ts';
@@ -9,7 +8,7 @@ import { jsonText } from '../../platform/validate.ts';
 import { branchFields, type Branch, type BranchOwner } from '../branch/branch.ts';
 import { commitOf, snapshot } from '../branch/content.ts';
 import { branchIn, hasWorktree, inWorktree, tipOf } from '../branch/worktree.ts';
-import { isOurOutput } from '../code/paths.ts';
+import { isPlaceholder, isOurOutput } from '../code/paths.ts';
 import { isNamedAsCredentials } from '../code/withheld.ts';
 import type { Team } from './teams.ts';
 import { branchRecordPath, teamStateFolder } from './worktree.ts';
@@ -33,12 +32,6 @@ export function ownerOf(team: Team, record: Branch): BranchOwner {
   return { record, folder };
 }
 
-/** While a sandbox runs a command, it covers the files that it protects with empty ones that nobody may write. */
-function isPlaceholder(file: string): boolean {
-  const stats = lstatSync(file, { throwIfNoEntry: false });
-  return stats?.size === 0 && (stats.mode & 0o222) === 0;
-}
-
 /** The new files that we never commit. A key that a test needs is no secret, and `git add` takes in any other. */
 async function notTheTeams(record: Branch): Promise<string[]> {
   const { worktree } = record;
@@ -46,7 +39,7 @@ async function notTheTeams(record: Branch): Promise<string[]> {
     isNamedAsCredentials(path) && !/(^|\/)_*(tests?|spec|fixtures|testdata)_*\//.test(path);
   const others = ['ls-files', '--others', '--exclude-standard', '-z'];
   return (await gitNames(worktree, others, inWorktree(record))).filter(
-    (path) => isPlaceholder(join(worktree, path)) || isSecret(path) || isOurOutput(worktree, path),
+    (path) => isPlaceholder(worktree, path) || isSecret(path) || isOurOutput(worktree, path),
   );
 }
 
