@@ -36,7 +36,7 @@ function liftShutdown(write: TeamWrite): string[] {
   const hasWork = tasks.some(({ status }) => !isFinished(status));
   if (hasWork && retrosRequestedAt !== null) write.batch.remove(write.path('.retro-requested'));
   const left = teammates.filter(
-    ({ name, phase, declared }) =>
+    ({ phase, declared }) =>
       phase === 'shutdown' && (declared?.updatedAt ?? 0) >= askedAt && !isRemoved(declared),
   );
   for (const { name, phase } of teammates) {
@@ -64,8 +64,9 @@ function writeResumption(write: TeamWrite): string | null {
     write.batch.remove(write.path(PAUSED_MARKER));
     const since = events.findLastIndex(({ name }) => name === 'pause');
     for (const { name, agent } of events.slice(since + 1)) {
-      if (name === 'pause_stop' && agent !== null)
+      if (name === 'pause_stop' && agent !== null) {
         tell(write, agent, 'The pause is over. Go on from where you were.');
+      }
     }
   }
   const back = isShuttingDown ? liftShutdown(write) : [];

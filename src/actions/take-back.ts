@@ -66,8 +66,9 @@ export async function planReversal(team: Team, id: string): Promise<Reversal> {
   if (!session || !task) throw new Refusal(`There is no task ${id}.`);
   if (session.isClosed) throw new Refusal(`Team ${team.team} is closed.`);
   if (task.meta?.taken_back) throw new Refusal(`${id} was taken back already.`);
-  if (task.status !== 'done' || !task.meta)
+  if (task.status !== 'done' || !task.meta) {
     throw new Refusal(`${id} is not done, so there is nothing to take back.`);
+  }
   const { top, env } = await checkoutOf(team);
   const approved = session.events.filter(
     (event) => payloadText(event, 'commit') !== '' && event.name === 'commit',
@@ -90,8 +91,11 @@ export async function planReversal(team: Team, id: string): Promise<Reversal> {
       env,
     );
     // Whatever is committed between two tasks is on record under the first, the lead's own work too.
-    if (!touched.some((path) => hashesOf(true).includes(hash) || changed.includes(path.slice(prefix.length))))
+    if (
+      !touched.some((path) => hashesOf(true).includes(hash) || changed.includes(path.slice(prefix.length)))
+    ) {
       continue;
+    }
     commits.push({ hash, subject: await git(top, ['log', '-1', '--format=%s', hash], env) });
     for (const path of touched) paths.add(path);
   }

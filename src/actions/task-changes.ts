@@ -67,8 +67,9 @@ export function writeTaskText(write: TeamWrite, task: Task, text: TaskText): boo
   write.setMeta(id, { ...textFields(text), revision: (meta?.revision ?? 0) + 1 });
   write.event('task_update', { task: id, title: text.title });
   if (status !== 'in_progress') return true;
-  if (driver !== null && text.files.join() !== task.files.join())
+  if (driver !== null && text.files.join() !== task.files.join()) {
     write.setState(driver, { write_set: text.files });
+  }
   tellOfChange(
     write,
     task,
@@ -105,8 +106,9 @@ function changeTask(
 export function editTask(team: Team, id: string, changed: Partial<TaskText>): Promise<string> {
   return changeTask(team, id, (write, task) => {
     if (isFinished(task.status)) throw new Refusal(`${id} is ${task.status ?? ''}. Reopen it first.`);
-    if (!task.meta)
+    if (!task.meta) {
       throw new Refusal(`${id} is kept by its agents' own client. Change it there, or assign it.`);
+    }
     const text = planAssignment(write.session, { ...changed, task: id });
     if (!writeTaskText(write, task, text)) return `${id} is as it was.`;
     return `${id} is changed${task.status === 'in_progress' ? ', and its pair is told' : ''}.`;
@@ -124,8 +126,9 @@ export function moveTask(team: Team, id: string, to: 'up' | 'down' | 'next'): Pr
     if (!waiting.includes(id)) throw new Refusal(`${id} is not waiting, so it has no place to change.`);
     if (to === 'next') {
       const first = new Set([id]);
-      for (const each of first)
+      for (const each of first) {
         for (const earlier of blockersOf(session.task(each) ?? task, session.tasks)) first.add(earlier);
+      }
       const before = waiting.filter((each) => first.has(each) && each !== id);
       writeOrder(write, [...before, id, ...waiting.filter((each) => !first.has(each))]);
       return `${id} is next${before.length > 0 ? `, after ${listed(before)}, which it waits for` : ''}.`;
@@ -133,8 +136,9 @@ export function moveTask(team: Team, id: string, to: 'up' | 'down' | 'next'): Pr
     const other = waiting[waiting.indexOf(id) + (to === 'up' ? -1 : 1)];
     if (other === undefined) return `${id} is ${to === 'up' ? 'first' : 'last'} already.`;
     const [earlier, later] = to === 'up' ? [id, other] : [other, id];
-    if (session.task(earlier)?.after.includes(later))
+    if (session.task(earlier)?.after.includes(later)) {
       throw new Refusal(`${earlier} waits for ${later}, and cannot come before it.`);
+    }
     writeOrder(
       write,
       waiting.map((each) => (each === id ? other : each === other ? id : each)),
@@ -176,8 +180,9 @@ export function writeReopening(write: TeamWrite, task: Task, reason: string): st
   });
   if (meta) write.setMeta(id, { plan: undefined, reopened_as: again });
   for (const { id: other, after, status, meta: its } of session.tasks) {
-    if (status === 'open' && its && after.includes(id))
+    if (status === 'open' && its && after.includes(id)) {
       write.setMeta(other, { after: after.map((each) => (each === id ? again : each)) });
+    }
   }
   writeOrder(write, [again, ...waitingIn(session)]);
   return again;

@@ -2,6 +2,7 @@ import { HOLD_SECONDS } from '../clients/command-hooks.ts';
 import { changedSettings } from '../clients/settings-file.ts';
 import { attempt } from '../platform/errors.ts';
 import { delay, MINUTE, SECOND } from '../platform/time.ts';
+import { hasOpenClient, readClientSession } from '../protocols/identity/client-sessions.ts';
 import { eventsNamed } from '../protocols/pairing/formats/events.ts';
 import { changeTeam } from '../protocols/pairing/operations/team-write.ts';
 import { isPaused } from '../protocols/pairing/paused.ts';
@@ -26,12 +27,17 @@ async function noteStopped(team: Team, agent: string): Promise<void> {
 }
 
 /** Null once the team goes on. A call that cannot wait as long is refused, since a client runs it when its hook times out. */
-export async function holdToolCall({ client, agent }: HookCall, team: Team): Promise<Reply | null> {
+export async function holdToolCall({ client, agent, event }: HookCall, team: Team): Promise<Reply | null> {
   // Entries of an earlier release, or of the user's own, give the hook only seconds.
   const mayWait = attempt(() => changedSettings(team.root, client, true).isChanged) === false;
   const deadline = Date.now() + HOLD_SECONDS * SECOND - MINUTE;
   const { ppid } = process;
-  while (mayWait && isPaused(team) && Date.now() < deadline && process.ppid === ppid) await delay(LOOK_EVERY);
+  // A hook that outlives its client must not take what is new, which nobody would read.
+  const isAwaited = (): boolean => {
+    const session = agent === null ? null : readClientSession(team, agent);
+    return process.ppid === ppid && (session?.sessionId !== event.session || hasOpenClient(session));
+  };
+  while (mayWait && isPaused(team) && Date.now() < deadline && isAwaited()) await delay(LOOK_EVERY);
   if (!isPaused(team)) return null;
   if (agent !== null) await noteStopped(team, agent).catch(() => undefined);
   return {

@@ -17,6 +17,9 @@ const withHistory = () =>
 
 test.each([
   ['plan plan.md', () => teamProject().write('plan.md', '# Fares\n- Price\n')],
+  ['pause', pairProject],
+  ['resume', after('pause')],
+  ['down --agent bo', pairProject],
   ['verify --clear', after('verify', '--run', 'true')],
   ['decide reset', after('session', 'escalate', '1', 'bo', 'Wrong')],
   ['settle objection', withLedger('OBJECTION: wrong\n')],

@@ -93,14 +93,17 @@ function statusOf(
   const status = known.status ?? 'open';
   const stays = (remark: string | null): Pick<PlanRow, 'status' | 'remark'> => ({ status, remark });
   const isUntouched = known.meta !== null && !wasBegun(session, known);
-  if (status === 'in_progress')
+  if (status === 'in_progress') {
     return stays(isDone ? 'ticked, but under way: its pair finishes it' : 'under way');
-  if (status === 'abandoned')
+  }
+  if (status === 'abandoned') {
     return source?.removed && isUntouched
       ? { status: isDone ? 'done' : 'open', remark: null }
       : stays('stays dropped');
-  if (status === 'done')
+  }
+  if (status === 'done') {
     return source?.ticked && !isDone && isUntouched ? { status: 'open', remark: null } : stays('done');
+  }
   if (!isDone || !known.meta) return stays(null);
   if (source?.ticked) return stays('ticked, but reopened since');
   const [blocker] = blockersOfCompletion(session);
@@ -230,10 +233,11 @@ export function planChanges(root: string, session: Session | null, plan: Plan): 
     ...rows.map(({ id, text }) => [id, text.after] as const),
   ]);
   const circular = rows.findLast(({ id }) => waitsForItself(id, (other) => waits.get(other) ?? []));
-  if (circular)
+  if (circular) {
     throw new Refusal(
       `The task on line ${circular.planned.line} of the plan, ${circular.id}, would wait for itself.`,
     );
+  }
   const placeOf = ({ known, status }: PlanRow): number =>
     known && status === 'open' ? tasks.indexOf(known) : -1;
   const moved = movedAmong(rows.map(placeOf).filter((place) => place >= 0));

@@ -64,11 +64,12 @@ export function matchTasks(planned: readonly PlanTask[], known: readonly Task[])
   const byTitle = groupBy(known, keyOf);
   const namesakes = (each: PlanTask): Task[] =>
     (byTitle.get(titleKey(each.title)) ?? []).filter((task) => free.has(task));
-  for (const each of planned)
+  for (const each of planned) {
     take(
       each,
       namesakes(each).find(({ meta }) => meta?.plan?.section === each.section),
     );
+  }
   for (const each of planned) take(each, namesakes(each)[0]);
   const pairs = planned
     .filter((each) => !matches.has(each))

@@ -47,8 +47,9 @@ export async function removeAgent(team: Team, typed: string, { isForced = false 
   if (!board.session?.teammate(name)) throw new Refusal(`${name} is not in team ${team.team}.`);
   const running = await runningTeam(team);
   const pane = running?.panes.find(({ part }) => part === agentPart(name));
-  if (pane && isOwnPane(pane))
+  if (pane && isOwnPane(pane)) {
     throw new Refusal(`This runs in ${name}'s own pane, and would end with it. Run it elsewhere.`);
+  }
   if (running?.busy.includes(name) && !isForced) {
     throw new Refusal(`${name} is in the middle of a turn. Wait, or cut that off with --force.`);
   }
@@ -67,8 +68,9 @@ export async function removeAgent(team: Team, typed: string, { isForced = false 
     write.setState(name, { phase: 'shutdown', ...NO_WORK, next_action: REMOVED });
     write.event('agent_remove', { agent: name });
     const text = 'I have taken you off the team. Stop now, and change nothing more.';
-    if (!pane)
+    if (!pane) {
       queueMessage(write.batch, { from: LEAD, to: name, category: 'SHUTDOWN', text, team: team.team });
+    }
     return said;
   });
   return [`${name} is off team ${team.team}${pane ? ', and its pane is closed' : ''}.`, ...seats].join(' ');

@@ -158,8 +158,9 @@ function workLeft(section: Section, taken: ReadonlySet<number>): Line[] {
   const name = `"${excerpt(title, 50)}"`;
   const isStep = TASK_WORD.test(numbering?.word ?? '') || STAGE_WORD.test(numbering?.word ?? '');
   if (isStep && RECAP.test(section.parent?.title ?? '')) return [];
-  if (isStep && !lines.some(({ line }) => taken.has(line)))
+  if (isStep && !lines.some(({ line }) => taken.has(line))) {
     return [{ line: startOf(section), text: `${name}, taken for background` }];
+  }
   const left = blocks.filter(
     (block) =>
       isItem(block) &&
@@ -175,8 +176,9 @@ function workLeft(section: Section, taken: ReadonlySet<number>): Line[] {
 }
 
 function refuseEmpty(text: string, name: string, left: readonly Line[]): never {
-  if (/^\s*(\{|\[\s*[{"])/.test(text))
+  if (/^\s*(\{|\[\s*[{"])/.test(text)) {
     throw new Refusal(`${name} is JSON. A plan is Markdown, with a list item or a heading for each task.`);
+  }
   const but = left[0] ? ` (line ${left[0].line}: ${left[0].text})` : '';
   throw new Refusal(`${name} holds no task${but}. Write each as a list item, such as "- Parse fractions".`);
 }

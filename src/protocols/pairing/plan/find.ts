@@ -67,8 +67,9 @@ function inStage(stage: Section): Entry[] {
   if (headed.length > 0) return headed.map(asEntry);
   const numbered = outermost(below(stage), (section) => hasBareNumber(section) || isStage(section));
   const boxes = boxesIn(inScope(stage));
-  if (numbered.length > 0 && boxes.every((box) => box.section !== stage && !idOf(box)))
+  if (numbered.length > 0 && boxes.every((box) => box.section !== stage && !idOf(box))) {
     return numbered.map(asEntry);
+  }
   if (boxes.length > 0) return boxes;
   const items = itemsOf(stage);
   const isWhole = (item: Entry): boolean =>
@@ -85,8 +86,9 @@ function byNumberedSteps(sections: Sections, boxes: readonly Entry[]): Entry[] {
   const hasIds = boxes.some(idOf);
   const isChecklist =
     outside.length > 1 && (hasIds || outside.some((box) => kindAt(box.section) === 'tasks'));
-  if (isChecklist && !held.some(hasBox) && !tops.some(({ numbering }) => numbering?.word === 'task'))
+  if (isChecklist && !held.some(hasBox) && !tops.some(({ numbering }) => numbering?.word === 'task')) {
     return [];
+  }
 
   // A plan may go through its phases twice, in outline and in full.
   const isOutline = ({ numbering, parent, lines }: Section): boolean =>

@@ -125,9 +125,10 @@ export function withoutDoneMark(title: string): string {
   return title.replace(DONE_MARK, '').replace(/^~~(.+?)~~/, '$1');
 }
 
-/** Takes bold marks off, and leaves a glob whole. */
+/** Takes bold marks off, and leaves a glob whole. Runs of spaces go too, on which the patterns here would take long. */
 export function unbold(text: string): string {
   return text
+    .replace(/\s{8,}/g, ' ')
     .replace(/^(\*\*|__)(?![/.])(.+?)\1/, '$2')
     .replace(/(?<=[ (])\*\*([^*\s/](?:[^*]*[^*\s/])?)\*\*/g, '$1')
     .trim();

@@ -80,8 +80,9 @@ class Index {
         const isForeign =
           isInTitle && this.drafts.every(({ numbering, position }) => !numbering && position === null);
         const found = span && !isForeign ? this.span(span, from) : [];
-        if (found.length === 0 && isSure)
+        if (found.length === 0 && isSure) {
           notices.push({ line, text: `After: "${excerpt(word, 60)}" names no task` });
+        }
         return found.filter((index) => index !== from || this.ids[from] === idKey(word));
       });
   }
@@ -129,7 +130,8 @@ export function linkTasks(
   const looksAhead = (from: number): boolean =>
     afterOf(from).some((link) => typeof link === 'number' && link >= from);
   const circular = drafts.find((_, from) => looksAhead(from) && waitsForItself<Link>(from, afterOf));
-  if (circular)
+  if (circular) {
     throw new Refusal(`${name}:${circular.line}: "${excerpt(circular.title, 60)}" would wait for itself.`);
+  }
   return links;
 }

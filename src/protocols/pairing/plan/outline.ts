@@ -182,8 +182,9 @@ export function outlineOf(text: string): Section {
       if (section.depth === LABEL_DEPTH && hasEnded) section = section.parent ?? root;
       section.blocks.push({ node, lines: lines.slice(start, end) });
     }
-    for (const open of lineage(section))
+    for (const open of lineage(section)) {
       open.lines.push(...lines.slice(open.lines.at(-1)?.line ?? start, end));
+    }
   }
   markTitle(root);
   return root;

@@ -163,8 +163,9 @@ export function readTask(entry: Entry, notices: Line[]): Draft | null {
   }
   const files = writeSetIn(called('files').flatMap(({ values }) => values));
   const [unclear] = files === null ? called('files') : [];
-  if (unclear && head.isDone !== true)
+  if (unclear && head.isDone !== true) {
     notices.push({ line: lineOf(unclear), text: 'not all of Files: is paths, so the task has no write set' });
+  }
   // A field that says more than was taken from it stays in the description.
   const isSpent = ({ name, values, at }: Field): boolean =>
     name === 'done' ||
