@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { availableParallelism, tmpdir } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 // Tests wait for conditions, so the limits only have to catch a hang.
@@ -10,24 +10,36 @@ const shared = {
   expect: { poll: { timeout: 30_000, interval: 20 } },
 };
 
+/** Whole flows, through a terminal, tmux or many runs of git. They take several seconds each. */
+const STORIES = [
+  'test/actions/**/*.test.ts',
+  'test/console/{stories,terminal-manners}.test.ts',
+  'test/console/features/**/*.test.tsx',
+  'test/protocols/code/{changes,seen,snapshots}.test.ts',
+  'test/protocols/loop/!(documents).test.ts',
+  'test/protocols/mail/!(growing).test.ts',
+  'test/recording/{export,review}.test.ts',
+];
+
+const suite = (name, options = {}) => ({
+  test: { ...shared, name, include: [`test/${name}/**/*.test.ts`], ...options },
+});
+
 export default defineConfig({
   test: {
-    // Most of a test's time goes to the processes that it waits for.
-    maxWorkers: '100%',
+    // Tests also wait for processes that sleep.
+    maxWorkers: Math.ceil(availableParallelism() * 1.5),
     projects: [
-      {
-        test: {
-          ...shared,
-          name: 'unit',
-          include: ['test/**/*.test.{ts,tsx}'],
-          exclude: ['test/{outside,clients,failures}/**'],
-        },
-      },
-      {
-        test: { ...shared, name: 'failures', include: ['test/failures/**/*.test.ts'], testTimeout: 600_000 },
-      },
-      { test: { ...shared, name: 'outside', include: ['test/outside/**/*.test.ts'], testTimeout: 600_000 } },
-      { test: { ...shared, name: 'clients', include: ['test/clients/**/*.test.ts'], testTimeout: 300_000 } },
+      suite('unit', {
+        include: ['test/**/*.test.{ts,tsx}'],
+        exclude: ['test/{outside,clients,failures}/**', ...STORIES],
+        // Importing the source anew for each file would take a fifth of the time.
+        isolate: false,
+      }),
+      suite('stories', { include: STORIES }),
+      suite('failures', { testTimeout: 600_000 }),
+      suite('outside', { testTimeout: 600_000 }),
+      suite('clients', { testTimeout: 300_000 }),
     ],
   },
 });

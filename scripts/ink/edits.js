@@ -1,5 +1,6 @@
 // Most of an Ink frame goes on measuring, wrapping and tokenising text that has not changed, and the caches that Ink
-// does keep never shrink. These edits have it remember such results, within bounds. None changes a frame.
+// does keep never shrink. These edits have it remember such results, within bounds. A few others leave out what a bundle has no use for.
+// None changes a frame.
 
 function find(source, text) {
   const index = source.indexOf(text);

@@ -62,7 +62,7 @@ function readTasks(actor: Actor): Session {
 function beforeUpdate(call: HookCall, actor: Actor, update: TaskUpdate): Reply {
   if (update.status === 'completed') return { block: atCompletion(actor).block };
   const task = isClaim(call, update) ? taskIn(call, update) : null;
-  const refusal = task && platformClaimRefusal(readTasks(actor), task);
+  const refusal = task && platformClaimRefusal(readTasks(actor), task, Date.now());
   return refusal === null ? {} : { block: `popcorn refused this claim. ${refusal}` };
 }
 

@@ -14,7 +14,7 @@ function otherDriver(session: Session, agent: Teammate): Teammate | undefined {
   const saidAt = ({ name }: Teammate): number => session.fileFor(FILES.states, name)?.at ?? 0;
   if (holdsSeat(agent)) return undefined;
   const others = session.teammates.filter(
-    (other) => other !== agent && other.role === 'driver' && !isLongGone(session, other.name),
+    (other) => other !== agent && other.role === 'driver' && !isLongGone(session, other.name, Date.now()),
   );
   const isDriving = (other: Teammate): boolean =>
     other.phase === 'driving' && session.task(other.task)?.status === 'in_progress';

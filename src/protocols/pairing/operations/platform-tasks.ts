@@ -41,7 +41,7 @@ export async function claimPlatformTask(actor: Actor, typed: PlatformTask): Prom
   const claim = { ...typed, agent: checkTeammate(actor, typed.agent) };
   return changeTeam(actor, ACCESS, (write) => {
     const { session } = write;
-    const refusal = platformClaimRefusal(session, claim);
+    const refusal = platformClaimRefusal(session, claim, write.now);
     if (refusal !== null) return [`You have no seat for this task: ${refusal}`];
     const seat = claimedSeat(session, claim);
     if (seat === null) {

@@ -11,7 +11,7 @@ const GONE_AFTER = 15 * MINUTE;
 const GONE_FROM_A_CALL_AFTER = 60 * MINUTE;
 
 /** Whether a teammate has given no heartbeat for so long that its seat holds nobody up. Always false in subagent mode. */
-export function isLongGone(session: Session, name: string, now = Date.now()): boolean {
+export function isLongGone(session: Session, name: string, now: number): boolean {
   const agent = session.teammate(name);
   if (session.mode !== 'team' || !agent) return false;
   const presence = session.fileFor(PRESENCE, name)?.doc?.value;
@@ -33,7 +33,7 @@ export function isLongGone(session: Session, name: string, now = Date.now()): bo
 export function goneDrivers(
   session: Session,
   replacement: string,
-  now = Date.now(),
+  now: number,
 ): { name: string; task: string }[] {
   if (session.mode !== 'team') return [];
   return session.tasks.flatMap(({ id, status, driver }) =>

@@ -62,7 +62,7 @@ export function claimedSeat(session: Session, claim: PlatformTask): Claim | null
 }
 
 /** Why the claim would be refused, or null. */
-export function platformClaimRefusal(session: Session, claim: PlatformTask): string | null {
+export function platformClaimRefusal(session: Session, claim: PlatformTask, now: number): string | null {
   const seat = claimedSeat(session, claim);
   if (session.isShuttingDown) return SHUTTING_DOWN;
   if (seat === null) return null;
@@ -71,7 +71,7 @@ export function platformClaimRefusal(session: Session, claim: PlatformTask): str
   if (task && isFinished(task.status)) {
     return seat.role === 'driver' ? `${task.id} is ${task.status ?? ''}, and takes no more claims.` : null;
   }
-  const absent = seat.role === 'driver' ? goneDrivers(session, seat.agent).map(({ name }) => name) : [];
+  const absent = seat.role === 'driver' ? goneDrivers(session, seat.agent, now).map(({ name }) => name) : [];
   const underWay = session.tasks.filter(({ status }) => status === 'in_progress');
   const seats = task?.meta || task?.status === 'in_progress' ? without(task, absent) : NO_SEATS;
   const refusal = claimRefusal(session, { ...seat, absent }, seats, underWay);
