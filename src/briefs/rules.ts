@@ -1,5 +1,6 @@
 import { excerpt, listed } from '../platform/words.ts';
 import { sameAgent } from '../protocols/names.ts';
+import { isUnattended } from '../protocols/pairing/rules/run.ts';
 import type { Session } from '../protocols/pairing/session.ts';
 
 // The protocols in few words, as a brief teaches them. Each answer of `pair` teaches the step that follows.
@@ -21,6 +22,11 @@ export function pairRules(session: Session, name: string): string[] {
     '- pair escalate TEXT: only if you cannot go on without the lead',
     '- seldom: pair say TEXT, pair log TEXT (progress in a long task), pair diff, pair retro TEXT (when asked), pair (where things stand)',
     'Every tool call is a paid request, so join commands with &&, and go by the last "Next:". When nothing is due from you, end your turn: you are woken. Never poll, sleep or acknowledge.',
+    ...(isUnattended(session)
+      ? [
+          'Nobody answers questions, and what your sandbox forbids is refused: decide, and flag what you assumed.',
+        ]
+      : []),
     ...(mode === 'team'
       ? ['If the task is also on the Agent Team’s list, mark it there with TaskUpdate.']
       : []),

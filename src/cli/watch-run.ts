@@ -1,4 +1,4 @@
-import { endingOf, readRun, type Ending, type Run } from '../actions/run/record.ts';
+import { endingOf, readRun, STOPPED, type Ending, type Run } from '../actions/run/record.ts';
 import { runningPid } from '../platform/processes.ts';
 import { delay } from '../platform/time.ts';
 import { listTeams, type Team } from '../protocols/pairing/teams.ts';
@@ -49,5 +49,10 @@ export async function watchRun(
     process.kill(pid, 'SIGTERM');
     await until(() => endingOf(team) !== null);
   }
+  const [ending, latest] = [endingOf(team), readRun(team)];
+  if (ending === null || latest?.ending !== null) return ending;
+  // Its process has died, and its agents must not work on with nobody over them.
+  const { endRun } = await import('../actions/run/carry-out.ts');
+  await endRun(team, latest, pid === null ? ending : STOPPED);
   return endingOf(team);
 }

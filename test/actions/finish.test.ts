@@ -34,3 +34,16 @@ test('finish waits for the work and a pass, and then closes with a retro that ha
   );
   expect(retro).not.toContain('{');
 });
+
+test('finish keeps what the lead has written in a draft, and drops its blanks', () => {
+  const project = plannedPair();
+  project.ok('auto', 'off');
+  project.session('task-abandon', 'T1', 'Not today');
+  project.ok('retro', 'draft');
+  const path = '.popcorn-xp/ferry/RETRO.md';
+  project.write(path, project.read(path).replace('{what to do again}', 'Small tasks'));
+  for (const agent of ['ada', 'bo']) pair(project, agent, 'retro', 'Short.');
+  expect(project.ok('finish')).toContain('is closed, with T2 not done');
+  expect(project.read(path)).toContain('- Small tasks');
+  expect(project.read(path)).not.toMatch(/\{|Recommendations/);
+});

@@ -159,3 +159,40 @@ test(
     console.log(`${models.flatMap(({ log }) => log).length} requests`);
   },
 );
+
+test('a run starts an agent afresh from its handoff, waits for a decision, and keeps to its tokens', async () => {
+  const project = withSandboxTools(new Project().initGit());
+  project.write('../fares.md', '# Fares\n- Price a trip\n');
+  const model = await connect(project, claude);
+  tmuxOf(project);
+  enter(project);
+  const children = [];
+  const run = (...args) => {
+    children.push(project.start('run', '../fares.md', ...args, '--json'));
+    return resultOf(children.at(-1));
+  };
+  onTestFailed(() => children.forEach(({ stdout, stderr }) => console.log(stderr, stdout)));
+  project.configure({ thresholds: { contextPercent: 10 } });
+  const full = { input: 120_000, output: 100 };
+  const handoff = project.path('.popcorn-xp/fares/handoff-ana.md');
+  const steps = [
+    { run: 'ls', usage: full },
+    { run: 'ls', usage: full },
+    { write: handoff, text: '# Handoff\n\n## Key Context\n\nZone 0 is free.\n', usage: full },
+    { say: 'Handed off.', usage: full },
+    { run: 'pair escalate "Which currency?"' },
+    { say: 'Waiting.' },
+  ];
+  model.follow(agents(project, { 'fares ana drive': steps, 'fares ana rest': [{ say: 'Waiting.' }] }));
+  const asked = await run('--agent', 'ana=claude,bo=claude');
+  expect(asked).toMatchObject({ exit: 3, reason: expect.stringMatching(/Which currency[^]*popcorn decide/) });
+  expect(children[0].stdout).toContain('is low on context; starting afresh');
+  const { text, turns } = model.log.find(({ step }) => step.run?.includes('escalate'));
+  expect([text.includes('Zone 0 is free'), turns.some(({ isOwn }) => isOwn)]).toEqual([true, false]);
+
+  project.ok('decide', 'continue', 'Euros', '--team', 'fares');
+  model.follow(() => ({ run: 'ls' }));
+  const spent = await run('--max-tokens', '5k');
+  expect(spent).toMatchObject({ exit: 1, reason: 'It reached its limit of 5000 tokens.' });
+  expect(spent.tokens.input - asked.tokens.input).toBeGreaterThan(4000);
+});

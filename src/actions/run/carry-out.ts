@@ -13,9 +13,9 @@ import { worktreeOf } from '../../protocols/pairing/worktree.ts';
 import { verifyAndClose, writeReview } from '../finish.ts';
 import { down } from '../team/down.ts';
 import { uncommittedPaths } from '../team/merge.ts';
-import { failed, needsYou, writeRun, type Ending, type Run } from './record.ts';
+import { failed, needsYou, STOPPED, writeRun, type Ending, type Run } from './record.ts';
 import { headline } from './result.ts';
-import { outOfTime, STOPPED, Supervisor } from './supervisor.ts';
+import { outOfTime, Supervisor } from './supervisor.ts';
 
 // The process that stays with a run from the agents' start to its end, whoever is watching.
 
@@ -66,7 +66,7 @@ function noteEnding(team: Team, ending: Ending): Promise<void> {
   });
 }
 
-export async function notifyOf({ root, team }: Team, ending: Ending): Promise<void> {
+async function notifyOf({ root, team }: Team, ending: Ending): Promise<void> {
   const notifier = new Notifier(root, loadConfig().notifications, console.error);
   notifier.send(team, {
     kind: `run_${ending.outcome}`,
@@ -77,9 +77,8 @@ export async function notifyOf({ root, team }: Team, ending: Ending): Promise<vo
   await notifier.stop();
 }
 
-/** However the work ends, the agents are ended and the lead is told. */
-export async function carryOut(team: Team, run: Run, stop: AbortSignal): Promise<void> {
-  const ending = await work(team, run, stop).catch((error: unknown) => failed(messageOf(error)));
+/** However the work has ended, the agents are ended and the lead is told. */
+export async function endRun(team: Team, run: Run, ending: Ending): Promise<void> {
   const troubles: string[] = [];
   const steps = [
     () => noteEnding(team, ending),
@@ -89,4 +88,8 @@ export async function carryOut(team: Team, run: Run, stop: AbortSignal): Promise
   ];
   for (const step of steps) await step().catch((error: unknown) => troubles.push(messageOf(error)));
   writeRun(team.root, { ...run, ending: { ...ending, reason: [ending.reason, ...troubles].join('\n') } });
+}
+
+export async function carryOut(team: Team, run: Run, stop: AbortSignal): Promise<void> {
+  await endRun(team, run, await work(team, run, stop).catch((error: unknown) => failed(messageOf(error))));
 }

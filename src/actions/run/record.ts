@@ -15,6 +15,7 @@ export type Ending = z.infer<typeof endingSchema>;
 
 export const failed = (reason: string): Ending => ({ outcome: 'failed', reason });
 export const needsYou = (reason: string): Ending => ({ outcome: 'needs_you', reason });
+export const STOPPED = failed('It was interrupted.');
 
 const runSchema = z.object({
   version: z.literal(1),

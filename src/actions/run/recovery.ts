@@ -28,8 +28,8 @@ export interface Remedy {
 const MAX_TRIES = { limit: 18, error: 6, lasting: 0, exit: 3, context: 3 };
 const MAX_WAIT_FOR_RESET = 12 * 60 * MINUTE;
 const BACK_OFF = { first: 5 * SECOND, factor: 3, most: 30 * MINUTE };
-/** An agent that works on after its handoff has long finished writing it. */
-const HANDOFF_SETTLES = MINUTE;
+/** An agent may write its handoff in more than one edit. */
+const HANDOFF_SETTLES = 20 * SECOND;
 
 function failureOf(reason: string, now: number): Trouble {
   const failure = readFailure(reason, now);

@@ -19,7 +19,7 @@ import {
 } from '../../protocols/pairing/verification/requests.ts';
 import type { Progress } from '../finish.ts';
 import { openBranch } from '../team/branch.ts';
-import { down } from '../team/down.ts';
+import { knownSession } from '../team/offers.ts';
 import { up } from '../team/up.ts';
 import { setVerification } from '../verify.ts';
 import type { RunRequest } from './claim.ts';
@@ -44,7 +44,12 @@ async function setUp(
   if (failure !== null) throw new Failure(`The setup, ${excerpt(setup, 80)}, ${failure}.`);
 }
 
-async function noteStart(team: Team): Promise<void> {
+async function noteStart(team: Team, { verify }: Run, tell: Progress['tell']): Promise<void> {
+  if (verify === null) await setVerification(team, null);
+  tell(
+    verify === null ? 'Nothing verifies the work. Give a command with --verify.' : `Verified by: ${verify}`,
+  );
+  if (!readSession(team).events.some(({ name }) => name === 'run')) tell(ALLOWED);
   await changeTeam({ ...team, by: LEAD }, {}, (write) => {
     write.event('run', { stage: 'start' });
     const task = write.session.currentTask?.id ?? null;
@@ -88,24 +93,14 @@ export async function startRun(
     if (!run.isSetUp) await setUp(run, folder, progress);
     run = writeRun(root, { ...run, isSetUp: true });
     const { agents, planFile, bySection } = request;
-    const verify = run.verify ?? undefined;
-    await up(
-      project,
-      { team: team.team, branch, agents, planFile, bySection, verify, isAuto: true, isUnattended: true },
-      tell,
-    );
-    if (run.verify === null) await setVerification(team, null);
-    tell(
-      run.verify === null
-        ? 'Nothing verifies the work. Give a command with --verify.'
-        : `Verified by: ${run.verify}`,
-    );
-    if (!readSession(team).events.some(({ name }) => name === 'run')) tell(ALLOWED);
-    await noteStart(team);
+    const beforeAgents = (): Promise<void> => noteStart(team, claimed, tell);
+    const unattended = { isAuto: true, isUnattended: true, verify: run.verify ?? undefined, beforeAgents };
+    await up(project, { team: team.team, branch, agents, planFile, bySection, ...unattended }, tell);
     writeRun(root, { ...run, process: startSupervisor(team) });
   } catch (error) {
-    writeRun(root, { ...run, ending: failed(messageOf(error)) });
-    await down(team, { isForced: true }).catch(() => undefined);
+    const ending = failed(messageOf(error));
+    if (knownSession(team)) await (await import('./carry-out.ts')).endRun(team, run, ending);
+    else writeRun(root, { ...run, ending });
     throw error;
   }
 }

@@ -70,7 +70,7 @@ export function stuckText({ team }: Team, { needs }: Board): string {
   const flag = `--team ${shellWord(team)}`;
   const step =
     need?.remedy.action === 'decide'
-      ? `Decide it: popcorn decide ${need.remedy.task} redirect|reset|continue TEXT ${flag}`
+      ? `Decide it: popcorn decide redirect|reset|continue TEXT ${flag}`
       : `See it in the console: popcorn ${flag}`;
   return `${(need?.text ?? 'Work is open, and nobody does it').replace(/\.$/, '')}. ${step}`;
 }

@@ -15,7 +15,7 @@ import { keepMoving } from '../auto.ts';
 import { commitRequest } from '../commit-approved.ts';
 import { applyRemedy, endReviewer, isAttachedTo, isUp, endOfScreen } from './clients.ts';
 import { closeLastReview, openLastReview } from './last-review.ts';
-import { failed, needsYou, type Ending, type Run } from './record.ts';
+import { failed, needsYou, STOPPED, type Ending, type Run } from './record.ts';
 import { remedyFor, troubleOf, type Remedy, type Trouble } from './recovery.ts';
 import { isAnybodyAtWork, restAllowed, startFault, stuckText } from './stuck.ts';
 
@@ -32,7 +32,6 @@ interface Case {
   appliedAt: number | null;
 }
 
-export const STOPPED = failed('It was interrupted.');
 export const outOfTime = ({ timeout }: Run): Ending =>
   failed(`It reached its time limit of ${duration(timeout ?? 0)}.`);
 

@@ -46,6 +46,8 @@ export interface UpRequest {
   readonly bySection?: boolean;
   readonly verify?: string;
   readonly isAuto?: boolean;
+  /** Called once the team has its tasks, and before any brief is written. */
+  readonly beforeAgents?: () => Promise<void>;
 }
 
 /** What has been found in order, before anything is written. */
@@ -153,6 +155,7 @@ export async function up(project: Project, request: UpRequest, tell: Tell): Prom
       settleWorktree(team, folder);
       await setUp(checked, request, tell);
       extendLineup(team, { folder, socket: layout.socket, agents, isUnattended });
+      await request.beforeAgents?.();
       const pane = await startMissing(layout, { ...team, folder }, agents, tell);
       const [allowed = null] = newClients.flatMap((client) => allowance(root, client) ?? []);
       return { pane, allowed };

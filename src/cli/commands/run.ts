@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { claimRun, earlierRun, needsStart, type RunRequest } from '../../actions/run/claim.ts';
-import { endingOf, failed, readRun, type Ending, type Run } from '../../actions/run/record.ts';
+import { failed, readRun, type Ending, type Run } from '../../actions/run/record.ts';
 import { SANDBOXED_CLIENTS } from '../../actions/run/preflight.ts';
 import { resultLines, resultOf } from '../../actions/run/result.ts';
 import { startRun } from '../../actions/run/start.ts';
@@ -123,9 +123,12 @@ async function run(project: Project, planFile: string, flags: Flags): Promise<ne
     throw error;
   });
   const team = { root: project.root, team: started.run.team };
-  const ending =
-    endingOf(team) ??
-    (await watchRun(team, { ...started, json: flags.json, stop: stop.signal, hangUp: hangUp.signal }));
+  const ending = await watchRun(team, {
+    ...started,
+    json: flags.json,
+    stop: stop.signal,
+    hangUp: hangUp.signal,
+  });
   if (ending) report(team, ending, flags);
   notify(
     `The run goes on. The same command shows it again, and this stops it: popcorn down --force --team ${shellWord(team.team)}`,

@@ -8,12 +8,14 @@ import { FILES } from '../files.ts';
 import { eventsNamed, payloadText } from '../formats/events.ts';
 import { isSubstantial, unfilledLines } from '../formats/notes.ts';
 import { escalationsOf } from '../rules/escalations.ts';
-import { owesRetro, retroRoll } from '../rules/notes.ts';
+import { retroRoll } from '../rules/notes.ts';
 import { lastReviewOf } from '../rules/run.ts';
 import type { Role } from '../rules/tasks.ts';
 import { verificationState, verificationText } from '../rules/verification.ts';
 import type { Session } from '../session.ts';
 import { changeTeam, type Actor, type TeamWrite } from './team-write.ts';
+
+const LAST_BLANK = '{what the next session should change or keep}';
 
 function whoSat(session: Session, role: Role): string {
   const tasksOf = new Map<string, string[]>();
@@ -51,7 +53,7 @@ function whatWorked({ tasks, advice, events, verification }: Session): string[] 
 }
 
 function whatDidNot(session: Session): string[] {
-  const { tasks, events, teammates } = session;
+  const { tasks, events } = session;
   const failures = eventsNamed(events, 'verification').filter(
     ({ payload }) => payload.passed === false,
   ).length;
@@ -61,7 +63,6 @@ function whatDidNot(session: Session): string[] {
     ...escalationsOf(session).map(({ by, task, text }) => `${by} escalated ${task}: ${excerpt(text, 200)}`),
     ...(lastReviewOf(session)?.objections ?? []).map((text) => `The pair missed: ${excerpt(text, 200)}`),
     ...eventsNamed(events, 'recovery').map((event) => `${event.agent ?? ''} ${payloadText(event, 'text')}`),
-    ...teammates.filter(({ name }) => owesRetro(session, name)).map(({ name }) => `${name} gave no retro.`),
   ];
   return setbacks.length > 0 ? setbacks : ['The record shows no setback.'];
 }
@@ -99,7 +100,7 @@ function entryText(session: Session, heading: string, blank: (line: string) => s
         .filter(isPresent),
       ...blank('{your own}'),
     ],
-    Recommendations: [...recommendations(session), ...blank('{what the next session should change or keep}')],
+    Recommendations: [...recommendations(session), ...blank(LAST_BLANK)],
   };
   const parts = Object.entries(sections)
     .filter(([, lines]) => lines.length > 0)
@@ -116,18 +117,24 @@ function headingOf({ session, now }: TeamWrite): string {
   return `Session: ${isoSeconds(now).slice(0, 10)} — ${session.team}${titles.length > 0 ? `: ${excerpt(titles.join('; '), 80)}` : ''}`;
 }
 
+/** What the lead has written in RETRO.md. A draft that nobody has touched is only an older copy of the facts. */
+function leadsText({ files, events }: Session): string {
+  const text = fileOf(files, FILES.retroFile)?.doc ?? '';
+  const { from, to } = eventsNamed(events, 'retro_draft').at(-1)?.payload ?? {};
+  const isUntouched = typeof from === 'number' && to === text.length && text.endsWith(`${LAST_BLANK}\n`);
+  const blanks = unfilledLines(text);
+  return linesOf(isUntouched ? text.slice(0, from) : text)
+    .filter((line) => !blanks.includes(line))
+    .join('\n')
+    .replace(/\n### .*\n(?=\n#|$)/g, '');
+}
+
 /** Leaves RETRO.md with no blanks. What the lead has written there stays. */
 export function completeRetro(actor: Actor): Promise<void> {
   return changeTeam(actor, {}, (write) => {
-    const old = fileOf(write.session.files, FILES.retroFile)?.doc ?? '';
-    const blanks = unfilledLines(old);
-    const kept = linesOf(old)
-      .filter((line) => !blanks.includes(line))
-      .join('\n');
+    const kept = leadsText(write.session);
     const entry = isSubstantial(kept) ? '' : entryText(write.session, headingOf(write), () => []);
-    if (blanks.length === 0 && entry === '') return;
     write.batch.replace(write.path('RETRO.md'), `${kept.trim() === '' ? TITLE : kept}${entry}`);
-    write.event('retro_draft', {});
   });
 }
 
@@ -139,8 +146,9 @@ export function draftRetro(actor: Actor): Promise<{ path: string; isNew: boolean
     const text = entryText(session, headingOf(write), (line) => [line]);
     const old = fileOf(session.files, FILES.retroFile)?.doc ?? '';
     if (old.replaceAll('\r', '').includes(text)) return { path, isNew: false };
-    write.batch.append(path, old.trim() === '' ? `${TITLE}${text}` : text);
-    write.event('retro_draft', {});
+    const added = old.trim() === '' ? `${TITLE}${text}` : text;
+    write.batch.append(path, added);
+    write.event('retro_draft', { from: old.length, to: old.length + added.length });
     return { path, isNew: true };
   });
 }
