@@ -17,8 +17,9 @@ const SET_GROUP = 0o2000;
 /** By git's own setting, by a folder that hands down its group, or because it is another user's, as in a container. */
 function isSharedOnPurpose(sessions: string): boolean {
   const stats = attempt(() => statSync(sessions));
-  if (stats && (stats.uid !== process.getuid?.() || (stats.mode & SET_GROUP && stats.mode & 0o020)))
+  if (stats && (stats.uid !== process.getuid?.() || (stats.mode & SET_GROUP && stats.mode & 0o020))) {
     return true;
+  }
   const top = worktreeTop(dirname(sessions));
   const config =
     top === null ? '' : attempt(() => readFileSync(join(gitCommonFolder(top), 'config'), 'utf8'));
@@ -29,16 +30,18 @@ const namesBelow = (folder: string): string[] => attempt(() => readdirSync(folde
 
 function close(path: string): void {
   const stats = attempt(() => lstatSync(path, { throwIfNoEntry: false }));
-  if (stats && !stats.isSymbolicLink() && stats.mode & OTHERS)
+  if (stats && !stats.isSymbolicLink() && stats.mode & OTHERS) {
     attempt(() => chmodSync(path, stats.mode & 0o700));
+  }
 }
 
 /** Earlier releases left theirs open, and a closed team's are never written again. */
 function closeStores(sessions: string): void {
   for (const home of ['', ...namesBelow(sessions)]) {
     for (const store of STORES.map((name) => join(sessions, home, name))) {
-      if (attempt(() => lstatSync(store).isDirectory()))
+      if (attempt(() => lstatSync(store).isDirectory())) {
         for (const name of namesBelow(store)) close(join(store, name));
+      }
       close(store);
     }
   }

@@ -112,8 +112,9 @@ export function parseAttributes(output: Buffer): (path: string, name: string) =>
   const fields = fieldsOf(output);
   const values = new Map<string, string | undefined>();
   for (let at = 0; at < fields.length; at += 3) {
-    if (fields[at + 2] !== 'unspecified')
+    if (fields[at + 2] !== 'unspecified') {
       values.set(`${fields[at + 1] ?? ''} ${fields[at] ?? ''}`, fields[at + 2]);
+    }
   }
   return (path, name) => values.get(`${name} ${path}`);
 }

@@ -15,17 +15,23 @@ export interface Secret {
 
 const MIN_LENGTH = 8;
 
+/** As much of a secretlint rule as we use. */
+interface Rule {
+  readonly meta: { readonly id: string };
+  create(context: object, options: object): { file(source: { content: string; ext: string }): void };
+}
+
 /** Its engine is async, keeps a profile of every call, and obeys comments in the text. The rules need none of that. */
 function foundByLibrary(content: string): Secret[] {
   const found: Secret[] = [];
-  for (const rule of rules.filter(({ meta }) => !meta.id.endsWith('filter-comments'))) {
+  for (const rule of (rules as Rule[]).filter(({ meta }) => !meta.id.endsWith('filter-comments'))) {
     const name = `${rule.meta.id.replace(/.*rule-/, '').replaceAll('-', ' ')} credential`;
     const context = {
       createTranslator: () => () => ({}),
       report: ({ range }: { range: [number, number] }) =>
         found.push({ name, value: content.slice(...range), lead: '' }),
     };
-    void rule.create(context as never, {}).file?.({ content, ext: '.txt' } as never);
+    rule.create(context, {}).file({ content, ext: '.txt' });
   }
   return found;
 }
@@ -143,8 +149,9 @@ export const hide = (secret: string): string => secret.replace(/[^\r\n]/g, '•'
 export function maskSecrets(text: string): string {
   const isSecret = new Uint8Array(text.length);
   for (const secret of findSecrets(text)) {
-    for (const { index, 0: match } of text.matchAll(patternOf(secret)))
+    for (const { index, 0: match } of text.matchAll(patternOf(secret))) {
       isSecret.fill(1, index, index + match.length);
+    }
   }
   return isSecret.includes(1)
     ? text.replace(/[^\r\n]/g, (char, index: number) => (isSecret[index] ? '•' : char))

@@ -70,8 +70,9 @@ export function extendHooksTo(checkout: string, client: Client): void {
   const { settings } = ADAPTERS[client];
   if ('ownFiles' in settings) {
     if (changedSettings(checkout, client, true).isChanged) ownFilesBatch(checkout, client, settings).commit();
-  } else if (settings.needsFolderInWorktree)
+  } else if (settings.needsFolderInWorktree) {
     mkdirSync(join(checkout, dirname(settings.file)), { recursive: true });
+  }
 }
 
 /** Takes them out again. A file that held nothing else goes too. */

@@ -63,13 +63,13 @@ export function define(command: Command): void {
           `${listed(uncertain)} changed before a snapshot could read it, so this may hold too much or too little.`,
         );
       }
-      if (flags.stat)
+      if (flags.stat) {
         printLines(
           diff.files.map(
             (file) =>
               `${sizeText(file).padEnd(12)} ${file.from === undefined ? '' : `${file.from} => `}${file.path}`,
           ),
         );
-      else for (const file of diff.files) writeAll(1, printableCode(unifiedFile(file)));
+      } else for (const file of diff.files) writeAll(1, printableCode(unifiedFile(file)));
     });
 }

@@ -24,8 +24,9 @@ function textsIn({ changes, header }: Recording): Set<string> {
     if (!isJson(path, whole.trimStart())) texts.add(whole);
     else {
       const literals = new Set(whole.match(JSON_STRING));
-      for (const literal of literals)
+      for (const literal of literals) {
         texts.add(attempt(() => JSON.parse(literal.replace(/\s*:$/, '')) as string) ?? literal);
+      }
     }
   }
   return texts;

@@ -124,8 +124,9 @@ export async function findChanges(request: TreeRequest): Promise<TreeChanges> {
     const paths = candidatesIn(checkout, own, folder);
     const isBulk = bulkAmong(paths.filter((path) => !checkout.listing.index.has(path)));
     const sourceFirst = paths.toSorted((a, b) => Number(isBulk(a)) - Number(isBulk(b)));
-    for (const change of await compareFiles(checkout, sourceFirst, journal, room, isBulk))
+    for (const change of await compareFiles(checkout, sourceFirst, journal, room, isBulk)) {
       changes.push(change);
+    }
   }
 
   const settled = [...journal.uncommitted.keys()].filter((path) => {

@@ -187,8 +187,9 @@ export async function compareFiles(
 
     const before = contentOfVersion(known);
     const after = fit(now);
-    if (known?.omitted === 'no_room' && after?.omitted === 'no_room' && isSameContent(known, after))
+    if (known?.omitted === 'no_room' && after?.omitted === 'no_room' && isSameContent(known, after)) {
       return [];
+    }
     const isAllTheirs = isOnlyIncoming(checkout, path) && !journal.uncommitted.has(prefix + path);
     const merged = isAllTheirs ? after : carried(before);
     const step = (from: Content | null, to: Content | null): Omit<FileRecord, 'path'> => ({

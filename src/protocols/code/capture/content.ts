@@ -127,8 +127,9 @@ export function readContent(folder: string, path: string, handling: Handling): C
   const file = join(folder, path);
   const stats = statsOf(folder, path);
   if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null;
-  if (attempt(() => nameOf(realpathSync.native(onDisk(dirname(file)), 'buffer'))) !== dirname(file))
+  if (attempt(() => nameOf(realpathSync.native(onDisk(dirname(file)), 'buffer'))) !== dirname(file)) {
     return null;
+  }
   if (handling.isIgnored) return omittedContent('ignored');
   if (stats.isSymbolicLink()) {
     const target = attempt(() => readlinkSync(onDisk(file), 'buffer'));

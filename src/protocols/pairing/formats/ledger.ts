@@ -112,8 +112,9 @@ class LedgerReader {
     const late = readLateObjection(block.heading);
     // Such a heading may only be about an objection, so it can raise one and never resolve one.
     const raised = late && !this.#itemOf(late) && !closes(late) ? late : null;
-    if (own && (own.implied ?? this.#item(own.id)))
+    if (own && (own.implied ?? this.#item(own.id))) {
       return raised?.id === own.id && this.#item(own.id) ? raised : own;
+    }
     if (own?.says === 'open' && this.#isUnderObjections) return { ...own, named: 'OBJECTION' };
     return raised ?? own;
   }

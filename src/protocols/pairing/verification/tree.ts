@@ -100,13 +100,15 @@ function survey(folder: string, below: string, earlier: readonly Checkout[], tre
   const inner = nested.map((path) => posix.join(below, path));
   for (const entry of entries) {
     if (entry.mode === SUBMODULE_MODE) inner.push(posix.join(below, entry.path));
-    else if (!entry.isWatched && !dirty.has(entry.path) && statsOf(cwd, entry.path))
+    else if (!entry.isWatched && !dirty.has(entry.path) && statsOf(cwd, entry.path)) {
       dirty.set(entry.path, entry);
+    }
   }
   for (const [name, entry] of dirty) {
     const path = posix.join(below, name);
-    if (entry?.mode !== SUBMODULE_MODE && isCode(folder, path, untracked.has(name)))
+    if (entry?.mode !== SUBMODULE_MODE && isCode(folder, path, untracked.has(name))) {
       tree.suspects.set(path, entry);
+    }
   }
   if (isAsBefore) {
     inner.push(
