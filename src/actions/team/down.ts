@@ -97,8 +97,9 @@ export async function down(team: Team, { isForced = false, keepsOwnPane = false 
     throw new Refusal(`${busyText(running)}. Wait, or cut that off with: popcorn down --force`);
   }
   await withPanesOf(root, () => goOn('popcorn down', () => closeAllButOwn(root, running)));
-  for (const { socket, id } of keepsOwnPane ? [] : running.panes.filter(isOwnPane))
+  for (const { socket, id } of keepsOwnPane ? [] : running.panes.filter(isOwnPane)) {
     await tmux(socket, [['kill-pane', '-t', id]]);
+  }
   const resumption = isClosed(team)
     ? ''
     : ` popcorn up${isSeparate(team) ? ` ${shellWord(team.team)}` : ''} resumes it.`;

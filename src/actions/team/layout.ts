@@ -56,11 +56,12 @@ async function arrangeTeam({ root, team }: Team): Promise<void> {
     panes.filter(({ part }) => part === agentPart(name)).map((pane) => ({ pane, name })),
   );
   // One that the lead has taken to another session stays there.
-  if (consolePane)
+  if (consolePane) {
     await arrange(
       consolePane,
       agents.filter(({ pane }) => pane.session === consolePane.session),
     );
+  }
 }
 
 /** The same, for the team whose console this process is. */

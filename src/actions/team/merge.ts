@@ -66,8 +66,9 @@ async function requireCommitted(team: Team, record: Branch): Promise<void> {
 async function isVerified(team: Team, record: Branch, tip: string, merged: string): Promise<boolean> {
   const verification = readRecord(team);
   const folder = workFolder(record);
-  if (verification?.last?.failure !== null || verification.folder !== folder || !hasWorktree(record))
+  if (verification?.last?.failure !== null || verification.folder !== folder || !hasWorktree(record)) {
     return false;
+  }
   const isSame = (await treeOf(record, tip)) === (await treeOf(record, merged));
   return isSame && changesSince(folder, verification.code).length === 0;
 }

@@ -121,8 +121,9 @@ export function callersTeam({ root, checkout }: Project, { team: named, agent }:
   const isKnownTo = (team: string): boolean => knows({ root, team }, agent);
   if (agent === null || named !== null) return usual;
   // A team that has no agents yet takes whoever comes.
-  if (usual !== null && (isKnownTo(usual) || knownTeammates({ root, team: usual }).length === 0))
+  if (usual !== null && (isKnownTo(usual) || knownTeammates({ root, team: usual }).length === 0)) {
     return usual;
+  }
   const [only, ...others] = open.filter((team) => (usual !== null || isLive(team)) && isKnownTo(team));
   return only !== undefined && others.length === 0 ? only : usual;
 }

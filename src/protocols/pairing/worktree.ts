@@ -60,7 +60,10 @@ export function worktreeOf(team: Team): string {
 /** The branch that is checked out where the team works, or that was when its worktree is gone. */
 export function branchOf(team: Team): string | null {
   const record = recordOf(team);
-  return checkedOutBranch(record?.folder ?? team.root) ?? (record?.folder ? record.branch : null);
+  if (!record?.folder) return checkedOutBranch(team.root);
+  const own = (): string | undefined =>
+    readRecord('/', branchRecordPath(team), z.object({ branch: z.string() }))?.branch;
+  return checkedOutBranch(record.folder) ?? record.branch ?? own() ?? null;
 }
 
 /** Makes `folder` the team's worktree, in one step with a write to the team. */

@@ -77,8 +77,9 @@ test('two at once start each agent once', async () => {
 
 test("agents get the lead's variables, and none that would make them somebody else", async () => {
   const project = bareProject();
-  for (const name of ['CLAUDECODE', 'CLAUDE_OLD_KEY'])
+  for (const name of ['CLAUDECODE', 'CLAUDE_OLD_KEY']) {
     tmuxOf(project).run('set-environment', '-g', name, '1');
+  }
   const env = { API_KEY: 'a "b" $c\n~ #{d};', POPCORN_AGENT: 'lead', CODEX_THREAD_ID: 'x' };
   project.ok('up', 'ferry', ...PAIR, '--detach', { env });
   const ada = await started(project, 'ada');
