@@ -6,12 +6,14 @@ import { parseJson } from '../platform/validate.ts';
 
 const MARKER = /^<!-- popcorn-brief (\{[^\n]{1,4000}\}) -->$/m;
 
-const readerSchema = z.object({
-  team: z.nullable(z.string()),
-  agent: z.string(),
-  /** The messages and notifications that the brief holds, which are then not given again. */
-  has: z.optional(z.array(z.string())),
-});
+const readerSchema = z.lazy(() =>
+  z.object({
+    team: z.nullable(z.string()),
+    agent: z.string(),
+    /** The messages and notifications that the brief holds, which are then not given again. */
+    has: z.optional(z.array(z.string())),
+  }),
+);
 /** Its team is null in a project that has none. */
 export type Reader = z.infer<typeof readerSchema>;
 

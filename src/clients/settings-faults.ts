@@ -13,14 +13,16 @@ import { installedHooks, readSettings } from './settings-file.ts';
 
 // Hooks that are installed and cannot run. Agents can write the settings, so a command in them is only looked at.
 
-const faultSchema = z.object({
-  client: z.enum(CLIENTS),
-  cause: z.string(),
-  /** The settings to edit, where they are not those that hold the hooks. */
-  file: z.optional(z.string()),
-  /** Installing the hooks again repairs it. Otherwise the settings must be edited. */
-  isRepairable: z.boolean(),
-});
+const faultSchema = z.lazy(() =>
+  z.object({
+    client: z.enum(CLIENTS),
+    cause: z.string(),
+    /** The settings to edit, where they are not those that hold the hooks. */
+    file: z.optional(z.string()),
+    /** Installing the hooks again repairs it. Otherwise the settings must be edited. */
+    isRepairable: z.boolean(),
+  }),
+);
 export type HookFault = z.infer<typeof faultSchema>;
 
 const HOOK_FAULTS_PATH = '@hook-faults';

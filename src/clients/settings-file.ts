@@ -13,10 +13,12 @@ import type { HookGroup } from './command-hooks.ts';
 // Reads a client's settings, and works out their text with or without our entries. All else stays as it was typed.
 
 const hookSchema = z.object({ command: z.optional(z.unknown()) });
-const settingsSchema = z.object({
-  hooks: z.optional(z.record(z.string(), z.array(z.object({ hooks: z.optional(z.array(hookSchema)) })))),
-  permissions: z.optional(z.object({ allow: z.optional(z.array(z.unknown())) })),
-});
+const settingsSchema = z.lazy(() =>
+  z.object({
+    hooks: z.optional(z.record(z.string(), z.array(z.object({ hooks: z.optional(z.array(hookSchema)) })))),
+    permissions: z.optional(z.object({ allow: z.optional(z.array(z.unknown())) })),
+  }),
+);
 type Settings = z.infer<typeof settingsSchema>;
 
 export function hookCommand(client: Client): string {

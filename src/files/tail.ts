@@ -50,13 +50,9 @@ export function edgeAt(fd: number, offset: number): string {
   return readRange(fd, Math.max(0, offset - 256), offset).toString('base64');
 }
 
-const bookmarkSchema = z.object({
-  version: z.literal(1),
-  inode: z.number(),
-  offset: z.int(),
-  lines: z.int(),
-  edge: z.string(),
-});
+const bookmarkSchema = z.lazy(() =>
+  z.object({ version: z.literal(1), inode: z.number(), offset: z.int(), lines: z.int(), edge: z.string() }),
+);
 
 /** Where the count of a long log's lines is remembered, and whether this reader may move it on. */
 export interface Bookmark {

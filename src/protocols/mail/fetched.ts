@@ -20,15 +20,17 @@ export const FETCHED_PATH = '@fetched-mail';
 /** Carries the entries of a branch that the remote does not have, or will not take. */
 export const MAIL_BRANCH = 'popcorn-mail';
 
-const fetchedSchema = z.array(
-  z.object({
-    path: z.string(),
-    /** When it was committed. */
-    at: z.number(),
-    /** The remote's outbox, without the lines with which the local one begins too. */
-    text: z.string(),
-    linesBefore: z.int(),
-  }),
+const fetchedSchema = z.lazy(() =>
+  z.array(
+    z.object({
+      path: z.string(),
+      /** When it was committed. */
+      at: z.number(),
+      /** The remote's outbox, without the lines with which the local one begins too. */
+      text: z.string(),
+      linesBefore: z.int(),
+    }),
+  ),
 );
 export type FetchedOutbox = z.infer<typeof fetchedSchema>[number];
 

@@ -16,21 +16,23 @@ const NAME = '.agents.jsonl';
 /** The reason of a time at work in which the client sent nothing, and ran no tool. */
 export const SILENT = 'silent';
 
-const recordSchema = z.object({
-  version: z.literal(1),
-  at: z.string(),
-  agent: z.string(),
-  /** The state that began at this time. A line without one only counts tokens. */
-  state: z.optional(z.enum(STATES)),
-  /** What it asked, or why it rests, failed or exited. */
-  reason: z.optional(z.string()),
-  /** Nothing told when the state began. `at` is the last heartbeat before an exit, or the first after a prompt. */
-  isUndated: z.optional(z.boolean()),
-  /** All that the agent has used in this team. What is new since its last such line went into `task`. */
-  tokens: z.optional(z.number()),
-  split: z.optional(splitSchema),
-  task: z.optional(z.nullable(z.string())),
-});
+const recordSchema = z.lazy(() =>
+  z.object({
+    version: z.literal(1),
+    at: z.string(),
+    agent: z.string(),
+    /** The state that began at this time. A line without one only counts tokens. */
+    state: z.optional(z.enum(STATES)),
+    /** What it asked, or why it rests, failed or exited. */
+    reason: z.optional(z.string()),
+    /** Nothing told when the state began. `at` is the last heartbeat before an exit, or the first after a prompt. */
+    isUndated: z.optional(z.boolean()),
+    /** All that the agent has used in this team. What is new since its last such line went into `task`. */
+    tokens: z.optional(z.number()),
+    split: z.optional(splitSchema),
+    task: z.optional(z.nullable(z.string())),
+  }),
+);
 export type JournalRecord = z.infer<typeof recordSchema>;
 
 export const JOURNAL = fileKind([`{team}/${NAME}`, `${CONSOLE_FOLDER}/${NAME}`], recordsFormat(recordSchema));

@@ -21,16 +21,23 @@ import { homeOf, isSeparate } from '../../files/home.ts';
 const FILE = 'panes.json';
 export const PANES_PATH = '@panes';
 
-const bindingSchema = z.object({
-  pane: z.string(),
-  /** Tells the tmux server apart from a later one, which would reuse the pane's ID. */
-  server: z.string(),
-  socket: z.optional(z.string()),
-  /** What `up` or `restart` started there, and when. `process` is as `processName` gives it. */
-  launch: z.optional(
-    z.object({ client: z.enum(CLIENTS), model: z.nullable(z.string()), at: z.string(), process: z.string() }),
-  ),
-});
+const bindingSchema = z.lazy(() =>
+  z.object({
+    pane: z.string(),
+    /** Tells the tmux server apart from a later one, which would reuse the pane's ID. */
+    server: z.string(),
+    socket: z.optional(z.string()),
+    /** What `up` or `restart` started there, and when. `process` is as `processName` gives it. */
+    launch: z.optional(
+      z.object({
+        client: z.enum(CLIENTS),
+        model: z.nullable(z.string()),
+        at: z.string(),
+        process: z.string(),
+      }),
+    ),
+  }),
+);
 const bindingsSchema = z.record(z.string(), bindingSchema);
 const fileSchema = z.object({ version: z.literal(1), projects: z.record(z.string(), bindingsSchema) });
 export type Binding = z.infer<typeof bindingSchema>;

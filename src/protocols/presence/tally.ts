@@ -25,42 +25,48 @@ export function splitAfter(split = NO_SPLIT, before = NO_SPLIT, after = NO_SPLIT
   };
 }
 
-const markSchema = z.object({
-  path: z.string(),
-  session: z.string(),
-  offset: amount,
-  /** Null until a line has been understood. */
-  tokens: z.nullable(amount),
-  split: z.optional(splitSchema),
-  /** The size of the last request, and the most that it may be. */
-  context: z.nullable(amount),
-  window: z.nullable(amount),
-  model: z.nullable(z.string()),
-  /** What has been counted, so that a repeat is not: the last messages, or the client's running total. */
-  messages: z.array(z.object({ id: z.string(), tokens: amount, split: z.optional(splitSchema) })),
-  total: z.optional(amount),
-  totalSplit: z.optional(splitSchema),
-  /** A forked conversation begins with a copy of its parent's lines. This is the time of the last so far. */
-  copiedAt: z.optional(z.number()),
-  /** The last turn that ended on an error or an interruption. */
-  ending: z.optional(z.object({ at: z.string(), state: z.enum(['resting', 'failed']), reason: z.string() })),
-});
+const markSchema = z.lazy(() =>
+  z.object({
+    path: z.string(),
+    session: z.string(),
+    offset: amount,
+    /** Null until a line has been understood. */
+    tokens: z.nullable(amount),
+    split: z.optional(splitSchema),
+    /** The size of the last request, and the most that it may be. */
+    context: z.nullable(amount),
+    window: z.nullable(amount),
+    model: z.nullable(z.string()),
+    /** What has been counted, so that a repeat is not: the last messages, or the client's running total. */
+    messages: z.array(z.object({ id: z.string(), tokens: amount, split: z.optional(splitSchema) })),
+    total: z.optional(amount),
+    totalSplit: z.optional(splitSchema),
+    /** A forked conversation begins with a copy of its parent's lines. This is the time of the last so far. */
+    copiedAt: z.optional(z.number()),
+    /** The last turn that ended on an error or an interruption. */
+    ending: z.optional(
+      z.object({ at: z.string(), state: z.enum(['resting', 'failed']), reason: z.string() }),
+    ),
+  }),
+);
 /** One transcript, up to `offset`. */
 export type Mark = z.infer<typeof markSchema>;
 
-const tallySchema = z.object({
-  version: z.literal(1),
-  team: z.nullable(z.string()),
-  /** All that the agent has used in this team, and how much of it the journal has. */
-  tokens: z.nullable(amount),
-  journaled: amount,
-  split: z.optional(splitSchema),
-  /** The task that the rest went into. */
-  task: z.nullable(z.string()),
-  /** It has been asked for a handoff, since its context last had room. */
-  isHandoffAsked: z.boolean(),
-  marks: z.array(markSchema),
-});
+const tallySchema = z.lazy(() =>
+  z.object({
+    version: z.literal(1),
+    team: z.nullable(z.string()),
+    /** All that the agent has used in this team, and how much of it the journal has. */
+    tokens: z.nullable(amount),
+    journaled: amount,
+    split: z.optional(splitSchema),
+    /** The task that the rest went into. */
+    task: z.nullable(z.string()),
+    /** It has been asked for a handoff, since its context last had room. */
+    isHandoffAsked: z.boolean(),
+    marks: z.array(markSchema),
+  }),
+);
 export type Tally = z.infer<typeof tallySchema>;
 
 export function newMark(path: string, session: string): Mark {

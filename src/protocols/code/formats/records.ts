@@ -22,71 +22,83 @@ const OMISSIONS = [
 export type Omission = (typeof OMISSIONS)[number];
 
 /** A file at one moment: its edits to the version before it, or why its text is left out. */
-const contentSchema = z.object({
-  hash: z.string(),
-  /** As git writes it. Left out for an ordinary file. */
-  mode: z.optional(z.string()),
-  edits: z.optional(editsSchema),
-  omitted: z.optional(z.enum(OMISSIONS)),
-});
+const contentSchema = z.lazy(() =>
+  z.object({
+    hash: z.string(),
+    /** As git writes it. Left out for an ordinary file. */
+    mode: z.optional(z.string()),
+    edits: z.optional(editsSchema),
+    omitted: z.optional(z.enum(OMISSIONS)),
+  }),
+);
 export type ContentRecord = z.infer<typeof contentSchema>;
 
-const fileSchema = z.object({
-  path: z.string(),
-  /** Given once, when a file that was there before is first kept. */
-  was: z.optional(contentSchema),
-  /** Null when the file is gone. */
-  now: z.nullable(contentSchema),
-  isCommitted: z.optional(z.boolean()),
-  /** Others' commits made this change, and a pull or a rebase brought it in. */
-  isIncoming: z.optional(z.boolean()),
-});
+const fileSchema = z.lazy(() =>
+  z.object({
+    path: z.string(),
+    /** Given once, when a file that was there before is first kept. */
+    was: z.optional(contentSchema),
+    /** Null when the file is gone. */
+    now: z.nullable(contentSchema),
+    isCommitted: z.optional(z.boolean()),
+    /** Others' commits made this change, and a pull or a rebase brought it in. */
+    isIncoming: z.optional(z.boolean()),
+  }),
+);
 export type FileRecord = z.infer<typeof fileSchema>;
 
-const commitSchema = z.object({ hash: z.string(), at: z.string(), author: z.string(), subject: z.string() });
+const commitSchema = z.lazy(() =>
+  z.object({ hash: z.string(), at: z.string(), author: z.string(), subject: z.string() }),
+);
 export type Commit = z.infer<typeof commitSchema>;
 
 const common = { version: z.literal(1), at: z.string() };
 
-const snapshotSchema = z.object({
-  ...common,
-  type: z.literal('snapshot'),
-  id: z.string(),
-  /** Of two snapshots with one parent, the first counts. So writers need no lock, and may be killed at any time. */
-  parent: z.nullable(z.string()),
-  request: z.optional(z.string()),
-  /** The linked worktree that was read, relative to the project. */
-  checkout: z.optional(z.string()),
-  head: z.nullable(z.string()),
-  marks: z._default(z.array(markSchema), []),
-  files: z._default(z.array(fileSchema), []),
-  commits: z._default(z.array(commitSchema), []),
-  /** Files whose earlier changes have been committed or undone since the snapshot before. */
-  settled: z._default(z.array(z.string()), []),
-  /** Files that were written after this moment and before they could be read. They are in a later snapshot. */
-  late: z._default(z.array(z.string()), []),
-});
+const snapshotSchema = z.lazy(() =>
+  z.object({
+    ...common,
+    type: z.literal('snapshot'),
+    id: z.string(),
+    /** Of two snapshots with one parent, the first counts. So writers need no lock, and may be killed at any time. */
+    parent: z.nullable(z.string()),
+    request: z.optional(z.string()),
+    /** The linked worktree that was read, relative to the project. */
+    checkout: z.optional(z.string()),
+    head: z.nullable(z.string()),
+    marks: z._default(z.array(markSchema), []),
+    files: z._default(z.array(fileSchema), []),
+    commits: z._default(z.array(commitSchema), []),
+    /** Files whose earlier changes have been committed or undone since the snapshot before. */
+    settled: z._default(z.array(z.string()), []),
+    /** Files that were written after this moment and before they could be read. They are in a later snapshot. */
+    late: z._default(z.array(z.string()), []),
+  }),
+);
 export type SnapshotRecord = z.infer<typeof snapshotSchema>;
 
-const shownSchema = z.object({
-  ...common,
-  type: z.literal('shown'),
-  agent: z.string(),
-  task: z.string(),
-  /** Each file as the snapshot of that number has it. With `lacks`, those edits lead back to as much as was shown. */
-  files: z.array(z.object({ path: z.string(), snapshot: whole, lacks: z.optional(editsSchema) })),
-});
+const shownSchema = z.lazy(() =>
+  z.object({
+    ...common,
+    type: z.literal('shown'),
+    agent: z.string(),
+    task: z.string(),
+    /** Each file as the snapshot of that number has it. With `lacks`, those edits lead back to as much as was shown. */
+    files: z.array(z.object({ path: z.string(), snapshot: whole, lacks: z.optional(editsSchema) })),
+  }),
+);
 export type ShownRecord = z.infer<typeof shownSchema>;
 
 const problemSchema = z.object({ ...common, type: z.literal('problem'), text: z.string() });
 export type ProblemRecord = z.infer<typeof problemSchema>;
 
-export const journalSchema = z.discriminatedUnion('type', [
-  snapshotSchema,
-  shownSchema,
-  z.object({ ...common, type: z.literal('accepted'), subject: z.string() }),
-  problemSchema,
-]);
+export const journalSchema = z.lazy(() =>
+  z.discriminatedUnion('type', [
+    snapshotSchema,
+    shownSchema,
+    z.object({ ...common, type: z.literal('accepted'), subject: z.string() }),
+    problemSchema,
+  ]),
+);
 export type JournalRecord = z.infer<typeof journalSchema>;
 
 /** The record with no text of these files. */
