@@ -44,7 +44,7 @@ export const gemini = {
     },
   ],
 
-  configure({ env, root }, url, { isTrusted }) {
+  configure({ env, base }, url, { isTrusted }) {
     Object.assign(env, { GEMINI_API_KEY: 'not-a-key', GOOGLE_GEMINI_BASE_URL: url });
     const home = join(env.HOME, '.gemini');
     fs.mkdirSync(home, { recursive: true });
@@ -57,7 +57,7 @@ export const gemini = {
     fs.writeFileSync(join(home, 'settings.json'), JSON.stringify(settings));
     fs.writeFileSync(
       join(home, 'trustedFolders.json'),
-      JSON.stringify(isTrusted ? { [root]: 'TRUST_FOLDER' } : {}),
+      JSON.stringify(isTrusted ? { [base]: 'TRUST_FOLDER' } : {}),
     );
   },
 

@@ -7,7 +7,11 @@ const DIALOGS = [
   { kind: 'trust', shows: /Yes, I trust this/, yes: /❯ Yes, I trust/ },
   { kind: 'trust', shows: /1\. Trust and continue/, yes: /› 1\./ },
   { kind: 'trust', shows: /2\. Trust all and continue/, yes: /› 2\./ },
+  { kind: 'trust', shows: /Confirm folder trust/, yes: /❯ 2\./ },
+  { kind: 'trust', shows: /1\. Trust folder/, yes: /● 1\./ },
   { kind: 'approval', shows: /[❯›] 1\. Yes/, yes: /[❯›] 1\./ },
+  { kind: 'approval', shows: /1\. Allow once/, yes: /● 1\./ },
+  { kind: 'approval', shows: /Allow once +Allow always/, yes: /Allow once/ },
 ];
 
 /** A human who answers the clients' trust and approval dialogs, and presses no other key. */

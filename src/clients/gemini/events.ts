@@ -7,6 +7,7 @@ import type { Answer, HookEvent, Output, ToolCall } from '../event.ts';
 import { fileEdit, otherTool, replacementText } from '../tools.ts';
 import { settingIn } from '../user-settings.ts';
 import { settingsOf } from './home.ts';
+import { trueSession } from './usage.ts';
 
 /** Not PreCompress, which fires before every request. */
 export const EVENTS = {
@@ -55,8 +56,9 @@ function askedAbout(details: unknown, cwd: string): ToolCall | null {
 }
 
 function read(payload: unknown): HookEvent | null {
-  const event = commonEvent(payload, EVENTS);
-  if (event === null) return null;
+  const common = commonEvent(payload, EVENTS);
+  if (common === null) return null;
+  const event = { ...common, session: trueSession(common) };
   switch (event.kind) {
     case 'start':
       return { ...event, window: usableWindow(event.cwd) };
@@ -81,7 +83,9 @@ function write(event: HookEvent, answer: Answer): Output {
   const { block, allow } = answer;
   if (block !== undefined) return { stdout: { decision: 'block', reason: block } };
   const tool_input = { ...(event.tool?.input as object), command: allow };
-  return commonOutput(event, answer, allow === undefined ? undefined : { tool_input });
+  // It tells the model of each change, so a line that the shell takes literally is left as it is.
+  const isChanged = allow !== undefined && /[$`<]/.test(event.tool?.command ?? '');
+  return commonOutput(event, answer, isChanged ? { tool_input } : undefined);
 }
 
 export const geminiHooks: ClientHooks = { read, write, replyRoom: 9500 };

@@ -1,6 +1,6 @@
 import { renameSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { namesIn } from '../../files/read.ts';
+import { basename, dirname, join } from 'node:path';
+import { namesIn, readRange, withFile } from '../../files/read.ts';
 import { attempt } from '../../platform/errors.ts';
 import { amountIn, textIn, valueIn } from '../../platform/json-values.ts';
 import { excerpt } from '../../platform/words.ts';
@@ -10,6 +10,13 @@ import type { Transcribed, UsageReader } from '../adapter.ts';
 import { withMessage } from '../counting.ts';
 
 const KEPT = '-kept.jsonl';
+
+/** Once it has restarted itself, as it does when a folder is trusted, its events may carry an ID of no conversation. */
+export function trueSession({ session, transcript }: { session: string; transcript: string }): string {
+  if (transcript === '' || basename(transcript).includes(session.slice(0, 8))) return session;
+  const start = attempt(() => withFile('/', transcript, ({ fd }) => readRange(fd, 0, 200).toString()));
+  return /^\{"sessionId":"([\w-]+)"/.exec(start ?? '')?.[1] ?? session;
+}
 
 /** Resuming makes a second file, a stub, which its start names. The conversation goes on in the first. */
 function ownTranscript({ transcript, session }: Transcribed): string | null {
