@@ -75,10 +75,12 @@ test.for(PAIRS)(
     const human = new DialogAnswerer(agents.map(({ name }) => paneOf(project, name)));
     const rests = ({ log }, heard) => log.at(-1)?.step?.say !== undefined && log.at(-1).text.includes(heard);
     const areResting = () => project.status().agents.every(({ state }) => state === 'resting');
+    // Or a team that is stuck would take the whole time limit to fail.
+    const isStuck = () => Date.now() - Math.max(...agents.map(({ log }) => log.at(-1)?.at)) > 120_000;
 
     await human.until(() => rests(agents[0], 'Ready for T1') && rests(agents[1], 'Drafted T1') && areResting(), 200_000);
     for (const { name } of agents) await popcorn('restart', name);
-    await human.until(() => rests(agents[0], 'Mended T2') && areResting(), 400_000);
+    await human.until(() => (rests(agents[0], 'Mended T2') && areResting()) || isStuck(), 600_000);
 
     const status = project.status();
     expect(status.tasks).toMatchObject([

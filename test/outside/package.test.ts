@@ -35,7 +35,7 @@ async function npm(cwd, ...args) {
 
 const SOURCES = {
   'a tarball': async (clone) => [clone.path((await npm(clone.root, 'pack', '--silent')).trim())],
-  'a git URL': async (clone) => ['--install-links', `git+file://${clone.root}`],
+  'a git URL': async (clone) => ['--install-links', '--allow-git=all', `git+file://${clone.root}`],
 };
 
 test.each(Object.keys(SOURCES))('installed globally from %s, everything works', async (source) => {

@@ -3,7 +3,8 @@ import { ADAPTERS, type Client } from '../../clients/adapters.ts';
 import type { HookEvent } from '../../clients/event.ts';
 import { currentState } from '../../clients/status.ts';
 import { problemOf } from '../../files/write-failure.ts';
-import { delay, SECOND } from '../../platform/time.ts';
+import { Refusal } from '../../platform/errors.ts';
+import { delay, parseTime, SECOND } from '../../platform/time.ts';
 import {
   readClientSession,
   readBinding,
@@ -17,6 +18,8 @@ import type { Place } from '../../files/reading/load.ts';
 
 /** Codex with no daemon looks at its queue every ten seconds. */
 const TURN_BEGINS_WITHIN = 25 * SECOND;
+const LOADING_TAKES = 30 * SECOND;
+const RETRY_EVERY = 2 * SECOND;
 /** Long enough for a hook that was started at the same moment to have done its work. */
 const OTHER_HOOK_TAKES = 3 * SECOND;
 
@@ -61,18 +64,47 @@ export async function waitInHook(client: Client, event: HookEvent, dir?: string)
   return waitWith(waiter, () => waiter.untilNeeded());
 }
 
-async function wakeFromOutside(place: Place, session: ClientSession, waiter: Waiter): Promise<void> {
+/** Null once a turn has begun. `mayRetry` says that the only route is typing, and that nothing was typed. */
+async function tryWaking(
+  place: Place,
+  session: ClientSession,
+  waiter: Waiter,
+): Promise<{ reason: string; mayRetry: boolean } | null> {
   const failures: string[] = [];
+  let mayRetry = false;
   for (const waker of wakersFor(place, session)) {
-    const failure = await waker.send().then(() => null, problemOf);
-    if (failure === null && (await waiter.hasWoken(TURN_BEGINS_WITHIN))) return;
-    failures.push(failure === null ? `${waker.name} started no turn` : `${waker.name} failed (${failure})`);
+    try {
+      mayRetry = false;
+      await waker.send();
+      if (await waiter.hasWoken(TURN_BEGINS_WITHIN)) return null;
+      failures.push(`${waker.name} started no turn`);
+    } catch (error) {
+      mayRetry = failures.length === 0 && error instanceof Refusal;
+      failures.push(`${waker.name} failed (${problemOf(error)})`);
+    }
   }
   const noRoute =
     session.agentTeam === null
       ? 'its client has no route to this conversation, and it is bound to no pane'
       : 'its lead agent must message it, unless you set agentTeams.writeInbox';
-  await waiter.fail(failures.join(', and ') || noRoute);
+  return { reason: failures.join(', and ') || noRoute, mayRetry };
+}
+
+/** A pane becomes safe to type into when the human's draft is gone, or a resumed client has drawn its prompt. */
+async function wakeFromOutside(place: Place, session: ClientSession, waiter: Waiter): Promise<void> {
+  const isLoading = (): boolean =>
+    ADAPTERS[session.client].launch.resumeUnprompted !== undefined &&
+    Date.now() - (parseTime(session.startedAt) ?? 0) < LOADING_TAKES;
+  let reported: string | null = null;
+  do {
+    const failure = await tryWaking(place, session, waiter);
+    if (failure === null) return;
+    if (failure.reason !== reported && !(failure.mayRetry && isLoading())) {
+      reported = failure.reason;
+      await waiter.fail(reported);
+    }
+    if (!failure.mayRetry) return;
+  } while (!(await waiter.hasWoken(RETRY_EVERY)));
 }
 
 /** Waits as a detached process, which a hook has started. With `isStandby`, only if the client runs no waiter itself. */
