@@ -15,6 +15,7 @@ const SHELL = /^-?(sh|ash|bash|csh|dash|elvish|fish|ksh|mksh|nu|pwsh|tcsh|xonsh|
 const RELAY = /^(ssh|mosh-client|su|sudo|login|tmux)$/;
 /** Clients take an Enter that comes straight after a paste as part of it. */
 const PASTE_SETTLES = 200;
+const MAX_ENTERS = 3;
 /** After these, Enter would complete a name or break the line, and not send it. */
 const OPEN_ENDING = /(\s[@$#/:]\S*|\\)$/;
 const TIMEOUT = 3 * SECOND;
@@ -63,6 +64,10 @@ async function comesToShow(pane: Pane, isWanted: (shot: Screenshot) => boolean):
   return false;
 }
 
+function hasDroppedEnter({ client, isWorking }: ScreenReading): boolean {
+  return client !== null && !isWorking && ADAPTERS[client].screen.mayDropEnter === true;
+}
+
 /** Runs `action` while no other popcorn process types into the pane. */
 export async function withPane<Result>(
   address: PaneAddress,
@@ -98,16 +103,21 @@ export function typeLine(address: PaneAddress, text: string): Promise<void> {
         `The input box in pane ${pane.id} did not show just that text, so Enter was not pressed.`,
       );
     }
-    await pressKeys(pane, 'Enter');
     const isTaken = (shot: Screenshot): boolean => {
       const reading = readScreen(shot);
       // The turn that the line began may already have come to a permission prompt.
       return !shot.pane.isDead && (reading.input === '' || reading.dialog === 'permission');
     };
-    if (!(await comesToShow(pane, isTaken))) {
-      throw new Failure(
-        `The client in pane ${pane.id} did not take the text, which may still be in its input box.`,
-      );
+    for (let presses = 1; ; presses += 1) {
+      await pressKeys(pane, 'Enter');
+      if (await comesToShow(pane, isTaken)) return;
+      const shot = await capturePane(addressOf(pane));
+      if (isTaken(shot)) return;
+      if (presses === MAX_ENTERS || !isReady(shot) || !hasDroppedEnter(readScreen(shot))) {
+        throw new Failure(
+          `The client in pane ${pane.id} did not take the text, which may still be in its input box.`,
+        );
+      }
     }
   });
 }

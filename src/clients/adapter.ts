@@ -139,6 +139,8 @@ export interface ScreenMarks {
   readonly findBox: (rows: readonly Row[], cursorRow: number | null) => Box | null;
   /** A line that is sent while it works waits for the turn to end. */
   readonly queuesInput: boolean;
+  /** On a busy machine it takes an Enter after a paste for a line break, and needs another. */
+  readonly mayDropEnter?: true;
   /** What a long paste is shown as. */
   readonly foldedPaste: RegExp;
   readonly trustDialog?: RegExp;

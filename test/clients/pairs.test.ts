@@ -12,6 +12,9 @@ const PAIRS = [
   ['copilot', 'gemini'],
   ['codex', 'copilot'],
 ];
+const IS_OLDEST = Boolean(process.env.POPCORN_OLDEST);
+/** The oldest Codex does not know the model that the other tests use. */
+const SPECS = IS_OLDEST ? { codex: 'codex:gpt-5.5' } : {};
 const PLAN = '# Price ferry trips\n\n- Charge children half\n- Name the zones\n';
 const RESUMED = 'popcorn has restarted your client';
 const REFUSED = 'only the driver edits';
@@ -54,7 +57,7 @@ function nextStep(name, folder, { turns, text }) {
 test.for(PAIRS)(
   '%s and %s each drive and navigate a task, with an objection, a refused edit, a wake and a resume',
   { timeout: 900_000 },
-  async (clients, { annotate }) => {
+  async (clients, { annotate, onTestFailed }) => {
     const project = new Project().initGit().write('../plan.md', PLAN);
     const folder = () => worktreeOf({ root: project.root, team: 'ferry' });
     const agents = [];
@@ -64,21 +67,37 @@ test.for(PAIRS)(
       model.follow((request) => nextStep(name, folder(), request));
       agents.push({ name, client: client.name, log: model.log });
     }
+    onTestFailed(() => {
+      for (const { name, log } of agents) for (const { news } of log) console.log(name, news.slice(-400));
+    });
     // Started beside the test, which has to go on answering as the model.
     const popcorn = async (...words) => {
       const command = project.start(...words);
       expect(await command.exited, command.stderr).toBe(0);
     };
     tmuxOf(project);
-    const lineup = agents.flatMap(({ name, client }) => ['--agent', `${name}=${client}`]);
-    await popcorn('up', 'ferry', ...lineup, '--plan', '../plan.md', '--auto', '--branch', 'fares', '--detach');
+    const lineup = agents.flatMap(({ name, client }) => ['--agent', `${name}=${SPECS[client] ?? client}`]);
+    await popcorn(
+      'up',
+      'ferry',
+      ...lineup,
+      '--plan',
+      '../plan.md',
+      '--auto',
+      '--branch',
+      'fares',
+      '--detach',
+    );
     const human = new DialogAnswerer(agents.map(({ name }) => paneOf(project, name)));
     const rests = ({ log }, heard) => log.at(-1)?.step?.say !== undefined && log.at(-1).text.includes(heard);
     const areResting = () => project.status().agents.every(({ state }) => state === 'resting');
+    const isDrafted = () =>
+      rests(agents[0], 'Ready for T1') && rests(agents[1], 'Drafted T1') && areResting();
     // Or a team that is stuck would take the whole time limit to fail.
-    const isStuck = () => Date.now() - Math.max(...agents.map(({ log }) => log.at(-1)?.at)) > 120_000;
+    const isStuck = () => Date.now() - Math.max(...agents.map(({ log }) => log.at(-1)?.at)) > 90_000;
 
-    await human.until(() => rests(agents[0], 'Ready for T1') && rests(agents[1], 'Drafted T1') && areResting(), 200_000);
+    await human.until(() => isDrafted() || isStuck());
+    expect(isDrafted()).toBe(true);
     for (const { name } of agents) await popcorn('restart', name);
     await human.until(() => (rests(agents[0], 'Mended T2') && areResting()) || isStuck(), 600_000);
 
@@ -88,19 +107,26 @@ test.for(PAIRS)(
       { status: 'done', driver: 'bo', navigator: 'ada' },
     ]);
     expect(status.advice).toMatchObject([{ status: 'FIXED' }, { status: 'FIXED' }]);
-    expect(project.git('ls-tree', '--name-only', 'fares')).toBe('README.md\nT1.txt\nT1.txt.fix\nT2.txt\nT2.txt.fix');
-    for (const each of [project.root, folder()]) expect(project.git('-C', each, 'status', '--porcelain')).toBe('');
+    expect(project.git('ls-tree', '--name-only', 'fares')).toBe(
+      'README.md\nT1.txt\nT1.txt.fix\nT2.txt\nT2.txt.fix',
+    );
+    for (const each of [project.root, folder()])
+      expect(project.git('-C', each, 'status', '--porcelain')).toBe('');
     for (const { kind, screen } of human.answered) {
       if (kind === 'approval') expect(screen).toMatch(/Do you want to (create|overwrite)|Apply this change/);
     }
     for (const { name, client, log } of agents) {
       const steps = log.flatMap(({ step }) => (step.say ? [] : [JSON.stringify(step)]));
       expect(steps, `${client} does nothing twice`).toEqual([...new Set(steps)]);
-      expect(log.some(({ news }) => news.includes(REFUSED)), `${client} hears why it may not edit`).toBe(true);
+      expect(
+        log.some(({ news }) => news.includes(REFUSED)),
+        `${client} hears why it may not edit`,
+      ).toBe(true);
       expect(log.at(-1).text).toContain(RESUMED);
       // Each answer is 1,100 tokens. A client may count its own requests for titles too.
       const { tokens, client: known } = status.agents.find((agent) => agent.name === name);
       expect(known).toBe(client);
+      if (IS_OLDEST && client === 'copilot') continue;
       expect(tokens / 1100).toBeGreaterThanOrEqual(log.length);
       expect(tokens / 1100).toBeLessThan(log.length + 4);
       await annotate(`${client}: ${log.length} requests, ${tokens} tokens`);

@@ -56,7 +56,8 @@ if [[ ${1-} == --isolated ]]; then
   # Not exec: as process 1, this shell reaps what the clients leave behind.
   env -i PATH="$scratch/bin" HOME="$scratch/home" TMPDIR="$projects" LANG=C.UTF-8 NO_COLOR=1 \
     POPCORN_CLIENTS_PREFIX="$prefix" POPCORN_SLOW_TESTS="${POPCORN_SLOW_TESTS-}" \
-    POPCORN_LIKE_A_MAC="${POPCORN_LIKE_A_MAC-}" node node_modules/vitest/vitest.mjs run --project clients --reporter verbose "$@"
+    POPCORN_OLDEST="${POPCORN_OLDEST-}" POPCORN_LIKE_A_MAC="${POPCORN_LIKE_A_MAC-}" \
+    node node_modules/vitest/vitest.mjs run --project clients --reporter verbose "$@"
   exit
 fi
 

@@ -34,7 +34,10 @@ export const copilot: Adapter = {
   title: 'Copilot CLI',
   npmPackage: '@github/copilot',
   oldestVersion: '1.0.80',
-  limits: () => ['is woken by typing into its pane, so a half-typed draft there keeps it waiting'],
+  limits: (isBefore) => [
+    'is woken by typing into its pane, so a half-typed draft there keeps it waiting',
+    ...(isBefore('1.0.102') ? ['may report no tokens and no context before 1.0.102'] : []),
+  ],
   launch: {
     homeVariable: 'COPILOT_HOME',
     args: ({ model, sessionId, extraArgs }) => [

@@ -39,6 +39,7 @@ function readDialog(rows: readonly Row[]): Dialog | null {
 export const geminiScreen: ScreenMarks = {
   findBox,
   queuesInput: false,
+  mayDropEnter: true,
   foldedPaste: /^\[Pasted Text: [^\]]*\]$/,
   trustDialog: /1\. Trust folder/,
   permissionDialog: /│ (● )?1\. Allow once/,
