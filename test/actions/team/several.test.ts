@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { bash, edit, hook } from '../support/hook-events.ts';
-import { Project } from '../support/project.ts';
+import { bash, edit, hook } from '../../support/hook-events.ts';
+import { Project } from '../../support/project.ts';
 
 function seat(project, team, driver, navigator) {
   project.ok('init', team, '--agents', 'ada,bo');
