@@ -2,6 +2,7 @@ import { LEAD, sameAgent } from '../protocols/names.ts';
 import type { NeedKind } from '../protocols/report.ts';
 import type { Agent } from './agents.ts';
 import type { Board } from './board.ts';
+import { isUnattended, lastReviewOf } from '../protocols/pairing/rules/run.ts';
 import { turnOf } from '../protocols/pairing/rules/turn.ts';
 
 const STOPS_EVERYBODY: readonly NeedKind[] = ['standstill', 'escalation', 'unwakeable'];
@@ -30,7 +31,11 @@ export function whoseTurn(board: Board): string | null {
   const { session, needs } = board;
   if (session === null || session.isClosed) return null;
   if (session.pausedAt !== null || needs.some(({ kind }) => STOPS_EVERYBODY.includes(kind))) return LEAD;
-  const next = nextToAct(board);
+  const review = lastReviewOf(session);
+  const reviewer = board.agents.find(({ name }) => review?.isOver === false && name === review.reviewer);
+  const next = reviewer ?? nextToAct(board);
+  // A run sees to its agents' breakdowns, and to the ending.
+  if (isUnattended(session) && next?.liveness !== 'prompting') return next?.name ?? null;
   if (next) return needsHuman(next) ? LEAD : next.name;
   return session.tasks.length > 0 ? LEAD : null;
 }

@@ -115,6 +115,8 @@ export async function claimRun(
     async () => {
       const known = await earlierRun(root, plan, named);
       if (known && !needsStart(known)) return known;
+      if (!known && plan.tasks.every(({ isDone }) => isDone))
+        throw new Refusal('Every task of the plan is done already.');
       const team =
         known?.team ?? (named === undefined ? await newTeam(root, plan) : checkUnused(root, named));
       const setup = chosen(request.setup, (known ?? readRuns(root)[0])?.setup ?? null);

@@ -14,6 +14,8 @@ export interface Trouble {
   readonly kind: 'limit' | 'error' | 'lasting' | 'exit' | 'context';
   /** Follows the agent's name. */
   readonly text: string;
+  /** What its client said. */
+  readonly words?: string;
   readonly resetsAt?: number | null;
 }
 
@@ -36,11 +38,11 @@ function failureOf(reason: string, now: number): Trouble {
   const words = excerpt(reason, 300);
   switch (failure.kind) {
     case 'limit':
-      return { kind: 'limit', text: `hit a usage limit (${words})`, resetsAt: failure.resetsAt };
+      return { kind: 'limit', text: 'hit a usage limit', words, resetsAt: failure.resetsAt };
     case 'context':
       return { kind: 'context', text: 'ran out of context' };
     default:
-      return { kind: failure.kind === 'lasting' ? 'lasting' : 'error', text: `failed (${words})` };
+      return { kind: failure.kind === 'lasting' ? 'lasting' : 'error', text: 'failed', words };
   }
 }
 
@@ -56,27 +58,29 @@ export function troubleOf(agent: Agent, board: Board): Trouble | null {
   if (state === 'failed') return failureOf(reason, board.now);
   // Somebody else is restarting it.
   if (reason === RESTARTED && board.now - (since ?? 0) < MINUTE) return null;
-  if (state === 'exited') return { kind: 'exit', text: `lost its client (${reason})` };
+  if (state === 'exited') return { kind: 'exit', text: 'lost its client', words: reason };
   if (state === 'working' && liveness === 'stale') return { kind: 'exit', text: 'hangs' };
   return isReadyForFreshStart(agent, board) ? { kind: 'context', text: 'is low on context' } : null;
 }
 
 /** `tries` have been made for this kind of trouble since the agent last got anywhere. */
 export function remedyFor(agent: string, trouble: Trouble, tries: number, now: number): Remedy | Ending {
-  const { kind, text, resetsAt } = trouble;
-  if (kind === 'lasting') return needsYou(`${agent} ${text}.`);
-  if (tries >= MAX_TRIES[kind]) return failed(`${agent} ${text}, after ${count(tries, 'try', 'tries')}.`);
-  const tally = `${tries + 1} of ${MAX_TRIES[kind]}`;
-  if (kind === 'context') return { action: 'afresh', at: now, text: `${text}; starting afresh, ${tally}` };
-  if (kind === 'exit') {
-    return { action: 'restart', at: now + (tries + 1) * SECOND, text: `${text}; restarting, ${tally}` };
-  }
+  const { kind, text, words, resetsAt } = trouble;
+  const told = (more = ''): string => `${text}${more}${words ? `: ${words}` : '.'}`;
+  if (kind === 'lasting') return needsYou(`${agent} ${told()}`);
+  if (tries >= MAX_TRIES[kind]) return failed(`${agent} ${told(`, after ${count(tries, 'try', 'tries')}`)}`);
+  const remedy = (action: Remedy['action'], wait: number, plan: string): Remedy => ({
+    action,
+    at: now + wait,
+    text: told(`; ${plan}, ${tries + 1} of ${MAX_TRIES[kind]}`),
+  });
+  if (kind === 'context') return remedy('afresh', 0, 'starting afresh');
+  if (kind === 'exit') return remedy('restart', (tries + 1) * SECOND, 'restarting');
   if (!resetsAt) {
     const wait = Math.min(BACK_OFF.first * BACK_OFF.factor ** tries, BACK_OFF.most);
-    return { action: 'retry', at: now + wait, text: `${text}; trying again in ${duration(wait)}, ${tally}` };
+    return remedy('retry', wait, `trying again in ${duration(wait)}`);
   }
-  if (resetsAt - now > MAX_WAIT_FOR_RESET) {
-    return failed(`${agent} ${text}, and the reset is ${duration(resetsAt - now)} away.`);
-  }
-  return { action: 'retry', at: resetsAt, text: `${text}; waiting until ${clockTime(resetsAt)}` };
+  if (resetsAt - now <= MAX_WAIT_FOR_RESET)
+    return remedy('retry', resetsAt - now, `waiting until ${clockTime(resetsAt)}`);
+  return failed(`${agent} ${told(`, and the reset is ${duration(resetsAt - now)} away`)}`);
 }

@@ -33,7 +33,7 @@ export function resultOf(team: Team, ending: Ending): Result {
   };
 }
 
-const HEADLINES = { done: 'Done', failed: 'Stopped', needs_you: 'It needs you' };
+const HEADLINES = { done: 'Finished', failed: 'Stopped', needs_you: 'It needs you' };
 
 export function headline({ outcome, reason }: Ending): string {
   return `${HEADLINES[outcome]}: ${reason}`;

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import { Failure, messageOf } from '../../platform/errors.ts';
+import { gitNames } from '../../platform/git.ts';
 import { commandPath } from '../../platform/package.ts';
 import { processName } from '../../platform/processes.ts';
 import { runProgram, shellCommand } from '../../platform/program.ts';
@@ -90,6 +91,9 @@ export async function startRun(
     const isNew = readBranch(team) === null;
     const folder = await openBranch(project, team.team, branch);
     if (!isNew) tell(`Going on with team ${team.team} on ${branch}, in ${folder}.`);
+    else if ((await gitNames(project.checkout, ['diff', '--name-only', '-z', 'HEAD'])).length > 0) {
+      tell(`${branch} starts from your last commit, without the changes that you have not committed.`);
+    }
     if (!run.isSetUp) await setUp(run, folder, progress);
     run = writeRun(root, { ...run, isSetUp: true });
     const { agents, planFile, bySection } = request;

@@ -72,5 +72,5 @@ export function stuckText({ team }: Team, { needs }: Board): string {
     need?.remedy.action === 'decide'
       ? `Decide it: popcorn decide redirect|reset|continue TEXT ${flag}`
       : `See it in the console: popcorn ${flag}`;
-  return `${(need?.text ?? 'Work is open, and nobody does it').replace(/\.$/, '')}. ${step}`;
+  return `${need?.text ?? 'Work is open, and nobody does it.'}\n  ${step}`;
 }

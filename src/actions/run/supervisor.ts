@@ -6,6 +6,7 @@ import { sum } from '../../platform/lists.ts';
 import { delay, duration, isoMillis, SECOND } from '../../platform/time.ts';
 import { LEAD, sameAgent } from '../../protocols/names.ts';
 import { changeTeam } from '../../protocols/pairing/operations/team-write.ts';
+import { readAutoMode } from '../../protocols/pairing/auto-mode.ts';
 import { readBranch } from '../../protocols/pairing/own-branch.ts';
 import { isPlanDone, lastReviewOf } from '../../protocols/pairing/rules/run.ts';
 import { isFinished } from '../../protocols/pairing/rules/tasks.ts';
@@ -70,6 +71,8 @@ export class Supervisor {
         const { session, now } = board;
         if (session === null) return failed("The team's folder is gone.");
         if (session.pausedAt !== null) deadline += now - lookedAt;
+        // Hooks do this too, but a client may die before its hook has.
+        await keepMoving(this.#team, { isRetry: true });
         if (session.isClosed || this.#isWorkDone(session)) {
           return { timeLeft: timeout === null ? null : Math.max(0, deadline - now) };
         }
@@ -87,8 +90,9 @@ export class Supervisor {
     }
   }
 
+  /** Auto pauses on a task that was given up or ended badly, the last one too. */
   #isPlanCommitted(session: Session): boolean {
-    return isPlanDone(session) && commitRequest(this.#team) === null;
+    return isPlanDone(session) && commitRequest(this.#team) === null && !readAutoMode(this.#team)?.pause;
   }
 
   #isWorkDone(session: Session): boolean {
@@ -109,8 +113,6 @@ export class Supervisor {
       this.#activeAt = board.now;
       return null;
     }
-    // Hooks do this too, but a client may die before its hook has.
-    await keepMoving(this.#team, { isRetry: true });
     const fault = await startFault(this.#team, crew, board);
     if (fault !== null) return needsYou(fault);
     if (await this.#advanceReview(board, session)) {
@@ -176,7 +178,7 @@ export class Supervisor {
       const remedy = remedyFor(name, trouble, this.#countTry(agent, trouble, session), now);
       if ('outcome' in remedy) {
         const said = state === 'exited' ? await endOfScreen(this.#team, name) : '';
-        return { ...remedy, reason: `${remedy.reason}${said && ` Its screen ends in: "${said}"`}` };
+        return { ...remedy, reason: `${remedy.reason}${said && `\nIts screen ends in: "${said}"`}` };
       }
       known = { key, remedy, appliedAt: null };
       this.#cases.set(name, known);

@@ -50,7 +50,7 @@ test.runIf(canSandbox)(
     ]);
 
     expect(project.ok('run', '../fares.md')).toMatch(
-      /^Done: 2 tasks[^]*popcorn finish --merge --team fares/m,
+      /^Finished: 2 tasks[^]*popcorn finish --merge --team fares/m,
     );
     project.write('README.md', 'Moved on.\n').commit('Move on');
     expect(project.ok('finish', '--merge')).toContain('Merged popcorn/fares into main');

@@ -5,7 +5,7 @@ import { linesSent, paneOf, partsUp, started } from '../../support/team.ts';
 import { actorsIn, AGENTS, canSandbox, projectToRun, startRun } from './support.ts';
 
 describe.runIf(canSandbox)('a run', () => {
-  test('stops at its time limit, and goes on with the same conversations and setup', async () => {
+  test('stops when it is interrupted, taken down or out of time, and goes on where it was', async () => {
     const project = projectToRun();
     const first = startRun(
       project,
@@ -60,6 +60,19 @@ describe.runIf(canSandbox)('a run', () => {
     expect(await run.result()).toMatchObject({
       exit: 3,
       reason: expect.stringContaining('has changed in fare.js'),
+    });
+  });
+
+  test('does not call done a last task that ended badly', async () => {
+    const project = projectToRun();
+    const run = startRun(project, ...AGENTS, '--no-last-review');
+    const { cwd } = await started(project, 'ada');
+    await started(project, 'bo');
+    project.ok('session', 'task-complete', 'T1', 'ada', 'failed', 'It corrupts rows', { cwd });
+    for (const agent of ['ada', 'bo']) await paneOf(project, agent).send('rest');
+    expect(await run.result()).toMatchObject({
+      exit: 3,
+      reason: expect.stringContaining('T1 ended as "failed"'),
     });
   });
 
