@@ -13,6 +13,7 @@ const shared = {
 /** Whole flows, through a terminal, tmux or many runs of git. They take several seconds each. */
 const STORIES = [
   'test/actions/**/*.test.ts',
+  'test/board/{conversations,in-hand}.test.ts',
   'test/console/{stories,terminal-manners}.test.ts',
   'test/console/features/**/*.test.tsx',
   'test/protocols/code/{changes,seen,snapshots}.test.ts',

@@ -72,6 +72,9 @@ export async function showPrompt(place: Place, agent: string): Promise<ShownProm
   };
   const binding = paneOf(place, agent);
   if (!binding) return unanswerable(`No tmux pane is bound to ${agent}. Answer in its own terminal.`);
+  if (prompts.length > 0 && prompts.every(({ kind }) => kind === 'question' || kind === 'plan')) {
+    return unanswerable('Its client offers the choices, so answer in its pane.');
+  }
   const shot = await capturePane(binding).catch(() => null);
   if (!shot) return unanswerable(`tmux no longer has its pane, ${binding.pane}.`);
   const dialog = dialogOn(shot);

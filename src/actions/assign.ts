@@ -24,7 +24,7 @@ function announcement(plan: Assignment): string {
   const { task, title, description, doneWhen, files, seats, overridesRotation } = plan;
   const seated = ROLES.flatMap((role) => (seats[role] === null ? [] : `${role} @${seats[role]}`)).join(', ');
   return [
-    `${task}${title && ` ${title}`}: ${seated || 'nobody seated'}.${overridesRotation ? ' The lead has overridden the rotation.' : ''}`,
+    `${task}${title && ` ${title.replace(/\.$/, '')}`}: ${seated || 'nobody seated'}.${overridesRotation ? ' The lead has overridden the rotation.' : ''}`,
     ...(description ? [description] : []),
     ...(doneWhen ? [`Done when: ${doneWhen}`] : []),
     ...(files.length > 0 ? [`Write set: ${files.join(', ')}`] : []),

@@ -1,3 +1,4 @@
+import { hasLiveHooks } from '../clients/speaker.ts';
 import { readText } from '../files/read.ts';
 import { attempt } from '../platform/errors.ts';
 import { unique } from '../platform/lists.ts';
@@ -51,7 +52,11 @@ export function fitting<Each extends Item>(items: readonly Each[], room: number)
   return chosen;
 }
 
-function itemsOf({ place, team }: Reader, { messages, notifications }: Unread, has: Occasion['has']): Item[] {
+function itemsOf(
+  { place, team, agent }: Reader,
+  { messages, notifications }: Unread,
+  { has, route }: Occasion,
+): Item[] {
   const folder = team && `${team.root}/${teamFolder(team.team)}`;
   const told = notifications
     .filter(({ key }) => !has?.(key))
@@ -63,7 +68,13 @@ function itemsOf({ place, team }: Reader, { messages, notifications }: Unread, h
     .filter(({ id }) => !has?.(id))
     .map((message) => ({
       message,
-      text: (room: number) => messageText(message, room, popcornCommand(place.root)),
+      text: (room: number) =>
+        messageText(
+          message,
+          room,
+          popcornCommand(place.root),
+          route === 'hook' || hasLiveHooks(place, agent),
+        ),
     }));
   const isFirst = ({ notification }: (typeof told)[number]): boolean => notification.comesFirst === true;
   return [...told.filter(isFirst), ...sent, ...told.filter((item) => !isFirst(item))];
@@ -123,7 +134,7 @@ export async function deliver(
   const { place, team, agent } = reader;
   const { route, has, saysNext } = occasion;
   const unread = readUnread(reader, occasion);
-  const items = itemsOf(reader, unread, has);
+  const items = itemsOf(reader, unread, occasion);
   // What the lead asks for in so many words comes before any step of ours.
   const isLed = items.some(({ message }) => message?.category === 'NUDGE' && !isTeammate(message.from));
   const next = (saysNext ?? items.length > 0) && !isLed ? nextLine(reader, unread, items.length > 0) : [];

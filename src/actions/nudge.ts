@@ -1,3 +1,4 @@
+import { openQuestion } from '../board/agent-needs.ts';
 import type { Agent } from '../board/agents.ts';
 import { knownAgent, type Board } from '../board/board.ts';
 import { hasLiveHooks } from '../clients/speaker.ts';
@@ -81,6 +82,7 @@ async function queue(
       text,
       team: inboxTeam({ root, team: files.team }),
       typing: typesText,
+      question: isTeammate(from) ? null : openQuestion(agent),
     }) as const;
   if (!session || !plans.some(({ agent }) => session.teammate(agent.name))) {
     const batch = new Batch(root);

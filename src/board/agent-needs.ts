@@ -1,4 +1,5 @@
 import { clientSessionOf } from '../protocols/identity/client-sessions.ts';
+import type { Words } from '../protocols/messages/messages.ts';
 import { canBeWoken, wakingOf } from '../protocols/messages/waking.ts';
 import { sameAgent } from '../protocols/names.ts';
 import { FILES } from '../protocols/pairing/files.ts';
@@ -60,13 +61,18 @@ function silence(agent: Agent): Need {
   };
 }
 
+const WAITS: Partial<Record<Prompt['kind'], string>> = {
+  question: 'with a question',
+  plan: 'to approve its plan',
+};
+
 function prompting(
   agent: string,
   kind: Prompt['kind'] | undefined,
   text: string,
   since: number | null,
 ): Need {
-  const where = kind === 'question' ? 'with a question' : 'at a permission prompt';
+  const where = (kind && WAITS[kind]) ?? 'at a permission prompt';
   return {
     kind: 'permission_prompt',
     subject: agent,
@@ -99,14 +105,20 @@ function breakdown({ name, state, reason, since }: Agent): Need {
 }
 
 /** An agent at its prompt can reach the human only by how it ends its turn. */
-function question({ name, state, since, lastWords }: Agent): Need | null {
+export function openQuestion({ state, since, lastWords }: Agent): Words | null {
   if (state !== 'resting' || lastWords === null || (lastWords.at ?? 0) < (since ?? 0)) return null;
   const asked = linesOf(lastWords.text).findLast((line) => /[?？][\s*_"'”)`]*$/.test(line));
-  if (asked === undefined) return null;
+  return asked === undefined ? null : { at: lastWords.at ?? 0, text: asked };
+}
+
+function question(agent: Agent): Need | null {
+  const { name, since } = agent;
+  const asked = openQuestion(agent);
+  if (asked === null) return null;
   return {
     kind: 'question',
     subject: name,
-    text: `${name} ended its turn asking: ${excerpt(asked, 300)}`,
+    text: `${name} ended its turn asking: ${excerpt(asked.text, 300)}`,
     since,
     remedy: nudgeRemedy(name, ''),
   };

@@ -1,3 +1,4 @@
+import { withoutLauncher } from '../protocols/launcher.ts';
 import type { Agent } from './agents.ts';
 
 const RESTS: Partial<Record<string, string>> = {
@@ -10,7 +11,8 @@ export function doingOf({ state, liveness, reason, toolCall, prompt }: Agent): s
   if (liveness === 'off') return state === 'exited' ? 'exited' : 'off';
   switch (state) {
     case 'working':
-      return toolCall?.text ?? (liveness === 'active' ? 'thinking' : 'silent in its turn');
+      if (toolCall) return withoutLauncher(toolCall.text);
+      return liveness === 'active' ? 'thinking' : 'silent in its turn';
     case 'resting':
       return RESTS[reason] ?? 'at its prompt';
     case 'asking':

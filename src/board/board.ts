@@ -13,13 +13,16 @@ import { agentsAt, type Agent } from './agents.ts';
 import { historiesAt } from './episodes.ts';
 import { factsOf, type Facts } from './facts.ts';
 import { hookNeeds } from './hook-needs.ts';
+import { forLead } from './in-hand.ts';
 import { loadProject } from './sources.ts';
 
 /** Everything that a screen, `status` or a report shows, across all protocols, at one moment. */
 export interface Board extends Facts {
   readonly now: number;
   readonly agents: readonly Agent[];
-  /** Most urgent first. */
+  /** All that is amiss, most urgent first. */
+  readonly attention: readonly Need[];
+  /** Needs you: what of that no agent is dealing with. */
   readonly needs: readonly Need[];
   readonly incursions: readonly Incursion[];
 }
@@ -32,7 +35,7 @@ export function boardAt(files: Files, now: number): Board {
   const agents = agentsAt(facts, now);
   const incursions = incursionsAt(facts.holds, now);
   const rank = ({ kind, rankAs }: Need): number => NEED_KINDS.indexOf(rankAs ?? kind);
-  const needs = [
+  const attention = [
     ...facts.needsInFiles,
     ...livenessNeeds(agents, facts, now).filter(
       ({ kind }) => !facts.session?.pausedAt || !STILLNESS.includes(kind),
@@ -40,8 +43,10 @@ export function boardAt(files: Files, now: number): Board {
     ...hookNeeds(agents, facts),
     ...incursions.map(incursionNeed),
   ];
-  needs.sort((a, b) => rank(a) - rank(b));
-  return { ...facts, now, agents, incursions, needs, histories: historiesAt(facts, { agents, needs, now }) };
+  attention.sort((a, b) => rank(a) - rank(b));
+  const needs = forLead(attention, agents, facts, now);
+  const histories = historiesAt(facts, { agents, needs, now });
+  return { ...facts, now, agents, incursions, attention, needs, histories };
 }
 
 /** The board as the files are now. */

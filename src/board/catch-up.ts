@@ -1,7 +1,10 @@
+import { LEAD, sameAgent } from '../protocols/names.ts';
 import type { Advice } from '../protocols/pairing/rules/advice.ts';
+import { flagsOf, type Flag } from '../protocols/pairing/rules/review.ts';
 import type { Entry, Need } from '../protocols/report.ts';
 import { wholeSeconds } from '../platform/time.ts';
 import type { Board } from './board.ts';
+import { conversationsOf, type Conversation } from './conversations.ts';
 import { episodesOf, type Episode } from './episodes.ts';
 import { endsAfter, timelineOf } from './timeline.ts';
 
@@ -11,6 +14,9 @@ export interface CatchUp {
   readonly finished: readonly Entry[];
   /** Those that were raised or answered. */
   readonly objections: readonly Advice[];
+  readonly flags: readonly Flag[];
+  /** Those in which an agent has answered. */
+  readonly conversations: readonly Conversation[];
   readonly episodes: readonly Episode[];
   /** How many entries of each other kind there were. */
   readonly others: ReadonlyMap<string, number>;
@@ -18,7 +24,16 @@ export interface CatchUp {
 }
 
 const ENDS_TASK = ['complete', 'abandon'];
-const TOLD_APART = [...ENDS_TASK, 'stall', 'prompt', 'failure', 'exit'];
+const BY_HAND = ['nudge', 'decision', 'pause', 'resolved'];
+const TOLD_APART = [...ENDS_TASK, 'answer', 'stall', 'prompt', 'failure', 'exit'];
+
+/** For a console that has just been opened: the lead's last word on record, or else the start. */
+export function lastHeardFromLead({ histories, now }: Board): number {
+  const dated = timelineOf(histories).filter(({ at }) => at !== null);
+  // What popcorn does by itself, such as seating a pair, is in the lead's name too.
+  const own = dated.findLast(({ agent, label }) => sameAgent(agent, LEAD) && BY_HAND.includes(label));
+  return (own ?? dated[0])?.at ?? now;
+}
 
 export function catchUpOf(board: Board, since: number): CatchUp {
   const entries = timelineOf(board.histories).filter((entry) => endsAfter(entry, since));
@@ -31,6 +46,10 @@ export function catchUpOf(board: Board, since: number): CatchUp {
     finished: entries.filter(({ kind }) => ENDS_TASK.includes(kind)),
     objections: (board.session?.advice ?? []).filter(
       ({ type, at, resolution }) => type === 'OBJECTION' && (isNew(at) || isNew(resolution?.at)),
+    ),
+    flags: (board.session ? flagsOf(board.session) : []).filter(({ at }) => isNew(at)),
+    conversations: conversationsOf(board).filter(
+      ({ state, lines }) => state === 'answered' && isNew(lines.at(-1)?.at),
     ),
     episodes: episodesOf(board, board).filter(({ start, end }) => isNew(end ?? start)),
     others,

@@ -1,7 +1,7 @@
 import { groupBy, isPresent } from '../platform/lists.ts';
 import { memo } from '../platform/memo.ts';
 import { wholeSeconds } from '../platform/time.ts';
-import type { Message } from '../protocols/messages/messages.ts';
+import { isLeadsNudge, type Message } from '../protocols/messages/messages.ts';
 import { agentKey } from '../protocols/names.ts';
 import { messagesByAuthor, type ChatMessage } from '../protocols/pairing/formats/chat.ts';
 import type { Session } from '../protocols/pairing/session.ts';
@@ -13,7 +13,7 @@ export type MessageState = 'queued' | 'delivered' | 'answered';
 
 interface Answer {
   readonly at: number | null;
-  /** Known where the reply came by chat or by message. */
+  /** Known where the reply came by chat, by message or at the end of a turn. */
   readonly text: string | null;
 }
 
@@ -48,6 +48,10 @@ const pairKey = (from: string, to: string): string => `${agentKey(from)}\n${agen
 const byPair = memo((all: readonly Message[]) => groupBy(all, ({ from, to }) => pairKey(from, to)));
 const byWhat = memo((run: readonly Heartbeat[]) => groupBy(run, ({ what }) => what));
 
+function chatBy(session: Session | null, task: string | null, author: string): readonly ChatMessage[] {
+  return (task !== null && session && messagesByAuthor(session.chat(task)).get(agentKey(author))) || NONE;
+}
+
 function repliesTo(
   message: Message,
   all: readonly Message[],
@@ -57,7 +61,7 @@ function repliesTo(
   const { from, to, task, team, category } = message;
   const runs = team === null ? NONE : (heartbeats.get(agentKey(to)) ?? NONE);
   return {
-    chat: (task !== null && session && messagesByAuthor(session.chat(task)).get(agentKey(to))) || NONE,
+    chat: chatBy(session, task, to),
     messages: byPair(all).get(pairKey(to, from)) ?? NONE,
     heartbeats: runs.map((run) => byWhat(run).get(category === 'RETRO' ? 'retro' : 'chat')).filter(isPresent),
   };
@@ -78,6 +82,31 @@ function answerTo({ chatLine, category }: Message, takenAt: number, replies: Rep
   return undefined;
 }
 
+/** Words for the lead, and not for a partner. */
+function isForLead({ kind, text }: ChatMessage): boolean {
+  return /(^|\W)@lead\b|^lead[:,]/i.test(text) || (/^(answer|reply)$/i.test(kind) && !/(^|\s)@\w/.test(text));
+}
+
+const chatForLead = memo((chat: readonly ChatMessage[]) => chat.filter(isForLead));
+
+/** Only what is meant for the lead answers the lead: what is addressed so, or else how the turn ended. */
+function answerToLead(
+  nudge: Message,
+  takenAt: number,
+  replies: Replies,
+  session: Session | null,
+): Answer | undefined {
+  const { to, task, closingWords } = nudge;
+  const elsewhere = (session?.tasks ?? [])
+    .filter(({ id }) => id !== task)
+    .flatMap(({ id }) => chatForLead(chatBy(session, id, to)))
+    .find(({ at }) => (at ?? 0) > takenAt);
+  const own = answerTo(nudge, takenAt, { ...replies, chat: chatForLead(replies.chat), heartbeats: NONE });
+  return [own, elsewhere, closingWords?.text ? closingWords : undefined]
+    .filter(isPresent)
+    .sort((a, b) => (a.at ?? 0) - (b.at ?? 0))[0];
+}
+
 export function trackMessages(
   messages: readonly Message[],
   heartbeats: HeartbeatsByAgent,
@@ -87,7 +116,8 @@ export function trackMessages(
     // An acknowledgement proves that the message arrived, and answers nothing.
     const takenAt = message.deliveredAt ?? message.acknowledgedAt;
     if (takenAt === null) return { ...message, answer: null, state: 'queued' };
-    const reply = answerTo(message, takenAt, repliesTo(message, messages, heartbeats, session));
+    const replies = repliesTo(message, messages, heartbeats, session);
+    const reply = (isLeadsNudge(message) ? answerToLead : answerTo)(message, takenAt, replies, session);
     const answer = reply ? { at: reply.at, text: reply.text } : null;
     return { ...message, answer, state: answer ? 'answered' : 'delivered' };
   });

@@ -7,6 +7,7 @@ import { editLogOf, type Session } from '../protocols/pairing/session.ts';
 import { isExpired } from '../protocols/holds/hold.ts';
 import { invasionsBy } from '../protocols/holds/incursions.ts';
 import { autoModeOf } from '../protocols/pairing/auto-mode.ts';
+import type { Need } from '../protocols/report.ts';
 import { isoSeconds } from '../platform/time.ts';
 import type { Agent } from './agents.ts';
 import type { Board } from './board.ts';
@@ -19,6 +20,10 @@ export function jsonTime(at: number | null | undefined): string | null {
 }
 
 type Json = Record<string, unknown>;
+
+export function needJson({ kind, subject, text, since }: Need): Json {
+  return { kind, subject, text, since: jsonTime(since) };
+}
 
 function agentJson(agent: Agent, board: Board): Json {
   const { name, role, phase, task, lastHeartbeat, liveness, due, pane, client, model, evidence } = agent;
@@ -103,17 +108,12 @@ export function statusJson(board: Board): Json {
       resolution: resolution?.text ?? null,
       resolvedBy: resolution?.author ?? null,
     })),
-    attention: board.needs.map(({ kind, subject, text, since }) => ({
-      kind,
-      subject,
-      text,
-      since: jsonTime(since),
-    })),
+    attention: board.attention.map((need) => ({ ...needJson(need), needsYou: board.needs.includes(need) })),
     closeCheck: {
       ok: reasons.length === 0,
       reasons: reasons.map(({ code, subject }) => ({ code, subject })),
     },
-    messages: board.messages.map(({ id, at, from, to, category, text, state, route }) => ({
+    messages: board.messages.map(({ id, at, from, to, category, text, state, route, answer }) => ({
       id,
       at: jsonTime(at),
       from,
@@ -122,6 +122,7 @@ export function statusJson(board: Board): Json {
       text,
       state,
       route,
+      answer: answer?.text ?? null,
     })),
     holds: board.holds.map((hold) => {
       const { scope, agent, source, task, expiresAt } = hold;

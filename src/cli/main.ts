@@ -1,8 +1,9 @@
 import { CommanderError, Command } from 'commander';
 import { handOn, sessionArguments } from './leading-options.ts';
-import { CATALOG } from './catalog.ts';
+import { GROUPS } from './catalog.ts';
 import { define as defineConsole } from './commands/console.ts';
-import { notify } from './output.ts';
+import { notify, print } from './output.ts';
+import { shortHelp } from './short-help.ts';
 
 import manifest from '../../package.json' with { type: 'json' };
 
@@ -17,9 +18,11 @@ export async function buildProgram(isNeeded: (name: string) => boolean): Promise
     .helpCommand(true)
     .exitOverride()
     .configureOutput({ outputError: (text) => notify(text.replace(/^error/, 'popcorn').trimEnd()) });
-  for (const [name, { summary, load }] of Object.entries(CATALOG)) {
-    const command = program.command(name).description(summary);
-    if (isNeeded(name)) (await load()).define(command);
+  for (const [group, commands] of Object.entries(GROUPS)) {
+    for (const [name, { summary, load }] of Object.entries(commands)) {
+      const command = program.command(name).description(summary).helpGroup(`${group}:`);
+      if (isNeeded(name)) (await load()).define(command);
+    }
   }
   defineConsole(program);
   return program;
@@ -41,8 +44,10 @@ async function run(args: readonly string[]): Promise<void> {
     await runSession(sessionArguments(leading, words));
     return;
   }
+  if (command === 'help' && words.join() === 'all') return print(leading.helpInformation().trimEnd());
   // A completion script names every command's options.
   const program = await buildProgram((name) => command === 'completion' || args.includes(name));
+  program.helpInformation = () => shortHelp(program);
   await program.hook('preAction', handOn).parseAsync(args, { from: 'user' });
 }
 

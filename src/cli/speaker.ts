@@ -32,7 +32,7 @@ export async function heardFrom(place: Place, agent: string, what: string): Prom
     if (isBestRoute(place, agent)) {
       await takeQueued(place, agent, 'session', (messages) => {
         const popcorn = popcornCommand(place.root);
-        for (const message of messages) notify(messageText(message, Infinity, popcorn));
+        for (const message of messages) notify(messageText(message, Infinity, popcorn, false));
         if (messages.some(({ text }) => text.includes(': pair '))) notify(pairMeaning(popcorn, agent));
       });
     }

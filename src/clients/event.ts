@@ -34,7 +34,7 @@ export interface TaskUpdate {
 }
 
 export interface ToolCall {
-  readonly kind: 'command' | 'edit' | 'read' | 'question' | 'delegation' | 'other';
+  readonly kind: 'command' | 'edit' | 'read' | 'question' | 'plan' | 'delegation' | 'other';
   /** Empty where the client gives its calls none. */
   readonly id: string;
   /** The client's name for the tool, to show. */
@@ -43,7 +43,7 @@ export interface ToolCall {
   readonly command: string;
   /** What it edits or reads, as the client names them. */
   readonly files: readonly string[];
-  /** What any other tool works on, such as a pattern, a URL or a question. */
+  /** What any other tool works on, such as a pattern, a URL, a question or a plan's title. */
   readonly subject: string;
   /** All that the human would allow, with an edit as `-` and `+` lines. Few events need it. */
   readonly detail: () => string;

@@ -26,7 +26,7 @@ function showsCommand({ command }: Dialog, whole: string): boolean {
 /** Agents can write the file that holds a prompt, so it counts only as far as the client's own dialog agrees. */
 export function isDialogOf(dialog: Dialog, { kind, text, whole, isWithheld }: Prompt): boolean {
   if (kind === 'command') return isWithheld ? dialog.command !== null : showsCommand(dialog, whole);
-  if (dialog.command !== null || kind === 'question') return false;
+  if (dialog.command !== null || kind === 'question' || kind === 'plan') return false;
   if (kind !== 'edit') return true;
   const [firstFile = ''] = text.slice(text.indexOf(' ') + 1).split(', ');
   return squeezed(dialog.text).includes(squeezed(basename(firstFile)));

@@ -1,4 +1,4 @@
-import { textIn } from '../platform/json-values.ts';
+import { itemsIn, textIn } from '../platform/json-values.ts';
 import { unique } from '../platform/lists.ts';
 import { linesOf } from '../platform/words.ts';
 import type { ToolCall } from './event.ts';
@@ -9,6 +9,16 @@ import type { ToolCall } from './event.ts';
 const SUBJECTS = ['file_path', 'filePath', 'pattern', 'url', 'query', 'description', 'skill', 'path'];
 const PATCH_HEADER = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.+)/;
 
+/** A field on each line. A text of several lines is indented, so that none of them passes for a field. */
+function inputText(input: unknown): string {
+  const shown = (value: unknown): string =>
+    (typeof value === 'string' ? value : JSON.stringify(value, null, 2)).replaceAll('\n', '\n  ');
+  if (typeof input !== 'object' || input === null) return shown(input ?? '');
+  return Object.entries(input)
+    .map(([field, value]) => `${shown(field)}: ${shown(value)}`)
+    .join('\n');
+}
+
 /** A call of a tool that popcorn knows nothing about. */
 export function otherTool(name: string, id: string, input: unknown): ToolCall {
   return {
@@ -18,11 +28,34 @@ export function otherTool(name: string, id: string, input: unknown): ToolCall {
     command: textIn(input, 'command'),
     files: [],
     subject: SUBJECTS.map((field) => textIn(input, field)).find(Boolean) ?? '',
-    detail: () => JSON.stringify(input ?? {}, null, 2),
+    detail: () => inputText(input),
     taskUpdate: null,
     hasFailed: false,
     input,
   };
+}
+
+function questionText(question: unknown): string {
+  const options = [...itemsIn(question, 'options'), ...itemsIn(question, 'choices')].map((option) =>
+    typeof option === 'string'
+      ? option
+      : [textIn(option, 'label'), textIn(option, 'description')].filter(Boolean).join(': '),
+  );
+  return [textIn(question, 'question'), ...options.map((option) => `- ${option}`)].join('\n');
+}
+
+/** A call that puts one question, or a list of them, to the human. */
+export function questionCall(call: ToolCall): ToolCall {
+  const listed = itemsIn(call.input, 'questions');
+  const questions = listed.length > 0 ? listed : [call.input];
+  const detail = (): string => questions.map(questionText).join('\n\n');
+  return { ...call, kind: 'question', subject: textIn(questions[0], 'question'), detail };
+}
+
+/** A call that asks the human to approve a plan, which is in Markdown. */
+export function planCall(call: ToolCall, plan: string): ToolCall {
+  const [title = ''] = linesOf(plan.trim());
+  return { ...call, kind: 'plan', subject: title.replace(/^#+\s*/, ''), detail: () => plan.trim() };
 }
 
 /** An edit of one file. */

@@ -1,4 +1,5 @@
 import type { Liveness } from '../board/agents.ts';
+import type { ReviewStage } from '../board/review-text.ts';
 import { clockTime, duration, SECOND } from '../platform/time.ts';
 import { sizeText, type Diff } from '../protocols/code/diff.ts';
 import type { Tone } from './terminal/theme.ts';
@@ -44,6 +45,10 @@ export const LIVENESS: Record<Liveness, Sign> = {
   prompting: { text: '◆', tone: 'danger' },
   off: { text: '·', tone: 'muted' },
 };
+
+export function reviewTone({ checks }: ReviewStage): Tone {
+  return checks?.state === 'failed' ? 'danger' : 'focus';
+}
 
 const BARS = '▁▂▃▄▅▆▇█';
 

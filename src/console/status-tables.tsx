@@ -1,11 +1,14 @@
 import { Box, renderToString, Text } from 'ink';
 import TableExport from 'ink-table';
 import type { ReactElement, ReactNode } from 'react';
+import wrapAnsi from 'wrap-ansi';
 import { heartbeatText } from '../board/agent-text.ts';
 import { isEmpty, type Board } from '../board/board.ts';
 import { headlineOf } from '../board/headline.ts';
+import { reviewStageOf } from '../board/review-text.ts';
 import { openAdvice } from '../protocols/pairing/rules/advice.ts';
 import { closeReasons } from '../protocols/pairing/rules/close-check.ts';
+import { flagsOf, reviewState } from '../protocols/pairing/rules/review.ts';
 import type { Session } from '../protocols/pairing/session.ts';
 import { warningText } from '../files/reading/files.ts';
 import { duration } from '../platform/time.ts';
@@ -52,6 +55,16 @@ function table(title: string, head: readonly string[], body: readonly Line[], ro
   return ['', title, ...compact, ...more];
 }
 
+/** Whole, since a table would cut what the lead must know before merging. */
+function flagLines(session: Session | null, room: number): string[] {
+  const lines = (session ? flagsOf(session) : []).flatMap(({ task, agent, text }) =>
+    wrapAnsi(printableLine(`${joined([task, agent])}: ${text}`), room - 2, { hard: true })
+      .split('\n')
+      .map((line, index) => `${index === 0 ? '-' : ' '} ${line}`),
+  );
+  return lines.length > 0 ? ['', 'Flags', ...lines] : [];
+}
+
 function closeCheckLines(session: Session | null): string[] {
   if (!session || session.isClosed) return [];
   const reasons = closeReasons(session).map(({ code, subject }) => `${code} ${subject}`);
@@ -62,7 +75,7 @@ function closeCheckLines(session: Session | null): string[] {
 export function statusLines(board: Board, room: number): string[] {
   if (isEmpty(board)) return ['There is no session here. Start one with: popcorn up'];
   const { session, now } = board;
-  const { team, task, progress, blocking, isInDoubt } = headlineOf(board);
+  const { team, task, review, turn, progress, blocking, isInDoubt } = headlineOf(board);
   const since = (at: number | null | undefined): string | null =>
     typeof at === 'number' ? duration(now - at) : null;
   const gate =
@@ -83,7 +96,10 @@ export function statusLines(board: Board, room: number): string[] {
   const advice = openAdvice(session?.advice ?? [])
     .sort((a, b) => Number(b.isBlocking) - Number(a.isBlocking))
     .map(({ id, isBlocking, author, text }) => [id, isBlocking ? 'yes' : 'no', author, text]);
-  const tasks = (session?.tasks ?? []).map((it) => [it.id, it.status, it.driver, it.navigator, it.title]);
+  const tasks = (session?.tasks ?? []).map(({ id, status, driver, navigator, title }) => {
+    const stage = session && (reviewStageOf(session, id)?.word ?? reviewState(session, id));
+    return [id, stage === 'approved' ? 'done, approved' : (stage ?? status), driver, navigator, title];
+  });
   const holds = board.holds
     .filter(({ source }) => source !== 'write_set')
     .map(({ scope, agent, source }) => [scope, agent, source]);
@@ -93,12 +109,14 @@ export function statusLines(board: Board, room: number): string[] {
       team ?? 'No team',
       session?.mode,
       session?.isClosed && 'closed',
-      Boolean(session?.pausedAt) && 'paused',
       task,
+      review && `${review.word}${review.checks?.state === 'passed' ? ', checks passed' : ''}`,
       progress,
       gate,
+      turn,
     ]),
     ...table('Needs you', ['kind', 'age', 'what'], needs, room),
+    ...flagLines(session, room),
     ...table('Agents', ['agent', 'role', 'task', 'liveness', 'last sign', 'due'], agents, room),
     ...table('Open advice', ['id', 'blocks', 'author', 'advice'], advice, room),
     ...table('Tasks', ['task', 'status', 'driver', 'navigator', 'title'], tasks, room),

@@ -17,8 +17,8 @@ export interface State {
   readonly opened: number;
   readonly message: { readonly text: string; readonly tone: Tone; readonly at: number } | null;
   readonly settings: Readonly<Record<string, unknown>>;
-  /** When the lead last pressed a key. While a command runs, that is the key before its own. */
-  readonly pressedAt: number | null;
+  /** When the lead first and last pressed a key. While a command runs, the last is the key before its own. */
+  readonly pressed: { readonly first: number; readonly last: number } | null;
 }
 
 export type Action =
@@ -41,13 +41,17 @@ export const INITIAL_STATE: State = {
   opened: 0,
   message: null,
   settings: {},
-  pressedAt: null,
+  pressed: null,
 };
 
 export function reduce(state: State, action: Action): State {
   switch (action.type) {
     case 'pressed':
-      return { ...state, message: null, pressedAt: action.at };
+      return {
+        ...state,
+        message: null,
+        pressed: { first: state.pressed?.first ?? action.at, last: action.at },
+      };
     case 'show':
       return { ...state, view: action.view, isZoomed: false };
     case 'focus':

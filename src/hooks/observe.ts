@@ -1,4 +1,6 @@
+import type { EventKind } from '../clients/event.ts';
 import { readClientSession } from '../protocols/identity/client-sessions.ts';
+import { keepClosingWords } from '../protocols/messages/operations.ts';
 import { LEAD, sameAgent } from '../protocols/names.ts';
 import { addToJournal } from '../protocols/presence/journal.ts';
 import {
@@ -11,7 +13,7 @@ import {
 import { turnAfter, type Step } from '../protocols/presence/turn.ts';
 import { attempt } from '../platform/errors.ts';
 import { LIMITS } from '../platform/limits.ts';
-import { isoMillis, SECOND } from '../platform/time.ts';
+import { isoMillis, parseTime, SECOND } from '../platform/time.ts';
 import type { HookCall } from './call.ts';
 import { stateChanges, type Told } from './observe-changes.ts';
 import { countTokens } from './observe-usage.ts';
@@ -21,6 +23,8 @@ interface Heard extends HookCall {
   readonly activity: string;
   readonly step: Step;
 }
+
+const TURN_ENDS: readonly EventKind[] = ['stop', 'subagent-stop'];
 
 function conversationAfter(before: Conversation | undefined, heard: Heard, agent: string): Conversation {
   const { client, event, place } = heard;
@@ -68,6 +72,11 @@ function record(heard: Heard, agent: string, by: string, isOwn: boolean): string
     const earlier = before?.team === place.team ? before : null;
     for (const change of stateChanges(earlier, happening, turn, counted?.tally)) {
       addToJournal(batch, place.team, { ...change, agent });
+    }
+    if (isOwn && TURN_ENDS.includes(event.kind)) {
+      // What this very hook has delivered, the agent has yet to read.
+      const span = { start: parseTime(before?.turn?.words?.at) ?? 0, end: parseTime(happening.at) ?? 0 };
+      attempt(() => keepClosingWords(batch, place, agent, span, happening.words ?? ''));
     }
     return { turn, conversation };
   });

@@ -26,13 +26,13 @@ function callText({ tool, cwd }: HookEvent): string {
   const subjects = tool.files.length > 0 ? tool.files : [tool.subject];
   const secret = tool.command && filesWritten(tool).find(isNamedAsCredentials);
   if (secret) return excerpt(`a command that writes ${short(secret)}`, LINE_LENGTH);
-  const asked = tool.kind === 'question' ? tool.subject : tool.command;
-  return excerpt(asked || `${tool.name} ${subjects.map(short).join(', ')}`, LINE_LENGTH);
+  if (tool.kind === 'question' || tool.kind === 'plan') return excerpt(tool.subject, LINE_LENGTH);
+  return excerpt(tool.command || `${tool.name} ${subjects.map(short).join(', ')}`, LINE_LENGTH);
 }
 
 function whatIsAsked({ kind, command, detail }: ToolCall): Pick<Prompt, 'kind' | 'whole'> {
   if (command !== '') return { kind: 'command', whole: command };
-  return { kind: kind === 'edit' || kind === 'question' ? kind : 'tool', whole: detail() };
+  return { kind: kind === 'edit' || kind === 'question' || kind === 'plan' ? kind : 'tool', whole: detail() };
 }
 
 function ask(event: HookEvent): Step {
@@ -87,6 +87,8 @@ export function stepOf(event: HookEvent, isBlocked: boolean): Reading {
     case 'prompt':
       return { activity: 'prompt', step: WORK };
     case 'before-tool':
+      // Not every client has an event for the dialog that follows.
+      if (event.tool?.kind === 'question' && !isBlocked) return { activity: 'question', step: ask(event) };
       return { activity: 'tool call', step: call(isBlocked ? 'result' : 'call') };
     case 'after-tool':
       return { activity: 'tool call', step: event.isInterrupted ? INTERRUPTED : call('result') };

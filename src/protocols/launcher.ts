@@ -49,6 +49,13 @@ export function popcornCommand(root: string): string {
   return existsSync(launcher) ? shellWord(launcher) : 'popcorn';
 }
 
+const LAUNCHER = /'[^'\n]*\/popcorn\/launch\/[^/']+\/popcorn'|\S*\/popcorn\/launch\/[^/\s]+\/popcorn(?=\s)/g;
+
+/** For a label, which a launcher's path would fill. Never for what is to be run or allowed. */
+export function withoutLauncher(text: string): string {
+  return text.includes('/launch/') ? text.slice(0, 20_000).replace(LAUNCHER, 'popcorn') : text;
+}
+
 function launcherText(): string {
   // A package manager keeps the link on the PATH, and removes the versioned folder behind it.
   const nodes = new Set([process.execPath, findProgram('node') ?? process.execPath]);

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { CATALOG } from '../../src/cli/catalog.ts';
+import { GROUPS } from '../../src/cli/catalog.ts';
 import { buildProgram } from '../../src/cli/main.ts';
 import { widthOf } from '../../src/console/terminal/width.ts';
 import { pairProject, Project, TEAM, teamProject } from '../support/project.ts';
@@ -56,6 +56,18 @@ describe('assign', () => {
     expect(seats(project)).toEqual(['T1 in_progress bo ada cy']);
     expect(project.ok('doctor')).not.toContain('problem');
   });
+});
+
+test('--help fits a small terminal, opens with run, and names every command', () => {
+  const project = pairProject();
+  const lines = project.ok('--help').trimEnd().split('\n');
+  expect(lines.length).toBeLessThan(24);
+  expect(lines.filter((line) => line.length > 80)).toEqual([]);
+  expect(lines[3]).toMatch(/^ +run PLAN/);
+  expect(lines.join(' ').split(/[ ,]+/)).toEqual(
+    expect.arrayContaining(Object.values(GROUPS).flatMap(Object.keys)),
+  );
+  expect(project.ok('help', 'all')).toMatch(/--read-only +offer no action[^]*Other protocols:\n +comms/);
 });
 
 describe('nudge', () => {
@@ -151,7 +163,7 @@ describe('the command line', () => {
       return text;
     };
     const { commands } = await buildProgram(() => true);
-    expect(commands.map((command) => command.name())).toEqual(Object.keys(CATALOG));
+    expect(commands.map((command) => command.name())).toEqual(Object.values(GROUPS).flatMap(Object.keys));
     for (const command of commands.flatMap((each) => [
       each,
       ...(each.name() === 'session' ? [] : each.commands),

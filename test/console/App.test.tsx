@@ -121,7 +121,12 @@ test('the assign form explains a refusal before it is tried', () => {
 });
 
 test('help and the palette come from the table of commands', () => {
-  expect(screen('?', [80, 120])).toMatch(/x +Resolve the selected advice[^]*Tab → l +Focus the next pane/);
+  expect(screen('?', [80, 24])).toMatch(
+    /x +Resolve the selected advice[^]*driver +Writes[^]*nudge +Your word/,
+  );
+  expect(screen('?', [80, 24], PAIR)).not.toMatch(/\d more|mailbox|hold|loop/i);
+  expect(screen('??', [80, 120], PAIR)).not.toMatch(/mailbox|selected hold|loop/i);
+  expect(screen('??', [80, 120])).toMatch(/x +Resolve the selected advice[^]*Tab → l +Focus the next pane/);
   expect(screen(':raise adv\r')).toMatch(/Raise advice[^]*STR-1-01, which blocks nothing/);
 });
 

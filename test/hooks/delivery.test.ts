@@ -118,8 +118,6 @@ describe('a message is not spent', () => {
     expect(stateOf(project, 'Zones first')).toBe('queued');
     expect(hears(project, 'ada')).toContain('Zones first');
     expect(stateOf(project, 'Zones first')).toBe('delivered');
-    project.session('chat', '1', 'ada', 'note', 'On to the zones');
-    expect(stateOf(project, 'Zones first')).toBe('answered');
   });
 
   test('on a repeated SubagentStart, or on a stderr that is thrown away', () => {

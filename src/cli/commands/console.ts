@@ -2,10 +2,10 @@ import type { Command } from 'commander';
 import { Refusal } from '../../platform/errors.ts';
 import { excerpt } from '../../platform/words.ts';
 import { consoleOptions, hasScreen, showConsole, withScreen, type ScreenFlags } from '../console-options.ts';
-import { namedPlace, withExample, withTeam } from '../options.ts';
+import { namedPlace, withTeam } from '../options.ts';
 
 export function define(command: Command): void {
-  withExample(withScreen(withTeam(command)), 'popcorn', 'popcorn --read-only --dir ~/shop')
+  withScreen(withTeam(command))
     .option('--read-only', 'offer no action that writes')
     .option('--record <file>', 'record the session too')
     .option('--poll', 'look for changes twice a second, for network and container mounts')

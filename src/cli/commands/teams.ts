@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { AllTeams, type TeamBoard } from '../../board/all-teams.ts';
 import { headlineOf } from '../../board/headline.ts';
-import { statusJson } from '../../board/status.ts';
+import { needJson } from '../../board/status.ts';
 import { whoseTurn } from '../../board/whose-turn.ts';
 import { loadConfig } from '../../platform/config.ts';
 import { shortPath } from '../../platform/folders.ts';
@@ -13,7 +13,7 @@ import { withExample } from '../options.ts';
 import { printJson, printLines } from '../output.ts';
 
 function asJson({ root, team, branch, board }: TeamBoard): object {
-  return { project: root, team, branch, turn: whoseTurn(board), attention: statusJson(board).attention };
+  return { project: root, team, branch, turn: whoseTurn(board), attention: board.needs.map(needJson) };
 }
 
 function asLines(teams: readonly TeamBoard[]): string[] {

@@ -14,7 +14,7 @@ function section(title: string, lines: readonly string[]): string[] {
 
 export function reportHealth(team: Team, isStrict: boolean): void {
   const board = loadBoard(team, { moveBookmarks: true });
-  const { session, needs, warnings } = board;
+  const { session, attention: needs, warnings } = board;
   const faults = session ? strictFaults(session) : [];
   const advice = openAdvice(session?.advice ?? []).filter(({ isBlocking }) => !isBlocking);
   printLines([

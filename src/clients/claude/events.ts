@@ -2,7 +2,7 @@ import { amountIn, itemsIn, textIn, valueIn } from '../../platform/json-values.t
 import type { ClientHooks } from '../adapter.ts';
 import { COMMON_EVENTS, commonEvent, commonOutput, type EventKinds } from '../command-hooks.ts';
 import type { Answer, HookEvent, Output, ToolCall } from '../event.ts';
-import { fileEdit, otherTool, replacementText } from '../tools.ts';
+import { fileEdit, otherTool, planCall, questionCall, replacementText } from '../tools.ts';
 import { usableWindow } from './user-settings.ts';
 
 export const EVENTS = {
@@ -29,11 +29,6 @@ function editText(input: unknown): string {
   return [...note, texts.join('\n@@\n')].join('\n');
 }
 
-function questionText(question: unknown): string {
-  const options = itemsIn(question, 'options').map((option) => `- ${textIn(option, 'label')}`);
-  return [textIn(question, 'question'), ...options].join('\n');
-}
-
 function toolOf(payload: unknown, hasFailed: boolean): ToolCall | null {
   const name = textIn(payload, 'tool_name');
   const input = valueIn(payload, 'tool_input');
@@ -53,11 +48,10 @@ function toolOf(payload: unknown, hasFailed: boolean): ToolCall | null {
       return { ...call, kind: 'delegation' };
     case 'Read':
       return { ...call, kind: 'read', files: [text('file_path')] };
-    case 'AskUserQuestion': {
-      const questions = itemsIn(input, 'questions');
-      const detail = (): string => questions.map(questionText).join('\n\n');
-      return { ...call, kind: 'question', subject: textIn(questions[0], 'question'), detail };
-    }
+    case 'AskUserQuestion':
+      return questionCall(call);
+    case 'ExitPlanMode':
+      return planCall(call, text('plan'));
     case 'TaskUpdate': {
       const id = text('taskId') || String(amountIn(input, 'taskId') ?? '');
       return {

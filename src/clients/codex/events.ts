@@ -3,7 +3,7 @@ import type { ClientHooks } from '../adapter.ts';
 import { COMMON_EVENTS, commonEvent, commonOutput, type EventKinds } from '../command-hooks.ts';
 import { windowCompactedAt } from '../counting.ts';
 import type { HookEvent, ToolCall } from '../event.ts';
-import { filesInPatch, otherTool, patchEdit } from '../tools.ts';
+import { filesInPatch, otherTool, patchEdit, questionCall } from '../tools.ts';
 import { configsOf } from './home.ts';
 
 export const EVENTS = { ...COMMON_EVENTS, Interrupt: 'interruption' } satisfies EventKinds;
@@ -19,6 +19,7 @@ function toolOf(payload: unknown): ToolCall | null {
     hasFailed: FAILURE.test(textIn(payload, 'tool_response')),
   };
   if (name === 'apply_patch') return patchEdit(call, call.command);
+  if (name === 'request_user_input') return questionCall(call);
   if (name !== 'Bash') return call;
   // Codex also applies a patch that comes as a shell command.
   return /^\s*apply_?patch\s+<</.test(call.command)

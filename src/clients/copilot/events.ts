@@ -2,8 +2,8 @@ import { textIn, valueIn } from '../../platform/json-values.ts';
 import type { ClientHooks } from '../adapter.ts';
 import { commonEvent, type EventKinds } from '../command-hooks.ts';
 import type { Answer, HookEvent, Output, ToolCall } from '../event.ts';
-import { fileEdit, otherTool, patchEdit, replacementText } from '../tools.ts';
-import { transcriptPath } from './usage.ts';
+import { fileEdit, otherTool, patchEdit, questionCall, replacementText } from '../tools.ts';
+import { lastWordsIn, transcriptPath } from './usage.ts';
 
 /** Under these names its payloads are like Claude Code's. Its PermissionRequest fires for allowed calls too. */
 export const EVENTS = {
@@ -27,6 +27,7 @@ function toolOf(payload: unknown, hasFailed: boolean): ToolCall | null {
   // Its calls have no IDs.
   const call = { ...otherTool(name, name, input), hasFailed };
   if (name === 'Bash') return { ...call, kind: 'command' };
+  if (/^(AskUserQuestion|ask_user)$/.test(name)) return questionCall(call);
   if (!/^(Edit|Write|create|apply_patch)$/i.test(name)) return call;
   if (typeof input === 'string') return patchEdit(call, input);
   return fileEdit(call, text('path') || text('file_path'), () =>
@@ -43,6 +44,8 @@ function read(payload: unknown): HookEvent | null {
     case 'start':
       // It comes only with the first prompt.
       return { ...event, prompt: textIn(payload, 'initial_prompt') };
+    case 'stop':
+      return { ...event, lastWords: lastWordsIn(event.transcript) };
     case 'dialog': {
       const isAsking = /^(permission_prompt|elicitation_dialog)$/.test(textIn(payload, 'notification_type'));
       const message = textIn(payload, 'message');

@@ -1,6 +1,9 @@
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
+import { readRange, withFile, type OpenFile } from '../../files/read.ts';
+import { attempt } from '../../platform/errors.ts';
 import { amountIn, textIn, valueIn } from '../../platform/json-values.ts';
+import { MB } from '../../platform/limits.ts';
 import { isSessionId } from '../../protocols/identity/client-sessions.ts';
 import type { Mark } from '../../protocols/presence/tally.ts';
 import type { UsageReader } from '../adapter.ts';
@@ -13,6 +16,20 @@ export function copilotHome(): string {
 /** Few of its events name it. */
 export function transcriptPath(session: string): string {
   return isSessionId(session) ? join(copilotHome(), 'session-state', session, 'events.jsonl') : '';
+}
+
+/** Its Stop event lacks the words that ended the turn. They are in the transcript's last message. */
+export function lastWordsIn(transcript: string): string {
+  const tailOf = ({ fd, stats }: OpenFile): string =>
+    readRange(fd, Math.max(0, stats.size - MB), stats.size).toString();
+  const words = attempt(() => {
+    const last = withFile(dirname(transcript), basename(transcript), tailOf)
+      ?.split('\n')
+      .findLast((line) => /"type":"(assistant|user)\.message"/.test(line));
+    const line: unknown = JSON.parse(last ?? '{}');
+    return textIn(line, 'type') === 'assistant.message' ? textIn(valueIn(line, 'data'), 'content') : '';
+  });
+  return words ?? '';
 }
 
 function afterUsage(mark: Mark, line: unknown): Mark {

@@ -2,7 +2,7 @@ import { amountIn, textIn, valueIn } from '../../platform/json-values.ts';
 import type { ClientHooks } from '../adapter.ts';
 import type { EventKinds } from '../command-hooks.ts';
 import { hookEvent, type HookEvent, type ToolCall } from '../event.ts';
-import { fileEdit, otherTool, patchEdit, replacementText } from '../tools.ts';
+import { fileEdit, otherTool, patchEdit, questionCall, replacementText } from '../tools.ts';
 
 // The payloads come from data/opencode-plugin.js, which names them as OpenCode names its callbacks and events.
 
@@ -41,6 +41,8 @@ function toolOf(payload: unknown): ToolCall | null {
       return fileEdit({ ...call, name: 'Edit' }, text('filePath'), () =>
         replacementText(text('oldString'), text('newString') || text('content')),
       );
+    case 'question':
+      return questionCall(call);
     case 'apply_patch':
       return patchEdit(call, text('patchText'));
     default:

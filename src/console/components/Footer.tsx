@@ -1,10 +1,10 @@
 import { Box } from 'ink';
 import { use, useLayoutEffect, useState, type ReactElement } from 'react';
 import { SECOND } from '../../platform/time.ts';
-import { commandsOn, offered, usedViews } from '../input/keymap.ts';
+import { aptCommands, usedViews } from '../input/keymap.ts';
 import { ListenersContext } from '../input/listeners.ts';
 import { HOME } from '../store.ts';
-import { useUi, type Command, type Ui } from '../ui.ts';
+import { useUi, type Ui } from '../ui.ts';
 import { Parts, type Part } from './Parts.tsx';
 import { Paragraph } from './Text.tsx';
 
@@ -33,23 +33,12 @@ function useAptCommands(ui: Ui): string[] {
   // eslint-disable-next-line react-hooks/exhaustive-deps -- the selection may have changed with any frame
   useLayoutEffect(() => {
     if (ui.state.dialogs.length > 0) return;
-    const { subject } = listeners;
-    const commands = offered(ui).filter(
-      ({ id, hint, hintedIn, run, isAbout, isApt }) =>
-        hint &&
-        (hintedIn?.includes(ui.state.view) ?? true) &&
-        (run ?? listeners.handlerOf(id)) &&
-        (isAbout?.(subject) ?? true) &&
-        (isApt?.(ui, subject) ?? true),
-    );
-    const isShadowed = ({ keys: [key = ''], view, run }: Command): boolean =>
-      run !== undefined && view === undefined && commandsOn(key, ui, subject)[0]?.view !== undefined;
-    const usable = commands.filter((command) => !isShadowed(command));
-    const ids = [...usable.filter(({ view, run }) => view ?? !run), ...usable].map(({ id }) => id);
+    const isHandled = (id: string): boolean => listeners.handlerOf(id) !== undefined;
+    const ids = aptCommands(ui, listeners.subject, isHandled).map(({ id }) => id);
     // eslint-disable-next-line react-hooks/set-state-in-effect -- it waits for the panes to be drawn
     if (ids.join() !== apt) setApt(ids.join());
   });
-  return [...new Set(apt.split(','))];
+  return apt.split(',');
 }
 
 /** What the footer keeps for the keys of a view, and about what the name of another view takes. */
@@ -67,7 +56,8 @@ function viewParts(ui: Ui): Part[] {
   const room = Math.floor((size.columns - FOR_ACTIONS) / FOR_A_VIEW);
   if (parts.length <= Math.max(1, room)) return parts.length > 1 ? parts : [];
   const named = parts.slice(0, Math.max(0, room - 1));
-  const key = `${parts[named.length]?.key ?? ''}-${parts.at(-1)?.key ?? ''}`;
+  const keys = parts.slice(named.length).map((part) => part.key ?? '');
+  const key = keys.length > 3 ? `${keys[0] ?? ''}-${keys.at(-1) ?? ''}` : keys.join(' ');
   return [...named, { key, text: named.length > 0 ? 'more' : 'views', priority: 2 }];
 }
 

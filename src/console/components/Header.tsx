@@ -6,6 +6,7 @@ import { clockTime } from '../../platform/time.ts';
 import { count } from '../../platform/words.ts';
 import { autoModeOf } from '../../protocols/pairing/auto-mode.ts';
 import type { Advice } from '../../protocols/pairing/rules/advice.ts';
+import { reviewTone } from '../phrases.ts';
 import { HOME } from '../store.ts';
 import { shorten } from '../terminal/width.ts';
 import { useUi, type Ui } from '../ui.ts';
@@ -26,7 +27,7 @@ function modeOf({ source: { live, player }, isReadOnly }: Ui): Part {
 export function Header(): ReactElement {
   const ui = useUi();
   const { board, source, size } = ui;
-  const { team, task, progress, blocking, isInDoubt, turn } = headlineOf(board);
+  const { team, task, review, flags, progress, blocking, isInDoubt, turn } = headlineOf(board);
   const warnings = board.warnings.length + source.warnings.length;
   const short = (text: string, share: number): string =>
     shorten(printableLine(text), Math.floor(size.columns * share));
@@ -42,15 +43,21 @@ export function Header(): ReactElement {
     source.label !== null && { text: short(source.label, 1 / 3), tone: 'warning', priority: 2 },
     board.session?.isClosed === true && { text: 'closed', tone: 'warning', priority: 1 },
     task !== null && { text: short(plainText(task), 1), least: 20, priority: 6 },
+    review !== null && { text: review.word, tone: reviewTone(review), priority: 4 },
     progress !== null && { text: progress, tone: 'muted', priority: 7 },
     blocking > 0 && { text: `■ ${blocking} blocking`, tone: 'danger' },
     isInDoubt && { text: '◆ ledger unclear', tone: 'danger' },
     turn !== null && { text: short(turn, 1 / 2), priority: 4 },
-    board.needs.length > blocking && { text: `${board.needs.length} for you`, tone: 'warning', priority: 3 },
+    board.needs.some(({ kind }) => kind !== 'objection') && {
+      text: `${board.needs.length} for you`,
+      tone: 'warning',
+      priority: 3,
+    },
+    flags > 0 && { text: count(flags, 'flag'), tone: 'warning', priority: 5 },
     auto !== null && {
       text: auto.pause ? 'auto paused' : 'auto',
       tone: auto.pause ? 'warning' : 'good',
-      priority: 5,
+      priority: auto.pause ? 5 : 8,
     },
     warnings > 0 && { text: count(warnings, 'warning'), tone: 'warning', priority: 5 },
   ];
@@ -69,7 +76,7 @@ export function Header(): ReactElement {
 /** The objection to keep in view, wherever the Advice pane is not. */
 export function bannerOf({ board, state }: Ui): Advice | undefined {
   const isShown = state.view === HOME && (!state.isZoomed || (state.focus[HOME] ?? 'advice') === 'advice');
-  const objection = isShown ? undefined : board.needs.find(({ kind }) => kind === 'objection');
+  const objection = isShown ? undefined : board.attention.find(({ kind }) => kind === 'objection');
   return objection && board.session?.advice.find(({ id }) => id === objection.subject);
 }
 

@@ -1,6 +1,6 @@
 import { configPath, type Config } from '../../platform/config.ts';
 import { Refusal } from '../../platform/errors.ts';
-import { compareText } from '../../platform/lists.ts';
+import { compareText, unique } from '../../platform/lists.ts';
 import type { Subject } from '../subject.ts';
 import type { Command, Feature, Ui, View } from '../ui.ts';
 import { isKeyName } from './keys.ts';
@@ -88,4 +88,20 @@ export function offered(ui: Ui): Command[] {
   return ui.commands.filter(
     (command) => (command.view ?? ui.state.view) === ui.state.view && ui.withheld(command) === null,
   );
+}
+
+/** The commands that suit the view and what has the focus, the most particular first. */
+export function aptCommands(ui: Ui, subject: Subject, isHandled?: (id: string) => boolean): Command[] {
+  const commands = offered(ui).filter(
+    ({ id, hint, hintedIn, run, isAbout, isApt }) =>
+      hint &&
+      (hintedIn?.includes(ui.state.view) ?? true) &&
+      (run ?? isHandled?.(id)) &&
+      (isAbout?.(subject) ?? true) &&
+      (isApt?.(ui, subject) ?? true),
+  );
+  const isShadowed = ({ keys: [key = ''], view, run }: Command): boolean =>
+    run !== undefined && view === undefined && commandsOn(key, ui, subject)[0]?.view !== undefined;
+  const usable = commands.filter((command) => !isShadowed(command));
+  return unique([...usable.filter(({ view, run }) => view ?? !run), ...usable]);
 }

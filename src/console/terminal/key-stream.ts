@@ -16,6 +16,8 @@ export const PASTE_END = '\x1b[201~';
 const ESCAPE_WAIT = 30;
 /** Anything longer than a lone escape is a sequence that a slow link has split. */
 const SEQUENCE_WAIT = 500;
+/** Such a link may split a paste anywhere, also around a Ctrl-C in it. */
+const PASTE_WAIT = 1000;
 
 /** A key in the form that Ink reads rightly: it takes Backspace for Delete, and holds a lone Esc back. */
 function forInk(piece: string): string {
@@ -70,16 +72,15 @@ export class KeyStream extends EventEmitter {
   #handOn(pieces: readonly string[]): void {
     clearTimeout(this.#interrupting);
     const interrupt = (): void => this.#events.onInterrupt?.();
-    if (pieces.every(isInterrupt)) {
+    if (pieces.every(isInterrupt) && (!this.#isInPaste || this.#interrupting)) {
       interrupt();
       return;
     }
     const edge = pieces.findLast((piece) => piece === PASTE_START || piece === PASTE_END);
     if (edge) this.#isInPaste = edge === PASTE_START;
-    // Among pasted text Ctrl-C is no key, unless nothing follows it: then the paste's end was lost.
-    if (this.#isInPaste && isInterrupt(pieces.at(-1))) {
-      this.#interrupting = setTimeout(interrupt, SEQUENCE_WAIT);
-    }
+    // Among pasted text Ctrl-C is no key, unless another or nothing follows it: then the paste's end was lost.
+    const mayBeKey = this.#isInPaste && isInterrupt(pieces.at(-1));
+    this.#interrupting = mayBeKey ? setTimeout(interrupt, PASTE_WAIT) : undefined;
     this.#pieces = this.#pieces.concat(pieces);
     this.emit('readable');
   }

@@ -4,7 +4,7 @@ import { filesOf, type Files, type ReadFile } from '../../files/reading/files.ts
 import { fileKind } from '../../files/reading/kind.ts';
 import { recordsFormat, recordsOf, type RecordsDoc } from '../../files/reading/records.ts';
 import { parseTime } from '../../platform/time.ts';
-import { agentKey, isTeammate } from '../names.ts';
+import { agentKey, isTeammate, LEAD, sameAgent } from '../names.ts';
 import { isAcknowledgement } from './courtesy.ts';
 import type { Place } from '../../files/reading/load.ts';
 import { AGENTS_PATTERN, agentsFolder, isSeparate } from '../../files/home.ts';
@@ -36,12 +36,16 @@ const recordSchema = z.lazy(() => {
       /** It is being typed into a pane, and no other route should deliver it meanwhile. */
       typing: z.optional(z.boolean()),
       quiet: z.optional(z.boolean()),
+      /** The question with which its recipient had ended its turn. */
+      question: z.optional(z.object({ at: z.string(), text: z.string() })),
     }),
     z.object({ ...stamped, type: z.literal('delivered'), route: z.string(), chatLine: z.optional(z.int()) }),
     /** Given to the lead agent, which alone can resume a finished subagent. */
     z.object({ ...stamped, type: z.literal('relayed') }),
     z.object({ ...stamped, type: z.literal('not_typed') }),
     z.object({ ...stamped, type: z.literal('acknowledged') }),
+    /** The turn in which it was read has ended, with these words. */
+    z.object({ ...stamped, type: z.literal('turn_ended'), text: z.string() }),
   ]);
 });
 export type InboxRecord = z.infer<typeof recordSchema>;
@@ -59,6 +63,11 @@ export function inboxTeam(place: Place): string | null {
 
 export function inboxPath(place: Place, agent: string): string {
   return `${inboxFolder(place)}/${agentKey(agent)}.jsonl`;
+}
+
+export interface Words {
+  readonly at: number;
+  readonly text: string;
 }
 
 export interface Message {
@@ -79,6 +88,10 @@ export interface Message {
   readonly chatLine: number | null;
   readonly isRelayed: boolean;
   readonly acknowledgedAt: number | null;
+  /** What the recipient had asked, which this answers. */
+  readonly question: Words | null;
+  /** How the recipient ended the turn in which it read the lead's nudge. */
+  readonly closingWords: Words | null;
 }
 
 type Sending = Extract<InboxRecord, { type: 'message' }>;
@@ -95,6 +108,7 @@ function messageFrom({
   about,
   typing,
   quiet,
+  question,
 }: Sending): Message {
   return {
     id,
@@ -113,6 +127,8 @@ function messageFrom({
     chatLine: null,
     isRelayed: false,
     acknowledgedAt: null,
+    question: question ? { at: parseTime(question.at) ?? 0, text: question.text } : null,
+    closingWords: null,
   };
 }
 
@@ -128,6 +144,8 @@ function withReceipt(message: Message, receipt: Exclude<InboxRecord, Sending>): 
       return { ...message, wasTyped: false };
     case 'acknowledged':
       return { ...message, acknowledgedAt: message.acknowledgedAt ?? at };
+    case 'turn_ended':
+      return { ...message, closingWords: message.closingWords ?? { at, text: receipt.text } };
   }
 }
 
@@ -161,6 +179,10 @@ export function messagesOf(files: Files): readonly Message[] {
 
 export function isQueued({ deliveredAt, acknowledgedAt }: Message): boolean {
   return deliveredAt === null && acknowledgedAt === null;
+}
+
+export function isLeadsNudge({ category, from }: Pick<Message, 'category' | 'from'>): boolean {
+  return category === 'NUDGE' && sameAgent(from, LEAD);
 }
 
 export function awaitsAck({ category, acknowledgedAt }: Message): boolean {

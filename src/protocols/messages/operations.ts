@@ -5,11 +5,21 @@ import { teamFolder } from '../../platform/project.ts';
 import type { Batch } from '../../files/batch.ts';
 import { changeOwnFile, hideOwnFolder } from '../../files/own-folder.ts';
 import { loadFiles, type Place } from '../../files/reading/load.ts';
+import type { Span } from '../../platform/spans.ts';
 import { isoMillis, SECOND } from '../../platform/time.ts';
 import { jsonLine } from '../../platform/validate.ts';
 import { excerpt, shellWord } from '../../platform/words.ts';
 import { checkName } from '../names.ts';
-import { INBOXES, inboxPath, messagesOf, type Category, type Message, type Route } from './messages.ts';
+import {
+  INBOXES,
+  inboxPath,
+  isLeadsNudge,
+  messagesOf,
+  type Category,
+  type Message,
+  type Route,
+  type Words,
+} from './messages.ts';
 import { checkInboxTakes, readQueue } from './queue.ts';
 
 export interface NewMessage {
@@ -24,6 +34,7 @@ export interface NewMessage {
   readonly typing?: boolean;
   /** It asks for nothing yet, and so wakes nobody. */
   readonly isQuiet?: boolean;
+  readonly question?: Words | null;
 }
 
 type Address = Pick<Message, 'to' | 'team'>;
@@ -38,7 +49,7 @@ function record(batch: Batch, { to, team }: Address, type: string, id: string, f
 /** Adds a message to a batch, so that it lands with the change that it announces. Gives its ID. */
 export function queueMessage(
   batch: Batch,
-  { from, to, category, text, team, task = null, about, typing, isQuiet }: NewMessage,
+  { from, to, category, text, team, task = null, about, typing, isQuiet, question }: NewMessage,
 ): string {
   checkInboxTakes({ root: batch.root, team }, checkName(to), text);
   const id = `m-${Math.random().toString(36).slice(2, 10).padEnd(8, '0')}`;
@@ -52,6 +63,7 @@ export function queueMessage(
     ...(about && { about }),
     ...(typing && { typing }),
     ...(isQuiet && { quiet: true }),
+    ...(question && { question: { at: isoMillis(question.at), text: question.text } }),
   });
   return id;
 }
@@ -72,6 +84,16 @@ export function markDelivered(
 
 export function readInbox(place: Place, agent: string): readonly Message[] {
   return messagesOf(loadFiles(place, [INBOXES], { paths: [inboxPath(place, agent)] }));
+}
+
+/** Keeps the words that end a turn with each nudge that was read in it, so that answering takes no command. */
+export function keepClosingWords(batch: Batch, place: Place, agent: string, turn: Span, text: string): void {
+  for (const message of readInbox(place, agent).filter(isLeadsNudge)) {
+    const { id, deliveredAt, closingWords } = message;
+    const wasRead = deliveredAt !== null && deliveredAt >= turn.start && deliveredAt < turn.end;
+    if (wasRead && closingWords === null)
+      record(batch, { to: agent, team: place.team }, 'turn_ended', id, { at: isoMillis(turn.end), text });
+  }
 }
 
 /** After this long, a message that was to be typed and is still queued is left to the other routes. */

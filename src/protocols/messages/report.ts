@@ -67,6 +67,15 @@ function entryOf({ id, at, from, to, category, text, task }: Message): Entry | n
 }
 
 const entriesOf = memo((messages: readonly Message[]) => messages.map(entryOf).filter(isPresent));
+
+/** One ending may answer several nudges. */
+const answersIn = memo((messages: readonly Message[]): Entry[] => {
+  const answers = messages.flatMap(({ to: agent, task, closingWords }) =>
+    closingWords?.text ? entry({ ...closingWords, kind: 'answer', agent, task, isOwn: false }) : [],
+  );
+  return [...new Map(answers.map((each) => [each.key, each])).values()].sort((a, b) => a.order - b.order);
+});
+
 const heartbeatsOf = memo((messages: readonly Message[]) =>
   messages.flatMap(({ to, acknowledgedAt: at }) =>
     at === null ? [] : { agent: to, at, what: 'ack', times: 0 },
@@ -78,7 +87,10 @@ export function inboxReport(messages: readonly Message[], session: Session | nul
     ({ acknowledgedAt, about }) => acknowledgedAt !== null && !isFinished(session?.task(about)?.status),
   );
   return {
-    histories: [{ source: 'inbox', entries: entriesOf(messages) }],
+    histories: [
+      { source: 'inbox', entries: entriesOf(messages) },
+      { source: 'answers', entries: answersIn(messages) },
+    ],
     heartbeats: heartbeatsOf(messages),
     needs: messages.filter(awaitsAck).map(ackDue).concat(blocks.map(stillBlocked)),
   };

@@ -1,5 +1,5 @@
 import { quoted, shellWord } from '../../platform/words.ts';
-import { awaitsAck, POPCORN, type Message } from './messages.ts';
+import { awaitsAck, isLeadsNudge, POPCORN, type Message } from './messages.ts';
 import type { Notification } from './notifications.ts';
 
 function quotedWithin(text: string, room: number, whereRestIs: string): string {
@@ -8,11 +8,14 @@ function quotedWithin(text: string, room: number, whereRestIs: string): string {
   return `${whole.slice(0, Math.max(0, room))}…\nThat is the first ${room} of its ${whole.length} characters. ${whereRestIs}`;
 }
 
+const ANSWER_IN_WORDS =
+  'Answer in the words that end this turn, which the lead is shown. No command is needed.';
+
 /** Room for the lines around a quotation. */
 const FRAME = 500;
 
-/** A message as its recipient reads it. `popcorn` is how that agent runs us. */
-export function messageText(message: Message, room = Infinity, popcorn = 'popcorn'): string {
+/** A message as its recipient reads it. `popcorn` is how that agent runs us. Only hooks hear how a turn ends. */
+export function messageText(message: Message, room = Infinity, popcorn = 'popcorn', hasHooks = true): string {
   const { id, from, to, category, text, about } = message;
   const as = `--as ${shellWord(to)}`;
   const lines = [
@@ -21,7 +24,10 @@ export function messageText(message: Message, room = Infinity, popcorn = 'popcor
   ];
   const ack = `${popcorn} agent ack ${id} ${as}`;
   if (awaitsAck(message)) lines.push(`You must acknowledge this: ${ack}`);
-  else if (from !== POPCORN && category === 'NUDGE') lines.push(`Reply, or acknowledge it: ${ack}`);
+  else if (isLeadsNudge(message) && hasHooks) lines.push(ANSWER_IN_WORDS);
+  else if (isLeadsNudge(message) && message.task !== null) {
+    lines.push(`To answer, add to your next command: ${popcorn} pair ${as} say "@lead …"`);
+  } else if (from !== POPCORN && category === 'NUDGE') lines.push(`Reply, or acknowledge it: ${ack}`);
   return lines.join('\n');
 }
 

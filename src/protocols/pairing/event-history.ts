@@ -58,6 +58,8 @@ function describe(event: SessionEvent): readonly [string, string] | null {
         'verify',
         `${field('command')} ${field('failure') ? `failed: it ${field('failure')}` : 'passed'}`,
       ];
+    case 'flag':
+      return ['flag', field('text')];
     case 'commit':
       return [
         'commit',

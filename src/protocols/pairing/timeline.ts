@@ -9,6 +9,7 @@ import { editsOf, type Edit, type EditLog } from './formats/edits.ts';
 import { eventsNamed, type SessionEvent } from './formats/events.ts';
 import { eventHistory } from './event-history.ts';
 import type { DatedLogEntry } from './rules/log-times.ts';
+import { FLAG_HEADING } from './rules/review.ts';
 import { taskOfEdit, type Drive } from './rules/rotation.ts';
 import type { Session } from './session.ts';
 import type { Advice, Dated } from './rules/advice.ts';
@@ -116,12 +117,25 @@ const logEntry = ({ kind, text, agent, task, at, isTimeOnFile, event }: DatedLog
     key: kind,
   });
 
+/** The log repeats flags, submissions and verdicts for readers of that file. Each has an entry of its own here. */
 const logHistory = memo(
-  (log: readonly DatedLogEntry[], drives: readonly Drive[], unfinished: boolean): History => ({
-    source: 'log',
-    entries: inFileOrder(log.map(logEntry), drives),
-    isUnfinished: unfinished,
-  }),
+  (
+    log: readonly DatedLogEntry[],
+    events: readonly SessionEvent[],
+    drives: readonly Drive[],
+    isUnfinished: boolean,
+  ): History => {
+    const approvals = new Map(eventsNamed(events, 'approve').map((event) => [event.task, event]));
+    const hasFlags = eventsNamed(events, 'flag').length > 0;
+    const entries = log
+      .filter(({ kind, text }) => !(hasFlags && kind === 'note' && text.startsWith(FLAG_HEADING)))
+      .map((item) => {
+        const approval = item.kind === 'complete' ? approvals.get(item.task) : undefined;
+        const isVerdict = approval && sameAgent(approval.agent, item.event?.by);
+        return logEntry(isVerdict ? { ...item, text: `done, approved by ${approval.agent ?? ''}` } : item);
+      });
+    return { source: 'log', entries: inFileOrder(entries, drives), isUnfinished };
+  },
 );
 
 /** The edit log's lines repeat, so the feed tells them apart by these values. */
@@ -145,7 +159,7 @@ export function pairingHistories(session: Session): History[] {
   const { files, drives, events } = session;
   return [
     eventHistory(events),
-    logHistory(session.logEntries, drives, isUnfinished(fileOf(files, FILES.log)?.doc)),
+    logHistory(session.logEntries, events, drives, isUnfinished(fileOf(files, FILES.log)?.doc)),
     ...chatHistories(filesOf(files, FILES.chats), eventsNamed(events, 'chat')),
     adviceHistory(session.advice, drives, isUnfinished(fileOf(files, FILES.ledger)?.doc)),
     editHistory(session.editLog, drives, session.isClosed),

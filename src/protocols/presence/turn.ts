@@ -21,7 +21,7 @@ const callSchema = z.object({
 const promptSchema = z.object({
   by: actor,
   at: z.string(),
-  kind: z.enum(['command', 'edit', 'tool', 'question', 'unknown']),
+  kind: z.enum(['command', 'edit', 'tool', 'question', 'plan', 'unknown']),
   /** One line: the command, `Edit src/a.ts`, or the question. Equal to the text of its call. */
   text: z.string(),
   /** All that would be allowed: the command, or the edit as `-` and `+` lines. */

@@ -242,15 +242,12 @@ test('one key says what has happened since the last, and what waits', async () =
   ada.send('PermissionRequest', command('npm publish'));
   ada.send('Interrupt');
   clientOf(project, 'bo').send('StopFailure', { error: 'rate_limit' });
-  // Files give whole seconds.
-  const second = Math.floor(Date.now() / 1000);
-  await expect.poll(() => Math.floor(Date.now() / 1000)).toBeGreaterThan(second);
 
-  const ui = await consoleOnProject(project).type('tab', 'B').shows('Nothing has happened since');
-  expect(ui.screen).toMatch(/Waits for you now[^]*bo's turn failed/);
-  await ui
-    .type('b')
+  // The console has only just been opened, and a first key is no sign of having seen anything.
+  await consoleOnProject(project)
+    .type('tab', 'B')
     .shows(
+      /Waits for you now[^]*bo's turn failed/,
       /Tasks finished · 1 .*\n.*T1.*Price a trip/,
       /OBJ-1-01 by bo +Zone 0 is free.*\n.*REJECTED.* By design/,
       /ada waited \d+s for you: npm publish/,

@@ -45,7 +45,11 @@ export async function printInbox(
         acknowledged: acknowledgedAt !== null,
       })),
     );
-  } else print(messages.map((message) => messageText(message)).join('\n\n') || `No messages for ${as}.`);
+  } else
+    print(
+      messages.map((message) => messageText(message, Infinity, 'popcorn', false)).join('\n\n') ||
+        `No messages for ${as}.`,
+    );
 }
 
 export async function acknowledgeMessage(

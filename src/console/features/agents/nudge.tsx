@@ -3,6 +3,7 @@ import { suggestedNudge } from '../../../board/agent-needs.ts';
 import type { Agent } from '../../../board/agents.ts';
 import { findAgent } from '../../../board/board.ts';
 import { Refusal } from '../../../platform/errors.ts';
+import { withoutLauncher } from '../../../protocols/launcher.ts';
 import { sameAgent } from '../../../protocols/names.ts';
 import { Form } from '../../components/index.ts';
 import type { Subject } from '../../subject.ts';
@@ -35,7 +36,7 @@ function NudgeForm({ first, suggestion }: { first: Agent; suggestion?: string })
         { name: 'to', initial: first.name, choices: board.agents.map(({ name }) => name) },
         { name: 'text' },
       ]}
-      preview={({ to, text }) => text === '' && `Enter sends: ${suggested(to)}`}
+      preview={({ to, text }) => text === '' && `Enter sends: ${withoutLauncher(suggested(to))}`}
       onSubmit={async ({ to, text }) => {
         const { nudge } = await import('../../../actions/nudge.ts');
         const toTeamInbox = config.agentTeams.writeInbox;
@@ -47,7 +48,7 @@ function NudgeForm({ first, suggestion }: { first: Agent; suggestion?: string })
 
 export function openNudge(ui: Ui, subject: Subject, suggestion?: string): void {
   const first = agentOf(ui, subject);
-  const objection = ui.board.needs.find(
+  const objection = ui.board.attention.find(
     (need) => need.kind === 'objection' && need.subject === subject.advice,
   );
   const [remedy] = [subject.need?.remedy, objection?.remedy].flatMap((each) =>

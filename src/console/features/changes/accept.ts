@@ -3,9 +3,9 @@ import type { Ui } from '../../ui.ts';
 import type { ChangeName } from './change.ts';
 
 /** The task or advice of this change, while it needs the lead to look at its code. */
-export function subjectToAccept({ needs }: Board, name: ChangeName | undefined): string | null {
+export function subjectToAccept({ attention }: Board, name: ChangeName | undefined): string | null {
   if (name === undefined || name.kind === 'entry') return null;
-  const isNeeded = needs.some(({ remedy }) => remedy.action === 'diff' && remedy.subject === name.id);
+  const isNeeded = attention.some(({ remedy }) => remedy.action === 'diff' && remedy.subject === name.id);
   return isNeeded ? name.id : null;
 }
 

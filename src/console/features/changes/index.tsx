@@ -104,7 +104,7 @@ export const changes: Feature = {
     {
       id: 'diff',
       keys: ['d'],
-      does: 'Show the diff of the selected task, edit or checkpoint, or what answered the selected advice',
+      does: 'Show the diff of the selected task, edit or advice',
       group: 'Code',
       hint: 'diff',
       needs: 'team',

@@ -1,6 +1,8 @@
 import type { ReactElement } from 'react';
+import { conversationOf, type Conversation } from '../../../board/conversations.ts';
 import type { MessageState, TrackedMessage } from '../../../board/messages.ts';
-import { awaitsAck } from '../../../protocols/messages/messages.ts';
+import { withoutLauncher } from '../../../protocols/launcher.ts';
+import { awaitsAck, isLeadsNudge } from '../../../protocols/messages/messages.ts';
 import { acknowledge } from '../../../protocols/messages/operations.ts';
 import { LEAD } from '../../../protocols/names.ts';
 import {
@@ -9,7 +11,8 @@ import {
   List,
   Pane,
   Panes,
-  quote,
+  Markdown,
+  Section,
   Rows,
   selectionIn,
   useRoom,
@@ -20,18 +23,35 @@ import { selected, type Detail } from '../../subject.ts';
 import type { Tone } from '../../terminal/theme.ts';
 import { useUi, type Feature } from '../../ui.ts';
 
+/** Who said what, and how far the last word has got if it is the lead's. */
+export function conversationRows({ lines, state }: Conversation): Row[] {
+  return lines.map(({ from, at, text }, index) => ({
+    cells: [timeCell(at), cell(from === LEAD ? 'you' : from, from === LEAD ? 'warning' : 'good')],
+    text: withoutLauncher(text),
+    isMarkdown: true,
+    aside: [state !== 'answered' && index === lines.length - 1 && cell(state, 'muted')],
+  }));
+}
+
 export function messageDetail(message: TrackedMessage, now: number): Detail {
-  const { id, category, from, to, at, text, deliveredAt, route, isRelayed, answer } = message;
+  const { id, category, from, to, at, deliveredAt, route, isRelayed, answer } = message;
   const waiting = isRelayed
     ? 'not yet; its lead agent has been asked to resume it'
     : 'not that popcorn knows';
   const rows = [
     fact('queued', `${ago(now, at)}, from ${from} to ${to}`),
     fact('delivered', deliveredAt === null ? waiting : `${ago(now, deliveredAt)}, by ${route ?? ''}`),
-    fact('answered', answer && [ago(now, answer.at), answer.text].filter(Boolean).join(': ')),
-    quote('text', text),
+    fact('answered', answer && ago(now, answer.at)),
   ];
-  return { title: `${category} ${id}`, body: <Rows rows={rows} /> };
+  const body = (
+    <>
+      <Rows rows={rows} />
+      <Section>
+        <Rows rows={conversationRows(conversationOf([message]))} />
+      </Section>
+    </>
+  );
+  return { title: `${category} ${id}`, body };
 }
 
 const STATE_TONES: Record<MessageState, Tone> = { queued: 'warning', delivered: 'text', answered: 'good' };
@@ -42,7 +62,8 @@ function MessagesPane(): ReactElement {
   const { width } = useRoom();
   function rowOf(message: TrackedMessage, index: number): Row {
     const { at, state, from, to, category, text } = message;
-    const isRepeated = messages[index + 1]?.text === text;
+    const answer = isLeadsNudge(message) && message.answer?.text;
+    const isRepeated = !answer && messages[index + 1]?.text === text;
     return {
       cells: [
         timeCell(at),
@@ -52,7 +73,8 @@ function MessagesPane(): ReactElement {
       ],
       ...(isRepeated
         ? { text: 'as below', tone: 'muted', fit: 'line' }
-        : { text, isMarkdown: true, fit: 'whole' }),
+        : { text: withoutLauncher(text), isMarkdown: true, fit: 'whole' }),
+      below: answer && <Markdown tone="good" text={`→ ${to}: ${answer}`} />,
     };
   }
   return (

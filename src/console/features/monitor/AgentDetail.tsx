@@ -3,8 +3,10 @@ import type { Evidence } from '../../../board/agent-state.ts';
 import { doingOf, heartbeatText, sinceOf, tokenText } from '../../../board/agent-text.ts';
 import type { Agent } from '../../../board/agents.ts';
 import { findAgent } from '../../../board/board.ts';
+import { conversationsOf } from '../../../board/conversations.ts';
 import { tokensByTask } from '../../../board/tokens.ts';
 import { duration } from '../../../platform/time.ts';
+import { isLeadsNudge } from '../../../protocols/messages/messages.ts';
 import { sameAgent } from '../../../protocols/names.ts';
 import { isContextLow } from '../../../protocols/presence/context.ts';
 import type { NeedKind } from '../../../protocols/report.ts';
@@ -12,6 +14,7 @@ import { fact, Hint, Markdown, quote, Rows, Section, type Row } from '../../comp
 import { ago, joined, sparkline } from '../../phrases.ts';
 import type { Subject } from '../../subject.ts';
 import { useUi, type Ui } from '../../ui.ts';
+import { conversationRows } from '../messages/index.tsx';
 import { Asked } from './Asked.tsx';
 
 function evidenceText({ source, what }: Evidence): string {
@@ -92,7 +95,8 @@ export function AgentDetail({ name }: { name: string }): ReactElement | null {
   const shares = [...tokensByTask(board, agent)].map(
     ([id, amount]) => `${id ?? 'no task'} ${tokenText(amount)}`,
   );
-  const messages = board.messages.filter(({ to }) => sameAgent(to, name)).slice(-5);
+  const conversations = conversationsOf(board).filter((each) => sameAgent(each.agent, name));
+  const messages = board.messages.filter((each) => sameAgent(each.to, name) && !isLeadsNudge(each)).slice(-5);
   const facts = [
     ...verdictOn(agent, ui),
     fact('tokens', tokens !== null && `${tokenText(tokens)}: ${shares.join(', ')}`),
@@ -107,6 +111,11 @@ export function AgentDetail({ name }: { name: string }): ReactElement | null {
     <>
       <Rows rows={facts} />
       <Words agent={agent} />
+      {conversations.length > 0 && (
+        <Section title={`You and ${name}`}>
+          <Rows rows={conversations.slice(-10).flatMap(conversationRows)} />
+        </Section>
+      )}
       {messages.length > 0 && (
         <Section title="Messages to it">
           <Rows rows={messages.map(({ state, category, text }) => quote(state, `${category}: ${text}`))} />

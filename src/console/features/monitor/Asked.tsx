@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Prompt } from '../../../protocols/presence/turn.ts';
-import { Barred, Paragraph, Section, Text } from '../../components/index.ts';
+import { Barred, Markdown, Paragraph, Section, Text } from '../../components/index.ts';
 import type { Tone } from '../../terminal/theme.ts';
 
 const HIDDEN = /(?![\n\t])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
@@ -17,13 +17,14 @@ const TITLES: Record<Prompt['kind'], string> = {
   edit: 'It asks to make this edit',
   tool: 'It asks to use this tool',
   question: 'It asks',
+  plan: 'It asks you to approve this plan',
   unknown: 'It asks',
 };
 
 /** All that a prompt would allow, as the client's hook reported it. */
 export function Asked({ prompt, isFirst }: { prompt: Prompt; isFirst?: boolean }): ReactElement {
   const lines = revealed(prompt.whole).split('\n');
-  const length = lines.length > 1 ? `, in ${lines.length} lines` : '';
+  const length = lines.length > 1 && prompt.kind !== 'question' ? `, in ${lines.length} lines` : '';
   const toneOf = (line: string): Tone | undefined =>
     prompt.kind === 'edit' ? EDIT_TONES[line.charAt(0)] : prompt.kind === 'command' ? 'code' : undefined;
   return (
@@ -36,13 +37,17 @@ export function Asked({ prompt, isFirst }: { prompt: Prompt; isFirst?: boolean }
       ) : (
         // The bar sets the agent's text apart from ours.
         <Barred>
-          <Text>
-            {lines.map((line, index) => (
-              <Text key={index} tone={toneOf(line)}>
-                {index === 0 ? line : `\n${line}`}
-              </Text>
-            ))}
-          </Text>
+          {prompt.kind === 'plan' ? (
+            <Markdown text={lines.join('\n')} />
+          ) : (
+            <Text>
+              {lines.map((line, index) => (
+                <Text key={index} tone={toneOf(line)}>
+                  {index === 0 ? line : `\n${line}`}
+                </Text>
+              ))}
+            </Text>
+          )}
         </Barred>
       )}
       {prompt.isCut && <Paragraph tone="warning">It goes on beyond this.</Paragraph>}

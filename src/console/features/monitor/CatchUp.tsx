@@ -1,5 +1,5 @@
 import { useMemo, useState, type ReactElement } from 'react';
-import { catchUpOf } from '../../../board/catch-up.ts';
+import { catchUpOf, lastHeardFromLead } from '../../../board/catch-up.ts';
 import { episodeText, type Episode } from '../../../board/episodes.ts';
 import { clockTime, DAY, duration, MINUTE } from '../../../platform/time.ts';
 import type { Advice } from '../../../protocols/pairing/rules/advice.ts';
@@ -17,10 +17,12 @@ import {
   type Row,
 } from '../../components/index.ts';
 import { joined, timeCell } from '../../phrases.ts';
+import type { State } from '../../store.ts';
 import { useUi } from '../../ui.ts';
+import { conversationRows } from '../messages/index.tsx';
 
 /** For the lead who pressed another key first. */
-const FURTHER_BACK = [10 * MINUTE, 60 * MINUTE, 240 * MINUTE, DAY];
+const FURTHER_BACK = [10 * MINUTE, 60 * MINUTE, 240 * MINUTE, DAY, 7 * DAY];
 /** The Timeline has the rest. */
 const MAX_ROWS = 30;
 
@@ -59,20 +61,26 @@ function episodeRow(episode: Episode): Row {
   };
 }
 
-/** `lastKey` is null when the lead has pressed none since the console opened. */
-export function CatchUp({ lastKey }: { lastKey: number | null }): ReactElement {
+/** The first keys in a new console are a look around, and no sign of having seen what came before. */
+const LOOKING_AROUND = MINUTE;
+
+/** `keys` is null when the lead has pressed none since the console opened. */
+export function CatchUp({ keys }: { keys: State['pressed'] }): ReactElement {
   const ui = useUi();
   const { board } = ui;
-  const [since, setSince] = useState(lastKey ?? performance.timeOrigin);
-  const { finished, objections, episodes, others, needs } = useMemo(
+  const [since, setSince] = useState(() =>
+    keys && board.now - keys.first > LOOKING_AROUND ? keys.last : lastHeardFromLead(board),
+  );
+  const { finished, objections, flags, conversations, episodes, others, needs } = useMemo(
     () => catchUpOf(board, since),
     [board, since],
   );
   const further = FURTHER_BACK.find((length) => length > board.now - since + MINUTE);
   const counts = joined([...others].map(([kind, amount]) => `${amount} ${kind.replaceAll('_', ' ')}`));
-  const isQuiet = finished.length + objections.length + episodes.length === 0;
+  const isQuiet =
+    finished.length + flags.length + conversations.length + objections.length + episodes.length === 0;
   const finishedRow = ({ at, task, label, text }: Entry): Row =>
-    happened(at, cell(`${task ?? ''} ${label}`), joined([board.session?.task(task)?.title, text]));
+    happened(at, cell(`${task ?? ''} ${label}`), board.session?.task(task)?.title ?? text);
   return (
     <Dialog
       title={`Since ${clockTime(since)}, ${duration(board.now - since)} ago`}
@@ -88,6 +96,8 @@ export function CatchUp({ lastKey }: { lastKey: number | null }): ReactElement {
         >
           <Rows rows={needs.slice(0, MAX_ROWS).map((need) => happened(need.since, null, need.text))} />
         </Section>
+        <Part title="Flags" items={flags} rowsOf={({ at, agent, text }) => happened(at, cell(agent), text)} />
+        <Part title="Answers to you" items={conversations} rowsOf={conversationRows} />
         <Part title="Tasks finished" items={finished} rowsOf={finishedRow} />
         <Part title="Objections" items={objections} rowsOf={objectionRows} />
         <Part title="Stalls, prompts, failures and exits" items={episodes} rowsOf={episodeRow} />

@@ -57,7 +57,7 @@ export const monitor: Feature = {
     {
       id: 'answer',
       keys: ['Y'],
-      does: 'Read a permission prompt, then allow it once or deny it',
+      does: 'Read what an agent asks, then allow it once, deny it or go to its pane',
       writes: true,
       needs: 'project',
       hint: 'answer',
@@ -86,9 +86,9 @@ export const monitor: Feature = {
     {
       id: 'catch-up',
       keys: ['B'],
-      does: 'Say what has happened since you last pressed a key',
+      does: 'Catch up on what has happened while you were away',
       needs: 'project',
-      run: (ui) => ui.open(<CatchUp lastKey={ui.state.pressedAt} />),
+      run: (ui) => ui.open(<CatchUp keys={ui.state.pressed} />),
     },
     {
       id: 'usage',

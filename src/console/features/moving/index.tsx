@@ -4,7 +4,8 @@ import { Reader } from '../../components/index.ts';
 import { HOME } from '../../store.ts';
 import type { Subject } from '../../subject.ts';
 import { inGroup, type Feature, type Ui } from '../../ui.ts';
-import { Help, openPalette } from './menus.tsx';
+import { Help } from './Help.tsx';
+import { openPalette } from './palette.tsx';
 
 function openDetail(ui: Ui, subject: Subject): void {
   const dialog = ui.features.map((feature) => feature.dialogFor?.(subject, ui)).find(Boolean);
@@ -63,7 +64,7 @@ export const moving: Feature = {
         id: 'help',
         keys: ['?'],
         does: 'Show help',
-        run: (ui) => ui.open(<Reader title="Help" body={<Help />} />),
+        run: (ui, subject) => ui.open(<Help subject={subject} />),
       },
       {
         id: 'record',

@@ -1,5 +1,7 @@
 import type { ReactElement } from 'react';
+import type { Board } from '../../../board/board.ts';
 import { warningText } from '../../../files/reading/files.ts';
+import { listed } from '../../../platform/words.ts';
 import { NEED_KINDS, type Need } from '../../../protocols/report.ts';
 import {
   cell,
@@ -56,6 +58,14 @@ function textOf({ kind, subject, text, remedy }: Need): string {
   return `${subject} waits for ${remedy.action === 'nudge' ? `${remedy.agent}'s` : 'an'} answer`;
 }
 
+/** Says why something red is on the screen, and not on this list. */
+function inHandText({ attention }: Board): string {
+  const matters = attention.flatMap(({ kind, subject }) =>
+    kind === 'objection' ? subject : kind === 'verification' ? 'the failed checks' : [],
+  );
+  return matters.length > 0 ? ` The pair is dealing with ${listed(matters.slice(0, 3))}.` : '';
+}
+
 /** It takes up to half of the room, unless the rest of the view is its own. */
 export function NeedsPane({ fills = false }: { fills?: boolean }): ReactElement {
   const ui = useUi();
@@ -98,7 +108,7 @@ export function NeedsPane({ fills = false }: { fills?: boolean }): ReactElement 
         // The most urgent is wrapped even where that pushes others out of view.
         kept={Math.max(1, most - 2)}
         subjectOf={(item) => subjectOf(item, ui)}
-        whenEmpty={session?.isClosed ? 'This team is closed.' : 'Nothing needs you.'}
+        whenEmpty={session?.isClosed ? 'This team is closed.' : `Nothing needs you.${inHandText(board)}`}
       >
         {rowOf}
       </List>

@@ -2,11 +2,15 @@ import { useMemo, type ReactElement } from 'react';
 import { doingOf, sinceOf } from '../../../board/agent-text.ts';
 import type { Agent } from '../../../board/agents.ts';
 import { findAgent } from '../../../board/board.ts';
+import { conversationsOf, type Conversation } from '../../../board/conversations.ts';
+import { checksText, reviewStageOf } from '../../../board/review-text.ts';
 import { latestEntries } from '../../../board/timeline.ts';
 import { memo } from '../../../platform/memo.ts';
+import { MINUTE } from '../../../platform/time.ts';
 import { count } from '../../../platform/words.ts';
 import { unseenLines } from '../../../protocols/code/report.ts';
-import { sameAgent } from '../../../protocols/names.ts';
+import { withoutLauncher } from '../../../protocols/launcher.ts';
+import { LEAD, sameAgent } from '../../../protocols/names.ts';
 import { readyOf, type Ready } from '../../../protocols/pairing/rules/notes.ts';
 import type { Role, Task } from '../../../protocols/pairing/rules/tasks.ts';
 import type { Session } from '../../../protocols/pairing/session.ts';
@@ -22,6 +26,8 @@ import { Entries, wordsOf } from '../timeline/Entries.tsx';
 const TITLES: Record<Role, string> = { driver: 'Driver', navigator: 'Navigator', advisor: 'Advisor' };
 /** The Timeline has the rest. */
 const SCROLLBACK = 200;
+/** The seat's heading and facts tell of these while they matter. */
+const NOT_IN_SEATS = ['state', 'prompt', 'answer'];
 
 interface Holder {
   readonly role: Role;
@@ -47,30 +53,49 @@ function readyText({ kind, notes }: Ready): string {
   return kind ? `${kind.replaceAll('_', ' ')}: ${said}` : said;
 }
 
+/** An answer heads its seat for this long. Messages keeps it. */
+const ANSWER_STAYS = 10 * MINUTE;
+
+function talkRows({ lines, state }: Conversation, now: number): (Row | false)[] {
+  const [asked, last] = [lines.findLast(({ from }) => from === LEAD), lines.at(-1)];
+  if (state !== 'queued' && now - (last?.at ?? 0) > ANSWER_STAYS) return [];
+  const nudge = fact(
+    'nudge',
+    `${state}: ${withoutLauncher(asked?.text ?? '')}`,
+    state === 'queued' ? 'warning' : 'muted',
+  );
+  return [nudge && { ...nudge, fit: 'line' }, quote('reply', last !== asked && last?.text, 'good')];
+}
+
 /** Most important first, since a small pane shows only the first few. */
 function factsOf({ board, session }: Ui, { role, name, task, isPast }: Holder): (Row | false)[] {
   const agent = findAgent(board, name);
   const teammate = session.teammate(name);
   const { nextAction, writeSet = [] } = (isPast ? null : teammate) ?? {};
   const ready = teammate && !isPast ? readyOf(session, teammate) : null;
-  const nudge = board.messages
-    .slice(-SCROLLBACK)
-    .findLast(({ to, category }) => category === 'NUDGE' && sameAgent(to, name));
-  const nudged = fact('nudge', nudge && `${nudge.state}: ${nudge.text}`, 'warning');
+  const talk = conversationsOf(board).findLast((each) => sameAgent(each.agent, name));
+  const lastWords = agent?.lastWords?.text;
+  const stage = role === 'advisor' ? null : reviewStageOf(session, task.id);
   const unseen = role === 'navigator' && !isPast ? unseenLines(board.code, task) : 0;
   const due = (agent?.due ?? []).map(({ summary }) => summary);
   const phase = teammate?.phase?.replaceAll('_', ' ');
   const context = typeof agent?.contextPercent === 'number' && `context ${agent.contextPercent}%`;
   const state = isPast
     ? `had ${task.id}, now ${phase ?? 'gone'}`
-    : `${task.id} ${phase ?? 'no state declared'}`;
+    : `${task.id} ${stage?.word ?? phase ?? 'no state declared'}`;
   return [
     // Labels are as wide as a time, so that the facts line up with the entries below them.
-    quote('next ', ready?.notes !== nextAction && nextAction),
-    quote('READY', ready && readyText(ready)),
+    ...(talk ? talkRows(talk, board.now) : []),
+    stage && role === 'driver'
+      ? fact('check', checksText(stage.checks), stage.checks?.state === 'failed' ? 'danger' : undefined)
+      : quote('next ', !stage && ready?.notes !== nextAction && nextAction),
+    quote('READY', !stage && ready && readyText(ready)),
     fact('due  ', joined([...due, unseen > 0 && `has not seen ${count(unseen, 'line')}`]), 'warning'),
-    nudged && nudge?.state !== 'queued' ? { ...nudged, tone: 'muted', fit: 'line' } : nudged,
-    quote('said', agent?.lastWords?.text, agent?.state === 'working' ? 'muted' : undefined),
+    quote(
+      'said',
+      lastWords !== talk?.lines.at(-1)?.text && lastWords,
+      agent?.state === 'working' ? 'muted' : undefined,
+    ),
     fact('task ', joined([state, agent?.model, context])),
     role === 'driver' &&
       !isPast &&
@@ -89,7 +114,8 @@ function SeatBody({ holder }: { holder: Holder }): ReactElement {
   const { name, role, task, isPast } = holder;
   // Only a history that has changed is searched again.
   const latestIn = useMemo(() => {
-    const isOwn = (entry: Entry): boolean => entry.kind !== 'state' && sameAgent(entry.agent, name);
+    const isOwn = (entry: Entry): boolean =>
+      !NOT_IN_SEATS.includes(entry.kind) && sameAgent(entry.agent, name);
     return memo((entries: readonly Entry[]) => latestEntries([{ source: '', entries }], SCROLLBACK, isOwn));
   }, [name]);
   const entries = ui.board.histories
@@ -114,7 +140,9 @@ function SeatBody({ holder }: { holder: Holder }): ReactElement {
 /** What the agent is doing and since when, in `room` cells. */
 function statusOf(agent: Agent, now: number, room: number): ReactElement {
   const { text, tone } = LIVENESS[agent.liveness];
-  const doing = doingOf(agent);
+  const whole = doingOf(agent);
+  // One whole word says more than a few cut ones.
+  const doing = whole.length > room && agent.state === 'resting' ? agent.liveness : whole;
   const since = agent.liveness === 'off' || sinceOf(agent) === null ? '' : ` ${age(now, sinceOf(agent))}`;
   const shownSince = Math.min(doing.length, 12) + since.length <= room ? since : '';
   return (

@@ -28,7 +28,7 @@ export function WithoutTeam(): ReactElement {
 
 function bandsFor({ size, state, board }: Ui): Band[] {
   const { columns, rows } = size;
-  const advice = { panes: ['advice'], isUrgent: board.needs.some(({ kind }) => kind === 'objection') };
+  const advice = { panes: ['advice'], isUrgent: board.attention.some(({ kind }) => kind === 'objection') };
   if (isNarrow(size)) {
     const seat = (pane: string): Band => ({ panes: [pane], grow: 1, least: Math.floor(rows / 8) });
     return [

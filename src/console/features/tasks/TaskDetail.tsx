@@ -1,23 +1,35 @@
 import type { ReactElement } from 'react';
 import { tokenText } from '../../../board/agent-text.ts';
+import { checksText, reviewStageOf } from '../../../board/review-text.ts';
 import { tokensOfTask } from '../../../board/tokens.ts';
 import { FILES } from '../../../protocols/pairing/files.ts';
 import { hasRealText } from '../../../protocols/pairing/formats/notes.ts';
 import { readiesOf, snapshotsOf } from '../../../protocols/pairing/rules/notes.ts';
+import {
+  flagsOf,
+  reviewOf,
+  reviewState,
+  submittedNotes,
+  type Review,
+} from '../../../protocols/pairing/rules/review.ts';
 import { blockersOf, ROLES, type Task } from '../../../protocols/pairing/rules/tasks.ts';
 import type { Session } from '../../../protocols/pairing/session.ts';
-import { fact, Markdown, quote, Rows, Section } from '../../components/index.ts';
-import { joined, sizeOf, type Sign } from '../../phrases.ts';
+import { fact, Markdown, quote, Rows, Section, type Row } from '../../components/index.ts';
+import { joined, reviewTone, sizeOf, type Sign } from '../../phrases.ts';
 import { useUi } from '../../ui.ts';
 import { durationOf, Said, TaskAdvice } from './history.tsx';
 
-export function statusOf(task: Task, { tasks }: Session): Sign & { readonly word: string } {
-  if (task.status === 'done') return { text: '✓', word: 'done', tone: 'good' };
+export function statusOf(task: Task, session: Session): Sign & { readonly word: string } {
+  if (task.status === 'done') {
+    return { text: '✓', word: reviewState(session, task.id) ?? 'done', tone: 'good' };
+  }
+  const stage = reviewStageOf(session, task.id);
+  if (stage) return { text: '◐', word: stage.word, tone: reviewTone(stage) };
   if (task.meta?.taken_back) return { text: '✗', word: 'taken back', tone: 'muted' };
   if (task.status === 'abandoned') return { text: '✗', word: 'abandoned', tone: 'muted' };
   if (task.status === 'in_progress') return { text: '●', word: 'under way', tone: 'focus' };
   if (task.status === null) return { text: '?', word: 'unknown', tone: 'muted' };
-  const blockers = blockersOf(task, tasks);
+  const blockers = blockersOf(task, session.tasks);
   return { text: '○', word: blockers.length > 0 ? `after ${blockers.join(',')}` : 'open', tone: 'text' };
 }
 
@@ -41,6 +53,20 @@ function notesOn(task: Task, session: Session): { title: string; text: string }[
   return [...readies, ...snapshots, ...handoffs];
 }
 
+function reviewRows(review: Review): (Row | false)[] {
+  const { approval, checks, commit } = review;
+  return [
+    quote(
+      'verdict',
+      approval && `${approval.agent} approves${approval.text && `: ${approval.text}`}`,
+      'good',
+    ),
+    fact('checks', checksText(checks), checks?.state === 'failed' ? 'danger' : undefined),
+    fact('commit', commit?.slice(0, 7)),
+    quote('submitted', submittedNotes(review)),
+  ];
+}
+
 const withoutEmptyHeadings = (note: string): string => `${note}\n`.replace(/^#+ .*\s*(?=^#+ |(?![^]))/gm, '');
 
 export function TaskDetail({ id }: { id: string }): ReactElement | null {
@@ -58,15 +84,19 @@ export function TaskDetail({ id }: { id: string }): ReactElement | null {
   const rotation = session.drives
     .slice(-20)
     .map((drive) => `${drive.task} ${drive.driver}${drive.isOverride ? ' (override)' : ''}`);
+  const review = reviewOf(session, id);
+  const flags = flagsOf(session).filter((flag) => flag.task === id);
   const facts = [
     quote('title', task.title),
     fact('status', joined([statusOf(task, session).word, ...spent])),
+    ...flags.map(({ agent, text }) => quote('flag', `${agent}: ${text}`, 'warning')),
+    ...(review ? reviewRows(review) : []),
     quote('about', task.description),
     quote('done when', task.doneWhen),
     fact('after', task.after.join(', ')),
     ...ROLES.map((role) => fact(role, task[role])),
     fact('write set', (driver?.task === id ? driver.writeSet : task.files).join(', ')),
-    quote('outcome', task.meta?.abandon_note || task.meta?.completion_note),
+    quote('outcome', task.meta?.abandon_note || (!review?.approval && task.meta?.completion_note)),
     fact('reopened as', task.meta?.reopened_as),
     fact('plan', task.meta?.plan && joined([task.meta.plan.file, task.meta.plan.section, task.meta.plan.id])),
     fact('rotation', rotation.join(' → ')),

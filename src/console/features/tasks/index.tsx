@@ -1,5 +1,7 @@
 import type { ReactElement } from 'react';
 import { newTaskId, suggestedTask } from '../../../actions/assignment.ts';
+import { flagsOf } from '../../../protocols/pairing/rules/review.ts';
+import { isPlanDone } from '../../../protocols/pairing/rules/run.ts';
 import type { Task } from '../../../protocols/pairing/rules/tasks.ts';
 import {
   cell,
@@ -45,6 +47,7 @@ function TaskList({ selection }: { selection: Selection<Task> }): ReactElement {
     return {
       cells: [cell(text, tone), cell(task.id), cell(word, tone)],
       text: task.title === null ? more : plainText(task.title),
+      aside: [flagsOf(session).some((flag) => flag.task === task.id) && cell('flag', 'warning')],
       below: isRoomy && task.title !== null && more !== '' && <Text tone="muted">{more}</Text>,
     };
   }
@@ -109,6 +112,7 @@ export const tasks: Feature = {
       does: 'Assign the suggested task and pair',
       hint: 'assign',
       hintedIn: [HOME, 'tasks'],
+      isApt: ({ session }) => !isPlanDone(session),
       remedy: () => 'seat',
       run: (ui, subject) => openAssign(ui, taskToAssign(ui, subject)),
     },
@@ -139,7 +143,7 @@ export const tasks: Feature = {
       id: 'edit-task',
       keys: ['e'],
       view: 'tasks',
-      does: 'Edit the selected task, in Tasks',
+      does: 'Edit the selected task',
       hint: 'edit',
       isApt: hasStatus('open', 'in_progress'),
       run: openEdit,
@@ -148,7 +152,7 @@ export const tasks: Feature = {
       id: 'task-next',
       keys: ['N'],
       view: 'tasks',
-      does: 'Make the selected task the next, in Tasks',
+      does: 'Make the selected task the next',
       hint: 'make next',
       isApt: hasStatus('open'),
       run: (ui, subject) => move(ui, subject, 'next'),
@@ -157,7 +161,7 @@ export const tasks: Feature = {
       id: 'task-earlier',
       keys: ['K'],
       view: 'tasks',
-      does: 'Move the selected task up, in Tasks',
+      does: 'Move the selected task up',
       hint: 'earlier',
       isApt: hasStatus('open'),
       run: (ui, subject) => move(ui, subject, 'up'),
@@ -166,7 +170,7 @@ export const tasks: Feature = {
       id: 'task-later',
       keys: ['J'],
       view: 'tasks',
-      does: 'Move the selected task down, in Tasks',
+      does: 'Move the selected task down',
       hint: 'later',
       isApt: hasStatus('open'),
       run: (ui, subject) => move(ui, subject, 'down'),
@@ -183,7 +187,7 @@ export const tasks: Feature = {
       id: 'take-back',
       keys: ['X'],
       view: 'tasks',
-      does: 'Take the selected task back, by reverting its commits, in Tasks',
+      does: 'Take the selected task back, by reverting its commits',
       hint: 'take back',
       isApt: hasStatus('done'),
       run: openTakeBack,

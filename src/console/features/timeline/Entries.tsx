@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { isoSeconds } from '../../../platform/time.ts';
+import { withoutLauncher } from '../../../protocols/launcher.ts';
 import type { Entry } from '../../../protocols/report.ts';
 import { cell, List, Markdown, Paragraph, selectionIn, useRoom, type Row } from '../../components/index.ts';
 import { joined, sizeOf, timeCell } from '../../phrases.ts';
@@ -12,6 +13,10 @@ const TONES: Partial<Record<string, Tone>> = {
   resolution: 'good',
   complete: 'good',
   ready: 'good',
+  approve: 'good',
+  answer: 'good',
+  submit: 'focus',
+  flag: 'warning',
   advice: 'warning',
   nudge: 'warning',
   edit: 'muted',
@@ -22,9 +27,10 @@ const TONES: Partial<Record<string, Tone>> = {
 const idOf = ({ key, order, text }: Entry): string => `${key} ${order} ${text.slice(0, 80)}`;
 
 /** Agents start a checkpoint with their name, which has a column or a pane of its own here. */
-export function wordsOf({ text, agent }: Pick<Entry, 'text' | 'agent'>): string {
+export function wordsOf({ text, agent, kind }: Pick<Entry, 'text' | 'agent' | 'kind'>): string {
   const name = `${agent ?? ''}: `;
-  return text.startsWith(name) ? text.slice(name.length) : text;
+  const words = text.startsWith(name) ? text.slice(name.length) : text;
+  return kind === 'prompt' ? words : withoutLauncher(words);
 }
 
 function subjectOf(entry: Entry): Subject {

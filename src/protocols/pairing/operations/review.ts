@@ -6,7 +6,7 @@ import { blockingAdvice } from '../rules/advice.ts';
 import { openEscalations } from '../rules/escalations.ts';
 import { gateRefusal } from '../rules/gate.ts';
 import { knownFacts } from '../rules/known-facts.ts';
-import { flagsOf, reviewOf, submittedNotes, type Review } from '../rules/review.ts';
+import { FLAG_HEADING, flagsOf, reviewOf, submittedNotes, type Review } from '../rules/review.ts';
 import type { Task } from '../rules/tasks.ts';
 import type { Session } from '../session.ts';
 import { hasVerification } from '../verification/record.ts';
@@ -133,7 +133,7 @@ export function raiseFlag(actor: Actor, agent: string, typed: string): Promise<v
     const { session } = write;
     if (flagsOf(session).some((flag) => flag.text === text)) return;
     const task = session.currentTask?.id ?? session.drives.at(-1)?.task;
-    write.logEntry('Flag for the lead', `${agent}: ${text}`);
+    write.logEntry(FLAG_HEADING, `${agent}: ${text}`);
     write.event('flag', { task, agent, text });
   });
 }

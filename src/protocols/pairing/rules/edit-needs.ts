@@ -1,6 +1,6 @@
 import { groupBy } from '../../../platform/lists.ts';
 import { wholeSeconds } from '../../../platform/time.ts';
-import { listed, shellWord } from '../../../platform/words.ts';
+import { listed } from '../../../platform/words.ts';
 import { agentKey, isTeammate, sameAgent } from '../../names.ts';
 import { nudgeRemedy, type Need } from '../../report.ts';
 import { recentEdits, type Edit } from '../formats/edits.ts';
@@ -106,7 +106,6 @@ export function editsBeforeReady(session: Session): Need[] {
     );
     const [first] = editsInSeat(session, driver, own);
     if (!first) return [];
-    const command = `${session.command} ready ${shellWord(navigator.name)} ${shellWord(driver.task)} risk_check "the main risk"`;
     return [
       {
         kind: 'before_ready',
@@ -115,7 +114,7 @@ export function editsBeforeReady(session: Session): Need[] {
         since: first.at,
         remedy: nudgeRemedy(
           navigator.name,
-          `${driver.name} is editing already. Publish READY now: ${command}`,
+          `${driver.name} is editing already. Publish READY now: pair ready "the risks, in brief"`,
         ),
       },
     ];

@@ -11,6 +11,7 @@ import { dueFrom } from './due.ts';
 import { editsBeforeReady, softLocks, strayEdits } from './edit-needs.ts';
 import { openEscalations } from './escalations.ts';
 import { doubtsAboutObjections } from './gate.ts';
+import { flagsOf } from './review.ts';
 import { isPlanDone, isUnattended } from './run.ts';
 import { skippedSteps } from './skipped-steps.ts';
 import { isFinished, type Task } from './tasks.ts';
@@ -26,7 +27,7 @@ function objections(session: Session): Need[] {
     remedy: task?.driver
       ? nudgeRemedy(
           task.driver,
-          `${id} blocks ${task.id}. Fix it or reject it with your reason: ${session.command} resolve ${id} FIXED|REJECTED "why"`,
+          `${id} blocks ${task.id}. Fix it or reject it with your reason: pair answer ${id} fixed|rejected "why"`,
         )
       : { action: 'resolve', advice: id },
   }));
@@ -148,11 +149,12 @@ function finished(session: Session): Need[] {
     return [];
   if (result !== null && verificationState(result) === 'failed') return [];
   const done = count(tasks.filter(({ status }) => status === 'done').length, 'task');
+  const flags = flagsOf(session).length;
   return [
     {
       kind: 'finished',
       subject: team,
-      text: `The plan is finished, with ${done} done`,
+      text: `The plan is finished, with ${done} done${flags > 0 ? ` and ${count(flags, 'flag')} to read` : ''}`,
       since: eventsNamed(events, 'task_complete').at(-1)?.at ?? null,
       remedy: { action: 'finish' },
     },

@@ -36,6 +36,9 @@ export interface Review {
   readonly commit: string | null;
 }
 
+/** Of a flag's copy in the log. */
+export const FLAG_HEADING = 'Flag for the lead';
+
 export interface Flag {
   readonly task: string | null;
   readonly agent: string;
