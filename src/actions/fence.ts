@@ -52,8 +52,9 @@ function jointReach(sandboxes: readonly ClientSandbox[], folders: Folders): Reac
 
 /** The programs that Anthropic's sandbox needs here and lacks, by the names of their packages. */
 export function missingForSandbox(): string[] {
-  const needed = process.platform === 'linux' ? { bwrap: 'bubblewrap', socat: 'socat' } : {};
-  return Object.entries(needed).flatMap(([program, name]) => (findProgram(program) === null ? name : []));
+  if (process.platform !== 'linux') return [];
+  const needed = Object.entries({ bwrap: 'bubblewrap', socat: 'socat' });
+  return needed.flatMap(([program, name]) => (findProgram(program) === null ? name : []));
 }
 
 /**

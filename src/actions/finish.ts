@@ -56,13 +56,13 @@ function checkWorkIsOver(team: Team): void {
 }
 
 /** A pass on this very code is not run again. */
-async function verify(team: Team, { tell, interruption }: Progress): Promise<void> {
+async function verify(team: Team, { tell, interruption }: Progress): Promise<string> {
   const known = readSession(team).verification;
-  if (known === null) return tell('The team has no verification.');
+  if (known === null) return 'The team has no verification.';
   const isCurrent = verificationState(known) === 'passed';
   if (!isCurrent) tell(`Running ${known.command ?? 'the verification'}`);
   const result = isCurrent ? known : await runVerification(team, { interruption, isFenced: true });
-  if (verificationState(result) === 'passed') return tell(`${verificationText(result)}.`);
+  if (verificationState(result) === 'passed') return `${verificationText(result)}.`;
   const log = join(team.root, teamFolder(team.team), OUTPUT_FILE);
   throw new Failure(`${verificationText(result)}. Its output is in ${log}`);
 }
@@ -98,7 +98,7 @@ async function collectRetros(team: Team, { tell, interruption }: Progress): Prom
 export async function verifyAndClose(team: Team, progress: Progress): Promise<void> {
   checkWorkIsOver(team);
   await commitApproved(team);
-  await verify(team, progress);
+  progress.tell(await verify(team, progress));
   await collectRetros(team, progress);
   const lead = { ...team, by: LEAD };
   await completeRetro(lead);
@@ -143,8 +143,9 @@ export async function finish(team: Team, { merges }: { merges: boolean }, progre
   const { tell } = progress;
   const [run, branch] = [readRun(team), readBranch(team)?.branch];
   refuseTeammate('finishes the team');
-  if (run && isUnderWay(run))
+  if (run && isUnderWay(run)) {
     throw new Refusal(`Team ${team.team} is in a run, which finishes it by itself.`);
+  }
   if (merges && branch === undefined) {
     throw new Refusal(`Team ${team.team} has no branch of its own to merge. Finish it without --merge.`);
   }
@@ -158,6 +159,7 @@ export async function finish(team: Team, { merges }: { merges: boolean }, progre
   const isReviewed = !wasOpen && exists(team.root, reviewPath(team));
   tell(`The review: ${isReviewed ? join(team.root, reviewPath(team)) : await writeReview(team)}`);
   if (merges) tell(await merge(team, progress));
-  else if (branch !== undefined)
+  else if (branch !== undefined) {
     tell(`To merge ${branch}: popcorn finish --merge --team ${shellWord(team.team)}`);
+  }
 }

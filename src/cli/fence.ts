@@ -31,6 +31,8 @@ async function runFenced(reach: Reach, command: readonly string[], scratch: stri
   // The library puts placeholders such as .bashrc in the current folder, where they would pass for the agents' work.
   process.chdir(scratch);
   process.env.CLAUDE_CODE_TMPDIR = mkdtempSync(join(scratch, 'tmp-'));
+  // These tools fail where they cannot write to the home folder.
+  for (const name of ['GOCACHE', 'UV_CACHE_DIR']) process.env[name] ??= join(scratch, name);
   await SandboxManager.initialize(configFor(reach, scratch));
   const line = `cd ${shellWord(cwd)} && exec ${command.map(shellWord).join(' ')}`;
   const child = spawn(await SandboxManager.wrapWithSandbox(line), { shell: true, stdio: 'inherit' });

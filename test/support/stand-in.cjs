@@ -57,8 +57,9 @@ function take(line) {
     process.exit(3);
   }
   if (line === 'rest') for (const stop_hook_active of [false, true]) fire('Stop', { stop_hook_active });
-  if (line.startsWith('fail '))
+  if (line.startsWith('fail ')) {
     fire('StopFailure', { error: 'unknown', last_assistant_message: line.slice(5) });
+  }
   if (!line.includes('work')) return;
   fire('UserPromptSubmit', { prompt: line });
   status = isClaude ? '✻ Thinking…' : '• Working (1s • esc to interrupt)';

@@ -74,8 +74,9 @@ async function newTeam(root: string, { file, goal }: Plan): Promise<string> {
       .map(({ team }) => team),
   ];
   let name = stem;
-  for (let number = 2; taken.includes(name) || (await hasBranch(root, name)); number += 1)
+  for (let number = 2; taken.includes(name) || (await hasBranch(root, name)); number += 1) {
     name = `${stem}-${number}`;
+  }
   return name;
 }
 
@@ -115,8 +116,9 @@ export async function claimRun(
     async () => {
       const known = await earlierRun(root, plan, named);
       if (known && !needsStart(known)) return known;
-      if (!known && plan.tasks.every(({ isDone }) => isDone))
+      if (!known && plan.tasks.every(({ isDone }) => isDone)) {
         throw new Refusal('Every task of the plan is done already.');
+      }
       const team =
         known?.team ?? (named === undefined ? await newTeam(root, plan) : checkUnused(root, named));
       const setup = chosen(request.setup, (known ?? readRuns(root)[0])?.setup ?? null);

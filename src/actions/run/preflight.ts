@@ -33,8 +33,9 @@ function sandboxOf(root: string, agent: LineupAgent): ClientSandbox {
   const denial = sandbox.denial?.({ root, folder: root });
   if (denial) throw new Refusal(`${denial} A run overrides no denial, so ${name} could do no work.`);
   const missing = sandbox.lend ? [] : missingForSandbox();
-  if (missing.length > 0)
+  if (missing.length > 0) {
     throw new Refusal(`The sandbox of ${title} needs ${listed(missing)}. Install that first.`);
+  }
   return sandbox;
 }
 
@@ -51,8 +52,9 @@ async function tryOut(root: string, sandboxes: readonly ClientSandbox[]): Promis
       onStderr: onLines,
     });
     const failure = await runProgram(trial, { minutes: 1, interruption: new AbortController().signal });
-    if (failure !== null)
+    if (failure !== null) {
       throw new Refusal(`No sandbox can start here: ${excerpt(said, 400) || `it ${failure}`}`);
+    }
   } finally {
     rmSync(cwd, { recursive: true, force: true });
   }

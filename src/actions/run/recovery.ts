@@ -80,7 +80,8 @@ export function remedyFor(agent: string, trouble: Trouble, tries: number, now: n
     const wait = Math.min(BACK_OFF.first * BACK_OFF.factor ** tries, BACK_OFF.most);
     return remedy('retry', wait, `trying again in ${duration(wait)}`);
   }
-  if (resetsAt - now <= MAX_WAIT_FOR_RESET)
+  if (resetsAt - now <= MAX_WAIT_FOR_RESET) {
     return remedy('retry', resetsAt - now, `waiting until ${clockTime(resetsAt)}`);
+  }
   return failed(`${agent} ${told(`, and the reset is ${duration(resetsAt - now)} away`)}`);
 }

@@ -70,8 +70,9 @@ function startSupervisor({ root, team }: Team): string {
   });
   closeSync(log);
   child.on('error', () => undefined).unref();
-  if (child.pid === undefined)
+  if (child.pid === undefined) {
     throw new Failure('The process that watches over the run could not be started.');
+  }
   return processName(child.pid);
 }
 

@@ -88,8 +88,9 @@ export class Waiter {
   /** A client runs its waiting hook before it takes the prompt that we started it with. A wake would come before the brief. */
   #awaitsFirstPrompt(): boolean {
     const { agent, client } = this.#session;
-    if (!ADAPTERS[client].wake.runsWaitHook || readPresence(this.#home, agent)?.turn?.reason !== 'started')
+    if (!ADAPTERS[client].wake.runsWaitHook || readPresence(this.#home, agent)?.turn?.reason !== 'started') {
       return false;
+    }
     const launchedAt = parseTime(readBindings(this.#home)[agentKey(agent)]?.launch?.at);
     return launchedAt !== null && Date.now() - launchedAt < FIRST_PROMPT_WITHIN;
   }
@@ -151,8 +152,9 @@ export class Waiter {
       failure: null,
       checkpointsWokenAt: urgency === 'checkpoints' ? now : checkpointsWokenAt,
     }));
-    if ('key' in reason && place.team !== null)
+    if ('key' in reason && place.team !== null) {
       await noteReminder({ ...place, team: place.team }, agent, reason.key);
+    }
     return true;
   }
 
