@@ -12,6 +12,7 @@ import type { Task } from '../protocols/pairing/rules/tasks.ts';
 import type { Team } from '../protocols/pairing/teams.ts';
 import { isSandboxed } from '../protocols/pairing/verification/requests.ts';
 import { hasOwnBranch, worktreeOf } from '../protocols/pairing/worktree.ts';
+import { delay, SECOND } from '../platform/time.ts';
 
 // On a team's own branch, popcorn commits what was approved. A sandbox may forbid that to the command that
 // approves, so it leaves a request, and the hook that follows it commits before the agent's next step.
@@ -22,6 +23,7 @@ const requestSchema = z.lazy(() =>
 type CommitRequest = z.infer<typeof requestSchema>;
 
 const MAX_SUBJECT = 72;
+const OTHER_COMMIT_TAKES = 4 * SECOND;
 
 function pathOf(team: string): string {
   return `${teamFolder(team)}/.commit-due.json`;
@@ -60,7 +62,10 @@ async function commitExactly(team: Team, { digest, message }: CommitRequest): Pr
 export async function commitApproved(team: Team): Promise<void> {
   if (commitRequest(team) === null || isSandboxed()) return;
   const lock = join(team.root, teamFolder(team.team), '.committing');
-  if (!tryLock(lock)) return;
+  // The approver's hook must not answer before a waiter that got here first has finished.
+  for (const deadline = Date.now() + OTHER_COMMIT_TAKES; !tryLock(lock); await delay(50)) {
+    if (Date.now() > deadline) return;
+  }
   try {
     const request = commitRequest(team);
     if (request === null) return;

@@ -9,13 +9,13 @@ import { DialogAnswerer, paneOf } from './support-lead.ts';
 import { connect } from './support.ts';
 
 /** The first shell block of a page that starts a team. */
-function wayIn(page) {
+function wayIn(page, command = 'popcorn up') {
   const text = fs.readFileSync(join(import.meta.dirname, '../..', page), 'utf8');
   const blocks = [...text.matchAll(/^```sh\n(.*?)^```/gms)].map(([, block]) => block);
-  return blocks.find((block) => block.includes('popcorn up'));
+  return blocks.find((block) => block.includes(command));
 }
 
-test.for(['README.md', 'docs/teams.md'])('the lines of %s start a team on its first task', async (page) => {
+test.for(['docs/teams.md'])('the lines of %s start a team on its first task', async (page) => {
   const project = new Project().initGit();
   fs.symlinkSync(POPCORN, join(project.env.PATH, 'popcorn'));
   const models = [
@@ -36,4 +36,18 @@ test.for(['README.md', 'docs/teams.md'])('the lines of %s start a team on its fi
   });
   for (const { log } of models) expect(log[0].news).toContain('Total the basket');
   expect(project.ok('down')).toContain('is down');
+});
+
+test('the lines of the README name the step that gives trust, and ask the model nothing before it', async () => {
+  const project = new Project().initGit();
+  fs.symlinkSync(POPCORN, join(project.env.PATH, 'popcorn'));
+  fs.writeFileSync(join(project.env.PATH, 'npm'), '#!/bin/sh\n', { mode: 0o755 });
+  const models = [
+    await connect(project, claude, { isTrusted: false }),
+    await connect(project, codex, { isTrusted: false }),
+  ];
+  const shell = tmuxOf(project).open(['bash', '-ec', wayIn('README.md', 'popcorn run')]);
+  await expect.poll(() => shell.ask('pane_dead_status'), { timeout: 120_000 }).toBe('3');
+  expect(shell.screen()).toContain('trust');
+  expect(models.flatMap(({ log }) => log)).toEqual([]);
 });

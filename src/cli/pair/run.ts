@@ -17,6 +17,7 @@ import { leadingOptions } from '../session/options.ts';
 import { isThrownAway, print } from '../output.ts';
 import { afterSessionCommand, notifyOfAfterFault } from '../speaker.ts';
 import { VERBS, type Verb } from './verbs.ts';
+import { commitRequest } from '../../actions/commit-approved.ts';
 
 /** Clients cut the middle out of a command's output from about 10 KB. */
 const ROOM = 9000;
@@ -80,7 +81,9 @@ async function sayWhatNext(actor: Actor, agent: string, verb: string, room: numb
   try {
     heartbeat(actor, agent, verb);
     if (isThrownAway(1)) return;
-    const occasion = { route: 'session', room, saysNext: true, isThorough: true } as const;
+    // In a sandbox the commit is left to the hook that follows, which then has the next task to tell of.
+    const saysNext = commitRequest(actor) === null;
+    const occasion = { route: 'session', room, saysNext, isThorough: true } as const;
     await deliver({ place: actor, team: actor, agent }, occasion, (texts) => print('', texts.join('\n\n')));
   } catch (error) {
     notifyOfAfterFault('what waits for you could not be shown', error);

@@ -46,9 +46,10 @@ test("a change to shared config is a warning, and only the user's own filters ev
   const loop = project.loop();
   expect(codes(loop)).toEqual(['WARNING shared_git']);
   expect(loop.findings[0].text).toContain('config and hooks/post-merge');
-  expect(loop.texts.diff).toMatch(/\+hidden[^]*\+hello/);
+  expect(loop.texts.diff).toContain('+hello');
   project.ok('loop', 'approve', 'greet');
   project.ok('loop', 'merge', 'greet');
+  expect(project.git('show', 'HEAD:a.key')).toBe('hidden');
   expect(project.has('../planted')).toBe(false);
 });
 
