@@ -1,4 +1,4 @@
-// Makes the README's picture: the demo, live, once an objection blocks and an agent has gone idle. Needs Chromium.
+// Makes the README's picture: the demo, live, once a submission has its verdict. Needs Chromium.
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
@@ -14,9 +14,9 @@ function record(text, deliver) {
   deliver(text);
 }
 const demo = new Watched([process.execPath, POPCORN, 'demo', '--theme', 'dark'], SCRATCH, record, size);
-await demo.shows('1 blocking');
 await demo.shows('The test is red');
-await demo.shows('nudge scout');
+await demo.shows('Every day loads');
+await demo.shows('Read the fix');
 const cast = [{ version: 2, width: size.cols, height: size.rows }, [0, 'o', output], [1, 'o', '']];
 demo.pty.write('q');
 await demo.exited;
@@ -35,7 +35,7 @@ try {
     const { AsciinemaPlayer, document } = globalThis;
     AsciinemaPlayer.create({ data }, document.body, { autoPlay: true, controls: false, fit: false });
   }, cast);
-  await page.getByText('blocking').first().waitFor();
+  await page.getByText('approve').first().waitFor();
   await page.locator('.ap-term').screenshot({ path: join(root, 'docs/console.png') });
 } finally {
   await browser.close();

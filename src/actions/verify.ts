@@ -55,6 +55,7 @@ export async function runVerification(team: Team, options: VerifyOptions = {}): 
   const {
     folder = worktreeOf(team),
     request,
+    isFenced = request !== undefined,
     minutes = VERIFY_MINUTES,
     interruption = new AbortController().signal,
   } = options;
@@ -74,7 +75,7 @@ export async function runVerification(team: Team, options: VerifyOptions = {}): 
     options.onOutput?.(lines);
   };
   const invocation = { ...shellCommand(command), cwd: folder, onStdout: collect, onStderr: collect };
-  const failure = await runProgram(request || options.isFenced ? fenced(team, invocation) : invocation, {
+  const failure = await runProgram(isFenced ? fenced(team, invocation) : invocation, {
     minutes,
     interruption,
   });

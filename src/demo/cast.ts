@@ -1,10 +1,13 @@
+import { join } from 'node:path';
 import { assign } from '../actions/assign.ts';
 import type { AssignRequest } from '../actions/assignment.ts';
 import { requestRetros, requestShutdown } from '../actions/close-out.ts';
 import { nudge } from '../actions/nudge.ts';
 import { addPlan } from '../actions/plan.ts';
+import { approve } from '../actions/verdict.ts';
 import { runVerification, setVerification } from '../actions/verify.ts';
 import { loadBoard } from '../board/board.ts';
+import { SECOND } from '../platform/time.ts';
 import { availabilityIn } from '../protocols/code/availability.ts';
 import { showUnseen } from '../protocols/code/operations/show.ts';
 import { takeSnapshots } from '../protocols/code/operations/take.ts';
@@ -18,11 +21,13 @@ import { declareState, logCheckpoint, publishReady } from '../protocols/pairing/
 import { acknowledgeChat, markReviewed, postChat } from '../protocols/pairing/operations/chat.ts';
 import { submitRetro } from '../protocols/pairing/operations/notes.ts';
 import { closeTeam } from '../protocols/pairing/operations/lifecycle.ts';
-import { draftRetro } from '../protocols/pairing/operations/retro-draft.ts';
-import { completeTask } from '../protocols/pairing/operations/completion.ts';
+import { completeRetro } from '../protocols/pairing/operations/retro-draft.ts';
+import { raiseFlag, submitTask } from '../protocols/pairing/operations/review.ts';
 import { changeTeam, readSession } from '../protocols/pairing/operations/team-write.ts';
 import { readPlan } from '../protocols/pairing/plan.ts';
 import type { Team } from '../protocols/pairing/teams.ts';
+import { codeDigest } from '../protocols/pairing/verification/code.ts';
+import { checksRequest } from '../protocols/pairing/verification/requests.ts';
 import { commitAll } from './repository.ts';
 
 export const AGENTS = ['craftsman', 'expert', 'scout'];
@@ -47,8 +52,8 @@ export class Cast {
     return requestRetros(this.#team);
   }
 
-  draftRetro(): Promise<unknown> {
-    return draftRetro({ ...this.#team, by: LEAD });
+  writeRetro(): Promise<unknown> {
+    return completeRetro({ ...this.#team, by: LEAD });
   }
 
   close(): Promise<unknown> {
@@ -84,12 +89,27 @@ export class Cast {
   }
 
   plan(text: string): Promise<unknown> {
-    return addPlan(this.#team, readPlan(text, 'the plan'));
+    return addPlan(this.#team, readPlan(text, join(this.#team.root, 'plan.md')));
   }
 
-  async verify(): Promise<void> {
-    await setVerification(this.#team, 'node --test');
-    await runVerification(this.#team);
+  setChecks(command: string): Promise<void> {
+    return setVerification(this.#team, command);
+  }
+
+  /** The checks run here and unfenced: the code is our own, and no worker may outlive the demo. */
+  async submit(agent: string, note: string): Promise<void> {
+    await submitTask(this.#team, agent, note, codeDigest(this.#team.root));
+    const request = checksRequest(this.#team);
+    if (request) await runVerification(this.#team, { request, isFenced: false });
+  }
+
+  async approve(agent: string, task: string, note: string): Promise<void> {
+    await this.look(agent, task);
+    await approve(this.#team, agent, note, 10 * SECOND);
+  }
+
+  flag(agent: string, text: string): Promise<void> {
+    return raiseFlag(this.#team, agent, text);
   }
 
   /** Real agents take seconds between two steps, and the script must not outrun the snapshots. */
@@ -127,10 +147,6 @@ export class Cast {
 
   resolve(by: string, id: string, outcome: string, detail: string): Promise<unknown> {
     return resolveAdvice({ ...this.#team, by }, id, outcome, detail);
-  }
-
-  complete(task: string, agent: string, note: string): Promise<unknown> {
-    return completeTask(this.#team, task, agent, 'done', note);
   }
 
   retro(agent: string, text: string): Promise<unknown> {

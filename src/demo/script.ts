@@ -9,10 +9,11 @@ export interface Scene {
 
 const scene = (at: number, play: Scene['play']): Scene => ({ at, play });
 
-/** An objection that is right and gets fixed, and an advisor that goes idle. */
+/** A submission that meets an objection, is fixed and is approved, and an advisor that goes idle. */
 const FIRST_TASK = [
   scene(0, (cast) => cast.plan(sources.PLAN)),
   scene(0, (cast) => cast.assign({ task: 'T1', driver: 'craftsman', navigator: 'expert', advisor: 'scout' })),
+  scene(0, (cast) => cast.setChecks('node --test')),
   scene(0, (cast) =>
     cast.state('scout', 'advisor', 'navigating', 'T1', 'Compare the parser with the harbour chart'),
   ),
@@ -33,7 +34,7 @@ const FIRST_TASK = [
   ),
   scene(0, (cast) => cast.edit('craftsman', 'src/tides.js', sources.TIDES_DRAFT)),
   scene(2, (cast) => cast.edit('craftsman', 'test/tides.test.js', sources.TIDES_TEST_DRAFT)),
-  scene(3, (cast) => cast.log('craftsman: `parseRow` reads time and height. 1 test passes.')),
+  scene(3, (cast) => cast.submit('craftsman', '`parseRow` reads time and height, with one test.')),
   scene(5, (cast) => cast.look('expert', 'T1')),
   scene(5, (cast) =>
     cast.advise(
@@ -77,16 +78,16 @@ const FIRST_TASK = [
     ),
   ),
   scene(31, (cast) => cast.resolve('craftsman', 'SML-1-01', 'INCORPORATED', '`parseTide` is separate now.')),
+  scene(32, (cast) => cast.commit('craftsman', 'Parse the tide table')),
+  scene(32, (cast) => cast.submit('craftsman', 'Every day loads, and 9 March has three tides.')),
   scene(33, (cast) => cast.look('expert', 'T1')),
   scene(33, (cast) => cast.read('expert', 'T1')),
   scene(34, (cast) => cast.review('scout')),
-  scene(35, (cast) => cast.commit('craftsman', 'Parse the tide table')),
-  scene(36, (cast) =>
-    cast.complete('T1', 'craftsman', 'Every day loads. OBJ-1-01: FIXED (blank columns skipped).'),
-  ),
+  scene(35, (cast) => cast.flag('expert', 'The 2019 table is in feet, and would be read as metres.')),
+  scene(36, (cast) => cast.approve('expert', 'T1', 'Read the fix, and tried every day of March.')),
 ];
 
-/** After the rotation: an objection that is wrong, one that is only called fixed, a change outside the write set, and lines that nobody has seen. */
+/** After the rotation: an objection that is wrong, one that is only called fixed, and a change outside the write set. */
 const SECOND_TASK = [
   scene(41, (cast) => cast.assign({ task: 'T2' })),
   scene(42, (cast) => cast.state('expert', 'driver', 'driving', 'T2', 'Interpolate between tides')),
@@ -104,10 +105,10 @@ const SECOND_TASK = [
   ),
   scene(48, (cast) => cast.edit('expert', 'src/crossing.js', sources.CROSSING)),
   scene(49, (cast) => cast.edit('expert', 'test/crossing.test.js', sources.CROSSING_TEST)),
-  scene(50, (cast) => cast.log('expert: `safeWindows` uses twelfths. 3 tests pass.')),
   scene(51, (cast) =>
     cast.resolve('expert', 'STR-2-01', 'INCORPORATED', 'It matches the chart to the minute now.'),
   ),
+  scene(51, (cast) => cast.submit('expert', '`safeWindows` finds the dry times by the rule of twelfths.')),
   scene(52, (cast) => cast.look('craftsman', 'T2')),
   scene(53, (cast) =>
     cast.advise(
@@ -135,24 +136,15 @@ const SECOND_TASK = [
   ),
   scene(60, (cast) => cast.resolve('expert', 'OBJ-2-02', 'FIXED', 'The comment says so now.')),
   scene(61, (cast) => cast.overwrite('README.md', sources.README_WITH_USAGE)),
-  scene(62, (cast) =>
-    cast.chat('T2', 'craftsman', 'review', 'You are right about the loop. Nothing more from me.'),
-  ),
+  scene(62, (cast) => cast.commit('expert', 'Find safe crossing times')),
+  scene(62, (cast) => cast.submit('expert', 'The windows match the chart, and the README shows their use.')),
   scene(63, (cast) => cast.review('scout')),
-  scene(65, (cast) => cast.commit('expert', 'Find safe crossing times')),
-  scene(66, (cast) =>
-    cast.complete(
-      'T2',
-      'expert',
-      'The windows match the chart. OBJ-2-01: REJECTED (the loop ends first). OBJ-2-02: FIXED (comment).',
-    ),
-  ),
+  scene(64, (cast) => cast.look('craftsman', 'T2')),
+  scene(66, (cast) => cast.approve('craftsman', 'T2', 'You are right about the loop. Nothing more from me.')),
 ];
 
 const CLOSE_OUT = [
-  scene(68, (cast) => cast.verify()),
   scene(69, (cast) => cast.requestRetros()),
-  scene(71, (cast) => cast.look('craftsman', 'T2')),
   scene(72, (cast) =>
     cast.retro(
       'craftsman',
@@ -162,7 +154,7 @@ const CLOSE_OUT = [
   scene(73, (cast) => cast.retro('expert', 'Navigating T1 made driving T2 quick.')),
   scene(75, (cast) => cast.retro('scout', 'I fell behind on the chat. The nudge helped.')),
   scene(77, (cast) => cast.shutDown()),
-  scene(79, (cast) => cast.draftRetro()),
+  scene(79, (cast) => cast.writeRetro()),
   scene(88, (cast) => cast.close()),
 ];
 

@@ -1,14 +1,27 @@
 import { boardAt, type Board } from '../board/board.ts';
 import { episodesOf, episodeText, type Episode } from '../board/episodes.ts';
 import { TEAM_PATH } from '../files/reading/change.ts';
+import { unique } from '../platform/lists.ts';
 import { MINUTE, SECOND } from '../platform/time.ts';
 import { excerpt } from '../platform/words.ts';
 import { agentKey } from '../protocols/names.ts';
+import { payloadText } from '../protocols/pairing/formats/events.ts';
+import { escalationsOf } from '../protocols/pairing/rules/escalations.ts';
 import type { Session } from '../protocols/pairing/session.ts';
 import type { Recording } from './recording.ts';
 import { HeartbeatCollector, stallIn } from './stalls.ts';
 
-export type MomentKind = 'objection' | 'resolution' | 'rotation' | 'stall' | 'nudge';
+export type MomentKind =
+  | 'objection'
+  | 'advice'
+  | 'resolution'
+  | 'submission'
+  | 'approval'
+  | 'flag'
+  | 'escalation'
+  | 'rotation'
+  | 'stall'
+  | 'nudge';
 
 /** Something that a reviewer would want to jump to. */
 export interface Moment {
@@ -27,23 +40,62 @@ interface Happening extends Pick<Moment, 'kind' | 'text'> {
   readonly mention: string;
 }
 
+/** The longest that a recorder takes to see a change, as where it has to poll. */
+const LATEST_SEEN = 12 * SECOND;
+const SHORTEST_PROMPT = 30 * SECOND;
+
 export function episodeKey({ kind, agent, start }: Episode): string {
   return `${kind} ${agentKey(agent)} ${start}`;
 }
 
-function objectionsIn({ advice }: Session): Happening[] {
-  return advice
-    .filter(({ type }) => type === 'OBJECTION')
-    .flatMap(({ id, status, at, text, resolution }): Happening[] => [
-      { kind: 'objection', at, file: 'ADVICE.md', mention: id, text: `${id}: ${excerpt(text)}` },
-      {
-        kind: 'resolution',
-        at: resolution?.at,
-        file: 'ADVICE.md',
-        mention: `${id} — ${status}`,
-        text: `${id} ${status}: ${excerpt(resolution?.text ?? '')}`,
-      },
-    ]);
+function adviceIn({ advice }: Session): Happening[] {
+  return advice.flatMap(({ id, type, status, at, text, resolution }): Happening[] => [
+    {
+      kind: type === 'OBJECTION' ? 'objection' : 'advice',
+      at,
+      file: 'ADVICE.md',
+      mention: id,
+      text: `${id}: ${excerpt(text)}`,
+    },
+    {
+      kind: 'resolution',
+      at: resolution?.at,
+      file: 'ADVICE.md',
+      mention: `${id} — ${status}`,
+      text: `${id} ${status}: ${excerpt(resolution?.text ?? '')}`,
+    },
+  ]);
+}
+
+/** The events that are moments, each with its kind and the field that has its words. */
+const STATEMENTS: Partial<Record<string, readonly [MomentKind, string]>> = {
+  submit: ['submission', 'note'],
+  approve: ['approval', 'note'],
+  flag: ['flag', 'text'],
+};
+
+function statementsIn(session: Session): Happening[] {
+  const file = 'events.jsonl';
+  const said = session.events.flatMap((event): Happening[] => {
+    const { name, at, task, agent, payload } = event;
+    const last =
+      name === 'last_review' && (['approval', 'objection'] as const).find((each) => each === payload.stage);
+    const [kind, field = 'text'] = last
+      ? [last]
+      : Object.hasOwn(STATEMENTS, name)
+        ? (STATEMENTS[name] ?? [])
+        : [];
+    const text = `${task ?? 'the whole change'}, by ${agent ?? ''}: ${excerpt(payloadText(event, field))}`;
+    return kind ? [{ kind, at, file, mention: `"event":"${name}"`, text: text.replace(/: $/, '') }] : [];
+  });
+  const escalations = escalationsOf(session).map(({ task, by, at, text }): Happening => ({
+    kind: 'escalation',
+    at,
+    file: 'back-forth.md',
+    mention: `from=${by}`,
+    text: `${task}, by ${by}: ${excerpt(text)}`,
+  }));
+  return [...said, ...escalations];
 }
 
 function rotationsIn({ drives, log }: Session): Happening[] {
@@ -56,7 +108,7 @@ function rotationsIn({ drives, log }: Session): Happening[] {
       kind: 'rotation',
       at: at ?? headerTimes.get(`${task} ${driver}`),
       file: at === null ? 'LOG.md' : 'events.jsonl',
-      mention: driver,
+      mention: at === null ? driver : `"task":"${task}","agent":"${driver}"`,
       text: `${driver} drives ${task}, after ${drives[before]?.driver ?? ''}`,
     }));
 }
@@ -71,20 +123,47 @@ function happeningsOn({ session, messages }: Board): Happening[] {
       mention: id,
       text: `to ${to}: ${excerpt(text)}`,
     }));
-  return session ? [...objectionsIn(session), ...rotationsIn(session), ...nudges] : nudges;
+  return session
+    ? [...adviceIn(session), ...statementsIn(session), ...rotationsIn(session), ...nudges]
+    : nudges;
 }
 
 /** The moment at which the screen first shows it. Files hold whole seconds, and are seen a little later. */
 function shownAt(recording: Recording, { at, file, mention }: Happening): number | undefined {
   const moments = typeof at === 'number' ? recording.clock.momentsReading(at) : [];
   for (const t of moments) {
-    const soon = recording.changes.slice(recording.countAt(t - 1), recording.countAt(t + 12 * SECOND));
+    const soon = recording.changes.slice(recording.countAt(t - 1), recording.countAt(t + LATEST_SEEN));
     const change = soon.find(
       (each) => each.path.includes(file) && 'text' in each && each.text.includes(mention),
     );
-    if (change) return change.t;
+    if (change) return settledAt(recording, change.t);
   }
-  return moments.find((t) => t <= recording.duration);
+  const t = moments.find((each) => each <= recording.duration);
+  return t === undefined ? t : settledAt(recording, t, 2 * SECOND);
+}
+
+/** One command writes several files, which the recorder may see one after another. */
+function settledAt(recording: Recording, t: number, within = SECOND / 4): number {
+  return Math.max(t, recording.changes[recording.countAt(t + within) - 1]?.t ?? t);
+}
+
+/** The same for a prompt, a failure or an exit, which a hook or a probe reports a little after its start. */
+function episodeShownAt(recording: Recording, episode: Episode): number | undefined {
+  const start = recording.clock.momentsReading(episode.start).find((each) => each <= recording.duration);
+  if (start === undefined) return undefined;
+  const soon = recording.changes.slice(recording.countAt(start - 1), recording.countAt(start + LATEST_SEEN));
+  const isShown = (t: number): boolean => {
+    const board = boardAt(recording.filesAfter(recording.countAt(t)), recording.clock.readingAt(t));
+    return episodesOf(board, board).some(
+      ({ kind, agent, end }) => kind === episode.kind && agent === episode.agent && end === null,
+    );
+  };
+  return episode.kind === 'stall' ? start : (unique(soon.map(({ t }) => t)).find(isShown) ?? start);
+}
+
+/** A prompt that was answered at once held nothing up. */
+function isWorthSeeing({ kind, reason, start, end }: Episode): boolean {
+  return reason !== 'silent' && (kind !== 'prompt' || end === null || end - start >= SHORTEST_PROMPT);
 }
 
 /** The number of changes after which each team is last on show. */
@@ -127,12 +206,12 @@ export function* findMoments(recording: Recording): Generator<number, Moment[]> 
     const board = boardAt(files, timeAfter(recording, count));
     heartbeats.noteAll(board);
     for (const happening of happeningsOn(board)) {
-      const { kind, mention, text, at } = happening;
+      const { kind, text, at } = happening;
       const t = shownAt(recording, happening);
-      if (t !== undefined) found.set(`${kind} ${mention} ${at ?? ''}`, { t, kind, text, team: files.team });
+      if (t !== undefined) found.set(`${kind} ${text} ${at ?? ''}`, { t, kind, text, team: files.team });
     }
-    for (const episode of episodesOf(board, board).filter(({ reason }) => reason !== 'silent')) {
-      const t = recording.clock.momentsReading(episode.start).find((each) => each <= recording.duration);
+    for (const episode of episodesOf(board, board).filter(isWorthSeeing)) {
+      const t = episodeShownAt(recording, episode);
       if (t !== undefined) found.set(episodeKey(episode), stallMoment(t, files.team, episode));
     }
   }

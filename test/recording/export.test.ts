@@ -49,11 +49,11 @@ test('a cast shows what the lead would have seen, with a marker for each key mom
 test('a review says who drove, how long each objection blocked, who stalled and how a nudge was answered', () => {
   const review = exported('out.md');
   for (const row of [
-    /\| T1 Price a trip \| \*\*in progress\*\* \| ada \| bo \|/,
+    /T1 Price a trip \*\*in progress\*\* driven by ada/,
     /OBJ-1-01 \*\*FIXED\*\*\n\nRaised by bo on T1, 12:01:00; blocked for 10m/,
     /Answered FIXED, 12:11:00:\n\n> Moved to the vault/,
     /12:00:00 ada was silent for 10m/,
-    /To ada, 12:08:00; answered after 2m[^]*ada answered:\n\n> On it/,
+    /With ada on T1: answered\n\nlead, 12:08:00:\n\n> Rotate[^]*ada, 12:10:00:\n\n> On it/,
     /Check for keys sooner/,
     /```mermaid\ntimeline\n/,
   ]) {
@@ -84,7 +84,17 @@ test('the shipped demo recording is labelled as scripted, and has every kind of 
   const project = new Project();
   project.ok('export', DEMO_RECORDING, '-o', 'demo.md');
   const review = project.read('demo.md');
-  for (const part of ['(scripted demo)', ': objection', ': stall', ': nudge', ': resolution', ': rotation']) {
+  for (const part of [
+    '(scripted demo)',
+    ': objection',
+    ': stall',
+    ': nudge',
+    ': resolution',
+    ': rotation',
+    ': submission',
+    ': approval',
+    ': flag',
+  ]) {
     expect(review).toContain(part);
   }
 });

@@ -13,6 +13,7 @@ import { timelineOf } from '../../src/board/timeline.ts';
 import { Cast } from '../../src/demo/cast.ts';
 import { EDIT_LOG } from '../../src/protocols/pairing/files.ts';
 import { editLine } from '../../src/protocols/pairing/formats/edits.ts';
+import { completeTask } from '../../src/protocols/pairing/operations/completion.ts';
 import { initTeam } from '../../src/protocols/pairing/operations/init.ts';
 import { closeTeam } from '../../src/protocols/pairing/operations/lifecycle.ts';
 import { releaseSeat } from '../../src/protocols/pairing/operations/seats.ts';
@@ -29,7 +30,7 @@ const HEADER = '{"format":"popcorn-recording","version":1,"started":"2026-03-09T
 
 const OPERATIONS = {
   assign: (team) => assign(team, {}),
-  complete: (team, cast, agent, task) => cast.complete(task, agent, 'Done'),
+  complete: (team, cast, agent, task) => completeTask(team, task, agent, 'done', 'Done'),
   release: (team, cast, agent, task) => releaseSeat(team, task, agent),
   log: (team, cast, agent, task, text) => cast.log(text),
   chat: (team, cast, agent, task, text) => cast.chat(task, agent, 'note', text),

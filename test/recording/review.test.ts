@@ -4,13 +4,15 @@ import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmFromMarkdown } from 'mdast-util-gfm';
 import { gfm } from 'micromark-extension-gfm';
 import { expect, test } from 'vitest';
+import { takeBack } from '../../src/actions/take-back.ts';
 import { editLine } from '../../src/protocols/pairing/formats/edits.ts';
 import { paragraph } from '../../src/recording/review/blocks.ts';
 import { markdownPieces } from '../../src/recording/review/markdown.ts';
 import { FARE, repositoryProject } from '../protocols/code/support.ts';
-import { pairProject, Project } from '../support/project.ts';
+import { commitFile, pair, plannedPair } from '../support/pairing.ts';
+import { pairProject, Project, TEAM } from '../support/project.ts';
 import { seeded } from '../support/properties.ts';
-import { LONG_EVIDENCE, playObjections, reviewedProject } from '../support/reviewed.ts';
+import { approvedProject, LONG_EVIDENCE, playObjections, reviewedProject } from '../support/reviewed.ts';
 
 function review(project, name, ...options) {
   project.ok('export', '--team', 'ferry', '-o', `../${name}`, ...options);
@@ -30,12 +32,12 @@ test('a team that nobody recorded can be judged from its review, long after it h
   const text = review(project, 'closed.md');
 
   expect(text.match(/^## .*/gm)).toEqual(
-    ['Result', 'Tasks', 'Objections', 'Escalations', 'Stalls', 'Retros', 'Did pairing pay?'].map(
+    ['Result', 'Diff', 'Tasks', 'Objections', 'Escalations', 'Stalls', 'Retros', 'Did pairing pay?'].map(
       (title) => `## ${title}`,
     ),
   );
   expect(sectionOf(text, 'Result')).toContain('3: 1 fixed, 1 rejected and 1 called fixed with no change');
-  expect(sectionOf(text, 'Still open').match(/^- .*/gm)).toEqual([
+  expect(sectionOf(text, 'Before you merge').match(/^- .*/gm)).toEqual([
     '- OBJ-1-03 was answered FIXED with no change to the code.',
     '- T1 was completed with 4 lines that bo was never shown.',
     '- T1 has changes outside its write set: README.md (author not known).',
@@ -55,6 +57,52 @@ test('a team that nobody recorded can be judged from its review, long after it h
   expect(text).not.toContain('all different');
   expect(typesIn(parse(text)).filter((type) => /html|image/.test(type))).toEqual([]);
   expect(text).not.toMatch(/[^\\]\[link/);
+});
+
+test('the top says what a lead must know to merge, and the summary is only that', () => {
+  const project = approvedProject();
+  const head = project.git('rev-parse', 'HEAD').slice(0, 8);
+  const summary = project.ok('export', '--summary', '-o', '-');
+  expect(summary).toMatch(new RegExp(`passed.* on the code of commit \`${head}\`\n`));
+  expect(sectionOf(summary, 'Before you merge')).toContain('- **flag** bo on T1: `fare()` now throws');
+  expect(summary).toMatch(/T1 .*\*\*approved\*\* by bo, driven by ada, \+1 −0: Zones are priced/);
+  expect(summary).toMatch(/T2 .*\*\*under review\*\*/);
+  expect(summary).toContain('The tasks add up to +2 −1, and the whole is +1 −0');
+  expect(sectionOf(summary, 'Advice that changed')).toMatch(/OBJ-1-01 by bo: Too dear → Halved/);
+  expect(summary.match(/^## .*|```/gm)).toEqual(['## Result']);
+
+  const text = project.ok('export', '-o', '-');
+  expect(sectionOf(text, 'Diff')).toMatch(/@@ -0,0 \+1(,1)? @@\n\+three a zone\n/);
+  expect(sectionOf(text, 'T1')).toMatch(
+    /through a shell or by hand: `fare.txt`[^]*Submitted by ada[^]*chat by bo[^]*See fare.txt and \\~\/notes[^]*Approved by bo/,
+  );
+  expect(text).not.toContain(project.base);
+});
+
+test('a task that was taken back is named, and is not in the diff', async () => {
+  const project = plannedPair();
+  project.session('take-snapshots');
+  commitFile(project, 'README.md', 'two a zone\n');
+  pair(project, 'ada', 'submit', 'Priced');
+  pair(project, 'bo', 'diff');
+  pair(project, 'bo', 'approve');
+  expect(project.ok('export', '--summary', '-o', '-')).toContain('No agent raised a flag');
+  await takeBack({ root: project.root, team: 'ferry' }, 'T1', { reason: 'Too dear' });
+  const summary = project.ok('export', '--summary', '-o', '-');
+  expect(sectionOf(summary, 'Before you merge')).toMatch(/T1: Taken back in \w+: Too dear/);
+  expect(summary).toContain('**Code:** no change');
+});
+
+test('lines that were seen only after the task had ended count as unreviewed', () => {
+  const project = reviewedProject();
+  project.session('diff', 'bo', 'T1');
+  project.session('retro', 'bo', 'Look sooner');
+  project.write(`${TEAM}/RETRO.md`, '# Retro\n- Kept\n- {what to do again}\n');
+  const text = review(project, 'review.html');
+  expect(text).toContain('was completed unreviewed: bo saw its last lines only afterwards');
+  expect(text).toMatch(/every line, but the last only after (the commit and )?the task&#39;s end/);
+  expect(text).toContain('Kept');
+  expect(text).not.toContain('{what');
 });
 
 test('credentials are masked unasked, wherever they stand, and the export says so', () => {

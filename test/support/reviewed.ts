@@ -1,5 +1,6 @@
 import { editLine } from '../../src/protocols/pairing/formats/edits.ts';
 import { FARE, repositoryProject, say, startTask } from '../protocols/code/support.ts';
+import { commitFile, pair, plannedPair } from './pairing.ts';
 import { MARKUP } from './recording.ts';
 
 export const LONG_EVIDENCE = `${'Every fare is a tenth of the tariff. '.repeat(8)}The last words.`;
@@ -35,3 +36,22 @@ export function playObjections(project) {
 
 /** The same in a team that nobody recorded. */
 export const reviewedProject = () => playObjections(repositoryProject());
+
+/** T1 is approved after an objection and with a flag. T2 changes its line, and is under review. */
+export function approvedProject() {
+  const project = plannedPair({ verify: 'true' });
+  const step = (...args) => (pair(project, ...args), project.session('take-snapshots'));
+  project.session('take-snapshots');
+  commitFile(project, 'fare.txt', 'four a zone\n');
+  step('ada', 'submit', 'Zones are priced');
+  step('bo', 'say', `See ${project.path('fare.txt')} and ${project.env.HOME}/notes`);
+  step('bo', 'advise', 'objection', 'Too dear');
+  commitFile(project, 'fare.txt', 'two a zone\n');
+  step('ada', 'answer', 'OBJ-1-01', 'fixed', 'Halved');
+  step('bo', 'flag', '`fare()` now throws');
+  step('bo', 'diff');
+  step('bo', 'approve', 'Fair');
+  commitFile(project, 'fare.txt', 'three a zone\n');
+  step('bo', 'submit', 'Printed');
+  return project;
+}

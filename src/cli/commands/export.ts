@@ -24,8 +24,17 @@ import { contentsOf, reviewBlocks, teamsIn, type ReviewRequest } from '../../rec
 import { placeToShow, withExample, withTeam } from '../options.ts';
 import { notify, print, writeAll } from '../output.ts';
 
-const WIDE_SCREEN = { columns: 120, rows: 34 };
-const PHONE_SCREEN = { columns: 48, rows: 32 };
+type Screen = Pick<CastRequest, 'size' | 'frames'>;
+
+const WIDE = { columns: 120, rows: 34 };
+const CAST_FRAMES = 1000;
+const PAGE_FRAMES = 120;
+/** A page plays one of these where the wide screen would be too small to read: on a phone, upright or on its side. */
+const PHONE_SCREENS: readonly Screen[] = [
+  { size: { columns: 48, rows: 32 }, frames: 40 },
+  { size: { columns: 96, rows: 18 }, frames: 40 },
+];
+const STDOUT = '-';
 
 function parseSize(typed: string): Size {
   const [columns = 0, rows = 0] = /^\d{2,3}x\d{2,3}$/.test(typed) ? typed.split('x').map(Number) : [];
@@ -33,13 +42,13 @@ function parseSize(typed: string): Size {
   throw new InvalidArgumentError('It must be COLUMNSxROWS, from 40x12 up.');
 }
 
-/** Says how far a step has come, once it has taken long enough for anyone to wonder. */
+/** Tells a terminal how far a step has come, once it has taken long enough for anyone to wonder. */
 function progress(step: string): (share: number) => void {
   let toldAt = performance.now();
   return (share) => {
-    if (performance.now() - toldAt < SECOND) return;
+    if (!process.stderr.isTTY || performance.now() - toldAt < SECOND) return;
     toldAt = performance.now();
-    writeAll(2, `${step}: ${Math.floor(share * 100)}%${process.stderr.isTTY ? '\x1b[K\r' : '\n'}`);
+    writeAll(2, `${step}: ${Math.floor(share * 100)}%\x1b[K\r`);
   };
 }
 
@@ -49,15 +58,17 @@ interface Options {
   readonly redact?: string[];
   readonly code: boolean;
   readonly player: boolean;
+  readonly summary?: boolean;
   readonly size?: Size;
   readonly theme?: string;
 }
 
 function checkOutput(output: string, file: string | undefined): string {
+  if (output === STDOUT) return '.md';
   const format = extname(output).toLowerCase();
   const folder = dirname(resolve(output));
   if (!['.cast', '.html', '.md'].includes(format)) {
-    throw new Refusal(`${output} must end in .cast, .html or .md.`);
+    throw new Refusal(`${output} must end in .cast, .html or .md, or be - for Markdown on stdout.`);
   }
   if (!existsSync(folder)) throw new Refusal(`The folder ${folder} does not exist.`);
   if (
@@ -89,7 +100,7 @@ function recordingOfTeam({ root, team }: Team): Recording | null {
   );
   const recording =
     name === undefined ? undefined : attempt(() => openRecording(join(root, RECORDINGS_FOLDER, name)));
-  if (recording) notify(`The replay is that of ${recording.name}.`);
+  if (recording) notify(`The replay is that of ${name ?? ''}.`);
   return recording ?? null;
 }
 
@@ -97,9 +108,9 @@ async function castRequest(
   recording: Recording,
   moments: readonly Moment[],
   title: string,
-  options: Options & { readonly size: Size },
+  options: Options & Screen,
 ): Promise<CastRequest> {
-  const { size, theme = 'dark' } = options;
+  const { size, frames, theme = 'dark' } = options;
   const { replayDrawer } = await import('../../console/offscreen.ts');
   await (await import('../../console/components/Markdown.tsx')).markdownParser.load();
   const shown = options.code ? recording : withoutCode(recording);
@@ -113,6 +124,7 @@ async function castRequest(
     moments,
     title,
     size,
+    frames,
     drawAt,
     onProgress: progress(`Drawing frames of ${size.columns} columns`),
   };
@@ -130,55 +142,63 @@ async function exportPieces(
   options: Options,
 ): Promise<Iterable<string>> {
   const format = checkOutput(options.output, file);
+  const isSummary = options.summary === true;
+  if (isSummary && format === '.cast')
+    throw new Refusal('A cast has no summary. Write it to -, .md or .html.');
   const patterns = parsePatterns(options.redact ?? []);
   loadTheme(options.theme ?? 'dark');
   const team = teamToReview(command, file, options);
-  const wantsPlayer = format === '.cast' || (format === '.html' && options.player);
+  const wantsPlayer = format === '.cast' || (format === '.html' && options.player && !isSummary);
   const found = team && wantsPlayer && file === undefined ? recordingOfTeam(team) : null;
   const original = file === undefined ? found : openRecording(file);
   for (const warning of original?.warnings ?? []) notify(`warning: ${warning}`);
 
   const instant = team && (await recordInstant(team, loadConfig().thresholds));
-  const { recordings, notes } = fitToShare([original, instant], patterns);
+  const { recordings, notes } = fitToShare([original, instant], patterns, team?.root ?? null);
   for (const note of notes) notify(note);
   const [recording = null, now] = recordings;
   const reviewed = now ?? recording;
-  const showsReplay = recording !== null && (wantsPlayer || format === '.md');
+  const showsReplay = recording !== null && (wantsPlayer || (format === '.md' && !isSummary));
   const moments = showsReplay ? allMoments(recording, progress('Finding key moments')) : null;
   const teams = reviewed ? teamsIn(reviewed) : [];
   const label = recording?.header?.label;
   const title = `${teams.at(-1)?.files.team ?? 'popcorn'}${label ? ` (${label})` : ''}`;
-  const review: ReviewRequest = { title, teams, moments, showsCode: options.code };
+  const review: ReviewRequest = { title, teams, moments, showsCode: options.code, isSummary };
   if (format === '.md') return markdownPieces(signed(reviewBlocks(review)));
 
-  const castAt = async (size: Size): Promise<CastRequest | null> =>
-    recording && moments && castRequest(recording, moments, title, { ...options, size });
-  const cast = await castAt(options.size ?? WIDE_SCREEN);
+  const screens = [
+    { size: options.size ?? WIDE, frames: format === '.cast' ? CAST_FRAMES : PAGE_FRAMES },
+    ...(format === '.html' && !options.size ? PHONE_SCREENS : []),
+  ];
+  const casts =
+    recording && moments
+      ? await Promise.all(
+          screens.map((screen) => castRequest(recording, moments, title, { ...options, ...screen })),
+        )
+      : [];
   if (format === '.html') {
     const { pagePieces } = await import('../../console/export/page.ts');
-    const narrowCast = options.size ? null : await castAt(PHONE_SCREEN);
-    return pagePieces({
-      title,
-      blocks: reviewBlocks(review),
-      contents: contentsOf(review),
-      cast,
-      narrowCast,
-    });
+    return pagePieces({ title, blocks: reviewBlocks(review), contents: contentsOf(review), casts });
   }
-  if (!cast) {
+  if (!casts[0]) {
     throw new Refusal('A cast needs a recording. Name one, or write a review to a .html or .md file.');
   }
-  return castLines(cast);
+  return castLines(casts[0]);
 }
 
 export function define(command: Command): void {
   withExample(
     withTeam(command),
     'popcorn export --team checkout -o review.html',
+    'popcorn export --summary -o - | gh pr create --title Checkout --body-file -',
     "popcorn export session.jsonl -o review.html --redact 'ACME-[0-9]+'",
   )
     .argument('[file]', "a recording; without one, the review is made from the team's own files")
-    .requiredOption('-o, --output <file>', 'ends in .html or .md for a review, or in .cast')
+    .requiredOption(
+      '-o, --output <file>',
+      'ends in .html or .md for a review, or in .cast; - prints Markdown',
+    )
+    .option('--summary', 'only the result, short enough for a pull request')
     .option(
       '--redact <regex>',
       'besides credentials, mask whatever matches; may be repeated',
@@ -186,11 +206,16 @@ export function define(command: Command): void {
     )
     .option('--no-code', 'leave out diffs and quoted lines')
     .option('--no-player', 'leave the replay out of the page')
-    .option('--size <COLUMNSxROWS>', 'of the screen (default: 120x34, and 48x32 on a phone)', parseSize)
+    .option('--size <COLUMNSxROWS>', 'of the screen (default: 120x34, and smaller on a phone)', parseSize)
     .option('--theme <name|file>', 'of the screen (default: dark)')
     .action(async (file: string | undefined) => {
       const options = command.optsWithGlobals<Options>();
-      writeExport(options.output, await exportPieces(command, file, options));
+      const pieces = await exportPieces(command, file, options);
+      if (options.output === STDOUT) {
+        for (const piece of pieces) writeAll(1, piece);
+        return;
+      }
+      writeExport(options.output, pieces);
       print(`Wrote ${options.output}${process.stdout.isTTY ? ' '.repeat(20) : ''}`);
     });
 }

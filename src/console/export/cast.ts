@@ -12,22 +12,28 @@ export interface CastRequest {
   readonly moments: readonly Moment[];
   readonly title: string;
   readonly size: Size;
+  /** About the most that are drawn, besides those of key moments. Drawing is nearly all that an export costs. */
+  readonly frames: number;
   readonly drawAt: DrawAt;
   readonly onProgress: (share: number) => void;
 }
 
-/** A long recording gets fewer frames a minute, so that its export stays small and quick. */
-const MAX_FRAMES = 1000;
-const CLOCK_STEP = 5 * SECOND;
+const MAX_MOMENTS = 1000;
+/** With nothing else to show, the ages on the screen still go on every few frames. */
+const CLOCK_STEP = 10;
 
-function frameTimes({ changes, duration }: Recording, moments: readonly Moment[]): number[] {
-  const spacing = Math.max(100, duration / MAX_FRAMES);
-  const times = new Set([0, duration, ...moments.slice(0, MAX_FRAMES).map(({ t }) => t)]);
-  for (const { t } of changes) times.add(Math.ceil(t / spacing) * spacing);
-  for (let step = 0; step * spacing < duration; step += Math.ceil(CLOCK_STEP / spacing)) {
-    times.add(step * spacing);
-  }
-  return [...times].filter((t) => t <= duration).sort((a, b) => a - b);
+/** The least time between two frames, in milliseconds. */
+export function spacingOf({ recording, frames }: CastRequest): number {
+  return Math.max(250, Math.ceil(recording.duration / frames));
+}
+
+function frameTimes(request: CastRequest): number[] {
+  const { changes, duration } = request.recording;
+  const spacing = spacingOf(request);
+  const times = new Set([duration, ...request.moments.slice(0, MAX_MOMENTS).map(({ t }) => t)]);
+  for (const { t } of changes) times.add(Math.min(Math.ceil(t / spacing) * spacing, duration));
+  for (let t = 0; t < duration; t += CLOCK_STEP * spacing) times.add(t);
+  return [...times].sort((a, b) => a - b);
 }
 
 function eventLine(t: number, code: 'o' | 'm', text: string): string {
@@ -35,14 +41,8 @@ function eventLine(t: number, code: 'o' | 'm', text: string): string {
 }
 
 /** The recording as the lines of an asciicast v2, with a marker for each key moment. */
-export function* castLines({
-  recording,
-  moments,
-  title,
-  size,
-  drawAt,
-  onProgress,
-}: CastRequest): Generator<string> {
+export function* castLines(request: CastRequest): Generator<string> {
+  const { recording, moments, title, size, drawAt, onProgress } = request;
   const header = {
     version: 2,
     width: size.columns,
@@ -53,7 +53,7 @@ export function* castLines({
   };
   yield `${printableJson(header)}\n`;
   const painter = new Painter();
-  const times = frameTimes(recording, moments);
+  const times = frameTimes(request);
   const markers = moments.toReversed();
   for (const [index, t] of times.entries()) {
     onProgress(index / times.length);

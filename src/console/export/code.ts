@@ -49,8 +49,9 @@ function coloured(path: string, lines: readonly string[]): string[] {
     .split('\n');
 }
 
-function row(look: string, number: number | null, sign: string, html: string): string {
-  return `<div class="line ${look}"><i>${number ?? ''}</i><b>${sign}</b><code>${html}</code></div>`;
+function row(look: string, numbers: readonly (number | null)[], sign: string, html: string): string {
+  const gutter = numbers.map((number) => `<i>${number ?? ''}</i>`).join('');
+  return `<div class="line ${look}">${gutter}<b>${sign}</b><code>${html}</code></div>`;
 }
 
 const LOOKS = { ' ': '', '+': 'added', '-': 'removed' } as const;
@@ -67,7 +68,7 @@ function hunkRows(path: string, { lines }: Hunk): string[] {
     for (const [index, line] of side.entries()) html.set(line, texts[index]);
   }
   return lines.map((line) =>
-    row(LOOKS[line.sign], line.newNumber ?? line.oldNumber, line.sign, html.get(line) ?? ''),
+    row(LOOKS[line.sign], [line.oldNumber, line.newNumber], line.sign, html.get(line) ?? ''),
   );
 }
 
@@ -78,10 +79,10 @@ function fileNote({ from, before, after }: FileDiff): string {
   return before.mode === after.mode ? '' : `mode ${before.mode} to ${after.mode}`;
 }
 
-export function fileDiffHtml(file: FileDiff, isFolded: boolean): string {
+export function fileDiffHtml(file: FileDiff, isFolded: boolean, id = ''): string {
   const { path, added, removed, omitted } = file;
   const rows = hunksOf(file).flatMap((hunk, index) => [
-    ...(index > 0 ? [row('gap', null, '', '⋯')] : []),
+    ...(index > 0 ? [row('gap', [null, null], '', '⋯')] : []),
     ...hunkRows(path, hunk),
   ]);
   const notes = [
@@ -93,7 +94,7 @@ export function fileDiffHtml(file: FileDiff, isFolded: boolean): string {
   const size = omitted === null ? `<ins>+${added}</ins> <del>−${removed}</del>` : '';
   const isOpen = !isFolded && linesChanged(file) <= MAX_OPEN_LINES;
   return [
-    `<details class="code"${isOpen ? ' open' : ''}>`,
+    `<details class="code"${id}${isOpen ? ' open' : ''}>`,
     `<summary><span>${lineHtml(path)}</span> <small>${lineHtml(fileNote(file))} ${size}</small></summary>`,
     ...rows.slice(0, MAX_LINES),
     ...notes.map((note) => `<p>${note}</p>`),
@@ -107,7 +108,7 @@ export function excerptHtml(title: string, { path, lines }: Excerpt, isFolded: b
     lines.map(({ text }) => text),
   );
   const rows = lines.map(({ number, isNamed }, index) =>
-    row(isNamed ? 'named' : '', number, isNamed ? '▸' : '', texts[index] ?? ''),
+    row(isNamed ? 'named' : '', [number], isNamed ? '▸' : '', texts[index] ?? ''),
   );
   return `<details class="code"${isFolded ? '' : ' open'}><summary><span>${lineHtml(title)}</span></summary>${rows.join('')}</details>`;
 }

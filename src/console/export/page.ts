@@ -1,7 +1,13 @@
 import { EXPORT_MARK } from '../../protocols/code/paths.ts';
 import { printable } from '../../platform/sanitize.ts';
 import { SECOND } from '../../platform/time.ts';
-import { inlinesOf, type Block, type Inline, type Phrase } from '../../recording/review/blocks.ts';
+import {
+  fileAnchor,
+  inlinesOf,
+  type Block,
+  type Inline,
+  type Phrase,
+} from '../../recording/review/blocks.ts';
 import type { CastRequest } from './cast.ts';
 import { excerptHtml, fileDiffHtml } from './code.ts';
 import { escapeHtml, lineHtml } from './escape.ts';
@@ -14,10 +20,8 @@ export interface PageRequest {
   readonly blocks: Iterable<Block>;
   /** The links at the top. */
   readonly contents: readonly { readonly text: string; readonly anchor: string }[];
-  /** Null when there is no recording. */
-  readonly cast: CastRequest | null;
-  /** What a phone plays in its place, since a wide screen would be too small to read there. */
-  readonly narrowCast: CastRequest | null;
+  /** The recording at several sizes, of which the page plays the one that fits the window. Empty without a recording. */
+  readonly casts: readonly CastRequest[];
 }
 
 /** The page can reach nothing, and without a player it runs nothing either. */
@@ -28,6 +32,8 @@ const PLAYER_POLICY = `${POLICY}; script-src 'unsafe-inline' 'wasm-unsafe-eval';
 const SEEK_LEAD = 1.5 * SECOND;
 
 const anchorHtml = (anchor: string): string => escapeHtml(anchor.replace(/[^\p{L}\p{N}_.-]/gu, '_'));
+
+const idHtml = (anchor?: string): string => (anchor ? ` id="${anchorHtml(anchor)}"` : '');
 
 function inlineHtml(part: Inline, cast: CastRequest | null): string {
   if (typeof part === 'string') return lineHtml(part);
@@ -42,7 +48,7 @@ function inlineHtml(part: Inline, cast: CastRequest | null): string {
     case 'time': {
       const t = cast?.recording.clock.momentsReading(part.at)[0] ?? Infinity;
       if (!cast || t > cast.recording.duration) return `<time>${text}</time>`;
-      return `<a href="#replay" data-seconds="${Math.min(t + SEEK_LEAD, cast.recording.duration) / SECOND}"><time>${text}</time></a>`;
+      return `<a href="#replay" data-t="${t + SEEK_LEAD}"><time>${text}</time></a>`;
     }
   }
 }
@@ -62,10 +68,8 @@ function blockHtml(block: Exclude<Block, { kind: 'diff' }>, cast: CastRequest | 
       .map((part) => inlineHtml(part, cast))
       .join('');
   switch (block.kind) {
-    case 'heading': {
-      const id = block.anchor === undefined ? '' : ` id="${anchorHtml(block.anchor)}"`;
-      return `<h${block.level}${id}>${phrase(block.text)}</h${block.level}>`;
-    }
+    case 'heading':
+      return `<h${block.level}${idHtml(block.anchor)}>${phrase(block.text)}</h${block.level}>`;
     case 'paragraph':
       return `<p>${phrase(block.text)}</p>`;
     case 'facts':
@@ -93,7 +97,8 @@ function blockHtml(block: Exclude<Block, { kind: 'diff' }>, cast: CastRequest | 
 }
 
 /** A review as one page that needs no network. */
-export function* pagePieces({ title, blocks, contents, cast, narrowCast }: PageRequest): Generator<string> {
+export function* pagePieces({ title, blocks, contents, casts }: PageRequest): Generator<string> {
+  const [cast = null] = casts;
   const links = contents.map(({ text, anchor }) => `<a href="#${anchorHtml(anchor)}">${lineHtml(text)}</a>`);
   yield `<!doctype html>
 <html lang="en">
@@ -108,9 +113,14 @@ ${links.length > 0 ? `<nav id="contents"><div>${links.join('')}</div></nav>` : '
 `;
   for (const block of blocks) {
     if (block.kind !== 'diff') yield `${blockHtml(block, cast)}\n`;
-    else for (const file of block.diff.files) yield `${fileDiffHtml(file, block.isFolded ?? false)}\n`;
+    else {
+      for (const [index, file] of block.diff.files.entries()) {
+        const id = idHtml(block.anchor && fileAnchor(block.anchor, index));
+        yield `${fileDiffHtml(file, block.isFolded ?? false, id)}\n`;
+      }
+    }
   }
   yield '</main>\n';
-  if (cast) yield* playerScripts(cast, narrowCast);
+  if (cast) yield* playerScripts(casts);
   yield '</html>\n';
 }

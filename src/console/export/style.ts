@@ -15,13 +15,13 @@ a { color: var(--link); } :is(dd, li, figcaption) > a { display: inline-block; }
 h1 { font-size: 1.6rem; margin: 1.2rem 0 0; }
 h2 { font-size: 1.3rem; margin: 2.4rem 0 .8rem; padding-bottom: .25rem; border-bottom: 1px solid var(--line); }
 h1 + h2 { margin-top: 1rem; }
-h3 { font-size: 1.1rem; margin: 2rem 0 .5rem; }
+h3 { font-size: 1.1rem; margin: 1.5rem 0 .5rem; } h3 code { font-size: .9em; }
 h2 + h3 { margin-top: 1rem; }
 h4 { font-size: 1rem; margin: 1.3rem 0 .4rem; }
 p, ul, ol { margin: .5rem 0; } ul, ol { padding-left: 1.3rem; }
 code, pre, .code summary span { font-family: ui-monospace, 'SF Mono', Menlo, Consolas, 'DejaVu Sans Mono', monospace; font-size: .82rem; }
 pre { margin: .5rem 0; padding: .6rem; background: var(--raised); border-radius: 6px; white-space: pre-wrap; }
-:is(p, li, td) > code { padding: .1em .3em; background: var(--raised); border-radius: 4px; }
+:is(p, li, td, dd, h3, figcaption, button) > code { padding: .1em .3em; background: var(--raised); border-radius: 4px; }
 
 #contents { position: sticky; top: 0; z-index: 100; background: var(--page); border-bottom: 1px solid var(--line); }
 #contents div { display: flex; gap: .3rem 1.2rem; max-width: 62rem; margin: 0 auto; padding: 0 1rem; overflow-x: auto; white-space: nowrap; }
@@ -43,24 +43,24 @@ figure > blockquote, .quote > blockquote { margin: 0; overflow-x: auto; } blockq
 .code { margin: .6rem 0; border: 1px solid var(--line); border-radius: 6px; overflow: hidden; }
 .code summary { padding: .4rem .6rem; background: var(--raised); } summary { cursor: pointer; }
 .code small { color: var(--muted); white-space: nowrap; } .code p { margin: .5rem .6rem; color: var(--muted); }
-.line { display: grid; grid-template-columns: 2.8rem 1.2rem minmax(0, 1fr); line-height: 1.35rem; }
+.line { display: flex; line-height: 1.35rem; }
 .line i, .line b { font: .75rem/1.35rem ui-monospace, monospace; color: var(--muted); user-select: none; white-space: nowrap; }
-.line i { text-align: right; } .line b { text-align: center; color: inherit; }
-.line code { padding: 0 .4rem 0 2ch; text-indent: -2ch; white-space: pre-wrap; tab-size: 2; }
+.line i { flex: 0 0 2.6rem; text-align: right; } .line b { flex: 0 0 1.2rem; text-align: center; color: inherit; }
+.line code { flex: 1; min-width: 0; padding: 0 .4rem 0 2ch; text-indent: -2ch; white-space: pre-wrap; tab-size: 2; }
 .added { background: var(--added); } .removed { background: var(--removed); } .named { background: var(--named); } .gap { background: var(--raised); color: var(--muted); }
 .hljs-keyword, .hljs-meta, .hljs-section { color: var(--keyword); } .hljs-string, .hljs-regexp { color: var(--string); }
 .hljs-number, .hljs-literal { color: var(--number); } .hljs-comment { color: var(--muted); }
 .hljs-title, .hljs-name, .hljs-type, .hljs-built_in { color: var(--name); }
 
 #player .ap-overlay-start, #player .ap-kbd-button { display: none; }
-#moments { max-height: 14rem; margin: .6rem 0; padding: 0; list-style: none; overflow-y: auto; }
+#moments { max-height: 24rem; margin: .6rem 0; padding: 0; list-style: none; overflow-y: auto; }
 #moments button { width: 100%; margin-bottom: .25rem; padding: .4rem .6rem; border: 0; border-left: 3px solid var(--link);
   background: var(--raised); color: inherit; font: inherit; font-size: .9rem; text-align: left; cursor: pointer; }
 #moments time { color: var(--muted); font-variant-numeric: tabular-nums; }
-#moments .objection { border-color: var(--danger); } #moments .resolution { border-color: var(--good); } #moments .stall { border-color: var(--warning); }
+#moments .objection { border-color: var(--danger); } #moments :is(.resolution, .approval) { border-color: var(--good); } #moments :is(.stall, .flag) { border-color: var(--warning); }
 
 @media (max-width: 40rem) {
-  main { padding: 0 .75rem 3rem; } #contents div { padding: 0 .75rem; column-gap: .9rem; }
+  main { padding: 0 .75rem 3rem; } #contents div { padding: 0 .75rem; column-gap: .75rem; } #contents a { font-size: .85rem; }
   dl { grid-template-columns: 5.8rem minmax(0, 1fr); column-gap: .6rem; font-size: .94rem; }
   main > table thead { display: none; }
   main > table tr { display: flex; flex-wrap: wrap; gap: .1rem 1rem; padding: .5rem 0; border-bottom: 1px solid var(--line); font-size: .94rem; }
@@ -68,6 +68,6 @@ figure > blockquote, .quote > blockquote { margin: 0; overflow-x: auto; } blockq
   main > table td:first-child { width: 100%; font-weight: 600; }
   main > table td + td::before { content: attr(data-label) ' '; color: var(--muted); }
   .code { margin-inline: -.75rem; border-inline: 0; border-radius: 0; }
-  .line { grid-template-columns: 2rem 1rem minmax(0, 1fr); } .line code { font-size: .74rem; }
+  .line i { flex-basis: 1.7rem; font-size: .62rem; } .line b { flex-basis: .9rem; } .line code { font-size: .74rem; }
 }
 @media print { #contents, #replay { display: none; } }`;

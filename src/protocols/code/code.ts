@@ -71,6 +71,11 @@ export class Code {
       : WHY_NO_CODE[availability];
   }
 
+  /** All that has changed since the first snapshot, which holds what was there before. */
+  get whole(): Diff {
+    return this.#remembered('whole', () => diffBetween(this.journal, 0, Infinity));
+  }
+
   task(id: string): TaskCode | null {
     const own = this.marks.tasks.get(id);
     if (!own) return null;

@@ -104,6 +104,9 @@ function marksFor({ event, payload }: WrittenEvent): Mark[] {
   }
 }
 
+/** These may follow changes that no task made, which a review's diff must hold too. */
+const OUTSIDE_TASKS = ['task_revert', 'verification'];
+
 /** The caller's own worktree, when it belongs to this project. */
 function callersCheckout(root: string): string | null {
   const project = attempt(() => findProject(root));
@@ -117,7 +120,7 @@ export function snapshotAfterWrite(
   at: number,
 ): void {
   const marks = written.flatMap(marksFor);
-  if (marks.length === 0) return;
+  if (marks.length === 0 && !written.some(({ event }) => OUTSIDE_TASKS.includes(event))) return;
   // Advice may be raised and answered from anywhere. What the driver says shows where the work is.
   const isDrivers = written.some(
     ({ event, payload }) => ['checkpoint', 'state', 'task_claim'].includes(event) && payload.by === undefined,

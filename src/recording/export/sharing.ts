@@ -3,6 +3,7 @@ import { patternOf } from '../../platform/secrets.ts';
 import { count, listed } from '../../platform/words.ts';
 import type { Recording } from '../recording.ts';
 import { maskText } from './mask.ts';
+import { withShortPaths } from './paths.ts';
 import { redacted } from './redact.ts';
 import { secretsIn, withheldIn, withoutFiles } from './secrets.ts';
 
@@ -20,6 +21,7 @@ function some(names: readonly string[]): string {
 export function fitToShare(
   originals: readonly (Recording | null)[],
   ownPatterns: readonly RegExp[],
+  root: string | null,
 ): { recordings: (Recording | null)[]; notes: string[] } {
   const files = withheldIn(originals.filter(isPresent));
   const named = originals.map((recording) => recording && withoutFiles(recording, files));
@@ -35,7 +37,7 @@ export function fitToShare(
     files.size > 0 && `Left out the content of ${some([...files.keys()])}.`,
   ];
   return {
-    recordings: named.map((recording) => recording && redacted(recording, patterns)),
+    recordings: named.map((recording) => recording && withShortPaths(redacted(recording, patterns), root)),
     notes: notes.filter(isPresent).map((note) => maskText(note, patterns)),
   };
 }

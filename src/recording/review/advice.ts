@@ -11,11 +11,13 @@ const MAX_REMARKS = 30;
 /** A longer file is not repeated whole under each objection that names it. */
 const LONGEST_FILE = 400;
 
+export const isTaken = ({ status }: Advice): boolean => status === 'FIXED' || status === 'INCORPORATED';
+
 export function outcomeOf(team: ReviewedTeam, advice: Advice): Inline {
   const { status, isBlocking } = advice;
   if (isFixedWithNoChange(team.code, advice)) return verdict('FIXED with no change', 'danger');
   if (status === 'OPEN') return verdict(status, isBlocking ? 'danger' : 'warning');
-  return verdict(status, status === 'FIXED' || status === 'INCORPORATED' ? 'good' : 'neutral');
+  return verdict(status, isTaken(advice) ? 'good' : 'neutral');
 }
 
 /** From its raising to its answer, or to the end. Null where the files do not hold the times. */
@@ -74,8 +76,7 @@ function* answer(team: ReviewedTeam, advice: Advice): Generator<Block> {
 function* fix(team: ReviewedTeam, advice: Advice): Generator<Block> {
   const change = team.code.fix(advice);
   const isObjection = advice.type === 'OBJECTION';
-  const isTaken = advice.status === 'FIXED' || advice.status === 'INCORPORATED';
-  if (!isObjection && !isTaken) return;
+  if (!isObjection && !isTaken(advice)) return;
   if (change === null) {
     if (isObjection && team.code.hasSnapshots) yield paragraph('No snapshots were taken for it.');
     return;

@@ -1,3 +1,4 @@
+import { excerpt } from '../../platform/words.ts';
 import type { Diff } from '../../protocols/code/diff.ts';
 import type { Excerpt } from '../../protocols/code/rules/excerpts.ts';
 import type { Moment } from '../moments.ts';
@@ -41,7 +42,7 @@ export type Block =
       readonly excerpt: Excerpt;
       readonly isAside?: boolean;
     }
-  | { readonly kind: 'diff'; readonly diff: Diff; readonly isFolded?: boolean }
+  | { readonly kind: 'diff'; readonly diff: Diff; readonly isFolded?: boolean; readonly anchor?: string }
   /** The page has the player here, and the Markdown a timeline. */
   | { readonly kind: 'replay'; readonly moments: readonly Moment[] };
 
@@ -59,6 +60,21 @@ export const paragraph = (...text: Inline[]): Block => ({ kind: 'paragraph', tex
 export const quote = (source: Phrase, text: string): Block => ({ kind: 'quote', source, text });
 export const code = (text: string): Inline => ({ kind: 'code', text });
 export const verdict = (text: string, value: Verdict): Inline => ({ kind: 'verdict', text, verdict: value });
+
+/** A title or a sentence, in which backticks mark code. */
+export function typed(text: string): Inline[] {
+  if (text.includes('``')) return [text];
+  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 0 ? part : code(part)));
+}
+
+/** The start of a longer text. A cut leaves no code span open. */
+export function gist(text: string, length = 200): Inline[] {
+  const start = excerpt(text, length);
+  return typed(start.endsWith('…') && start.split('`').length % 2 === 0 ? `${start}\`` : start);
+}
+
+/** Where a file of the diff with this anchor is. */
+export const fileAnchor = (anchor: string, index: number): string => `${anchor}-${index + 1}`;
 
 /** Leaves out the rows that have no value. */
 export function facts(rows: readonly (readonly [label: string, value: Phrase | null])[]): Block {

@@ -1,10 +1,13 @@
+import { conversationsOf } from '../../board/conversations.ts';
 import { episodeText } from '../../board/episodes.ts';
-import { exactDuration } from '../../platform/spans.ts';
+import { linesOf } from '../../platform/words.ts';
 import { FILES } from '../../protocols/pairing/files.ts';
+import { eventsNamed, payloadText } from '../../protocols/pairing/formats/events.ts';
+import { unfilledLines } from '../../protocols/pairing/formats/notes.ts';
 import { escalationsOf } from '../../protocols/pairing/rules/escalations.ts';
 import { retroRoll } from '../../protocols/pairing/rules/notes.ts';
 import { fileOf } from '../../files/reading/files.ts';
-import { heading, paragraph, quote, type Block } from './blocks.ts';
+import { heading, paragraph, quote, typed, type Block } from './blocks.ts';
 import type { ReviewedTeam } from './reviewed-team.ts';
 
 // How the session went, apart from its code.
@@ -20,28 +23,46 @@ export function* escalationSection(team: ReviewedTeam): Generator<Block> {
   }
 }
 
+/** The reading of the whole change, after the last task. */
+export function* lastReviewSection(team: ReviewedTeam): Generator<Block> {
+  const verdicts = eventsNamed(team.session.events, 'last_review').filter((event) =>
+    payloadText(event, 'text'),
+  );
+  if (verdicts.length > 0) yield heading(2, 'Last review');
+  for (const event of verdicts) {
+    const verb = event.payload.stage === 'approval' ? 'approved' : 'objected';
+    yield quote([`${event.agent ?? ''} ${verb}, `, team.time(event.at)], payloadText(event, 'text'));
+  }
+}
+
 export function* stallSection(team: ReviewedTeam): Generator<Block> {
   yield heading(2, 'Stalls');
   const items = team.episodes.map((episode) => [
     team.time(episode.isUndated ? null : episode.start),
-    ` ${episode.agent} ${episodeText(episode)}`,
+    ...typed(` ${episode.agent} ${episodeText(episode)}`),
   ]);
   yield items.length > 0 ? { kind: 'list', items } : paragraph('None.');
+}
 
-  const nudges = team.board.messages.filter(
-    ({ category, team: of }) => category === 'NUDGE' && of === team.session.team,
-  );
-  if (nudges.length > 0) yield heading(3, 'Nudges');
-  for (const { at, to, text, state, answer } of nudges) {
-    const outcome = answer?.at ? `${state} after ${exactDuration(answer.at - at)}` : state;
-    yield quote([`To ${to}, `, team.time(at), `; ${outcome}`], text);
-    if (answer?.text) yield quote(`${to} answered`, answer.text);
+/** What the lead and an agent said to each other. */
+export function* conversationSection(team: ReviewedTeam): Generator<Block> {
+  const messages = team.board.messages.filter(({ team: of }) => of === team.session.team);
+  const conversations = conversationsOf({ messages });
+  if (conversations.length > 0) yield heading(2, 'Conversations');
+  for (const { agent, task, state, lines } of conversations) {
+    yield heading(4, [`With ${agent}`, task === null ? '' : ` on ${task}`, `: ${state}`]);
+    for (const { from, at, text } of lines) yield quote([`${from}, `, team.time(at)], text);
   }
 }
 
 export function* retroSection({ session }: ReviewedTeam): Generator<Block> {
   const roll = retroRoll(session);
-  const summary = fileOf(session.files, FILES.retroFile)?.doc;
+  const draft = fileOf(session.files, FILES.retroFile)?.doc ?? '';
+  const blanks = unfilledLines(draft);
+  const summary = linesOf(draft)
+    .filter((line) => !blanks.includes(line))
+    .join('\n')
+    .trim();
   yield heading(2, 'Retros');
   if (session.retrosRequestedAt === null && roll.every(({ retro }) => retro === null)) {
     yield paragraph('None was asked for.');

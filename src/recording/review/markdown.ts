@@ -57,6 +57,12 @@ function inline(part: Inline): string {
 
 const phrase = (text: Phrase): string => inlinesOf(text).map(inline).join('').trim();
 
+/** Our own markup may start a line, and nobody's text may. */
+function phraseLine(text: Phrase): string {
+  const [first] = inlinesOf(text);
+  return typeof first === 'object' && first.kind === 'verdict' ? phrase(text) : asLine(phrase(text));
+}
+
 /** A line of someone's words keeps its bullet and its code spans. All else is escaped. */
 function proseLine(line: string): string {
   const [, bullet = '', rest = ''] = /^(\s{0,8}[-*] )?(.*)$/s.exec(line) ?? [];
@@ -118,15 +124,15 @@ function textOf(block: Exclude<Block, { kind: 'diff' }>): string {
     case 'heading':
       return `${'#'.repeat(block.level)} ${phrase(block.text)}`;
     case 'paragraph':
-      return asLine(phrase(block.text));
+      return phraseLine(block.text);
     case 'facts':
       return block.rows.map(([label, value]) => `- **${label}:** ${phrase(value)}`).join('\n');
     case 'list':
-      return block.items.map((item) => `- ${asLine(phrase(item))}`).join('\n');
+      return block.items.map((item) => `- ${phraseLine(item)}`).join('\n');
     case 'table':
       return table(block.head, block.rows);
     case 'quote':
-      return `${asLine(phrase(block.source))}:\n\n${quoted(block.text)}`;
+      return `${phraseLine(block.source)}:\n\n${quoted(block.text)}`;
     case 'output':
       return `${plain(block.title)}:\n\n${fenced(printable(block.text))}`;
     case 'excerpt':

@@ -4,11 +4,9 @@ import { count } from '../../platform/words.ts';
 import { isFixedWithNoChange } from '../../protocols/code/report.ts';
 import { agentKey } from '../../protocols/names.ts';
 import type { Advice } from '../../protocols/pairing/rules/advice.ts';
-import { openPeriod } from './advice.ts';
+import { isTaken, openPeriod } from './advice.ts';
 import { heading, paragraph, type Block } from './blocks.ts';
 import type { ReviewedTeam } from './reviewed-team.ts';
-
-const isTaken = ({ status }: Advice): boolean => status === 'FIXED' || status === 'INCORPORATED';
 
 /** Objections that stood at the same time blocked once. */
 function timeBlocked(team: ReviewedTeam, objections: readonly Advice[]): string {

@@ -1,11 +1,19 @@
 import { boardAt } from '../../board/board.ts';
 import { factsOf } from '../../board/facts.ts';
 import type { Files } from '../../files/reading/files.ts';
+import { codeOf } from '../../protocols/code/code.ts';
 import { teamEnds, timeAfter, type Moment } from '../moments.ts';
 import type { Recording } from '../recording.ts';
 import { adviceSections } from './advice.ts';
 import { heading, paragraph, type Block } from './blocks.ts';
-import { escalationSection, retroSection, stallSection } from './course.ts';
+import { diffSection } from './changes.ts';
+import {
+  conversationSection,
+  escalationSection,
+  lastReviewSection,
+  retroSection,
+  stallSection,
+} from './course.ts';
 import { payoffSection } from './payoff.ts';
 import { resultSection } from './result.ts';
 import { anchorIn, ReviewedTeam } from './reviewed-team.ts';
@@ -18,6 +26,8 @@ export interface ReviewRequest {
   /** Null when there is no recording. */
   readonly moments: readonly Moment[] | null;
   readonly showsCode: boolean;
+  /** Only the result, short enough for a pull request. */
+  readonly isSummary: boolean;
 }
 
 /** Each team of a recording, as it was last on show. */
@@ -43,7 +53,8 @@ function* loopSection(files: Files | undefined): Generator<Block> {
 }
 
 /** The sections that a reader most wants to reach. */
-export function contentsOf({ teams, moments }: ReviewRequest): { text: string; anchor: string }[] {
+export function contentsOf({ teams, moments, isSummary }: ReviewRequest): { text: string; anchor: string }[] {
+  if (isSummary) return [];
   const names = teams.flatMap(({ files }) => files.team ?? []);
   const replay = moments ? [{ text: 'Replay', anchor: 'replay' }] : [];
   const [only] = names;
@@ -54,17 +65,20 @@ export function contentsOf({ teams, moments }: ReviewRequest): { text: string; a
     text,
     anchor: anchorIn(only, id),
   });
+  const hasDiff = teams.some(({ files }) => codeOf(files).whole.files.length > 0);
   return [
     link('Result', 'result'),
-    ...replay,
+    ...(hasDiff ? [link('Diff', 'diff')] : []),
     link('Tasks', 'tasks'),
     link('Objections', 'objections'),
+    ...replay,
     link('Pairing', 'payoff'),
   ];
 }
 
 /** The result comes first, and whether pairing paid last. */
-export function* reviewBlocks({ title, teams, moments, showsCode }: ReviewRequest): Generator<Block> {
+export function* reviewBlocks(request: ReviewRequest): Generator<Block> {
+  const { title, teams, moments, showsCode, isSummary } = request;
   const reviewed = teams.flatMap(({ files, at }) => {
     const board = boardAt(files, at);
     return board.session ? [new ReviewedTeam(board, board.session, showsCode, moments)] : [];
@@ -75,10 +89,14 @@ export function* reviewBlocks({ title, teams, moments, showsCode }: ReviewReques
   if (reviewed.length === 0) yield* [paragraph('No team was at work.'), ...replay, ...loops];
   for (const team of reviewed) {
     if (reviewed.length > 1) yield heading(1, `Team ${team.session.team}`);
-    yield* resultSection(team);
-    if (team === reviewed[0]) yield* replay;
+    yield* resultSection(team, isSummary);
+    if (isSummary) continue;
+    yield* diffSection(team);
     yield* taskSection(team);
     yield* adviceSections(team);
+    yield* lastReviewSection(team);
+    yield* conversationSection(team);
+    if (team === reviewed[0]) yield* replay;
     yield* escalationSection(team);
     yield* stallSection(team);
     if (team === reviewed.at(-1)) yield* loops;

@@ -4,8 +4,10 @@ import { timelineOf } from '../../board/timeline.ts';
 import { spendingOf } from '../../board/tokens.ts';
 import { groupBy, unique } from '../../platform/lists.ts';
 import { firstIndexWhere } from '../search.ts';
-import { isoSeconds } from '../../platform/time.ts';
+import { isoSeconds, parseTime, wholeSeconds } from '../../platform/time.ts';
 import type { Code } from '../../protocols/code/code.ts';
+import type { Commit } from '../../protocols/code/formats/records.ts';
+import { sameAgent } from '../../protocols/names.ts';
 import type { Advice } from '../../protocols/pairing/rules/advice.ts';
 import type { Drive } from '../../protocols/pairing/rules/rotation.ts';
 import type { Task } from '../../protocols/pairing/rules/tasks.ts';
@@ -30,6 +32,7 @@ export class ReviewedTeam {
   readonly code: Code;
   /** Whether lines of code may be shown. Names and sizes of files always may. */
   readonly showsCode: boolean;
+  readonly commits: readonly Commit[];
   /** From its first entry to its end. */
   readonly period: Period | null;
   /** The time up to which what is still open is counted. */
@@ -47,6 +50,7 @@ export class ReviewedTeam {
     this.session = session;
     this.code = board.code;
     this.showsCode = showsCode;
+    this.commits = board.code.journal.snapshots.slice(1).flatMap(({ commits }) => commits);
     const ownSources = board.histories.filter(
       ({ source }) => ['events', 'log', 'advice'].includes(source) || source.startsWith(`${session.folder}/`),
     );
@@ -83,6 +87,23 @@ export class ReviewedTeam {
     return unique(drivers.length === 0 && driver !== null ? [driver] : drivers);
   }
 
+  /** When a task's navigator was last shown some of its code, and what had happened by then. */
+  lastLook({ id, navigator }: Task): { at: number; wasCompleted: boolean; wasCommitted: boolean } | null {
+    const look = this.code.journal.shown.findLast(
+      ({ task, agent }) => task === id && sameAgent(agent, navigator),
+    );
+    const at = parseTime(look?.at);
+    const own = this.code.marks.tasks.get(id);
+    if (at === null || !own) return null;
+    const committedAt = own.commits.flatMap((commit) => parseTime(commit.at) ?? []);
+    return {
+      at,
+      wasCompleted: own.hasEnded && at > (own.snapshots.at(-1)?.at ?? Infinity),
+      // A commit's time is to the second.
+      wasCommitted: committedAt.length > 0 && wholeSeconds(at) > Math.max(...committedAt),
+    };
+  }
+
   /** Oldest first. */
   entriesOf(task: string | null): readonly Entry[] {
     return this.#entriesByTask.get(task) ?? [];
@@ -99,8 +120,8 @@ export class ReviewedTeam {
     return anchorIn(this.session.team, id);
   }
 
-  link(id: string): Inline {
-    return { kind: 'link', text: id, anchor: this.anchor(id) };
+  link(id: string, text = id): Inline {
+    return { kind: 'link', text, anchor: this.anchor(id) };
   }
 
   /** The time of day in UTC, with the date where that is not the day on which the team began. */

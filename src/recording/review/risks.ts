@@ -1,13 +1,15 @@
-import { count, excerpt, listed } from '../../platform/words.ts';
+import { count, listed } from '../../platform/words.ts';
 import { isFixedWithNoChange, unseenPhrase } from '../../protocols/code/report.ts';
 import { strayChanges, type StrayChange } from '../../protocols/code/rules/write-set.ts';
 import { openEscalations } from '../../protocols/pairing/rules/escalations.ts';
 import { doubtsAboutObjections } from '../../protocols/pairing/rules/gate.ts';
+import { reviewState } from '../../protocols/pairing/rules/review.ts';
+import { lastReviewOf } from '../../protocols/pairing/rules/run.ts';
 import { isAnsweredWithNoReason } from '../../protocols/pairing/rules/skipped-steps.ts';
 import { isFinished } from '../../protocols/pairing/rules/tasks.ts';
 import { verificationState, verificationText } from '../../protocols/pairing/rules/verification.ts';
 import type { NeedKind } from '../../protocols/report.ts';
-import { verdict, type Phrase } from './blocks.ts';
+import { gist, typed, verdict, type Phrase } from './blocks.ts';
 import type { ReviewedTeam } from './reviewed-team.ts';
 
 // A closed team needs nobody, so what it left open is worked out here and not taken from Needs you.
@@ -24,9 +26,9 @@ function adviceRisks(team: ReviewedTeam): Phrase[] {
     const { id, type, status, text } = advice;
     const link = team.link(id);
     if (advice.isBlocking) {
-      blocking.push([link, ' ', verdict('still blocks', 'danger'), ` ${excerpt(text, 200)}`]);
+      blocking.push([link, ' ', verdict('still blocks', 'danger'), ' ', ...gist(text)]);
     } else if (status === 'OPEN' && type !== 'FYI') {
-      open.push([link, ` has no answer: ${excerpt(text, 200)}`]);
+      open.push([link, ' has no answer: ', ...gist(text)]);
     } else if (isFixedWithNoChange(code, advice)) {
       doubtful.push([link, ' was answered FIXED with no change to the code.']);
     } else if (isAnsweredWithNoReason(advice)) {
@@ -50,9 +52,11 @@ function strayText(changes: readonly StrayChange[]): string {
 
 function taskRisks(team: ReviewedTeam): Phrase[] {
   const { session, code } = team;
+  // A team on the reference script has no verdicts at all.
+  const hasVerdicts = session.events.some(({ name }) => name === 'submit');
   return session.tasks.flatMap((task) => {
     const { id, status, navigator, meta } = task;
-    if (meta?.taken_back) return [[team.link(id), `: ${meta.abandon_note ?? ''}`]];
+    if (meta?.taken_back) return [[team.link(id), ': ', ...typed(meta.abandon_note)]];
     // What the lead cut from the plan before anybody began it is no risk.
     if (meta?.plan?.removed) return [];
     const unseen = status === 'done' ? unseenPhrase(code, task) : null;
@@ -62,10 +66,19 @@ function taskRisks(team: ReviewedTeam): Phrase[] {
     const stray = strayChanges(session, code, task);
     const sentences = [
       status === 'open' && ' has not begun.',
-      status === 'in_progress' && ' is not finished.',
+      status === 'in_progress' &&
+        (reviewState(session, id) ? ' waits for its verdict.' : ' is not finished.'),
       status === 'abandoned' && ' was abandoned.',
       unseen !== null &&
         ` was completed with ${unseen} that ${navigator ?? 'a navigator'} was never shown.${accepted}`,
+      status === 'done' &&
+        unseen === null &&
+        team.lastLook(task)?.wasCompleted &&
+        ` was completed unreviewed: ${navigator ?? ''} saw its last lines only afterwards.`,
+      status === 'done' &&
+        hasVerdicts &&
+        !reviewState(session, id) &&
+        ' was completed with no verdict of a navigator.',
       stray.length > 0 && strayText(stray),
       uncommitted.length > 0 && ` left ${named} uncommitted.`,
     ];
@@ -78,19 +91,24 @@ export function risksOf(team: ReviewedTeam): Phrase[] {
   const { session, board } = team;
   const { verification } = session;
   const isUnverified = verification !== null && verificationState(verification) !== 'passed';
+  const lastReview = lastReviewOf(session);
   const wasForced =
     session.isClosed &&
     session.events.findLast(({ name }) => name === 'session_close')?.payload.forced === true;
   return [
     ...doubtsAboutObjections(session).map(({ text }) => text),
     ...(isUnverified ? [`Verification: ${verificationText(verification)}.`] : []),
+    ...(lastReview && !lastReview.isApproved && lastReview.objections.length === 0
+      ? ['The last reviewer gave no verdict on the whole change.']
+      : []),
     ...openEscalations(session).map(({ task, by, text }) => [
       team.link(task),
-      ` has an escalation by ${by} with no decision: ${excerpt(text, 200)}`,
+      ` has an escalation by ${by} with no decision: `,
+      ...gist(text),
     ]),
     ...adviceRisks(team),
     ...taskRisks(team),
-    ...board.needs.filter(({ kind }) => OTHER_NEEDS.includes(kind)).map(({ text }) => `${text}.`),
+    ...board.attention.filter(({ kind }) => OTHER_NEEDS.includes(kind)).map(({ text }) => `${text}.`),
     ...(wasForced ? ['The team was closed by force.'] : []),
   ];
 }

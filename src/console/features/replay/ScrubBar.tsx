@@ -10,7 +10,12 @@ import { useUi } from '../../ui.ts';
 /** Where moments share a cell, the first of these shows. */
 export const MARKS: Record<MomentKind, Sign> = {
   objection: { text: '!', tone: 'danger' },
+  escalation: { text: 'e', tone: 'danger' },
+  flag: { text: 'f', tone: 'warning' },
+  approval: { text: 'A', tone: 'good' },
   resolution: { text: '✓', tone: 'good' },
+  submission: { text: 's', tone: 'focus' },
+  advice: { text: 'a', tone: 'text' },
   stall: { text: 'z', tone: 'warning' },
   rotation: { text: 'r', tone: 'key' },
   nudge: { text: 'n', tone: 'text' },

@@ -2,12 +2,13 @@ import * as z from 'zod/mini';
 import { WITHHELD, type Withheld } from '../withheld.ts';
 import { markSchema } from './mark.ts';
 
-// The lines of a team's snapshots.jsonl. docs/code.md describes them.
+// The lines of a team's snapshots.jsonl. Only files that differ from a commit, or that advice names, are kept.
 
 /** Far more than lines.ts ever makes for one file, and few enough to pass as arguments. */
 const MAX_EDITS = 10_000;
 
 const whole = z.int().check(z.gte(0));
+/** Each is `[first line from 0, lines removed, text added]`. */
 const editsSchema = z.array(z.readonly(z.tuple([whole, whole, z.string()]))).check(z.maxLength(MAX_EDITS));
 
 const OMISSIONS = [
@@ -61,12 +62,15 @@ const snapshotSchema = z.lazy(() =>
     id: z.string(),
     /** Of two snapshots with one parent, the first counts. So writers need no lock, and may be killed at any time. */
     parent: z.nullable(z.string()),
+    /** The file in `requests/` that asked for it. */
     request: z.optional(z.string()),
     /** The linked worktree that was read, relative to the project. */
     checkout: z.optional(z.string()),
     head: z.nullable(z.string()),
+    /** What it was taken for, such as a task's start. */
     marks: z._default(z.array(markSchema), []),
     files: z._default(z.array(fileSchema), []),
+    /** Those that are new since the snapshot before. */
     commits: z._default(z.array(commitSchema), []),
     /** Files whose earlier changes have been committed or undone since the snapshot before. */
     settled: z._default(z.array(z.string()), []),
@@ -76,6 +80,7 @@ const snapshotSchema = z.lazy(() =>
 );
 export type SnapshotRecord = z.infer<typeof snapshotSchema>;
 
+/** What an agent was shown of a task. */
 const shownSchema = z.lazy(() =>
   z.object({
     ...common,
@@ -88,6 +93,7 @@ const shownSchema = z.lazy(() =>
 );
 export type ShownRecord = z.infer<typeof shownSchema>;
 
+/** Why no snapshot could be taken. */
 const problemSchema = z.object({ ...common, type: z.literal('problem'), text: z.string() });
 export type ProblemRecord = z.infer<typeof problemSchema>;
 

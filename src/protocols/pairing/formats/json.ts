@@ -110,6 +110,8 @@ export const verificationSchema = z.lazy(() =>
       last: z.nullable(verificationRunSchema),
       /** Some of the files that differ from those on which it last passed. */
       changed: z.array(z.string()),
+      /** The code on which it last ran: a commit, and some of the files that differed from it. */
+      commit: z.optional(z.object({ hash: z.string(), uncommitted: z.array(z.string()) })),
     }),
   ),
 );

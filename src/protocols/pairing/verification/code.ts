@@ -9,7 +9,7 @@ import { unique } from '../../../platform/lists.ts';
 import { SECOND, wholeSeconds } from '../../../platform/time.ts';
 import { isCode, kindOf } from '../../code/paths.ts';
 import type { Edit } from '../formats/edits.ts';
-import { askGit, entryNow, filteredFiles, stampOf, statsOf, treeIn } from './tree.ts';
+import { askGit, entryNow, filteredFiles, stampOf, statsOf, treeIn, type Tree } from './tree.ts';
 
 // The code that a verification ran on. It is compared by its content, so that committing it changes nothing.
 
@@ -53,8 +53,9 @@ export function codeIn(folder: string, earlier: Code = NO_CODE): Code {
 }
 
 /** For each path that was added, removed or changed: whether it is new. */
-function changesIn(folder: string, code: Code): Map<string, boolean> {
-  const { checkouts, suspects } = treeIn(folder, code.checkouts);
+function changesIn(folder: string, code: Code, tree = treeIn(folder, code.checkouts)): Map<string, boolean> {
+  const { checkouts } = tree;
+  const suspects = new Map(tree.suspects);
   const changes = new Map<string, boolean>();
   const headAt = (all: Code['checkouts'], path: string): string | null =>
     all.find((checkout) => checkout.path === path)?.head ?? null;
@@ -80,14 +81,15 @@ function changesIn(folder: string, code: Code): Map<string, boolean> {
     const now = entryNow(folder, path, was.id.length);
     return now?.id === was.id && now.mode === was.mode;
   };
-  for (const [path, was] of suspects)
+  for (const [path, was] of suspects) {
     if (!known.has(path) && !isAs(path, was)) changes.set(path, was === null);
+  }
   return changes;
 }
 
 /** The paths that were added, removed or changed. It costs one `git status`. */
-export function changesSince(folder: string, code: Code): string[] {
-  return [...changesIn(folder, code).keys()].sort();
+export function changesSince(folder: string, code: Code, tree?: Tree): string[] {
+  return [...changesIn(folder, code, tree).keys()].sort();
 }
 
 /** The same for the same code, committed or not. It lists every file, so `changesSince` is cheaper. */
@@ -97,8 +99,9 @@ export function codeDigest(folder: string): string {
   for (const [below, listed] of indexed) {
     for (const entry of listed) entries.set(below === '' ? entry.path : `${below}/${entry.path}`, entry);
   }
-  for (const path of suspects.keys())
+  for (const path of suspects.keys()) {
     entries.set(path, entryNow(folder, path, checkouts[0]?.head?.length ?? 40));
+  }
   const lines = [...entries].flatMap(([path, entry]) =>
     entry && entry.mode !== SUBMODULE_MODE && isCode(folder, path, false)
       ? [[path, entry.mode, entry.id].join(' ')]

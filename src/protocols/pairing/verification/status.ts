@@ -7,6 +7,7 @@ import { verificationSchema, type Verification } from '../formats/json.ts';
 import type { Team } from '../teams.ts';
 import { changesSince } from './code.ts';
 import { hasVerification, readRecord } from './record.ts';
+import { treeIn } from './tree.ts';
 
 const MAX_NAMED = 20;
 
@@ -19,7 +20,20 @@ export function verificationOf(team: Team, looksAtCode = true): Verification | n
   if (atClose) return atClose.verification;
   const record = readRecord(team);
   if (record === null) return { command: null, last: null, changed: [] };
-  const { command, last, folder, code } = record;
-  const changed = looksAtCode && last?.failure === null ? changesSince(folder, code) : [];
-  return { command, last, changed: changed.slice(0, MAX_NAMED) };
+  const { command, last, folder, code, products } = record;
+  const tree = looksAtCode && last?.failure === null ? treeIn(folder, code.checkouts) : null;
+  const changed = tree ? changesSince(folder, code, tree) : [];
+  // Checks run before the commit that approval makes. While the code is the same, they vouch for that commit.
+  const [checkouts, paths] =
+    tree && changed.length === 0
+      ? [tree.checkouts, [...tree.suspects.keys()]]
+      : [code.checkouts, code.files.map(({ path }) => path)];
+  const hash = checkouts.find(({ path }) => path === '')?.head;
+  const uncommitted = paths.filter((path) => !products.includes(path)).slice(0, MAX_NAMED);
+  return {
+    command,
+    last,
+    changed: changed.slice(0, MAX_NAMED),
+    ...(hash && { commit: { hash, uncommitted } }),
+  };
 }
