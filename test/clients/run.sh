@@ -29,12 +29,14 @@ if [[ ${1-} == --isolated ]]; then
   mkdir "$scratch"/{bin,home,projects,tmp}
 
   # Codex keeps its daemon's socket in /tmp. What the run needs from the real one stays in view.
+  mount -t tmpfs scratch "$scratch/tmp"
   for folder in "$PWD" "$prefix"; do
     [[ $folder == /tmp/* ]] || continue
     mkdir -p "$scratch$folder"
     mount --bind "$folder" "$scratch$folder"
   done
-  mount --rbind "$scratch/tmp" /tmp
+  # Moved, since the sandbox of an older Codex refuses a /tmp that has a second path.
+  mount --no-mtab --move "$scratch/tmp" /tmp
   cd "$PWD"
 
   projects=$scratch/projects
