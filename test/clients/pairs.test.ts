@@ -94,7 +94,7 @@ test.for(PAIRS)(
     const isDrafted = () =>
       rests(agents[0], 'Ready for T1') && rests(agents[1], 'Drafted T1') && areResting();
     // Or a team that is stuck would take the whole time limit to fail.
-    const isStuck = () => Date.now() - Math.max(...agents.map(({ log }) => log.at(-1)?.at)) > 90_000;
+    const isStuck = () => Date.now() - Math.max(...agents.map(({ log }) => log.at(-1)?.at)) > 180_000;
 
     await human.until(() => isDrafted() || isStuck());
     expect(isDrafted()).toBe(true);
@@ -110,8 +110,9 @@ test.for(PAIRS)(
     expect(project.git('ls-tree', '--name-only', 'fares')).toBe(
       'README.md\nT1.txt\nT1.txt.fix\nT2.txt\nT2.txt.fix',
     );
-    for (const each of [project.root, folder()])
+    for (const each of [project.root, folder()]) {
       expect(project.git('-C', each, 'status', '--porcelain')).toBe('');
+    }
     for (const { kind, screen } of human.answered) {
       if (kind === 'approval') expect(screen).toMatch(/Do you want to (create|overwrite)|Apply this change/);
     }

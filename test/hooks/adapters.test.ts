@@ -116,3 +116,19 @@ test("Gemini CLI is given the user's own policies beside ours, which would other
     '-i',
   ]);
 });
+
+test("a conversation of Gemini CLI's is resumed under a name that its cleanup spares, and is counted once", () => {
+  const chats = '../home/.gemini/tmp/project/chats';
+  const gemini = DIALECTS.find(({ name }) => name === 'gemini');
+  const project = pairProject().write(`${chats}/session-1-session-.jsonl`, gemini.transcript);
+  const ada = sender(project, gemini, 'ada');
+  ada({ ...gemini.afterCommand('ls'), transcript_path: project.path(`${chats}/session-1-session-.jsonl`) });
+  ADAPTERS.gemini.launch.resumeUnprompted(readClientSession({ root: project.root, team: 'ferry' }, 'ada'));
+  expect(fs.readdirSync(project.path(chats))).toEqual(['session-1-session--kept.jsonl']);
+
+  const stub = `${chats}/session-2-session-.jsonl`;
+  project.write(stub, '');
+  ada({ ...gemini.start(), transcript_path: project.path(stub) });
+  project.append(`${chats}/session-1-session--kept.jsonl`, gemini.transcript.replaceAll('"a"', '"b"'));
+  expect(project.status().agents.find(({ name }) => name === 'ada').tokens).toBe(2100);
+});

@@ -31,10 +31,7 @@ export function removeOwnFiles(root: string, client: Client, settings: OwnSettin
     batch.include(present.reduce((removals, path) => removals.remove(path), new Batch(folder)));
   }
   (isProjects ? batch.include(stopHidingFromGit(root, paths)) : batch).commit();
+  const inHome = paths.map((path) => relative(homedir(), path));
   if (isProjects) for (const folder of folders) removeEmptyFolders(folder, paths);
-  else
-    removeEmptyFolders(
-      homedir(),
-      paths.map((path) => relative(homedir(), path)),
-    );
+  else removeEmptyFolders(homedir(), inHome);
 }

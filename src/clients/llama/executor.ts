@@ -83,8 +83,9 @@ async function post(url: string, body: object, limit: Limit): Promise<string> {
       text += String(chunk);
       if (text.length > LIMITS.fileBytes) throw new Error(`answered with over ${LIMITS.fileBytes / MB} MB`);
     }
-    if (response.statusCode === 401)
+    if (response.statusCode === 401) {
       throw new Error('wants a key. Set LLAMA_API_KEY to the one that it was started with');
+    }
     if (response.statusCode !== 200) {
       throw new Error(`answered ${response.statusCode ?? 0}: ${excerpt(text, 300)}`);
     }

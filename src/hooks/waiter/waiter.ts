@@ -88,9 +88,10 @@ export class Waiter {
   /** A client runs its waiting hook before it takes the prompt that we started it with. A wake would come before the brief. */
   #awaitsFirstPrompt(): boolean {
     const { agent, client } = this.#session;
-    if (!ADAPTERS[client].wake.runsWaitHook || readPresence(this.#home, agent)?.turn?.reason !== 'started') {
-      return false;
-    }
+    const { wake, launch } = ADAPTERS[client];
+    // One that resumes without a prompt has only the wake to begin with.
+    if (!wake.runsWaitHook || launch.resumeUnprompted) return false;
+    if (readPresence(this.#home, agent)?.turn?.reason !== 'started') return false;
     const launchedAt = parseTime(readBindings(this.#home)[agentKey(agent)]?.launch?.at);
     return launchedAt !== null && Date.now() - launchedAt < FIRST_PROMPT_WITHIN;
   }
