@@ -156,7 +156,6 @@ test(
     );
     for (const team of ['fares', 'zones']) project.ok('finish', '--merge', '--team', team);
     expect(project.git('ls-files', '*.txt').split('\n')).toHaveLength(4);
-    console.log(`${models.flatMap(({ log }) => log).length} requests`);
   },
 );
 
