@@ -111,6 +111,15 @@ test('an objection passes the turn, and the completion confirms it', () => {
   expect(project.status().attention).toEqual([]);
 });
 
+test('advice that goes with an approval is left to its author, and wakes nobody', () => {
+  const project = plannedPair();
+  pair(project, 'ada', 'submit', 'Priced');
+  pair(project, 'ada', 'ready', 'Names');
+  pair(project, 'bo', 'advise', 'smell', 'A long name');
+  expect(pair(project, 'bo', 'approve').said).toContain('Your SML-1-01 is still open');
+  expect(hookAs(project, 'ada', { hook_event_name: 'Stop' }).block).toBe(null);
+});
+
 test('a navigator on the reference script finds a submission in the chat, and its word there is enough', () => {
   const project = plannedPair();
   pair(project, 'ada', 'submit', 'Priced');

@@ -66,6 +66,7 @@ async function newTeam(root: string, { file, goal }: Plan): Promise<string> {
   const stem = fitting
     .join('-')
     .slice(0, MAX_NAME)
+    .replace(/(-(a|an|the|and|for|of|to|in|on|with))+$/, '')
     .replace(/^(tasks|agent-state)$/, '$1-team');
   const taken = [
     ...listTeams(root).map(({ name }) => name),

@@ -120,17 +120,24 @@ async function submit(call: Call): Promise<string> {
   return `Submitted ${task.id}. ${told}${commit ?? ''}`;
 }
 
+/** Its driver can no longer act on advice that goes with an approval. */
+function ownAdviceLeft({ advice }: Session, agent: string): string {
+  const own = openAdvice(advice).filter(({ type, author }) => type !== 'FYI' && sameAgent(author, agent));
+  if (own.length === 0) return '';
+  return ` Your ${listed(own.map(({ id }) => id))} is still open. If you drive next, settle it yourself, or else flag it.`;
+}
+
 async function approve(call: Call): Promise<string> {
   const { actor, agent, session, text } = call;
   const verdicts = await import('../../actions/verdict.ts');
   try {
     const { task, commit, uncommitted } = await verdicts.approve(actor, agent, text, checksTimeout(call));
     const done = `${task.id} is ${sameAgent(task.driver, agent) ? 'done, with no review' : 'approved and done'}`;
-    if (uncommitted.length === 0)
-      return `${done}${commit === null ? '' : `, at commit ${commit.slice(0, 7)}`}.`;
-    return session.commitsOnApproval
-      ? `${done}, and popcorn commits it.`
-      : `${done}. It leaves ${somePaths(uncommitted)} uncommitted, and the lead is told.`;
+    const left = session.commitsOnApproval
+      ? ', and popcorn commits it'
+      : `. It leaves ${somePaths(uncommitted)} uncommitted, and the lead is told`;
+    const at = commit === null ? '' : `, at commit ${commit.slice(0, 7)}`;
+    return `${done}${uncommitted.length > 0 ? left : at}.${ownAdviceLeft(session, agent)}`;
   } catch (error) {
     if (!(error instanceof verdicts.UnseenRefusal)) throw error;
     const { printableCode } = await import('../../protocols/code/unified.ts');
