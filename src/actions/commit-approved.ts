@@ -13,6 +13,7 @@ import type { Team } from '../protocols/pairing/teams.ts';
 import { isSandboxed } from '../protocols/pairing/verification/requests.ts';
 import { hasOwnBranch, worktreeOf } from '../protocols/pairing/worktree.ts';
 import { delay, SECOND } from '../platform/time.ts';
+import { UNCOMMITTED_MARKER } from '../protocols/pairing/uncommitted.ts';
 
 // On a team's own branch, popcorn commits what was approved. A sandbox may forbid that to the command that
 // approves, so it leaves a request, and the hook that follows it commits before the agent's next step.
@@ -75,6 +76,7 @@ export async function commitApproved(team: Team): Promise<void> {
     );
     await changeTeam(team, { evenIfClosed: true }, (write) => {
       write.batch.remove(pathOf(team.team));
+      if ('commit' in result) write.batch.remove(write.path(UNCOMMITTED_MARKER));
       write.event('commit', { task: request.task, ...result });
     });
   } finally {

@@ -112,3 +112,17 @@ test('a conflict merges nothing, and says how to resolve it', async () => {
   await expect(mergeTeam(team)).rejects.toThrow(`cd ${folder} && git merge main`);
   expect(project.read('README.md')).toBe('Untaxed.\n');
 });
+
+test("what was approved is committed in the driver's words, and nothing is left uncommitted", async () => {
+  const { project, folder, write } = await branchTeam();
+  const run = (...words) => project.ok(...words, { cwd: folder });
+  run('assign', '--title', 'Add tax', '--driver', 'ada', '--navigator', 'bo', '--files', 'tax.txt');
+  write('tax.txt', 'a fifth\n');
+  run('pair', '--as', 'ada', 'submit', 'Add the tax\n\nIt is a fifth.');
+  expect(project.git('log', '--format=%s', 'work/tax')).toBe('Start');
+  run('pair', '--as', 'bo', 'diff');
+  expect(run('pair', '--as', 'bo', 'approve')).toContain('popcorn commits it');
+  expect(project.git('log', '-1', '--format=%B', 'work/tax')).toBe('Add the tax\n\nIt is a fifth.');
+  expect(project.git('show', 'work/tax:tax.txt')).toBe('a fifth');
+  expect(project.has('.popcorn-xp/tax/.uncommitted.json')).toBe(false);
+});
