@@ -105,13 +105,13 @@ export async function verifyAndClose(team: Team, progress: Progress): Promise<vo
   await closeTeam(lead, false, EXCUSED);
 }
 
-export function reviewPath({ team }: Team): string {
+export function reviewPath({ team }: Pick<Team, 'team'>): string {
   return `${teamFolder(team)}/review.html`;
 }
 
 /** Gives its path. Drawing the replay takes a console of its own, and so a process. */
 export async function writeReview({ root, team }: Team): Promise<string> {
-  const path = join(root, reviewPath({ root, team }));
+  const path = join(root, reviewPath({ team }));
   let complaint = '';
   const failure = await runProgram(
     {
@@ -157,6 +157,7 @@ export async function finish(team: Team, { merges }: { merges: boolean }, progre
   tell(`Team ${team.team} is closed${open.length > 0 ? `, with ${listed(open)} not done` : ''}.`);
   for (const { agent, text } of flagsOf(session)) tell(`Flag from ${agent}: ${text}`);
   const isReviewed = !wasOpen && exists(team.root, reviewPath(team));
+  if (!isReviewed) tell('Writing the review.');
   tell(`The review: ${isReviewed ? join(team.root, reviewPath(team)) : await writeReview(team)}`);
   if (merges) tell(await merge(team, progress));
   else if (branch !== undefined) {

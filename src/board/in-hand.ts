@@ -59,7 +59,8 @@ export function forLead(
   now: number,
 ): readonly Need[] {
   const { session, thresholds } = facts;
-  if (session === null || attention.some(({ kind }) => kind === 'standstill')) return attention;
+  const standsStill = attention.some(({ kind, subject }) => kind === 'standstill' && subject !== 'auto');
+  if (session === null || standsStill) return attention;
   return attention.filter((need) => {
     // A navigator is shown a finished task's code once. What it has not read soon after, it never will.
     const isMissed = need.kind === 'unreviewed' && now - (need.since ?? 0) > thresholds.idleMinutes * MINUTE;

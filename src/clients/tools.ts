@@ -35,13 +35,15 @@ export function otherTool(name: string, id: string, input: unknown): ToolCall {
   };
 }
 
+const wordsOf = (question: unknown): string => textIn(question, 'question') || textIn(question, 'message');
+
 function questionText(question: unknown): string {
   const options = [...itemsIn(question, 'options'), ...itemsIn(question, 'choices')].map((option) =>
     typeof option === 'string'
       ? option
       : [textIn(option, 'label'), textIn(option, 'description')].filter(Boolean).join(': '),
   );
-  return [textIn(question, 'question'), ...options.map((option) => `- ${option}`)].join('\n');
+  return [wordsOf(question), ...options.map((option) => `- ${option}`)].join('\n');
 }
 
 /** A call that puts one question, or a list of them, to the human. */
@@ -49,7 +51,7 @@ export function questionCall(call: ToolCall): ToolCall {
   const listed = itemsIn(call.input, 'questions');
   const questions = listed.length > 0 ? listed : [call.input];
   const detail = (): string => questions.map(questionText).join('\n\n');
-  return { ...call, kind: 'question', subject: textIn(questions[0], 'question'), detail };
+  return { ...call, kind: 'question', subject: wordsOf(questions[0]), detail };
 }
 
 /** A call that asks the human to approve a plan, which is in Markdown. */

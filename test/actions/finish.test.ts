@@ -26,7 +26,9 @@ test('finish waits for the work and a pass, and then closes with a retro that ha
   pair(project, 'bo', 'retro', 'We should have tested zone 0.');
   expect(await finishing.exited).toBe(0);
 
-  expect(finishing.stdout).toMatch(/Team ferry is closed.\nThe review: .*ferry\/review.html/);
+  expect(finishing.stdout).toMatch(
+    /Team ferry is closed.\nWriting the review.\nThe review: .*ferry\/review.html/,
+  );
   expect(project.json('.popcorn-xp/ferry/.closed.json').close_check_skipped).toBe(false);
   const retro = project.read('.popcorn-xp/ferry/RETRO.md');
   expect(retro).toMatch(

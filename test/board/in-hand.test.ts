@@ -54,7 +54,7 @@ test('failed checks are for the driver, and the board follows a task through its
 test('unseen lines need the lead only when the navigator is not about to read them', async () => {
   const { project, bo } = pairAtWork();
   commitFile(project, 'fare.txt', 'two\n');
-  project.session('task-complete', 'T1', 'ada', 'Priced');
+  project.session('task-complete', 'T1', 'ada', 'done');
   await expect.poll(() => listed(project)).toContain('unreviewed');
   bo.send('SessionEnd');
   expect(listed(project)).toContain('unreviewed for you');

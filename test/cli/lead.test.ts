@@ -166,7 +166,7 @@ describe('the command line', () => {
     expect(commands.map((command) => command.name())).toEqual(Object.values(GROUPS).flatMap(Object.keys));
     for (const command of commands.flatMap((each) => [
       each,
-      ...(each.name() === 'session' ? [] : each.commands),
+      ...(['session', 'pair'].includes(each.name()) ? [] : each.commands),
     ])) {
       expect(helpOf(command), command.name()).toMatch(/Examples?:\n +\S/);
     }

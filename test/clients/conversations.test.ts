@@ -8,12 +8,18 @@ const questions = [{ question: 'Round which way?', header: 'Rounding', options }
 /** Codex asks only in its plan mode, and Claude Code's question is in monitor.test.ts. */
 const QUESTIONS = {
   opencode: { tool: 'question', input: { questions } },
-  copilot: { tool: 'ask_user', input: { question: 'Round which way?', choices: ['Up', 'Down'] } },
+  copilot: {
+    tool: 'ask_user',
+    input: {
+      message: 'Round which way?',
+      requestedSchema: { properties: { way: { type: 'string', enum: ['Up', 'Down'] } } },
+    },
+  },
   gemini: { tool: 'ask_user', input: { questions: [{ ...questions[0], type: 'choice' }] } },
 };
 
 test.for(ALL_CLIENTS)(
-  "$name's answer to a nudge is kept, and costs no request of its own",
+  'the answer of $name to a nudge is kept at no request, and its question is shown',
   async (client) => {
     const project = new Project().initGit();
     const model = await connect(project, client);

@@ -4,7 +4,7 @@ import type { ClientHooks } from '../adapter.ts';
 import { commonEvent, commonOutput, type EventKinds } from '../command-hooks.ts';
 import { windowCompactedAt } from '../counting.ts';
 import type { Answer, HookEvent, Output, ToolCall } from '../event.ts';
-import { fileEdit, otherTool, replacementText } from '../tools.ts';
+import { fileEdit, otherTool, questionCall, replacementText } from '../tools.ts';
 import { settingIn } from '../user-settings.ts';
 import { settingsOf } from './home.ts';
 import { trueSession } from './usage.ts';
@@ -42,6 +42,7 @@ function toolOf(payload: unknown, cwd: string): ToolCall | null {
   const hasFailed = Boolean(valueIn(valueIn(payload, 'tool_response'), 'error'));
   const call = { ...otherTool(name, name, input), hasFailed };
   if (name === 'run_shell_command') return { ...call, kind: 'command' };
+  if (name === 'ask_user') return questionCall(call);
   if (name !== 'write_file' && name !== 'replace') return call;
   return editOf(call, cwd, text('file_path'), () =>
     replacementText(text('old_string'), text('new_string') || text('content')),

@@ -57,7 +57,7 @@ function viewParts(ui: Ui): Part[] {
   if (parts.length <= Math.max(1, room)) return parts.length > 1 ? parts : [];
   const named = parts.slice(0, Math.max(0, room - 1));
   const keys = parts.slice(named.length).map((part) => part.key ?? '');
-  const key = keys.length > 3 ? `${keys[0] ?? ''}-${keys.at(-1) ?? ''}` : keys.join(' ');
+  const key = keys.length > 3 ? `${keys[0] ?? ''}-${keys.at(-1) ?? ''}` : keys.join(',');
   return [...named, { key, text: named.length > 0 ? 'more' : 'views', priority: 2 }];
 }
 

@@ -54,11 +54,12 @@ export function Header(): ReactElement {
       priority: 3,
     },
     flags > 0 && { text: count(flags, 'flag'), tone: 'warning', priority: 5 },
-    auto !== null && {
-      text: auto.pause ? 'auto paused' : 'auto',
-      tone: auto.pause ? 'warning' : 'good',
-      priority: auto.pause ? 5 : 8,
-    },
+    auto !== null &&
+      !board.session?.isClosed && {
+        text: auto.pause ? 'auto paused' : 'auto',
+        tone: auto.pause ? 'warning' : 'good',
+        priority: auto.pause ? 5 : 8,
+      },
     warnings > 0 && { text: count(warnings, 'warning'), tone: 'warning', priority: 5 },
   ];
   return (

@@ -238,7 +238,7 @@ test('one key says what has happened since the last, and what waits', async () =
   project.session('advice', 'OBJECTION', 'OBJ-1-01', 'bo', 'Zone 0 is free');
   project.session('resolve', 'OBJ-1-01', 'REJECTED', 'By design');
   project.session('task-complete', 'T1', 'ada', 'Fares are priced');
-  const ada = clientOf(project, 'ada');
+  const ada = clientOf(project, 'ada', 'codex');
   ada.send('PermissionRequest', command('npm publish'));
   ada.send('Interrupt');
   clientOf(project, 'bo').send('StopFailure', { error: 'rate_limit' });

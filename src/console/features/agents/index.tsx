@@ -50,7 +50,8 @@ export const agents: Feature = {
       does: 'Nudge the selected agent, by default the driver',
       writes: true,
       hint: 'nudge',
-      isApt: ({ board, state }) => board.agents.length > 0 && !['tasks', 'loops'].includes(state.view),
+      isApt: ({ board, state }) =>
+        board.agents.length > 0 && !board.session?.isClosed && !['tasks', 'loops'].includes(state.view),
       remedy: ({ remedy }) => ('agent' in remedy ? `nudge ${remedy.agent}` : 'nudge'),
       run: (ui, subject) => openNudge(ui, subject),
     },

@@ -1,11 +1,12 @@
-import type { ReactElement } from 'react';
-import { suggestedNudge } from '../../../board/agent-needs.ts';
+import type { ReactElement, ReactNode } from 'react';
+import { openQuestion, suggestedNudge } from '../../../board/agent-needs.ts';
 import type { Agent } from '../../../board/agents.ts';
 import { findAgent } from '../../../board/board.ts';
 import { Refusal } from '../../../platform/errors.ts';
+import { excerpt } from '../../../platform/words.ts';
 import { withoutLauncher } from '../../../protocols/launcher.ts';
 import { sameAgent } from '../../../protocols/names.ts';
-import { Form } from '../../components/index.ts';
+import { Form, Markdown } from '../../components/index.ts';
 import type { Subject } from '../../subject.ts';
 import { useUi, type Ui } from '../../ui.ts';
 
@@ -26,6 +27,16 @@ function NudgeForm({ first, suggestion }: { first: Agent; suggestion?: string })
   const { root, board, config } = useUi();
   const suggested = (name: string): string =>
     (sameAgent(name, first.name) ? suggestion : undefined) ?? suggestedNudge(findAgent(board, name) ?? first);
+  function preview(name: string, text: string): ReactNode {
+    const asked = openQuestion(findAgent(board, name) ?? first);
+    const offer = text === '' && suggested(name) !== '' && `Enter sends: ${withoutLauncher(suggested(name))}`;
+    // The form covers the pane that shows the question.
+    return asked && !offer ? (
+      <Markdown text={`${name} asked: ${excerpt(asked.text, 1000)}`} tone="muted" />
+    ) : (
+      offer
+    );
+  }
   return (
     <Form
       title="Nudge"
@@ -36,7 +47,7 @@ function NudgeForm({ first, suggestion }: { first: Agent; suggestion?: string })
         { name: 'to', initial: first.name, choices: board.agents.map(({ name }) => name) },
         { name: 'text' },
       ]}
-      preview={({ to, text }) => text === '' && `Enter sends: ${withoutLauncher(suggested(to))}`}
+      preview={({ to, text }) => preview(to, text)}
       onSubmit={async ({ to, text }) => {
         const { nudge } = await import('../../../actions/nudge.ts');
         const toTeamInbox = config.agentTeams.writeInbox;

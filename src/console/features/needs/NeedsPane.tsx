@@ -1,6 +1,9 @@
 import type { ReactElement } from 'react';
+import { reviewPath } from '../../../actions/finish.ts';
 import type { Board } from '../../../board/board.ts';
+import { exists } from '../../../files/read.ts';
 import { warningText } from '../../../files/reading/files.ts';
+import { attempt } from '../../../platform/errors.ts';
 import { listed } from '../../../platform/words.ts';
 import { NEED_KINDS, type Need } from '../../../protocols/report.ts';
 import {
@@ -58,6 +61,12 @@ function textOf({ kind, subject, text, remedy }: Need): string {
   return `${subject} waits for ${remedy.action === 'nudge' ? `${remedy.agent}'s` : 'an'} answer`;
 }
 
+function closedText({ source: { live }, session }: Ui): string {
+  const path = reviewPath(session);
+  const hasReview = live && attempt(() => exists(live.root, path));
+  return `This team is closed.${hasReview ? ` Its review: ${path}` : ''}`;
+}
+
 /** Says why something red is on the screen, and not on this list. */
 function inHandText({ attention }: Board): string {
   const matters = attention.flatMap(({ kind, subject }) =>
@@ -108,7 +117,7 @@ export function NeedsPane({ fills = false }: { fills?: boolean }): ReactElement 
         // The most urgent is wrapped even where that pushes others out of view.
         kept={Math.max(1, most - 2)}
         subjectOf={(item) => subjectOf(item, ui)}
-        whenEmpty={session?.isClosed ? 'This team is closed.' : `Nothing needs you.${inHandText(board)}`}
+        whenEmpty={session?.isClosed ? closedText(ui) : `Nothing needs you.${inHandText(board)}`}
       >
         {rowOf}
       </List>

@@ -97,9 +97,7 @@ function factsOf({ board, session }: Ui, { role, name, task, isPast }: Holder): 
       agent?.state === 'working' ? 'muted' : undefined,
     ),
     fact('task ', joined([state, agent?.model, context])),
-    role === 'driver' &&
-      !isPast &&
-      (fact('files', writeSet.join('  ')) || fact('files', 'no write set', 'warning')),
+    role === 'driver' && fact('files', writeSet.join('  ')),
   ];
 }
 

@@ -37,7 +37,9 @@ export function Said({
   const entries = useMemo(() => {
     // An assignment repeats the task's own facts.
     const isWanted = (entry: Entry): boolean =>
-      entry.task === task && entry.kind === kind && entry.label !== 'assign';
+      entry.task === task &&
+      (entry.kind === kind || (kind === 'chat' && entry.kind === 'answer')) &&
+      entry.label !== 'assign';
     return latestEntries(histories, MAX_ENTRIES, isWanted);
   }, [histories, task, kind]);
   if (entries.length === 0) return null;

@@ -16,15 +16,14 @@ function howToStart(key: string | null): string {
 export function Welcome(): ReactElement {
   const key = useUi().keyOf('team-up');
   const ways = [
+    fact('Hand over a plan', 'popcorn run PLAN.md'),
     fact('Start a team', howToStart(key)),
-    fact('Only its files', 'popcorn init TEAM'),
     fact('Try it first', 'popcorn demo'),
   ];
   return (
     <Pane title="Waiting">
       <Paragraph>{'No session here yet. This screen will show one as soon as it starts.\n'}</Paragraph>
       <Rows rows={ways} />
-      <Paragraph>{'\nFor agents that work alone, see popcorn agent, comms and loop.'}</Paragraph>
     </Pane>
   );
 }
