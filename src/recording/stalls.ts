@@ -32,8 +32,9 @@ export class HeartbeatCollector {
   /** Notes those that the files will forget. Its cost does not grow with the session. */
   noteRecent(files: Files): void {
     for (const { agent, at } of editsOf(editLogOf(files))) this.#note(agent, at);
-    for (const { heartbeats } of presencesOf(files))
+    for (const { heartbeats } of presencesOf(files)) {
       for (const { agent, at } of heartbeats) this.#note(agent, at);
+    }
   }
 
   noteAll({ members, heartbeats, thresholds }: Facts): void {

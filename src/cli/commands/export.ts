@@ -143,8 +143,9 @@ async function exportPieces(
 ): Promise<Iterable<string>> {
   const format = checkOutput(options.output, file);
   const isSummary = options.summary === true;
-  if (isSummary && format === '.cast')
+  if (isSummary && format === '.cast') {
     throw new Refusal('A cast has no summary. Write it to -, .md or .html.');
+  }
   const patterns = parsePatterns(options.redact ?? []);
   loadTheme(options.theme ?? 'dark');
   const team = teamToReview(command, file, options);

@@ -97,8 +97,9 @@ function codePhrase(team: ReviewedTeam): Phrase {
 
 function lastReviewPhrase(team: ReviewedTeam): Phrase | null {
   const review = lastReviewOf(team.session);
-  if (review?.isApproved)
+  if (review?.isApproved) {
     return [verdict('approved', 'good'), ' by an agent that read the whole change afresh'];
+  }
   if (!review?.objections.length) return null;
   const task = team.session.events.findLast(({ name }) => name === 'last_review')?.task;
   return [
