@@ -8,7 +8,7 @@ import { readerMarker } from './reader.ts';
 export const HOW_TO_JUDGE = [
   'Give your verdict with one of these, and end your turn:',
   '- pair approve "what you checked"',
-  '- pair advise objection "FILE: what is wrong, and how it shows". One for each fault; they can share a command line. The pair fixes them as one more task.',
+  '- pair advise objection "FILE: what is wrong, and how it shows". One for each fault; join them with &&. The pair fixes them as one more task, and you are not asked again.',
   'A caveat for the lead that needs no fix goes before that: pair flag "TEXT"',
 ].join('\n');
 

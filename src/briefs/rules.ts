@@ -14,7 +14,7 @@ export function pairRules(session: Session, name: string): string[] {
   return [
     `You work ${company ? `with ${company}` : 'alone for now'}. On each task the driver alone edits and the navigator reviews, and then they swap.${hasAdvisor ? ' An advisor only advises.' : ''} Use the shell command \`pair\`. Each answer says what to do next, and what others say or change reaches you by itself.`,
     '- pair ready TEXT: navigator, before the first edit: the risks that you see',
-    `- pair submit TEXT: driver, when the task is done${commitsOnApproval ? '' : ' and committed (a sandbox may make you ask for that)'}. popcorn ${checks}shows the navigator your note and the diff${commitsOnApproval ? '. Do not commit: it commits what is approved, with your note as the message, so start that with a short subject line' : ''}`,
+    `- pair submit TEXT: driver, when the task is done${commitsOnApproval ? '' : ' and committed (a sandbox may make you ask for that)'}. popcorn ${checks}shows the navigator your note and the diff${commitsOnApproval ? '. Do not commit: it commits what is approved, with your notes as the message, so start that with a short subject line' : ''}`,
     '- pair approve TEXT: navigator, completes the task',
     '- pair advise objection|smell|steer|fyi TEXT: an objection is a defect, with file:line and evidence, and alone blocks approval',
     '- pair answer ID fixed|rejected|incorporated|noted TEXT',

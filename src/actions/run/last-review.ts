@@ -48,9 +48,11 @@ export function closeLastReview(team: Team): Promise<void> {
     const task = objections.length > 0 ? newTaskId(write.session) : undefined;
     write.event('last_review', { stage: 'end', agent: reviewer, task });
     if (task === undefined) return;
-    createTask(write, task, "Answer the last reviewer's objections");
+    const title = "Answer the last reviewer's objections";
+    createTask(write, task, title);
     const list = objections.map((text) => `- ${linesOf(text.trim()).join('\n  ')}`);
     write.setMeta(task, {
+      title,
       description: ['A reviewer has read the whole change against the plan, and objects:', ...list].join(
         '\n',
       ),

@@ -86,8 +86,8 @@ export class TurnWatch {
     const times = others.map((name) => {
       const state = currentState(team, name);
       if (state === null) {
-        if (!isWaitingPhase(session.teammate(name)?.phase ?? null) && !sameAgent(name, task.advisor))
-          return Infinity;
+        const waits = isWaitingPhase(session.teammate(name)?.phase ?? null) || sameAgent(name, task.advisor);
+        if (!waits) return Infinity;
         return isReminder ? UNHOOKED_WITHOUT : UNHOOKED_WITH_WORD;
       }
       const isAtWork = state === 'working' || state === 'asking' || readWaking(team, name).wokenAt !== null;

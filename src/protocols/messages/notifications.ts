@@ -227,7 +227,7 @@ function ofTask(session: Session, task: Task, agent: string): Notification[] {
 function ofFlags(session: Session, agent: string): Notification[] {
   if (!session.teammate(agent)?.task) return [];
   return flagsOf(session).flatMap(({ agent: author, task, text, at }, index): Notification[] => {
-    const heading = `${author} has flagged this for the lead:`;
+    const heading = `${author} has flagged this for the lead, and it asks nothing of you:`;
     const told = { key: `flag ${index}`, task, order: at ?? 0, heading, quote: text, file: 'events.jsonl' };
     return sameAgent(author, agent) ? [] : [{ ...told, urgency: 'quiet' }];
   });

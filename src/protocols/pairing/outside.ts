@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../../platform/errors.ts';
 import { teamFolder } from '../../platform/project.ts';
@@ -7,18 +7,23 @@ import { COMMAND_PATH, UNCOMMITTED_PATH, VERIFICATION_PATH } from './files.ts';
 import { sessionCommand } from './operations/wrapper.ts';
 import type { Team } from './teams.ts';
 import { stillUncommitted, UNCOMMITTED_MARKER } from './uncommitted.ts';
-import { MARKER } from './verification/record.ts';
+import { MARKER, recordFile } from './verification/record.ts';
 import { verificationOf } from './verification/status.ts';
 import { OVERLAPS_PATH, overlapsOf } from './overlaps.ts';
 
 /** A console spends at most one part in this many of its time on each of these looks at the code. */
 const REST_FOR_EACH_LOOK = 1000;
 
-/** Looks again at once when the team's `marker` has been written, and otherwise only now and then. */
-function sparingly(marker: string, look: (team: Team) => unknown): (team: Team) => string {
+const inTeam =
+  (name: string) =>
+  ({ root, team }: Team): string =>
+    join(root, teamFolder(team), name);
+
+/** Looks again at once when the file at `pathOf` has been written, and otherwise only now and then. */
+function sparingly(pathOf: (team: Team) => string, look: (team: Team) => unknown): (team: Team) => string {
   let last: { about: string; until: number; json: string } | undefined;
   return (team) => {
-    const path = join(team.root, teamFolder(team.team), marker);
+    const path = pathOf(team);
     const about = `${path} ${attempt(() => statSync(path, { throwIfNoEntry: false })?.mtimeMs) ?? ''}`;
     const start = Date.now();
     if (last?.about !== about || start >= last.until) {
@@ -29,10 +34,14 @@ function sparingly(marker: string, look: (team: Team) => unknown): (team: Team) 
   };
 }
 
-const verification = sparingly(MARKER, verificationOf);
+// The marker is written before the record, and a look in between would be kept.
+const verification = sparingly(
+  (team) => (existsSync(recordFile(team)) ? recordFile(team) : inTeam(MARKER)(team)),
+  verificationOf,
+);
 // Another team's work moves no marker of ours.
-const overlaps = sparingly('.closed.json', overlapsOf);
-const uncommitted = sparingly(UNCOMMITTED_MARKER, stillUncommitted);
+const overlaps = sparingly(inTeam('.closed.json'), overlapsOf);
+const uncommitted = sparingly(inTeam(UNCOMMITTED_MARKER), stillUncommitted);
 
 /** The virtual files of `OUTSIDE_KINDS`, for a board that asks again and again. */
 export function pairingVirtualFiles({ root, team }: Place, looksAtCode = true): Record<string, string> {

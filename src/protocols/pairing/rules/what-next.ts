@@ -51,7 +51,7 @@ export function requestFor(session: Session, turn: Turn): string {
     case 'verdict':
       return navigator === null
         ? `${id} has no navigator to review it. If nobody else can, complete it unreviewed: pair approve`
-        : `Give your verdict on ${id}: pair approve "what you checked", or send it back: pair advise objection "what is wrong, and where". A smell or steer blocks nothing: approve with it, or end your turn to have it weighed first`;
+        : `Give your verdict on ${id}: pair approve "what you checked", or send it back: pair advise objection "what is wrong, and where". A smell or steer blocks nothing: to have it acted on, end your turn without approving`;
   }
 }
 
@@ -63,7 +63,7 @@ function meanwhile(session: Session, agent: string, task: Task): string {
   }
   const isLast = session.tasks.every((each) => each === task || isFinished(each.status));
   return isLast && autoModeOf(session.files) !== null && retroOf(session, agent) === null
-    ? `${task.id} is the last task, so give your retro now: ${RETRO_COMMAND}`
+    ? `${task.id} is the plan's last task, so give your retro now: ${RETRO_COMMAND}`
     : END_TURN;
 }
 

@@ -49,6 +49,10 @@ function realStateFolder(): string {
   return attempt(() => realpathSync.native(stateFolder())) ?? stateFolder();
 }
 
+export function recordFile(team: Team): string {
+  return join(stateFolder(), recordPath(team));
+}
+
 export function hasVerification(team: Team): boolean {
   return exists(team.root, `${teamFolder(team.team)}/${MARKER}`) || exists(stateFolder(), recordPath(team));
 }
