@@ -1,5 +1,5 @@
 // Runs agents' usual commands in a scratch project, and keeps the bytecode of just the functions that they call.
-// That is about a third of a whole bundle's, which src/cli/compiled.ts would make, and loads that much sooner.
+// That is less than half of a whole bundle's, which src/cli/compiled.ts would make, and loads that much sooner.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
