@@ -45,8 +45,9 @@ export async function changeHolds<Result>(
 /** The agent's name as the board spells it. One that is new is registered. */
 export function enrol(board: Board, batch: Batch, name: string): string {
   const known = findAgent(board, name);
-  if (!known && !sameAgent(name, LEAD))
+  if (!known && !sameAgent(name, LEAD)) {
     appendToRegistry(batch, board.files.team, { type: 'join', agent: name, role: null });
+  }
   return known?.name ?? name;
 }
 
