@@ -57,8 +57,8 @@ function seatAgents(write: TeamWrite, plan: Assignment): void {
   const { task, before, seats, changed } = plan;
   const text = announcement(plan);
   const { team } = write.session;
-  const tell = (to: string, isQuiet = false): string =>
-    queueMessage(write.batch, { from: LEAD, to, category: 'ASSIGN', text, team, task, isQuiet });
+  const tell = (to: string, isQuiet = false, said = text): string =>
+    queueMessage(write.batch, { from: LEAD, to, category: 'ASSIGN', text: said, team, task, isQuiet });
   let revision = write.findMeta(task)?.revision ?? 0;
   for (const agent of changed.flatMap((role) => before[role] ?? [])) {
     write.event('task_release', { task, agent });
@@ -96,7 +96,8 @@ function seatAgents(write: TeamWrite, plan: Assignment): void {
       });
     }
     // A navigator whose READY is in, and an advisor, have nothing to do until there is code.
-    tell(agent, ready !== undefined || role === 'advisor');
+    if (ready) tell(agent, true, `You are the ${role} of ${task}, and your READY is with its driver.`);
+    else tell(agent, role === 'advisor');
   }
   if (changed.includes('driver') && seats.driver !== null) beginWork(write, task);
   writeSeats(write, task, seats, revision);

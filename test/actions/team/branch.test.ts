@@ -118,6 +118,7 @@ test("what was approved is committed in the driver's words, and nothing is left 
   const run = (...words) => project.ok(...words, { cwd: folder });
   run('assign', '--title', 'Add tax', '--driver', 'ada', '--navigator', 'bo', '--files', 'tax.txt');
   write('tax.txt', 'a fifth\n');
+  run('pair', '--as', 'ada', 'submit', 'Add the tax\n\nIt is a tenth.');
   run('pair', '--as', 'ada', 'submit', 'Add the tax\n\nIt is a fifth.');
   expect(project.git('log', '--format=%s', 'work/tax')).toBe('Start');
   run('pair', '--as', 'bo', 'diff');

@@ -1,4 +1,4 @@
-import { unique } from '../../../platform/lists.ts';
+import { linesOf } from '../../../platform/words.ts';
 import { payloadText, type SessionEvent } from '../formats/events.ts';
 import type { Session } from '../session.ts';
 
@@ -111,9 +111,10 @@ export function reviewState(session: Session, id: string): 'submitted' | 'approv
   return review && status === 'in_progress' && review.checks?.state !== 'failed' ? 'submitted' : null;
 }
 
-/** What the driver has said of its work. A later submission often tells only of a fix, so all of them count. */
+/** What the driver has said of its work. A later note often tells only of a fix, but one with the same first line is a new version. */
 export function submittedNotes({ submissions }: Review): string {
-  return unique(submissions.map(({ text }) => text.trim())).join('\n\n');
+  const notes = new Map(submissions.map(({ text }) => [linesOf(text.trim())[0], text.trim()]));
+  return [...notes.values()].join('\n\n');
 }
 
 /** The caveats that the lead must know before merging. */
