@@ -4,20 +4,12 @@ import { checkIsText, decodeWhole } from '../../platform/encoding.ts';
 import { causeOf, Refusal } from '../../platform/errors.ts';
 import { checkMessageSize } from '../../platform/limits.ts';
 import { groupBy, unique } from '../../platform/lists.ts';
-import { count, excerpt } from '../../platform/words.ts';
-import { hasBox, isItem, startOf } from './plan/entries.ts';
-import { findTasks, isGuess } from './plan/find.ts';
-import { BOX, isTicked, RECAP, STAGE_WORD, TASK_WORD, unbold } from './plan/headings.ts';
+import { excerpt } from '../../platform/words.ts';
+import { isGuess, workLeft } from './plan/doubts.ts';
+import { findTasks } from './plan/find.ts';
+import { unbold } from './plan/headings.ts';
 import { linkTasks, type Link } from './plan/links.ts';
-import {
-  LABEL_DEPTH,
-  lineage,
-  openingOf,
-  outlineOf,
-  sectionsIn,
-  type Line,
-  type Section,
-} from './plan/outline.ts';
+import { LABEL_DEPTH, lineage, outlineOf, sectionsIn, type Line, type Section } from './plan/outline.ts';
 import { readTask, type Draft } from './plan/task.ts';
 
 // A plan in Markdown, as people and their tools write it.
@@ -152,29 +144,6 @@ function bySection(tasks: readonly PlanTask[], sections: readonly (Section | nul
   });
 }
 
-/** Open boxes and numbered steps look like work, so the lead is told of those that were not taken for it. */
-function workLeft(section: Section, taken: ReadonlySet<number>): Line[] {
-  const { blocks, children, lines, numbering, title } = section;
-  const name = `"${excerpt(title, 50)}"`;
-  const isStep = TASK_WORD.test(numbering?.word ?? '') || STAGE_WORD.test(numbering?.word ?? '');
-  if (isStep && RECAP.test(section.parent?.title ?? '')) return [];
-  if (isStep && !lines.some(({ line }) => taken.has(line))) {
-    return [{ line: startOf(section), text: `${name}, taken for background` }];
-  }
-  const left = blocks.filter(
-    (block) =>
-      isItem(block) &&
-      hasBox(block) &&
-      !isTicked(BOX.exec(openingOf(block))?.[1]) &&
-      !taken.has(startOf(block)),
-  );
-  const text = `${count(left.length, 'box', 'boxes')}${title && ` under ${name}`}, taken for background`;
-  return [
-    ...(left[0] ? [{ line: startOf(left[0]), text }] : []),
-    ...children.flatMap((child) => workLeft(child, taken)),
-  ];
-}
-
 function refuseEmpty(text: string, name: string, left: readonly Line[]): never {
   if (/^\s*(\{|\[\s*[{"])/.test(text)) {
     throw new Refusal(`${name} is JSON. A plan is Markdown, with a list item or a heading for each task.`);
@@ -190,7 +159,7 @@ export function readPlan(text: string, name: string, options: PlanOptions = {}):
   const sections = sectionsIn(root);
   const entries = findTasks(root, name);
   const taken = new Set(entries.flatMap(({ lines }) => lines.map(({ line }) => line)));
-  const unplaced = workLeft(root, taken);
+  const unplaced = workLeft(root, entries, taken);
   const drafts = entries.flatMap((entry) => readTask(entry, unplaced) ?? []);
   if (drafts.length === 0) refuseEmpty(text, name, unplaced);
 
@@ -209,6 +178,7 @@ export function readPlan(text: string, name: string, options: PlanOptions = {}):
   const grouped = bySection(tasks, groups);
   const hasListLeft = ({ blocks }: Section): boolean =>
     blocks.some((block) => block.node.type === 'listItem' && !taken.has(block.lines[0]?.line ?? 0));
+  const nameOf = ({ title }: Section): string => title.replace(/:$/, '') || 'the top';
   return {
     file: resolve(name),
     goal,
@@ -218,10 +188,8 @@ export function readPlan(text: string, name: string, options: PlanOptions = {}):
       .replace(/\n{3,}/g, '\n\n')
       .trim(),
     tasks: options.bySection ? grouped : tasks,
-    asides: unique(
-      sections.filter(hasListLeft).map((section) => section.title.replace(/:$/, '') || 'the top'),
-    ),
-    guesses: unique(entries.filter(isGuess).map(({ section }) => section.title || 'the top')),
+    asides: unique(sections.filter(hasListLeft).map(nameOf)),
+    guesses: unique(entries.filter(isGuess).map(({ section }) => nameOf(section))),
     check: checkOf(sections.filter((section) => !taken.has(section.lines[0]?.line ?? 0))),
     isBySection: options.bySection === true,
     openSections: grouped.filter(({ isDone }) => !isDone).length,

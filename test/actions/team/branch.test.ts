@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { takeBack } from '../../../src/actions/take-back.ts';
 import { openBranch } from '../../../src/actions/team/branch.ts';
 import { mergeTeam } from '../../../src/actions/team/merge.ts';
 import { processInfo } from '../../../src/platform/process-table.ts';
@@ -126,4 +127,20 @@ test("what was approved is committed in the driver's words, and nothing is left 
   expect(project.git('log', '-1', '--format=%B', 'work/tax')).toBe('Add the tax\n\nIt is a fifth.');
   expect(project.git('show', 'work/tax:tax.txt')).toBe('a fifth');
   expect(project.has('.popcorn-xp/tax/.uncommitted.json')).toBe(false);
+});
+
+test("a task is taken back on the team's branch, and the lead's checkout stays as it is", async () => {
+  const { project, team, folder, write } = await branchTeam();
+  const run = (...words) => project.ok(...words, { cwd: folder });
+  run('assign', '--title', 'Add tax', '--driver', 'ada', '--navigator', 'bo', '--files', 'tax.txt');
+  write('tax.txt', 'a fifth\n');
+  run('pair', '--as', 'ada', 'submit', 'Add the tax');
+  run('pair', '--as', 'bo', 'diff');
+  run('pair', '--as', 'bo', 'approve');
+  expect(await takeBack(team, 'T1', { reason: 'Too dear' })).toContain('reverts 1 commit');
+  expect(project.git('log', '--format=%s', 'work/tax')).toMatch(/^.*T1: Add tax\nAdd the tax\nStart$/);
+  expect(project.git('diff', 'main', 'work/tax')).toBe('');
+  expect(project.git('-C', folder, 'status', '--porcelain')).toBe('');
+  expect(project.git('log', '--format=%s', 'main')).toBe('Start');
+  expect(run('export', '--summary', '-o', '-')).toMatch(/T1: Taken back in \w+: Too dear/);
 });

@@ -21,6 +21,11 @@ describe('a plan as people write it', () => {
     ['phases', '# G\n## First\n- One\n## Second\n- Two\n'],
     ['a list that is not the tasks', '# G\n## Limits\n- No new library\n## Tasks\n- One\n### Later\n- Two\n'],
     ['too little indent', '1. One\n  - detail\n  - detail\n2. Two\n'],
+    ['one space of indent', '1. One\n - detail\n2. Two\n'],
+    ['a slip of one space', '- One\n - Two\n'],
+    ['bold steps that run on', '# G\n## Changes\n**A. One**\n\nText\n\n**B. Two** (done)\n'],
+    ['a table of steps', '# G\n| Step | Task |\n|-|-|\n| 1 | One |\n| 2 | Two |\n'],
+    ['a heading that ends in tasks', '# G\n## Look\n- Blue\n## My tasks\n- One\n- Two\n'],
     ['a heading for each task', '# G\n## Task 1: One\n- step\n- step\n## Task 2 — Two\nText\n'],
   ])('%s', (_, text) => expect(titles(text)).toEqual(['One', 'Two']));
 
@@ -150,6 +155,23 @@ describe('where the tasks are', () => {
     expect(() => read('# G\n## Approach\nAdd a job that:\n1. Reads\n2. Writes\n')).toThrow('nothing says');
     expect(read('# G\n## Approach\n1. Read\n2. Write\n').guesses).toEqual(['Approach']);
     expect(read('# G\n1. Read\n2. Write\n').guesses).toEqual([]);
+  });
+
+  test('a section beside unmarked tasks is named if it may hold work', () => {
+    const left = (text) => read(text).unplaced.map(({ line, text: words }) => `${line} ${words}`);
+    expect(left('# G\n## Fares\n- [ ] One\n## Zones\n- Two\n## Notes\n- Cents\n')).toEqual([
+      expect.stringMatching(/^4 "Zones", which may hold work/),
+    ]);
+    expect(left('# G\n## Intro\nWhy.\n## 1. One\n## 2. Two\n## Tidy up\nDrop it.\n')).toEqual([
+      expect.stringMatching(/^6 "Tidy up", which/),
+    ]);
+    expect(left('# G\n## Task 1: One\n## Zones\n- Three of them\n')).toEqual([]);
+    expect(read('# G\n## Changes\n- One\n- Two\n').guesses).toEqual(['Changes']);
+  });
+
+  test('files to delete are work beside the files to change', () => {
+    const plan = '# G\n## Files to delete\n- old.ts\n## Files to modify\n### a.ts\nTrim.\n### b.ts\nTrim.\n';
+    expect(titles(plan)).toEqual(['Files to delete', 'a.ts', 'b.ts']);
   });
 
   test('all else is background, and boxes that are no work are named', () => {

@@ -106,10 +106,12 @@ function rowsOfTable({ node }: Block, section: Section): Entry[] {
   if (node.type !== 'table') return [];
   const [head = [], ...rows] = node.children.map((row) => row.children.map(wordsOf));
   const column = (name: RegExp): number => head.findIndex((cell) => name.test(cell));
-  const named = column(/^(task|step|work item|to-?do)$/i);
+  const isWork = /^(task|step|work item|to-?do)$/i;
+  const named = column(isWork);
   const holdsIds = named >= 0 && rows.every((row) => /^\S*\d\S*$/.test(row[named] ?? ''));
   const id = holdsIds ? named : column(/^(id|#|no\.?|task id)$/i);
-  const title = named >= 0 && !holdsIds ? named : column(/^(title|name|description|what)$/i);
+  const worded = head.findIndex((cell, at) => at !== id && isWork.test(cell));
+  const title = worded >= 0 ? worded : column(/^(title|name|description|what)$/i);
   if (title < 0 || (named < 0 && id < 0)) return [];
   return rows.map((row, index) => {
     const line = node.children[index + 1]?.position?.start.line ?? 0;

@@ -38,17 +38,17 @@ function outermost(among: Sections, passes: (section: Section) => boolean): Sect
 }
 
 const below = (section: Section): Section[] => inScope(section).slice(1);
-const isTop = ({ isTitle, depth }: Section): boolean => isTitle || depth === 0;
+export const isTop = ({ isTitle, depth }: Section): boolean => isTitle || depth === 0;
 const hasBareNumber = ({ numbering }: Section): boolean => numbering?.word === '';
 
-function isTask({ numbering, title, parent }: Section): boolean {
+export function isTask({ numbering, title, parent }: Section): boolean {
   const isStepOfTask =
     numbering?.word === 'step' && parent !== null && hasBareNumber(parent) && parent.kind === null;
   return BOX.test(title) || (TASK_WORD.test(numbering?.word ?? '') && !isStepOfTask);
 }
 
 /** "Phase 2", or any word that its neighbours count with, in whatever language. */
-function isStage(section: Section): boolean {
+export function isStage(section: Section): boolean {
   const word = section.numbering?.word ?? '';
   const neighbours = (section.parent?.children ?? []).map(({ numbering }) => numbering?.word ?? '');
   if (!section.numbering && EXTRA_STAGE.test(section.title)) {
@@ -133,7 +133,7 @@ function describesAThing({ blocks }: Section): boolean {
   );
 }
 
-const isLoose = ({ title }: Section): boolean => /approach|solution|next|order/i.test(title);
+export const isLoose = ({ title }: Section): boolean => /approach|solution|next|order/i.test(title);
 
 /** The tasks of a section that is known to hold the work. */
 function inSection(section: Section): Entry[] {
@@ -172,6 +172,15 @@ function byBoxes(sections: Sections, boxes: readonly Entry[]): Entry[] {
   return [...boxes, ...unboxed.flatMap(inSection)];
 }
 
+/** A heading for each file. Beside those, a bare list of files, as of those to delete, is one task. */
+function byFiles(sections: Sections): Entry[] {
+  const lists = outermost(sections, ({ title }) => LISTS_FILES.test(title));
+  const filesIn = ({ children }: Section): Section[] =>
+    children.filter(({ depth, kind }) => depth < LABEL_DEPTH && kind !== 'excluded');
+  if (lists.flatMap(filesIn).length === 0) return [];
+  return lists.flatMap((list) => (filesIn(list).length > 0 ? filesIn(list) : list)).map(asEntry);
+}
+
 /** "Tasks" outranks "Changes", which outranks "Approach", and last comes a heading for each file to change. */
 function byNamedSection(sections: Sections): Entry[] {
   const named = outermost(sections, ({ kind }) => kind === 'tasks');
@@ -182,12 +191,8 @@ function byNamedSection(sections: Sections): Entry[] {
     .filter(({ entries }) => entries.length > 0);
   const headed = weaker.find(({ entries }) => entries[0]?.form === 'heading');
   if (tasks.length > 0 && !(headed && named.every(({ depth }) => depth === LABEL_DEPTH))) return tasks;
-  const files = outermost(
-    sections,
-    ({ parent, depth }) => depth < LABEL_DEPTH && LISTS_FILES.test(parent?.title ?? ''),
-  );
   return (
-    (headed ?? weaker.find(({ section }) => !isLoose(section)) ?? weaker[0])?.entries ?? files.map(asEntry)
+    (headed ?? weaker.find(({ section }) => !isLoose(section)) ?? weaker[0])?.entries ?? byFiles(sections)
   );
 }
 
@@ -229,22 +234,6 @@ function refuseUnclear(lists: Sections, name: string): never {
   throw new Refusal(
     `${name} has lists under ${listed(lists.length > 4 ? [...named, `${lists.length - 4} more`] : named)}, and nothing says which are tasks. Put the tasks under a heading "Tasks", or give each a box: - [ ]`,
   );
-}
-
-/** Whether only its place makes this a task: it has no box, no ID, and no heading that names it as work. */
-export function isGuess(entry: Entry): boolean {
-  const { form, section } = entry;
-  const isNamed = lineage(section).some(
-    (each) =>
-      each.kind === 'tasks' ||
-      each.kind === 'done' ||
-      (each.kind === 'changes' && !isLoose(each)) ||
-      isStage(each),
-  );
-  const own = section.children.find(({ lines }) => lines === entry.lines);
-  const isPlain =
-    form === 'item' ? isTop(section) || idOf(entry) !== null : Boolean(own && !hasBareNumber(own));
-  return !isNamed && !isPlain && !hasBox(entry);
 }
 
 /** Throws when there are lists, and no telling which of them are work. */

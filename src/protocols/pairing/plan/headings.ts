@@ -45,6 +45,8 @@ const KINDS: readonly (readonly [Kind, RegExp])[] = [
       (why|problem|current|existing|dependencies|parallel)\\b.*|(.* )?files?( (list|map|to .*|changed|modified|touched|affected|involved))?|motivation|purpose|story|testing|tests|
       (table of )?contents|contexto?|contexte|objetivos?|objectifs?|ziele?|цель|контекст|.*背景|.*目标|概述|概要|目的`),
   ],
+  // Last, so that any other word of the heading counts first.
+  ['changes', whole('.* (tasks|to-?dos)')],
 ];
 
 /** The words alone: no number, symbol, remark in brackets, or what follows a colon or a dash. */
@@ -68,7 +70,7 @@ export function kindOf(title: string): Kind | null {
 export const RECAP =
   /^[\W\d]*(tl;?dr|summary|overview|at a glance|progress( track\w+)?|(\w+ )?(commit|execution|implementation) (sequence|order))\W*$/i;
 export const EXTRA_STAGE = /^\W*(extra|bonus|final(ly| step| phase| task)?|last step)\s*([:–—-]|$)/i;
-export const LISTS_FILES = /^[\W\d]*files to (modify|change|create|edit|update)\b/i;
+export const LISTS_FILES = /^[\W\d]*files to (modify|change|create|edit|update|add|delete|remove)\b/i;
 
 /** What stands in front of a title: `Task 2a`, `T007`, `Phase B`, or a bare `1.2`, whose word is empty. */
 export interface Numbering {

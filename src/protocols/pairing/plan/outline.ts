@@ -85,18 +85,23 @@ function labelDepth(text: string): number | null {
   const isBold = /^\*\*[^*]+\*\*\W*$/.test(text);
   const words = unbold(text);
   const { word, id = '' } = numberingOf(words) ?? {};
-  if (word === '' && isBold) return STEP_DEPTH;
+  if (word === '' && (isBold || /^\*\*\w+[.)] [^*]+\*\*/.test(text))) return STEP_DEPTH;
   const isStep = word !== undefined && word !== 't' && (TASK_WORD.test(word) || STAGE_WORD.test(word));
   if (isStep && (isBold || /^(:| [-–—]) /.test(words.slice(id.length)))) return STEP_DEPTH;
   const isLabel = isBold || /^(\S+ ){0,5}\S+:$/.test(words);
   return isLabel && kindOf(words) !== null ? LABEL_DEPTH : null;
 }
 
+const styleOf = (line: string): string =>
+  BOX.test(line.replace(MARKER, '')) ? 'box' : /^\s*\d/.test(line) ? 'number' : 'bullet';
+
 /** People indent less than Markdown wants, and write a task's fields at the margin. */
 function continues(item: Block, opening: string): boolean {
   const column = item.node.position?.start.column ?? 1;
   const isField = isFieldLine(opening) && !BOX.test(opening.replace(MARKER, ''));
-  return item.node.type === 'listItem' && (opening.search(/\S/) > column || isField);
+  // One space is a slip between items of one style, and an indent between those of two.
+  const isOtherStyle = MARKER.test(opening) && styleOf(opening) !== styleOf(item.lines[0]?.text ?? '');
+  return item.node.type === 'listItem' && (opening.search(/\S/) > column - (isOtherStyle ? 1 : 0) || isField);
 }
 
 function newSection(title: string, depth: number, parent: Section | null): Section {
