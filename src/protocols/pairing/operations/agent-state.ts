@@ -9,7 +9,7 @@ import { namedAuthor } from '../formats/log.ts';
 import { readyIn, readyText } from '../formats/notes.ts';
 import { checkpointCursorName } from '../rules/due.ts';
 import { boardTaskId, checkTaskId, writtenTaskId } from '../task-id.ts';
-import { checkPaths, checkRole, checkTeammate, checkText, checkWord } from './checks.ts';
+import { checkPaths, checkRole, checkTeammate, checkText, checkWord, knownTeammates } from './checks.ts';
 import { changeTeam, NO_READY, type Actor, type TeamWrite } from './team-write.ts';
 
 // What an agent says about its own work: its state, its write set, READY and checkpoints.
@@ -127,13 +127,15 @@ export async function logCheckpoint(
   checkText(text, 'checkpoint');
   return changeTeam(actor, { tailBytes: KB }, (write) => {
     const { session } = write;
-    const { driverLock, teammates } = session;
+    const { driverLock } = session;
     const driver =
       driverLock?.agent ??
-      teammates.find(({ role, phase }) => role === 'driver' && phase === 'driving')?.name ??
+      session.teammates.find(({ role, phase }) => role === 'driver' && phase === 'driving')?.name ??
       null;
+    // The usual author has a state file, and finding it there saves reading every task.
     const named =
-      namedAuthor(text, [...teammates.map(({ name }) => name), ...(driver ? [driver] : [])]) ??
+      namedAuthor(text, [...knownTeammates(actor), ...(driver ? [driver] : [])]) ??
+      namedAuthor(text, session.teammates.map(({ name }) => name)) ??
       (isTeammate(caller) ? caller : null);
     const agent = named ?? driver;
     write.logEntry('Checkpoint', text);

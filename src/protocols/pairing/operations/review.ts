@@ -7,7 +7,7 @@ import { openEscalations } from '../rules/escalations.ts';
 import { gateRefusal } from '../rules/gate.ts';
 import { knownFacts } from '../rules/known-facts.ts';
 import { FLAG_HEADING, flagsOf, reviewOf, submittedNotes, type Review } from '../rules/review.ts';
-import type { Task } from '../rules/tasks.ts';
+import { ROLES, type Task } from '../rules/tasks.ts';
 import type { Session } from '../session.ts';
 import { hasVerification } from '../verification/record.ts';
 import { requestChecks } from '../verification/requests.ts';
@@ -132,7 +132,10 @@ export function raiseFlag(actor: Actor, agent: string, typed: string): Promise<v
   return changeTeam(actor, {}, (write) => {
     const { session } = write;
     if (flagsOf(session).some((flag) => flag.text === text)) return;
-    const task = session.currentTask?.id ?? session.drives.at(-1)?.task;
+    const last = session.task(session.drives.at(-1)?.task ?? null);
+    const wasSeated = last && ROLES.some((role) => sameAgent(last[role], agent));
+    // What the last reviewer flags is about the whole change.
+    const task = session.currentTask?.id ?? (wasSeated ? last.id : undefined);
     write.logEntry(FLAG_HEADING, `${agent}: ${text}`);
     write.event('flag', { task, agent, text });
   });
