@@ -111,16 +111,16 @@ test('a brief gives the seat, the transport and the present state', () => {
   project.write(`${TEAM}/handoff-ada.md`, '## Handoff\n\n### Key Context\nTariffs are cached\n\n');
   const brief = project.ok('brief', 'ada');
   for (const part of [
-    'the driver of T1',
+    'you are the driver',
     'src/fare.ts',
-    'OBJ-1-01 (blocks completion)',
+    'OBJ-1-01 from bo, which blocks completion',
     'zones load',
     'Tariffs are cached',
-    'session chat T1',
+    'pair --as ada',
   ]) {
     expect(brief).toContain(part);
   }
-  expect(project.ok('brief', 'bo')).toContain('As navigator you edit nothing');
+  expect(project.ok('brief', 'bo')).toContain('you are the navigator');
   expect(project.ok('brief', 'lead')).toContain('popcorn assign');
   expect(new Project().ok('brief', 'dee')).toMatch(/agent join[^]*Excuse[^]*Red flags[^]*comms grill/);
 });

@@ -11,7 +11,7 @@ const SAY_DONE = { hooks: [{ type: 'command', command: 'say done' }] };
 
 const launcherOf = (project) => join(project.env.HOME, '.local/state/popcorn/bin/popcorn');
 const agentLauncherOf = (project) =>
-  /^Bash\((.*) session \*\)$/.exec(project.json(CLAUDE).permissions.allow[0])[1];
+  /^Bash\((.*) session \*\)$/m.exec(project.json(CLAUDE).permissions.allow.join('\n'))[1];
 const shell = (project, line, options) =>
   spawnSync('/bin/sh', ['-c', line], { cwd: project.base, env: project.env, encoding: 'utf8', ...options });
 

@@ -4,7 +4,7 @@ import { describeChanges, droppedBy, planChanges, type PlanChanges } from '../..
 import { attempt } from '../../platform/errors.ts';
 import { readSession } from '../../protocols/pairing/operations/team-write.ts';
 import { loadPlan, type Plan } from '../../protocols/pairing/plan.ts';
-import { planWarnings } from '../../protocols/pairing/plan/describe.ts';
+import { planAdvice, planWarnings } from '../../protocols/pairing/plan/describe.ts';
 import { teamOf, withBySection, withExample, withTeam } from '../options.ts';
 import { notify, printJson, printLines } from '../output.ts';
 import { keepMoving } from '../../actions/auto.ts';
@@ -30,6 +30,7 @@ function asJson(changes: PlanChanges): object {
     background: plan.background,
     check: plan.check,
     warnings: unplaced,
+    notes: planAdvice(plan),
   };
 }
 

@@ -73,7 +73,7 @@ function ofAdvice(session: Session, advice: Advice, agent: string): Notification
   }
   if (!sameAgent(author, agent) || sameAgent(resolution?.author, agent)) return [];
   // A fix comes back with the next submission. A refusal is the last word, unless its author objects again.
-  const isRefused = isBlocking && status !== 'FIXED' && status !== 'INCORPORATED';
+  const isRefused = type === 'OBJECTION' && status !== 'FIXED' && status !== 'INCORPORATED';
   return [
     {
       ...common,

@@ -57,10 +57,10 @@ test('a draft outlives Esc, and is gone once it has been sent', async () => {
   await lead.type('n').shows('Enter sends');
 });
 
-test("a config's key wins over a later default, and clashes with a first one", () => {
+test("a config's key wins over any default", () => {
   const keysOf = (config, id) => commandsOf(FEATURES, config).find((command) => command.id === id).keys;
   expect([keysOf({ nudge: 'b' }, 'nudge'), keysOf({ nudge: 'b' }, 'nudge-all')]).toEqual([['b'], []]);
-  expect(() => keysOf({ nudge: 'a' }, 'nudge')).toThrow('keys.nudge takes a key of assign');
+  expect([keysOf({ nudge: 'a' }, 'nudge'), keysOf({ nudge: 'a' }, 'assign')]).toEqual([['a'], []]);
 });
 
 test('no two commands share a default key in one place, unless they are about different things', () => {

@@ -135,7 +135,10 @@ export async function logCheckpoint(
     // The usual author has a state file, and finding it there saves reading every task.
     const named =
       namedAuthor(text, [...knownTeammates(actor), ...(driver ? [driver] : [])]) ??
-      namedAuthor(text, session.teammates.map(({ name }) => name)) ??
+      namedAuthor(
+        text,
+        session.teammates.map(({ name }) => name),
+      ) ??
       (isTeammate(caller) ? caller : null);
     const agent = named ?? driver;
     write.logEntry('Checkpoint', text);
