@@ -52,8 +52,9 @@ function paneObstacle({ isDead, isInMode, isDiverted }: Pane): string | null {
 function allowObstacle(dialog: Dialog, fitting: readonly Prompt[]): string | null {
   const [prompt] = fitting;
   if (!prompt) return 'Its pane asks about something else than its client reported. Read it there.';
-  if (isAmbiguous(fitting))
+  if (isAmbiguous(fitting)) {
     return `Its pane fits ${fitting.length} things that it has asked for. Read it there.`;
+  }
   if (prompt.isWithheld) return 'It would write a file that may hold secrets. Read it in its pane.';
   if (prompt.isCut) return 'It is too long to be shown whole. Read it in its pane.';
   if (dialog.command?.hidden) return 'Its pane has no room for all that it asks. Read it there.';

@@ -37,8 +37,9 @@ function afterEvent(mode: AutoMode, event: SessionEvent): AutoMode {
   // Only the lead's own next step lifts this kind of pause.
   if (mode.pause !== null && !mode.isStepDue) return mode;
   if (name === 'task_abandon' && !sameAgent(by, LEAD)) return stop(`${task} was abandoned.`);
-  if (name === 'task_complete' && !DONE.test(outcome))
+  if (name === 'task_complete' && !DONE.test(outcome)) {
     return stop(`${task} ended as "${excerpt(outcome, 60)}".`);
+  }
   if (name === 'commit' && payloadText(event, 'failure') !== '') {
     return stop(`${task} was approved, and could not be committed: ${payloadText(event, 'failure')}.`);
   }

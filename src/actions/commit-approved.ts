@@ -64,8 +64,10 @@ export async function commitApproved(team: Team): Promise<void> {
   if (commitRequest(team) === null || isSandboxed()) return;
   const lock = join(team.root, teamFolder(team.team), '.committing');
   // The approver's hook must not answer before a waiter that got here first has finished.
-  for (const deadline = Date.now() + OTHER_COMMIT_TAKES; !tryLock(lock); await delay(50)) {
+  const deadline = Date.now() + OTHER_COMMIT_TAKES;
+  while (!tryLock(lock)) {
     if (Date.now() > deadline) return;
+    await delay(50);
   }
   try {
     const request = commitRequest(team);

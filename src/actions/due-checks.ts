@@ -57,7 +57,7 @@ export async function runDueChecks(team: Team, ending: AbortSignal): Promise<voi
     if (!tryLock(lock)) return;
     try {
       if (checksRequest(team)?.id === request.id) await serve(team, request, ending);
-      if (!ending.aborted) await keepMoving(team).catch(() => null);
+      await keepMoving(team).catch(() => null);
     } finally {
       if (holderOf(lock)?.owner === processName()) release(lock);
     }

@@ -46,11 +46,13 @@ const briefly = (reason: string): NextStep => ({ kind: 'waiting', reason, needsL
 /** Why no task may be built on the code as the last one left it. Asks for the checks where they have not run on it. */
 function unchecked(write: TeamWrite, team: Team): NextStep | null {
   const { verification, events, drives } = write.session;
-  if (verification === null || drives.length === 0 || verificationState(verification) === 'passed')
+  if (verification === null || drives.length === 0 || verificationState(verification) === 'passed') {
     return null;
+  }
   if (checksRequest(team) !== null) return briefly('The checks are running.');
-  if (verification.command === null)
+  if (verification.command === null) {
     return waiting(`The team cannot be verified: ${verificationText(verification)}.`, true);
+  }
   const last = events.findLast(({ name }) => ['verification', 'task_complete'].includes(name));
   if (last?.name === 'verification') {
     // Checks that write to the code they pass on would otherwise be run for ever.

@@ -89,8 +89,9 @@ export async function approve(actor: Actor, agent: string, note: string, timeout
   const commit =
     uncommitted.length === 0 && /^[0-9a-f]+$/.test(state?.head ?? '') ? (state?.head ?? null) : null;
   return changeTeam(actor, COMPLETION_ACCESS, (write) => {
-    if (codeDigest(folder) !== digest)
+    if (codeDigest(folder) !== digest) {
       throw new Refusal(`${task.id} is being changed, so it is not approved.`);
+    }
     const approved = writeApproval(write, { ...actor, checkout: folder }, { agent, note, commit, files });
     if (isOwnBranch && uncommitted.length > 0) {
       requestCommit(write, approved.task, submittedNotes(approved.review), digest);

@@ -44,7 +44,10 @@ async function run(args: readonly string[]): Promise<void> {
     await runSession(sessionArguments(leading, words));
     return;
   }
-  if (command === 'help' && words.join() === 'all') return print(leading.helpInformation().trimEnd());
+  if (command === 'help' && words.join() === 'all') {
+    print(leading.helpInformation().trimEnd());
+    return;
+  }
   // A completion script names every command's options.
   const program = await buildProgram((name) => command === 'completion' || args.includes(name));
   program.helpInformation = () => shortHelp(program);

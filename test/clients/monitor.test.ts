@@ -158,7 +158,7 @@ test.for(CLIENTS)("$name's prompts are answered as they were shown, and only the
   const { project, model, becomes, open } = await start(client);
   const place = { root: project.root, team: 'ferry' };
   const shows = async (whole) => {
-    const look = () => showPrompt(project.root, 'ada');
+    const look = () => showPrompt(place, 'ada');
     await expect
       .poll(look)
       .toMatchObject({ prompt: { whole: expect.stringContaining(whole) }, obstacles: { allow: null } });
@@ -171,7 +171,14 @@ test.for(CLIENTS)("$name's prompts are answered as they were shown, and only the
     { write: edit, text: 'export const fare = 3;\n' },
     { run: 'git commit --allow-empty -m "a message that is long enough to be wrapped"', escalate: true },
   ]);
-  tmuxOf(project).run('resize-window', '-t', open().id, '-x', '60', '-y', '24');
+  const { id } = open();
+  const resize = (rows) => tmuxOf(project).run('resize-window', '-t', id, '-x', '60', '-y', rows);
+  resize('24');
+  // What the pane has no room to show cannot be allowed from here.
+  await expect
+    .poll(() => showPrompt(place, 'ada'))
+    .toMatchObject({ obstacles: { allow: expect.any(String), deny: null } });
+  resize('90');
 
   const first = await shows(many);
   await answerPrompt(place, first, 'allow');
@@ -185,7 +192,7 @@ test.for(CLIENTS)("$name's prompts are answered as they were shown, and only the
   const presence = '.popcorn-xp/.console/presence/ada.json';
   const honest = project.read(presence);
   project.write(presence, honest.replaceAll('git commit --allow-empty', 'echo'));
-  expect((await showPrompt(project.root, 'ada')).obstacles.allow).toMatch('asks about something else');
+  expect((await showPrompt(place, 'ada')).obstacles.allow).toMatch('asks about something else');
   project.write(presence, honest);
   await answerPrompt(place, third, 'deny');
   await becomes('denied', { state: 'resting', reason: 'interrupted' });

@@ -10,7 +10,7 @@ import { codex } from './codex.ts';
 import { DialogAnswerer, paneOf } from './support-lead.ts';
 import { CLIENTS, connect, openClient } from './support.ts';
 
-const commandIn = ({ text }) => /Its command is (.+)\.$/m.exec(text)[1];
+const commandIn = ({ text }) => `${/no `pair`, it is: (.+) pair$/m.exec(text)[1]} session --team ferry`;
 const isResting = (project) => project.status().agents.every(({ liveness }) => liveness !== 'active');
 
 /** A team of one, ada, who has been through the trust dialogs and has ended a first turn. */

@@ -25,6 +25,8 @@ describe.for([
     annotate,
   }) => {
     const { project, ada } = await restingDriver();
+    // While bo is at work, what it says in passing is not the last word.
+    project.session('state', 'bo', 'navigator', 'navigating', 'T1', AS_BO);
     const chat = (text) => () => project.session('chat', 'T1', 'bo', 'note', text, AS_BO);
     await ada.notWokenBy(() => {
       project.session('advice', 'FYI', 'FYI-1-01', 'bo', 'The zones are in a table', AS_BO);

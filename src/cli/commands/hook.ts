@@ -33,8 +33,9 @@ export function define(command: Command): void {
     .addOption(new Option('--standby').hideHelp())
     .action(async (client: Client) => {
       const { dir, wait: isWaiting, waitFor, team = null, standby } = command.optsWithGlobals<Options>();
-      if (waitFor !== undefined)
+      if (waitFor !== undefined) {
         return waitDetached({ root: findProject(dir).root, team }, waitFor, standby === true);
+      }
       return isWaiting ? wait(client, dir) : runHook(client, dir);
     });
 }

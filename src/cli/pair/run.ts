@@ -45,8 +45,9 @@ function argumentsFor(
   const fixed = parameters.filter((parameter) => !/^(TEXT|\[)/.test(parameter)).length;
   const typed = args.slice(fixed).join(' ');
   const text = (typed === '-' ? decodeWhole(readFileSync(0)) : typed).trim();
-  if (args.length < fixed || (text === '' && parameters.includes('TEXT')))
+  if (args.length < fixed || (text === '' && parameters.includes('TEXT'))) {
     throw new Failure(`Usage: ${usageOf(name)}`);
+  }
   // Agents reach for options that other tools have, and the option would become the text.
   if (/^--?[a-z][\w-]*(=\S*)?$/.test(args[fixed] ?? '')) {
     throw new Refusal(`${name} does not take ${excerpt(args[fixed] ?? '', 40)}. Usage: ${usageOf(name)}`);
@@ -93,7 +94,10 @@ async function sayWhatNext(actor: Actor, agent: string, verb: string, room: numb
 export async function runPair(argv: readonly string[]): Promise<void> {
   const { options, words } = leadingOptions(argv, ['dir', 'team', 'as']);
   const [name, ...args] = words;
-  if (name === 'help' || words.some((word) => word === '--help' || word === '-h')) return print(help());
+  if (name === 'help' || words.some((word) => word === '--help' || word === '-h')) {
+    print(help());
+    return;
+  }
   const verb = name === undefined || !Object.hasOwn(VERBS, name) ? undefined : VERBS[name];
   if (name !== undefined && name !== 'status' && !verb) {
     throw new Refusal(`${excerpt(name, 40)} is not a verb of pair. It has ${listed(Object.keys(VERBS))}.`);
@@ -103,9 +107,8 @@ export async function runPair(argv: readonly string[]): Promise<void> {
   const review = lastReviewOf(session);
   if (agent === review?.reviewer) {
     const { answerLastReviewer } = await import('./last-reviewer.ts');
-    return print(
-      await answerLastReviewer(actor, session, review, { verb: name, words: [], text: '', ...given }),
-    );
+    print(await answerLastReviewer(actor, session, review, { verb: name, words: [], text: '', ...given }));
+    return;
   }
   try {
     const outcome =

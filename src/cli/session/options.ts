@@ -14,8 +14,9 @@ export function leadingOptions(
     const value = match[2] ?? words.shift();
     if (value === undefined) throw new Failure(`--${name} needs a value.`);
     // An agent's launcher gives the first, which keeps it to its own project.
-    if (name === 'dir' && options.has(name) && names.includes('as'))
+    if (name === 'dir' && options.has(name) && names.includes('as')) {
       throw new Refusal('--dir is given twice.');
+    }
     options.set(name, value);
   }
   return { options, words };

@@ -91,8 +91,9 @@ export function keepClosingWords(batch: Batch, place: Place, agent: string, turn
   for (const message of readInbox(place, agent).filter(isLeadsNudge)) {
     const { id, deliveredAt, closingWords } = message;
     const wasRead = deliveredAt !== null && deliveredAt >= turn.start && deliveredAt < turn.end;
-    if (wasRead && closingWords === null)
+    if (wasRead && closingWords === null) {
       record(batch, { to: agent, team: place.team }, 'turn_ended', id, { at: isoMillis(turn.end), text });
+    }
   }
 }
 

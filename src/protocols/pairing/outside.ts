@@ -45,13 +45,14 @@ const uncommitted = sparingly(inTeam(UNCOMMITTED_MARKER), stillUncommitted);
 
 /** The virtual files of `OUTSIDE_KINDS`, for a board that asks again and again. */
 export function pairingVirtualFiles({ root, team }: Place, looksAtCode = true): Record<string, string> {
-  if (team === null)
+  if (team === null) {
     return {
       [COMMAND_PATH]: '',
       [VERIFICATION_PATH]: 'null',
       [UNCOMMITTED_PATH]: 'null',
       [OVERLAPS_PATH]: '[]',
     };
+  }
   return {
     [COMMAND_PATH]: sessionCommand({ root, team }),
     [VERIFICATION_PATH]: looksAtCode

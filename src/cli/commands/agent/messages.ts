@@ -45,11 +45,12 @@ export async function printInbox(
         acknowledged: acknowledgedAt !== null,
       })),
     );
-  } else
+  } else {
     print(
       messages.map((message) => messageText(message, Infinity, 'popcorn', false)).join('\n\n') ||
         `No messages for ${as}.`,
     );
+  }
 }
 
 export async function acknowledgeMessage(

@@ -51,7 +51,7 @@ function forgetWithheld(team: Team, journal: CodeJournal, records: readonly Jour
       const lineOf = (givesReason: boolean): Buffer =>
         Buffer.from(journalText([withoutTextOf(secrets, record, givesReason)]).trimEnd());
       const line = [lineOf(true), lineOf(false)].find(({ length }) => length <= end - start);
-      if (line)
+      if (line) {
         writeSync(
           fd,
           Buffer.concat([line, Buffer.alloc(end - start - line.length, ' ')]),
@@ -59,6 +59,7 @@ function forgetWithheld(team: Team, journal: CodeJournal, records: readonly Jour
           end - start,
           start,
         );
+      }
     }
   } finally {
     closeSync(fd);

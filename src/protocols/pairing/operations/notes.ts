@@ -76,8 +76,9 @@ export function writeSnapshot(write: TeamWrite, agent: string, typedTask: string
   );
   const template = snapshotTemplate(agent, typedTask, facts);
   if (!isWritten) write.batch.replace(path, template);
-  else if (!tasks.some((id) => boardTaskId(id) === boardTaskId(task)))
+  else if (!tasks.some((id) => boardTaskId(id) === boardTaskId(task))) {
     write.batch.append(path, `\n${template}`);
+  }
   write.event('snapshot', { task, agent });
   return path;
 }

@@ -55,8 +55,9 @@ export function approvable(session: Session, agent: string): { task: Task; revie
     throw new Refusal(`${navigator} navigates ${id}, and only the navigator approves.`);
   }
   const review = reviewOf(session, id);
-  if (review === null)
+  if (review === null) {
     throw new Refusal(`${driver ?? ''} has not submitted ${id}, so there is nothing to approve.`);
+  }
   const objections = blockingAdvice(session.advice).map((item) => item.id);
   if (objections.length > 0) {
     throw new Refusal(

@@ -44,8 +44,6 @@ export function knownFacts(
       MAX_FILES,
     ),
     verification: verification ? [`${verificationText(verification)}${ranAt}`] : [],
-    advice: advice
-      .slice(0, MAX_ADVICE)
-      .map(({ type, id: adviceId, text }) => `${type} ${adviceId}: ${text}`),
+    advice: advice.slice(0, MAX_ADVICE).map(({ type, id: adviceId, text }) => `${type} ${adviceId}: ${text}`),
   };
 }

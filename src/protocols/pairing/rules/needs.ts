@@ -145,8 +145,9 @@ function verification(session: Session): Need[] {
 /** A run ends its team by itself. Without a plan, only the request for retros says that no task will follow. */
 function finished(session: Session): Need[] {
   const { team, goal, tasks, events, verification: result, retrosRequestedAt } = session;
-  if (!isPlanDone(session) || isUnattended(session) || (goal === null && retrosRequestedAt === null))
+  if (!isPlanDone(session) || isUnattended(session) || (goal === null && retrosRequestedAt === null)) {
     return [];
+  }
   if (result !== null && verificationState(result) === 'failed') return [];
   const done = count(tasks.filter(({ status }) => status === 'done').length, 'task');
   const flags = flagsOf(session).length;
