@@ -46,7 +46,7 @@ describe.for([
     ]);
     expect(requests.slice(0, 3).map((request) => request.split(NUDGE).length - 1)).toEqual([0, 1, 1]);
     expect(project.status().messages).toContainEqual(
-      expect.objectContaining({ text: NUDGE, state: 'delivered', route: 'hook' }),
+      expect.objectContaining({ text: NUDGE, state: 'answered', route: 'hook' }),
     );
   });
 

@@ -61,7 +61,7 @@ describe.for([
 
     const nudged = await ada.wokenBy(() => project.ok('nudge', 'ada', 'Answer bo'));
     expect(nudged.news).toMatch(/> Answer bo[^]*> Are you there\?/);
-    expect(project.status().messages.at(-1)).toMatchObject({ state: 'delivered', route: 'hook' });
+    expect(project.status().messages.at(-1)).toMatchObject({ state: 'answered', route: 'hook' });
     await annotate(`woke after ${[...times, nudged.seconds].map((time) => time.toFixed(1)).join(', ')} s`);
   });
 

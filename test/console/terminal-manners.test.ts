@@ -215,6 +215,7 @@ describe('notifications', () => {
   test('are wrapped so that tmux passes them on', async () => {
     const project = pairProject();
     project.configure({ notifications: { method: 'osc9' } });
+    project.session('cursor-get', 'ada', '1');
     const terminal = await open(project, [], { env: { TMUX: 'inside' } });
     project.append(`${TEAM}/ADVICE.md`, '### OBJECTION OBJ-1-01 — open\nWrong\x07\n');
     await expect.poll(() => terminal.raw).toContain('\x1bPtmux;\x1b\x1b]9;popcorn: OBJ-1-01 blocks T1');
