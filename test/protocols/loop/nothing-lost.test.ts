@@ -64,7 +64,7 @@ test.each(['qa', 'merge'])('a commit dropped from main at the %s gate has to be 
   project.git('reset', '-q', '--hard', 'HEAD~1');
   expect(project.run('loop', gate === 'qa' ? 'approve' : 'merge', 'greet').exit).toBe(2);
   const loop = project.loop();
-  expect(loop).toMatchObject({ gate: 'qa', texts: { diff: expect.stringContaining('+SECRET=1') } });
+  expect(loop).toMatchObject({ gate: 'qa', texts: { diff: expect.stringContaining('b/.env') } });
   expect(loop.findings).toMatchObject([{ code: 'commits', text: expect.stringContaining('Oops') }]);
   expect(project.has('.env')).toBe(false);
 });
