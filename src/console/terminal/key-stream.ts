@@ -81,7 +81,7 @@ export class KeyStream extends EventEmitter {
     // Among pasted text Ctrl-C is no key, unless another or nothing follows it: then the paste's end was lost.
     const mayBeKey = this.#isInPaste && isInterrupt(pieces.at(-1));
     this.#interrupting = mayBeKey ? setTimeout(interrupt, PASTE_WAIT) : undefined;
-    this.#pieces = this.#pieces.concat(pieces);
+    this.#pieces = this.#pieces.concat(mayBeKey ? pieces.slice(0, -1) : pieces);
     this.emit('readable');
   }
 
