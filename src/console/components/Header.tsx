@@ -42,7 +42,7 @@ export function Header(): ReactElement {
     team !== null && { text: short(team === '.' ? 'session' : team, 1 / 3), tone: 'strong', priority: 1 },
     source.label !== null && { text: short(source.label, 1 / 3), tone: 'warning', priority: 2 },
     board.session?.isClosed === true && { text: 'closed', tone: 'warning', priority: 1 },
-    task !== null && { text: short(plainText(task), 1), least: 20, priority: 6 },
+    task !== null && { text: short(plainText(task), 1), least: 10, priority: 6 },
     review !== null && { text: review.word, tone: reviewTone(review), priority: 4 },
     progress !== null && { text: progress, tone: 'muted', priority: 7 },
     blocking > 0 && { text: `■ ${blocking} blocking`, tone: 'danger' },

@@ -24,6 +24,8 @@ import { useUi, type Command, type Ui } from '../../ui.ts';
 import { MARKS } from '../replay/ScrubBar.tsx';
 
 const COLUMN = 58;
+/** In less width than this, the essentials wrap and scroll. */
+const ONE_LINE_EACH = 76;
 
 function AllKeys(): ReactElement {
   const ui = useUi();
@@ -127,7 +129,7 @@ function commandsNow(ui: Ui, subject: Subject): Command[] {
 
 function Essentials({ subject }: { subject: Subject }): ReactElement {
   const ui = useUi();
-  const { height } = useRoom();
+  const { width, height } = useRoom();
   const keys = (...ids: string[]): Cell => cell(ids.flatMap((id) => ui.keyOf(id) ?? []).join(' '), 'key');
   const views = usedViews(ui).map(
     ({ id, name }) => `${ui.keyOf(`view-${id}`) ?? ui.keyOf(id) ?? ''} ${name}`,
@@ -144,7 +146,7 @@ function Essentials({ subject }: { subject: Subject }): ReactElement {
     .slice(0, room)
     .map(({ id, does }) => ({ cells: [keys(id)], text: does }));
   const rows = [...own, ...always, { text: ' ' }, ...terms];
-  return <Rows rows={rows.map((row) => ({ ...row, fit: 'line' }))} />;
+  return <Rows rows={rows.map((row) => (width >= ONE_LINE_EACH ? { ...row, fit: 'line' } : row))} />;
 }
 
 /** One screen of what matters here and now. Its own key again shows everything. */

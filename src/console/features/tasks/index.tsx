@@ -54,7 +54,7 @@ function TaskList({ selection }: { selection: Selection<Task> }): ReactElement {
 
   return (
     <Pane title={`Tasks · ${tasks.length}`}>
-      <Headed rows={[heading, background]} most={Math.floor(height / 4)}>
+      <Headed rows={[heading, background]} most={isBeside ? Math.floor(height / 4) : 1}>
         <List
           selection={selection}
           height={isBeside ? undefined : Math.ceil(height / 4)}
@@ -82,7 +82,7 @@ function Tasks(): ReactElement {
     </Pane>
   );
   const bands = isNarrow(ui.size)
-    ? [{ panes: ['tasks'] }, { panes: ['task'], grow: 1, least: 5 }]
+    ? [{ panes: ['tasks'], least: Math.max(2, Math.floor(ui.size.rows / 5)) }, { panes: ['task'], grow: 1, least: 5 }]
     : [{ panes: ['tasks', 'task'], widths: ui.size.columns >= 150 ? [1, 2] : [2, 3], grow: 1 }];
   return <Panes panes={{ tasks: <TaskList selection={selection} />, task: detail }} bands={bands} />;
 }
