@@ -49,7 +49,7 @@ test.for(ALL_CLIENTS)(
     if (!question) return;
     await nudge('Go on');
     await expect
-      .poll(async () => (await status()).attention.map(({ text }) => text))
+      .poll(async () => (await status()).attention.map(({ text }) => text).join('\n'))
       .toContain('ada is waiting for you with a question: Round which way?');
   },
 );

@@ -117,7 +117,10 @@ test('Mail shows threads, open items and risks', () => {
 });
 
 test('a narrow Tasks view lists the tasks below the goal', () => {
-  const texts = { ...SESSION, 'GOAL.md': '# Price every ferry trip, with transfers and fares for children\n' };
+  const texts = {
+    ...SESSION,
+    'GOAL.md': '# Price every ferry trip, with transfers and fares for children\n',
+  };
   expect(screen('2', [50, 30], texts)).toMatch(/Goal Price[^]*T1 under way[^]*T2 after T1/);
 });
 

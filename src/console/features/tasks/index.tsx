@@ -82,7 +82,10 @@ function Tasks(): ReactElement {
     </Pane>
   );
   const bands = isNarrow(ui.size)
-    ? [{ panes: ['tasks'], least: Math.max(2, Math.floor(ui.size.rows / 5)) }, { panes: ['task'], grow: 1, least: 5 }]
+    ? [
+        { panes: ['tasks'], least: Math.max(2, Math.floor(ui.size.rows / 5)) },
+        { panes: ['task'], grow: 1, least: 5 },
+      ]
     : [{ panes: ['tasks', 'task'], widths: ui.size.columns >= 150 ? [1, 2] : [2, 3], grow: 1 }];
   return <Panes panes={{ tasks: <TaskList selection={selection} />, task: detail }} bands={bands} />;
 }
