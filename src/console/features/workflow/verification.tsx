@@ -1,5 +1,5 @@
 import { Box } from 'ink';
-import { useEffect, useId, type ReactElement } from 'react';
+import { useEffect, type ReactElement } from 'react';
 import { confined } from '../../../files/confine.ts';
 import { messageOf } from '../../../platform/errors.ts';
 import { parseTime } from '../../../platform/time.ts';
@@ -17,7 +17,8 @@ interface Run {
 }
 
 const RUN: Setting<Run | null> = { name: 'verification run', initial: null };
-const openDialogs = new Set<string>();
+/** Runs whose dialog has been closed. A quick one may end before its dialog is first drawn. */
+const unwatched = new WeakSet<AbortController>();
 const LONGEST_OUTPUT = 8000;
 const TONES = {
   passed: 'good',
@@ -42,7 +43,7 @@ function start(ui: Ui): void {
       const result = await runVerification(team, { interruption: stop.signal, onOutput: show });
       ui.done('');
       // A message would hide the dialog's keys.
-      if (openDialogs.size === 0) {
+      if (unwatched.has(stop)) {
         ui.tell(`Verification: ${verificationText(result)}.`, TONES[verificationState(result)]);
       }
     } catch (error) {
@@ -75,12 +76,13 @@ function OutputEnd({ text }: { text: string }): ReactElement {
 
 function Verification(): ReactElement {
   const ui = useUi();
-  const id = useId();
-  useEffect(() => {
-    openDialogs.add(id);
-    return () => void openDialogs.delete(id);
-  }, [id]);
   const running = ui.get(RUN);
+  const stop = running?.stop;
+  useEffect(() => {
+    if (!stop) return;
+    unwatched.delete(stop);
+    return () => void unwatched.add(stop);
+  }, [stop]);
   const verification = ui.board.session?.verification;
   const output = (running?.output ?? verification?.last?.output ?? '').trimEnd();
   const ranAt = parseTime(verification?.last?.at);
