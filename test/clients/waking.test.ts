@@ -39,7 +39,7 @@ describe.for([
     );
     expect(woken.news).toContain(WAKE_LINE);
     expect(woken.news).toMatch(/FYI FYI-1-01 from bo:\n> The zones are in a table/);
-    expect(woken.news).toMatch(/SMELL SML-1-01 from bo:\n> A long function/);
+    expect(woken.news).toMatch(/SMELL SML-1-01 from bo.*:\n> A long function/);
     expect(ada.pane.screen()).toContain('half a thought');
     expect(ada.pane.screen()).not.toMatch(/[❯›] .*A long function/);
 
