@@ -28,6 +28,7 @@ test.for(['docs/teams.md'])('the lines of %s start a team on its first task', as
   await expect.poll(() => shell.ask('pane_dead_status')).toBe('0');
 
   const human = new DialogAnswerer(['craftsman', 'expert'].map((agent) => paneOf(project, agent)));
+  await human.until(() => models.every(({ log }) => log.length > 0), 60_000);
   await human.until(() => project.status().agents.every(({ state }) => state === 'resting'), 60_000);
   expect(project.status().tasks[0]).toMatchObject({
     title: 'Total the basket',

@@ -8,6 +8,7 @@ import { seeded } from '../support/properties.ts';
 /** What a command writes only if it can, or leaves for the next one to clear. Nothing is lost with it. */
 const INCIDENTAL = [
   /^(bin|tmp)\//,
+  /\/launch\/[^/]+\/project\.json$/,
   /\.px-(tmp|lock~?|old|session-lock)$|runner\.lock$/,
   /\.console\/(presence|hooks|cache)(\/|$)|\/\.code(\/|$)/,
 ];

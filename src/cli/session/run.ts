@@ -3,7 +3,7 @@ import { agentName, isTeammate, sameAgent } from '../../protocols/names.ts';
 import { nearName } from '../../protocols/near-name.ts';
 import { knownTeammates } from '../../protocols/pairing/operations/checks.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
-import { codeFolderOf, teamToChange } from '../../protocols/pairing/which-team.ts';
+import { codeFolderOf, teamOfSessionCommand } from '../../protocols/pairing/which-team.ts';
 import { Failure, Refusal } from '../../platform/errors.ts';
 import { exists } from '../../files/read.ts';
 import { crossingNotice, findProject, teamFolder } from '../../platform/project.ts';
@@ -76,7 +76,7 @@ export async function runSession(argv: readonly string[]): Promise<void> {
   if (notice !== null) notify(notice);
   const { agent: by, team: own } = callerOf(project);
   const meant = options.get('team') ?? (by === null ? undefined : (own ?? undefined));
-  const chosen = teamToChange(project, meant);
+  const chosen = teamOfSessionCommand(project, meant);
   const team = { ...chosen, checkout: codeFolderOf(chosen, project.checkout) };
   const named = args[usage.split(' ').indexOf('AGENT')];
   let speaker = named === undefined ? by : agentName(named);

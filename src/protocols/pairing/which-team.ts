@@ -55,14 +55,26 @@ export function teamMeant(project: Project): string | null {
   throw new Refusal(`Teams ${listed(teams)} are open. Name one with --team, or run this in its worktree.`);
 }
 
+function noActiveTeam(root: string): Failure {
+  return new Failure(
+    `No team is active in ${root}. Start one with popcorn init TEAM, or name one with --team.`,
+  );
+}
+
 /** The team to write to. */
 export function teamToChange(project: Project, named: string | undefined): Team {
   const { root } = project;
   const team = named === undefined ? teamMeant(project) : namedTeam(root, named);
   if (team !== null) return { root, team };
-  throw new Failure(
-    `No team is active in ${root}. Start one with popcorn init TEAM, or name one with --team.`,
-  );
+  throw noActiveTeam(root);
+}
+
+/** As with the reference script, `session` does not fall back on a team of the project's folder that is not the active one. */
+export function teamOfSessionCommand(project: Project, named: string | undefined): Team {
+  const team = teamToChange(project, named);
+  const isCurrent = [activeTeam(team.root), inheritedTeam()].includes(team.team) || isSeparate(team);
+  if (named !== undefined || isCurrent) return team;
+  throw noActiveTeam(team.root);
 }
 
 /** The team to look at, which in doubt is the active one, else the one changed last. A linked worktree shows its own, even closed. */
