@@ -41,7 +41,7 @@ function readConversation({ turns, text, news }) {
   return {
     name: /# You are (\w+)/.exec(text)?.[1],
     folder: /(?:Primary working directory: |<cwd>)([^\n<]+)/.exec(text)?.[1],
-    next: [...told.matchAll(/^(?:Next: |## Now\n)(.*)/gm)].at(-1)?.[1] ?? '',
+    next: [...told.matchAll(/^(?:Next: |## Now\n|RETRO for .*\n> )(.*)/gm)].at(-1)?.[1] ?? '',
     isClaude: text.includes('Primary working directory'),
     news,
     did: (words) => own.some((turn) => turn.includes(words)),
