@@ -28,7 +28,7 @@ import {
 import { knownSession } from './offers.ts';
 import { startMissing, type Tell } from './start-missing.ts';
 import { goOn } from './unfinished.ts';
-import { describeChanges } from '../plan/changes.ts';
+import { describeChanges } from '../plan/wording.ts';
 import { planWarnings } from '../../protocols/pairing/plan/describe.ts';
 import { openBranch, planBranch, workplaceOf } from './branch.ts';
 import { settleWorktree } from '../../protocols/pairing/worktree.ts';

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { addPlan } from '../../actions/plan.ts';
-import { describeChanges, droppedBy, planChanges, type PlanChanges } from '../../actions/plan/changes.ts';
+import { droppedBy, planChanges, type PlanChanges } from '../../actions/plan/changes.ts';
+import { describeChanges } from '../../actions/plan/wording.ts';
 import { attempt } from '../../platform/errors.ts';
 import { readSession } from '../../protocols/pairing/operations/team-write.ts';
 import { loadPlan, type Plan } from '../../protocols/pairing/plan.ts';

@@ -21,7 +21,7 @@ export function planPath(root: string, typed: string): string {
 
 /** Shows how a plan was read. Nothing is written before Enter, which runs `go`. */
 async function showReading(ui: Ui, changes: PlanChanges, go: () => Promise<string>): Promise<void> {
-  const { describeChanges } = await import('../../../actions/plan/changes.ts');
+  const { describeChanges } = await import('../../../actions/plan/wording.ts');
   ui.open(
     <Dialog
       title={`How ${basename(changes.plan.file)} is read`}
@@ -51,7 +51,8 @@ export function openPlan(ui: Ui): void {
       preview="You see the reading first. A plan that is read again brings its waiting tasks up to date."
       onSubmit={async ({ file, grouping }) => {
         const { loadPlan } = await import('../../../protocols/pairing/plan.ts');
-        const { changeSummary, planChanges } = await import('../../../actions/plan/changes.ts');
+        const { planChanges } = await import('../../../actions/plan/changes.ts');
+        const { changeSummary } = await import('../../../actions/plan/wording.ts');
         const { addPlan } = await import('../../../actions/plan.ts');
         const plan = loadPlan(planPath(root, file), { bySection: grouping === BY_SECTION });
         const add = async (): Promise<string> => `${changeSummary(await addPlan(team, plan), null)}.`;
