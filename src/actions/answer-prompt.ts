@@ -14,7 +14,7 @@ import { addressOf, type Pane, type Screenshot } from '../platform/tmux-pane.ts'
 import { capturePane, pressKeys } from '../platform/tmux.ts';
 import { withPane } from './typing.ts';
 
-// Only a key in the console leads here. No command does, because agents can run commands.
+// Only a key in the console allows anything. No command does, because agents can run commands.
 
 export type Answer = 'allow' | 'deny';
 

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { ADAPTERS, clientsFound } from '../clients/adapters.ts';
-import type { ClientSandbox, Folders, Reach } from '../clients/sandbox.ts';
+import type { ClientSandbox, Command, Folders, Reach } from '../clients/sandbox.ts';
 import { namesIn } from '../files/read.ts';
 import { Refusal } from '../platform/errors.ts';
 import { isFolder, isInside } from '../platform/folders.ts';
@@ -31,17 +31,31 @@ function sandboxesOf(team: Team, folders: Folders): ClientSandbox[] {
     .filter((sandbox) => lineup?.isUnattended === true || sandbox.isOn(folders));
 }
 
+/** Where the clients keep their settings in the worktree. A missing folder cannot be protected, so each is made. */
+export function protectableSettings(sandboxes: readonly ClientSandbox[], folder: string): string[] {
+  const paths = unique(sandboxes.flatMap(({ settingsFolders }) => settingsFolders)).map((name) =>
+    join(folder, name),
+  );
+  // Git does not see an empty one.
+  for (const path of paths.filter((each) => !existsSync(each))) mkdirSync(path);
+  return paths;
+}
+
 /** What any of the agents may do, short of what any of them is denied. */
-function jointReach(sandboxes: readonly ClientSandbox[], folders: Folders): Reach {
+export function jointReach(sandboxes: readonly ClientSandbox[], folders: Folders): Reach {
   const { root, folder } = folders;
   const reaches = sandboxes.map((sandbox) => sandbox.reach(folders));
-  // A folder that is missing cannot be protected. Git does not see an empty one.
-  for (const { settingsFolder } of sandboxes) mkdirSync(join(folder, settingsFolder), { recursive: true });
+  const settings = protectableSettings(sandboxes, folder);
   // These may lie in a temporary folder that agents can write to. A team's worktree lies among them.
   const inState = namesIn(stateFolder(), '.').map((name) => join(stateFolder(), name));
   const ours = [...inState, configFolder()].filter((path) => !isInside(path, folder) && isFolder(path));
   const inProject = unique([root, folder]).flatMap((each) => PROTECTED.map((name) => join(each, name)));
-  const unwritable = [...ours, ...inProject, ...reaches.flatMap((reach) => reach.unwritable)];
+  const unwritable = unique([
+    ...ours,
+    ...inProject,
+    ...settings,
+    ...reaches.flatMap((reach) => reach.unwritable),
+  ]);
   return {
     writable: unique([folder, ...reaches.flatMap(({ writable }) => writable)]),
     unwritable: unwritable.filter((path) => existsSync(path)),
@@ -55,6 +69,11 @@ export function missingForSandbox(): string[] {
   if (process.platform !== 'linux') return [];
   const needed = Object.entries({ bwrap: 'bubblewrap', socat: 'socat' });
   return needed.flatMap(([program, name]) => (findProgram(program) === null ? name : []));
+}
+
+export function inFence(reach: Reach, { program, args }: Command): Command {
+  const fence = [packagePath('dist', 'fence.cjs'), JSON.stringify(reach)];
+  return { program: process.execPath, args: [...fence, program, ...args] };
 }
 
 /**
@@ -75,8 +94,7 @@ export function fencedBy(
   const reach = jointReach(sandboxes, { root, folder: cwd });
   const missing = missingForSandbox();
   if (missing.length === 0) {
-    const fence = [packagePath('dist', 'fence.cjs'), JSON.stringify(reach)];
-    return { ...invocation, program: process.execPath, args: [...fence, program, ...args] };
+    return { ...invocation, ...inFence(reach, { program, args }) };
   }
   const lend = sandboxes.find((sandbox) => sandbox.lend)?.lend;
   if (!lend) {

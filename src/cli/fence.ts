@@ -52,6 +52,6 @@ async function main([reach = '', ...command]: readonly string[]): Promise<void> 
 }
 
 main(process.argv.slice(2)).catch((error: unknown) => {
-  console.error(`popcorn: the sandbox for checks did not start: ${messageOf(error)}`);
+  console.error(`popcorn: the sandbox did not start: ${messageOf(error)}`);
   process.exit(1);
 });

@@ -2,6 +2,7 @@ import type { Client } from '../clients/adapters.ts';
 import { setLockTimeout } from '../files/lock.ts';
 import { problemOf } from '../files/write-failure.ts';
 import { answerEvent } from '../hooks/answer.ts';
+import { fenceRefusal } from '../hooks/fence-guard.ts';
 import { renderReply, type Reply } from '../hooks/reply.ts';
 import { printableJson } from '../platform/sanitize.ts';
 import { parseEvent, readPayload } from './hook-payload.ts';
@@ -23,6 +24,8 @@ export async function runHook(addressee: Client, dir?: string, readInput = readP
       if (stdout) writeAll(1, `${printableJson(stdout)}\n`);
       if (stderr !== undefined) notify(stderr);
     };
+    const block = fenceRefusal(client, event);
+    if (block !== null) return write({ block });
     const faults = await answerEvent(client, event, write, dir);
     // After exit 2, stderr is the model's.
     if (process.exitCode !== 2) for (const fault of faults) notify(`popcorn hook: ${problemOf(fault)}.`);

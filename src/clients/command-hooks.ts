@@ -83,3 +83,8 @@ export function hookGroup(event: string, command: string, more: readonly object[
   const hooks = [{ type: 'command', command, timeout }, ...more];
   return /ToolUse|Permission/.test(event) ? { matcher: '*', hooks } : { hooks };
 }
+
+/** For a client that refuses every tool call whose hook fails, as ours would once popcorn is uninstalled. */
+export function neverFailing(command: string): string {
+  return `${command} || true`;
+}

@@ -15,6 +15,8 @@ export const copilot = {
   configure({ env, root }, url, { isTrusted }) {
     Object.assign(env, {
       COPILOT_OFFLINE: 'true',
+      // Or the machine's own PATH would be added to the test's.
+      COPILOT_DISABLE_LOGIN_SHELL_ENV: '1',
       COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
       COPILOT_MODEL: 'claude-sonnet-4.5',
     });

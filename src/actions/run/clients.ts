@@ -6,6 +6,7 @@ import { excerpt, linesOf } from '../../platform/words.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
 import { announceEnd } from '../../protocols/presence/ending.ts';
 import { writeBinding } from '../../protocols/presence/panes.ts';
+import { answerPrompt, showPrompt } from '../answer-prompt.ts';
 import { agentPart, projectPanes, withPanesOf, type TeamPane } from '../team/layout.ts';
 import { noteEnded, restartAgent } from '../team/restart.ts';
 import { typeLine } from '../typing.ts';
@@ -14,6 +15,8 @@ import type { Remedy } from './recovery.ts';
 // What a run does to its agents' panes.
 
 const RETRY = 'popcorn: your last turn ended on an error. Go on from where you were.';
+const DENIED =
+  'popcorn: that needed an approval, and nobody is here to give one. Commands that keep to the worktree need none. Go on another way, or flag it.';
 
 /** It waits for a `down` that is under way, or an agent that is being ended would be restarted. */
 function panesOf({ root, team }: Team): Promise<TeamPane[]> {
@@ -45,20 +48,24 @@ export async function endOfScreen(team: Team, agent: string): Promise<string> {
   return excerpt(lines.slice(-6).join('\n'), 600);
 }
 
+async function deny(team: Team, agent: string): Promise<void> {
+  await answerPrompt(team, await showPrompt(team, agent), 'deny');
+}
+
 /** A client may show a menu after an error. One that does not take the line is restarted, which costs no more requests. */
 export async function applyRemedy(
   team: Team,
   agent: Agent,
   action: Remedy['action'],
-  line = RETRY,
+  line = action === 'deny' ? DENIED : RETRY,
 ): Promise<void> {
-  const pane = action === 'retry' ? await paneOf(team, agent.name) : undefined;
-  const isTaken =
-    pane &&
-    (await typeLine({ pane: pane.id, socket: pane.socket }, line).then(
-      () => true,
-      () => false,
-    ));
+  const pane = action === 'retry' || action === 'deny' ? await paneOf(team, agent.name) : undefined;
+  const send = async ({ id, socket }: TeamPane): Promise<boolean> => {
+    if (action === 'deny') await deny(team, agent.name);
+    await typeLine({ pane: id, socket }, line);
+    return true;
+  };
+  const isTaken = pane && (await send(pane).catch(() => false));
   if (!isTaken) await restartAgent(team, agent.name, { isFresh: action === 'afresh' });
 }
 

@@ -16,7 +16,7 @@ export const SANDBOXED_CLIENTS = CLIENTS.filter((client) => ADAPTERS[client].san
 
 function sandboxOf(root: string, agent: LineupAgent): ClientSandbox {
   const { name, client, args = [] } = agent;
-  const { title, sandbox } = ADAPTERS[client];
+  const { title, sandbox, settings } = ADAPTERS[client];
   if (!sandbox) {
     const able = listed(SANDBOXED_CLIENTS, 'or');
     throw new Refusal(
@@ -32,9 +32,14 @@ function sandboxOf(root: string, agent: LineupAgent): ClientSandbox {
   }
   const denial = sandbox.denial?.({ root, folder: root });
   if (denial) throw new Refusal(`${denial} A run overrides no denial, so ${name} could do no work.`);
+  const off = settings.switchedOff?.(root);
+  if (off)
+    throw new Refusal(
+      `${off.path} sets ${off.setting}, so ${title} could not run the hooks that a run needs.`,
+    );
   const missing = sandbox.lend ? [] : missingForSandbox();
   if (missing.length > 0) {
-    throw new Refusal(`The sandbox of ${title} needs ${listed(missing)}. Install that first.`);
+    throw new Refusal(`The sandbox for ${title} needs ${listed(missing)}. Install that first.`);
   }
   return sandbox;
 }

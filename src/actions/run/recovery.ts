@@ -11,7 +11,7 @@ import { failed, needsYou, type Ending } from './record.ts';
 // What a run does about an agent that has broken down, and how often.
 
 export interface Trouble {
-  readonly kind: 'limit' | 'error' | 'lasting' | 'exit' | 'context';
+  readonly kind: 'limit' | 'error' | 'lasting' | 'exit' | 'context' | 'approval';
   /** Follows the agent's name. */
   readonly text: string;
   /** What its client said. */
@@ -20,18 +20,20 @@ export interface Trouble {
 }
 
 export interface Remedy {
-  readonly action: 'retry' | 'restart' | 'afresh';
+  readonly action: 'retry' | 'restart' | 'afresh' | 'deny';
   readonly at: number;
   /** For the timeline, after the agent's name. */
   readonly text: string;
 }
 
 /** Errors are tried for half an hour, and a limit that names no reset for more than six. */
-const MAX_TRIES = { limit: 18, error: 6, lasting: 0, exit: 3, context: 3 };
+const MAX_TRIES = { limit: 18, error: 6, lasting: 0, exit: 3, context: 3, approval: 20 };
 const MAX_WAIT_FOR_RESET = 12 * 60 * MINUTE;
 const BACK_OFF = { first: 5 * SECOND, factor: 3, most: 30 * MINUTE };
 /** An agent may write its handoff in more than one edit. */
 const HANDOFF_SETTLES = 20 * SECOND;
+/** A client reports its dialog before it draws it, and drops a key in the first moment. */
+const DIALOG_DRAWN_WITHIN = SECOND;
 
 function failureOf(reason: string, now: number): Trouble {
   const failure = readFailure(reason, now);
@@ -54,8 +56,11 @@ function isReadyForFreshStart({ name, state, toolCall }: Agent, { needs, session
 }
 
 export function troubleOf(agent: Agent, board: Board): Trouble | null {
-  const { state, reason, liveness, since } = agent;
+  const { state, reason, liveness, since, prompt } = agent;
   if (state === 'failed') return failureOf(reason, board.now);
+  if (state === 'asking' && prompt !== null && prompt.kind !== 'question' && prompt.kind !== 'plan') {
+    return { kind: 'approval', text: 'needs an approval', words: excerpt(reason, 300) };
+  }
   // Somebody else is restarting it.
   if (reason === RESTARTED && board.now - (since ?? 0) < MINUTE) return null;
   if (state === 'exited') return { kind: 'exit', text: 'lost its client', words: reason };
@@ -75,6 +80,7 @@ export function remedyFor(agent: string, trouble: Trouble, tries: number, now: n
     text: told(`; ${plan}, ${tries + 1} of ${MAX_TRIES[kind]}`),
   });
   if (kind === 'context') return remedy('afresh', 0, 'starting afresh');
+  if (kind === 'approval') return remedy('deny', DIALOG_DRAWN_WITHIN, 'denying it');
   if (kind === 'exit') return remedy('restart', (tries + 1) * SECOND, 'restarting');
   if (!resetsAt) {
     const wait = Math.min(BACK_OFF.first * BACK_OFF.factor ** tries, BACK_OFF.most);

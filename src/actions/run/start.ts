@@ -24,12 +24,13 @@ import { knownSession } from '../team/offers.ts';
 import { up } from '../team/up.ts';
 import { setVerification } from '../verify.ts';
 import type { RunRequest } from './claim.ts';
-import { branchFor, crashLogOf, failed, writeRun, type Run } from './record.ts';
+import { branchFor, crashLogOf, failed, needsYou, writeRun, type Ending, type Run } from './record.ts';
+import { missingTrust } from './stuck.ts';
 
 const SETUP_MINUTES = 60;
 
 const ALLOWED =
-  'The agents may edit the worktree, and run commands inside their clients’ sandboxes. All else is refused, and nothing is asked.';
+  'The agents may edit the worktree, and run commands inside a sandbox. All else is refused, and nothing is asked.';
 
 /** It is the lead's own command, and may need the network, so it is not fenced. */
 async function setUp(
@@ -50,7 +51,8 @@ async function noteStart(team: Team, { verify }: Run, tell: Progress['tell']): P
   tell(
     verify === null ? 'Nothing verifies the work. Give a command with --verify.' : `Verified by: ${verify}`,
   );
-  if (!readSession(team).events.some(({ name }) => name === 'run')) tell(ALLOWED);
+  const runs = eventsNamed(readSession(team).events, 'run');
+  if (!runs.some((event) => payloadText(event, 'stage') === 'start')) tell(ALLOWED);
   await changeTeam({ ...team, by: LEAD }, {}, (write) => {
     write.event('run', { stage: 'start' });
     const task = write.session.currentTask?.id ?? null;
@@ -88,6 +90,7 @@ export async function startRun(
   const team = { root, team: claimed.team };
   const branch = branchFor(team.team);
   let run = claimed;
+  let untrusted: Ending | undefined;
   try {
     const isNew = readBranch(team) === null;
     const folder = await openBranch(project, team.team, branch);
@@ -98,14 +101,20 @@ export async function startRun(
     if (!run.isSetUp) await setUp(run, folder, progress);
     run = writeRun(root, { ...run, isSetUp: true });
     const { agents, planFile, bySection } = request;
-    const beforeAgents = (): Promise<void> => noteStart(team, claimed, tell);
+    const beforeAgents = (): Promise<void> => {
+      // Only now, since a client may also ask about the hooks that have just been installed.
+      const fault = missingTrust({ root, folder }, agents);
+      if (fault === null) return noteStart(team, claimed, tell);
+      untrusted = needsYou(fault);
+      throw new Failure(fault);
+    };
     const unattended = { isAuto: true, isUnattended: true, verify: run.verify ?? undefined, beforeAgents };
     await up(project, { team: team.team, branch, agents, planFile, bySection, ...unattended }, tell);
     writeRun(root, { ...run, process: startSupervisor(team) });
   } catch (error) {
-    const ending = failed(messageOf(error));
+    const ending = untrusted ?? failed(messageOf(error));
     if (knownSession(team)) await (await import('./carry-out.ts')).endRun(team, run, ending);
     else writeRun(root, { ...run, ending });
-    throw error;
+    if (!untrusted) throw error;
   }
 }

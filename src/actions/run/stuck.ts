@@ -1,7 +1,8 @@
 import type { Agent } from '../../board/agents.ts';
 import type { Board } from '../../board/board.ts';
 import { whoseTurn } from '../../board/whose-turn.ts';
-import { ADAPTERS } from '../../clients/adapters.ts';
+import { ADAPTERS, type Client } from '../../clients/adapters.ts';
+import type { Folders } from '../../clients/sandbox.ts';
 import { groupBy, unique } from '../../platform/lists.ts';
 import { MINUTE, SECOND } from '../../platform/time.ts';
 import { listed, shellWord } from '../../platform/words.ts';
@@ -9,6 +10,7 @@ import { LEAD } from '../../protocols/names.ts';
 import { reviewOf } from '../../protocols/pairing/rules/review.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
 import { probeOf } from '../../protocols/presence/probes.ts';
+import type { LineupAgent } from '../team/lineup.ts';
 import { endOfScreen } from './clients.ts';
 
 // When a run cannot go on without a person.
@@ -18,6 +20,11 @@ const FIRST_EVENT_WITHIN = 2 * MINUTE;
 const DIALOGS_SHOW_WITHIN = 20 * SECOND;
 
 const DIALOG_STAYS = 3 * SECOND;
+
+function trustStep(root: string, agents: readonly { client: Client }[]): string {
+  const step = [`cd ${shellWord(root)}`, ...unique(agents.map(({ client }) => client))].join(' && ');
+  return `Answer once for the project, and quit:\n  ${step}`;
+}
 
 /** What keeps a client from starting, with the step that ends it. */
 export async function startFault(
@@ -47,8 +54,14 @@ export async function startFault(
   );
   const unknown = held.find(({ reason }) => !reason.includes('trust'));
   if (unknown) faults.push(`Its screen ends in: "${await endOfScreen(team, unknown.name)}"`);
-  const step = [`cd ${shellWord(team.root)}`, ...unique(held.map(({ client }) => client))].join(' && ');
-  return `${faults.join(' ')} Answer once for the project, and quit:\n  ${step}`;
+  return `${faults.join(' ')} ${trustStep(team.root, held)}`;
+}
+
+/** The step names all the clients, since nothing tells whether the others would ask too. */
+export function missingTrust(folders: Folders, agents: readonly LineupAgent[]): string | null {
+  const asking = agents.find(({ client }) => ADAPTERS[client].sandbox?.isTrusted?.(folders) === false);
+  if (!asking) return null;
+  return `${ADAPTERS[asking.client].title} asks you whether to trust the project. ${trustStep(folders.root, agents)}`;
 }
 
 export function isAnybodyAtWork(crew: readonly Agent[], { session }: Board): boolean {

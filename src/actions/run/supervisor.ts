@@ -172,7 +172,11 @@ export class Supervisor {
       this.#cases.delete(name);
       return null;
     }
-    const key = [trouble.kind, state === 'failed' && since, binding?.launch?.at].join();
+    const key = [
+      trouble.kind,
+      (state === 'failed' || state === 'asking') && since,
+      binding?.launch?.at,
+    ].join();
     let known = this.#cases.get(name);
     if (known?.key !== key || now - (known.appliedAt ?? now) > REMEDY_WORKS_WITHIN) {
       const remedy = remedyFor(name, trouble, this.#countTry(agent, trouble, session), now);

@@ -19,6 +19,7 @@ import { POPCORN } from '../../protocols/messages/messages.ts';
 import { queueMessage } from '../../protocols/messages/operations.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
 import { writeBinding } from '../../protocols/presence/panes.ts';
+import { confine } from './confine.ts';
 import { extendHooksTo } from './hook-settings.ts';
 import { agentPart, CONSOLE, markOf, RECORDER } from './layout.ts';
 import { readLineup, type LineupAgent } from './lineup.ts';
@@ -116,15 +117,14 @@ export async function startAgent(
   const sessionId = session?.sessionId ?? null;
   const prompt = sessionId === null ? briefPrompt(place, agent) : resumePrompt(place, name);
   const writable = foldersToOpen(place);
+  const confined = readLineup(place)?.isUnattended ? confine(place, agent, writable) : null;
   const args = ADAPTERS[client].launch.args({
     folder: place.folder,
     model,
     sessionId,
     writable,
     extraArgs,
-    sandboxArgs: readLineup(place)?.isUnattended
-      ? ADAPTERS[client].sandbox?.unattendedArgs(place, writable)
-      : undefined,
+    sandboxArgs: confined?.args,
   });
   extendHooksTo(place.folder, client);
   const unprompted = session && ADAPTERS[client].launch.resumeUnprompted?.(session);
@@ -134,7 +134,13 @@ export async function startAgent(
   const { pid } = await runInPane(pane, {
     command: [findProgram(client) ?? client, ...args, ...(unprompted ? [] : [prompt])],
     folder: place.folder,
-    variables: { ...account, ...unprompted, POPCORN_AGENT: name, POPCORN_TEAM: place.team },
+    variables: {
+      ...account,
+      ...confined?.variables,
+      ...unprompted,
+      POPCORN_AGENT: name,
+      POPCORN_TEAM: place.team,
+    },
     greeting: `Starting ${name} on ${ADAPTERS[client].title}…`,
     programsFolder: pairFolder(place.root),
     options: paneOptions(place, agentPart(name), `${name} · ${client}`, 'on'),

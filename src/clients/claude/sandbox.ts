@@ -1,10 +1,8 @@
 import { dirname, join } from 'node:path';
-import { parse } from 'jsonc-parser';
-import { readText } from '../../files/read.ts';
-import { attempt } from '../../platform/errors.ts';
 import { itemsIn, valueIn } from '../../platform/json-values.ts';
 import { unique } from '../../platform/lists.ts';
-import { settingsPath, type ClientSandbox, type Folders, type Reach } from '../sandbox.ts';
+import { settingsPath, type Bounds, type ClientSandbox, type Folders, type Reach } from '../sandbox.ts';
+import { jsonIn } from '../user-settings.ts';
 import { MANAGED, userSettingsPath } from './user-settings.ts';
 
 interface Settings {
@@ -14,7 +12,7 @@ interface Settings {
 }
 
 function read(path: string, base = dirname(path)): Settings {
-  return { json: attempt((): unknown => parse(readText('/', path) ?? '')), base };
+  return { json: jsonIn(path), base };
 }
 
 function ownSettings(): Settings[] {
@@ -56,7 +54,7 @@ function reach(folders: Folders): Reach {
   };
 }
 
-function unattendedArgs(folders: Folders, writable: readonly string[]): string[] {
+function unattendedArgs(folders: Folders, { writable, unwritable }: Bounds): string[] {
   const sandbox = {
     enabled: true,
     autoAllowBashIfSandboxed: true,
@@ -71,8 +69,8 @@ function unattendedArgs(folders: Folders, writable: readonly string[]): string[]
     .flatMap(({ json }) => itemsIn(valueIn(json, 'sandbox'), 'excludedCommands'))
     .map((command) => `Bash(${String(command).replace(/[ :]\*$/, '')} *)`);
   const opened = writable.flatMap((folder) => [`Read(/${folder}/**)`, `Edit(/${folder}/**)`]);
-  // A partner on Codex would run what its settings name.
-  const permissions = { allow: ['Edit(./**)', 'Bash', ...opened], deny: ['Edit(./.codex/**)', ...excluded] };
+  const closed = unwritable.map((folder) => `Edit(/${folder}/**)`);
+  const permissions = { allow: ['Edit(./**)', 'Bash', ...opened], deny: [...closed, ...excluded] };
   const settings = JSON.stringify({ sandbox, permissions });
   return ['--permission-mode', 'dontAsk', '--strict-mcp-config', '--settings', settings];
 }
@@ -81,7 +79,7 @@ export const claudeSandbox: ClientSandbox = {
   isOn: (folders) =>
     allSettings(folders).some(({ json }) => valueIn(valueIn(json, 'sandbox'), 'enabled') === true),
   reach,
-  settingsFolder: '.claude',
+  settingsFolders: ['.claude'],
   unattendedArgs,
   wayOut: /^--((allow-)?dangerously-skip-permissions|permission-mode|settings|bare|safe-mode)(=|$)/,
 };

@@ -5,7 +5,14 @@ import { Batch } from '../../files/batch.ts';
 import { readText } from '../../files/read.ts';
 import { attempt } from '../../platform/errors.ts';
 import { itemsIn, textIn, valueIn } from '../../platform/json-values.ts';
-import { settingsPath, type ClientSandbox, type Command, type Folders, type Reach } from '../sandbox.ts';
+import {
+  settingsPath,
+  type Bounds,
+  type ClientSandbox,
+  type Command,
+  type Folders,
+  type Reach,
+} from '../sandbox.ts';
 import { codexHome } from './home.ts';
 
 function configIn(home: string): unknown {
@@ -70,13 +77,13 @@ function lend({ program, args, env }: Command, given: Reach, own: string): Comma
 }
 
 /** The sandbox as the user has tuned it, or else one in which ordinary tests run. */
-function sandboxArgs({ folder }: Folders): string[] {
+function sandboxArgs(unwritable: readonly string[]): string[] {
   const config = ownConfig();
   const profile = textIn(config, 'default_permissions');
   if (/^[^:]/.test(profile)) return ['-c', `default_permissions=${JSON.stringify(profile)}`];
   if (valueIn(config, 'sandbox_workspace_write')) return ['--sandbox', 'workspace-write'];
-  // A partner on Claude Code would run what its settings name. The proxy lets no host through.
-  const filesystem = `{${JSON.stringify(join(folder, '.claude'))}="read"}`;
+  const filesystem = `{${unwritable.map((folder) => `${JSON.stringify(folder)}="read"`).join(',')}}`;
+  // The proxy lets no host through.
   const ours = `{extends=":workspace",filesystem=${filesystem},network={enabled=true,allow_local_binding=true}}`;
   return [
     '--enable',
@@ -103,9 +110,9 @@ export function withoutOutsideTools(folders: readonly string[]): string[] {
   return ['features.apps=false', 'features.plugins=false', ...table].flatMap((setting) => ['-c', setting]);
 }
 
-function unattendedArgs(folders: Folders, writable: readonly string[]): string[] {
+function unattendedArgs(folders: Folders, { writable, unwritable }: Bounds): string[] {
   return [
-    ...['--ask-for-approval', 'never', ...sandboxArgs(folders)],
+    ...['--ask-for-approval', 'never', ...sandboxArgs(unwritable)],
     ...['-c', 'check_for_update_on_startup=false'],
     ...withoutOutsideTools([folders.root, folders.folder]),
     ...writable.flatMap((folder) => ['--add-dir', folder]),
@@ -121,7 +128,7 @@ function denial(folders: Folders): string | null {
 export const codexSandbox: ClientSandbox = {
   isOn: () => !chosenIn(ownConfig()).endsWith('danger-full-access'),
   reach,
-  settingsFolder: '.codex',
+  settingsFolders: ['.codex'],
   unattendedArgs,
   wayOut:
     /^(--(dangerously-bypass-approvals-and-sandbox|yolo|approve-for-me|ask-for-approval|sandbox)(=|$)|-[as]$)|danger-full-access/,

@@ -1,33 +1,26 @@
-import { join } from 'node:path';
 import { jsonText } from '../../platform/validate.ts';
 import type { Adapter } from '../adapter.ts';
-import { HOLD_SECONDS } from '../command-hooks.ts';
+import { HOLD_SECONDS, neverFailing } from '../command-hooks.ts';
 import { markdownSkill } from '../skill-files.ts';
 import { switchIn } from '../user-settings.ts';
 import { copilotHooks, EVENTS } from './events.ts';
+import { settingsOf } from './home.ts';
+import { copilotSandbox, ownSandbox } from './sandbox.ts';
 import { copilotScreen } from './screen.ts';
-import { copilotHome, copilotUsage } from './usage.ts';
+import { copilotUsage } from './usage.ts';
 
 const FILE = '.github/hooks/popcorn.json';
 
 function hooksText(command: string): string {
   const entries = Object.entries(EVENTS).map(([event, kind]) => {
-    // Copilot refuses every tool call whose hook fails, as ours would once popcorn is uninstalled.
     const hook = {
       type: 'command',
-      command: `${command} || true`,
+      command: neverFailing(command),
       timeoutSec: kind === 'before-tool' ? HOLD_SECONDS : 10,
     };
     return [event, [hook]] as const;
   });
   return jsonText({ version: 1, hooks: Object.fromEntries(entries) });
-}
-
-function settingsOf(root: string): string[] {
-  return [
-    ...['settings.local.json', 'settings.json'].map((name) => join(root, '.github/copilot', name)),
-    ...['settings.json', 'config.json'].map((name) => join(copilotHome(), name)),
-  ];
 }
 
 export const copilot: Adapter = {
@@ -40,11 +33,12 @@ export const copilot: Adapter = {
   ],
   launch: {
     homeVariable: 'COPILOT_HOME',
-    args: ({ model, sessionId, extraArgs }) => [
+    args: ({ model, sessionId, extraArgs, sandboxArgs = [] }) => [
       // A rule, which the user's own denials outrank. A hook's answer would skip them.
       '--allow-tool=shell(pair)',
       ...(model === null ? [] : ['--model', model]),
       ...(sessionId === null ? [] : [`--resume=${sessionId}`]),
+      ...sandboxArgs,
       ...extraArgs,
       '-i',
     ],
@@ -57,7 +51,7 @@ export const copilot: Adapter = {
   settings: {
     file: FILE,
     ownFiles: (command) => ({ [FILE]: hooksText(command) }),
-    switchedOff: (root) => switchIn(settingsOf(root), 'disableAllHooks', true),
+    switchedOff: (root) => switchIn(settingsOf(root), 'disableAllHooks', true) ?? ownSandbox(),
     afterInstall: 'Sessions of Copilot CLI that start from now on will use them, once you trust the folder.',
     whySilent: 'Copilot CLI skips them in a folder that you do not trust',
   },
@@ -65,5 +59,6 @@ export const copilot: Adapter = {
   wake: {},
   screen: copilotScreen,
   usage: copilotUsage,
+  sandbox: copilotSandbox,
   skill: markdownSkill('.github', '.agent.md'),
 };

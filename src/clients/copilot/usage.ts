@@ -1,4 +1,3 @@
-import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { readRange, withFile, type OpenFile } from '../../files/read.ts';
 import { attempt } from '../../platform/errors.ts';
@@ -8,10 +7,7 @@ import { isSessionId } from '../../protocols/identity/client-sessions.ts';
 import type { Mark } from '../../protocols/presence/tally.ts';
 import type { UsageReader } from '../adapter.ts';
 import { withMessage } from '../counting.ts';
-
-export function copilotHome(): string {
-  return process.env.COPILOT_HOME || join(homedir(), '.copilot');
-}
+import { copilotHome } from './home.ts';
 
 /** Few of its events name it. */
 export function transcriptPath(session: string): string {

@@ -1,8 +1,10 @@
 import type { Adapter } from '../adapter.ts';
 import { markdownSkill } from '../skill-files.ts';
 import { geminiHooks } from './events.ts';
+import { policyPaths } from './policy.ts';
+import { geminiSandbox } from './sandbox.ts';
 import { geminiScreen } from './screen.ts';
-import { geminiSettings, policyPaths } from './settings.ts';
+import { geminiSettings } from './settings.ts';
 import { geminiUsage, keepFromCleanup } from './usage.ts';
 
 export const gemini: Adapter = {
@@ -15,9 +17,10 @@ export const gemini: Adapter = {
   ],
   launch: {
     homeVariable: 'GEMINI_CLI_HOME',
-    args: ({ folder, model, sessionId, extraArgs }) => [
+    args: ({ folder, model, sessionId, extraArgs, sandboxArgs = [] }) => [
       ...policyPaths(folder).map((path) => `--policy=${path}`),
       ...(model === null ? [] : ['--model', model]),
+      ...sandboxArgs,
       ...extraArgs,
       // A prompt beside --resume is sent before the history has loaded.
       ...(sessionId === null ? ['-i'] : ['--resume', sessionId]),
@@ -36,5 +39,6 @@ export const gemini: Adapter = {
   wake: {},
   screen: geminiScreen,
   usage: geminiUsage,
+  sandbox: geminiSandbox,
   skill: markdownSkill('.gemini'),
 };

@@ -1,0 +1,58 @@
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { valueIn } from '../../platform/json-values.ts';
+import { unique } from '../../platform/lists.ts';
+import { settingsPath, type Bounds, type ClientSandbox, type Folders, type Reach } from '../sandbox.ts';
+import { jsonIn, listIn, settingIn, switchIn } from '../user-settings.ts';
+import { copilotHome, ownSettings } from './home.ts';
+
+// Copilot's own sandbox holds its hooks too, which can then reach neither popcorn nor tmux. No flag narrows
+// it, and it leaves the network and `.git` open. So a run puts its commands in popcorn's fence.
+
+export function ownSandbox(): { path: string; setting: string } | null {
+  return switchIn(ownSettings(), 'sandbox.enabled', true);
+}
+
+function reach({ folder }: Folders): Reach {
+  const paths = (name: string): string[] =>
+    listIn(ownSettings(), `sandbox.userPolicy.filesystem.${name}`).map((path) => settingsPath(folder, path));
+  const isOnline = settingIn(ownSettings(), 'sandbox.userPolicy.network.allowOutbound')?.value === true;
+  return {
+    writable: ['/tmp', tmpdir(), ...paths('readwritePaths')],
+    // Copilot runs what it has cached there.
+    unwritable: [join(tmpdir(), 'node-compile-cache'), ...paths('readonlyPaths'), ...paths('deniedPaths')],
+    unreadable: paths('deniedPaths'),
+    hosts: isOnline ? null : [],
+  };
+}
+
+/** A file may list them under `mcpServers`, or be the list itself. */
+function mcpServers({ folder }: Folders): string[] {
+  const files = [
+    join(copilotHome(), 'mcp-config.json'),
+    join(folder, '.mcp.json'),
+    join(folder, '.github/mcp.json'),
+  ];
+  return unique(files.map(jsonIn).flatMap((json) => Object.keys(valueIn(json, 'mcpServers') ?? json ?? {})));
+}
+
+function unattendedArgs(folders: Folders, { writable }: Bounds): string[] {
+  return [
+    // Rules, which the user's own denials outrank.
+    ...['--allow-tool=shell', '--allow-tool=write', '--no-ask-user'],
+    // These work outside the fence. So would the MCP servers of an agent's definition, which `task` starts.
+    '--excluded-tools=task,lsp,web_fetch,web_search',
+    '--disable-builtin-mcps',
+    ...mcpServers(folders).map((name) => `--disable-mcp-server=${name}`),
+    ...writable.map((folder) => `--add-dir=${folder}`),
+  ];
+}
+
+export const copilotSandbox: ClientSandbox = {
+  isOn: () => ownSandbox() !== null,
+  reach,
+  settingsFolders: ['.github', '.claude'],
+  unattendedArgs,
+  wayOut: /^(--(yolo|allow-all[\w-]*|(no-)?sandbox|assisted-approval|autopilot|mode|config-dir)(=|$)|-C)/,
+  fence: { variables: (_, shell) => ({ COPILOT_BASH_PATH: shell, COPILOT_ALLOW_ALL: 'false' }) },
+};
