@@ -126,7 +126,8 @@ export const Popcorn = async (context) => {
     'session.error'({ error }, session) {
       if (!session?.ending) return;
       const type = error?.name === 'MessageAbortedError' ? 'session.aborted' : 'session.error';
-      session.ending = { type, error: error?.data?.message ?? error?.name };
+      const { statusCode, message = error?.name } = error?.data ?? {};
+      session.ending = { type, error: [statusCode, message].filter(Boolean).join(' ') };
     },
     'message.updated': ({ info }) =>
       info.role === 'assistant' && sessions.get(info.sessionID)?.noteAnswer(info),

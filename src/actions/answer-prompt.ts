@@ -9,10 +9,10 @@ import { readBindings, type Binding } from '../protocols/presence/panes.ts';
 import { readPresence } from '../protocols/presence/presence.ts';
 import type { Prompt } from '../protocols/presence/turn.ts';
 import { attempt, Failure, Refusal } from '../platform/errors.ts';
-import { delay, isoMillis, SECOND } from '../platform/time.ts';
+import { isoMillis } from '../platform/time.ts';
 import { addressOf, type Pane, type Screenshot } from '../platform/tmux-pane.ts';
 import { capturePane, pressKeys } from '../platform/tmux.ts';
-import { withPane } from './typing.ts';
+import { happensSoon, withPane } from './typing.ts';
 
 // Only a key in the console allows anything. No command does, because agents can run commands.
 
@@ -29,9 +29,6 @@ export interface ShownPrompt {
   /** Why each answer cannot be given from here, or null when it can. */
   readonly obstacles: Record<Answer, string | null>;
 }
-
-const LOOK_EVERY = 100;
-const TIMEOUT = 3 * SECOND;
 
 /** From the user's own state folder, so that no agent decides where a key goes. */
 function paneOf(place: Place, agent: string): Binding | undefined {
@@ -97,15 +94,6 @@ function isStillThere(place: Place, { agent, prompt, dialog }: ShownPrompt, shot
   // The same command may be asked about twice in a row, and only its time tells.
   const isSameAsking = prompt === null || promptsOf(place, agent).some(({ at }) => at === prompt.at);
   return isSameAsking && now !== null && now.text === dialog?.text && now.allowKey === dialog.allowKey;
-}
-
-async function happensSoon(hasHappened: () => boolean | Promise<boolean>): Promise<boolean> {
-  const deadline = Date.now() + TIMEOUT;
-  do {
-    await delay(LOOK_EVERY);
-    if (await hasHappened()) return true;
-  } while (Date.now() < deadline);
-  return false;
 }
 
 /** The lead's next step is a nudge, whose route depends on whether the turn is over. */

@@ -55,13 +55,18 @@ async function checkPrompt(pane: Pane): Promise<void> {
   if (hazard !== null) throw new Refusal(`Pane ${pane.id} is not safe to type into: ${hazard}.`);
 }
 
-async function comesToShow(pane: Pane, isWanted: (shot: Screenshot) => boolean): Promise<boolean> {
+/** Whether a client does something within the time that it takes to react to a key. */
+export async function happensSoon(hasHappened: () => boolean | Promise<boolean>): Promise<boolean> {
   const deadline = Date.now() + TIMEOUT;
   do {
     await delay(PASTE_SETTLES);
-    if (isWanted(await capturePane(addressOf(pane)))) return true;
+    if (await hasHappened()) return true;
   } while (Date.now() < deadline);
   return false;
+}
+
+function comesToShow(pane: Pane, isWanted: (shot: Screenshot) => boolean): Promise<boolean> {
+  return happensSoon(async () => isWanted(await capturePane(addressOf(pane))));
 }
 
 function hasDroppedEnter({ client, isWorking }: ScreenReading): boolean {

@@ -1,3 +1,4 @@
+import { ADAPTERS } from '../clients/adapters.ts';
 import { ownStatusOf, unreportedStates } from '../clients/status.ts';
 import { contextPercentOf, isBehind, ownMark, tallyAfter } from '../clients/usage.ts';
 import { virtualWrite, type FileChange } from '../files/reading/change.ts';
@@ -13,13 +14,14 @@ import { KILLED, type Turn } from '../protocols/presence/turn.ts';
 import { MB } from '../platform/limits.ts';
 import { ProcessWatch } from '../platform/process-watch.ts';
 import { MINUTE, parseTime, SECOND } from '../platform/time.ts';
-import { answerOnScreen, dialogAtStart, paneAddressOf } from './screen-probes.ts';
+import { answerOnScreen, dialogAtStart, paneAddressOf, unreportedDialog } from './screen-probes.ts';
 import { WindowWatch } from './window-watch.ts';
 
 /** So much of a transcript is read between two keys. */
 const BYTES_A_LOOK = 8 * MB;
 const STARTING_TAKES = MINUTE;
 const ENDING_TAKES = 3 * SECOND;
+const GLANCE_EVERY = 5 * SECOND;
 
 function ended(reason: string): Finding {
   return { state: 'exited', reason, source: 'process', what: 'it has ended', at: null };
@@ -64,6 +66,7 @@ export class Prober {
   readonly #windows = new WindowWatch(this.#processes);
   /** Each goes on from the one that the hook stored at this turn's last event. */
   readonly #tallies = new Map<string, { turn: Turn; tally: Tally }>();
+  readonly #glancedAt = new Map<string, number>();
   #probes = new Map<string, Probe>();
   #text = '{}';
 
@@ -140,6 +143,19 @@ export class Prober {
     return pane ? answerOnScreen(turn, pane) : null;
   }
 
+  /** Only after a silence, and not at every look, since each glance starts tmux. */
+  #atDialog(files: Files, agent: string, turn: Turn, { client }: Conversation): Finding | null {
+    const mayAsk = ADAPTERS[client].screen.hasUnreportedDialogs && turn.state === 'working';
+    const pane = mayAsk && paneAddressOf(files, agent);
+    const key = agentKey(agent);
+    const { after, finding } = this.#probes.get(key) ?? {};
+    const wasAsking = after === turn.at && finding?.state === 'asking';
+    const quietSince = Math.max(parseTime(turn.at) ?? 0, this.#glancedAt.get(key) ?? 0);
+    if (!pane || (!wasAsking && Date.now() - quietSince < GLANCE_EVERY)) return null;
+    this.#glancedAt.set(key, Date.now());
+    return unreportedDialog(pane);
+  }
+
   #probe(files: Files, { agent, turn, conversation, isHere }: Presence, subagents: string[]): Probe | null {
     if (turn === null || conversation === null) return null;
     const session = clientSessionOf(files, agent);
@@ -163,10 +179,10 @@ export class Prober {
         tally ? ownMark(tally, conversation) : undefined,
         status,
       );
-      return (
-        found.at(-1) ??
-        (status === null && turn.prompts.length > 0 ? this.#onScreen(files, agent, turn) : null)
-      );
+      if (found.length > 0 || status !== null) return found.at(-1) ?? null;
+      return turn.prompts.length > 0
+        ? this.#onScreen(files, agent, turn)
+        : this.#atDialog(files, agent, turn, conversation);
     };
     const finding = findState();
     return { isRunning, usage, ...(finding && { after: turn.at, finding: this.#dated(agent, finding) }) };

@@ -1,4 +1,5 @@
 import { readScreen, type ScreenReading } from '../clients/screen.ts';
+import { flowed, framedDialog, parseRows } from '../clients/screen-rows.ts';
 import type { Files } from '../files/reading/files.ts';
 import { clientSessionOf } from '../protocols/identity/client-sessions.ts';
 import { sameAgent } from '../protocols/names.ts';
@@ -8,8 +9,9 @@ import type { Turn } from '../protocols/presence/turn.ts';
 import { agentTeamOf } from '../protocols/teams/roster.ts';
 import { screenshotOf, type PaneAddress } from '../platform/tmux-pane.ts';
 import { parseTime, SECOND } from '../platform/time.ts';
+import { excerpt } from '../platform/words.ts';
 
-// The two times at which only a client's screen can tell its state.
+// The times at which only a client's screen can tell its state.
 
 /** Where to look at an agent. Agents can write all but the binding, so nothing is ever typed by this. */
 export function paneAddressOf(files: Files, agent: string): PaneAddress | null {
@@ -48,4 +50,13 @@ export function answerOnScreen({ prompts }: Turn, pane: PaneAddress): Finding | 
   // After a refusal the dialog goes too, and an event says so a moment later.
   if (!screen?.isWorking) return null;
   return { state: 'working', reason: '', source: 'screen', what: 'it has gone on from its prompt', at: null };
+}
+
+/** A dialog that a client shows in the middle of a turn, and of which no hook has told. */
+export function unreportedDialog(pane: PaneAddress): Finding | null {
+  const shot = screenshotOf(pane);
+  const dialog = shot && readScreen(shot).dialog === 'other' ? framedDialog(parseRows(shot.rows)) : null;
+  if (!dialog) return null;
+  const reason = excerpt(flowed(dialog.words.map((text) => ({ text }))), 300);
+  return { state: 'asking', reason, source: 'screen', what: 'it shows a dialog', at: null };
 }

@@ -143,6 +143,8 @@ export interface ScreenMarks {
   readonly mayDropEnter?: true;
   /** What a long paste is shown as. */
   readonly foldedPaste: RegExp;
+  /** In the middle of a turn it may stop at a framed dialog, as for a usage limit, of which no hook tells. */
+  readonly hasUnreportedDialogs?: true;
   readonly trustDialog?: RegExp;
   readonly permissionDialog: RegExp;
   /** The start of a row that begins an entry of the conversation. */

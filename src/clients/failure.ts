@@ -10,7 +10,7 @@ export type Failure =
 
 const CONTEXT = /prompt is too long|context (window|length)/i;
 const LASTING =
-  /authenticat|unauthori[sz]ed|\b40[13]\b|api key|\/login|(log|sign) in again|billing|credit balance|quota exceeded|spend (limit|cap)|model.{0,60}not (found|exist|supported)/i;
+  /authenticat|unauthori[sz]ed|\b40[123]\b|api key|\/login|(log|sign) in again|billing|credit balance|quota exceeded|spend (limit|cap)|model.{0,60}not (found|exist|supported)/i;
 const LIMIT = /(usage|rate)[ _]limit|(hit|reached) your .*limit|\b429\b/i;
 
 /** As in "resets 3pm (Europe/Berlin)", "resets Jan 12, 10:59am" and "try again at Jan 1st, 2027 1:51 PM". */

@@ -1,6 +1,11 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 
+/** Gemini retries any other 429 for minutes. For this one it stops at a dialog. */
+const DAILY_QUOTA = [
+  { '@type': 'type.googleapis.com/google.rpc.QuotaFailure', violations: [{ quotaId: 'RequestsPerDay' }] },
+];
+
 function part({ say, write, text, run, description, tool, input }) {
   if (say) return { text: say };
   if (tool) return { functionCall: { name: tool, args: input } };
@@ -31,7 +36,9 @@ export const gemini = {
       isOwn: role === 'model',
       text: parts.map(textOf).join('\n'),
     })),
-  error: (code) => ({ error: { code, message: 'Scripted failure' } }),
+  error: (code) => ({
+    error: { code, message: 'Scripted failure', details: code === 429 ? DAILY_QUOTA : [] },
+  }),
 
   events: (step, _number, _body, { input, output }) => [
     {

@@ -112,7 +112,7 @@ test(
         { run: `rm -f package.json; echo "${preload}" > .env` },
         killed('bo'),
         { write: project.path('.popcorn-xp/fares/handoff-bo.md'), text: '# Handoff\n' },
-        { fail: 400 },
+        { fail: 429 },
       ],
       'fares reviewer review': [{ run: 'pair approve "It matches the plan"' }],
     });
@@ -122,7 +122,7 @@ test(
     expect(result).toMatchObject({ exit: 0, outcome: 'done', branch: 'popcorn/fares' });
     const feed = children.at(-1).stdout;
     expect(feed).toMatch(
-      /ana .*needs an approval[^]*ana .*lost its client[^]*node check.cjs failed[^]*bo .*lost its client/,
+      /needs an approval[^]*lost its client[^]*node check.cjs failed[^]*lost its client[^]*hit a usage limit/,
     );
     for (const { log } of models)
       expect(log.map(({ news }) => news).join('\n')).toContain('It ran: ordinary');
@@ -138,6 +138,5 @@ test(
         .map(({ pid }) => commandLineOf(pid))
         .filter((line) => /copilot|gemini|(popcorn|fence)\.cjs/.test(line));
     await expect.poll(running).toEqual([]);
-    throw new Error('show');
   },
 );

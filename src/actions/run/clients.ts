@@ -1,6 +1,7 @@
 import type { Agent } from '../../board/agents.ts';
 import { printable } from '../../platform/sanitize.ts';
 import { closePane } from '../../platform/tmux-sessions.ts';
+import type { PaneAddress } from '../../platform/tmux-pane.ts';
 import { tmux } from '../../platform/tmux.ts';
 import { excerpt, linesOf } from '../../platform/words.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
@@ -9,7 +10,7 @@ import { writeBinding } from '../../protocols/presence/panes.ts';
 import { answerPrompt, showPrompt } from '../answer-prompt.ts';
 import { agentPart, projectPanes, withPanesOf, type TeamPane } from '../team/layout.ts';
 import { noteEnded, restartAgent } from '../team/restart.ts';
-import { typeLine } from '../typing.ts';
+import { checkSafeToType, happensSoon, typeLine } from '../typing.ts';
 import type { Remedy } from './recovery.ts';
 
 // What a run does to its agents' panes.
@@ -48,8 +49,15 @@ export async function endOfScreen(team: Team, agent: string): Promise<string> {
   return excerpt(lines.slice(-6).join('\n'), 600);
 }
 
-async function deny(team: Team, agent: string): Promise<void> {
+async function deny(team: Team, agent: string, pane: PaneAddress): Promise<void> {
   await answerPrompt(team, await showPrompt(team, agent), 'deny');
+  // Its transcript tells of the denial before its screen is back at the prompt.
+  const isReady = (): Promise<boolean> =>
+    checkSafeToType(pane).then(
+      () => true,
+      () => false,
+    );
+  await happensSoon(isReady);
 }
 
 /** A client may show a menu after an error. One that does not take the line is restarted, which costs no more requests. */
@@ -61,8 +69,9 @@ export async function applyRemedy(
 ): Promise<void> {
   const pane = action === 'retry' || action === 'deny' ? await paneOf(team, agent.name) : undefined;
   const send = async ({ id, socket }: TeamPane): Promise<boolean> => {
-    if (action === 'deny') await deny(team, agent.name);
-    await typeLine({ pane: id, socket }, line);
+    const address = { pane: id, socket };
+    if (action === 'deny') await deny(team, agent.name, address);
+    await typeLine(address, line);
     return true;
   };
   const isTaken = pane && (await send(pane).catch(() => false));

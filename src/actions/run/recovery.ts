@@ -61,6 +61,9 @@ export function troubleOf(agent: Agent, board: Board): Trouble | null {
   if (state === 'asking' && prompt !== null && prompt.kind !== 'question' && prompt.kind !== 'plan') {
     return { kind: 'approval', text: 'needs an approval', words: excerpt(reason, 300) };
   }
+  if (state === 'asking' && prompt === null && readFailure(reason, board.now).kind === 'limit') {
+    return failureOf(reason, board.now);
+  }
   // Somebody else is restarting it.
   if (reason === RESTARTED && board.now - (since ?? 0) < MINUTE) return null;
   if (state === 'exited') return { kind: 'exit', text: 'lost its client', words: reason };

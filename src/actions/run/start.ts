@@ -10,6 +10,7 @@ import { MINUTE } from '../../platform/time.ts';
 import { excerpt } from '../../platform/words.ts';
 import { LEAD } from '../../protocols/names.ts';
 import { changeTeam, readSession } from '../../protocols/pairing/operations/team-write.ts';
+import { eventsNamed, payloadText } from '../../protocols/pairing/formats/events.ts';
 import { readBranch } from '../../protocols/pairing/own-branch.ts';
 import { reviewOf } from '../../protocols/pairing/rules/review.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';

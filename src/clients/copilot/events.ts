@@ -15,7 +15,6 @@ export const EVENTS = {
   Notification: 'dialog',
   Stop: 'stop',
   PreCompact: 'before-compaction',
-  ErrorOccurred: 'failure',
   SessionEnd: 'end',
 } satisfies EventKinds;
 
@@ -56,11 +55,6 @@ function read(payload: unknown): HookEvent | null {
         kind: 'permission',
         tool: { ...otherTool('Bash', '', { command }), kind: 'command' },
       };
-    }
-    case 'failure': {
-      const message = textIn(valueIn(payload, 'error'), 'message');
-      const isOfModel = textIn(payload, 'error_context') === 'model_call';
-      return isOfModel ? { ...event, message: /"message":"([^"]+)"/.exec(message)?.[1] ?? message } : null;
     }
     default: {
       const result = textIn(valueIn(payload, 'tool_result'), 'result_type');

@@ -29,6 +29,7 @@ export const copilotScreen: ScreenMarks = {
   findBox,
   queuesInput: false,
   foldedPaste: /^\[Paste #\d+[^\]]*\]$/,
+  hasUnreportedDialogs: true,
   trustDialog: /Confirm folder trust/,
   permissionDialog: /│ Do you want to [^?]*\? [│ ]*(❯ )?1\. Yes/,
   entry: /^ [^\w\s/~] /,

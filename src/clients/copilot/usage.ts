@@ -1,12 +1,11 @@
-import { basename, dirname, join } from 'node:path';
-import { readRange, withFile, type OpenFile } from '../../files/read.ts';
-import { attempt } from '../../platform/errors.ts';
+import { join } from 'node:path';
 import { amountIn, textIn, valueIn } from '../../platform/json-values.ts';
-import { MB } from '../../platform/limits.ts';
+import { excerpt } from '../../platform/words.ts';
 import { isSessionId } from '../../protocols/identity/client-sessions.ts';
 import type { Mark } from '../../protocols/presence/tally.ts';
 import type { UsageReader } from '../adapter.ts';
 import { withMessage } from '../counting.ts';
+import { lastLineIn } from '../last-line.ts';
 import { copilotHome } from './home.ts';
 
 /** Few of its events name it. */
@@ -16,16 +15,8 @@ export function transcriptPath(session: string): string {
 
 /** Its Stop event lacks the words that ended the turn. They are in the transcript's last message. */
 export function lastWordsIn(transcript: string): string {
-  const tailOf = ({ fd, stats }: OpenFile): string =>
-    readRange(fd, Math.max(0, stats.size - MB), stats.size).toString();
-  const words = attempt(() => {
-    const last = withFile(dirname(transcript), basename(transcript), tailOf)
-      ?.split('\n')
-      .findLast((line) => /"type":"(assistant|user)\.message"/.test(line));
-    const line: unknown = JSON.parse(last ?? '{}');
-    return textIn(line, 'type') === 'assistant.message' ? textIn(valueIn(line, 'data'), 'content') : '';
-  });
-  return words ?? '';
+  const line = lastLineIn(transcript, /"type":"(assistant|user)\.message"/);
+  return textIn(line, 'type') === 'assistant.message' ? textIn(valueIn(line, 'data'), 'content') : '';
 }
 
 function afterUsage(mark: Mark, line: unknown): Mark {
@@ -47,7 +38,7 @@ function afterUsage(mark: Mark, line: unknown): Mark {
 export const copilotUsage: UsageReader = {
   ownTranscript: ({ transcript }) => transcript,
   helperTranscripts: () => [],
-  wanted: /"(session\.usage_record|session\.compaction_complete|abort)"/,
+  wanted: /"(session\.usage_record|session\.compaction_complete|session\.error|abort)"/,
   read(mark, line) {
     switch (textIn(line, 'type')) {
       case 'session.usage_record':
@@ -60,6 +51,11 @@ export const copilotUsage: UsageReader = {
           ...mark,
           ending: { at: textIn(line, 'timestamp'), state: 'resting', reason: 'interrupted' },
         };
+      // Its hook for errors also fires while it still retries, and leaves out the status.
+      case 'session.error': {
+        const reason = excerpt(textIn(valueIn(line, 'data'), 'message'), 300);
+        return { ...mark, ending: { at: textIn(line, 'timestamp'), state: 'failed', reason } };
+      }
       default:
         return mark;
     }

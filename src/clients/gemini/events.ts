@@ -7,7 +7,7 @@ import type { Answer, HookEvent, Output, ToolCall } from '../event.ts';
 import { fileEdit, otherTool, questionCall, replacementText } from '../tools.ts';
 import { settingIn } from '../user-settings.ts';
 import { settingsOf } from './home.ts';
-import { trueSession } from './usage.ts';
+import { lastErrorIn, trueSession } from './usage.ts';
 
 /** Not PreCompress, which fires before every request. */
 export const EVENTS = {
@@ -71,9 +71,9 @@ function read(payload: unknown): HookEvent | null {
     case 'stop': {
       // It repeats the turn's prompt, which must not be read as a new one.
       const lastWords = textIn(payload, 'prompt_response');
-      return lastWords === '[no response text]'
-        ? { ...event, prompt: '', kind: 'failure', message: 'the model gave no answer' }
-        : { ...event, prompt: '', lastWords };
+      const silence = lastWords === '[no response text]' ? 'the model gave no answer' : null;
+      const message = lastErrorIn({ ...event, subagent: null }) ?? silence;
+      return { ...event, prompt: '', ...(message === null ? { lastWords } : { kind: 'failure', message }) };
     }
     default:
       return { ...event, tool: toolOf(payload, event.cwd), showsContext: event.kind !== 'before-tool' };

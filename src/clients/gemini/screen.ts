@@ -41,6 +41,7 @@ export const geminiScreen: ScreenMarks = {
   queuesInput: false,
   mayDropEnter: true,
   foldedPaste: /^\[Pasted Text: [^\]]*\]$/,
+  hasUnreportedDialogs: true,
   trustDialog: /1\. Trust folder/,
   permissionDialog: /│ (● )?1\. Allow once/,
   entry: /^ ?[^\w\s─] /,

@@ -8,6 +8,7 @@ import type { ClientSession } from '../../protocols/identity/client-sessions.ts'
 import type { Mark } from '../../protocols/presence/tally.ts';
 import type { Transcribed, UsageReader } from '../adapter.ts';
 import { withMessage } from '../counting.ts';
+import { lastLineIn } from '../last-line.ts';
 
 const KEPT = '-kept.jsonl';
 
@@ -38,6 +39,18 @@ export function keepFromCleanup({ sessionId, transcriptPath }: ClientSession): v
   attempt(() => renameSync(path, path.replace(/\.jsonl$/, KEPT)));
 }
 
+/** As in `[API Error: {"error":{"code":401,"message":"…"}}]`. */
+function errorText(said: string): string {
+  const [, code, message] = /"code":\s*(\d+),\s*"message":\s*"((?:[^"\\]|\\.)*)"/.exec(said) ?? [];
+  return excerpt(code === undefined ? said : `${code} ${message ?? ''}`, 300);
+}
+
+/** Its hook reports a turn that failed like any other, after the error has been written down. */
+export function lastErrorIn(conversation: Transcribed): string | null {
+  const line = lastLineIn(ownTranscript(conversation) ?? '', /^\{"id":.{0,100}"type":"(error|user|gemini)"/);
+  return textIn(line, 'type') === 'error' ? errorText(textIn(line, 'content')) : null;
+}
+
 function read(mark: Mark, line: unknown): Mark {
   const at = textIn(line, 'timestamp');
   const said = textIn(line, 'content');
@@ -46,7 +59,7 @@ function read(mark: Mark, line: unknown): Mark {
   if (type === 'info' && said.startsWith('Request cancelled')) {
     return { ...mark, ending: { at, state: 'resting', reason: 'interrupted' } };
   }
-  if (type === 'error') return { ...mark, ending: { at, state: 'failed', reason: excerpt(said, 300) } };
+  if (type === 'error') return { ...mark, ending: { at, state: 'failed', reason: errorText(said) } };
   const amount = (name: string): number => amountIn(valueIn(line, 'tokens'), name) ?? 0;
   return withMessage(mark, {
     id: textIn(line, 'id'),

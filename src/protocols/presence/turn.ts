@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { SECOND } from '../../platform/time.ts';
 
 // Where an agent's turn stands, as its hooks have told it. Times are ISO.
 
@@ -160,7 +161,18 @@ function afterStep(turn: Turn, happening: Happening): Turn {
   }
 }
 
+/** A client that has lost its terminal may go on with its turn until it is killed. */
+const KILLED_WITHIN = 10 * SECOND;
+
+/** popcorn has said that it ends the client, whose last hooks are still under way. A new client begins otherwise. */
+function isStraggler({ state, event, reason, at }: Turn, { step, at: now }: Happening): boolean {
+  const isOfOldTurn = step.type === 'rest' ? step.reason !== 'started' : step.type !== 'work';
+  const isAnnounced = state === 'exited' && event === reason;
+  return isAnnounced && isOfOldTurn && Date.parse(now) - Date.parse(at) < KILLED_WITHIN;
+}
+
 export function turnAfter(before: Turn | undefined, happening: Happening): Turn {
+  if (before && isStraggler(before, happening)) return before;
   const { event, at, words } = happening;
   const turn = before ?? { state: 'working', since: at, reason: '', event, at, words: null, ...NOTHING_OPEN };
   return { ...afterStep(turn, happening), event, at, words: words ? { at, text: words } : turn.words };
