@@ -35,7 +35,11 @@ async function runFenced(reach: Reach, command: readonly string[], scratch: stri
   for (const name of ['GOCACHE', 'UV_CACHE_DIR']) process.env[name] ??= join(scratch, name);
   await SandboxManager.initialize(configFor(reach, scratch));
   const line = `cd ${shellWord(cwd)} && exec ${command.map(shellWord).join(' ')}`;
-  const child = spawn(await SandboxManager.wrapWithSandbox(line), { shell: true, stdio: 'inherit' });
+  // Left to itself the library takes the PATH's bash, and does not quote its path.
+  const child = spawn(await SandboxManager.wrapWithSandbox(line, '/bin/sh'), {
+    shell: true,
+    stdio: 'inherit',
+  });
   process.on('SIGTERM', () => child.kill());
   const [code, signal] = (await once(child, 'exit')) as [number, null] | [null, NodeJS.Signals];
   return code ?? 128 + constants.signals[signal];
