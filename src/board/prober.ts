@@ -14,7 +14,7 @@ import { KILLED, type Turn } from '../protocols/presence/turn.ts';
 import { MB } from '../platform/limits.ts';
 import { ProcessWatch } from '../platform/process-watch.ts';
 import { MINUTE, parseTime, SECOND } from '../platform/time.ts';
-import { answerOnScreen, dialogAtStart, paneAddressOf, unreportedDialog } from './screen-probes.ts';
+import { answerOnScreen, dialogAtStart, paneAddressOf, unreportedStop } from './screen-probes.ts';
 import { WindowWatch } from './window-watch.ts';
 
 /** So much of a transcript is read between two keys. */
@@ -144,16 +144,18 @@ export class Prober {
   }
 
   /** Only after a silence, and not at every look, since each glance starts tmux. */
-  #atDialog(files: Files, agent: string, turn: Turn, { client }: Conversation): Finding | null {
-    const mayAsk = ADAPTERS[client].screen.hasUnreportedDialogs && turn.state === 'working';
-    const pane = mayAsk && paneAddressOf(files, agent);
+  #whySilent(files: Files, agent: string, turn: Turn, { client }: Conversation): Finding | null {
+    const marks = ADAPTERS[client].screen;
+    const mayHaveStopped = (marks.hasUnreportedDialogs ?? marks.withdrawsPrompt) && turn.state === 'working';
+    const pane = mayHaveStopped && paneAddressOf(files, agent);
     const key = agentKey(agent);
     const { after, finding } = this.#probes.get(key) ?? {};
-    const wasAsking = after === turn.at && finding?.state === 'asking';
+    const known = after === turn.at && finding?.source === 'screen' ? finding : null;
     const quietSince = Math.max(parseTime(turn.at) ?? 0, this.#glancedAt.get(key) ?? 0);
-    if (!pane || (!wasAsking && Date.now() - quietSince < GLANCE_EVERY)) return null;
+    if (!pane) return null;
+    if (Date.now() - quietSince < GLANCE_EVERY) return known;
     this.#glancedAt.set(key, Date.now());
-    return unreportedDialog(pane);
+    return unreportedStop(turn, pane, marks);
   }
 
   #probe(files: Files, { agent, turn, conversation, isHere }: Presence, subagents: string[]): Probe | null {
@@ -182,7 +184,7 @@ export class Prober {
       if (found.length > 0 || status !== null) return found.at(-1) ?? null;
       return turn.prompts.length > 0
         ? this.#onScreen(files, agent, turn)
-        : this.#atDialog(files, agent, turn, conversation);
+        : this.#whySilent(files, agent, turn, conversation);
     };
     const finding = findState();
     return { isRunning, usage, ...(finding && { after: turn.at, finding: this.#dated(agent, finding) }) };

@@ -1,3 +1,4 @@
+import type { ScreenMarks } from '../clients/adapter.ts';
 import { readScreen, type ScreenReading } from '../clients/screen.ts';
 import { flowed, framedDialog, parseRows } from '../clients/screen-rows.ts';
 import type { Files } from '../files/reading/files.ts';
@@ -52,11 +53,22 @@ export function answerOnScreen({ prompts }: Turn, pane: PaneAddress): Finding | 
   return { state: 'working', reason: '', source: 'screen', what: 'it has gone on from its prompt', at: null };
 }
 
-/** A dialog that a client shows in the middle of a turn, and of which no hook has told. */
-export function unreportedDialog(pane: PaneAddress): Finding | null {
+/** Why a client is silent in the middle of a turn, where no hook has told. */
+export function unreportedStop({ calls }: Turn, pane: PaneAddress, marks: ScreenMarks): Finding | null {
   const shot = screenshotOf(pane);
-  const dialog = shot && readScreen(shot).dialog === 'other' ? framedDialog(parseRows(shot.rows)) : null;
-  if (!dialog) return null;
-  const reason = excerpt(flowed(dialog.words.map((text) => ({ text }))), 300);
+  if (!shot) return null;
+  const { dialog, input, isWorking } = readScreen(shot);
+  if (marks.withdrawsPrompt && input !== null && !isWorking && calls.length === 0) {
+    return {
+      state: 'resting',
+      reason: 'interrupted',
+      source: 'screen',
+      what: 'it is at its prompt',
+      at: null,
+    };
+  }
+  const framed = dialog === 'other' ? framedDialog(parseRows(shot.rows)) : null;
+  if (!framed) return null;
+  const reason = excerpt(flowed(framed.words.map((text) => ({ text }))), 300);
   return { state: 'asking', reason, source: 'screen', what: 'it shows a dialog', at: null };
 }

@@ -1,4 +1,4 @@
-import type { Client } from '../clients/adapters.ts';
+import { ADAPTERS, type Client } from '../clients/adapters.ts';
 import { setLockTimeout } from '../files/lock.ts';
 import { problemOf } from '../files/write-failure.ts';
 import { answerEvent } from '../hooks/answer.ts';
@@ -18,6 +18,7 @@ export async function runHook(addressee: Client, dir?: string, readInput = readP
     const sent = parseEvent(addressee, readInput());
     if (sent === null) return;
     const { client, event } = sent;
+    Reflect.deleteProperty(process.env, ADAPTERS[client].hooks.falseVariable ?? '');
     const write = (reply: Reply): void => {
       const { exit, stdout, stderr } = renderReply(client, event, reply);
       process.exitCode = exit ?? 0;

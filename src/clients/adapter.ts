@@ -94,7 +94,7 @@ export interface SharedSettings extends HookFile {
   readonly allowRules: (commands: readonly string[]) => string[];
 }
 
-/** Files that are wholly ours. */
+/** Files that are wholly ours. Those of a project lie at the top of its repository. */
 export interface OwnSettings extends HookFile {
   /** The text of `file` and of any that it needs beside it, by path, given the command that answers events. */
   readonly ownFiles: (command: string) => Record<string, string>;
@@ -108,6 +108,8 @@ export interface ClientHooks {
   readonly write: (event: HookEvent, answer: Answer) => Output;
   /** The client cuts a longer answer, or moves it to a file. */
   readonly replyRoom: number;
+  /** A variable of another client's that it sets for hooks, with another meaning. */
+  readonly falseVariable?: string;
   /** For a client that runs other clients' hooks too: whether a payload sent to one of those is its own. */
   readonly isSender?: (payload: unknown) => boolean;
 }
@@ -145,6 +147,8 @@ export interface ScreenMarks {
   readonly foldedPaste: RegExp;
   /** In the middle of a turn it may stop at a framed dialog, as for a usage limit, of which no hook tells. */
   readonly hasUnreportedDialogs?: true;
+  /** Esc before the model's first word takes the prompt back, and leaves no trace but on the screen. */
+  readonly withdrawsPrompt?: true;
   readonly trustDialog?: RegExp;
   readonly permissionDialog: RegExp;
   /** The start of a row that begins an entry of the conversation. */

@@ -9,7 +9,7 @@ import { findProgram, isExecutable } from '../platform/programs.ts';
 import { shellWords } from '../platform/shell-words.ts';
 import { launcherFault } from '../protocols/launcher.ts';
 import { ADAPTERS, CLIENTS, type Client } from './adapters.ts';
-import { installedHooks, readSettings } from './settings-file.ts';
+import { installedHooks, readHooksFile } from './settings-file.ts';
 
 // Hooks that are installed and cannot run. Agents can write the settings, so a command in them is only looked at.
 
@@ -39,8 +39,8 @@ function commandFault(command: string): string | null {
 }
 
 export function hookFault(root: string, client: Client): HookFault | null {
-  const { file, switchedOff } = ADAPTERS[client].settings;
-  if (!attempt(() => readSettings(root, file))?.includes(` hook ${client}`)) return null;
+  const { switchedOff } = ADAPTERS[client].settings;
+  if (!attempt(() => readHooksFile(root, client))?.includes(` hook ${client}`)) return null;
   try {
     const { commands } = installedHooks(root, client);
     const off = switchedOff?.(root);

@@ -4,6 +4,7 @@ import * as z from 'zod/mini';
 import { readText } from '../files/read.ts';
 import { Refusal } from '../platform/errors.ts';
 import { isLooseJson, JsonText } from '../platform/json-text.ts';
+import { worktreeTop } from '../platform/repository.ts';
 import { parseJson } from '../platform/validate.ts';
 import { shellWord } from '../platform/words.ts';
 import { AGENT_COMMANDS, agentLauncherPath, launcherPath } from '../protocols/launcher.ts';
@@ -42,9 +43,19 @@ function isOurRule(rule: unknown): boolean {
   return typeof rule === 'string' && /\/popcorn\/launch\/[^/]+\/popcorn'? |^\w+\(pair \*\)$/.test(rule);
 }
 
-/** A file of the project's, or by an absolute path one of the user's. */
-export function readSettings(root: string, file: string): string | null {
-  return readText(isAbsolute(file) ? '/' : root, file);
+/** What the paths of the client's hook files start from, for a client that runs in `folder`. */
+export function hooksBase(folder: string, client: Client): string {
+  const { settings } = ADAPTERS[client];
+  if (isAbsolute(settings.file)) return '/';
+  return 'ownFiles' in settings ? (worktreeTop(folder) ?? folder) : folder;
+}
+
+export function readHooksFile(
+  root: string,
+  client: Client,
+  file = ADAPTERS[client].settings.file,
+): string | null {
+  return readText(hooksBase(root, client), file);
 }
 
 function open(root: string, client: Client): { json: JsonText; settings: Settings } {
@@ -96,7 +107,9 @@ export function changedSettings(root: string, client: Client, areWanted: boolean
   const entries = ADAPTERS[client].settings;
   if ('ownFiles' in entries) {
     const files = Object.entries(entries.ownFiles(hookCommand(client)));
-    const isChanged = files.some(([path, text]) => readSettings(root, path) !== (areWanted ? text : null));
+    const isChanged = files.some(
+      ([path, text]) => readHooksFile(root, client, path) !== (areWanted ? text : null),
+    );
     return { text: '', isChanged, isEmpty: !areWanted };
   }
   const { json, settings } = open(root, client);
@@ -118,7 +131,7 @@ export interface InstalledHooks {
 export function installedHooks(root: string, client: Client): InstalledHooks {
   const entries = ADAPTERS[client].settings;
   if ('ownFiles' in entries) {
-    const isThere = readSettings(root, entries.file) !== null;
+    const isThere = readHooksFile(root, client) !== null;
     const isOutdated = isThere && changedSettings(root, client, true).isChanged;
     return {
       commands: isThere ? [hookCommand(client)] : [],

@@ -14,18 +14,12 @@ export interface TaughtFile {
 /** Where and how a client reads a project's skills and agents. */
 export interface ClientSkill {
   readonly skill: (skill: Teaching) => TaughtFile;
-  readonly agent: (agent: Teaching) => TaughtFile;
+  /** For a client whose subagents can be teammates. */
+  readonly agent?: (agent: Teaching) => TaughtFile;
 }
 
-/** For a client that reads both as Markdown, from `skills/` and `agents/` in one folder of the project. */
-export function markdownSkill(folder: string, agentEnding = '.md'): ClientSkill {
-  return {
-    skill: (skill) => ({ path: `${folder}/skills/${skill.name}/SKILL.md`, text: withFrontMatter(skill) }),
-    agent: (agent) => ({
-      path: `${folder}/agents/${agent.name}${agentEnding}`,
-      text: withFrontMatter(agent),
-    }),
-  };
+export function markdownSkill(folder: string): ClientSkill['skill'] {
+  return (skill) => ({ path: `${folder}/skills/${skill.name}/SKILL.md`, text: withFrontMatter(skill) });
 }
 
 /** A JSON string is a string in YAML and in TOML too. */

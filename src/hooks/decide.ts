@@ -3,12 +3,22 @@ import { exists } from '../files/read.ts';
 import { attempt } from '../platform/errors.ts';
 import { LIMITS, MB } from '../platform/limits.ts';
 import { teamFolder } from '../platform/project.ts';
+import { readBinding } from '../protocols/identity/client-sessions.ts';
 import type { HookCall } from './call.ts';
-import { isInTeamMode } from './identity/membership.ts';
+import { hasState, isInTeamMode } from './identity/membership.ts';
 import type { Reply } from './reply.ts';
 import { promisedBrief } from '../briefs/first-prompt.ts';
 
 // What the protocol says to each event. The modules for edits, the gate and the start are loaded only where needed.
+
+/** A nameless subagent edits for the teammate that sent it, or a navigator could have its edits made. */
+function asEditor(call: HookCall): HookCall {
+  const { agent, event, place } = call;
+  if (agent !== null || event.subagent === '' || place.team === null) return call;
+  const sender = readBinding(place.root, event.session)?.agent ?? null;
+  const team = { root: place.root, team: place.team };
+  return sender !== null && hasState(place, sender) ? { ...call, agent: sender, team } : call;
+}
 
 async function onEdit(call: HookCall, files: readonly string[]): Promise<Reply> {
   const paths = (await import('./edited-paths.ts')).guardedPaths(call, files);
@@ -39,7 +49,7 @@ async function onTool(call: HookCall): Promise<Reply> {
       block: `popcorn cannot check an edit of over ${LIMITS.hookPayloadBytes / MB} MB. Make it in smaller parts.`,
     };
   }
-  return onEdit(call, tool.files);
+  return onEdit(asEditor(call), tool.files);
 }
 
 async function onStop({ agent, team, event }: HookCall): Promise<Reply> {

@@ -9,6 +9,8 @@ import { readClientSession } from '../../src/protocols/identity/client-sessions.
 import { answerOf } from '../support/hook-events.ts';
 import { pairProject, Project } from '../support/project.ts';
 import { DIALECTS } from './dialects.ts';
+import { announceEnd, RESTARTED } from '../../src/protocols/presence/ending.ts';
+import { tmuxOf } from '../support/tmux.ts';
 
 // What every adapter must do. test/clients/pairs.test.ts does the same with the real clients.
 
@@ -131,4 +133,80 @@ test("a conversation of Gemini CLI's is resumed under a name that its cleanup sp
   ada({ ...gemini.start(), transcript_path: project.path(stub) });
   project.append(`${chats}/session-1-session--kept.jsonl`, gemini.transcript.replaceAll('"a"', '"b"'));
   expect(project.status().agents.find(({ name }) => name === 'ada').tokens).toBe(2100);
+});
+
+const dialectOf = (client) => DIALECTS.find(({ name }) => name === client);
+const adaIn = (project) => project.status().agents.find(({ name }) => name === 'ada');
+const later = () => new Date(Date.now() + 1000).toISOString();
+
+test("Copilot CLI's hooks go to the top of the repository, where it looks for them", () => {
+  const project = new Project().initGit().write('web/.popcorn-xp/.gitignore', '*\n');
+  const web = new Project('project/web', project);
+  expect(web.ok('hooks', 'install', 'copilot')).toContain(project.path('.github/hooks/popcorn.json'));
+  expect(web.ok('doctor')).toContain('hooks for copilot: installed');
+  expect(project.git('status', '--porcelain')).toBe('');
+  web.ok('init', 'ferry', '--agents', 'ada,bo');
+  const copilot = dialectOf('copilot');
+  sender(web, copilot, 'ada', { env: { CLAUDE_PROJECT_DIR: project.root } })(copilot.prompt('Go on'));
+  expect(adaIn(web).state).toBe('working');
+  web.ok('hooks', 'remove', 'copilot');
+  expect(project.has('.github')).toBe(false);
+});
+
+test('Copilot CLI has failed only once it has given up, and its subagent is held to its rules', () => {
+  const project = pairProject().write(TRANSCRIPT, '');
+  const copilot = dialectOf('copilot');
+  const [ada, bo] = ['ada', 'bo'].map((agent) => sender(project, copilot, agent));
+  ada(copilot.prompt('Go on'));
+  ada({ hook_event_name: 'ErrorOccurred', error_context: 'model_call', error: { message: 'Try 1 of 5' } });
+  expect(adaIn(project).state).toBe('working');
+  const line = { type: 'session.error', data: { message: '429 Slow down' }, timestamp: later() };
+  project.append(TRANSCRIPT, `${JSON.stringify(line)}\n`);
+  expect(adaIn(project)).toMatchObject({ state: 'failed', reason: '429 Slow down' });
+
+  bo(copilot.prompt('Go on'));
+  const helper = { session_id: 'helper', agent_id: 'helper', parent_agent_id: 'session-of-bo' };
+  expect(copilot.refusal(bo({ ...copilot.beforeEdit('fare.ts'), ...helper }))).toContain('only the driver');
+});
+
+test("Gemini CLI's turn fails with the cause in its transcript, whatever it had said before", () => {
+  const content = '[API Error: {"error":{"code":401,"message":"Bad key"}}]';
+  const line = { id: 'b', timestamp: '2026-01-01T00:00:00Z', type: 'error', content };
+  const project = pairProject().write(TRANSCRIPT, `${JSON.stringify(line)}\n`);
+  const gemini = dialectOf('gemini');
+  sender(project, gemini, 'ada')({ ...gemini.stop(), prompt_response: 'Let me look.' });
+  expect(adaIn(project)).toMatchObject({ state: 'failed', reason: '401 Bad key' });
+});
+
+test("Gemini CLI's first prompt waits until the user has answered for the folder", () => {
+  const project = pairProject();
+  const gemini = dialectOf('gemini');
+  const begin = () => gemini.hold(sender(project, gemini, 'ada')(gemini.prompt(project.ok('brief', 'ada'))));
+  expect(begin()).toContain('until you trust');
+  expect(adaIn(project)).toMatchObject({ state: 'asking', reason: 'whether to trust the project' });
+  project.write('../home/.gemini/trustedFolders.json', { [project.root]: 'DO_NOT_TRUST' });
+  expect(begin()).toBeUndefined();
+});
+
+test('a dialog of which no hook tells is seen on the screen, after a silence', async () => {
+  const project = pairProject();
+  const gemini = dialectOf('gemini');
+  project.write('../screen', '│ Usage limit reached. │\n│ ● 1. Keep trying │\n│   2. Stop │\n');
+  const pane = tmuxOf(project).open(['sh', '-c', 'cat ../screen; sleep 600']);
+  await pane.shows('Stop');
+  project.ok('bind', 'ada', pane.id);
+  sender(project, gemini, 'ada')(gemini.prompt('Go on'));
+  const [ada] = project.status({ minutesLater: 1 }).agents;
+  expect(ada).toMatchObject({ state: 'asking', reason: 'Usage limit reached.' });
+});
+
+test('the last hooks of a client that popcorn ends do not bring it back', () => {
+  const project = pairProject();
+  const copilot = dialectOf('copilot');
+  const ada = sender(project, copilot, 'ada');
+  ada(copilot.beforeCommand('ls'));
+  announceEnd({ root: project.root, team: 'ferry' }, 'ada', RESTARTED);
+  for (const event of [copilot.afterCommand('ls'), copilot.stop(), copilot.end()]) ada(event);
+  expect(adaIn(project)).toMatchObject({ state: 'exited', reason: RESTARTED });
+  expect(project.ok('feed', '--once')).not.toContain('was back');
 });

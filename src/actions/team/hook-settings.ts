@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { ADAPTERS, type Client } from '../../clients/adapters.ts';
-import { allowRules, changedSettings } from '../../clients/settings-file.ts';
+import { allowRules, changedSettings, hooksBase } from '../../clients/settings-file.ts';
 import { Batch } from '../../files/batch.ts';
 import { isInside } from '../../platform/folders.ts';
 import { tryGit } from '../../platform/git.ts';
@@ -43,7 +43,8 @@ export async function installHooks(
   const { settings } = ADAPTERS[client];
   const { file, afterInstall } = settings;
   const { text, isChanged } = changedSettings(root, client, true);
-  const isShared = await isTracked(root, file);
+  const path = resolve(hooksBase(root, client), file);
+  const isShared = await isTracked(root, path);
   const isOnlyOurs = changedSettings(root, client, false).isEmpty;
   const batch = new Batch(root).include(launcherBatch(root));
   if ('ownFiles' in settings) batch.include(ownFilesBatch(root, client, settings));
@@ -55,7 +56,7 @@ export async function installHooks(
   batch.commit();
   showEditedFiles(root);
   const lines = [
-    `${isChanged ? 'Installed the hooks' : 'The hooks are already'} in ${resolve(root, file)}.`,
+    `${isChanged ? 'Installed the hooks' : 'The hooks are already'} in ${path}.`,
     afterInstall,
     ...whatIsAllowed(root, client),
     ...(isShared
@@ -80,8 +81,9 @@ export async function removeHooks(root: string, client: Client): Promise<string>
   const { settings } = ADAPTERS[client];
   const { file } = settings;
   const { text, isChanged, isEmpty } = changedSettings(root, client, false);
-  if (!isChanged) return `popcorn has no hooks in ${resolve(root, file)}.`;
-  const removed = `Removed the hooks from ${resolve(root, file)}.`;
+  const path = resolve(hooksBase(root, client), file);
+  if (!isChanged) return `popcorn has no hooks in ${path}.`;
+  const removed = `Removed the hooks from ${path}.`;
   if ('ownFiles' in settings) {
     removeOwnFiles(root, client, settings);
     return removed;

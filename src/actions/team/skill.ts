@@ -18,8 +18,10 @@ import {
 
 function filesFor(root: string, client: Client): TaughtFile[] {
   const { skill, agent } = ADAPTERS[client].skill;
-  const agents = LENSES.map(({ name, description, text }) => {
-    const isRedefined = !isOurs(root, ADAPTERS.claude.skill.agent({ name, description, text }).path);
+  const agents = LENSES.flatMap(({ name, description, text }) => {
+    const own = ADAPTERS.claude.skill.agent?.({ name, description, text });
+    if (!agent || !own) return [];
+    const isRedefined = !isOurs(root, own.path);
     return agent({
       name,
       description: `A teammate in a popcorn pairing session, and for nothing else. ${description}`,

@@ -1,5 +1,5 @@
 import type { Adapter } from '../adapter.ts';
-import { markdownSkill } from '../skill-files.ts';
+import { markdownSkill, withFrontMatter } from '../skill-files.ts';
 import { claudeHooks } from './events.ts';
 import { claudeLaunch } from './launch.ts';
 import { claudeSandbox } from './sandbox.ts';
@@ -29,5 +29,8 @@ export const claude: Adapter = {
   screen: claudeScreen,
   usage: claudeUsage,
   sandbox: claudeSandbox,
-  skill: markdownSkill('.claude'),
+  skill: {
+    skill: markdownSkill('.claude'),
+    agent: (agent) => ({ path: `.claude/agents/${agent.name}.md`, text: withFrontMatter(agent) }),
+  },
 };

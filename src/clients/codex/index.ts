@@ -1,5 +1,5 @@
 import type { Adapter } from '../adapter.ts';
-import { withFrontMatter } from '../skill-files.ts';
+import { markdownSkill } from '../skill-files.ts';
 import { codexHooks } from './events.ts';
 import { codexLaunch } from './launch.ts';
 import { codexSandbox } from './sandbox.ts';
@@ -28,7 +28,7 @@ export const codex: Adapter = {
   usage: codexUsage,
   sandbox: codexSandbox,
   skill: {
-    skill: (skill) => ({ path: `.agents/skills/${skill.name}/SKILL.md`, text: withFrontMatter(skill) }),
+    skill: markdownSkill('.agents'),
     agent({ name, description, text }) {
       const fields = Object.entries({ name, description, developer_instructions: text });
       const lines = fields.map(([key, value]) => `${key} = ${JSON.stringify(value)}\n`);

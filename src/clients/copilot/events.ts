@@ -37,14 +37,17 @@ function toolOf(payload: unknown, hasFailed: boolean): ToolCall | null {
 function read(payload: unknown): HookEvent | null {
   const common = commonEvent(payload, EVENTS);
   if (common === null) return null;
-  const session = common.session || textIn(payload, 'sessionId');
+  // A subagent has a session of its own, and writes in its parent's transcript.
+  const session = textIn(payload, 'parent_agent_id') || common.session || textIn(payload, 'sessionId');
   const event = { ...common, session, transcript: common.transcript || transcriptPath(session) };
   switch (event.kind) {
     case 'start':
       // It comes only with the first prompt.
       return { ...event, prompt: textIn(payload, 'initial_prompt') };
     case 'stop':
-      return { ...event, lastWords: lastWordsIn(event.transcript) };
+      return event.subagent === ''
+        ? { ...event, lastWords: lastWordsIn(event.transcript) }
+        : { ...event, kind: 'subagent-stop' };
     case 'dialog': {
       const isAsking = /^(permission_prompt|elicitation_dialog)$/.test(textIn(payload, 'notification_type'));
       const message = textIn(payload, 'message');
@@ -66,7 +69,7 @@ function read(payload: unknown): HookEvent | null {
 
 /** Exit 2 would lose the reason, and nested context reaches the model from one event only. */
 function write({ kind, name, tool }: HookEvent, { block, context, allow }: Answer): Output {
-  if (block !== undefined && kind === 'stop') return { stdout: { decision: 'block', reason: block } };
+  if (block !== undefined && kind !== 'before-tool') return { stdout: { decision: 'block', reason: block } };
   if (block !== undefined) {
     const decision = { permissionDecision: 'deny', permissionDecisionReason: block };
     return { stdout: { hookSpecificOutput: { hookEventName: name, ...decision } } };
@@ -82,6 +85,8 @@ export const copilotHooks: ClientHooks = {
   read,
   write,
   replyRoom: 9500,
+  // It names the top of the repository, also for a project in a subfolder.
+  falseVariable: 'CLAUDE_PROJECT_DIR',
   // It runs the hooks in Claude Code's settings too. Another client below it has its variable, but not its transcript.
   isSender: (payload) =>
     process.env.COPILOT_CLI !== undefined &&

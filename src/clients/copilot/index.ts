@@ -60,5 +60,5 @@ export const copilot: Adapter = {
   screen: copilotScreen,
   usage: copilotUsage,
   sandbox: copilotSandbox,
-  skill: markdownSkill('.github', '.agent.md'),
+  skill: { skill: markdownSkill('.github') },
 };

@@ -18,7 +18,7 @@ function reach({ folder }: Folders): Reach {
     listIn(ownSettings(), `sandbox.userPolicy.filesystem.${name}`).map((path) => settingsPath(folder, path));
   const isOnline = settingIn(ownSettings(), 'sandbox.userPolicy.network.allowOutbound')?.value === true;
   return {
-    writable: ['/tmp', tmpdir(), ...paths('readwritePaths')],
+    writable: [tmpdir(), ...paths('readwritePaths')],
     // Copilot runs what it has cached there.
     unwritable: [join(tmpdir(), 'node-compile-cache'), ...paths('readonlyPaths'), ...paths('deniedPaths')],
     unreadable: paths('deniedPaths'),

@@ -30,6 +30,7 @@ export const copilotScreen: ScreenMarks = {
   queuesInput: false,
   foldedPaste: /^\[Paste #\d+[^\]]*\]$/,
   hasUnreportedDialogs: true,
+  withdrawsPrompt: true,
   trustDialog: /Confirm folder trust/,
   permissionDialog: /│ Do you want to [^?]*\? [│ ]*(❯ )?1\. Yes/,
   entry: /^ [^\w\s/~] /,

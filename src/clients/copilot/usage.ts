@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { amountIn, textIn, valueIn } from '../../platform/json-values.ts';
+import { amountIn, itemsIn, textIn, valueIn } from '../../platform/json-values.ts';
+import { pause, SECOND } from '../../platform/time.ts';
 import { excerpt } from '../../platform/words.ts';
 import { isSessionId } from '../../protocols/identity/client-sessions.ts';
 import type { Mark } from '../../protocols/presence/tally.ts';
@@ -13,10 +14,24 @@ export function transcriptPath(session: string): string {
   return isSessionId(session) ? join(copilotHome(), 'session-state', session, 'events.jsonl') : '';
 }
 
+/** Copilot writes its transcript a moment behind its events. */
+const WRITTEN_WITHIN = SECOND / 2;
+
+/** Not a subagent's. */
+const OWN_MESSAGE = /^\{"type":"(assistant|user)\.message"(?!.*"(agentId|parentToolCallId)":")/;
+
 /** Its Stop event lacks the words that ended the turn. They are in the transcript's last message. */
 export function lastWordsIn(transcript: string): string {
-  const line = lastLineIn(transcript, /"type":"(assistant|user)\.message"/);
-  return textIn(line, 'type') === 'assistant.message' ? textIn(valueIn(line, 'data'), 'content') : '';
+  const deadline = Date.now() + WRITTEN_WITHIN;
+  for (;;) {
+    const line = lastLineIn(transcript, OWN_MESSAGE);
+    const message = valueIn(line, 'data');
+    const isLast =
+      textIn(line, 'type') === 'assistant.message' && itemsIn(message, 'toolRequests').length === 0;
+    if (isLast) return textIn(message, 'content');
+    if (line === undefined || Date.now() > deadline) return '';
+    pause(20);
+  }
 }
 
 function afterUsage(mark: Mark, line: unknown): Mark {

@@ -40,5 +40,5 @@ export const gemini: Adapter = {
   screen: geminiScreen,
   usage: geminiUsage,
   sandbox: geminiSandbox,
-  skill: markdownSkill('.gemini'),
+  skill: { skill: markdownSkill('.gemini') },
 };

@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { devNull, homedir, tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { Batch } from '../../files/batch.ts';
-import { isInside, realPathSoFar } from '../../platform/folders.ts';
 import { valueIn } from '../../platform/json-values.ts';
 import { settingsPath, type Bounds, type ClientSandbox, type Folders, type Reach } from '../sandbox.ts';
-import { jsonIn, listIn, settingIn } from '../user-settings.ts';
+import { listIn, settingIn } from '../user-settings.ts';
 import { geminiHome, ownSettings, settingsOf } from './home.ts';
 import { unattendedPolicy } from './policy.ts';
+import { trustOf } from './trust.ts';
 
 // Gemini has two sandboxes. One holds the whole client, hooks and all. The other has no flag, keeps `pair` from
 // the team's files, and opens `.git` to any line that names git. So a run puts its commands in popcorn's fence.
@@ -25,7 +25,7 @@ function ownSandbox({ root }: Folders): string | null {
 function reach({ folder }: Folders): Reach {
   const opened = listIn(ownSettings(), 'tools.sandboxAllowedPaths').map((path) => settingsPath(folder, path));
   return {
-    writable: ['/tmp', tmpdir(), ...opened],
+    writable: [tmpdir(), ...opened],
     unwritable: [],
     unreadable: [],
     hosts: settingIn(ownSettings(), 'tools.sandboxNetworkAccess')?.value === true ? null : [],
@@ -50,23 +50,9 @@ function denial(folders: Folders): string | null {
   return mode?.value === 'plan' ? `${mode.path} keeps Gemini CLI from writing.` : null;
 }
 
-/** What the user has answered for a folder. The longest path that covers it decides. */
-function trustOf(folder: string): boolean | undefined {
-  const file = process.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(geminiHome(), 'trustedFolders.json');
-  const [rule] = Object.entries(jsonIn(file) ?? {})
-    .filter(([path, level]) =>
-      isInside(realPathSoFar(level === 'TRUST_PARENT' ? dirname(path) : path), folder),
-    )
-    .sort(([a], [b]) => b.length - a.length);
-  return rule && /^TRUST_/.test(String(rule[1]));
-}
-
 /** The other clients trust a project's worktrees with it. Gemini would ask again for each run. */
 function isTrusted({ root, folder }: Folders): boolean {
-  const chosen = process.env.GEMINI_CLI_TRUST_WORKSPACE;
-  if (chosen === 'true' || chosen === 'false') return chosen === 'true';
-  const asks = settingIn(ownSettings(), 'security.folderTrust.enabled')?.value !== false;
-  return !asks || (trustOf(root) === true && trustOf(folder) !== false);
+  return trustOf(root) === true && trustOf(folder) !== false;
 }
 
 function variables(folders: Folders, shell: string): Record<string, string> {

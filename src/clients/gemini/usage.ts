@@ -72,7 +72,11 @@ function read(mark: Mark, line: unknown): Mark {
 
 export const geminiUsage: UsageReader = {
   ownTranscript,
-  helperTranscripts: () => [],
+  helperTranscripts({ transcript, session }) {
+    const folder = transcript === null ? null : join(dirname(transcript), basename(session));
+    const names = folder === null ? [] : namesIn(folder, '.');
+    return names.map((name) => ({ subagent: name, path: `${folder}/${name}` }));
+  },
   wanted: /"tokens"|"type": ?"(info|error)"/,
   read,
 };

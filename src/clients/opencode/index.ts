@@ -52,5 +52,5 @@ export const opencode: Adapter = {
   wake: { runsWaitHook: true },
   screen: opencodeScreen,
   usage: opencodeUsage,
-  skill: markdownSkill('.opencode'),
+  skill: { skill: markdownSkill('.opencode') },
 };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { remedyFor } from '../../../src/actions/run/recovery.ts';
+import { remedyFor, troubleOf } from '../../../src/actions/run/recovery.ts';
 
 const HOUR = 3_600_000;
 
@@ -18,6 +18,7 @@ test('every remedy has a bound', () => {
   expect(course('limit').waits.slice(6)).toEqual(Array(12).fill(1800));
   expect(course('exit')).toMatchObject({ waits: [1, 2, 3], reason: 'ada broke down, after 3 tries.' });
   expect(course('context').waits).toEqual([0, 0, 0]);
+  expect(course('approval')).toMatchObject({ waits: Array(20).fill(1), outcome: 'failed' });
   expect(course('lasting')).toMatchObject({ waits: [], outcome: 'needs_you' });
 });
 
@@ -28,4 +29,16 @@ test('a reset is waited for, unless it is days away', () => {
     outcome: 'failed',
     reason: 'ada hit a limit, and the reset is 3d away.',
   });
+});
+
+test('a dialog is denied if it asks for an approval, and waited out if it tells of a limit', () => {
+  const now = new Date(2027, 0, 1, 9).getTime();
+  const asks = (reason, prompt) => troubleOf({ state: 'asking', reason, prompt }, { now, needs: [] });
+  expect(asks('Edit package.json', { kind: 'edit' })).toMatchObject({ kind: 'approval' });
+  expect(asks('Usage limit reached. Access resets at 11:45 AM UTC.', null)).toMatchObject({
+    kind: 'limit',
+    resetsAt: new Date(2027, 0, 1, 11, 46).getTime(),
+  });
+  expect(asks('Which rate limit applies?', { kind: 'question' })).toBeNull();
+  expect(asks('whether to trust the project', null)).toBeNull();
 });

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { linesSent, paneOf, partsUp, started } from '../../support/team.ts';
+import { linesSent, paneOf, partsUp, started, withStandIns } from '../../support/team.ts';
 import { actorsIn, AGENTS, canSandbox, projectToRun, startRun } from './support.ts';
 
 describe.runIf(canSandbox)('a run', () => {
@@ -83,12 +83,31 @@ describe.runIf(canSandbox)('a run', () => {
     expect([run.stderr.includes('No network'), partsUp(project)]).toEqual([true, []]);
   });
 
+  test('starts no Gemini that would ask for trust', async () => {
+    const project = withStandIns(projectToRun(), ['gemini']);
+    expect(await startRun(project, '--agent', 'ada=claude,bo=gemini').result()).toMatchObject({
+      exit: 3,
+      reason: expect.stringContaining(`cd ${project.root} && claude && gemini`),
+    });
+    expect(project.has('../stand-in.log')).toBe(false);
+  });
+
   test('is refused where it could not keep to the sandbox', () => {
     const project = projectToRun();
     const refusal = (...args) => project.refused('run', '../fares.md', ...args);
     expect(refusal(...AGENTS, '--args', 'bo=--dangerously-skip-permissions')).toContain('out of its sandbox');
     project.write('../home/.codex/config.toml', 'sandbox_mode = "read-only"\n');
     expect(refusal('--agent', 'ada=codex')).toContain('overrides no denial');
+    withStandIns(project, ['opencode', 'copilot', 'gemini']);
+    expect(refusal('--agent', 'ada=opencode')).toContain('cannot hold OpenCode to a sandbox');
+    expect(refusal('--agent', 'ada=gemini', '--args', 'ada=-y')).toContain('out of its sandbox');
+    expect(refusal('--agent', 'ada=copilot', '--args', 'ada=--allow-all-paths')).toContain(
+      'out of its sandbox',
+    );
+    project.write('../home/.gemini/settings.json', { security: { toolSandboxing: true } });
+    expect(refusal('--agent', 'ada=gemini')).toContain('security.toolSandboxing in');
+    project.write('../home/.copilot/settings.json', { sandbox: { enabled: true } });
+    expect(refusal('--agent', 'ada=copilot')).toContain('sets sandbox.enabled');
     const bwrap = join(project.env.PATH, 'bwrap');
     fs.rmSync(bwrap);
     expect(refusal(...AGENTS)).toContain('needs bubblewrap');

@@ -23,6 +23,16 @@ function gitFolderState(project) {
 }
 
 describe('snapshots', () => {
+  test("are taken with the user's git settings from variables too", async () => {
+    const project = codeProject().write('../ignored', 'draft.ts\n');
+    const setting = { GIT_CONFIG_KEY_0: 'core.excludesFile', GIT_CONFIG_VALUE_0: project.path('../ignored') };
+    Object.assign(project.env, { GIT_CONFIG_COUNT: '1', ...setting });
+    project.write('src/draft.ts', 'DRAFT\n').write('src/zones.ts', 'export const ZONES = 4;\n');
+    project.session('log', 'ada: zones');
+    await waitFor(() => project.read(JOURNAL)).toContain('ZONES = 4');
+    expect(project.read(JOURNAL)).not.toContain('DRAFT');
+  });
+
   test('are taken with no console open, and catch what a shell changed', async () => {
     const project = codeProject();
     project.write('src/zones.ts', 'export const ZONES = 4;\n');

@@ -125,6 +125,7 @@ test('the files that llama returns are written only inside the worktree, and onl
   project.commit('Link');
   const exchange = {};
   const server = createServer(async (request, response) => {
+    if (request.headers.authorization !== 'Bearer quince') return response.writeHead(401).end();
     exchange.request = { url: request.url, ...(await json(request)) };
     const content = `\`\`\`json\n${JSON.stringify({ files: exchange.paths.map((path) => ({ path, content: 'Text\n' })) })}\n\`\`\``;
     const usage = { prompt_tokens: 10, completion_tokens: 2 };
@@ -143,7 +144,9 @@ test('the files that llama returns are written only inside the worktree, and onl
   const resume = ['loop', 'resume', 'greet'];
 
   const start = startArgs('greet', '--backend', 'llama', '--constraint', 'Follow README.md');
-  expect(await answer(start, ['a.txt'], 'length')).toContain('cut short (finish_reason length)');
+  expect(await answer(start, [])).toContain('Set LLAMA_API_KEY');
+  project.env.LLAMA_API_KEY = 'quince';
+  expect(await answer(resume, ['a.txt'], 'length')).toContain('cut short (finish_reason length)');
   expect(exchange.request).toMatchObject({ url: '/v1/chat/completions', model: 'gemma-4-12b' });
   expect(exchange.request.messages[1].content).toContain('A scratch project.');
   for (const path of ['../escaped', 'out/escaped', `${project.base}/escaped`, '.git']) {
