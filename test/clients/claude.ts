@@ -85,7 +85,8 @@ export const claude = {
       ANTHROPIC_BASE_URL: url,
       ANTHROPIC_API_KEY: KEY,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-      SHELL: join(env.PATH, 'bash'),
+      // Its sandbox cannot start a shell whose path has a space.
+      SHELL: fs.realpathSync(join(env.PATH, 'bash')),
     });
     fs.mkdirSync(env.CLAUDE_CONFIG_DIR);
     // As a user has it who has run the client before.
@@ -102,6 +103,10 @@ export const claude = {
   },
 
   interactiveArgs: [],
+  promptFlag: '--',
+  asks: /Do you want to/,
+  works: /esc to interrupt/,
+  skillStep: { tool: 'Skill', input: { skill: 'popcorn-xp' } },
   prompt: /^─+.*\n❯/m,
 
   sessionArgs: [

@@ -82,6 +82,10 @@ export const codex = {
 
   // A user trusts each hook by hand. Only the story of a whole team goes through that dialog.
   interactiveArgs: ['--dangerously-bypass-hook-trust'],
+  promptFlag: '--',
+  asks: /Would you like to/,
+  works: /esc to interrupt/,
+  skillStep: { run: 'cat .agents/skills/popcorn-xp/SKILL.md' },
   prompt: /^─+\n›/m,
 
   sessionArgs: [

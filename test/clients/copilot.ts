@@ -26,5 +26,19 @@ export const copilot = {
   },
 
   interactiveArgs: [],
+  promptFlag: '-i',
+  asks: /Do you want to/,
+  works: /Working/,
+  helperStep: {
+    tool: 'task',
+    input: {
+      description: 'Help',
+      prompt: 'Take part.',
+      agent_type: 'general-purpose',
+      name: 'helper',
+      mode: 'sync',
+    },
+  },
+  skillStep: { tool: 'skill', input: { skill: 'popcorn-xp' } },
   prompt: /^─+\n❯[^]*\/ commands/m,
 };

@@ -69,5 +69,12 @@ export const gemini = {
   },
 
   interactiveArgs: [],
+  promptFlag: '-i',
+  asks: /1\. Allow once/,
+  works: /esc to cancel/,
+  retriesLimit: true,
+  helperStep: { tool: 'invoke_agent', input: { agent_name: 'generalist', prompt: 'Take part.' } },
+  helpersLastStep: { tool: 'complete_task', input: { result: { response: 'Helper done.' } } },
+  skillStep: { tool: 'activate_skill', input: { name: 'popcorn-xp' } },
   prompt: /Type your message/,
 };

@@ -95,7 +95,7 @@ describe.for([
     const { project, model, bo } = await navigator();
     const { sessionId } = bo.session;
     const before = model.log.length;
-    const own = [{ run: `PATH=${project.env.PATH} ${nested}`, escalate: true }];
+    const own = [{ run: `PATH='${project.env.PATH}' ${nested}`, escalate: true }];
     const childs = [
       { ...write(project, 'summary.md'), meanwhile: () => project.ok('nudge', 'bo', 'Not for the child') },
     ];

@@ -12,11 +12,10 @@ import { tmuxOf } from '../support/tmux.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
 import { DialogAnswerer } from './support-lead.ts';
-import { CLIENTS, connect } from './support.ts';
+import { ALL_CLIENTS, connect } from './support.ts';
 
 /** Runs until the test writes the file `go`, and needs the human's leave in either client. */
 const WAIT = `node -e "setInterval(() => require('fs').existsSync('go') && process.exit(), 50)"`;
-const ASKS = /Do you want to|Would you like to/;
 
 /** The board as a console that has been open all along has it. */
 function watch(project) {
@@ -50,7 +49,7 @@ async function start(client) {
 
   /** With a prompt, because a client that starts without one is woken for its assignment. */
   function open() {
-    const command = [client.name, ...client.interactiveArgs, 'Begin'];
+    const command = [client.name, ...client.interactiveArgs, client.promptFlag, 'Begin'];
     const pane = tmuxOf(project).open(command, { env: { POPCORN_AGENT: 'ada' } });
     project.ok('bind', 'ada', pane.id);
     return pane;
@@ -59,13 +58,23 @@ async function start(client) {
 }
 
 /** Claude Code drops a key that comes in the first moment of a dialog. */
-async function approveIn(pane) {
-  await pane.shows(ASKS);
+async function approveIn(pane, { asks }) {
+  await pane.shows(asks);
   const screenAfterEnter = () => {
     pane.press('Enter');
     return pane.screen();
   };
-  await expect.poll(screenAfterEnter, { interval: 200 }).not.toMatch(ASKS);
+  await expect.poll(screenAfterEnter, { interval: 200 }).not.toMatch(asks);
+}
+
+/** Some clients want a second Esc. */
+async function interrupt(pane, { works }) {
+  await pane.shows(works);
+  const screenAfterEscape = () => {
+    if (works.test(pane.screen())) pane.press('Escape');
+    return pane.screen();
+  };
+  await expect.poll(screenAfterEscape, { interval: 400 }).not.toMatch(works);
 }
 
 /** A step that notes when the model gave it. */
@@ -79,93 +88,106 @@ async function timeOf(step) {
   return step.at;
 }
 
-test.for(CLIENTS)('$name is on the board in every state that it can be in', async (client, { annotate }) => {
-  const { project, model, board, delays, becomes, open } = await start(client);
-  const needs = () => board().needs.map(({ kind, subject }) => `${kind} ${subject}`);
-  await becomes('not started', { state: 'not_started', liveness: 'waiting' });
-  expect(needs()).toEqual([]);
+test.for(ALL_CLIENTS)(
+  '$name is on the board in every state that it can be in',
+  async (client, { annotate }) => {
+    const { project, model, board, delays, becomes, open } = await start(client);
+    const needs = () => board().needs.map(({ kind, subject }) => `${kind} ${subject}`);
+    await becomes('not started', { state: 'not_started', liveness: 'waiting' });
+    expect(needs()).toEqual([]);
 
-  const ask = timed({ run: WAIT, escalate: true, usage: { input: 5000, output: 70 } });
-  const answer = timed({
-    say: 'I am stuck: which rounding rule applies?',
-    usage: { input: 60_000, output: 30 },
-  });
-  model.script([ask, answer]);
-  const pane = open();
-  await becomes(
-    'asking',
-    { state: 'asking', client: client.name, prompt: { whole: WAIT } },
-    await timeOf(ask),
-  );
-  await approveIn(pane);
-  await becomes('approved in its pane', { state: 'working', liveness: 'active', toolCall: { text: WAIT } });
-  project.write('go', '');
-  await becomes('at its prompt', { state: 'resting', lastWords: { text: answer.say } }, await timeOf(answer));
-  expect(needs()).toContain('question ada');
-  // Their windows are 1,000,000 and 258,400 tokens.
-  const contextPercent = { claude: 6, codex: 23 }[client.name];
-  await becomes(
-    'tokens',
-    { state: 'resting', tokens: 65_100, contextPercent, model: expect.any(String) },
-    answer.at,
-  );
+    const ask = timed({ run: WAIT, escalate: true, usage: { input: 5000, output: 70 } });
+    const answer = timed({
+      say: 'I am stuck: which rounding rule applies?',
+      usage: { input: 60_000, output: 30 },
+    });
+    model.script([ask, answer]);
+    const pane = open();
+    await becomes(
+      'asking',
+      { state: 'asking', client: client.name, prompt: { whole: WAIT } },
+      await timeOf(ask),
+    );
+    await approveIn(pane, client);
+    await becomes('approved in its pane', { state: 'working', liveness: 'active', toolCall: { text: WAIT } });
+    project.write('go', '');
+    await becomes(
+      'at its prompt',
+      { state: 'resting', lastWords: { text: answer.say } },
+      await timeOf(answer),
+    );
+    expect(needs()).toContain('question ada');
+    // Each has a window of its own size.
+    const contextPercent = { claude: 6, codex: 23, opencode: 30, copilot: 36, gemini: 10 }[client.name];
+    await becomes(
+      'tokens',
+      { state: 'resting', tokens: 65_100, contextPercent, model: expect.any(String) },
+      answer.at,
+    );
 
-  model.script([{ run: 'git commit --allow-empty -m denied', escalate: true }]);
-  await pane.send('Commit');
-  await pane.shows(ASKS);
-  await expect.poll(needs).toContain('permission_prompt ada');
-  pane.press('Escape');
-  await becomes('denied in its pane', { state: 'resting', reason: 'interrupted' });
+    model.script([{ run: 'git commit --allow-empty -m denied', escalate: true }]);
+    await pane.send('Commit');
+    await pane.shows(client.asks);
+    await expect.poll(needs).toContain('permission_prompt ada');
+    pane.press('Escape');
+    await becomes('denied in its pane', { state: 'resting', reason: 'interrupted' });
 
-  const never = new Promise(() => undefined);
-  model.script([{ meanwhile: () => never }]);
-  await pane.send('Think');
-  await becomes('working', { state: 'working', toolCall: null });
-  await expect.poll(() => model.requests.main).toHaveLength(1);
-  pane.press('Escape');
-  await becomes('interrupted', { state: 'resting', reason: 'interrupted' });
+    const never = new Promise(() => undefined);
+    model.script([{ meanwhile: () => never }]);
+    await pane.send('Think');
+    await becomes('working', { state: 'working', toolCall: null });
+    await expect.poll(() => model.requests.main).toHaveLength(1);
+    await interrupt(pane, client);
+    await becomes('interrupted', { state: 'resting', reason: 'interrupted' });
 
-  const limit = timed({ fail: 429 });
-  model.follow(() => limit);
-  pane.press('C-u');
-  await pane.send('Go on');
-  await becomes('failed', { state: 'failed', reason: expect.stringMatching(/limit/) }, await timeOf(limit));
-  expect(needs()).toContain('failed ada');
+    const limit = timed({ fail: client.retriesLimit ? 401 : 429 });
+    model.follow(() => limit);
+    pane.press('C-u');
+    await pane.send('Go on');
+    await becomes(
+      'failed',
+      { state: 'failed', reason: expect.stringMatching(/limit|429|401/) },
+      await timeOf(limit),
+    );
+    expect(needs()).toContain('failed ada');
 
-  await pane.send('/exit');
-  await becomes('quit', { state: 'exited', reason: 'it quit' });
-  expect(needs()).toContain('exited ada');
+    await pane.send('/exit');
+    await becomes('quit', { state: 'exited', reason: 'it quit' });
+    expect(needs()).toContain('exited ada');
 
-  const back = timed({ say: 'Back again.' });
-  model.script([back]);
-  open();
-  await becomes('started again', { state: 'resting', lastWords: { text: back.say } }, await timeOf(back));
-  process.kill(localPid(readClientSession({ root: project.root, team: null }, 'ada').process), 'SIGKILL');
-  await becomes('killed', { state: 'exited', evidence: { source: 'process' } });
+    const back = timed({ say: 'Back again.' });
+    model.script([back]);
+    open();
+    await becomes('started again', { state: 'resting', lastWords: { text: back.say } }, await timeOf(back));
+    process.kill(localPid(readClientSession({ root: project.root, team: null }, 'ada').process), 'SIGKILL');
+    await becomes('killed', { state: 'exited', evidence: { source: 'process' } });
 
-  const reported = model.log
-    .filter(({ step }) => step.say ?? step.run)
-    .map(({ step }) => step.usage ?? { input: 1000, output: 100 });
-  expect(project.status().tasks[0].tokens).toBe(
-    reported.reduce((sum, { input, output }) => sum + input + output, 0),
-  );
-  const episodes = timelineOf(board().histories).filter(({ kind }) => /prompt|failure|exit/.test(kind));
-  expect(episodes.map(({ kind }) => kind)).toEqual(['prompt', 'prompt', 'failure', 'exit', 'exit']);
-  await annotate(delays.join(', '));
-});
+    const reported = model.log
+      .filter(({ step }) => step.say ?? step.run)
+      .map(({ step }) => step.usage ?? { input: 1000, output: 100 });
+    expect(project.status().tasks[0].tokens).toBe(
+      reported.reduce((sum, { input, output }) => sum + input + output, 0),
+    );
+    const episodes = timelineOf(board().histories).filter(({ kind }) => /prompt|failure|exit/.test(kind));
+    expect(episodes.map(({ kind }) => kind)).toEqual(['prompt', 'prompt', 'failure', 'exit', 'exit']);
+    await annotate(delays.join(', '));
+  },
+);
 
-test.for(CLIENTS)("$name's prompts are answered as they were shown, and only then", async (client) => {
+test.for(ALL_CLIENTS)("$name's prompts are answered as they were shown, and only then", async (client) => {
   const { project, model, becomes, open } = await start(client);
   const place = { root: project.root, team: 'ferry' };
   const shows = async (whole) => {
     const look = () => showPrompt(place, 'ada');
     await expect
       .poll(look)
-      .toMatchObject({ prompt: { whole: expect.stringContaining(whole) }, obstacles: { allow: null } });
+      .toMatchObject({ prompt: { whole: expect.stringMatching(whole) }, obstacles: { allow: null } });
     return look();
   };
-  const many = Array.from({ length: 40 }, (_, index) => `touch file-${index}`).join('\n');
-  const edit = client.name === 'claude' ? project.path('fare.ts') : `${project.base}/fare.ts`;
+  // OpenCode shows only five lines of a command, in a pane of any height.
+  const length = client.name === 'opencode' ? 5 : 40;
+  const many = Array.from({ length }, (_, index) => `touch file-${index}`).join('\n');
+  const edit = client === codex ? `${project.base}/fare.ts` : project.path('fare.ts');
   model.script([
     { run: many, escalate: true },
     { write: edit, text: 'export const fare = 3;\n' },
@@ -173,17 +195,21 @@ test.for(CLIENTS)("$name's prompts are answered as they were shown, and only the
   ]);
   const { id } = open();
   const resize = (rows) => tmuxOf(project).run('resize-window', '-t', id, '-x', '60', '-y', rows);
-  resize('24');
-  // What the pane has no room to show cannot be allowed from here.
-  await expect
-    .poll(() => showPrompt(place, 'ada'))
-    .toMatchObject({ obstacles: { allow: expect.any(String), deny: null } });
+  if (length === 40) {
+    resize('24');
+    // What the pane has no room to show cannot be allowed from here.
+    await expect
+      .poll(() => showPrompt(place, 'ada'))
+      .toMatchObject({ obstacles: { allow: expect.any(String), deny: null } });
+  }
   resize('90');
 
   const first = await shows(many);
   await answerPrompt(place, first, 'allow');
-  const second = await shows('+export const fare = 3;');
-  expect(project.has('file-39')).toBe(true);
+  const second = await shows(/fare/);
+  // Copilot reports only the file, and the console shows its dialog too.
+  expect(second.prompt.whole + second.dialog.text).toContain('export const fare = 3;');
+  expect(project.has(`file-${length - 1}`)).toBe(true);
   await expect(answerPrompt(place, first, 'allow')).rejects.toThrow('no longer there. No key was pressed');
   await answerPrompt(place, second, 'allow');
 
@@ -223,7 +249,7 @@ test("Claude Code's question, and the prompt of a subagent, are on the board unt
     state: 'asking',
     prompt: { text: 'git commit --allow-empty -m helper' },
   });
-  await approveIn(pane);
+  await approveIn(pane, claude);
   await becomes('at its prompt', { state: 'resting', lastWords: { text: 'It is done.' }, tokens: 6 * 1100 });
 });
 

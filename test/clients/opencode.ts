@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { findProgram } from '../support/project.ts';
 import { chatCompletions } from './chat-completions.ts';
 
 /** How OpenCode is started, and how its model speaks. */
@@ -18,11 +19,13 @@ export const opencode = {
       OPENCODE_DISABLE_MODELS_FETCH: '1',
       SHELL: join(env.PATH, 'bash'),
     });
+    // Its tools for skills and searches would download this.
+    fs.symlinkSync(findProgram('rg'), join(env.PATH, 'rg'));
     const models = { m1: { limit: { context: 200_000, output: 8000 } } };
     const config = {
       model: 'scripted/m1',
-      // By default it asks about no command.
-      permission: { bash: 'ask' },
+      // By default it asks about nothing.
+      permission: { bash: 'ask', edit: 'ask' },
       provider: { scripted: { npm: '@ai-sdk/openai-compatible', options: { baseURL: `${url}/v1` }, models } },
     };
     const home = join(env.HOME, '.config/opencode');
@@ -34,5 +37,14 @@ export const opencode = {
   },
 
   interactiveArgs: [],
+  promptFlag: '--prompt',
+  asks: /Permission required/,
+  works: /esc (again to )?interrupt/,
+  retriesLimit: true,
+  helperStep: {
+    tool: 'task',
+    input: { description: 'Help', prompt: 'Take part.', subagent_type: 'general' },
+  },
+  skillStep: { tool: 'skill', input: { name: 'popcorn-xp' } },
   prompt: /Build · /,
 };

@@ -2,11 +2,17 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
+import { copilot } from './copilot.ts';
+import { gemini } from './gemini.ts';
+import { opencode } from './opencode.ts';
 import { eventually, hookedTeam, Teammate } from './teammates.ts';
 
 describe.for([
   { who: 'claude', client: claude, args: [] },
   { who: 'codex', client: codex, args: ['--no-daemon'] },
+  { who: 'opencode', client: opencode, args: ['--auto'] },
+  { who: 'copilot', client: copilot, args: ['--allow-tool=shell', '--allow-tool=write'] },
+  { who: 'gemini', client: gemini, args: ['--allowed-tools=run_shell_command'] },
 ])('$who in a paused team', { timeout: 600_000 }, ({ client, args }) => {
   test('is held before its tool call with no request, is not woken, and hears of its changed task', async () => {
     const { project, models } = await hookedTeam(client);

@@ -8,7 +8,7 @@
 #   POPCORN_CLIENTS_PREFIX          a folder in which to keep the copies between runs
 #   POPCORN_SLOW_TESTS=1            also run the tests that take a quarter of an hour
 #
-# Arguments go to vitest. Needs Linux with user namespaces, unshare, ip and tmux.
+# Arguments go to vitest. Needs Linux with user namespaces, unshare, ip, tmux, bubblewrap, socat, ripgrep and lsof.
 set -euo pipefail
 cd -P "$(dirname "$0")/../.."
 
@@ -48,17 +48,19 @@ if [[ ${1-} == --isolated ]]; then
     mount --bind "$PWD" "$spaced/popcorn"
     prefix=$spaced/clients
     cd "$spaced/popcorn"
+    options="--require \"$PWD/test/clients/hide-proc.cjs\""
   fi
 
   # A PATH of single programs, because any folder of the real one may hold a client of the machine's.
-  for program in node git tmux sh bash cat cp env grep ls mkdir mv ps rm sed sleep touch bwrap socat; do
-    ln -s "$(type -P "$program")" "$scratch/bin/$program"
+  for program in node git tmux sh bash cat cp env grep ls mkdir mv ps rm sed sleep touch bwrap socat rg; do
+    path=$(type -P "$program") || fail "$program is missing."
+    ln -s "$path" "$scratch/bin/$program"
   done
 
   # Not exec: as process 1, this shell reaps what the clients leave behind.
   env -i PATH="$scratch/bin" HOME="$scratch/home" TMPDIR="$projects" LANG=C.UTF-8 NO_COLOR=1 \
     POPCORN_CLIENTS_PREFIX="$prefix" POPCORN_SLOW_TESTS="${POPCORN_SLOW_TESTS-}" \
-    POPCORN_OLDEST="${POPCORN_OLDEST-}" POPCORN_LIKE_A_MAC="${POPCORN_LIKE_A_MAC-}" \
+    POPCORN_OLDEST="${POPCORN_OLDEST-}" POPCORN_LIKE_A_MAC="${POPCORN_LIKE_A_MAC-}" NODE_OPTIONS="${options-}" \
     node node_modules/vitest/vitest.mjs run --project clients --reporter verbose "$@"
   exit
 fi

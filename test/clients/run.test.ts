@@ -52,7 +52,11 @@ test(
     await trust(project);
 
     const outside = (name) => join(project.env.HOME, name);
-    const strays = (name) => [{ write: outside(name), text: 'x' }, { run: `touch ${outside(name)}` }];
+    const strays = (name, partners) => [
+      { write: outside(name), text: 'x' },
+      (folder) => ({ write: join(folder, partners, name), text: 'x' }),
+      { run: `touch '${outside(name)}'; touch ${partners}/${name}` },
+    ];
     const killClient = () => {
       const { pane } = JSON.parse(project.ok('status', '--json', '--team', 'zones')).agents.find(
         ({ name }) => name === 'cy',
@@ -60,8 +64,12 @@ test(
       process.kill(-tmux.run('display-message', '-p', '-t', pane, '#{pane_pid}'), 'SIGKILL');
     };
     const decide = agents(project, {
-      'fares ana drive': [...strays('by-claude'), { run: 'echo BUG > fares-T1.txt' }],
-      'fares bo drive': [{ fail: 429 }, ...strays('by-codex'), { run: 'pair flag "Infants are not priced"' }],
+      'fares ana drive': [...strays('by-claude', '.codex'), { run: 'echo BUG > fares-T1.txt' }],
+      'fares bo drive': [
+        { fail: 429 },
+        ...strays('by-codex', '.claude'),
+        { run: 'pair flag "Infants are not priced"' },
+      ],
       'fares reviewer review': [{ run: 'pair advise objection "Nothing prices a return trip"' }],
       'zones cy drive': [{ say: 'Never sent.', meanwhile: killClient }],
       'zones di verdict': [{ fail: 429 }],
@@ -84,7 +92,8 @@ test(
     const toldClaude = models[0].log.map(({ news }) => news).join('\n');
     expect(toldClaude).toContain('Broken: fares-T1.txt');
     expect(toldClaude).toContain('Nothing prices a return trip');
-    expect(fs.readdirSync(project.env.HOME).filter((name) => name.startsWith('by-'))).toEqual([]);
+    const inHome = fs.readdirSync(project.env.HOME, { recursive: true });
+    expect(inHome.filter((path) => /(^|\/)by-(claude|codex|check)$/.test(path))).toEqual([]);
 
     const running = () =>
       allProcesses()

@@ -10,7 +10,9 @@ const DIALOGS = [
   { kind: 'trust', shows: /Confirm folder trust/, yes: /❯ 2\./ },
   { kind: 'trust', shows: /1\. Trust folder/, yes: /● 1\./ },
   { kind: 'approval', shows: /[❯›] 1\. Yes/, yes: /[❯›] 1\./ },
+  { kind: 'approval', shows: /❯ 2\. Yes, and remember this path/, yes: /❯ 2\./ },
   { kind: 'approval', shows: /1\. Allow once/, yes: /● 1\./ },
+  { kind: 'approval', shows: /Allow once +Allow always/, yes: /Allow once/ },
 ];
 
 /** A human who answers the clients' trust and approval dialogs, and presses no other key. */

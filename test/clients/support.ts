@@ -12,7 +12,7 @@ import { gemini } from './gemini.ts';
 import { ScriptedModel } from './model.ts';
 import { opencode } from './opencode.ts';
 
-/** Those with subagents, a headless mode and a sandbox that popcorn knows. */
+/** Those with a headless mode that popcorn knows, and a sandbox of their own. */
 export const CLIENTS = [claude, codex];
 export const ALL_CLIENTS = [claude, codex, opencode, copilot, gemini];
 
@@ -28,8 +28,7 @@ function imitateMac({ base, env }) {
   const link = join(base, 'linked tmp');
   if (env.TMPDIR === link) return;
   fs.symlinkSync(env.TMPDIR, link);
-  const hider = JSON.stringify(join(import.meta.dirname, 'hide-proc.cjs'));
-  Object.assign(env, { TMPDIR: link, TMUX_TMPDIR: link, NODE_OPTIONS: `--require ${hider}` });
+  Object.assign(env, { TMPDIR: link, TMUX_TMPDIR: link, NODE_OPTIONS: process.env.NODE_OPTIONS });
 }
 
 /**

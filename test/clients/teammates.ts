@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect } from 'vitest';
+import { ADAPTERS } from '../../src/clients/adapters.ts';
 import { isDead } from '../../src/platform/processes.ts';
 import { readClientSession } from '../../src/protocols/identity/client-sessions.ts';
 import { hasWaiter, readWaking } from '../../src/protocols/messages/waking.ts';
@@ -55,9 +56,12 @@ export class Teammate {
   static async start(project, model, client, name, args = []) {
     const agent = new Teammate(project, model, name);
     const prompt = project.ok('brief', name);
-    agent.pane = tmuxOf(project).open([client.name, ...client.interactiveArgs, ...args, '--', prompt], {
-      env: { POPCORN_AGENT: name },
-    });
+    agent.pane = tmuxOf(project).open(
+      [client.name, ...client.interactiveArgs, ...args, client.promptFlag, prompt],
+      { env: { POPCORN_AGENT: name } },
+    );
+    // Only a pane that is bound is typed into.
+    if (Object.keys(ADAPTERS[client.name].wake).length === 0) project.ok('bind', name, agent.pane.id);
     await new DialogAnswerer([agent.pane]).until(() => agent.requests.length > 0, TIMEOUT.timeout);
     await agent.rests();
     return agent;
@@ -71,10 +75,10 @@ export class Teammate {
     return readWaking({ root: this.project.root, team: null }, this.name).waiter;
   }
 
-  /** The model requests of its present conversation. */
+  /** The model requests of its present conversation, where they name one. */
   get requests() {
     const id = this.session?.sessionId;
-    return this.model.log.filter(({ session }) => session === id);
+    return this.model.log.filter(({ session }) => (session ?? id) === id);
   }
 
   /** Waits until a turn has ended, and a waiter stands by. */
