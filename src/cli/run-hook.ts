@@ -26,7 +26,10 @@ export async function runHook(addressee: Client, dir?: string, readInput = readP
       if (stderr !== undefined) notify(stderr);
     };
     const block = fenceRefusal(client, event);
-    if (block !== null) return write({ block });
+    if (block !== null) {
+      write({ block });
+      return;
+    }
     const faults = await answerEvent(client, event, write, dir);
     // After exit 2, stderr is the model's.
     if (process.exitCode !== 2) for (const fault of faults) notify(`popcorn hook: ${problemOf(fault)}.`);

@@ -108,6 +108,11 @@ export interface ClientHooks {
   readonly write: (event: HookEvent, answer: Answer) => Output;
   /** The client cuts a longer answer, or moves it to a file. */
   readonly replyRoom: number;
+  /**
+   * For a client that sends its first prompt while it asks for trust, and again in a new conversation once it has
+   * that. The first is held back, or news would go to a conversation that is about to be dropped.
+   */
+  readonly mayAskForTrust?: (folder: string) => boolean;
   /** A variable of another client's that it sets for hooks, with another meaning. */
   readonly falseVariable?: string;
   /** For a client that runs other clients' hooks too: whether a payload sent to one of those is its own. */

@@ -82,12 +82,15 @@ async function afterAnswer(call: HookCall, agent: string, { block, dismissal }: 
  */
 export async function answerEvent(
   client: Client,
-  event: HookEvent,
+  sent: HookEvent,
   write: Show,
   dir?: string,
 ): Promise<unknown[]> {
-  const found = placeOf(event, dir);
+  const found = placeOf(sent, dir);
   if (found === null) return [];
+  const mayAsk = sent.kind === 'prompt' && ADAPTERS[client].hooks.mayAskForTrust?.(sent.cwd);
+  const dialog = mayAsk ? (await import('./before-trust.ts')).asTrustDialog(sent) : null;
+  const event = dialog ?? sent;
   const { root, team } = found.place;
   const identity = attempt(() => identify({ place: found.place, client, event }));
   const agent = identity?.name ?? null;
@@ -108,7 +111,8 @@ export async function answerEvent(
   };
   const paused = call.team && isPaused(call.team) ? call.team : null;
   const isHeld = paused !== null && event.kind === 'before-tool';
-  const refusal = isHeld ? await (await import('./hold.ts')).holdToolCall(call, paused) : null;
+  const untrusted: Reply | null = dialog && { block: 'popcorn waits until you trust the folder.' };
+  const refusal = isHeld ? await (await import('./hold.ts')).holdToolCall(call, paused) : untrusted;
   // While the team is paused a turn may end, whatever is due, and what is new waits.
   const mayRest = paused !== null && STOP_EVENTS.includes(event.kind);
   const decided = refusal ?? (mayRest ? {} : await decide(call).catch(passOver)) ?? {};

@@ -37,8 +37,9 @@ export function fenceRefusal(client: Client, { kind, tool, cwd, isCut }: HookEve
       : null;
   }
   if (tool?.kind !== 'edit') return null;
-  if (isCut || tool.files.length === 0)
+  if (isCut || tool.files.length === 0) {
     return 'popcorn refused this edit: it cannot tell which files it changes.';
+  }
   const isAllowed = (file: string): boolean =>
     attempt(() => mayWrite(JSON.parse(readFileSync(reachFile, 'utf8')) as Reach, resolve(cwd, file))) ??
     false;

@@ -114,10 +114,11 @@ test.for(PAIRS)(
       expect(project.git('-C', each, 'status', '--porcelain')).toBe('');
     }
     for (const { kind, screen } of human.answered) {
-      if (kind === 'approval')
+      if (kind === 'approval') {
         expect(screen).toMatch(
           /Do you want to (create|overwrite)|Apply this change|Permission required[^]*Edit/,
         );
+      }
     }
     for (const { name, client, log } of agents) {
       const steps = log.flatMap(({ step }) => (step.say ? [] : [JSON.stringify(step)]));

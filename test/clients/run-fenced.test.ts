@@ -124,8 +124,9 @@ test(
     expect(feed).toMatch(
       /needs an approval[^]*lost its client[^]*node check.cjs failed[^]*lost its client[^]*hit a usage limit/,
     );
-    for (const { log } of models)
+    for (const { log } of models) {
       expect(log.map(({ news }) => news).join('\n')).toContain('It ran: ordinary');
+    }
     expect(models[0].log.map(({ news }) => news).join('\n')).toContain('nobody is here to give one');
     expect(project.has('.popcorn-xp/fares/handoff-bo.md')).toBe(true);
     const everything = fs.readdirSync(project.base, { recursive: true });

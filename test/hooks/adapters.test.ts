@@ -178,14 +178,17 @@ test("Gemini CLI's turn fails with the cause in its transcript, whatever it had 
   expect(adaIn(project)).toMatchObject({ state: 'failed', reason: '401 Bad key' });
 });
 
-test("Gemini CLI's first prompt waits until the user has answered for the folder", () => {
-  const project = pairProject();
+test("Gemini CLI's first prompt waits until the user has answered for the folder", async () => {
+  const project = pairProject().write('../screen', '│ ● 1. Trust folder (project) │\n');
   const gemini = dialectOf('gemini');
-  const begin = () => gemini.hold(sender(project, gemini, 'ada')(gemini.prompt(project.ok('brief', 'ada'))));
-  expect(begin()).toContain('until you trust');
+  const pane = tmuxOf(project).open(['sh', '-c', 'cat ../screen; sleep 600']);
+  await pane.shows('Trust');
+  const begin = (env) => gemini.hold(sender(project, gemini, 'ada', { env })(gemini.prompt('Begin')));
+  expect(begin({})).toBeUndefined();
+  expect(begin({ TMUX_PANE: pane.id })).toContain('until you trust');
   expect(adaIn(project)).toMatchObject({ state: 'asking', reason: 'whether to trust the project' });
-  project.write('../home/.gemini/trustedFolders.json', { [project.root]: 'DO_NOT_TRUST' });
-  expect(begin()).toBeUndefined();
+  project.write('../home/.gemini/trustedFolders.json', { [project.root]: 'TRUST_FOLDER' });
+  expect(begin({ TMUX_PANE: pane.id })).toBeUndefined();
 });
 
 test('a dialog of which no hook tells is seen on the screen, after a silence', async () => {

@@ -33,10 +33,11 @@ function sandboxOf(root: string, agent: LineupAgent): ClientSandbox {
   const denial = sandbox.denial?.({ root, folder: root });
   if (denial) throw new Refusal(`${denial} A run overrides no denial, so ${name} could do no work.`);
   const off = settings.switchedOff?.(root);
-  if (off)
+  if (off) {
     throw new Refusal(
       `${off.path} sets ${off.setting}, so ${title} could not run the hooks that a run needs.`,
     );
+  }
   const missing = sandbox.lend ? [] : missingForSandbox();
   if (missing.length > 0) {
     throw new Refusal(`The sandbox for ${title} needs ${listed(missing)}. Install that first.`);

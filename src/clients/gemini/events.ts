@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import { readerOf } from '../../briefs/reader.ts';
 import { textIn, valueIn } from '../../platform/json-values.ts';
 import type { ClientHooks } from '../adapter.ts';
 import { commonEvent, commonOutput, type EventKinds } from '../command-hooks.ts';
@@ -8,7 +7,7 @@ import type { Answer, HookEvent, Output, ToolCall } from '../event.ts';
 import { fileEdit, otherTool, questionCall, replacementText } from '../tools.ts';
 import { settingIn } from '../user-settings.ts';
 import { settingsOf } from './home.ts';
-import { asksForTrust } from './trust.ts';
+import { trustOf } from './trust.ts';
 import { lastErrorIn, trueSession } from './usage.ts';
 
 /** Not PreCompress, which fires before every request. */
@@ -30,12 +29,6 @@ function usableWindow(cwd: string): number {
   const chosen = Number(settingIn(settingsOf(cwd), 'model.compressionThreshold')?.value);
   return Math.min(WINDOW, windowCompactedAt(WINDOW * (chosen > 0 ? chosen : COMPACTS_AT)));
 }
-
-/**
- * Gemini sends its first prompt while it asks this, and again in a new conversation once it is trusted. So the
- * first is held back, or news would go to a conversation that is about to be dropped.
- */
-const TRUST = 'whether to trust the project';
 
 /** Its calls have no IDs. A dialog names a file by its whole path, and so must the call that it is about. */
 function editOf(call: ToolCall, cwd: string, path: string, detail: () => string): ToolCall {
@@ -71,10 +64,6 @@ function read(payload: unknown): HookEvent | null {
   switch (event.kind) {
     case 'start':
       return { ...event, window: usableWindow(event.cwd) };
-    case 'prompt': {
-      const isTooEarly = readerOf(event.prompt) !== null && asksForTrust(event.cwd);
-      return isTooEarly ? { ...event, kind: 'dialog', message: TRUST } : event;
-    }
     case 'permission': {
       if (textIn(payload, 'notification_type') !== 'ToolPermission') return null;
       const tool = askedAbout(valueIn(payload, 'details'), event.cwd);
@@ -94,8 +83,6 @@ function read(payload: unknown): HookEvent | null {
 
 function write(event: HookEvent, answer: Answer): Output {
   const { block, allow } = answer;
-  if (event.message === TRUST)
-    return { stdout: { decision: 'block', reason: 'popcorn waits until you trust the folder.' } };
   if (block !== undefined) return { stdout: { decision: 'block', reason: block } };
   const tool_input = { ...(event.tool?.input as object), command: allow };
   // It tells the model of each change, so a line that the shell takes literally is left as it is.
@@ -103,4 +90,9 @@ function write(event: HookEvent, answer: Answer): Output {
   return commonOutput(event, answer, isChanged ? { tool_input } : undefined);
 }
 
-export const geminiHooks: ClientHooks = { read, write, replyRoom: 9500 };
+export const geminiHooks: ClientHooks = {
+  read,
+  write,
+  replyRoom: 9500,
+  mayAskForTrust: (folder) => trustOf(folder) === undefined,
+};

@@ -15,8 +15,3 @@ export function trustOf(folder: string): boolean | undefined {
     .sort(([a], [b]) => b.length - a.length);
   return longest && String(longest[1]).startsWith('TRUST_');
 }
-
-/** In an editor's terminal, the editor's own trust may have answered. */
-export function asksForTrust(folder: string): boolean {
-  return trustOf(folder) === undefined && process.env.GEMINI_CLI_IDE_SERVER_PORT === undefined;
-}
