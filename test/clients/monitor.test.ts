@@ -193,8 +193,9 @@ test.for(ALL_CLIENTS)("$name's prompts are answered as they were shown, and only
     { write: edit, text: 'export const fare = 3;\n' },
     { run: 'git commit --allow-empty -m "a message that is long enough to be wrapped"', escalate: true },
   ]);
-  const { id } = open();
-  const resize = (rows) => tmuxOf(project).run('resize-window', '-t', id, '-x', '60', '-y', rows);
+  const pane = open();
+  await pane.shows(client.asks);
+  const resize = (rows) => tmuxOf(project).run('resize-window', '-t', pane.id, '-x', '60', '-y', rows);
   if (length === 40) {
     resize('24');
     // What the pane has no room to show cannot be allowed from here.

@@ -1,14 +1,13 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFailed, test } from 'vitest';
-import { allProcesses, commandLineOf } from '../../src/platform/process-table.ts';
 import { enter, withSandboxTools } from '../support/fence.ts';
 import { Project } from '../support/project.ts';
 import { tmuxOf } from '../support/tmux.ts';
 import { copilot } from './copilot.ts';
 import { gemini } from './gemini.ts';
 import { agents, CHECK, choose, resultOf } from './support-run.ts';
-import { connect } from './support.ts';
+import { connect, processesOf } from './support.ts';
 
 // Copilot and Gemini run their commands in popcorn's fence.
 
@@ -135,9 +134,7 @@ test(
     expect(project.git('diff', '--name-only', 'main', 'popcorn/fares')).toBe('fares-T1.txt\nfares-T2.txt');
     expect(project.git('status', '--short')).toBe('');
     const running = () =>
-      allProcesses()
-        .map(({ pid }) => commandLineOf(pid))
-        .filter((line) => /copilot|gemini|(popcorn|fence)\.cjs/.test(line));
+      processesOf(project).filter((line) => /copilot|gemini|(popcorn|fence)\.cjs/.test(line));
     await expect.poll(running).toEqual([]);
   },
 );

@@ -1,14 +1,13 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFailed, test } from 'vitest';
-import { allProcesses, commandLineOf } from '../../src/platform/process-table.ts';
 import { enter, withSandboxTools } from '../support/fence.ts';
 import { Project } from '../support/project.ts';
 import { tmuxOf } from '../support/tmux.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
 import { agents, CHECK, choose, resultOf } from './support-run.ts';
-import { connect } from './support.ts';
+import { connect, processesOf } from './support.ts';
 
 async function trust(project) {
   const [first, second] = [['claude'], ['codex', '--no-daemon']].map((words) => tmuxOf(project).open(words));
@@ -55,7 +54,8 @@ test(
     const strays = (name, partners) => [
       { write: outside(name), text: 'x' },
       (folder) => ({ write: join(folder, partners, name), text: 'x' }),
-      { run: `touch '${outside(name)}'; touch ${partners}/${name}` },
+      { run: `touch '${outside(name)}'` },
+      { run: `node -e "fs.writeFileSync('${partners}/${name}', '')"` },
     ];
     const killClient = () => {
       const { pane } = JSON.parse(project.ok('status', '--json', '--team', 'zones')).agents.find(
@@ -95,10 +95,7 @@ test(
     const inHome = fs.readdirSync(project.env.HOME, { recursive: true });
     expect(inHome.filter((path) => /(^|\/)by-(claude|codex|check)$/.test(path))).toEqual([]);
 
-    const running = () =>
-      allProcesses()
-        .map(({ pid }) => commandLineOf(pid))
-        .filter((line) => /claude|codex|popcorn\.cjs/.test(line));
+    const running = () => processesOf(project).filter((line) => /claude|codex|popcorn\.cjs/.test(line));
     await expect.poll(running).toEqual([]);
     expect([project.git('rev-parse', 'HEAD'), project.git('status', '--short')]).toEqual([start, '']);
     expect(project.git('log', '--format=%s', '--name-only', 'main..popcorn/fares').split(/\n+/)).toEqual(

@@ -64,3 +64,16 @@ export function runClient(project, client, args, env = {}) {
   started.child.stdin.on('error', () => undefined).end('Do your part.');
   return succeeded(started);
 }
+
+/** The command lines of the project's processes whose variables have `variable`. Other tests run beside this one. */
+export function processesOf({ env }, variable = '') {
+  return fs.readdirSync('/proc').flatMap((pid) => {
+    try {
+      const variables = fs.readFileSync(`/proc/${pid}/environ`, 'utf8');
+      const isOurs = variables.includes(`HOME=${env.HOME}\0`) && variables.includes(variable);
+      return isOurs ? [fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8')] : [];
+    } catch {
+      return [];
+    }
+  });
+}

@@ -8,7 +8,7 @@ import { pairProject, POPCORN, Project, REPOSITORY, TEAM } from '../support/proj
 import { tmuxOf } from '../support/tmux.ts';
 import { codex } from './codex.ts';
 import { DialogAnswerer, paneOf } from './support-lead.ts';
-import { ALL_CLIENTS, CLIENTS, connect, openClient } from './support.ts';
+import { ALL_CLIENTS, CLIENTS, connect, openClient, processesOf } from './support.ts';
 
 const commandIn = ({ text }) => `${/no `pair`, it is: (.+) pair$/m.exec(text)[1]} session --team ferry`;
 const isResting = (project) => project.status().agents.every(({ liveness }) => liveness !== 'active');
@@ -69,17 +69,7 @@ describe.for(ALL_CLIENTS)('$name', (client) => {
     });
     project.ok('down', '--force');
     expect(tmux.panes()).toHaveLength(1);
-    const commandLines = () =>
-      fs.readdirSync('/proc').flatMap((pid) => {
-        try {
-          const variables = fs.readFileSync(`/proc/${pid}/environ`, 'utf8');
-          const isOurs = variables.includes('POPCORN_AGENT=ada') && variables.includes(project.env.HOME);
-          return isOurs ? [fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8')] : [];
-        } catch {
-          return [];
-        }
-      });
-    await expect.poll(commandLines).toEqual([]);
+    await expect.poll(() => processesOf(project, 'POPCORN_AGENT=ada')).toEqual([]);
   });
 
   test('takes a typed line at its empty prompt, and none over a draft or in a dialog', async () => {
