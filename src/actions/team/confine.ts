@@ -39,10 +39,12 @@ function agentReach(sandbox: ClientSandbox, folders: Folders, { writable, unwrit
 }
 
 /** It stands in for bash, so that the client still judges each command's own words by the user's rules. */
-function shellText(client: Client, reach: Reach, shell: string): string {
+function shellText(client: Client, reach: Reach, shell: string, variables: Record<string, string>): string {
   const bash = findProgram('bash') ?? '/bin/bash';
   const { program, args } = inFence(reach, { program: bash, args: [] });
   const entry = shellWord(dirname(shell) + delimiter);
+  // A client may pass on only the variables that it knows, as Gemini does in GitHub Actions.
+  const exported = Object.entries(variables).map(([name, value]) => `${name}=${shellWord(value)}`);
   return `#!/bin/sh
 # Written by popcorn. It runs an agent's commands in the fence, and popcorn's own hook outside it.
 case $PATH in *${entry}*)
@@ -50,6 +52,7 @@ case $PATH in *${entry}*)
   case $1 in /*) exec ${shellWord(bash)} "$@" ;; esac
   PATH=\${PATH%%${entry}*}\${PATH#*${entry}}
 esac
+export ${exported.join(' ')}
 for line; do :; done
 if [ "$line" = ${shellWord(neverFailing(hookCommand(client)))} ]; then
   ${SHELL_VARIABLE}=1 exec ${shellWord(bash)} "$@"
@@ -85,10 +88,11 @@ export function confine(
   const reach = agentReach(sandbox, place, bounds);
   const shell = join(own, 'bin', 'bash');
   const reachFile = join(own, 'reach.json');
+  const ours = { [REACH_VARIABLE]: reachFile, POPCORN_AGENT: name, POPCORN_TEAM: place.team };
   new Batch('/')
     .replace(reachFile, jsonText(reach))
-    .replace(shell, shellText(client, reach, shell), 0o755)
+    .replace(shell, shellText(client, reach, shell, ours), 0o755)
     .commit();
   makeLinks(place.folder, sandbox.fence.links?.() ?? {});
-  return { args, variables: { ...sandbox.fence.variables(place, shell), [REACH_VARIABLE]: reachFile } };
+  return { args, variables: { ...sandbox.fence.variables(place, shell), ...ours } };
 }

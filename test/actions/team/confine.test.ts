@@ -26,9 +26,11 @@ function confined(client, prepare = () => undefined) {
   ];
   extendLineup(place, { folder, socket: '', agents, isUnattended: true });
   const { args, variables } = confine(place, agents[0], [project.path('.popcorn-xp')]);
-  const env = { ...project.env, ...variables, POPCORN_AGENT: 'ada' };
+  const env = { ...project.env, ...variables };
+  // What a client leaves that passes on few variables.
+  const few = { ...project.env, PATH: env.PATH };
   const bash = (words, input) =>
-    spawnSync(env.COPILOT_BASH_PATH ?? 'bash', words, { cwd: folder, env, input, encoding: 'utf8' });
+    spawnSync(env.COPILOT_BASH_PATH ?? 'bash', words, { cwd: folder, env: few, input, encoding: 'utf8' });
   return { project, folder, args, env, bash };
 }
 
