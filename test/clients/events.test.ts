@@ -11,7 +11,7 @@ function keepEvents(project, client) {
   project.ok('hooks', 'install', client.name);
   const settings = project.json(ADAPTERS[client.name].settings.file);
   for (const [{ hooks }] of Object.values(settings.hooks)) {
-    hooks[0].command = `printf '%s\\n' "$(cat)" >> ${project.base}/events`;
+    hooks[0].command = `printf '%s\\n' "$(cat)" >> '${project.base}/events'`;
   }
   project.write(ADAPTERS[client.name].settings.file, settings);
 }

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { withSandboxTools } from '../support/fence.ts';
 import { POPCORN, Project } from '../support/project.ts';
 import { tmuxOf } from '../support/tmux.ts';
 import { claude } from './claude.ts';
@@ -40,7 +41,7 @@ test.for(['docs/teams.md'])('the lines of %s start a team on its first task', as
 });
 
 test('the lines of the README name the step that gives trust, and ask the model nothing before it', async () => {
-  const project = new Project().initGit();
+  const project = withSandboxTools(new Project().initGit());
   fs.symlinkSync(POPCORN, join(project.env.PATH, 'popcorn'));
   fs.writeFileSync(join(project.env.PATH, 'npm'), '#!/bin/sh\n', { mode: 0o755 });
   const models = [
