@@ -43,13 +43,14 @@ test.for(['quits', 'is killed'])(
   LONG,
   async (how) => {
     const { project, models } = await hookedTeam(codex);
-    const ada = await Teammate.start(project, models.codex, codexOnDaemon, 'ada');
-    expect(ada.session.isProcessShared).toBe(true);
-    const { waiter } = ada;
-    if (how === 'quits') await ada.pane.send('/quit');
-    else ada.pane.tmux.run('kill-pane', '-t', ada.pane.id);
+    // The daemon reports the end a minute later, just when the holder of the turn would be reminded.
+    const cy = await Teammate.start(project, models.codex, codexOnDaemon, 'cy');
+    expect(cy.session.isProcessShared).toBe(true);
+    const { waiter } = cy;
+    if (how === 'quits') await cy.pane.send('/quit');
+    else cy.pane.tmux.run('kill-pane', '-t', cy.pane.id);
     await eventually(() => isDead(waiter)).toBe(true);
-    await ada.notWokenBy(() => project.ok('nudge', 'ada', 'Anyone there?'));
+    await cy.notWokenBy(() => project.ok('nudge', 'cy', 'Anyone there?'));
   },
 );
 
