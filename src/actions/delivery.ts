@@ -11,6 +11,7 @@ import { markDelivered, withInbox } from '../protocols/messages/operations.ts';
 import { isStillUnread, readUnread, type Reader, type Unread } from '../protocols/messages/unread.ts';
 import { messageText, notificationText } from '../protocols/messages/wording.ts';
 import { readSession } from '../protocols/pairing/operations/team-write.ts';
+import { retroOf } from '../protocols/pairing/rules/notes.ts';
 import { END_TURN, whatNext } from '../protocols/pairing/rules/what-next.ts';
 import type { Team } from '../protocols/pairing/teams.ts';
 import { isTeammate } from '../protocols/names.ts';
@@ -52,9 +53,14 @@ export function fitting<Each extends Item>(items: readonly Each[], room: number)
   return chosen;
 }
 
+/** An agent that joins commands may do what a message asks before it is given the message. */
+function isMet({ category }: Message, session: Unread['session'], agent: string): boolean {
+  return category === 'RETRO' && !!session && retroOf(session, agent) !== null;
+}
+
 function itemsOf(
   { place, team, agent }: Reader,
-  { messages, notifications }: Unread,
+  { messages, notifications, session }: Unread,
   { has, route }: Occasion,
 ): Item[] {
   const folder = team && `${team.root}/${teamFolder(team.team)}`;
@@ -65,7 +71,7 @@ function itemsOf(
       text: (room: number) => notificationText(notification, room, folder ?? ''),
     }));
   const sent = messages
-    .filter(({ id }) => !has?.(id))
+    .filter((message) => !has?.(message.id) && !isMet(message, session, agent))
     .map((message) => ({
       message,
       text: (room: number) =>
@@ -154,7 +160,8 @@ export async function deliver(
   const all = [...texts, ...(attached?.texts ?? []), ...(waiting > 0 ? [rest] : next.filter(isNew))];
 
   await withInbox(place, agent, (batch) => {
-    const sent = chosen.flatMap(({ message }) => message ?? []);
+    const met = unread.messages.filter((message) => isMet(message, unread.session, agent));
+    const sent = [...chosen.flatMap(({ message }) => message ?? []), ...met];
     // A hook that ran beside this one may have got there first.
     if (!isStillUnread(reader, sent, told)) return;
     if (all.length > 0) show(all);

@@ -111,6 +111,14 @@ test('an objection passes the turn, and the completion confirms it', () => {
   expect(project.status().attention).toEqual([]);
 });
 
+test('a retro is not asked for once it is in', () => {
+  const project = plannedPair();
+  project.session('retro-request');
+  expect(pair(project, 'ada', 'retro', 'It went well').said).not.toContain('Hand in');
+  expect(hears(project, 'ada')).not.toContain('Hand in');
+  expect(hears(project, 'bo')).toContain('Hand in');
+});
+
 test('advice that goes with an approval is left to its author, and wakes nobody', () => {
   const project = plannedPair();
   pair(project, 'ada', 'submit', 'Priced');

@@ -17,7 +17,7 @@ import type { Remedy } from './recovery.ts';
 
 const RETRY = 'popcorn: your last turn ended on an error. Go on from where you were.';
 const DENIED =
-  'popcorn: that needed an approval, and nobody is here to give one. Go on another way, such as a simpler command or your file tools, or flag it.';
+  'popcorn: your last call did not run: your client asked for an approval, and nobody is here to give one. Go on another way, such as a simpler command or your file tools, or flag it.';
 
 /** It waits for a `down` that is under way, or an agent that is being ended would be restarted. */
 function panesOf({ root, team }: Team): Promise<TeamPane[]> {

@@ -124,7 +124,7 @@ async function submit(call: Call): Promise<string> {
 function ownAdviceLeft({ advice }: Session, agent: string): string {
   const own = openAdvice(advice).filter(({ type, author }) => type !== 'FYI' && sameAgent(author, agent));
   if (own.length === 0) return '';
-  return ` Your ${listed(own.map(({ id }) => id))} is still open. If you drive next, settle it yourself, or else flag it.`;
+  return ` Your ${listed(own.map(({ id }) => id))} is still open. If you drive next, settle it yourself with pair answer, or else use pair flag.`;
 }
 
 async function approve(call: Call): Promise<string> {
