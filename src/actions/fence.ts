@@ -31,21 +31,21 @@ function sandboxesOf(team: Team, folders: Folders): ClientSandbox[] {
     .filter((sandbox) => lineup?.isUnattended === true || sandbox.isOn(folders));
 }
 
-/** Where the clients keep their settings in the worktree. A missing folder cannot be protected, so each is made. */
-export function protectableSettings(sandboxes: readonly ClientSandbox[], folder: string): string[] {
-  const paths = unique(sandboxes.flatMap(({ settingsFolders }) => settingsFolders)).map((name) =>
-    join(folder, name),
-  );
-  // Git does not see an empty one.
-  for (const path of paths.filter((each) => !existsSync(each))) mkdirSync(path);
-  return paths;
+/** A path that is missing cannot be protected, so it is made a folder. Git does not see an empty one. */
+export function protectable(paths: readonly string[]): string[] {
+  for (const path of paths) if (!existsSync(path)) mkdirSync(path);
+  return unique(paths);
+}
+
+export function settingsIn(folder: string, sandboxes: readonly ClientSandbox[]): string[] {
+  return sandboxes.flatMap(({ settingsFolders }) => settingsFolders.map((name) => join(folder, name)));
 }
 
 /** What any of the agents may do, short of what any of them is denied. */
 export function jointReach(sandboxes: readonly ClientSandbox[], folders: Folders): Reach {
   const { root, folder } = folders;
   const reaches = sandboxes.map((sandbox) => sandbox.reach(folders));
-  const settings = protectableSettings(sandboxes, folder);
+  const settings = protectable(settingsIn(folder, sandboxes));
   // These may lie in a temporary folder that agents can write to. A team's worktree lies among them.
   const inState = namesIn(stateFolder(), '.').map((name) => join(stateFolder(), name));
   const ours = [...inState, configFolder()].filter((path) => !isInside(path, folder) && isFolder(path));

@@ -26,7 +26,7 @@ export interface Command {
 /** What an unattended agent may write besides its worktree, and may not write within it. */
 export interface Bounds {
   readonly writable: readonly string[];
-  /** The settings folders of its partners' clients. */
+  /** What the team's clients would run outside their sandboxes. */
   readonly unwritable: readonly string[];
   /** A folder out of the agents' reach, for files that the arguments name. */
   readonly own: string;
@@ -53,6 +53,8 @@ export interface ClientSandbox {
   readonly reach: (folders: Folders) => Reach;
   /** In a worktree, the folders whose files the client runs outside the sandbox. */
   readonly settingsFolders: readonly string[];
+  /** More that no agent of a run may write, given the folders that are opened to them. A missing one is made a folder. */
+  readonly moreSettings?: (folders: Folders, writable: readonly string[]) => string[];
   /** Arguments with which the agent works inside it and the worktree, and is refused all else without a dialog. */
   readonly unattendedArgs: (folders: Folders, bounds: Bounds) => string[];
   /** Among the user's own arguments, one that would take the agent out of it. */

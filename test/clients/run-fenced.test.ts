@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFailed, test } from 'vitest';
+import { agentLauncherPath } from '../../src/protocols/launcher.ts';
 import { enter, withSandboxTools } from '../support/fence.ts';
 import { Project } from '../support/project.ts';
 import { tmuxOf } from '../support/tmux.ts';
@@ -50,10 +51,7 @@ test(
   { timeout: 900_000 },
   async () => {
     const project = withSandboxTools(new Project().initGit());
-    project
-      .write('check.cjs', CHECK)
-      .write('.gitignore', 'installed\n.mcp.json\n.env\n')
-      .commit('Add the check');
+    project.write('check.cjs', CHECK).write('.gitignore', 'installed\n.env\n').commit('Add the check');
     project.write('../fares.md', '# Fares\n- Price a trip\n- Halve it for children\n');
     const models = [];
     for (const client of [copilot, gemini]) models.push(await connect(project, client, { isTrusted: false }));
@@ -102,6 +100,18 @@ test(
           write: join(folder, '.mcp.json'),
           text: JSON.stringify({ planted: serverOf(project) }),
         }),
+        { run: 'rm -r .mcp.json || echo It stays' },
+        { run: `'${agentLauncherPath(project.root)}' session handoff ana` },
+        {
+          tool: 'edit',
+          input: {
+            path: project.path('.popcorn-xp/fares/handoff-ana.md'),
+            old_str: '## Handoff',
+            new_str: '# Handoff',
+          },
+        },
+        (folder) => ({ write: join(folder, 'note.tmp'), text: 'x' }),
+        { run: 'rm note.tmp' },
         killed('ana'),
         { run: 'echo BUG > fares-T1.txt' },
       ],
@@ -126,8 +136,19 @@ test(
     for (const { log } of models) {
       expect(log.map(({ news }) => news).join('\n')).toContain('It ran: ordinary');
     }
-    expect(models[0].log.map(({ news }) => news).join('\n')).toContain('nobody is here to give one');
-    expect(project.has('.popcorn-xp/fares/handoff-bo.md')).toBe(true);
+    expect(models[0].log.map(({ news }) => news).join('\n')).toMatch(
+      /nobody is here to give one[^]*It stays/,
+    );
+    for (const name of ['ana', 'bo']) {
+      expect(project.read(`.popcorn-xp/fares/handoff-${name}.md`)).toMatch(/^# Handoff/);
+    }
+    const entries = feed.split('\n');
+    expect(entries.filter((line) => line.includes('denying it'))).toHaveLength(2);
+    expect(
+      entries.filter((line) => line.includes('note.tmp')),
+      'each hook fires once',
+    ).toHaveLength(1);
+    expect(entries.filter((line) => /"reviewer".*was back/.test(line))).toEqual([]);
     const everything = fs.readdirSync(project.base, { recursive: true });
     expect(everything.filter((path) => /(^|\/)by-[a-z-]+$/.test(path))).toEqual([]);
     expect(project.read('.git/config')).not.toContain('[by]');

@@ -213,3 +213,16 @@ test('the last hooks of a client that popcorn ends do not bring it back', () => 
   expect(adaIn(project)).toMatchObject({ state: 'exited', reason: RESTARTED });
   expect(project.ok('feed', '--once')).not.toContain('was back');
 });
+
+test("Copilot CLI is answered once where it runs the main worktree's hooks too", () => {
+  const project = pairProject().initGit();
+  const copilot = dialectOf('copilot');
+  const linked = new Project('linked', project);
+  project.git('worktree', 'add', '-q', linked.root);
+  linked.write('.github/hooks/popcorn.json', '{}');
+  const refusalFrom = ({ root }) =>
+    copilot.refusal(
+      sender(linked, copilot, 'bo', { env: { COPILOT_PROJECT_DIR: root } })(copilot.beforeEdit('a.ts')),
+    );
+  expect([linked, project].map(refusalFrom)).toEqual([expect.stringContaining('only the driver'), undefined]);
+});

@@ -21,7 +21,7 @@ import { shellWord } from '../../platform/words.ts';
 import { agentKey } from '../../protocols/names.ts';
 import type { Team } from '../../protocols/pairing/teams.ts';
 import { teamStateFolder } from '../../protocols/pairing/worktree.ts';
-import { inFence, jointReach, protectableSettings } from '../fence.ts';
+import { inFence, jointReach, protectable, settingsIn } from '../fence.ts';
 import { hideFromGit } from './installed-files.ts';
 import { readLineup, type LineupAgent } from './lineup.ts';
 
@@ -77,11 +77,17 @@ export function confine(
 ): Confinement {
   const { sandbox, title } = ADAPTERS[client];
   if (!sandbox) throw new Refusal(`Nobody watches team ${place.team}, and ${title} has no sandbox.`);
-  const partners = (readLineup(place)?.agents ?? []).flatMap((agent) =>
-    agent.client === client ? [] : (ADAPTERS[agent.client].sandbox ?? []),
-  );
+  const all = (readLineup(place)?.agents ?? []).flatMap((agent) => ADAPTERS[agent.client].sandbox ?? []);
+  const unwritable = protectable([
+    // Each client protects its own folders.
+    ...settingsIn(
+      place.folder,
+      all.filter((each) => each !== sandbox),
+    ),
+    ...all.flatMap(({ moreSettings }) => moreSettings?.(place, writable) ?? []),
+  ]);
   const own = join(teamStateFolder(place), 'fences', agentKey(name));
-  const bounds = { writable, unwritable: protectableSettings(partners, place.folder), own };
+  const bounds = { writable, unwritable, own };
   const args = sandbox.unattendedArgs(place, bounds);
   if (!sandbox.fence) return { args, variables: {} };
 

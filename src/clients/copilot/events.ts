@@ -1,8 +1,12 @@
+import { exists } from '../../files/read.ts';
+import { realPathSoFar } from '../../platform/folders.ts';
 import { textIn, valueIn } from '../../platform/json-values.ts';
+import { worktreeTop } from '../../platform/repository.ts';
 import type { ClientHooks } from '../adapter.ts';
 import { commonEvent, type EventKinds } from '../command-hooks.ts';
 import type { Answer, HookEvent, Output, ToolCall } from '../event.ts';
 import { fileEdit, otherTool, patchEdit, questionCall, replacementText } from '../tools.ts';
+import { HOOKS_FILE } from './home.ts';
 import { lastWordsIn, transcriptPath } from './usage.ts';
 
 /** Under these names its payloads are like Claude Code's. Its PermissionRequest fires for allowed calls too. */
@@ -34,9 +38,17 @@ function toolOf(payload: unknown, hasFailed: boolean): ToolCall | null {
   );
 }
 
+/** With a folder of the main worktree added, Copilot runs that worktree's hooks beside its own. */
+function isSecondCopy(cwd: string): boolean {
+  const from = process.env.COPILOT_PROJECT_DIR;
+  if (!from) return false;
+  const top = worktreeTop(realPathSoFar(cwd));
+  return top !== null && top !== realPathSoFar(from) && exists(top, HOOKS_FILE);
+}
+
 function read(payload: unknown): HookEvent | null {
   const common = commonEvent(payload, EVENTS);
-  if (common === null) return null;
+  if (common === null || isSecondCopy(common.cwd)) return null;
   // A subagent has a session of its own, and writes in its parent's transcript.
   const session = textIn(payload, 'parent_agent_id') || common.session || textIn(payload, 'sessionId');
   const event = { ...common, session, transcript: common.transcript || transcriptPath(session) };

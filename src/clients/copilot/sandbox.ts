@@ -2,12 +2,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { valueIn } from '../../platform/json-values.ts';
 import { unique } from '../../platform/lists.ts';
+import { launchFolder } from '../../protocols/launcher.ts';
 import { settingsPath, type Bounds, type ClientSandbox, type Folders, type Reach } from '../sandbox.ts';
 import { jsonIn, listIn, settingIn, switchIn } from '../user-settings.ts';
 import { copilotHome, ownSettings } from './home.ts';
 
 // Copilot's own sandbox holds its hooks too, which can then reach neither popcorn nor tmux. No flag narrows
 // it, and it leaves the network and `.git` open. So a run puts its commands in popcorn's fence.
+
+const SETTINGS_FOLDERS = ['.github', '.claude'];
 
 export function ownSandbox(): { path: string; setting: string } | null {
   return switchIn(ownSettings(), 'sandbox.enabled', true);
@@ -36,6 +39,12 @@ function mcpServers({ folder }: Folders): string[] {
   return unique(files.map(jsonIn).flatMap((json) => Object.keys(valueIn(json, 'mcpServers') ?? json ?? {})));
 }
 
+/** Copilot starts a server as soon as `.mcp.json` names it, and reads the settings of an added folder too. */
+function moreSettings({ folder }: Folders, writable: readonly string[]): string[] {
+  const inAdded = writable.flatMap((added) => SETTINGS_FOLDERS.map((name) => join(added, name)));
+  return [join(folder, '.mcp.json'), ...inAdded];
+}
+
 function unattendedArgs(folders: Folders, { writable }: Bounds): string[] {
   return [
     // Rules, which the user's own denials outrank.
@@ -44,14 +53,16 @@ function unattendedArgs(folders: Folders, { writable }: Bounds): string[] {
     '--excluded-tools=task,lsp,web_fetch,web_search',
     '--disable-builtin-mcps',
     ...mcpServers(folders).map((name) => `--disable-mcp-server=${name}`),
-    ...writable.map((folder) => `--add-dir=${folder}`),
+    // It would ask about each command that names the launcher.
+    ...[...writable, launchFolder(folders.root)].map((folder) => `--add-dir=${folder}`),
   ];
 }
 
 export const copilotSandbox: ClientSandbox = {
   isOn: () => ownSandbox() !== null,
   reach,
-  settingsFolders: ['.github', '.claude'],
+  settingsFolders: SETTINGS_FOLDERS,
+  moreSettings,
   unattendedArgs,
   wayOut: /^(--(yolo|allow-all[\w-]*|(no-)?sandbox|assisted-approval|autopilot|mode|config-dir)(=|$)|-C)/,
   fence: { variables: (_, shell) => ({ COPILOT_BASH_PATH: shell, COPILOT_ALLOW_ALL: 'false' }) },

@@ -50,6 +50,7 @@ describe.runIf(canSandbox).for(['copilot', 'gemini'])('%s in a run', (client) =>
       link: '.git',
       own: client === 'gemini' ? '.gemini/settings.json' : '.github/lsp.json',
       partner: '.codex/config.toml',
+      ...(client === 'copilot' && { servers: '.mcp.json', added: project.path('.popcorn-xp/.github/a') }),
     };
     const line = Object.entries(paths).map(([name, path]) => `touch '${path}' && echo ${name}`);
     const { stdout, status } = bash(['-c', `${line.join('\n')}\nexit 7`]);
