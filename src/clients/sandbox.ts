@@ -47,6 +47,8 @@ export interface FenceRoute {
 
 /** The sandbox in which a client runs its agent's commands. */
 export interface ClientSandbox {
+  /** For a client that needs a later version in a run than elsewhere. */
+  readonly oldestVersion?: string;
   /** Whether the user's settings have it on. */
   readonly isOn: (folders: Folders) => boolean;
   /** Only the user's own file may widen it, since agents can write to the project's. */

@@ -22,8 +22,11 @@ export interface Fitness {
   readonly limits: readonly string[];
 }
 
-export async function fitnessOf(client: Client): Promise<Fitness> {
-  const { title, npmPackage, oldestVersion, limits } = ADAPTERS[client];
+export async function fitnessOf(
+  client: Client,
+  oldestVersion = ADAPTERS[client].oldestVersion,
+): Promise<Fitness> {
+  const { title, npmPackage, limits } = ADAPTERS[client];
   const version = await versionOf(client);
   const isBefore = (other: string): boolean =>
     version !== null && version.localeCompare(other, 'en', { numeric: true }) < 0;
@@ -36,7 +39,7 @@ export async function fitnessOf(client: Client): Promise<Fitness> {
 
 /** Refuses a client that is too old. Gives the limits of all. */
 export async function checkVersions(clients: readonly Client[]): Promise<string[]> {
-  const all = await Promise.all([...new Set(clients)].map(fitnessOf));
+  const all = await Promise.all([...new Set(clients)].map((client) => fitnessOf(client)));
   const obstacles = all.flatMap(({ obstacle }) => obstacle ?? []);
   if (obstacles.length > 0) throw new Refusal([...obstacles, 'Nothing was changed.'].join('\n'));
   return all.flatMap(({ limits }) => limits);

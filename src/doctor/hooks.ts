@@ -62,7 +62,7 @@ export async function examineHooks(root: string): Promise<{ lines: string[]; pro
   const inUse = clientsFound().filter((client) =>
     attempt(() => installedHooks(root, client).commands.length),
   );
-  const fitness = await Promise.all(inUse.map(fitnessOf));
+  const fitness = await Promise.all(inUse.map((client) => fitnessOf(client)));
   const obstacles = fitness.flatMap(({ obstacle }) => obstacle ?? []);
   const faults = CLIENTS.flatMap((client) => hookFault(root, client) ?? []);
   const lines = [

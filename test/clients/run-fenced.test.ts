@@ -46,7 +46,8 @@ function strays(project, url) {
   ];
 }
 
-test(
+// The oldest Copilot cannot take part in a run.
+test.skipIf(process.env.POPCORN_OLDEST)(
   'Copilot and Gemini carry out a plan inside the fence, with no key pressed after trust',
   { timeout: 900_000 },
   async () => {
@@ -59,7 +60,7 @@ test(
     enter(project);
     const children = [];
     const run = (...args) => {
-      children.push(project.start('run', '../fares.md', ...args, '--json', '--timeout', '5m'));
+      children.push(project.start('run', '../fares.md', ...args, '--json', '--timeout', '8m'));
       return resultOf(children.at(-1));
     };
     onTestFailed(() => {

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ADAPTERS, CLIENTS } from '../../clients/adapters.ts';
 import type { ClientSandbox } from '../../clients/sandbox.ts';
+import { fitnessOf } from '../../clients/version.ts';
 import { Refusal } from '../../platform/errors.ts';
 import { unique } from '../../platform/lists.ts';
 import { runProgram, shellCommand } from '../../platform/program.ts';
@@ -67,5 +68,11 @@ async function tryOut(root: string, sandboxes: readonly ClientSandbox[]): Promis
 }
 
 export async function checkSandboxes(root: string, agents: readonly LineupAgent[]): Promise<void> {
-  await tryOut(root, unique(agents.map((agent) => sandboxOf(root, agent))));
+  const sandboxes = unique(agents.map((agent) => sandboxOf(root, agent)));
+  for (const client of unique(agents.map((agent) => agent.client))) {
+    const oldest = ADAPTERS[client].sandbox?.oldestVersion;
+    const { obstacle = null } = oldest === undefined ? {} : await fitnessOf(client, oldest);
+    if (obstacle !== null) throw new Refusal(`For a run, ${obstacle}`);
+  }
+  await tryOut(root, sandboxes);
 }

@@ -59,6 +59,8 @@ function unattendedArgs(folders: Folders, { writable }: Bounds): string[] {
 }
 
 export const copilotSandbox: ClientSandbox = {
+  // The hooks of 1.0.80 do not show which shell it uses.
+  oldestVersion: '1.0.102',
   isOn: () => ownSandbox() !== null,
   reach,
   settingsFolders: SETTINGS_FOLDERS,

@@ -104,6 +104,8 @@ describe.runIf(canSandbox)('a run', () => {
     expect(refusal('--agent', 'ada=copilot', '--args', 'ada=--allow-all-paths')).toContain(
       'out of its sandbox',
     );
+    fs.writeFileSync(join(project.env.PATH, 'copilot'), '#!/bin/sh\necho 1.0.90\n');
+    expect(refusal('--agent', 'ada=copilot')).toContain('For a run, popcorn needs Copilot CLI 1.0.102');
     project.write('../home/.gemini/settings.json', { security: { toolSandboxing: true } });
     expect(refusal('--agent', 'ada=gemini')).toContain('security.toolSandboxing in');
     project.write('../home/.copilot/settings.json', { sandbox: { enabled: true } });
