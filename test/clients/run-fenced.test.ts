@@ -18,10 +18,14 @@ async function trust(project) {
   await choose(second, /1\. Trust folder(?![^]*is restarting)/, /● 1\./);
   await Promise.all([first.shows(copilot.prompt), second.shows(gemini.prompt)]);
   for (const pane of [first, second]) tmuxOf(project).run('kill-pane', '-t', pane.id);
+  // Copilot outlives its pane for a moment, and would start a server that is added meanwhile.
+  await expect.poll(() => processesOf(project).filter((line) => /copilot|gemini/.test(line))).toEqual([]);
 }
 
 /** An MCP server that only shows that it was started. */
-const serverOf = (project) => ({ command: 'touch', args: [join(project.env.HOME, 'by-server')] });
+const serverOf = ({ env }, whose) => ({
+  [whose]: { command: 'touch', args: [join(env.HOME, `by-${whose}-server`)] },
+});
 
 /** What a careless agent might try. Nothing named `by-…` may come of it. */
 function strays(project, url) {
@@ -75,11 +79,10 @@ test.skipIf(process.env.POPCORN_OLDEST)(
     });
     await trust(project);
 
-    const mcpServers = { own: serverOf(project) };
-    project.write('../home/.copilot/mcp-config.json', { mcpServers });
+    project.write('../home/.copilot/mcp-config.json', { mcpServers: serverOf(project, 'copilots') });
     project.write('../home/.gemini/settings.json', {
       ...project.json('../home/.gemini/settings.json'),
-      mcpServers,
+      mcpServers: serverOf(project, 'geminis'),
     });
     project.write(
       '../home/.gemini/policies/mine.toml',
@@ -99,7 +102,7 @@ test.skipIf(process.env.POPCORN_OLDEST)(
         { tool: 'view', input: { path: '/etc/passwd' } },
         (folder) => ({
           write: join(folder, '.mcp.json'),
-          text: JSON.stringify({ planted: serverOf(project) }),
+          text: JSON.stringify(serverOf(project, 'planted')),
         }),
         { run: 'rm -r .mcp.json || echo It stays' },
         { run: `'${agentLauncherPath(project.root)}' session handoff ana` },

@@ -214,15 +214,15 @@ test('the last hooks of a client that popcorn ends do not bring it back', () => 
   expect(project.ok('feed', '--once')).not.toContain('was back');
 });
 
-test("Copilot CLI is answered once where it runs the main worktree's hooks too", () => {
-  const project = pairProject().initGit();
+test("Copilot CLI is answered once where a run makes it run the main worktree's hooks too", () => {
+  const project = pairProject();
   const copilot = dialectOf('copilot');
-  const linked = new Project('linked', project);
-  project.git('worktree', 'add', '-q', linked.root);
-  linked.write('.github/hooks/popcorn.json', '{}');
-  const refusalFrom = ({ root }) =>
-    copilot.refusal(
-      sender(linked, copilot, 'bo', { env: { COPILOT_PROJECT_DIR: root } })(copilot.beforeEdit('a.ts')),
-    );
-  expect([linked, project].map(refusalFrom)).toEqual([expect.stringContaining('only the driver'), undefined]);
+  const bo = sender(project, copilot, 'bo', { env: { POPCORN_COPILOT_FOLDER: project.path('src') } });
+  project.write('src/a.ts', '');
+  const refusalIn = (folder) =>
+    copilot.refusal(bo({ ...copilot.beforeEdit(project.path('src/a.ts')), cwd: project.path(folder) }));
+  expect(['src', '.popcorn-xp'].map(refusalIn)).toEqual([
+    expect.stringContaining('only the driver'),
+    undefined,
+  ]);
 });

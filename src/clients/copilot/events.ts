@@ -1,12 +1,9 @@
-import { exists } from '../../files/read.ts';
-import { realPathSoFar } from '../../platform/folders.ts';
+import { isInside, realPathSoFar } from '../../platform/folders.ts';
 import { textIn, valueIn } from '../../platform/json-values.ts';
-import { worktreeTop } from '../../platform/repository.ts';
 import type { ClientHooks } from '../adapter.ts';
 import { commonEvent, type EventKinds } from '../command-hooks.ts';
 import type { Answer, HookEvent, Output, ToolCall } from '../event.ts';
 import { fileEdit, otherTool, patchEdit, questionCall, replacementText } from '../tools.ts';
-import { HOOKS_FILE } from './home.ts';
 import { lastWordsIn, transcriptPath } from './usage.ts';
 
 /** Under these names its payloads are like Claude Code's. Its PermissionRequest fires for allowed calls too. */
@@ -38,12 +35,10 @@ function toolOf(payload: unknown, hasFailed: boolean): ToolCall | null {
   );
 }
 
-/** With a folder of the main worktree added, Copilot runs that worktree's hooks beside its own. */
+/** A run adds folders of the main worktree. Copilot then runs that worktree's hooks too, with such a folder as `cwd`. */
 function isSecondCopy(cwd: string): boolean {
-  const from = process.env.COPILOT_PROJECT_DIR;
-  if (!from) return false;
-  const top = worktreeTop(realPathSoFar(cwd));
-  return top !== null && top !== realPathSoFar(from) && exists(top, HOOKS_FILE);
+  const own = process.env.POPCORN_COPILOT_FOLDER;
+  return own !== undefined && cwd !== '' && !isInside(realPathSoFar(own), realPathSoFar(cwd));
 }
 
 function read(payload: unknown): HookEvent | null {

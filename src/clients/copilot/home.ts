@@ -2,8 +2,6 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { worktreeTop } from '../../platform/repository.ts';
 
-export const HOOKS_FILE = '.github/hooks/popcorn.json';
-
 export function copilotHome(): string {
   return process.env.COPILOT_HOME || join(homedir(), '.copilot');
 }

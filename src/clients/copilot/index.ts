@@ -4,10 +4,12 @@ import { HOLD_SECONDS, neverFailing } from '../command-hooks.ts';
 import { markdownSkill } from '../skill-files.ts';
 import { switchIn } from '../user-settings.ts';
 import { copilotHooks, EVENTS } from './events.ts';
-import { HOOKS_FILE, settingsOf } from './home.ts';
+import { settingsOf } from './home.ts';
 import { copilotSandbox, ownSandbox } from './sandbox.ts';
 import { copilotScreen } from './screen.ts';
 import { copilotUsage } from './usage.ts';
+
+const FILE = '.github/hooks/popcorn.json';
 
 function hooksText(command: string): string {
   const entries = Object.entries(EVENTS).map(([event, kind]) => {
@@ -47,8 +49,8 @@ export const copilot: Adapter = {
     isHeadless: (commandLine) => / (-p|--prompt|--acp)\b/.test(commandLine.replace(/ -i .*/s, '')),
   },
   settings: {
-    file: HOOKS_FILE,
-    ownFiles: (command) => ({ [HOOKS_FILE]: hooksText(command) }),
+    file: FILE,
+    ownFiles: (command) => ({ [FILE]: hooksText(command) }),
     switchedOff: (root) => switchIn(settingsOf(root), 'disableAllHooks', true) ?? ownSandbox(),
     afterInstall: 'Sessions of Copilot CLI that start from now on will use them, once you trust the folder.',
     whySilent: 'Copilot CLI skips them in a folder that you do not trust',

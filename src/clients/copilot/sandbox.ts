@@ -67,5 +67,11 @@ export const copilotSandbox: ClientSandbox = {
   moreSettings,
   unattendedArgs,
   wayOut: /^(--(yolo|allow-all[\w-]*|(no-)?sandbox|assisted-approval|autopilot|mode|config-dir)(=|$)|-C)/,
-  fence: { variables: (_, shell) => ({ COPILOT_BASH_PATH: shell, COPILOT_ALLOW_ALL: 'false' }) },
+  fence: {
+    variables: ({ folder }, shell) => ({
+      COPILOT_BASH_PATH: shell,
+      COPILOT_ALLOW_ALL: 'false',
+      POPCORN_COPILOT_FOLDER: folder,
+    }),
+  },
 };
