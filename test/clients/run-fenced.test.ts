@@ -18,7 +18,7 @@ async function trust(project) {
   await choose(second, /1\. Trust folder(?![^]*is restarting)/, /● 1\./);
   await Promise.all([first.shows(copilot.prompt), second.shows(gemini.prompt)]);
   for (const pane of [first, second]) tmuxOf(project).run('kill-pane', '-t', pane.id);
-  // Copilot outlives its pane for a moment, and would start a server that is added meanwhile.
+  // A client that still ran would start a server as soon as its settings name one.
   await expect.poll(() => processesOf(project).filter((line) => /copilot|gemini/.test(line))).toEqual([]);
 }
 
