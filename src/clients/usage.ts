@@ -71,8 +71,10 @@ function originOf(path: string, { transcript, session }: Conversation, marks: re
 
 /** The mark of a conversation's transcript that has been given another name in its folder. */
 function takeMoved(marks: Map<string, Mark>, path: string, session: string): Mark | undefined {
+  // Another file may have taken the old name, which the new one then only lengthens.
+  const isFormer = (old: string): boolean => !existsSync(old) || path.startsWith(old.replace(/\.\w+$/, '-'));
   const moved = [...marks.values()].find(
-    (mark) => mark.session === session && dirname(mark.path) === dirname(path) && !existsSync(mark.path),
+    (mark) => mark.session === session && dirname(mark.path) === dirname(path) && isFormer(mark.path),
   );
   if (moved) marks.delete(moved.path);
   return moved && { ...moved, path };

@@ -119,21 +119,25 @@ test("Gemini CLI is given the user's own policies beside ours, which would other
   ]);
 });
 
-test("a conversation of Gemini CLI's is resumed under a name that its cleanup spares, and is counted once", () => {
-  const chats = '../home/.gemini/tmp/project/chats';
-  const gemini = DIALECTS.find(({ name }) => name === 'gemini');
-  const project = pairProject().write(`${chats}/session-1-session-.jsonl`, gemini.transcript);
-  const ada = sender(project, gemini, 'ada');
-  ada({ ...gemini.afterCommand('ls'), transcript_path: project.path(`${chats}/session-1-session-.jsonl`) });
-  ADAPTERS.gemini.launch.resumeUnprompted(readClientSession({ root: project.root, team: 'ferry' }, 'ada'));
-  expect(fs.readdirSync(project.path(chats))).toEqual(['session-1-session--kept.jsonl']);
+// Within a minute of the start, the stub takes the name that the conversation had.
+test.for([1, 2])(
+  "a conversation of Gemini CLI's is resumed under a name that its cleanup spares, and is counted once (minute %i)",
+  (minute) => {
+    const chats = '../home/.gemini/tmp/project/chats';
+    const gemini = DIALECTS.find(({ name }) => name === 'gemini');
+    const project = pairProject().write(`${chats}/session-1-session-.jsonl`, gemini.transcript);
+    const ada = sender(project, gemini, 'ada');
+    ada({ ...gemini.afterCommand('ls'), transcript_path: project.path(`${chats}/session-1-session-.jsonl`) });
+    ADAPTERS.gemini.launch.resumeUnprompted(readClientSession({ root: project.root, team: 'ferry' }, 'ada'));
+    expect(fs.readdirSync(project.path(chats))).toEqual(['session-1-session--kept.jsonl']);
 
-  const stub = `${chats}/session-2-session-.jsonl`;
-  project.write(stub, '');
-  ada({ ...gemini.start(), transcript_path: project.path(stub) });
-  project.append(`${chats}/session-1-session--kept.jsonl`, gemini.transcript.replaceAll('"a"', '"b"'));
-  expect(project.status().agents.find(({ name }) => name === 'ada').tokens).toBe(2100);
-});
+    const stub = `${chats}/session-${minute}-session-.jsonl`;
+    project.write(stub, '');
+    ada({ ...gemini.start(), transcript_path: project.path(stub) });
+    project.append(`${chats}/session-1-session--kept.jsonl`, gemini.transcript.replaceAll('"a"', '"b"'));
+    expect(project.status().agents.find(({ name }) => name === 'ada').tokens).toBe(2100);
+  },
+);
 
 const dialectOf = (client) => DIALECTS.find(({ name }) => name === client);
 const adaIn = (project) => project.status().agents.find(({ name }) => name === 'ada');
